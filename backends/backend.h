@@ -1,0 +1,44 @@
+// The registry of targets. A back end writes a rule system as text, or refuses and says why.
+// Write errors are the caller's to find, with ferror.
+#pragma once
+
+#include "runtime/examples.h"
+#include "runtime/system.h"
+
+#include <stdio.h>
+
+typedef struct Emission {
+    const RuleSystem *system;
+    FILE *out;
+    FILE *header;                // C only: takes STEM.h; when NULL, `out` is self-contained
+    const char *stem;            // the output's name without folder or extension, or "model"
+    const char *prefix;          // --prefix, or NULL for the target's default
+    const char *dialect;         // --dialect, or NULL
+    const char *table;           // --table, or NULL
+    bool with_main;              // --main
+    const Examples *examples;    // --examples, or NULL: facts for RuleML, evidence for the report
+    const struct Review *review; // for a back end that wants one
+    Diagnostics *diagnostics;
+} Emission;
+
+typedef struct Backend {
+    const char *name;
+    const char *extension, *other_extension; // with the dot; the second may be NULL
+    bool (*emit)(const Emission *emission);
+    bool wants_header, wants_review;
+} Backend;
+
+// NULL past the last.
+const Backend *backend_at(uint32_t index);
+// NULL when there is none.
+const Backend *backend_named(const char *name);
+const Backend *backend_for_path(const char *path);
+
+bool emit_charade(const Emission *emission);
+bool emit_json(const Emission *emission);
+bool emit_clips(const Emission *emission);
+bool emit_c(const Emission *emission);
+bool emit_ruleml(const Emission *emission);
+bool emit_dmn(const Emission *emission);
+bool emit_sql(const Emission *emission);
+bool emit_html(const Emission *emission);

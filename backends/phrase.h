@@ -1,0 +1,27 @@
+// Parts of a rule system in the words of the description language, for files, comments and
+// messages. Each call appends. Control characters come out escaped, so a phrase is one line.
+#pragma once
+
+#include "runtime/system.h"
+#include "support/number.h"
+#include "support/text.h"
+
+// Quoted if it has to be.
+void phrase_name(Text *text, const char *name);
+void phrase_condition(Text *text, const RuleSystem *system, const Condition *condition);
+// Joined by "and".
+void phrase_conditions(Text *text, const RuleSystem *system, const Condition *conditions,
+                       uint32_t count);
+// "if a and b then c", "always c" or "never a and b".
+void phrase_rule_body(Text *text, const RuleSystem *system, const Rule *rule);
+// The whole statement: "rule r2: if a then c certainty 0.85 covers 41 correct 38".
+void phrase_rule(Text *text, const RuleSystem *system, const Rule *rule);
+// The whole statement: "attribute size: small < large".
+void phrase_attribute(Text *text, const Attribute *attribute);
+// "a = x, b, n = 3": the known data of a case, as in an `example`.
+void phrase_case(Text *text, const RuleSystem *system, const Datum *data);
+// The `structure`, `goal`, `modifier`, `option`, `claims` and `note` statements, a line each.
+void phrase_controls(Text *text, const RuleSystem *system);
+
+// A number, or a date if the attribute holds dates.
+NumberText attribute_number_text(const Attribute *attribute, double number);

@@ -1,0 +1,99 @@
+// One vector of 64-bit words, for *.simd.c files. The operators & | ^ ~ + work on it.
+#pragma once
+
+#include "compiler/bitset/kernel.h"
+
+#include <stdint.h>
+#include <string.h>
+
+#if defined(KERNEL_IS_AVX512)
+#include <immintrin.h>
+enum { VECTOR_WORDS = 8 };
+#elif defined(KERNEL_IS_AVX2)
+#include <immintrin.h>
+enum { VECTOR_WORDS = 4 };
+#else
+enum { VECTOR_WORDS = 2 };
+#endif
+
+typedef uint64_t Vector __attribute__((vector_size(VECTOR_WORDS * sizeof(uint64_t))));
+
+static inline Vector vector_load(const uint64_t *words) {
+    Vector vector;
+    memcpy(&vector, words, sizeof vector);
+    return vector;
+}
+
+static inline void vector_store(uint64_t *words, Vector vector) {
+    memcpy(words, &vector, sizeof vector);
+}
+
+static inline bool vector_any(Vector vector) {
+#if defined(KERNEL_IS_AVX512)
+    return _mm512_test_epi64_mask((__m512i)vector, (__m512i)vector) != 0;
+#elif defined(KERNEL_IS_AVX2)
+    return !_mm256_testz_si256((__m256i)vector, (__m256i)vector);
+#else
+    return (vector[0] | vector[1]) != 0;
+#endif
+}
+
+// The number of set bits in each word.
+static inline Vector vector_popcounts(Vector vector) {
+#if defined(KERNEL_IS_AVX512)
+    return (Vector)_mm512_popcnt_epi64((__m512i)vector);
+#elif defined(KERNEL_IS_AVX2)
+    const __m256i nibble = _mm256_set1_epi8(0x0F);
+    const __m256i counts =
+        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+    const __m256i low = _mm256_shuffle_epi8(counts, (__m256i)vector & nibble);
+    const __m256i high = _mm256_shuffle_epi8(counts, (__m256i)(vector >> 4) & nibble);
+    return (Vector)_mm256_sad_epu8(_mm256_add_epi8(low, high), _mm256_setzero_si256());
+#else
+    vector -= vector >> 1 & 0x5555555555555555U;
+    vector = (vector & 0x3333333333333333U) + (vector >> 2 & 0x3333333333333333U);
+    vector = (vector + (vector >> 4)) & 0x0F0F0F0F0F0F0F0FU;
+    vector += vector >> 8;
+    vector += vector >> 16;
+    return (vector + (vector >> 32)) & 0x7FU;
+#endif
+}
+
+static inline uint64_t vector_sum(Vector vector) {
+#if defined(KERNEL_IS_AVX512)
+    return (uint64_t)_mm512_reduce_add_epi64((__m512i)vector);
+#else
+    uint64_t sum = 0;
+    for (int i = 0; i < VECTOR_WORDS; i++)
+        sum += vector[i];
+    return sum;
+#endif
+}
+
+// The size of the intersection. `words` is a multiple of VECTOR_WORDS, here and below.
+static inline uint32_t vectors_count_common(const uint64_t *a, const uint64_t *b, size_t words) {
+    Vector counts = {0};
+    for (size_t i = 0; i < words; i += VECTOR_WORDS)
+        counts += vector_popcounts(vector_load(a + i) & vector_load(b + i));
+    return (uint32_t)vector_sum(counts);
+}
+
+static inline void vectors_intersect(uint64_t *out, const uint64_t *a, const uint64_t *b,
+                                     size_t words) {
+    for (size_t i = 0; i < words; i += VECTOR_WORDS)
+        vector_store(out + i, vector_load(a + i) & vector_load(b + i));
+}
+
+static inline bool vectors_meet(const uint64_t *a, const uint64_t *b, size_t words) {
+    for (size_t i = 0; i < words; i += VECTOR_WORDS)
+        if (vector_any(vector_load(a + i) & vector_load(b + i)))
+            return true;
+    return false;
+}
+
+static inline bool vectors_within(const uint64_t *part, const uint64_t *whole, size_t words) {
+    for (size_t i = 0; i < words; i += VECTOR_WORDS)
+        if (vector_any(vector_load(part + i) & ~vector_load(whole + i)))
+            return false;
+    return true;
+}

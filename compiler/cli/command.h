@@ -1,0 +1,31 @@
+// The commands of the `charade` program. Only this folder prints or decides an exit status.
+#pragma once
+
+#include "compiler/problem.h"
+
+typedef enum ExitStatus { EXIT_DONE, EXIT_FAILED, EXIT_USAGE } ExitStatus;
+
+// A parsed command line, with the right number of operands and only the command's own options.
+typedef struct Invocation {
+    Options options;
+    const char *const *operands;
+    uint32_t operand_count;
+    Diagnostics *diagnostics;
+} Invocation;
+
+ExitStatus command_learn(const Invocation *invocation);
+ExitStatus command_compile(const Invocation *invocation);
+ExitStatus command_run(const Invocation *invocation);
+ExitStatus command_check(const Invocation *invocation);
+ExitStatus command_eval(const Invocation *invocation);
+ExitStatus command_verify(const Invocation *invocation);
+ExitStatus command_describe(const Invocation *invocation);
+
+// Loads the first operand; `otherwise` is its format if the extension does not tell.
+static inline bool load_first_operand(const Invocation *invocation, InputFormat otherwise,
+                                      Problem *problem) {
+    const char *path = invocation->operands[0];
+    *problem = (Problem){.options = invocation->options};
+    return problem_load(problem, (Input){.path = path}, input_format(path, otherwise),
+                        invocation->diagnostics);
+}

@@ -1,0 +1,21 @@
+// What the axioms say about examples.
+#pragma once
+
+#include "runtime/engine.h"
+#include "runtime/examples.h"
+
+// An engine that runs the axioms of a system and none of its rules.
+typedef struct AxiomEngine {
+    RuleSystem system;
+    Plan plan;
+    Engine *engine; // NULL when there is no axiom
+} AxiomEngine;
+
+// Fails if the axioms contradict each other. Call axiom_engine_free either way.
+bool axiom_engine_start(AxiomEngine *axioms, const RuleSystem *system, Diagnostics *diagnostics);
+void axiom_engine_free(AxiomEngine *axioms);
+
+// Fills in what the axioms determine. A row that breaks one is an error at `where`.
+bool axioms_complete_row(AxiomEngine *axioms, Datum *row, Location where, Diagnostics *diagnostics);
+bool axioms_complete_examples(const RuleSystem *system, Examples *examples,
+                              Diagnostics *diagnostics);

@@ -1,0 +1,10 @@
+// Examining a rule system, by simple code that shares nothing with the learners' searches.
+#pragma once
+
+#include "compiler/problem.h"
+
+// Runs every check; the result lives in `pool`. NULL after an error has been reported.
+const struct Review *review_problem(Problem *problem, Pool *pool, Diagnostics *diagnostics);
+
+// For the summary of `learn`: the examples that the system cannot classify, each with its reason.
+bool report_unclassified(const Problem *problem, Diagnostics *diagnostics);

@@ -1,0 +1,13 @@
+// Evidence combines as a + b - ab, which is a sum of weights -log(1 - certainty). A weight is
+// rounded to an integer once, so every target adds the same integers and decides alike.
+#pragma once
+
+#include <stdint.h>
+
+// Doubt halves with each WEIGHT_PER_HALVING, so certainty = 1 - 2^(-weight / WEIGHT_PER_HALVING).
+// Certainties up to 0.9999 weigh less than 2^16.
+enum { WEIGHT_PER_HALVING = 4096, MAX_WEIGHT = 64 * WEIGHT_PER_HALVING };
+
+// From 1 (certainty 0) to MAX_WEIGHT (certainty 1).
+uint32_t certainty_weight(double certainty);
+double weight_certainty(uint64_t weight);

@@ -1,0 +1,12 @@
+// What one condition means on one datum.
+#pragma once
+
+#include "runtime/system.h"
+
+// A group of a hierarchy satisfies a condition when all its leaves do.
+bool condition_holds(const RuleSystem *system, const Condition *condition, Datum datum);
+// True when the datum is known and no leaf that it stands for satisfies the condition.
+bool condition_is_refuted(const RuleSystem *system, const Condition *condition, Datum datum);
+// True for `= leaf` and `= number`: as a conclusion it gives a value, where others only narrow.
+bool condition_is_definite(const RuleSystem *system, const Condition *condition);
+bool rule_premise_holds(const RuleSystem *system, const Rule *rule, const Datum *given);

@@ -1,0 +1,53 @@
+// Examples or cases held in memory: a column for each attribute of a rule system.
+// Zeroed is empty. Everything in it lives in its pool.
+#pragma once
+
+#include "runtime/system.h"
+
+#include <math.h>
+
+typedef struct Column {
+    IndexList values;   // named values: an index, or NO_INDEX when unknown
+    NumberList numbers; // numbers: NaN when unknown
+    bool is_number;
+} Column;
+
+// The rows from `first_row` up to the next source's come from one file.
+typedef struct ExampleSource {
+    const char *file;
+    uint32_t first_row;
+} ExampleSource;
+
+typedef struct Examples {
+    Pool pool;
+    uint32_t count;
+    LIST(Column) columns;
+    IndexList lines;  // of each row in its file
+    StringList names; // may be shorter than `count`; NULL for a row with no name
+    LIST(ExampleSource) sources;
+} Examples;
+
+void examples_free(Examples *examples);
+
+// These three return false when memory ran out.
+// Adds a column of unknowns for each attribute that has none yet.
+bool examples_widen(Examples *examples, const RuleSystem *system);
+// `row` has a datum for each column. `name` may be NULL.
+bool examples_add(Examples *examples, const Datum *row, const char *name, Location where);
+// Copies the listed rows into a zeroed Examples.
+bool examples_select(Examples *subset, const Examples *examples, const uint32_t *rows,
+                     uint32_t count);
+
+void examples_row(const Examples *examples, uint32_t row, Datum *data);
+void examples_set(Examples *examples, uint32_t row, uint32_t attribute, Datum datum);
+Location examples_location(const Examples *examples, uint32_t row);
+// NULL when the row has no name.
+const char *examples_name(const Examples *examples, uint32_t row);
+
+static inline Datum examples_datum(const Examples *examples, uint32_t row, uint32_t attribute) {
+    const Column *column = &examples->columns.items[attribute];
+    if (!column->is_number)
+        return (Datum){.value = column->values.items[row]};
+    const double number = column->numbers.items[row];
+    return isnan(number) ? UNKNOWN_DATUM : (Datum){.number = number};
+}

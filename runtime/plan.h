@@ -1,0 +1,47 @@
+// A rule system lowered to finite sets: the form that the engine and the code generators share.
+//
+// Each attribute's range is split into cells that no condition tells apart within. With named
+// values a cell is a leaf. A number with the points p[0] < p[1] < ... (every operand that a rule
+// has on it) has cell 2i + 1 for p[i] itself, and cell 2i for the gap just below p[i].
+#pragma once
+
+#include "runtime/system.h"
+
+// One distinct condition.
+typedef struct Test {
+    const Condition *condition;
+    const uint64_t *cells; // where it holds; no cell for `is unknown`
+    bool definite;         // see condition_is_definite
+} Test;
+
+typedef struct PlanAttribute {
+    uint32_t cell_count, cell_words;
+    NumberList points;
+    IndexList tests;    // those on this attribute, in premises or conclusions
+    IndexList readers;  // the rules with a premise on it, ascending
+    IndexList evidence; // the evidence rules that conclude on it, ascending
+    bool derived;       // an axiom or exact rule concludes on it
+    bool narrowed;      // ... and one of those conclusions is not definite
+} PlanAttribute;
+
+// Indexes into Plan.tests, parallel to the rule's conditions.
+typedef struct PlanRule {
+    const uint32_t *premise, *conclusions;
+} PlanRule;
+
+typedef struct Plan {
+    Pool pool;
+    const RuleSystem *system; // must outlive the plan, unchanged
+    PlanAttribute *attributes;
+    PlanRule *rules;
+    LIST(Test) tests;
+    IndexList outputs;   // the goals, then every other attribute that something concludes on
+    IndexList decisions; // the attributes with evidence, in the order in which they are decided
+    bool can_conflict;   // there is an axiom or an exact rule
+} Plan;
+
+// False when memory ran out. Call plan_free either way.
+bool plan_build(Plan *plan, const RuleSystem *system);
+void plan_free(Plan *plan);
+
+uint32_t plan_cell_of_number(const PlanAttribute *attribute, double number);

@@ -1,0 +1,162 @@
+// A rule system: what every learner makes, the engine runs and the back ends print.
+// Zeroed is empty. Everything in it lives in its pool. Names are valid UTF-8, and never empty.
+#pragma once
+
+#include "support/diagnostics.h"
+#include "support/name_index.h"
+#include "support/pool.h"
+
+typedef enum AttributeKind {
+    ATTRIBUTE_BOOLEAN, // its values are "false" and "true", in that order
+    ATTRIBUTE_NOMINAL,
+    ATTRIBUTE_ORDERED,
+    ATTRIBUTE_HIERARCHY,
+    ATTRIBUTE_NUMBER, // no named values
+} AttributeKind;
+
+enum { VALUE_FALSE, VALUE_TRUE };
+
+// Leaves come first, in declared order, so a leaf's index is its rank. The groups of a hierarchy
+// follow, each after the groups inside it. A value stands for the leaves first_leaf..last_leaf.
+typedef struct Value {
+    const char *name;
+    uint32_t first_leaf, last_leaf;
+    uint32_t parent; // NO_INDEX at the top
+} Value;
+
+typedef LIST(double) NumberList;
+
+typedef struct Attribute {
+    const char *name;
+    AttributeKind kind;
+    LIST(Value) values;
+    uint32_t leaf_count;
+    NameIndex value_index;
+    NumberList cuts; // ascending; a learner that needs fixed thresholds uses `<= cut` and `> cut`
+    bool is_date;    // a number of days, written YYYY-MM-DD
+    bool modifier;   // may narrow a premise, never make one alone
+    bool inferred;   // from a table's column, not declared
+    uint32_t layer;  // from 1 in `structure`; 0 outside it
+    Location where;
+} Attribute;
+
+// What a case says about one attribute.
+typedef struct Datum {
+    uint32_t value; // NO_INDEX when unknown; 0 for a known number
+    double number;
+} Datum;
+
+#define UNKNOWN_DATUM ((Datum){.value = NO_INDEX})
+
+typedef enum Operator {
+    OP_EQUAL,
+    OP_NOT_EQUAL,
+    OP_LESS, // the four orderings need an ordered attribute or a number
+    OP_LESS_EQUAL,
+    OP_GREATER,
+    OP_GREATER_EQUAL,
+    OP_IN,      // not on numbers
+    OP_UNKNOWN, // only in a premise
+} Operator;
+
+typedef struct Condition {
+    uint32_t attribute;
+    Operator op;
+    uint32_t value; // the operand when the attribute has named values; the size of `set` for OP_IN
+    union {
+        double number;       // the operand on a number; finite
+        const uint32_t *set; // the values of OP_IN, ascending
+    };
+} Condition;
+
+typedef LIST(Condition) ConditionList;
+
+typedef enum RuleKind {
+    RULE_AXIOM,
+    RULE_EXACT,
+    RULE_EVIDENCE, // has a certainty, and one conclusion: `attribute = leaf`
+} RuleKind;
+
+// A count that the rule does not state.
+#define UNCOUNTED UINT32_MAX
+
+typedef struct Rule {
+    const char *name; // unique among axioms and rules
+    RuleKind kind;
+    const Condition *premise;     // none: it always fires
+    const Condition *conclusions; // none: a `never`
+    uint32_t premise_count, conclusion_count;
+    double certainty; // evidence only, 0 to 1
+    uint32_t weight;  // evidence only: certainty_weight(certainty), set by system_add_rule
+    uint32_t covers, correct;
+    Location where;
+} Rule;
+
+// Properties that a file claims, and `check` proves or refutes.
+typedef enum Claim {
+    CLAIM_SOUND = 1 << 0,    // no example refutes an exact rule
+    CLAIM_COMPLETE = 1 << 1, // chaining derives whatever the examples show, within the limits
+    CLAIM_MINIMAL = 1 << 2,  // no rule or condition is redundant
+    CLAIM_ACYCLIC = 1 << 3,  // no attribute depends on itself through rules (axioms aside)
+} Claim;
+
+enum { CLAIM_COUNT = 4 };
+
+// An `option` line: how the rules were learned, and within what limits.
+typedef struct Setting {
+    const char *name, *value; // value is NULL for a plain flag
+} Setting;
+
+typedef struct RuleSystem {
+    Pool pool;
+    LIST(Attribute) attributes;
+    NameIndex attribute_index;
+    LIST(Rule) rules; // axioms too
+    NameIndex rule_index;
+    uint32_t axioms_named, rules_named; // the last numbers used in automatic names
+    uint32_t layer_count;               // 0 without `structure`
+    IndexList structure;                // its attributes as written, layer by layer
+    IndexList goals;                    // what it predicts: `goal`, or else every later layer
+    LIST(Setting) settings;
+    unsigned claims;  // Claim bits
+    StringList notes; // sentences that travel to every target, such as a guarantee
+} RuleSystem;
+
+void system_free(RuleSystem *system);
+
+// Builders copy what they are given. They return NO_INDEX or false only when memory ran out, so
+// the caller first checks that a name is new and that the limits hold.
+uint32_t system_add_attribute(RuleSystem *system, const char *name, AttributeKind kind);
+uint32_t system_add_leaf(RuleSystem *system, uint32_t attribute, const char *name);
+// After all leaves, inner groups first. It adopts the parentless values within its leaves.
+uint32_t system_add_group(RuleSystem *system, uint32_t attribute, const char *name,
+                          uint32_t first_leaf, uint32_t last_leaf);
+// A NULL name becomes the next free one of r1, r2, ... (a1, a2, ... for an axiom).
+bool system_add_rule(RuleSystem *system, const Rule *rule);
+// Replaces a setting of the same name.
+bool system_state(RuleSystem *system, const char *name, const char *value);
+bool system_add_note(RuleSystem *system, const char *note);
+// A deep copy into a zeroed system.
+bool system_copy(RuleSystem *copy, const RuleSystem *system);
+
+// Exact spelling; NO_INDEX when absent.
+uint32_t system_find_attribute(const RuleSystem *system, const char *name);
+uint32_t system_find_rule(const RuleSystem *system, const char *name);
+uint32_t attribute_find_value(const Attribute *attribute, const char *name);
+
+bool system_is_goal(const RuleSystem *system, uint32_t attribute);
+// Whether goal and structure let a learned rule go from the one attribute to the other.
+bool system_allows(const RuleSystem *system, uint32_t premise, uint32_t conclusion);
+
+// "=", "!=", "<", "<=", ">", ">=", "in", "is unknown".
+const char *operator_text(Operator op);
+// "sound", "complete", "minimal", "acyclic", by bit position.
+const char *claim_name(unsigned position);
+
+static inline const Attribute *attribute_at(const RuleSystem *system, uint32_t attribute) {
+    return &system->attributes.items[attribute];
+}
+
+static inline bool datum_is_known(Datum datum) {
+    return datum.value != NO_INDEX;
+}

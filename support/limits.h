@@ -1,0 +1,15 @@
+// Every limit on input, in one place; docs/limits.md lists them for users.
+#pragma once
+
+enum {
+    MAX_SOURCE_BYTES = 256 << 20, // a .charade or RuleML file is held whole, for carets
+    MAX_NAME_BYTES = 64 << 10,    // one name, value or table cell
+    MAX_ATTRIBUTES = 100000,      // also the columns of a table
+    MAX_VALUES = 20000000,        // of one attribute; room for an identifier column
+    MAX_EXAMPLES = 1000000000,    // held in memory; cases that stream have no limit
+    MAX_RULES = 2000000,
+    MAX_CONDITIONS = 10000,   // in one rule
+    MAX_HIERARCHY_DEPTH = 64, // bounds recursion
+    MAX_THREADS = 256,
+    MAX_ERRORS_SHOWN = 20,
+};
