@@ -1,0 +1,88 @@
+// The services that verifiers share: files in the scratch folder, programs, and values as text.
+#include "compiler/verify/trial.h"
+
+#include "support/number.h"
+#include "support/random.h"
+
+#include <errno.h>
+
+// Only a target that hangs should meet it.
+enum { TIMEOUT_SECONDS = 900 };
+
+const char *trial_path(Trial *trial, const char *name) {
+    return pool_format(&trial->pool, "%s/%s", trial->folder, name);
+}
+
+static FILE *create(Trial *trial, const char *name) {
+    const char *path = trial_path(trial, name);
+    FILE *file = path ? fopen(path, "we") : NULL;
+    if (!file)
+        report(trial->diagnostics, SEVERITY_ERROR, NOWHERE, "cannot create %s/%s: %s",
+               trial->folder, name, strerror(errno));
+    return file;
+}
+
+static bool finish(Trial *trial, FILE *file, const char *name) {
+    const bool failed = ferror(file);
+    if (fclose(file) || failed)
+        return report_error(trial->diagnostics, NOWHERE, "cannot write %s/%s: %s", trial->folder,
+                            name, strerror(errno));
+    return true;
+}
+
+bool trial_write(Trial *trial, const char *name, const Text *text) {
+    if (text->failed)
+        return report_out_of_memory(trial->diagnostics);
+    FILE *file = create(trial, name);
+    if (!file)
+        return false;
+    fwrite(text_string(text), 1, text->length, file);
+    return finish(trial, file, name);
+}
+
+bool trial_emit(Trial *trial, bool (*emit)(const Emission *), const char *name,
+                const char *header) {
+    Emission emission = trial->settings;
+    emission.out = create(trial, name);
+    if (!emission.out)
+        return false;
+    emission.header = header ? create(trial, header) : NULL;
+    bool done = (emission.header || !header) && emit(&emission);
+    if (emission.header)
+        done &= finish(trial, emission.header, header);
+    return finish(trial, emission.out, name) && done;
+}
+
+bool trial_run(Trial *trial, const char *const *arguments, const char *input, Text *output) {
+    const char *path = input ? trial_path(trial, input) : NULL;
+    if (trial->pool.failed)
+        return report_out_of_memory(trial->diagnostics);
+    const Program program = {arguments, trial->folder, TIMEOUT_SECONDS};
+    return process_run(&program, path, output, trial->diagnostics);
+}
+
+const char *trial_value_name(Trial *trial, uint32_t attribute, Datum datum) {
+    const Attribute *declared = attribute_at(trial->plan->system, attribute);
+    if (datum.value < declared->values.count)
+        return declared->values.items[datum.value].name;
+    const char *name = "undeclared";
+    while (name && attribute_find_value(declared, name) != NO_INDEX)
+        name = pool_format(&trial->pool, "%s_", name);
+    return name ? name : "";
+}
+
+bool trial_parse_datum(Trial *trial, uint32_t attribute, const char *text, Datum *datum) {
+    const Attribute *declared = attribute_at(trial->plan->system, attribute);
+    *datum = (Datum){0};
+    if (declared->kind != ATTRIBUTE_NUMBER)
+        datum->value = attribute_find_value(declared, text);
+    else if (!number_parse(text, strlen(text), &datum->number))
+        *datum = UNKNOWN_DATUM;
+    return datum_is_known(*datum) ||
+           report_error(trial->diagnostics, NOWHERE, "the target answered '%s', no value of '%s'",
+                        text, declared->name);
+}
+
+void trial_fired(Verdict *verdict, uint32_t rule) {
+    verdict->fired_digest += random_bits(&(Random){rule});
+}

@@ -1,0 +1,57 @@
+// What a verifier is given, and how it hands back the answers of its target.
+// Each function that fails has reported why.
+#pragma once
+
+#include "backends/backend.h"
+#include "compiler/process.h"
+#include "runtime/engine.h"
+
+// What the target said about one attribute of one case. It starts as unknown, with no weight.
+typedef struct Reply {
+    Datum datum;
+    bool conflict;
+    uint64_t weight; // Answer.weight
+} Reply;
+
+typedef struct Verdict {
+    bool answered;  // a case that the target passes over is a disagreement
+    bool conflict;  // Outcome.conflict
+    Reply *replies; // parallel to Plan.outputs
+    // A target that can name the rules that fired sets Trial.lists_rules and calls trial_fired.
+    uint64_t fired_digest;
+} Verdict;
+
+typedef struct Trial {
+    Pool pool; // for the verifier too
+    Emission settings;
+    const Plan *plan;
+    // Goals are unknown in every case. A named value past the attribute's last stands for one
+    // that is not declared, which the target must treat as unknown.
+    const Examples *cases;
+    Verdict *verdicts; // for each case
+    bool lists_rules;
+    const char *engine; // what ran, for the summary: the verifier may set it
+    const char *folder; // private and empty at first; removed afterwards
+    Diagnostics *diagnostics;
+} Trial;
+
+// The verifiers. Each fills the verdicts, and is false only if the target could not be run.
+bool verify_c(Trial *trial);
+bool verify_clips(Trial *trial);
+bool verify_ruleml(Trial *trial);
+bool verify_sql(Trial *trial);
+
+// Files in the trial's folder. The path is NULL when memory ran out.
+const char *trial_path(Trial *trial, const char *name);
+bool trial_write(Trial *trial, const char *name, const Text *text);
+// Writes the system through a back end, with Trial.settings. `header` may be NULL.
+bool trial_emit(Trial *trial, bool (*emit)(const Emission *), const char *name, const char *header);
+// Runs a program in the folder, on the file `input` there or on nothing; see process_run.
+bool trial_run(Trial *trial, const char *const *arguments, const char *input, Text *output);
+
+// The name of a known, named value of a case; for an undeclared one, a name that is not declared.
+const char *trial_value_name(Trial *trial, uint32_t attribute, Datum datum);
+// Sets a reply's datum from the name of a value, or from a number in decimal.
+bool trial_parse_datum(Trial *trial, uint32_t attribute, const char *text, Datum *datum);
+// Notes that a rule fired; their order is not compared.
+void trial_fired(Verdict *verdict, uint32_t rule);

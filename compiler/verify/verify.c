@@ -1,0 +1,171 @@
+// The registry of verifiers, and the comparison of their verdicts with the engine's outcomes.
+#include "compiler/verify/verify.h"
+
+#include "backends/phrase.h"
+#include "compiler/verify/trial.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { MAX_DISAGREEMENTS_SHOWN = 5 };
+
+typedef struct Verifier {
+    const char *target;
+    bool (*answer)(Trial *trial);
+} Verifier;
+
+static const Verifier *verifier_named(const char *target) {
+    static const Verifier verifiers[] = {
+        {"c", verify_c}, {"clips", verify_clips}, {"ruleml", verify_ruleml}, {"sql", verify_sql}};
+    for (size_t i = 0; i < COUNT_OF(verifiers); i++)
+        if (!strcmp(verifiers[i].target, target))
+            return &verifiers[i];
+    return NULL;
+}
+
+bool verify_supports(const char *target) {
+    return verifier_named(target) != NULL;
+}
+
+static bool replies_agree(const Attribute *attribute, Reply a, Reply b) {
+    const bool is_number = attribute->kind == ATTRIBUTE_NUMBER && datum_is_known(a.datum);
+    return a.datum.value == b.datum.value && (!is_number || a.datum.number == b.datum.number) &&
+           a.conflict == b.conflict && a.weight == b.weight;
+}
+
+static void phrase_reply(Text *text, const Attribute *attribute, Reply reply) {
+    if (!datum_is_known(reply.datum))
+        text_add(text, "unknown");
+    else if (attribute->kind == ATTRIBUTE_NUMBER)
+        text_add(text, attribute_number_text(attribute, reply.datum.number).text);
+    else if (reply.datum.value < attribute->values.count)
+        phrase_name(text, attribute->values.items[reply.datum.value].name);
+    else
+        text_add(text, "an undeclared value");
+    if (reply.conflict)
+        text_add(text, " (a conflict)");
+    if (reply.weight)
+        text_format(text, " (weight %" PRIu64 ")", reply.weight);
+}
+
+// Says in `text` how the verdict differs from the outcome, or leaves it empty.
+static void find_difference(const Trial *trial, const Verdict *verdict, const Outcome *outcome,
+                            Text *text) {
+    if (!verdict->answered) {
+        text_add(text, "the target gives no answer");
+        return;
+    }
+    for (uint32_t i = 0; i < trial->plan->outputs.count; i++) {
+        const uint32_t output = trial->plan->outputs.items[i];
+        const Attribute *attribute = attribute_at(trial->plan->system, output);
+        const Answer *answer = &outcome->answers[output];
+        const Reply expected = {answer->datum, answer->conflict, answer->weight};
+        if (replies_agree(attribute, expected, verdict->replies[i]))
+            continue;
+        phrase_name(text, attribute->name);
+        text_add(text, " is ");
+        phrase_reply(text, attribute, verdict->replies[i]);
+        text_add(text, " in the target but ");
+        phrase_reply(text, attribute, expected);
+        text_add(text, " in charade");
+        return;
+    }
+    Verdict expected = {0};
+    for (uint32_t i = 0; i < outcome->fired_count; i++)
+        trial_fired(&expected, outcome->fired[i]);
+    if (verdict->conflict != outcome->conflict)
+        text_format(text, "only %s finds a conflict", outcome->conflict ? "charade" : "the target");
+    else if (trial->lists_rules && verdict->fired_digest != expected.fired_digest)
+        text_add(text, "the target fires other rules than charade");
+}
+
+static void read_case(const Trial *trial, uint32_t row, Datum *given) {
+    const RuleSystem *system = trial->plan->system;
+    examples_row(trial->cases, row, given);
+    for (uint32_t a = 0; a < system->attributes.count; a++) {
+        const Attribute *attribute = attribute_at(system, a);
+        if (attribute->kind != ATTRIBUTE_NUMBER && given[a].value >= attribute->values.count)
+            given[a] = UNKNOWN_DATUM;
+    }
+}
+
+static bool compare(Trial *trial, const char *target) {
+    const RuleSystem *system = trial->plan->system;
+    Datum *given = POOL_NEW(&trial->pool, Datum, system->attributes.count);
+    Engine *engine = given && !trial->pool.failed ? engine_new(trial->plan, 0) : NULL;
+    if (!engine)
+        return report_out_of_memory(trial->diagnostics);
+    Text text = {0};
+    const uint32_t count = trial->cases->count;
+    uint32_t wrong = 0;
+    for (uint32_t row = 0; row < count; row++) {
+        read_case(trial, row, given);
+        find_difference(trial, &trial->verdicts[row], engine_run(engine, given), text_clear(&text));
+        if (!text.length || ++wrong > MAX_DISAGREEMENTS_SHOWN)
+            continue;
+        text_add(&text, ", on the case: ");
+        phrase_case(&text, system, given);
+        report(trial->diagnostics, SEVERITY_ERROR, examples_location(trial->cases, row), "%s",
+               text_string(&text));
+    }
+    const bool out_of_memory = text.failed;
+    text_free(&text);
+    engine_free(engine);
+    if (out_of_memory)
+        return report_out_of_memory(trial->diagnostics);
+    const char *name = trial->engine ? trial->engine : target;
+    if (wrong)
+        return report_error(trial->diagnostics, NOWHERE, "%s disagrees on %u of %u case%s", name,
+                            wrong, count, plural(count));
+    report_summary(trial->diagnostics, "%s agrees with charade on %u case%s", name, count,
+                   plural(count));
+    return true;
+}
+
+static bool prepare_verdicts(Trial *trial) {
+    const size_t width = trial->plan->outputs.count, count = trial->cases->count;
+    trial->verdicts = POOL_NEW(&trial->pool, Verdict, count);
+    Reply *replies = POOL_NEW(&trial->pool, Reply, count * width);
+    if (!trial->verdicts || !replies)
+        return report_out_of_memory(trial->diagnostics);
+    for (size_t i = 0; i < count * width; i++)
+        replies[i].datum = UNKNOWN_DATUM;
+    for (size_t row = 0; row < count; row++)
+        trial->verdicts[row].replies = replies + row * width;
+    return true;
+}
+
+static bool make_folder(Trial *trial) {
+    const char *parent = getenv("TMPDIR");
+    parent = parent && *parent ? parent : P_tmpdir;
+    char *pattern = pool_format(&trial->pool, "%s/charade-XXXXXX", parent);
+    trial->folder = pattern ? mkdtemp(pattern) : NULL;
+    return trial->folder || report_error(trial->diagnostics, NOWHERE,
+                                         "cannot make a folder in %s: %s", parent, strerror(errno));
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
+    (void)status, (void)type, (void)place;
+    return remove(path);
+}
+
+bool verify_target(const char *target, const Emission *settings, Examples *cases) {
+    LIST_FOR_EACH (const uint32_t, goal, &settings->system->goals)
+        for (uint32_t row = 0; row < cases->count; row++)
+            examples_set(cases, row, *goal, UNKNOWN_DATUM);
+    Plan plan = {0};
+    Trial trial = {
+        .settings = *settings, .plan = &plan, .cases = cases, .diagnostics = settings->diagnostics};
+    trial.settings.stem = "model";
+    const bool agreed =
+        (plan_build(&plan, settings->system) || report_out_of_memory(trial.diagnostics)) &&
+        prepare_verdicts(&trial) && make_folder(&trial) && verifier_named(target)->answer(&trial) &&
+        compare(&trial, target);
+    if (trial.folder)
+        nftw(trial.folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    pool_free(&trial.pool);
+    plan_free(&plan);
+    return agreed;
+}
