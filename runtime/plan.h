@@ -45,3 +45,10 @@ bool plan_build(Plan *plan, const RuleSystem *system);
 void plan_free(Plan *plan);
 
 uint32_t plan_cell_of_number(const PlanAttribute *attribute, double number);
+// Adds the cells where a condition holds. A number's operand must be among the points.
+void plan_condition_cells(const Attribute *declared, const PlanAttribute *attribute,
+                          const Condition *condition, uint64_t *cells);
+// The last step of plan_build: fills `decisions`.
+bool plan_order_decisions(Plan *plan);
+
+void numbers_sort_distinct(NumberList *numbers);

@@ -1,0 +1,282 @@
+// Each attribute has a mask of the rules whose conditions on it hold, and the rules ready to fire
+// are the intersection of those masks. The mask for a plain value is worked out once and kept.
+#include "runtime/engine.h"
+
+#include "runtime/certainty.h"
+#include "runtime/knowledge.h"
+
+// Past this, masks are worked out afresh for each case.
+enum { KEPT_MASK_BYTES = 32 << 20 };
+
+typedef struct Slot {
+    Knowledge known;
+    const uint64_t *mask; // NULL when out of date
+    uint64_t *own_mask;
+    uint64_t **kept_masks; // by cell (the last for none), and by whether the case gave a value
+} Slot;
+
+struct Engine {
+    Pool pool;
+    const Plan *plan;
+    uint64_t min_weight;
+    size_t rule_words, kept_bytes;
+    Slot *slots;
+    IndexList read; // the attributes that some premise reads
+    bool stale;     // a mask changed since `ready` was computed
+    uint64_t *ready, *exact, *waiting;
+    uint64_t *totals; // by leaf; zero between decisions
+    Answer *answers;
+    uint32_t *fired;
+    Outcome outcome;
+};
+
+void engine_free(Engine *engine) {
+    if (engine) {
+        Pool pool = engine->pool;
+        pool_free(&pool);
+    }
+}
+
+static void make_slot(Engine *engine, uint32_t index) {
+    Pool *pool = &engine->pool;
+    const PlanAttribute *attribute = &engine->plan->attributes[index];
+    Slot *slot = &engine->slots[index];
+    slot->known.words = attribute->cell_words;
+    slot->known.values = POOL_NEW(pool, uint64_t, attribute->cell_words);
+    slot->known.remaining = POOL_NEW(pool, uint64_t, attribute->cell_words);
+    if (attribute->readers.count && LIST_PUSH(pool, &engine->read, index)) {
+        slot->own_mask = POOL_NEW(pool, uint64_t, engine->rule_words);
+        slot->kept_masks = POOL_NEW(pool, uint64_t *, 2 * ((size_t)attribute->cell_count + 1));
+    }
+}
+
+Engine *engine_new(const Plan *plan, double min_certainty) {
+    const RuleSystem *system = plan->system;
+    Pool first = {0};
+    Engine *engine = POOL_NEW(&first, Engine, 1);
+    if (!engine)
+        return NULL;
+    *engine = (Engine){.pool = first,
+                       .plan = plan,
+                       .min_weight = certainty_weight(min_certainty),
+                       .rule_words = bits_words(system->rules.count)};
+    Pool *pool = &engine->pool;
+    engine->slots = POOL_NEW(pool, Slot, system->attributes.count);
+    engine->answers = POOL_NEW(pool, Answer, system->attributes.count);
+    engine->fired = POOL_NEW(pool, uint32_t, system->rules.count);
+    engine->ready = POOL_NEW(pool, uint64_t, engine->rule_words);
+    engine->exact = POOL_NEW(pool, uint64_t, engine->rule_words);
+    engine->waiting = POOL_NEW(pool, uint64_t, engine->rule_words);
+    uint32_t most_leaves = 0;
+    LIST_FOR_EACH (const uint32_t, goal, &plan->decisions)
+        if (plan->attributes[*goal].cell_count > most_leaves)
+            most_leaves = plan->attributes[*goal].cell_count;
+    engine->totals = POOL_NEW(pool, uint64_t, most_leaves);
+    for (uint32_t i = 0; !pool->failed && i < system->attributes.count; i++)
+        make_slot(engine, i);
+    if (pool->failed) {
+        engine_free(engine);
+        return NULL;
+    }
+    for (uint32_t r = 0; r < system->rules.count; r++)
+        if (system->rules.items[r].kind != RULE_EVIDENCE)
+            bits_add(engine->exact, r);
+    return engine;
+}
+
+bool engine_test_holds(const Engine *engine, uint32_t test) {
+    const Test *tested = &engine->plan->tests.items[test];
+    return knowledge_holds(&engine->slots[tested->condition->attribute].known, tested);
+}
+
+static void compute_mask(const Engine *engine, uint32_t attribute, uint64_t *mask) {
+    const Plan *plan = engine->plan;
+    memset(mask, 0xFF, engine->rule_words * sizeof *mask);
+    LIST_FOR_EACH (const uint32_t, reader, &plan->attributes[attribute].readers) {
+        const Rule *rule = &plan->system->rules.items[*reader];
+        for (uint32_t i = 0; i < rule->premise_count; i++)
+            if (rule->premise[i].attribute == attribute &&
+                !engine_test_holds(engine, plan->rules[*reader].premise[i]))
+                bits_remove(mask, *reader);
+    }
+}
+
+static const uint64_t *current_mask(Engine *engine, uint32_t attribute) {
+    const Slot *slot = &engine->slots[attribute];
+    const Knowledge *known = &slot->known;
+    uint64_t *mask = slot->own_mask;
+    if (!known->several && !known->narrowed) {
+        const size_t cell = known->value == NO_INDEX
+                                ? engine->plan->attributes[attribute].cell_count
+                                : known->value;
+        uint64_t **kept = &slot->kept_masks[2 * cell + known->given];
+        if (*kept)
+            return *kept;
+        if (engine->kept_bytes < KEPT_MASK_BYTES) {
+            engine->kept_bytes += engine->rule_words * sizeof *mask;
+            *kept = POOL_NEW(&engine->pool, uint64_t, engine->rule_words);
+            mask = *kept ? *kept : mask;
+        }
+    }
+    compute_mask(engine, attribute, mask);
+    return mask;
+}
+
+static void find_ready_rules(Engine *engine) {
+    if (!engine->stale)
+        return;
+    engine->stale = false;
+    memset(engine->ready, 0xFF, engine->rule_words * sizeof *engine->ready);
+    LIST_FOR_EACH (const uint32_t, attribute, &engine->read) {
+        Slot *slot = &engine->slots[*attribute];
+        if (!slot->mask)
+            slot->mask = current_mask(engine, *attribute);
+        bits_and(engine->ready, slot->mask, engine->rule_words);
+    }
+}
+
+static void note_change(Engine *engine, Slot *slot) {
+    slot->mask = NULL;
+    engine->stale |= slot->own_mask != NULL;
+}
+
+static void fire(Engine *engine, uint32_t rule) {
+    const Plan *plan = engine->plan;
+    const uint32_t count = plan->system->rules.items[rule].conclusion_count;
+    engine->fired[engine->outcome.fired_count++] = rule;
+    engine->outcome.conflict |= count == 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Test *test = &plan->tests.items[plan->rules[rule].conclusions[i]];
+        Slot *slot = &engine->slots[test->condition->attribute];
+        Knowledge *known = &slot->known;
+        if (test->definite ? knowledge_add_value(known, bits_next(test->cells, known->words, 0))
+                           : knowledge_narrow(known, test->cells))
+            note_change(engine, slot);
+    }
+}
+
+static void chain(Engine *engine) {
+    while (engine->stale && engine->plan->can_conflict) {
+        find_ready_rules(engine);
+        for (uint32_t word = 0; word < engine->rule_words; word++) {
+            uint64_t firing = engine->ready[word] & engine->waiting[word];
+            engine->waiting[word] &= ~firing;
+            for (; firing; firing &= firing - 1)
+                fire(engine, word * 64 + (uint32_t)__builtin_ctzll(firing));
+        }
+    }
+}
+
+// The datum that a narrowed attribute with no value comes to.
+static Datum datum_of_remaining(const Engine *engine, uint32_t index) {
+    const Knowledge *known = &engine->slots[index].known;
+    const Attribute *attribute = attribute_at(engine->plan->system, index);
+    const uint32_t first = bits_next(known->remaining, known->words, 0);
+    const bool alone = bits_next(known->remaining, known->words, first + 1) == NO_INDEX;
+    if (attribute->kind == ATTRIBUTE_NUMBER)
+        return alone && first % 2
+                   ? (Datum){.number = engine->plan->attributes[index].points.items[first / 2]}
+                   : UNKNOWN_DATUM;
+    uint32_t value = first;
+    while (value != NO_INDEX && bits_next(known->remaining, known->words,
+                                          attribute->values.items[value].last_leaf + 1) != NO_INDEX)
+        value = attribute->values.items[value].parent;
+    return (Datum){.value = value};
+}
+
+static void settle_answer(Engine *engine, uint32_t index, Datum given) {
+    const Knowledge *known = &engine->slots[index].known;
+    Answer *answer = &engine->answers[index];
+    answer->conflict = knowledge_in_conflict(known);
+    engine->outcome.conflict |= answer->conflict;
+    if (answer->conflict || (known->value == NO_INDEX && !known->narrowed))
+        answer->datum = UNKNOWN_DATUM;
+    else if (known->value == NO_INDEX)
+        answer->datum = datum_of_remaining(engine, index);
+    else if (attribute_at(engine->plan->system, index)->kind != ATTRIBUTE_NUMBER)
+        answer->datum = (Datum){.value = known->value};
+    else if (!known->given)
+        answer->datum =
+            (Datum){.number = engine->plan->attributes[index].points.items[known->value / 2]};
+
+    if (!datum_is_known(answer->datum))
+        answer->basis = BASIS_NONE;
+    else if (answer->basis != BASIS_EVIDENCE)
+        answer->basis = answer->datum.value == given.value ? BASIS_GIVEN : BASIS_EXACT;
+}
+
+static void decide(Engine *engine, uint32_t goal) {
+    const Rule *rules = engine->plan->system->rules.items;
+    Slot *slot = &engine->slots[goal];
+    Knowledge *known = &slot->known;
+    if (known->value != NO_INDEX ||
+        (known->narrowed && bits_count(known->remaining, known->words) < 2))
+        return;
+    find_ready_rules(engine);
+    const IndexList *evidence = &engine->plan->attributes[goal].evidence;
+    const uint32_t first_fired = engine->outcome.fired_count;
+    const uint32_t last = evidence->items[evidence->count - 1];
+    uint32_t best = NO_INDEX;
+    uint64_t best_total = 0;
+    for (uint32_t r = bits_next(engine->ready, engine->rule_words, evidence->items[0]); r <= last;
+         r = bits_next(engine->ready, engine->rule_words, r + 1)) {
+        if (rules[r].kind != RULE_EVIDENCE || rules[r].conclusions->attribute != goal)
+            continue;
+        engine->fired[engine->outcome.fired_count++] = r;
+        const uint32_t leaf = rules[r].conclusions->value;
+        const uint64_t total = engine->totals[leaf] += rules[r].weight;
+        if ((total > best_total || (total == best_total && leaf < best)) &&
+            (!known->narrowed || bits_has(known->remaining, leaf))) {
+            best = leaf;
+            best_total = total;
+        }
+    }
+    for (uint32_t i = first_fired; i < engine->outcome.fired_count; i++)
+        engine->totals[rules[engine->fired[i]].conclusions->value] = 0;
+    engine->answers[goal].weight = best_total;
+    if (best_total >= engine->min_weight) {
+        engine->answers[goal].basis = BASIS_EVIDENCE;
+        knowledge_add_value(known, best);
+        note_change(engine, slot);
+        chain(engine);
+    }
+}
+
+static void take_given(Engine *engine, uint32_t index, Datum datum) {
+    const Attribute *attribute = attribute_at(engine->plan->system, index);
+    Slot *slot = &engine->slots[index];
+    Knowledge *known = &slot->known;
+    slot->mask = NULL;
+    known->given = datum_is_known(datum);
+    known->several = known->narrowed = false;
+    known->value = datum.value;
+    engine->answers[index] =
+        (Answer){.datum = datum, .basis = known->given ? BASIS_GIVEN : BASIS_NONE};
+    if (!known->given)
+        return;
+    if (attribute->kind == ATTRIBUTE_NUMBER) {
+        known->value = plan_cell_of_number(&engine->plan->attributes[index], datum.number);
+    } else if (datum.value >= attribute->leaf_count) {
+        const Value *group = &attribute->values.items[datum.value];
+        known->value = NO_INDEX;
+        known->narrowed = true;
+        memset(known->remaining, 0, known->words * sizeof *known->remaining);
+        bits_add_range(known->remaining, group->first_leaf, group->last_leaf + 1);
+        engine->answers[index].datum = datum_of_remaining(engine, index);
+    }
+}
+
+const Outcome *engine_run(Engine *engine, const Datum *given) {
+    const Plan *plan = engine->plan;
+    engine->outcome = (Outcome){.answers = engine->answers, .fired = engine->fired};
+    for (uint32_t i = 0; i < plan->system->attributes.count; i++)
+        take_given(engine, i, given[i]);
+    memcpy(engine->waiting, engine->exact, engine->rule_words * sizeof *engine->exact);
+    engine->stale = true;
+    chain(engine);
+    LIST_FOR_EACH (const uint32_t, goal, &plan->decisions)
+        decide(engine, *goal);
+    LIST_FOR_EACH (const uint32_t, output, &plan->outputs)
+        settle_answer(engine, *output, given[*output]);
+    return &engine->outcome;
+}

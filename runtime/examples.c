@@ -1,0 +1,98 @@
+#include "runtime/examples.h"
+
+#include <string.h>
+
+void examples_free(Examples *examples) {
+    pool_free(&examples->pool);
+    *examples = (Examples){0};
+}
+
+static bool column_add(Pool *pool, Column *column, Datum datum) {
+    if (column->is_number)
+        return LIST_PUSH(pool, &column->numbers, datum_is_known(datum) ? datum.number : NAN);
+    return LIST_PUSH(pool, &column->values, datum.value);
+}
+
+bool examples_widen(Examples *examples, const RuleSystem *system) {
+    for (uint32_t i = examples->columns.count; i < system->attributes.count; i++) {
+        Column column = {.is_number = attribute_at(system, i)->kind == ATTRIBUTE_NUMBER};
+        for (uint32_t row = 0; row < examples->count; row++)
+            if (!column_add(&examples->pool, &column, UNKNOWN_DATUM))
+                return false;
+        if (!LIST_PUSH(&examples->pool, &examples->columns, column))
+            return false;
+    }
+    return true;
+}
+
+// Records where the next row comes from, and counts it.
+static bool add_origin(Examples *examples, const char *name, Location where) {
+    Pool *pool = &examples->pool;
+    const char *file = where.file ? where.file : "";
+    const uint32_t sources = examples->sources.count;
+    if (!sources || strcmp(examples->sources.items[sources - 1].file, file) != 0) {
+        const ExampleSource source = {pool_string(pool, file, strlen(file)), examples->count};
+        if (!source.file || !LIST_PUSH(pool, &examples->sources, source))
+            return false;
+    }
+    while (name && examples->names.count <= examples->count) {
+        const bool is_this_row = examples->names.count == examples->count;
+        if (!LIST_PUSH(pool, &examples->names,
+                       is_this_row ? pool_string(pool, name, strlen(name)) : NULL))
+            return false;
+    }
+    if (pool->failed || !LIST_PUSH(pool, &examples->lines, where.line))
+        return false;
+    examples->count++;
+    return true;
+}
+
+bool examples_add(Examples *examples, const Datum *row, const char *name, Location where) {
+    for (uint32_t i = 0; i < examples->columns.count; i++)
+        if (!column_add(&examples->pool, &examples->columns.items[i], row[i]))
+            return false;
+    return add_origin(examples, name, where);
+}
+
+bool examples_select(Examples *subset, const Examples *examples, const uint32_t *rows,
+                     uint32_t count) {
+    Pool *pool = &subset->pool;
+    for (uint32_t attribute = 0; attribute < examples->columns.count; attribute++) {
+        Column column = {.is_number = examples->columns.items[attribute].is_number};
+        for (uint32_t i = 0; i < count; i++)
+            if (!column_add(pool, &column, examples_datum(examples, rows[i], attribute)))
+                return false;
+        if (!LIST_PUSH(pool, &subset->columns, column))
+            return false;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (!add_origin(subset, examples_name(examples, rows[i]),
+                        examples_location(examples, rows[i])))
+            return false;
+    return true;
+}
+
+void examples_row(const Examples *examples, uint32_t row, Datum *data) {
+    for (uint32_t i = 0; i < examples->columns.count; i++)
+        data[i] = examples_datum(examples, row, i);
+}
+
+void examples_set(Examples *examples, uint32_t row, uint32_t attribute, Datum datum) {
+    Column *column = &examples->columns.items[attribute];
+    if (column->is_number)
+        column->numbers.items[row] = datum_is_known(datum) ? datum.number : NAN;
+    else
+        column->values.items[row] = datum.value;
+}
+
+Location examples_location(const Examples *examples, uint32_t row) {
+    Location where = {.line = row < examples->lines.count ? examples->lines.items[row] : 0};
+    LIST_FOR_EACH (const ExampleSource, source, &examples->sources)
+        if (source->first_row <= row)
+            where.file = source->file;
+    return where;
+}
+
+const char *examples_name(const Examples *examples, uint32_t row) {
+    return row < examples->names.count ? examples->names.items[row] : NULL;
+}

@@ -1,0 +1,174 @@
+#include "runtime/plan.h"
+
+#include "runtime/condition.h"
+#include "support/bits.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void plan_free(Plan *plan) {
+    pool_free(&plan->pool);
+    *plan = (Plan){0};
+}
+
+uint32_t plan_cell_of_number(const PlanAttribute *attribute, double number) {
+    const double *points = attribute->points.items;
+    uint32_t below = 0, span = attribute->points.count;
+    if (span == 0)
+        return 0;
+    // Halving with no branch on the data, which would be unpredictable.
+    for (; span > 1; span -= span / 2)
+        below += points[below + span / 2] <= number ? span / 2 : 0;
+    return 2 * below + (points[below] <= number) + (points[below] < number);
+}
+
+// Finds the test for a condition, or makes it. `key` is working space.
+static uint32_t intern_test(Plan *plan, NameIndex *known, IndexList *key,
+                            const Condition *condition) {
+    Pool *pool = &plan->pool;
+    const bool has_set = condition->op == OP_IN;
+    const bool has_operand = condition->op != OP_UNKNOWN;
+    const bool is_number =
+        attribute_at(plan->system, condition->attribute)->kind == ATTRIBUTE_NUMBER;
+    const size_t operand_bytes = has_set        ? condition->value * sizeof(uint32_t)
+                                 : !has_operand ? 0
+                                 : is_number    ? sizeof(double)
+                                                : sizeof(uint32_t);
+    const void *operand = has_set     ? (const void *)condition->set
+                          : is_number ? (const void *)&condition->number
+                                      : (const void *)&condition->value;
+    const size_t words = 2 + operand_bytes / sizeof(uint32_t), bytes = words * sizeof(uint32_t);
+    if (!LIST_RESERVE(pool, key, words) || !key->items)
+        return NO_INDEX;
+    key->items[0] = condition->attribute;
+    key->items[1] = condition->op;
+    memcpy(key->items + 2, operand, operand_bytes);
+    uint32_t test = name_index_find(known, key->items, bytes);
+    if (test != NO_INDEX)
+        return test;
+
+    test = plan->tests.count;
+    PlanAttribute *attribute = &plan->attributes[condition->attribute];
+    const void *kept = pool_copy(pool, key->items, bytes, 1);
+    const Test made = {condition, NULL, condition_is_definite(plan->system, condition)};
+    const bool ok =
+        kept && name_index_add(known, pool, kept, bytes, test) &&
+        LIST_PUSH(pool, &plan->tests, made) && LIST_PUSH(pool, &attribute->tests, test) &&
+        (!is_number || !has_operand || LIST_PUSH(pool, &attribute->points, condition->number));
+    return ok ? test : NO_INDEX;
+}
+
+static bool note_once(Pool *pool, IndexList *rules, uint32_t rule) {
+    return (rules->count && rules->items[rules->count - 1] == rule) || LIST_PUSH(pool, rules, rule);
+}
+
+static bool lower_rules(Plan *plan) {
+    Pool *pool = &plan->pool;
+    NameIndex known = {0};
+    IndexList key = {0};
+    for (uint32_t r = 0; r < plan->system->rules.count; r++) {
+        const Rule *rule = &plan->system->rules.items[r];
+        const uint32_t count = rule->premise_count + rule->conclusion_count;
+        uint32_t *tests = POOL_NEW(pool, uint32_t, count);
+        if (!tests)
+            return false;
+        plan->rules[r] = (PlanRule){tests, tests + rule->premise_count};
+        plan->can_conflict |= rule->kind != RULE_EVIDENCE;
+        for (uint32_t i = 0; i < count; i++) {
+            const bool in_premise = i < rule->premise_count;
+            const Condition *condition =
+                in_premise ? &rule->premise[i] : &rule->conclusions[i - rule->premise_count];
+            PlanAttribute *attribute = &plan->attributes[condition->attribute];
+            tests[i] = intern_test(plan, &known, &key, condition);
+            if (in_premise) {
+                note_once(pool, &attribute->readers, r);
+            } else if (rule->kind == RULE_EVIDENCE) {
+                note_once(pool, &attribute->evidence, r);
+            } else {
+                attribute->derived = true;
+                attribute->narrowed |= !condition_is_definite(plan->system, condition);
+            }
+        }
+    }
+    return !pool->failed;
+}
+
+static int compare_numbers(const void *left, const void *right) {
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+void numbers_sort_distinct(NumberList *numbers) {
+    if (numbers->count == 0)
+        return;
+    qsort(numbers->items, numbers->count, sizeof *numbers->items, compare_numbers);
+    uint32_t kept = 1;
+    for (uint32_t i = 1; i < numbers->count; i++)
+        if (numbers->items[i] != numbers->items[kept - 1])
+            numbers->items[kept++] = numbers->items[i];
+    numbers->count = kept;
+}
+
+void plan_condition_cells(const Attribute *declared, const PlanAttribute *attribute,
+                          const Condition *condition, uint64_t *cells) {
+    if (condition->op == OP_UNKNOWN)
+        return;
+    if (condition->op == OP_IN) {
+        for (uint32_t i = 0; i < condition->value; i++) {
+            const Value *value = &declared->values.items[condition->set[i]];
+            bits_add_range(cells, value->first_leaf, value->last_leaf + 1);
+        }
+        return;
+    }
+    uint32_t first, end;
+    if (declared->kind == ATTRIBUTE_NUMBER) {
+        first = plan_cell_of_number(attribute, condition->number);
+        end = first + 1;
+    } else {
+        first = declared->values.items[condition->value].first_leaf;
+        end = declared->values.items[condition->value].last_leaf + 1;
+    }
+    const Operator op = condition->op;
+    if (op == OP_LESS || op == OP_LESS_EQUAL || op == OP_NOT_EQUAL)
+        bits_add_range(cells, 0, first);
+    if (op == OP_EQUAL || op == OP_LESS_EQUAL || op == OP_GREATER_EQUAL)
+        bits_add_range(cells, first, end);
+    if (op == OP_GREATER || op == OP_GREATER_EQUAL || op == OP_NOT_EQUAL)
+        bits_add_range(cells, end, attribute->cell_count);
+}
+
+static bool fill_cells(Plan *plan, uint32_t index) {
+    const Attribute *declared = attribute_at(plan->system, index);
+    PlanAttribute *attribute = &plan->attributes[index];
+    numbers_sort_distinct(&attribute->points);
+    attribute->cell_count =
+        declared->kind == ATTRIBUTE_NUMBER ? 2 * attribute->points.count + 1 : declared->leaf_count;
+    attribute->cell_words = (uint32_t)bits_words(attribute->cell_count);
+    LIST_FOR_EACH (const uint32_t, test, &attribute->tests) {
+        uint64_t *cells = POOL_NEW(&plan->pool, uint64_t, attribute->cell_words);
+        if (!cells)
+            return false;
+        plan_condition_cells(declared, attribute, plan->tests.items[*test].condition, cells);
+        plan->tests.items[*test].cells = cells;
+    }
+    return true;
+}
+
+bool plan_build(Plan *plan, const RuleSystem *system) {
+    *plan = (Plan){.system = system};
+    Pool *pool = &plan->pool;
+    plan->attributes = POOL_NEW(pool, PlanAttribute, system->attributes.count);
+    plan->rules = POOL_NEW(pool, PlanRule, system->rules.count);
+    if (!plan->attributes || !plan->rules || !lower_rules(plan))
+        return false;
+    LIST_FOR_EACH (const uint32_t, goal, &system->goals)
+        if (!LIST_PUSH(pool, &plan->outputs, *goal))
+            return false;
+    for (uint32_t i = 0; i < system->attributes.count; i++) {
+        const bool concluded = plan->attributes[i].derived || plan->attributes[i].evidence.count;
+        if (!fill_cells(plan, i) ||
+            (concluded && !system_is_goal(system, i) && !LIST_PUSH(pool, &plan->outputs, i)))
+            return false;
+    }
+    return plan_order_decisions(plan);
+}

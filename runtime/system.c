@@ -1,0 +1,204 @@
+#include "runtime/system.h"
+
+#include "runtime/certainty.h"
+
+#include <string.h>
+
+void system_free(RuleSystem *system) {
+    pool_free(&system->pool);
+    *system = (RuleSystem){0};
+}
+
+static const char *copy_string(RuleSystem *system, const char *text) {
+    return pool_string(&system->pool, text, strlen(text));
+}
+
+// Copies a name and enters it in an index. NULL when memory ran out.
+static const char *enter_name(RuleSystem *system, NameIndex *index, const char *name,
+                              uint32_t position) {
+    const char *copy = copy_string(system, name);
+    return copy && name_index_add(index, &system->pool, copy, strlen(copy), position) ? copy : NULL;
+}
+
+uint32_t system_add_attribute(RuleSystem *system, const char *name, AttributeKind kind) {
+    const uint32_t index = system->attributes.count;
+    if (!LIST_RESERVE(&system->pool, &system->attributes, (size_t)index + 1))
+        return NO_INDEX;
+    name = enter_name(system, &system->attribute_index, name, index);
+    if (!name)
+        return NO_INDEX;
+    system->attributes.items[system->attributes.count++] = (Attribute){.name = name, .kind = kind};
+    if (kind == ATTRIBUTE_BOOLEAN && (system_add_leaf(system, index, "false") == NO_INDEX ||
+                                      system_add_leaf(system, index, "true") == NO_INDEX))
+        return NO_INDEX;
+    return index;
+}
+
+static uint32_t add_value(RuleSystem *system, Attribute *attribute, const char *name,
+                          uint32_t first_leaf, uint32_t last_leaf) {
+    const uint32_t index = attribute->values.count;
+    if (!LIST_RESERVE(&system->pool, &attribute->values, (size_t)index + 1))
+        return NO_INDEX;
+    name = enter_name(system, &attribute->value_index, name, index);
+    if (!name)
+        return NO_INDEX;
+    attribute->values.items[index] = (Value){name, first_leaf, last_leaf, NO_INDEX};
+    return attribute->values.count++;
+}
+
+uint32_t system_add_leaf(RuleSystem *system, uint32_t attribute, const char *name) {
+    Attribute *owner = &system->attributes.items[attribute];
+    const uint32_t leaf = add_value(system, owner, name, owner->leaf_count, owner->leaf_count);
+    owner->leaf_count += leaf != NO_INDEX;
+    return leaf;
+}
+
+uint32_t system_add_group(RuleSystem *system, uint32_t attribute, const char *name,
+                          uint32_t first_leaf, uint32_t last_leaf) {
+    Attribute *owner = &system->attributes.items[attribute];
+    const uint32_t group = add_value(system, owner, name, first_leaf, last_leaf);
+    for (uint32_t leaf = first_leaf; group != NO_INDEX && leaf <= last_leaf;) {
+        Value *top = &owner->values.items[leaf];
+        while (top->parent != NO_INDEX)
+            top = &owner->values.items[top->parent];
+        top->parent = group;
+        leaf = top->last_leaf + 1;
+    }
+    return group;
+}
+
+static const Condition *copy_conditions(Pool *pool, const Condition *conditions, uint32_t count) {
+    Condition *copy = pool_copy(pool, conditions, count, sizeof *copy);
+    for (uint32_t i = 0; copy && i < count; i++)
+        if (copy[i].op == OP_IN)
+            copy[i].set = pool_copy(pool, copy[i].set, copy[i].value, sizeof *copy[i].set);
+    return copy;
+}
+
+typedef struct AutomaticName {
+    char bytes[sizeof "r4294967295"];
+} AutomaticName;
+
+static const char *next_free_name(RuleSystem *system, RuleKind kind, AutomaticName *buffer) {
+    uint32_t *last = kind == RULE_AXIOM ? &system->axioms_named : &system->rules_named;
+    for (;;) {
+        char *name = buffer->bytes + sizeof buffer->bytes - 1;
+        *name = '\0';
+        for (uint32_t rest = ++*last; rest; rest /= 10)
+            *--name = (char)('0' + rest % 10);
+        *--name = kind == RULE_AXIOM ? 'a' : 'r';
+        if (system_find_rule(system, name) == NO_INDEX)
+            return name;
+    }
+}
+
+bool system_add_rule(RuleSystem *system, const Rule *rule) {
+    Pool *pool = &system->pool;
+    AutomaticName buffer;
+    Rule copy = *rule;
+    copy.name = enter_name(system, &system->rule_index,
+                           rule->name ? rule->name : next_free_name(system, rule->kind, &buffer),
+                           system->rules.count);
+    copy.premise = copy_conditions(pool, rule->premise, rule->premise_count);
+    copy.conclusions = copy_conditions(pool, rule->conclusions, rule->conclusion_count);
+    copy.weight = rule->kind == RULE_EVIDENCE ? certainty_weight(rule->certainty) : 0;
+    return !pool->failed && LIST_PUSH(pool, &system->rules, copy);
+}
+
+bool system_state(RuleSystem *system, const char *name, const char *value) {
+    const Setting stated = {copy_string(system, name), value ? copy_string(system, value) : NULL};
+    if (system->pool.failed)
+        return false;
+    LIST_FOR_EACH (Setting, setting, &system->settings)
+        if (strcmp(setting->name, name) == 0) {
+            *setting = stated;
+            return true;
+        }
+    return LIST_PUSH(&system->pool, &system->settings, stated);
+}
+
+bool system_add_note(RuleSystem *system, const char *note) {
+    const char *copy = copy_string(system, note);
+    return copy && LIST_PUSH(&system->pool, &system->notes, copy);
+}
+
+static bool copy_attribute(RuleSystem *system, const Attribute *from) {
+    const uint32_t index = system_add_attribute(system, from->name, from->kind);
+    if (index == NO_INDEX)
+        return false;
+    Attribute *to = &system->attributes.items[index];
+    for (uint32_t i = to->values.count; i < from->values.count; i++) {
+        const Value *value = &from->values.items[i];
+        if (add_value(system, to, value->name, value->first_leaf, value->last_leaf) == NO_INDEX)
+            return false;
+        to->values.items[i].parent = value->parent;
+    }
+    Attribute whole = *from;
+    whole.name = to->name;
+    whole.values = to->values;
+    whole.value_index = to->value_index;
+    whole.cuts = to->cuts;
+    *to = whole;
+    LIST_FOR_EACH (const double, cut, &from->cuts)
+        if (!LIST_PUSH(&system->pool, &to->cuts, *cut))
+            return false;
+    return true;
+}
+
+bool system_copy(RuleSystem *copy, const RuleSystem *system) {
+    bool ok = true;
+    LIST_FOR_EACH (const Attribute, attribute, &system->attributes)
+        ok = ok && copy_attribute(copy, attribute);
+    LIST_FOR_EACH (const Rule, rule, &system->rules)
+        ok = ok && system_add_rule(copy, rule);
+    LIST_FOR_EACH (const uint32_t, attribute, &system->structure)
+        ok = ok && LIST_PUSH(&copy->pool, &copy->structure, *attribute);
+    LIST_FOR_EACH (const uint32_t, attribute, &system->goals)
+        ok = ok && LIST_PUSH(&copy->pool, &copy->goals, *attribute);
+    LIST_FOR_EACH (const Setting, setting, &system->settings)
+        ok = ok && system_state(copy, setting->name, setting->value);
+    for (uint32_t i = 0; i < system->notes.count; i++)
+        ok = ok && system_add_note(copy, system->notes.items[i]);
+    copy->layer_count = system->layer_count;
+    copy->claims = system->claims;
+    return ok;
+}
+
+uint32_t system_find_attribute(const RuleSystem *system, const char *name) {
+    return name_index_find(&system->attribute_index, name, strlen(name));
+}
+
+uint32_t system_find_rule(const RuleSystem *system, const char *name) {
+    return name_index_find(&system->rule_index, name, strlen(name));
+}
+
+uint32_t attribute_find_value(const Attribute *attribute, const char *name) {
+    return name_index_find(&attribute->value_index, name, strlen(name));
+}
+
+bool system_is_goal(const RuleSystem *system, uint32_t attribute) {
+    LIST_FOR_EACH (const uint32_t, goal, &system->goals)
+        if (*goal == attribute)
+            return true;
+    return false;
+}
+
+bool system_allows(const RuleSystem *system, uint32_t premise, uint32_t conclusion) {
+    if (system->goals.count == 0)
+        return true;
+    if (!system_is_goal(system, conclusion))
+        return false;
+    const uint32_t from = attribute_at(system, premise)->layer;
+    return system->layer_count ? from && from < attribute_at(system, conclusion)->layer
+                               : !system_is_goal(system, premise);
+}
+
+const char *operator_text(Operator op) {
+    static const char *const texts[] = {"=", "!=", "<", "<=", ">", ">=", "in", "is unknown"};
+    return texts[op];
+}
+
+const char *claim_name(unsigned position) {
+    static const char *const names[CLAIM_COUNT] = {"sound", "complete", "minimal", "acyclic"};
+    return names[position];
+}
