@@ -4,6 +4,7 @@
 
 #include "runtime/examples.h"
 #include "runtime/system.h"
+#include "support/text.h"
 
 #include <stdio.h>
 
@@ -42,3 +43,7 @@ bool emit_ruleml(const Emission *emission);
 bool emit_dmn(const Emission *emission);
 bool emit_sql(const Emission *emission);
 bool emit_html(const Emission *emission);
+
+// Writes what has gathered in `text` and empties it, once that is worth a call or if `last`.
+// False, and reported, if the text ran out of memory.
+bool emission_drain(const Emission *emission, Text *text, bool last);

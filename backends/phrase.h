@@ -14,6 +14,8 @@ void phrase_conditions(Text *text, const RuleSystem *system, const Condition *co
                        uint32_t count);
 // "if a and b then c", "always c" or "never a and b".
 void phrase_rule_body(Text *text, const RuleSystem *system, const Rule *rule);
+// " certainty 0.85 covers 41 correct 38", or as much of it as the rule has.
+void phrase_rule_figures(Text *text, const Rule *rule);
 // The whole statement: "rule r2: if a then c certainty 0.85 covers 41 correct 38".
 void phrase_rule(Text *text, const RuleSystem *system, const Rule *rule);
 // The whole statement: "attribute size: small < large".
