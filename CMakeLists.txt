@@ -26,6 +26,12 @@ find_library(CSV_LIBRARY csv REQUIRED)
 include(cmake/Sources.cmake)
 set(generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated}/grammar)
+bison_target(Parser grammar/parser.y ${generated}/grammar/parser.c COMPILE_FLAGS -Wall
+             DEFINES_FILE ${generated}/grammar/parser.h)
+flex_target(Scanner grammar/scanner.l ${generated}/grammar/scanner.c)
+add_flex_bison_dependency(Scanner Parser)
+# Flex's own skeleton mixes int and size_t.
+set_source_files_properties(${FLEX_Scanner_OUTPUTS} PROPERTIES COMPILE_OPTIONS -Wno-sign-conversion)
 
 add_library(charade_settings INTERFACE)
 target_include_directories(charade_settings INTERFACE ${PROJECT_SOURCE_DIR}
@@ -50,7 +56,7 @@ file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS compiler/cli/*.c)
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS backends/*.in backends/*.css backends/*.js)
 list(REMOVE_ITEM sources ${program_sources})
 
-add_library(charade_core STATIC ${sources})
+add_library(charade_core STATIC ${sources} ${BISON_Parser_OUTPUTS} ${FLEX_Scanner_OUTPUTS})
 target_link_libraries(charade_core PUBLIC charade_settings)
 charade_add_kernels(charade_core ${sources})
 charade_embed(charade_core ${assets})

@@ -2,11 +2,11 @@
 
 # Compiles each *.simd.c again for AVX2 and for AVX-512; see compiler/bitset/kernel.h.
 function(charade_add_kernels target)
-  if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(FILTER ARGN INCLUDE REGEX "\\.simd\\.c$")
+  if(NOT ARGN OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     return()
   endif()
   target_compile_definitions(charade_settings INTERFACE CHARADE_X86_KERNELS)
-  list(FILTER ARGN INCLUDE REGEX "\\.simd\\.c$")
   set(AVX2_flags -mavx2 -mbmi -mbmi2 -mpopcnt)
   set(AVX512_flags ${AVX2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vpopcntdq
                    -mavx512vbmi -mavx512vbmi2 -mavx512vnni -mavx512bitalg)

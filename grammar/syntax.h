@@ -1,0 +1,94 @@
+// The syntax tree of a description: words and where they stand, with nothing yet checked.
+#pragma once
+
+#include "support/diagnostics.h"
+#include "support/pool.h"
+
+// A name or a number; which of the two depends on the attribute, so that `007` can be a label.
+typedef struct Word {
+    const char *text; // NULL when left out
+    Location where;
+    bool quoted;
+} Word;
+
+typedef LIST(Word) WordList;
+
+// The first eight are in the order of the runtime's operators.
+typedef enum Relation {
+    RELATION_EQUAL,
+    RELATION_NOT_EQUAL,
+    RELATION_LESS,
+    RELATION_LESS_EQUAL,
+    RELATION_GREATER,
+    RELATION_GREATER_EQUAL,
+    RELATION_IN,
+    RELATION_UNKNOWN,
+    RELATION_TRUE,
+    RELATION_FALSE,
+} Relation;
+
+typedef struct Clause {
+    Word attribute;
+    Relation relation;
+    const Word *operands;
+    uint32_t operand_count;
+} Clause;
+
+typedef LIST(Clause) ClauseList;
+typedef LIST(struct ValueTree) ValueForest;
+
+typedef struct ValueTree {
+    Word name;
+    ValueForest children;
+} ValueTree;
+
+typedef struct AttributeSyntax {
+    ValueForest values; // or one word that names a type
+    bool ordered;
+    WordList cuts;
+} AttributeSyntax;
+
+typedef struct RuleSyntax {
+    ClauseList premise, conclusions;
+    Word certainty, covers, correct;
+} RuleSyntax;
+
+typedef LIST(WordList) LayerList;
+
+typedef enum StatementKind {
+    STATEMENT_ATTRIBUTE,
+    STATEMENT_AXIOM,
+    STATEMENT_RULE,
+    STATEMENT_EXAMPLE,
+    STATEMENT_EXAMPLES,
+    STATEMENT_STRUCTURE,
+    STATEMENT_GOAL,
+    STATEMENT_MODIFIER,
+    STATEMENT_OPTION,
+    STATEMENT_CLAIMS,
+    STATEMENT_NOTE,
+} StatementKind;
+
+typedef struct Statement {
+    StatementKind kind;
+    Location where; // its keyword
+    Word name;      // also the path of `examples` and the text of `note`
+    union {
+        AttributeSyntax attribute;
+        RuleSyntax rule;
+        ClauseList facts;
+        LayerList layers;
+        WordList words; // of goal, modifier and claims; an option's values
+    };
+} Statement;
+
+typedef struct SyntaxTree {
+    Pool pool;
+    LIST(Statement) statements;
+    StringList declared; // every attribute name, even from statements that did not parse
+} SyntaxTree;
+
+// Parses UTF-8 text that ends in NUL and outlives every Location. After a syntax error it resumes
+// at the next statement, so the tree holds the sound ones. Free `tree->pool` either way.
+bool parse_description(SyntaxTree *tree, const char *file, const char *source, size_t length,
+                       Diagnostics *diagnostics);
