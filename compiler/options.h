@@ -4,6 +4,7 @@
 
 #include "compiler/bitset/kernel.h"
 #include "support/diagnostics.h"
+#include "support/pool.h"
 
 #include <stddef.h>
 
@@ -46,7 +47,7 @@ typedef struct Options {
     double min_certainty;
     uint32_t folds; // 5
     const char *test;
-    uint32_t seed; // 1
+    uint32_t seed, effort; // 1
 
     uint32_t threads; // 0: one for each processor; see options_threads
     Kernel kernel;    // KERNEL_BEST; see kernel_resolve
@@ -96,3 +97,8 @@ bool option_set(Options *options, const OptionSpec *spec, const char *value, Loc
                 Diagnostics *diagnostics);
 // The number of threads to use, at least 1.
 uint32_t options_threads(const Options *options);
+// The value as text that option_set accepts, in the pool; NULL for a flag.
+const char *option_text(const Options *options, const OptionSpec *spec, Pool *pool);
+
+// Appends the items of "a, b", less the spaces around them. False when memory ran out.
+bool split_list(Pool *pool, const char *list, StringList *items);

@@ -17,6 +17,7 @@ typedef struct Input {
 // Set `options` and leave the rest zero before loading.
 typedef struct Problem {
     Options options; // after loading: with the file's `option` lines where none was given
+    bool will_learn; // may be set before loading too: it allows `streamed`
     RuleSystem system;
     Examples examples;
     uint32_t goal_value; // of `--goal attribute=value`, else NO_INDEX
@@ -33,4 +34,7 @@ InputFormat input_format(const char *path, InputFormat otherwise);
 bool problem_load(Problem *problem, Input input, InputFormat format, Diagnostics *diagnostics);
 // Adds examples to a loaded problem, from a table or a .charade file, with no new declarations.
 bool problem_load_examples(Problem *problem, Input input, Diagnostics *diagnostics);
+// The part of problem_load that reads one table. `labels` names goals besides those of --goal.
+bool problem_read_table(Problem *problem, Input input, InputFormat format, const StringList *labels,
+                        Diagnostics *diagnostics);
 void problem_free(Problem *problem);

@@ -8,7 +8,7 @@ enum {
     MAX_VALUES = 20000000,        // of one attribute; room for an identifier column
     MAX_EXAMPLES = 1000000000,    // held in memory; cases that stream have no limit
     MAX_RULES = 2000000,
-    MAX_CONDITIONS = 10000,   // in one rule
+    MAX_CONDITIONS = 200000,  // in one rule
     MAX_HIERARCHY_DEPTH = 64, // bounds recursion
     MAX_THREADS = 256,
     MAX_ERRORS_SHOWN = 20,
