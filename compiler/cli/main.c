@@ -1,0 +1,127 @@
+// From the command line to a command.
+#include "compiler/cli/command.h"
+#include "compiler/cli/help.h"
+#include "compiler/cli/terminal.h"
+#include "support/spelling.h"
+
+#include <getopt.h>
+#include <signal.h>
+#include <string.h>
+
+enum { MAX_OPTIONS = 64, FIRST_LONG_OPTION = 256 };
+
+static ExitStatus (*const handlers[COMMAND_COUNT])(const Invocation *) = {
+    [COMMAND_LEARN] = command_learn,      [COMMAND_COMPILE] = command_compile,
+    [COMMAND_RUN] = command_run,          [COMMAND_CHECK] = command_check,
+    [COMMAND_EVAL] = command_eval,        [COMMAND_VERIFY] = command_verify,
+    [COMMAND_DESCRIBE] = command_describe};
+
+// COMMAND_COUNT, after reporting it, when there is none.
+static CommandId find_command(const char *name, Diagnostics *diagnostics) {
+    Speller speller = {.typed = name};
+    for (CommandId id = 0; id < COMMAND_COUNT; id++) {
+        if (strcmp(command_at(id)->name, name) == 0)
+            return id;
+        speller_offer(&speller, command_at(id)->name);
+    }
+    report(diagnostics, SEVERITY_ERROR, NOWHERE, "there is no command '%s'%s", name,
+           speller.best ? speller_hint(&speller) : "; 'charade --help' lists them");
+    return COMMAND_COUNT;
+}
+
+static bool report_unknown_option(const Command *command, const char *typed,
+                                  Diagnostics *diagnostics) {
+    char name[64];
+    if (optopt > 0 && optopt < FIRST_LONG_OPTION)
+        snprintf(name, sizeof name, "-%c", optopt);
+    else
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(typed, "="), typed);
+    if (optopt >= FIRST_LONG_OPTION)
+        return report_error(diagnostics, NOWHERE, "%s takes no value", name);
+    Speller speller = {.typed = name + strspn(name, "-")};
+    for (uint32_t i = 0; option_at(i); i++)
+        if (option_at(i)->scope & command->scope)
+            speller_offer(&speller, option_at(i)->name);
+    return report_error(diagnostics, NOWHERE, "'charade %s' has no option %s%s", command->name,
+                        name, speller_hint(&speller));
+}
+
+static const OptionSpec *option_for_code(int code) {
+    for (uint32_t i = 0; option_at(i); i++)
+        if (code == FIRST_LONG_OPTION + (int)i || code == option_at(i)->letter)
+            return option_at(i);
+    return NULL;
+}
+
+// `words` starts at the command's name.
+static bool parse_arguments(const Command *command, int count, char **words,
+                            Invocation *invocation) {
+    struct option table[MAX_OPTIONS + 1] = {0}, *entry = table;
+    char letters[2 * MAX_OPTIONS + 2] = ":", *letter = letters + 1;
+    for (uint32_t i = 0; option_at(i); i++) {
+        const OptionSpec *spec = option_at(i);
+        if (!(spec->scope & command->scope))
+            continue;
+        *entry++ = (struct option){spec->name, spec->argument ? required_argument : no_argument,
+                                   NULL, FIRST_LONG_OPTION + (int)i};
+        if (spec->letter)
+            *letter++ = spec->letter;
+        if (spec->letter && spec->argument)
+            *letter++ = ':';
+    }
+    for (int code; (code = getopt_long(count, words, letters, table, NULL)) != -1;) {
+        const OptionSpec *spec = option_for_code(code == ':' ? optopt : code);
+        if (!spec)
+            return report_unknown_option(command, words[optind - 1], invocation->diagnostics);
+        if (!option_set(&invocation->options, spec, code == ':' ? NULL : optarg, NOWHERE,
+                        invocation->diagnostics))
+            return false;
+    }
+    invocation->operands = (const char *const *)words + optind;
+    invocation->operand_count = (uint32_t)(count - optind);
+    return invocation->options.help ||
+           (invocation->operand_count >= command->min_operands &&
+            invocation->operand_count <= command->max_operands) ||
+           report_error(invocation->diagnostics, NOWHERE,
+                        "usage: charade %s %s [OPTIONS]; --help says more", command->name,
+                        command->operands);
+}
+
+static ExitStatus run_command_line(int count, char **words, Terminal *terminal,
+                                   Diagnostics *diagnostics) {
+    if (count == 0) {
+        print_overview(stderr);
+        return EXIT_USAGE;
+    }
+    if (strcmp(words[0], "--version") == 0) {
+        puts("charade " CHARADE_VERSION);
+        return EXIT_DONE;
+    }
+    const bool wants_help = strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0 ||
+                            strcmp(words[0], "help") == 0;
+    if (wants_help && count == 1) {
+        print_overview(stdout);
+        return EXIT_DONE;
+    }
+    const CommandId id = find_command(words[wants_help], diagnostics);
+    Invocation invocation = {.options = options_default(), .diagnostics = diagnostics};
+    if (id == COMMAND_COUNT ||
+        (!wants_help && !parse_arguments(command_at(id), count, words, &invocation)))
+        return EXIT_USAGE;
+    if (wants_help || invocation.options.help) {
+        print_command_help(stdout, command_at(id));
+        return EXIT_DONE;
+    }
+    terminal->quiet = invocation.options.quiet;
+    return handlers[id](&invocation);
+}
+
+int main(int count, char **words) {
+    // A limit on file size then shows as a failed write, which is reported and cleaned up.
+    signal(SIGXFSZ, SIG_IGN);
+    Terminal terminal;
+    Diagnostics diagnostics = terminal_start(&terminal);
+    const ExitStatus status = run_command_line(count - 1, words + 1, &terminal, &diagnostics);
+    terminal_clear(&terminal);
+    return (int)status;
+}

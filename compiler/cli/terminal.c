@@ -1,0 +1,63 @@
+#include "compiler/cli/terminal.h"
+
+#include "grammar/message.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+// Quick work shows no bar at all.
+static const double SECONDS_BEFORE_BAR = 0.5, SECONDS_BETWEEN_DRAWS = 0.1;
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+void terminal_clear(Terminal *terminal) {
+    if (terminal->bar_shown)
+        fputs("\r\033[K", stderr);
+    terminal->bar_shown = false;
+}
+
+static void show_message(void *context, Severity severity, Location where, const char *message) {
+    Terminal *terminal = context;
+    if (terminal->quiet && severity == SEVERITY_SUMMARY)
+        return;
+    terminal_clear(terminal);
+    Text text = {0};
+    message_render(&text, severity, where, message, terminal->colour);
+    if (text.failed)
+        fputs("error: out of memory\n", stderr);
+    else
+        fputs(text_string(&text), stderr);
+    text_free(&text);
+}
+
+static void show_progress(void *context, const char *task, double fraction) {
+    static const char full[] = "==============================";
+    Terminal *terminal = context;
+    if (fraction >= 1)
+        terminal_clear(terminal);
+    if (terminal->quiet || !terminal->interactive || fraction >= 1 || now() < terminal->next_draw)
+        return;
+    const int width = (int)sizeof full - 1;
+    fraction = fmax(0, fraction);
+    fprintf(stderr, "\r\033[K%s [%-*.*s] %2d%%", task, width, (int)(fraction * width), full,
+            (int)(fraction * 100));
+    terminal->bar_shown = true;
+    terminal->next_draw = now() + SECONDS_BETWEEN_DRAWS;
+}
+
+Diagnostics terminal_start(Terminal *terminal) {
+    const char *no_colour = getenv("NO_COLOR"), *kind = getenv("TERM");
+    const bool interactive = isatty(STDERR_FILENO) && !(kind && strcmp(kind, "dumb") == 0);
+    *terminal = (Terminal){.interactive = interactive,
+                           .colour = interactive && !(no_colour && *no_colour),
+                           .next_draw = now() + SECONDS_BEFORE_BAR};
+    return (Diagnostics){
+        .on_message = show_message, .on_progress = show_progress, .context = terminal};
+}

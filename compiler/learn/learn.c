@@ -1,0 +1,42 @@
+#include "compiler/learn/learn.h"
+
+#include "compiler/learn/axioms.h"
+
+// What the input said of an earlier result no longer holds: the settings start afresh.
+static bool state_options(Problem *problem) {
+    RuleSystem *system = &problem->system;
+    system->settings.count = 0;
+    system->notes.count = system->claims ? 0 : system->notes.count;
+    system->claims = 0;
+    for (uint32_t i = 0; option_at(i); i++) {
+        const OptionSpec *spec = option_at(i);
+        if ((spec->scope & FOR_RESULTS) &&
+            (option_is_given(&problem->options, spec) || spec == option_named("method")))
+            system_state(system, spec->name, option_text(&problem->options, spec, &system->pool));
+    }
+    return !system->pool.failed;
+}
+
+bool learn(Problem *problem, Diagnostics *diagnostics) {
+    Options *options = &problem->options;
+    const Location input = {.file = problem->files.count ? problem->files.items[0] : NULL};
+    if (options->method == METHOD_DEFAULT)
+        options->method = problem->system.goals.count ? METHOD_APPROXIMATE : METHOD_EXACT;
+    const bool is_pac = options->method == METHOD_KCNF || options->method == METHOD_DNF;
+    if (!is_pac && problem->goal_value != NO_INDEX)
+        return report_error(diagnostics, NOWHERE,
+                            "a goal with a value is for --method kcnf or dnf; give just '%s'",
+                            attribute_at(&problem->system, problem->system.goals.items[0])->name);
+    if (!axioms_complete_examples(&problem->system, &problem->examples, diagnostics))
+        return false;
+    if (problem->examples.count == 0 && problem->streamed.count == 0)
+        return report_error(diagnostics, input, "there are no examples to learn from");
+    if (!state_options(problem))
+        return report_out_of_memory(diagnostics);
+    switch (options->method) {
+    case METHOD_APPROXIMATE: return learn_approximate(problem, diagnostics);
+    case METHOD_KCNF: return learn_kcnf(problem, diagnostics);
+    case METHOD_DNF: return learn_dnf(problem, diagnostics);
+    default: return learn_exact(problem, diagnostics);
+    }
+}
