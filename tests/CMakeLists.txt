@@ -6,6 +6,9 @@ file(GLOB helpers CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${helpers})
 target_link_libraries(test_support PUBLIC charade_core PkgConfig::Cmocka)
 
+add_executable(random_system tools/random_system.c)
+target_link_libraries(random_system PRIVATE test_support)
+
 set(environment CHARADE=$<TARGET_FILE:charade> CHARADE_BUILD=${PROJECT_BINARY_DIR}
                 CHARADE_SANITIZE=${CHARADE_SANITIZE} PYTHONDONTWRITEBYTECODE=1
                 PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support)

@@ -1,0 +1,183 @@
+#include "tests/support/random_system.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// clang-format off
+static const char *const hostile_names[] = {
+    "if", "then", "and", "not", "rule", "int", "case", "default", "class", "select", "nil", "NULL",
+    "TRUE", "test", "unknown", "id", "007", "7", "1e5", "+5", "-", "+", "a b", "a-b", "a_b", "a.b",
+    "A_B", "say \"hi\"", "it's", "back\\slash", "*/", "/*", "--", "?x", "$?x", "a;b", "a,b", "(x)",
+    "<b>&amp;", "]]>", "50%s", "?\?/", "é", "日本", "two\nlines", "#1", "~a|b", "`q`", "[a]", "{x}"};
+// clang-format on
+
+static const double thresholds[] = {-1e21, -2.5, 0, 1e-7, 0.1, 0.30000000000000004, 1, 3, 50.5};
+static const double certainties[] = {0, 0.1, 0.25, 0.5, 0.5, 0.5, 0.75, 0.75, 0.85, 0.9999, 1};
+enum { FIRST_DAY = 20000, DAYS = 5 };
+
+#define PICK(random, array) ((array)[random_below(random, (uint32_t)COUNT_OF(array))])
+
+static bool one_in(Random *random, uint32_t count) {
+    return random_below(random, count) == 0;
+}
+
+static void must(bool allocated) {
+    if (!allocated)
+        abort();
+}
+
+static const char *fresh_name(Random *random, unsigned features, RuleSystem *system,
+                              const NameIndex *taken, char letter) {
+    const char *name = PICK(random, hostile_names);
+    if (!(features & RANDOM_HOSTILE_NAMES) ||
+        name_index_find(taken, name, strlen(name)) != NO_INDEX)
+        name = pool_format(&system->pool, "%c%u", letter, taken->count);
+    must(name);
+    return name;
+}
+
+static void add_values(Random *random, unsigned features, RuleSystem *system, uint32_t index) {
+    const Attribute *attribute = attribute_at(system, index);
+    const bool is_tree = attribute->kind == ATTRIBUTE_HIERARCHY;
+    const uint32_t leaves = 2 + is_tree + random_below(random, 3);
+    for (uint32_t i = 0; i < leaves; i++)
+        system_add_leaf(system, index,
+                        fresh_name(random, features, system, &attribute->value_index, 'v'));
+    for (uint32_t last = 1; is_tree && last + 1 < leaves; last += 1 + random_below(random, 2))
+        system_add_group(system, index,
+                         fresh_name(random, features, system, &attribute->value_index, 'g'), 0,
+                         last);
+}
+
+void random_attributes(Random *random, unsigned features, uint32_t count, RuleSystem *system) {
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t kinds = features & RANDOM_RICH_KINDS ? ATTRIBUTE_NUMBER + 1 : 2;
+        const AttributeKind kind = (AttributeKind)random_below(random, kinds);
+        must(system_add_attribute(
+                 system, fresh_name(random, features, system, &system->attribute_index, 'x'),
+                 kind) == i);
+        if (kind == ATTRIBUTE_NUMBER)
+            system->attributes.items[i].is_date = one_in(random, 5);
+        else if (kind != ATTRIBUTE_BOOLEAN)
+            add_values(random, features, system, i);
+    }
+    must(!system->pool.failed);
+}
+
+static double random_threshold(Random *random, const Attribute *attribute) {
+    return attribute->is_date ? FIRST_DAY + random_below(random, DAYS) : PICK(random, thresholds);
+}
+
+Condition random_condition(Random *random, RuleSystem *system, uint32_t attribute) {
+    const Attribute *declared = attribute_at(system, attribute);
+    Condition condition = {.attribute = attribute};
+    const bool has_order =
+        declared->kind == ATTRIBUTE_NUMBER || declared->kind == ATTRIBUTE_ORDERED;
+    condition.op = has_order           ? (Operator)random_below(random, OP_GREATER_EQUAL + 1)
+                   : one_in(random, 4) ? OP_NOT_EQUAL
+                                       : OP_EQUAL;
+    if (declared->kind == ATTRIBUTE_NUMBER) {
+        condition.number = random_threshold(random, declared);
+    } else if (one_in(random, 6)) {
+        uint32_t *set = POOL_NEW(&system->pool, uint32_t, declared->values.count);
+        must(set);
+        for (uint32_t value = 0; value < declared->values.count; value++)
+            if (one_in(random, 2) || (value + 1 == declared->values.count && !condition.value))
+                set[condition.value++] = value;
+        condition.op = OP_IN;
+        condition.set = set;
+    } else {
+        condition.value = random_below(random, declared->values.count);
+    }
+    return condition;
+}
+
+static Condition random_definite(Random *random, const RuleSystem *system, uint32_t attribute) {
+    const Attribute *declared = attribute_at(system, attribute);
+    if (declared->kind == ATTRIBUTE_NUMBER)
+        return (Condition){attribute, OP_EQUAL, .number = random_threshold(random, declared)};
+    return (Condition){attribute, OP_EQUAL, .value = random_below(random, declared->leaf_count)};
+}
+
+static void add_random_rule(Random *random, unsigned features, RuleSystem *system) {
+    const uint32_t count = system->attributes.count, inputs = count / 2;
+    const uint32_t target = features & RANDOM_CYCLES
+                                ? random_below(random, count)
+                                : inputs + random_below(random, count - inputs);
+    Condition premise[3], conclusions[2];
+    Rule rule = {.kind = one_in(random, 5) ? RULE_AXIOM : RULE_EXACT,
+                 .premise = premise,
+                 .conclusions = conclusions,
+                 .covers = UNCOUNTED,
+                 .correct = UNCOUNTED};
+    const bool is_never = (features & RANDOM_NEVER) && one_in(random, 10);
+    if (!is_never && (features & RANDOM_EVIDENCE) &&
+        (!(features & RANDOM_EXACT) || !one_in(random, 3))) {
+        if (attribute_at(system, target)->kind == ATTRIBUTE_NUMBER)
+            return;
+        rule.kind = RULE_EVIDENCE;
+        rule.certainty = PICK(random, certainties);
+        rule.correct = random_below(random, 50);
+        rule.covers = rule.correct + random_below(random, 5);
+    }
+    const bool is_prior = !is_never && one_in(random, rule.kind == RULE_EVIDENCE ? 6 : 30);
+    rule.premise_count = is_prior ? 0 : 1 + random_below(random, COUNT_OF(premise));
+    for (uint32_t i = 0; i < rule.premise_count; i++) {
+        const uint32_t read = random_below(random, features & RANDOM_CYCLES ? count : target);
+        premise[i] = one_in(random, 12) ? (Condition){.attribute = read, .op = OP_UNKNOWN}
+                                        : random_condition(random, system, read);
+    }
+    rule.conclusion_count = is_never ? 0 : 1U + (rule.kind != RULE_EVIDENCE && one_in(random, 6));
+    for (uint32_t i = 0; i < rule.conclusion_count; i++) {
+        const uint32_t on = i ? target + random_below(random, count - target) : target;
+        const bool partial = (features & RANDOM_PARTIAL) && rule.kind != RULE_EVIDENCE;
+        conclusions[i] = partial && one_in(random, 2) ? random_condition(random, system, on)
+                                                      : random_definite(random, system, on);
+    }
+    if (rule.kind != RULE_AXIOM && one_in(random, 3))
+        rule.name = fresh_name(random, features, system, &system->rule_index, 'n');
+    must(system_add_rule(system, &rule));
+}
+
+static void add_goals(Random *random, RuleSystem *system) {
+    const uint32_t count = system->attributes.count;
+    const bool layered = one_in(random, 2);
+    system->layer_count = layered ? 3 : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t layer = i + 1 == count ? 3 : i < count / 2 ? 1 : 2;
+        if (layered) {
+            system->attributes.items[i].layer = layer;
+            must(LIST_PUSH(&system->pool, &system->structure, i));
+        }
+        if (layer > (layered ? 1U : 2U))
+            must(LIST_PUSH(&system->pool, &system->goals, i));
+    }
+}
+
+void random_system(Random *random, unsigned features, RuleSystem *system) {
+    random_attributes(random, features, 3 + random_below(random, 6), system);
+    if (features & RANDOM_GOALS)
+        add_goals(random, system);
+    // Now and then enough rules to fill more than one machine word.
+    for (uint32_t left = 2 + random_below(random, one_in(random, 10) ? 150 : 14); left; left--)
+        add_random_rule(random, features, system);
+}
+
+void random_case(Random *random, const RuleSystem *system, Datum *data) {
+    const uint32_t count = system->attributes.count;
+    for (uint32_t i = 0; i < count; i++) {
+        const Attribute *attribute = attribute_at(system, i);
+        // Later attributes are more often unknown, which leaves the rules something to conclude.
+        if (i < count / 2 ? one_in(random, 6) : !one_in(random, 4)) {
+            data[i] = UNKNOWN_DATUM;
+        } else if (attribute->kind != ATTRIBUTE_NUMBER) {
+            data[i] = (Datum){.value = random_below(random, attribute->values.count)};
+        } else {
+            data[i] = (Datum){.number = random_threshold(random, attribute)};
+            if (!attribute->is_date && data[i].number != 0 && one_in(random, 2))
+                data[i].number =
+                    nextafter(data[i].number, one_in(random, 2) ? INFINITY : -INFINITY);
+        }
+    }
+}

@@ -1,0 +1,25 @@
+// Seeded random rule systems and cases, for differential tests.
+#pragma once
+
+#include "runtime/system.h"
+#include "support/random.h"
+
+typedef enum RandomFeature {
+    RANDOM_HOSTILE_NAMES = 1 << 0, // keywords, quotes, UTF-8, numerals, names that mangle alike
+    RANDOM_RICH_KINDS = 1 << 1,    // ordered attributes, hierarchies, numbers and dates
+    RANDOM_PARTIAL = 1 << 2,       // conclusions other than `= leaf`
+    RANDOM_CYCLES = 1 << 3,        // otherwise rules go from earlier attributes to later ones
+    RANDOM_EVIDENCE = 1 << 4,
+    RANDOM_EXACT = 1 << 5, // axioms and exact rules; the default if there is no evidence either
+    RANDOM_NEVER = 1 << 6,
+    RANDOM_GOALS = 1 << 7, // a goal or a structure
+    RANDOM_ALL = (1 << 8) - 1,
+} RandomFeature;
+
+// These fill a zeroed system. `features` holds RandomFeature bits; any mix is valid.
+void random_system(Random *random, unsigned features, RuleSystem *system);
+void random_attributes(Random *random, unsigned features, uint32_t count, RuleSystem *system);
+
+Condition random_condition(Random *random, RuleSystem *system, uint32_t attribute);
+// A datum for each attribute, goals included: some unknown, numbers on and beside thresholds.
+void random_case(Random *random, const RuleSystem *system, Datum *data);
