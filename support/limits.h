@@ -4,12 +4,17 @@
 enum {
     MAX_SOURCE_BYTES = 256 << 20, // a .charade or RuleML file is held whole, for carets
     MAX_NAME_BYTES = 64 << 10,    // one name, value or table cell
+    MAX_ROW_BYTES = 32 << 20,     // one row of a table
     MAX_ATTRIBUTES = 100000,      // also the columns of a table
     MAX_VALUES = 20000000,        // of one attribute; room for an identifier column
     MAX_EXAMPLES = 1000000000,    // held in memory; cases that stream have no limit
     MAX_RULES = 2000000,
     MAX_CONDITIONS = 200000,  // in one rule
     MAX_HIERARCHY_DEPTH = 64, // bounds recursion
+    MAX_CLAUSES = 2000000000, // candidates for --method kcnf, a bit each
+    MAX_CLAUSE_LITERALS = 16,
+    MAX_CLAUSE_CELLS = 4096,           // values or intervals of one attribute in a clause
+    MAX_CLAUSE_PART_BYTES = 256 << 20, // the sets of values that a clause can name
     MAX_THREADS = 256,
     MAX_ERRORS_SHOWN = 20,
 };
