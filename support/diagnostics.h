@@ -24,7 +24,9 @@ typedef enum Severity {
 typedef struct Diagnostics {
     void (*on_message)(void *context, Severity severity, Location where, const char *message);
     void (*on_progress)(void *context, const char *task, double fraction);
-    void *context; // either callback may be NULL
+    // Puts a question to the person watching; false when no answer came.
+    bool (*on_question)(void *context, const char *question, bool *yes);
+    void *context; // any callback may be NULL
     uint32_t error_count;
     bool out_of_memory;
 } Diagnostics;

@@ -1,5 +1,6 @@
 #include "compiler/cli/terminal.h"
 
+#include "compiler/learn/pac/flag.h"
 #include "grammar/message.h"
 
 #include <math.h>
@@ -52,12 +53,34 @@ static void show_progress(void *context, const char *task, double fraction) {
     terminal->next_draw = now() + SECONDS_BETWEEN_DRAWS;
 }
 
+// Asks until the reply is a yes or a no, or the input ends.
+static bool ask(void *context, const char *question, bool *yes) {
+    terminal_clear(context);
+    char *reply = NULL;
+    size_t room = 0;
+    uint32_t truth = NO_INDEX;
+    while (truth == NO_INDEX) {
+        fprintf(stderr, "%s [y/n] ", question);
+        const bool ended = getline(&reply, &room, stdin) < 0;
+        if (ended || !isatty(STDIN_FILENO))
+            fputc('\n', stderr);
+        if (ended)
+            break;
+        truth = flag_reply_truth(reply);
+    }
+    free(reply);
+    *yes = truth == VALUE_TRUE;
+    return truth != NO_INDEX;
+}
+
 Diagnostics terminal_start(Terminal *terminal) {
     const char *no_colour = getenv("NO_COLOR"), *kind = getenv("TERM");
     const bool interactive = isatty(STDERR_FILENO) && !(kind && strcmp(kind, "dumb") == 0);
     *terminal = (Terminal){.interactive = interactive,
                            .colour = interactive && !(no_colour && *no_colour),
                            .next_draw = now() + SECONDS_BEFORE_BAR};
-    return (Diagnostics){
-        .on_message = show_message, .on_progress = show_progress, .context = terminal};
+    return (Diagnostics){.on_message = show_message,
+                         .on_progress = show_progress,
+                         .on_question = ask,
+                         .context = terminal};
 }

@@ -1,4 +1,4 @@
-// Diagnostics and progress on standard error.
+// Diagnostics, progress and questions on standard error.
 #pragma once
 
 #include "support/diagnostics.h"

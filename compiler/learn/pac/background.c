@@ -1,0 +1,170 @@
+#include "compiler/learn/pac/background.h"
+
+#include "runtime/condition.h"
+
+// Runs of the engine in one search; it also bounds the recursion.
+enum { SEARCH_BUDGET = 2000 };
+
+// `if c then c`.
+static bool add_probe(Background *background, const Condition *condition) {
+    return system_add_rule(&background->system, &(Rule){.kind = RULE_EXACT,
+                                                        .premise = condition,
+                                                        .conclusions = condition,
+                                                        .premise_count = 1,
+                                                        .conclusion_count = 1});
+}
+
+static bool probe_holds(const Background *background, uint32_t rule) {
+    return engine_test_holds(background->engine, background->plan.rules[rule].premise[0]);
+}
+
+// Drops the evidence, and notes which attributes the other rules mention and derive.
+static void keep_exact_rules(Background *background, bool *derived) {
+    RuleSystem *system = &background->system;
+    uint32_t kept = 0;
+    LIST_FOR_EACH (const Rule, rule, &system->rules) {
+        if (rule->kind == RULE_EVIDENCE)
+            continue;
+        for (uint32_t i = 0; i < rule->premise_count; i++)
+            background->mentioned[rule->premise[i].attribute] = true;
+        for (uint32_t i = 0; i < rule->conclusion_count; i++) {
+            const uint32_t attribute = rule->conclusions[i].attribute;
+            background->mentioned[attribute] = derived[attribute] = true;
+        }
+        system->rules.items[kept++] = *rule;
+    }
+    system->rules.count = kept;
+}
+
+bool background_start(Background *background, const Concept *concept,
+                      const Vocabulary *vocabulary) {
+    background->concept = concept;
+    if (!concept->system->rules.count)
+        return true;
+    RuleSystem *system = &background->system;
+    if (!system_copy(system, concept->system))
+        return false;
+    const uint32_t attributes = system->attributes.count;
+    bool *derived = POOL_NEW(&system->pool, bool, attributes);
+    background->mentioned = POOL_NEW(&system->pool, bool, attributes);
+    background->given = POOL_NEW(&system->pool, Datum, attributes);
+    if (!LIST_RESERVE(&system->pool, &background->order, attributes) || system->pool.failed)
+        return false;
+    keep_exact_rules(background, derived);
+    for (uint32_t d = 0; d < vocabulary->descriptors.count; d++) {
+        const Condition *condition = &vocabulary->descriptors.items[d].condition;
+        if (derived[condition->attribute])
+            LIST_PUSH(&system->pool, &background->probes, (Probe){d, system->rules.count});
+        // Probing a number also makes the plan's cells as fine as its cuts.
+        if (background->mentioned[condition->attribute])
+            add_probe(background, condition);
+    }
+    if (concept->goal != NO_INDEX) {
+        const Condition opposite = concept_condition(concept, false);
+        background->goal_probe = system->rules.count;
+        add_probe(background, &opposite);
+    }
+    return !system->pool.failed && plan_build(&background->plan, system) &&
+           (background->engine = engine_new(&background->plan, 0)) != NULL;
+}
+
+void background_free(Background *background) {
+    engine_free(background->engine);
+    plan_free(&background->plan);
+    system_free(&background->system);
+}
+
+void background_mark(Background *background, const Datum *row, Sieve *sieve) {
+    if (!background->probes.count)
+        return;
+    engine_run(background->engine, row);
+    LIST_FOR_EACH (const Probe, probe, &background->probes)
+        if (probe_holds(background, probe->rule))
+            sieve_mark(sieve, probe->descriptor);
+}
+
+// A search for a case that meets the conditions and passes the rules.
+typedef struct Search {
+    Background *background;
+    const Condition *conditions;
+    uint32_t count;
+    uint32_t settled; // from this depth on, more values cannot take a rejection back
+    uint32_t budget;
+} Search;
+
+static Datum datum_in_plan_cell(const Plan *plan, uint32_t attribute, uint32_t cell) {
+    if (attribute_at(plan->system, attribute)->kind != ATTRIBUTE_NUMBER)
+        return (Datum){.value = cell};
+    const NumberList *points = &plan->attributes[attribute].points;
+    if (cell / 2 == points->count)
+        return (Datum){.number = INFINITY};
+    const double point = points->items[cell / 2];
+    return (Datum){.number = cell % 2 ? point : nextafter(point, -INFINITY)};
+}
+
+static bool allows(const Search *search, uint32_t attribute, Datum datum) {
+    for (uint32_t i = 0; i < search->count; i++)
+        if (search->conditions[i].attribute == attribute &&
+            !condition_holds(&search->background->system, &search->conditions[i], datum))
+            return false;
+    return true;
+}
+
+static bool is_rejected(Background *background) {
+    return engine_run(background->engine, background->given)->conflict ||
+           (background->concept->goal != NO_INDEX &&
+            probe_holds(background, background->goal_probe));
+}
+
+// Whether every way to fill in the attributes from `depth` on is rejected.
+static bool all_rejected(Search *search, uint32_t depth) {
+    Background *background = search->background;
+    if (!search->budget)
+        return false;
+    search->budget--;
+    if (depth >= search->settled && is_rejected(background))
+        return true;
+    if (depth == background->order.count)
+        return false;
+    const uint32_t attribute = background->order.items[depth];
+    for (uint32_t cell = 0; cell < background->plan.attributes[attribute].cell_count; cell++) {
+        background->given[attribute] = datum_in_plan_cell(&background->plan, attribute, cell);
+        if (allows(search, attribute, background->given[attribute]) &&
+            !all_rejected(search, depth + 1))
+            return false;
+    }
+    background->given[attribute] = UNKNOWN_DATUM;
+    return true;
+}
+
+static void enlist(Background *background, uint32_t attribute) {
+    if (!background->mentioned[attribute] || attribute == background->concept->goal ||
+        datum_is_known(background->given[attribute]))
+        return;
+    background->order.items[background->order.count++] = attribute;
+    background->given[attribute].value = 0; // marks it as listed
+}
+
+static void forget_values(Background *background) {
+    for (uint32_t a = 0; a < background->system.attributes.count; a++)
+        background->given[a] = UNKNOWN_DATUM;
+}
+
+bool background_rejects(Background *background, const Condition *conditions, uint32_t count) {
+    if (!background->engine)
+        return false;
+    forget_values(background);
+    background->order.count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        enlist(background, conditions[i].attribute);
+    if (!background->order.count)
+        return false;
+    LIST_FOR_EACH (const Test, test, &background->plan.tests)
+        if (test->condition->op == OP_UNKNOWN)
+            enlist(background, test->condition->attribute);
+    Search search = {background, conditions, count, background->order.count, SEARCH_BUDGET};
+    for (uint32_t a = 0; a < background->system.attributes.count; a++)
+        enlist(background, a);
+    forget_values(background);
+    return all_rejected(&search, 0);
+}

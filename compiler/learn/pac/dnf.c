@@ -1,0 +1,264 @@
+// Valiant's learner of monotone DNF. For each positive example that no term covers yet, it lowers
+// each attribute in turn as far as the oracle still says yes, which leaves a prime implicant.
+//
+// No question comes twice. A case that got a yes lies above the term that it led to, so no later
+// example leads to it; and a case at or below one that got a no is not put at all.
+#include "compiler/learn/learn.h"
+
+#include "compiler/learn/pac/definition.h"
+#include "compiler/learn/pac/guarantee.h"
+#include "compiler/learn/pac/ladder.h"
+#include "compiler/learn/pac/oracle.h"
+#include "runtime/condition.h"
+
+#include <inttypes.h>
+
+typedef struct Learner {
+    Concept concept;
+    Oracle oracle;
+    Ladders ladders;
+    Datum *floors, *probe;
+    LIST(const Datum *) refused; // the cases that got a no
+    IndexList raised;            // scratch: the attributes that the probe has off their floors
+    ConditionList term;
+    bool confirmed;   // the oracle has said yes to the current example, or to less
+    uint64_t skipped; // positive examples whose known values do not make them so
+    uint32_t conditions, thresholds;
+} Learner;
+
+static bool concludes_the_goal(const Concept *concept, const Rule *rule) {
+    for (const Condition *c = rule->conclusions; c < rule->conclusions + rule->conclusion_count;
+         c++)
+        if (c->attribute == concept->goal && c->op == OP_EQUAL && c->value == concept->value)
+            return rule->kind != RULE_EVIDENCE;
+    return false;
+}
+
+// By a term, or by a rule that the expert wrote.
+static bool is_covered(const Concept *concept, const Datum *row) {
+    LIST_FOR_EACH (const Rule, rule, &concept->system->rules)
+        if (rule->conclusion_count && concludes_the_goal(concept, rule) &&
+            rule_premise_holds(concept->system, rule, row))
+            return true;
+    return false;
+}
+
+static bool was_refused(Learner *learner) {
+    const RuleSystem *system = learner->concept.system;
+    IndexList *raised = &learner->raised;
+    raised->count = 0;
+    for (uint32_t a = 0; a < system->attributes.count; a++)
+        if (datum_is_known(learner->probe[a]) &&
+            learner->probe[a].value != learner->floors[a].value)
+            raised->items[raised->count++] = a;
+    LIST_FOR_EACH (const Datum *, refused, &learner->refused) {
+        const uint32_t *a = raised->items, *end = a + raised->count;
+        while (a < end &&
+               ladder_is_below(attribute_at(system, *a), learner->probe[*a], (*refused)[*a]))
+            a++;
+        if (a == end)
+            return true;
+    }
+    return false;
+}
+
+static bool ask(Learner *learner, bool *yes) {
+    Concept *concept = &learner->concept;
+    *yes = false;
+    if (was_refused(learner))
+        return true;
+    if (!oracle_ask(&learner->oracle, learner->probe, yes))
+        return false;
+    learner->confirmed |= *yes;
+    if (*yes)
+        return true;
+    const Datum *copy =
+        pool_copy(&concept->pool, learner->probe, concept->system->attributes.count, sizeof *copy);
+    return (copy && LIST_PUSH(&concept->pool, &learner->refused, copy)) ||
+           report_out_of_memory(concept->diagnostics);
+}
+
+// Finds the lowest rung that still gets a yes, and adds its condition to the term. Most attributes
+// are not needed at all, so the floor comes first; then bisection.
+static bool lower(Learner *learner, uint32_t attribute) {
+    Datum *datum = &learner->probe[attribute];
+    if (!ladder_raise(&learner->ladders, attribute, *datum))
+        return report_out_of_memory(learner->concept.diagnostics);
+    const Rung *rungs = learner->ladders.rungs.items;
+    uint32_t low = 0, high = learner->ladders.rungs.count; // counted from the floor, which is 0
+    while (low < high) {
+        const uint32_t middle = low ? (low + high) / 2 : 0;
+        *datum = middle ? rungs[middle - 1].datum : learner->floors[attribute];
+        bool yes;
+        if (!ask(learner, &yes))
+            return false;
+        if (yes)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    *datum = high ? rungs[high - 1].datum : learner->floors[attribute];
+    if (high)
+        learner->term.items[learner->term.count++] = rungs[high - 1].condition;
+    return true;
+}
+
+// Puts each attribute on the highest rung that the example reaches. False when memory ran out.
+static bool place(Learner *learner, const Datum *row, bool *whole, bool *at_top) {
+    const Concept *concept = &learner->concept;
+    *whole = *at_top = true;
+    for (uint32_t a = 0; a < concept->system->attributes.count; a++) {
+        learner->probe[a] = learner->floors[a];
+        if (!concept->describes[a])
+            continue;
+        if (!ladder_raise(&learner->ladders, a, row[a]))
+            return false;
+        const uint32_t height = learner->ladders.rungs.count;
+        if (height)
+            learner->probe[a] = learner->ladders.rungs.items[height - 1].datum;
+        *whole &= datum_is_known(row[a]);
+        *at_top &= height > 0;
+    }
+    return true;
+}
+
+static bool add_term(Learner *learner, Location where) {
+    const RuleSystem *system = learner->concept.system;
+    const uint32_t most = learner->concept.problem->options.max_premise;
+    if (most && learner->term.count > most)
+        return report_error(learner->concept.diagnostics, where,
+                            "this example needs a term of %u conditions, over --max-premise %u",
+                            learner->term.count, most);
+    learner->conditions += learner->term.count;
+    LIST_FOR_EACH (const Condition, condition, &learner->term)
+        learner->thresholds += condition->op == OP_GREATER_EQUAL &&
+                               attribute_at(system, condition->attribute)->kind == ATTRIBUTE_NUMBER;
+    return definition_add(&learner->concept, learner->term.items, learner->term.count, true);
+}
+
+static bool add_example(void *context, const Datum *row, Location where) {
+    Learner *learner = context;
+    Concept *concept = &learner->concept;
+    if (is_covered(concept, row))
+        return true;
+    bool whole, at_top, yes = true;
+    if (!place(learner, row, &whole, &at_top))
+        return report_out_of_memory(concept->diagnostics);
+    learner->confirmed = false;
+    learner->term.count = 0;
+    // What made the example positive may be among its unknowns.
+    if (!whole && !ask(learner, &yes))
+        return false;
+    if (!yes) {
+        learner->skipped++;
+        return true;
+    }
+    for (uint32_t a = 0; a < concept->system->attributes.count; a++)
+        if (!lower(learner, a))
+            return false;
+    // An oracle that only ever says no may mean something else. An attribute that was on its floor
+    // took no question, which leaves one to spare for this.
+    if (!learner->confirmed && !at_top && !ask(learner, &yes))
+        return false;
+    return yes ? add_term(learner, where)
+               : report_error(concept->diagnostics, where,
+                              "the oracle says no to this positive example, or to a case above "
+                              "it: either they disagree, or the target is not monotone");
+}
+
+// With no goal every example is positive, and the rules need something to conclude.
+static bool declare_goal(Learner *learner) {
+    Concept *concept = &learner->concept;
+    RuleSystem *system = concept->system;
+    const RuleOracle *rules = &learner->oracle.rules;
+    const bool named = rules->engine && rules->verdict != NO_INDEX;
+    const char *name =
+        named ? attribute_at(&rules->problem.system, rules->verdict)->name : "positive";
+    if (system_find_attribute(system, name) != NO_INDEX)
+        return report_error(
+            concept->diagnostics, NOWHERE,
+            "the examples have an attribute '%s'; if it marks the positive ones, give it as --goal",
+            name);
+    const uint32_t goal = system_add_attribute(system, name, ATTRIBUTE_BOOLEAN);
+    Examples *examples = &concept->problem->examples;
+    if (goal == NO_INDEX || !LIST_PUSH(&system->pool, &system->goals, goal) ||
+        !examples_widen(examples, system))
+        return report_out_of_memory(concept->diagnostics);
+    concept->goal = goal;
+    concept->value = VALUE_TRUE;
+    for (uint32_t row = 0; row < examples->count; row++)
+        examples_set(examples, row, goal, (Datum){.value = VALUE_TRUE});
+    return true;
+}
+
+static bool prepare(Learner *learner) {
+    Concept *concept = &learner->concept;
+    if (!oracle_open(&learner->oracle, concept) ||
+        (concept->goal == NO_INDEX && !declare_goal(learner)))
+        return false;
+    const uint32_t count = concept->system->attributes.count;
+    learner->floors = POOL_NEW(&concept->pool, Datum, count);
+    learner->probe = POOL_NEW(&concept->pool, Datum, count);
+    if (!LIST_RESERVE(&concept->pool, &learner->raised, count) ||
+        !LIST_RESERVE(&concept->pool, &learner->term, count) || concept->pool.failed)
+        return report_out_of_memory(concept->diagnostics);
+    for (uint32_t a = 0; a < count; a++)
+    learner->floors[a] =
+        concept->describes[a] ? ladder_floor(attribute_at(concept->system, a)) : UNKNOWN_DATUM;
+    return ladders_start(&learner->ladders, concept);
+}
+
+// The terms as a string of conditions, with a mark after each term and another at the end. Any
+// order of the terms names the same result.
+static double description_nats(const Learner *learner, uint32_t terms) {
+    const Concept *concept = &learner->concept;
+    double symbols = 2;
+    for (uint32_t a = 0; a < concept->system->attributes.count; a++) {
+        const Attribute *attribute = attribute_at(concept->system, a);
+        if (concept->describes[a])
+            symbols += fmax(1, attribute->values.count + attribute->cuts.count -
+                                   (double)datum_is_known(learner->floors[a]));
+    }
+    int sign;
+    return (learner->conditions + terms + 1.0) * log(symbols) - lgamma_r(terms + 1.0, &sign);
+}
+
+static bool conclude(Learner *learner) {
+    Concept *concept = &learner->concept;
+    const uint32_t terms = concept->system->rules.count - concept->first_rule;
+    const Oracle *oracle = &learner->oracle;
+    report_summary(concept->diagnostics,
+                   "Found %u term%s from %" PRIu64 " positive example%s, with %" PRIu64
+                   " oracle call%s.",
+                   terms, plural(terms), concept->positives, plural(concept->positives),
+                   oracle->calls, plural(oracle->calls));
+    if (oracle->recalled)
+        report_summary(concept->diagnostics, "Took %" PRIu64 " answer%s from %s.", oracle->recalled,
+                       plural(oracle->recalled), oracle->answers.path);
+    if (learner->skipped)
+        report_warning(concept->diagnostics, NOWHERE,
+                       "left out %" PRIu64 " positive example%s whose known values do not satisfy "
+                       "the oracle; the guarantee does not extend to such cases",
+                       learner->skipped, plural(learner->skipped));
+    Guarantee guarantee = {.complexity = {.class_nats = INFINITY,
+                                          .description_nats = description_nats(learner, terms),
+                                          .witnesses = terms,
+                                          .values = concept_inferred_values(concept),
+                                          .thresholds = learner->thresholds,
+                                          .attributes = concept->system->attributes.count},
+                           .examples = concept->positives - learner->skipped,
+                           .target = "a monotone DNF that the oracle knows",
+                           .size = terms};
+    return definition_finish(concept, false, guarantee.target, &guarantee.refuted) &&
+           guarantee_state(concept, &guarantee);
+}
+
+bool learn_dnf(Problem *problem, Diagnostics *diagnostics) {
+    Learner learner = {0};
+    const bool ok = concept_start(&learner.concept, problem, diagnostics) && prepare(&learner) &&
+                    concept_visit(&learner.concept, SIDE_POSITIVE, add_example, &learner) &&
+                    conclude(&learner);
+    oracle_close(&learner.oracle);
+    concept_free(&learner.concept);
+    return ok;
+}

@@ -1,0 +1,14 @@
+// Flags: booleans, and attributes whose two values spell false and true, as 0/1 and no/yes do.
+#pragma once
+
+#include "runtime/system.h"
+
+// VALUE_FALSE or VALUE_TRUE for a word that spells one, in any case; else NO_INDEX.
+uint32_t flag_word_truth(const char *word);
+// The same for a line that holds just that word, and maybe white space.
+uint32_t flag_reply_truth(const char *line);
+// The value of a flag that means true; NO_INDEX for any other attribute.
+uint32_t flag_true_value(const Attribute *attribute);
+// Gives a column that only ever said "yes" its "no", and so on: were that left undeclared, a case
+// with it would count as unknown, and pass. False when memory ran out.
+bool flags_complete(RuleSystem *system);

@@ -1,0 +1,145 @@
+// Valiant's learner of k-CNF: the conjunction of all the clauses of at most k literals that no
+// positive example falsifies. Only the strongest are written, since they imply the rest.
+#include "compiler/learn/learn.h"
+
+#include "compiler/learn/pac/background.h"
+#include "compiler/learn/pac/definition.h"
+#include "compiler/learn/pac/guarantee.h"
+#include "compiler/learn/pac/survey.h"
+#include "support/number.h"
+
+#include <inttypes.h>
+
+// Fixed, since a k that was chosen by looking at the examples would void the guarantee.
+enum { DEFAULT_LITERALS = 2 };
+
+typedef struct Learner {
+    Concept concept;
+    uint32_t k;
+    Survey survey;
+    Vocabulary vocabulary;
+    Lattice lattice;
+    Sieve sieve;
+    Background background;
+    TermList strongest;
+    uint32_t implied; // of those, by the rules that were there
+} Learner;
+
+static bool add_example(void *context, const Datum *row, Location where) {
+    (void)where;
+    Learner *learner = context;
+    background_mark(&learner->background, row, &learner->sieve);
+    sieve_add(&learner->sieve, row);
+    if (learner->sieve.count == learner->sieve.capacity)
+        sieve_flush(&learner->sieve);
+    return true;
+}
+
+static bool eliminate(Learner *learner) {
+    Concept *concept = &learner->concept;
+    const Options *options = &concept->problem->options;
+    if (!vocabulary_build(&learner->vocabulary, concept->system, concept->describes, learner->k,
+                          concept->diagnostics) ||
+        !lattice_build(&learner->lattice, &learner->vocabulary, learner->k, concept->diagnostics))
+        return false;
+    if (!background_start(&learner->background, concept, &learner->vocabulary) ||
+        !sieve_start(&learner->sieve, &learner->lattice, options->kernel, options_threads(options)))
+        return report_out_of_memory(concept->diagnostics);
+    if (!concept_visit(concept, SIDE_POSITIVE, add_example, learner))
+        return false;
+    sieve_flush(&learner->sieve);
+    if (!lattice_strongest(&learner->lattice, MAX_RULES, &learner->strongest))
+        return report_out_of_memory(concept->diagnostics);
+    return learner->strongest.count <= MAX_RULES ||
+           report_error(concept->diagnostics, NOWHERE,
+                        "more than %d clauses survive; bring more examples, or lower --max-premise",
+                        MAX_RULES);
+}
+
+static bool forbid(Learner *learner, const Condition *conditions, uint32_t count) {
+    if (!background_rejects(&learner->background, conditions, count))
+        return definition_add(&learner->concept, conditions, count, false);
+    learner->implied++;
+    return true;
+}
+
+static bool write_ranges(Learner *learner) {
+    LIST_FOR_EACH (const Range, range, &learner->survey.ranges) {
+        const Condition outside[] = {
+            {.attribute = range->attribute, .op = OP_LESS, .number = range->least},
+            {.attribute = range->attribute, .op = OP_GREATER, .number = range->greatest}};
+        // The background's cells do not part these numbers from their neighbours.
+        for (size_t i = 0; i < COUNT_OF(outside); i++)
+            if (!definition_add(&learner->concept, &outside[i], 1, false))
+                return false;
+    }
+    return true;
+}
+
+static bool write_clauses(Learner *learner) {
+    const Vocabulary *vocabulary = &learner->vocabulary;
+    LIST_FOR_EACH (const Term, term, &learner->strongest) {
+        Condition conditions[MAX_CLAUSE_LITERALS];
+        uint32_t count = 0;
+        for (uint32_t i = term->count; i-- > 0;)
+            count += part_conditions(vocabulary, &vocabulary->parts.items[term->parts[i]],
+                                     conditions + count);
+        if (!forbid(learner, conditions, count))
+            return false;
+    }
+    return true;
+}
+
+static void summarise(const Learner *learner) {
+    const Concept *concept = &learner->concept;
+    const uint64_t survivors = lattice_survivors(&learner->lattice);
+    report_summary(concept->diagnostics,
+                   "Of %" PRIu64 " clauses of at most %u literal%s, %" PRIu64 " survive %" PRIu64
+                   " positive example%s; the strongest %u imply the rest.",
+                   learner->lattice.size, learner->k, plural(learner->k), survivors,
+                   concept->positives, plural(concept->positives), learner->strongest.count);
+    if (learner->implied)
+        report_summary(concept->diagnostics, "Left out %u that the axioms and given rules imply.",
+                       learner->implied);
+    if (learner->survey.ranges.count)
+        report_summary(concept->diagnostics,
+                       "Numbers with no declared cuts were cut at their quantiles, and held to the "
+                       "range of the examples.");
+}
+
+static bool conclude(Learner *learner) {
+    Concept *concept = &learner->concept;
+    const double clauses = (double)learner->lattice.size, strongest = learner->strongest.count;
+    Guarantee guarantee = {
+        .complexity = {.class_nats = clauses * M_LN2,
+                       .description_nats = count_nats(strongest) + log_choose(clauses, strongest),
+                       .witnesses = (double)learner->sieve.witnesses,
+                       .values = concept_inferred_values(concept),
+                       .thresholds = learner->survey.thresholds,
+                       .attributes = concept->system->attributes.count},
+        .examples = concept->positives,
+        .target = pool_format(&concept->pool, "a %u-CNF over these attributes%s", learner->k,
+                              learner->survey.ranges.count ? " and cuts" : ""),
+        .size = learner->lattice.size,
+        .literals = learner->vocabulary.descriptors.count,
+        .k = learner->k};
+    if (!guarantee.target ||
+        !system_state(concept->system, "max-premise", number_text(learner->k).text))
+        return report_out_of_memory(concept->diagnostics);
+    summarise(learner);
+    return definition_finish(concept, true, guarantee.target, &guarantee.refuted) &&
+           guarantee_state(concept, &guarantee);
+}
+
+bool learn_kcnf(Problem *problem, Diagnostics *diagnostics) {
+    const uint32_t wanted = problem->options.max_premise;
+    Learner learner = {.k = wanted ? wanted : DEFAULT_LITERALS};
+    const bool ok = concept_start(&learner.concept, problem, diagnostics) &&
+                    survey_examples(&learner.concept, &learner.survey) && eliminate(&learner) &&
+                    write_ranges(&learner) && write_clauses(&learner) && conclude(&learner);
+    background_free(&learner.background);
+    pool_free(&learner.lattice.pool);
+    pool_free(&learner.vocabulary.pool);
+    concept_free(&learner.concept);
+    return ok;
+}

@@ -1,0 +1,150 @@
+// The protocol for programs is in docs/pac.md: a JSON object on a line, answered by yes or no.
+#include "compiler/learn/pac/oracle.h"
+
+#include "backends/phrase.h"
+#include "compiler/learn/pac/flag.h"
+
+#include <jansson.h>
+
+static bool start_program(Oracle *oracle) {
+    Concept *concept = oracle->concept;
+    const Options *options = &concept->problem->options;
+    StringList words = {0};
+    if (!process_split(options->oracle_program, &concept->pool, &words, concept->diagnostics))
+        return false;
+    if (!words.count)
+        return report_error(concept->diagnostics, NOWHERE, "--oracle-program names no program");
+    if (!LIST_PUSH(&concept->pool, &words, NULL))
+        return report_out_of_memory(concept->diagnostics);
+    const Program program = {.arguments = words.items, .timeout = options->oracle_timeout};
+    return process_start(&oracle->process, &program, concept->diagnostics);
+}
+
+// An expert's answers are always kept, by default beside the input.
+static const char *answers_path(Concept *concept) {
+    const Problem *problem = concept->problem;
+    if (problem->options.answers || problem->options.oracle || problem->options.oracle_program)
+        return problem->options.answers;
+    const bool named = problem->files.count && strcmp(problem->files.items[0], "-") != 0;
+    return pool_format(&concept->pool, "%s.answers", named ? problem->files.items[0] : "charade");
+}
+
+bool oracle_open(Oracle *oracle, Concept *concept) {
+    const Options *options = &concept->problem->options;
+    oracle->concept = concept;
+    if (options->oracle && options->oracle_program)
+        return report_error(concept->diagnostics, NOWHERE,
+                            "give --oracle or --oracle-program, not both");
+    const bool expert = !options->oracle && !options->oracle_program;
+    if (expert && !concept->diagnostics->on_question)
+        return report_error(concept->diagnostics, NOWHERE,
+                            "the dnf method needs an oracle: give --oracle or --oracle-program");
+    const char *path = answers_path(concept);
+    if (concept->pool.failed)
+        return report_out_of_memory(concept->diagnostics);
+    if (path && !answers_open(&oracle->answers, path, concept->diagnostics))
+        return false;
+    if (expert) {
+        report_summary(concept->diagnostics,
+                       "Your answers are kept in %s, and not asked for again.", path);
+        return true;
+    }
+    return options->oracle ? rule_oracle_start(&oracle->rules, concept) : start_program(oracle);
+}
+
+void oracle_close(Oracle *oracle) {
+    rule_oracle_free(&oracle->rules);
+    process_stop(&oracle->process);
+    answers_close(&oracle->answers);
+    text_free(&oracle->line);
+    text_free(&oracle->reply);
+}
+
+static json_t *datum_json(const Attribute *attribute, Datum datum) {
+    if (!datum_is_known(datum))
+        return json_null();
+    if (attribute->kind == ATTRIBUTE_NUMBER)
+        return attribute->is_date ? json_string(date_text(datum.number).text)
+                                  : json_real(datum.number);
+    const uint32_t truth = flag_true_value(attribute);
+    return truth == NO_INDEX ? json_string(attribute->values.items[datum.value].name)
+                             : json_boolean(datum.value == truth);
+}
+
+static int append_json(const char *bytes, size_t length, void *text) {
+    text_add_bytes(text, bytes, length);
+    return 0;
+}
+
+// With sorted keys, so that kept answers outlive a change in the order of the columns.
+static bool add_case_json(Text *text, const Concept *concept, const Datum *data) {
+    json_t *object = json_object();
+    bool ok = object != NULL;
+    for (uint32_t a = 0; ok && a < concept->system->attributes.count; a++) {
+        const Attribute *attribute = attribute_at(concept->system, a);
+        ok = !concept->describes[a] ||
+             json_object_set_new(object, attribute->name, datum_json(attribute, data[a])) == 0;
+    }
+    ok = ok && json_dump_callback(object, append_json, text, JSON_SORT_KEYS) == 0;
+    json_decref(object);
+    return ok && !text->failed;
+}
+
+static bool ask_program(Oracle *oracle, const char *object, bool *yes) {
+    Diagnostics *diagnostics = oracle->concept->diagnostics;
+    if (!process_ask(&oracle->process, object, NULL, diagnostics) ||
+        !process_ask(&oracle->process, "\n", text_clear(&oracle->reply), diagnostics))
+        return false;
+    const uint32_t truth = flag_reply_truth(text_string(&oracle->reply));
+    *yes = truth == VALUE_TRUE;
+    return truth != NO_INDEX ||
+           report_error(diagnostics, NOWHERE, "the oracle program answered '%.60s', not yes or no",
+                        text_string(&oracle->reply));
+}
+
+static bool ask_expert(Oracle *oracle, const Datum *data, bool *yes) {
+    const Concept *concept = oracle->concept;
+    Diagnostics *diagnostics = concept->diagnostics;
+    const Condition goal = concept_condition(concept, true);
+    Text *question = text_clear(&oracle->reply);
+    text_add(question, "Given ");
+    const size_t before = question->length;
+    phrase_case(question, concept->system, data);
+    text_add(question, question->length == before ? "nothing: " : ": ");
+    phrase_condition(question, concept->system, &goal);
+    text_add(question, "?");
+    if (question->failed)
+        return report_out_of_memory(diagnostics);
+    return diagnostics->on_question(diagnostics->context, text_string(question), yes) ||
+           report_error(diagnostics, NOWHERE, "no answer; run this again to go on from those in %s",
+                        oracle->answers.path);
+}
+
+bool oracle_ask(Oracle *oracle, const Datum *data, bool *yes) {
+    const Concept *concept = oracle->concept;
+    // The goal, a tab and the case: how the file of answers knows the question.
+    Text *line = text_clear(&oracle->line);
+    size_t object = 0;
+    if (oracle->answers.path || !oracle->rules.engine) {
+        const Condition goal = concept_condition(concept, true);
+        phrase_condition(line, concept->system, &goal);
+        text_add(line, "\t");
+        object = line->length;
+        if (!add_case_json(line, concept, data))
+            return report_out_of_memory(concept->diagnostics);
+        const uint32_t kept = answers_find(&oracle->answers, line->bytes);
+        if (kept != NO_INDEX) {
+            *yes = kept == VALUE_TRUE;
+            oracle->recalled++;
+            return true;
+        }
+    }
+    oracle->calls++;
+    if (oracle->rules.engine)
+        *yes = rule_oracle_accepts(&oracle->rules, concept->system, data);
+    else if (!(oracle->process.id ? ask_program(oracle, line->bytes + object, yes)
+                                  : ask_expert(oracle, data, yes)))
+        return false;
+    return !oracle->answers.path ||
+           answers_add(&oracle->answers, line->bytes, *yes, concept->diagnostics);
+}
