@@ -1,0 +1,203 @@
+// charade run RULES CASES: the engine's answers as CSV. Each thread answers the batch that it read.
+#include "compiler/cli/command.h"
+#include "compiler/cli/output.h"
+#include "compiler/run/sheet.h"
+#include "compiler/table/cases.h"
+#include "support/spelling.h"
+
+#include <inttypes.h>
+
+enum { CONFLICTS_SHOWN = 3, ABSENT_COLUMNS_SHOWN = 10 };
+
+typedef struct Conflict {
+    Location where;
+    const char *text;
+} Conflict;
+
+typedef struct Worker {
+    _Alignas(64) Engine *engine;
+    Explainer explainer;
+    Datum *given;
+    Text lines, prose;
+    Conflict conflicts[CONFLICTS_SHOWN]; // the first few since its lines were last written
+    uint32_t conflict_count;
+} Worker;
+
+typedef struct Run {
+    Problem problem;
+    Diagnostics *diagnostics;
+    Plan plan;
+    Sheet sheet;
+    Output output;
+    Pool pool;
+    Worker *workers;
+    uint32_t worker_count;
+    uint64_t case_count, conflict_count;
+} Run;
+
+static bool hire_workers(Run *run, uint32_t count) {
+    const double min_certainty = run->problem.options.min_certainty;
+    run->workers = POOL_NEW(&run->pool, Worker, count);
+    for (; run->workers && run->worker_count < count; run->worker_count++) {
+        Worker *worker = &run->workers[run->worker_count];
+        worker->explainer = (Explainer){.plan = &run->plan, .min_certainty = min_certainty};
+        worker->given = unknown_case(&worker->explainer.pool, &run->problem.system);
+        worker->engine = engine_new(&run->plan, min_certainty);
+        run->pool.failed |= !worker->given || !worker->engine;
+    }
+    if (run->pool.failed)
+        return report_out_of_memory(run->diagnostics);
+    sheet_add_header(&run->sheet, &run->workers[0].lines);
+    return true;
+}
+
+static void answer_case(const Run *run, Worker *worker, Location where) {
+    const Outcome *outcome = engine_run(worker->engine, worker->given);
+    sheet_add_row(&run->sheet, &worker->lines, &worker->explainer, &worker->prose, worker->given,
+                  outcome);
+    if (!outcome->conflict)
+        return;
+    if (run->conflict_count + worker->conflict_count < CONFLICTS_SHOWN) {
+        Text *prose = text_clear(&worker->prose);
+        explain_conflicts(&worker->explainer, prose, worker->given, outcome);
+        worker->conflicts[worker->conflict_count] = (Conflict){
+            where, pool_string(&worker->explainer.pool, text_string(prose), prose->length)};
+    }
+    worker->conflict_count++;
+}
+
+// A write error is reported when the output is closed.
+static bool write_answers(Run *run, Worker *worker) {
+    if (worker->lines.failed || worker->explainer.pool.failed)
+        return report_out_of_memory(run->diagnostics);
+    for (uint32_t i = 0; i < worker->conflict_count && run->conflict_count + i < CONFLICTS_SHOWN;
+         i++)
+        report_warning(run->diagnostics, worker->conflicts[i].where, "%s",
+                       worker->conflicts[i].text);
+    run->conflict_count += worker->conflict_count;
+    worker->conflict_count = 0;
+    fwrite(text_string(&worker->lines), 1, worker->lines.length, run->output.stream);
+    text_clear(&worker->lines);
+    return true;
+}
+
+static void warn_of_absent_column(const Run *run, const Table *table, const char *name) {
+    Speller speller = {.typed = name};
+    LIST_FOR_EACH (const Field, field, &table->fields)
+        if (field->attribute == NO_INDEX)
+            speller_offer(&speller, field->name);
+    report_warning(
+        run->diagnostics,
+        (Location){.file = table->source.path, .line = table->fields.items->where.line},
+        "there is no column '%s', which the rules read, so it is unknown in every case%s",
+        excerpt(name).text, speller_hint(&speller));
+}
+
+// What the rules conclude need not be given.
+static bool warn_of_absent_columns(Run *run, const Table *table) {
+    const RuleSystem *system = &run->problem.system;
+    bool *supplied = POOL_NEW(&run->pool, bool, system->attributes.count);
+    if (!supplied)
+        return report_out_of_memory(run->diagnostics);
+    LIST_FOR_EACH (const Field, field, &table->fields)
+        if (field->attribute != NO_INDEX)
+            supplied[field->attribute] = true;
+    LIST_FOR_EACH (const uint32_t, goal, &system->goals)
+        supplied[*goal] = true;
+    LIST_FOR_EACH (const Rule, rule, &system->rules)
+        for (uint32_t i = 0; i < rule->conclusion_count; i++)
+            supplied[rule->conclusions[i].attribute] |=
+                rule->kind != RULE_AXIOM || !system->goals.count;
+    uint32_t absent = 0;
+    for (uint32_t i = 0; i < system->attributes.count; i++)
+        if (!supplied[i] && run->plan.attributes[i].readers.count &&
+            absent++ < ABSENT_COLUMNS_SHOWN)
+            warn_of_absent_column(run, table, attribute_at(system, i)->name);
+    if (absent > ABSENT_COLUMNS_SHOWN)
+        report_warning(run->diagnostics, (Location){.file = table->source.path},
+                       "in all, %u columns that the rules read are absent", absent);
+    return true;
+}
+
+static void answer_batch(const Run *run, const Cases *cases, uint32_t index) {
+    const Batch *batch = &cases->table.decoders[index].batch;
+    Worker *worker = &run->workers[index];
+    for (uint32_t row = 0; row < batch->lines.count; row++) {
+        cases_row(cases, batch, row, worker->given);
+        answer_case(run, worker, batch_location(batch, batch->lines.items[row], 0));
+    }
+}
+
+static bool answer_table(Run *run, Input input, InputFormat format) {
+    const TableRequest request = {input, format, &run->problem.options, NULL, run->diagnostics};
+    Cases cases;
+    bool ok = cases_open(&cases, &request, &run->problem.system, true) &&
+              warn_of_absent_columns(run, &cases.table) &&
+              hire_workers(run, cases.table.decoder_count);
+    while (!ferror(run->output.stream) && cases_next(&cases, &ok)) {
+        const uint32_t count = cases.table.batch_count;
+#pragma omp parallel for schedule(static, 1) num_threads(count) if (count > 1)
+        for (uint32_t i = 0; i < count; i++)
+            answer_batch(run, &cases, i);
+        for (uint32_t i = 0; ok && i < count; i++) {
+            run->case_count += cases.table.decoders[i].batch.lines.count;
+            ok = write_answers(run, &run->workers[i]);
+        }
+    }
+    cases_close(&cases);
+    return ok;
+}
+
+// The cases are the `example` statements of a .charade file.
+static bool answer_examples(Run *run, Input input) {
+    Problem *problem = &run->problem;
+    const uint32_t first = problem->examples.count;
+    if (!problem_load_examples(problem, input, run->diagnostics) || !hire_workers(run, 1))
+        return false;
+    for (uint32_t row = first; row < problem->examples.count; row++) {
+        examples_row(&problem->examples, row, run->workers->given);
+        LIST_FOR_EACH (const uint32_t, goal, &problem->system.goals)
+            run->workers->given[*goal] = UNKNOWN_DATUM;
+        answer_case(run, run->workers, examples_location(&problem->examples, row));
+        run->case_count++;
+    }
+    return true;
+}
+
+static bool answer_all(Run *run, const char *path) {
+    Problem *problem = &run->problem;
+    if (!plan_build(&run->plan, &problem->system) ||
+        !sheet_build(&run->sheet, &run->plan, problem->options.explain) ||
+        !LIST_PUSH(&problem->system.pool, &problem->files, path))
+        return report_out_of_memory(run->diagnostics);
+    const Input input = {.path = path};
+    const InputFormat format = input_format(path, INPUT_CSV);
+    if (!output_open(&run->output, problem->options.output, &problem->files, run->diagnostics) ||
+        !(format == INPUT_CSV || format == INPUT_ARFF ? answer_table(run, input, format)
+                                                      : answer_examples(run, input)) ||
+        !write_answers(run, run->workers))
+        return false;
+    if (run->conflict_count)
+        report_warning(run->diagnostics, (Location){.file = path},
+                       "%" PRIu64 " of %" PRIu64 " case%s had a conflict", run->conflict_count,
+                       run->case_count, plural(run->case_count));
+    return true;
+}
+
+ExitStatus command_run(const Invocation *invocation) {
+    Run run = {.diagnostics = invocation->diagnostics};
+    bool ok = load_first_operand(invocation, INPUT_CHARADE, &run.problem) &&
+              answer_all(&run, invocation->operands[1]);
+    ok = outputs_close(&run.output, 1, ok, run.diagnostics);
+    for (uint32_t i = 0; i < run.worker_count; i++) {
+        engine_free(run.workers[i].engine);
+        explainer_free(&run.workers[i].explainer);
+        text_free(&run.workers[i].lines);
+        text_free(&run.workers[i].prose);
+    }
+    pool_free(&run.pool);
+    sheet_free(&run.sheet);
+    plan_free(&run.plan);
+    problem_free(&run.problem);
+    return ok ? EXIT_DONE : EXIT_FAILED;
+}

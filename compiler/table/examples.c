@@ -1,0 +1,182 @@
+// Reads a table as examples, declaring attributes for its new columns.
+//
+// A new column whose first rows are numbers is decoded as numbers. If that guess fails, the
+// spellings are needed after all, and the table is read a second time.
+#include "compiler/table/columns.h"
+#include "compiler/table/infer.h"
+
+#include "support/limits.h"
+
+typedef struct Loader {
+    Table table;
+    RuleSystem *system;
+    Columns columns;
+} Loader;
+
+static bool sample_is_numbers(const Table *table, uint32_t column) {
+    bool any = false;
+    LIST_FOR_EACH (const SampleRow, row, &table->sample) {
+        const char *cell = column < row->cells.count ? row->cells.items[column] : "";
+        double number;
+        if (table_is_missing(table, cell, true))
+            continue;
+        if (has_leading_zero(cell, strlen(cell)) ||
+            numeral_read(cell, strlen(cell), table->fields.items[column].decimal, &number) !=
+                NUMERAL_READ)
+            return false;
+        any |= !table_is_missing_number(table, number) && !is_bit_label(table, cell);
+    }
+    return any;
+}
+
+static bool declare_stated_values(Loader *loader, Field *field) {
+    Table *table = &loader->table;
+    if (!declare_field(table, loader->system, field, DECODE_VALUE))
+        return false;
+    for (uint32_t i = 0; i < field->values.count; i++) {
+        const Attribute *attribute = attribute_at(loader->system, field->attribute);
+        const char *value = field->values.items[i];
+        if (*value && attribute_find_value(attribute, value) == NO_INDEX &&
+            system_add_leaf(loader->system, field->attribute, value) == NO_INDEX)
+            return report_out_of_memory(table->diagnostics);
+    }
+    return true;
+}
+
+static bool states_any_value(const Field *field) {
+    for (uint32_t i = 0; i < field->values.count; i++)
+        if (*field->values.items[i])
+            return true;
+    return false;
+}
+
+static Decoding choose_decoding(const Table *table, uint32_t column) {
+    const Field *field = &table->fields.items[column];
+    if (field->ignored)
+        return DECODE_NOTHING;
+    if (field->attribute != NO_INDEX) {
+        const Attribute *attribute = attribute_at(table->system, field->attribute);
+        const bool grows = attribute->inferred && attribute->kind == ATTRIBUTE_NOMINAL;
+        return grows ? DECODE_LABEL : decoding_for(attribute);
+    }
+    if (states_any_value(field))
+        return DECODE_VALUE;
+    return field->holds_labels                ? DECODE_LABEL
+           : field->stated == STATED_NUMBER   ? DECODE_NUMBER
+           : field->stated == STATED_DATE     ? DECODE_DATE
+           : sample_is_numbers(table, column) ? DECODE_GUESS
+                                              : DECODE_LABEL;
+}
+
+static void warn_if_nameless(const Table *table, uint32_t column) {
+    const Field *field = &table->fields.items[column];
+    if (*field->name || !field->ignored)
+        return;
+    LIST_FOR_EACH (const SampleRow, row, &table->sample)
+        if (column < row->cells.count && *row->cells.items[column]) {
+            report_warning(table->diagnostics, field->where,
+                           "column %u has no name, so it is left out", column + 1);
+            return;
+        }
+}
+
+// What the file declares is declared at once; the rest waits until its cells have been seen.
+static bool plan_fields(Loader *loader) {
+    Table *table = &loader->table;
+    bool guesses = false;
+    for (uint32_t i = 0; i < table->fields.count; i++) {
+        Field *field = &table->fields.items[i];
+        field->holds_labels |= field->stated == STATED_LABELS || field->stated == STATED_VALUES;
+        field->decoding = choose_decoding(table, i);
+        guesses |= field->decoding == DECODE_GUESS;
+        warn_if_nameless(table, i);
+        if (field->ignored || field->attribute != NO_INDEX || field->decoding == DECODE_GUESS ||
+            field->decoding == DECODE_LABEL)
+            continue;
+        if (field->decoding == DECODE_VALUE
+                ? !declare_stated_values(loader, field)
+                : !declare_field(table, loader->system, field, field->decoding))
+            return false;
+    }
+    table->source.retain = guesses;
+    return true;
+}
+
+static bool refuse_strays(Table *table, const Batch *batch) {
+    for (uint32_t i = 0; i < batch->strays.count && i <= MAX_ERRORS_SHOWN; i++) {
+        const Remark *stray = &batch->strays.items[i];
+        describe_stray(text_clear(&table->scratch), table, stray, "");
+        report(table->diagnostics, SEVERITY_ERROR,
+               batch_location(batch, stray->line, stray->column), "%s",
+               text_string(&table->scratch));
+    }
+    return !batch->strays.count;
+}
+
+static bool read_rows(Loader *loader) {
+    Table *table = &loader->table;
+    const Source *source = &table->source;
+    bool ok = scan_start(table) && columns_start(&loader->columns);
+    while (scan_next(table, &ok)) {
+        for (uint32_t i = 0; ok && i < table->batch_count; i++)
+            ok = refuse_strays(table, &table->decoders[i].batch);
+        ok = ok && columns_store_round(&loader->columns);
+        if (source->size)
+            report_progress(table->diagnostics, "reading",
+                            fmin((double)source->passed.bytes / (double)source->size, 1));
+    }
+    return ok;
+}
+
+static bool withdraw_wrong_guesses(Table *table) {
+    bool any = false;
+    for (uint32_t i = 0; i < table->decoder_count; i++)
+        for (uint32_t column = 0; column < table->fields.count; column++)
+            if (table->decoders[i].lanes[column].guessed_wrong) {
+                table->fields.items[column].decoding = DECODE_LABEL;
+                any = true;
+            }
+    return any;
+}
+
+static bool read_all(Loader *loader) {
+    Table *table = &loader->table;
+    if (!read_rows(loader))
+        return false;
+    while (withdraw_wrong_guesses(table))
+        if (!source_rewind(&table->source, table->header) || !read_rows(loader))
+            return false;
+    return loader->columns.row_count || table->request->format == INPUT_ARFF ||
+           report_error(table->diagnostics,
+                        (Location){table->source.path, .line = table->header.lines},
+                        "the table is empty: it has no rows below its header");
+}
+
+static bool declare_remaining(Loader *loader) {
+    Table *table = &loader->table;
+    bool ok = true;
+    for (uint32_t i = 0; i < table->fields.count && !table->diagnostics->out_of_memory; i++) {
+        Field *field = &table->fields.items[i];
+        if (field->decoding == DECODE_GUESS) {
+            ok &= declare_field(table, loader->system, field, DECODE_NUMBER);
+        } else if (field->decoding == DECODE_LABEL) {
+            loader->columns.meanings[i] = infer_column(table, loader->system, i);
+            ok &= loader->columns.meanings[i] != NULL;
+            if (loader->columns.meanings[i] && field->attribute == NO_INDEX)
+                report_warning(table->diagnostics, field->where,
+                               "'%s' has no values, so it is left out", excerpt(field->name).text);
+        }
+    }
+    return ok;
+}
+
+bool table_read_examples(const TableRequest *request, RuleSystem *system, Examples *examples) {
+    Loader loader = {.system = system, .columns = {.table = &loader.table, .examples = examples}};
+    Table *table = &loader.table;
+    const bool is_first = !examples || !examples->count;
+    const bool ok = table_open(table, request, system) && table_mark_fields(table, is_first) &&
+                    plan_fields(&loader) && read_all(&loader) && declare_remaining(&loader) &&
+                    (!examples || columns_append(&loader.columns));
+    table_close(table);
+    return ok;
+}
