@@ -88,7 +88,7 @@ static void warn_of_absent_column(const Run *run, const Table *table, const char
             speller_offer(&speller, field->name);
     report_warning(
         run->diagnostics,
-        (Location){.file = table->source.path, .line = table->fields.items->where.line},
+        (Location){.file = table->feed.path, .line = table->fields.items->where.line},
         "there is no column '%s', which the rules read, so it is unknown in every case%s",
         excerpt(name).text, speller_hint(&speller));
 }
@@ -114,7 +114,7 @@ static bool warn_of_absent_columns(Run *run, const Table *table) {
             absent++ < ABSENT_COLUMNS_SHOWN)
             warn_of_absent_column(run, table, attribute_at(system, i)->name);
     if (absent > ABSENT_COLUMNS_SHOWN)
-        report_warning(run->diagnostics, (Location){.file = table->source.path},
+        report_warning(run->diagnostics, (Location){.file = table->feed.path},
                        "in all, %u columns that the rules read are absent", absent);
     return true;
 }

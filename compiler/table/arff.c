@@ -108,13 +108,13 @@ static bool read_attribute(Table *table, Lexer *lexer, Location where) {
 }
 
 static bool read_declarations(Table *table, Text *word) {
-    Source *source = &table->source;
-    for (Span line; source_peek_line(source, &line);) {
-        const Location where = source_location(source, 0);
+    Feed *feed = &table->feed;
+    for (Span line; feed_peek_line(feed, &line);) {
+        const Location where = feed_location(feed, 0);
         if (!line.length)
             return report_error(table->diagnostics, where, "the file %s",
-                                source->passed.lines ? "ends before @data" : "is empty");
-        source_advance(source, (Extent){line.length, 1});
+                                feed->passed.lines ? "ends before @data" : "is empty");
+        feed_advance(feed, (Extent){line.length, 1});
         Lexer lexer = {.at = line.bytes, .end = line.bytes + line.length - 1, .word = word};
         if (peek(&lexer) == '\n')
             continue;
@@ -139,7 +139,7 @@ bool arff_read_header(Table *table) {
     table->pool.failed |= word.failed;
     text_free(&word);
     table->least_width = table->fields.count;
-    table->header = table->source.passed;
+    table->header = table->feed.passed;
     return ok;
 }
 

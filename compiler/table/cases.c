@@ -12,7 +12,7 @@ bool cases_open(Cases *cases, const TableRequest *request, const RuleSystem *sys
     Table *table = &cases->table;
     if (!table_open(table, request, system) || !table_mark_fields(table, false))
         return false;
-    table->source.retain = false;
+    table->feed.retain = false;
     LIST_FOR_EACH (Field, field, &table->fields)
         if (!field->ignored && field->attribute != NO_INDEX &&
             !(hide_goals && system_is_goal(system, field->attribute)))
@@ -49,7 +49,7 @@ static void sum_up_strays(const Cases *cases) {
     for (uint32_t i = 0; i < table->fields.count; i++) {
         const Strays *strays = &cases->strays[i];
         if (strays->count > strays->shown.count)
-            report_warning(table->diagnostics, (Location){.file = table->source.path},
+            report_warning(table->diagnostics, (Location){.file = table->feed.path},
                            "in all, %" PRIu64 " cell%s of '%s' held no declared value, and counted "
                            "as unknown",
                            strays->count, plural(strays->count),

@@ -17,16 +17,16 @@ bool columns_start(Columns *columns) {
 // Room for the whole file is taken at once, judging by its start: growing would copy the columns.
 static bool make_room(Columns *columns) {
     const Table *table = columns->table;
-    const Source *source = &table->source;
+    const Feed *feed = &table->feed;
     Examples *examples = columns->examples;
     size_t rows = columns->row_count;
     if (rows + examples->count > MAX_EXAMPLES)
-        return report_error(table->diagnostics, source_location(source, 0),
+        return report_error(table->diagnostics, feed_location(feed, 0),
                             "there may be at most %d examples", MAX_EXAMPLES);
-    if (!examples->lines.capacity && source->size > source->passed.bytes &&
+    if (!examples->lines.capacity && feed->size > feed->passed.bytes &&
         table->request->format == INPUT_CSV) {
-        const double share = (double)(source->passed.bytes - table->header.bytes) /
-                             (double)(source->size - table->header.bytes);
+        const double share = (double)(feed->passed.bytes - table->header.bytes) /
+                             (double)(feed->size - table->header.bytes);
         rows = (size_t)fmin((double)rows / share * 1.05, MAX_EXAMPLES);
     }
     (void)LIST_RESERVE(&examples->pool, &examples->lines, examples->count + rows);
@@ -78,7 +78,7 @@ static void store_batch(Columns *columns, uint32_t decoder) {
         if (table->fields.items[i].decoding == DECODE_LABEL)
             count_labels(&table->decoders[decoder], i);
         if (examples)
-            copy_column(loader, decoder, i);
+            copy_column(columns, decoder, i);
     }
     for (uint32_t row = 0; examples && row < batch->lines.count; row++)
         examples->lines.items[examples->count + columns->first_rows[decoder] + row] =
@@ -155,7 +155,7 @@ bool columns_append(Columns *columns) {
     Examples *examples = columns->examples;
     const uint32_t attribute_count = table->system->attributes.count;
     const Column **rows = POOL_NEW(&table->pool, const Column *, attribute_count);
-    const char *path = table->source.path;
+    const char *path = table->feed.path;
     const ExampleSource source = {pool_string(&examples->pool, path, strlen(path)),
                                   examples->count};
     if (!rows || !source.file || !interpret_fields(columns) ||

@@ -82,12 +82,12 @@ static Sampler sample_best(Table *table, Span lines) {
 
 // Widens the window until it shows enough rows to judge by.
 static bool read_sample(Table *table, Sampler *sampler) {
-    Source *source = &table->source;
+    Feed *feed = &table->feed;
     for (size_t wanted = FIRST_WINDOW;; wanted *= 2) {
-        if (!source_fill(source, wanted))
+        if (!feed_fill(feed, wanted))
             return false;
-        const bool is_last_try = source->ended || wanted >= MAX_ROW_BYTES;
-        *sampler = sample_best(table, whole_lines(source_window(source)));
+        const bool is_last_try = feed->ended || wanted >= MAX_ROW_BYTES;
+        *sampler = sample_best(table, whole_lines(feed_window(feed)));
         if (table->pool.failed)
             return report_out_of_memory(table->diagnostics);
         if (is_last_try || sampler->status == CSV_TEXT_AFTER_QUOTE ||
@@ -97,13 +97,13 @@ static bool read_sample(Table *table, Sampler *sampler) {
     if (sampler->rows.count)
         return true;
     if (sampler->status == CSV_TEXT_AFTER_QUOTE)
-        return report_error(table->diagnostics, source_location(source, sampler->through.lines),
+        return report_error(table->diagnostics, feed_location(feed, sampler->through.lines),
                             TEXT_AFTER_QUOTE);
-    if (sampler->status == CSV_OPEN_QUOTE || !source->ended)
-        return report_endless_row(source, sampler->through.lines, source->ended);
-    return report_error(table->diagnostics, source_location(source, 0),
-                        source->passed.lines ? "the file is empty from here on: it has no header"
-                                             : "the file is empty");
+    if (sampler->status == CSV_OPEN_QUOTE || !feed->ended)
+        return report_endless_row(feed, sampler->through.lines, feed->ended);
+    return report_error(table->diagnostics, feed_location(feed, 0),
+                        feed->passed.lines ? "the file is empty from here on: it has no header"
+                                           : "the file is empty");
 }
 
 static bool take_separator(Table *table) {
@@ -120,25 +120,25 @@ static bool take_separator(Table *table) {
 
 // Passes the lines above --header-line, or a first line such as "sep=;", which Excel reads.
 static bool skip_stated_lines(Table *table) {
-    Source *source = &table->source;
-    if (!source_fill(source, FIRST_WINDOW))
+    Feed *feed = &table->feed;
+    if (!feed_fill(feed, FIRST_WINDOW))
         return false;
-    const Span start = source_window(source);
+    const Span start = feed_window(feed);
     const uint32_t header_line = table->request->options->header_line;
     const size_t hint = sizeof "sep=;\n" - 1;
     if (header_line != 1 && start.length >= hint && !memcmp(start.bytes, "sep=", hint - 2) &&
         start.bytes[hint - 1] == '\n' && !strchr("\"\n", start.bytes[hint - 2])) {
         if (!table->separator)
             table->separator = start.bytes[hint - 2];
-        source_advance(source, (Extent){hint, 1});
+        feed_advance(feed, (Extent){hint, 1});
     }
-    while (source->passed.lines + 1 < header_line) {
+    while (feed->passed.lines + 1 < header_line) {
         Span line;
-        if (!source_peek_line(source, &line))
+        if (!feed_peek_line(feed, &line))
             return false;
         if (!line.length)
             break;
-        source_advance(source, (Extent){line.length, 1});
+        feed_advance(feed, (Extent){line.length, 1});
     }
     return true;
 }
@@ -218,8 +218,8 @@ static bool rows_have_spare_cell(const Table *table) {
 }
 
 static bool add_fields(Table *table, const SampleRow *header) {
-    Location where = source_location(&table->source, header->line);
-    const Span text = {source_window(&table->source).bytes, header->through.bytes};
+    Location where = feed_location(&table->feed, header->line);
+    const Span text = {feed_window(&table->feed).bytes, header->through.bytes};
     if (memchr(text.bytes, '\0', text.length))
         return report_error(table->diagnostics, where, "this is a binary file (it has a NUL byte)");
     for (where.column = 1; where.column <= header->cells.count; where.column++) {
@@ -238,7 +238,7 @@ bool csv_read_header(Table *table) {
     const bool is_stated = table->request->options->header_line;
     const uint32_t above = is_stated ? 0 : find_header(table, &sampler);
     SampleRow *header = &sampler.rows.items[above];
-    const Location where = source_location(&table->source, header->line);
+    const Location where = feed_location(&table->feed, header->line);
     if (!is_stated && looks_like_data(header) && !count_attribute_names(table, header))
         return report_error(table->diagnostics, where,
                             "this row looks like data, not a header; add a row of column names, "
@@ -250,7 +250,7 @@ bool csv_read_header(Table *table) {
     table->sample = (Sample){.items = header + 1, .count = sampler.rows.count - above - 1};
     if (!add_fields(table, header))
         return false;
-    source_advance(&table->source, header->through);
-    table->header = table->source.passed;
+    feed_advance(&table->feed, header->through);
+    table->header = table->feed.passed;
     return true;
 }

@@ -1,7 +1,7 @@
 // Splits lines of CSV into cells and rows, with libcsv.
 #pragma once
 
-#include "compiler/table/source.h"
+#include "compiler/table/feed.h"
 
 typedef struct CsvVisitor {
     void (*cell)(void *text, size_t length, void *context);

@@ -98,7 +98,7 @@ static bool plan_fields(Loader *loader) {
                 : !declare_field(table, loader->system, field, field->decoding))
             return false;
     }
-    table->source.retain = guesses;
+    table->feed.retain = guesses;
     return true;
 }
 
@@ -115,15 +115,15 @@ static bool refuse_strays(Table *table, const Batch *batch) {
 
 static bool read_rows(Loader *loader) {
     Table *table = &loader->table;
-    const Source *source = &table->source;
+    const Feed *feed = &table->feed;
     bool ok = scan_start(table) && columns_start(&loader->columns);
     while (scan_next(table, &ok)) {
         for (uint32_t i = 0; ok && i < table->batch_count; i++)
             ok = refuse_strays(table, &table->decoders[i].batch);
         ok = ok && columns_store_round(&loader->columns);
-        if (source->size)
+        if (feed->size)
             report_progress(table->diagnostics, "reading",
-                            fmin((double)source->passed.bytes / (double)source->size, 1));
+                            fmin((double)feed->passed.bytes / (double)feed->size, 1));
     }
     return ok;
 }
@@ -144,11 +144,11 @@ static bool read_all(Loader *loader) {
     if (!read_rows(loader))
         return false;
     while (withdraw_wrong_guesses(table))
-        if (!source_rewind(&table->source, table->header) || !read_rows(loader))
+        if (!feed_rewind(&table->feed, table->header) || !read_rows(loader))
             return false;
     return loader->columns.row_count || table->request->format == INPUT_ARFF ||
            report_error(table->diagnostics,
-                        (Location){table->source.path, .line = table->header.lines},
+                        (Location){table->feed.path, .line = table->header.lines},
                         "the table is empty: it has no rows below its header");
 }
 

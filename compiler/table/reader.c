@@ -10,23 +10,10 @@ static bool ran_out(const Table *table) {
     return table->pool.failed || table->scratch.failed;
 }
 
-static bool split_list(Table *table, const char *list, StringList *items) {
-    while (list && *list) {
-        const size_t length = strcspn(list, ",");
-        name_tidy(&table->scratch, list, length);
-        const char *item =
-            pool_string(&table->pool, text_string(&table->scratch), table->scratch.length);
-        if (item && *item)
-            (void)LIST_PUSH(&table->pool, items, item);
-        list += length + (list[length] == ',');
-    }
-    return !ran_out(table) || report_out_of_memory(table->diagnostics);
-}
-
 static bool list_missing(Table *table) {
     const char *given = table->request->options->missing;
-    if (!split_list(table, given ? given : "?,NA,N/A,NaN", &table->missing))
-        return false;
+    if (!split_list(&table->pool, given ? given : "?,NA,N/A,NaN", &table->missing))
+        return report_out_of_memory(table->diagnostics);
     for (uint32_t i = 0; i < table->missing.count; i++) {
         const char *text = table->missing.items[i];
         double number;
@@ -139,8 +126,7 @@ bool table_open(Table *table, const TableRequest *request, const RuleSystem *sys
             return report_out_of_memory(table->diagnostics);
     const bool ok =
         list_missing(table) &&
-        source_open(&table->source, request->input, request->options->encoding,
-                    table->diagnostics) &&
+        feed_open(&table->feed, request->input, request->options->encoding, table->diagnostics) &&
         (request->format == INPUT_ARFF ? arff_read_header(table) : csv_read_header(table)) &&
         bind_fields(table) && choose_decimal_marks(table);
     return ok && (!ran_out(table) || report_out_of_memory(table->diagnostics));
@@ -148,7 +134,7 @@ bool table_open(Table *table, const TableRequest *request, const RuleSystem *sys
 
 void table_close(Table *table) {
     scan_stop(table);
-    source_close(&table->source);
+    feed_close(&table->feed);
     text_free(&table->scratch);
     pool_free(&table->pool);
 }
@@ -196,8 +182,8 @@ static bool mark_listed(const ColumnFinder *columns, const char *list, bool igno
     // A name may itself hold a comma.
     if (list && find_column(columns, list))
         names = (StringList){.items = &list, .count = 1};
-    else if (!split_list(table, list, &names))
-        return false;
+    else if (list && !split_list(&table->pool, list, &names))
+        return report_out_of_memory(table->diagnostics);
     for (uint32_t i = 0; i < names.count; i++) {
         Field *field = find_column(columns, names.items[i]);
         if (field)

@@ -4,9 +4,9 @@
 // cuts the text into pieces, which threads decode into batches.
 #pragma once
 
+#include "compiler/table/feed.h"
 #include "compiler/table/names.h"
 #include "compiler/table/numeral.h"
-#include "compiler/table/source.h"
 #include "compiler/table/table.h"
 
 // What the file itself says of a column. CSV says nothing.
@@ -59,7 +59,7 @@ typedef struct Table {
     const RuleSystem *system;
     Pool pool;
     Text scratch;
-    Source source;
+    Feed feed;
     NameMatcher attribute_names;
     StringList missing;
     NumberList missing_numbers;

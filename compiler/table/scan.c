@@ -15,10 +15,10 @@ enum {
 };
 
 static uint32_t decoders_worth_having(const Table *table) {
-    const Source *source = &table->source;
-    const size_t worth = source->size    ? source->size / BYTES_FOR_A_THREAD
-                         : source->ended ? 1
-                                         : MOST_DECODERS;
+    const Feed *feed = &table->feed;
+    const size_t worth = feed->size    ? feed->size / BYTES_FOR_A_THREAD
+                         : feed->ended ? 1
+                                       : MOST_DECODERS;
     const uint32_t threads = options_threads(table->request->options);
     const uint32_t most = threads < MOST_DECODERS ? threads : MOST_DECODERS;
     return worth > most ? most : worth ? (uint32_t)worth : 1;
@@ -58,12 +58,12 @@ static bool accept_batches(Table *table, const Span *pieces, uint32_t count) {
         Batch *batch = &table->decoders[i].batch;
         if (decoder_ran_out(&table->decoders[i]))
             return report_out_of_memory(table->diagnostics);
-        batch->start = source_location(&table->source, 0);
+        batch->start = feed_location(&table->feed, 0);
         if (!batch->extent.bytes)
             return i || !batch->fault.text ||
                    report_error(table->diagnostics, batch_location(batch, 0, batch->fault.column),
                                 "%s", batch->fault.text);
-        source_advance(&table->source, batch->extent);
+        feed_advance(&table->feed, batch->extent);
         table->batch_count++;
         if (batch->extent.bytes < pieces[i].length)
             break;
@@ -81,18 +81,18 @@ static bool decode_round(Table *table, Span lines, uint32_t threads) {
 }
 
 static bool read_round(Table *table) {
-    Source *source = &table->source;
-    const size_t grown = source->passed.bytes / PIECES_BEFORE_GROWING;
+    Feed *feed = &table->feed;
+    const size_t grown = feed->passed.bytes / PIECES_BEFORE_GROWING;
     const size_t piece = grown < SMALL_PIECE   ? SMALL_PIECE
                          : grown < LARGE_PIECE ? grown
                                                : LARGE_PIECE;
     uint32_t threads = table->decoder_count;
     // Until the first row ends, try again with more text, all in one piece.
     for (size_t wanted = piece * threads;; wanted *= 2, threads = 1) {
-        if (!source_fill(source, wanted))
+        if (!feed_fill(feed, wanted))
             return false;
-        Span window = source_window(source);
-        const bool is_all = source->ended && window.length <= wanted;
+        Span window = feed_window(feed);
+        const bool is_all = feed->ended && window.length <= wanted;
         window.length = window.length < wanted ? window.length : wanted;
         const Span lines = whole_lines(window);
         if (lines.length && !decode_round(table, lines, threads))
@@ -100,9 +100,9 @@ static bool read_round(Table *table) {
         if (table->batch_count || !window.length)
             return true;
         if (is_all && threads == 1)
-            return report_endless_row(source, 0, true);
+            return report_endless_row(feed, 0, true);
         if (wanted > MAX_ROW_BYTES)
-            return report_endless_row(source, 0, false);
+            return report_endless_row(feed, 0, false);
     }
 }
 

@@ -18,7 +18,7 @@ typedef struct Extent {
     uint32_t lines;
 } Extent;
 
-typedef struct Source {
+typedef struct Feed {
     const char *path, *encoding;
     Diagnostics *diagnostics;
     FILE *file;
@@ -30,31 +30,31 @@ typedef struct Source {
     Extent passed; // all that came before the window
     bool retain;   // keep what has passed, if rewinding needs it; clear it to stream
     bool converts, begun, ended, after_return, line_open;
-} Source;
+} Feed;
 
-// A NULL encoding is UTF-8. Call source_close either way.
-bool source_open(Source *source, Input input, const char *encoding, Diagnostics *diagnostics);
-void source_close(Source *source);
+// A NULL encoding is UTF-8. Call feed_close either way.
+bool feed_open(Feed *feed, Input input, const char *encoding, Diagnostics *diagnostics);
+void feed_close(Feed *feed);
 
 // Widens the window to at least `wanted` bytes, or to the end of the input. This moves it.
-bool source_fill(Source *source, size_t wanted);
+bool feed_fill(Feed *feed, size_t wanted);
 // The window's first line, with its end; empty at the end of the input.
-bool source_peek_line(Source *source, Span *line);
-void source_advance(Source *source, Extent extent);
+bool feed_peek_line(Feed *feed, Span *line);
+void feed_advance(Feed *feed, Extent extent);
 // Goes back to where `passed` was the given extent.
-bool source_rewind(Source *source, Extent to);
+bool feed_rewind(Feed *feed, Extent to);
 
-static inline Span source_window(const Source *source) {
-    return (Span){text_string(&source->text) + source->start, source->text.length - source->start};
+static inline Span feed_window(const Feed *feed) {
+    return (Span){text_string(&feed->text) + feed->start, feed->text.length - feed->start};
 }
 
 // The place of a line, counted from 0 at the start of the window.
-static inline Location source_location(const Source *source, uint32_t line) {
-    return (Location){.file = source->path, .line = source->passed.lines + line + 1};
+static inline Location feed_location(const Feed *feed, uint32_t line) {
+    return (Location){.file = feed->path, .line = feed->passed.lines + line + 1};
 }
 
 // For a row that runs to the end of the input, or else past MAX_ROW_BYTES.
-bool report_endless_row(const Source *source, uint32_t line, bool at_end);
+bool report_endless_row(const Feed *feed, uint32_t line, bool at_end);
 
 // The longest start of the span that is whole lines.
 Span whole_lines(Span span);
