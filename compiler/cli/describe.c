@@ -105,7 +105,7 @@ static void describe_origin(Text *text, Pool *pool, const char *table, const cha
     else
         text_add(&route, table);
     text_add(text, "examples ");
-    phrase_quoted(text, text_string(&route));
+    phrase_name(text, text_string(&route));
     text_add(text, "\n");
     text->failed |= route.failed;
     text_free(&route);
