@@ -60,8 +60,12 @@ uint64_t lattice_survivors(const Lattice *lattice) {
     return survivors;
 }
 
-// The last index at which an ascending table, that starts with 0, is at most `rank`.
-static uint32_t last_at_most(const uint32_t *table, uint32_t count, uint32_t rank) {
+// The last index at which an ascending table, that starts with 0, is at most `rank`. Runs are
+// mostly visited in order, so it is usually the `hint` or the next.
+static uint32_t last_at_most(const uint32_t *table, uint32_t count, uint32_t rank, uint32_t hint) {
+    for (uint32_t index = hint; index < count && index <= hint + 1; index++)
+        if (table[index] <= rank && rank < table[index + 1])
+            return index;
     uint32_t index = 0;
     for (; count > 1; count -= count / 2)
         index += table[index + count / 2] <= rank ? count / 2 : 0;
@@ -75,7 +79,8 @@ void lattice_run(const Lattice *lattice, uint32_t cost, uint32_t rank, Run *run)
     uint32_t end_part = vocabulary->parts.count;
     while (cost - stem->cost > 1) {
         const uint32_t *below = lattice->levels[cost - stem->cost].below;
-        const uint32_t p = last_at_most(below, end_part, rank - run->first);
+        const uint32_t p =
+            last_at_most(below, end_part, rank - run->first, stem->parts[stem->count]);
         const Part *part = &vocabulary->parts.items[p];
         run->first += below[p];
         stem->parts[stem->count++] = p;

@@ -43,7 +43,7 @@ bool lattice_build(Lattice *lattice, const Vocabulary *vocabulary, uint32_t k,
 
 uint64_t lattice_survivors(const Lattice *lattice);
 
-// The run that holds a rank.
+// Moves `run`, which may be zeroed, to the one that holds a rank.
 void lattice_run(const Lattice *lattice, uint32_t cost, uint32_t rank, Run *run);
 // The term of a rank within its run.
 void lattice_term(const Lattice *lattice, const Run *run, uint32_t cost, uint32_t rank, Term *term);

@@ -8,11 +8,21 @@ enum {
     BLOCK_BITS = 64 * BLOCK_WORDS,
     BATCH_BYTES = 4 << 20,
     MAX_BATCH_BLOCKS = 32,
+    // A short batch stays in the cache, but a long one visits the live clauses less often.
+    SHORT_BATCH = 4 * BLOCK_BITS,
+    CELL_PADDING = 32, // one cache line
     SLICE_RANKS = 1 << 16,
     // Threads pay from so many live clauses. In the first batch most die at a glance.
     PARALLEL_CLAUSES = 1 << 15,
     PARALLEL_FIRST_CLAUSES = 1 << 22,
 };
+
+static void size_batch(Sieve *sieve) {
+    const uint32_t room = (uint32_t)sieve->cover_stride * 64;
+    const bool few_clauses = !sieve->examples || lattice_survivors(sieve->lattice) < SHORT_BATCH;
+    sieve->capacity = few_clauses && SHORT_BATCH < room ? SHORT_BATCH : room;
+    sieve->cell_stride = sieve->capacity + CELL_PADDING;
+}
 
 bool sieve_start(Sieve *sieve, Lattice *lattice, Kernel kernel, uint32_t threads) {
     const size_t axes = lattice->vocabulary->axes.count;
@@ -24,13 +34,13 @@ bool sieve_start(Sieve *sieve, Lattice *lattice, Kernel kernel, uint32_t threads
     *sieve = (Sieve){.lattice = lattice,
                      .kernel = kernel_resolve(kernel),
                      .threads = threads,
-                     .capacity = (uint32_t)(blocks * BLOCK_BITS),
-                     .cell_stride = blocks * BLOCK_BITS + 64 / sizeof(uint16_t),
+
                      .cover_stride = blocks * BLOCK_WORDS};
+    size_batch(sieve);
     Pool *pool = &lattice->pool;
-    sieve->cells = POOL_NEW(pool, uint16_t, axes * sieve->cell_stride);
+    sieve->cells = POOL_NEW(pool, uint16_t, axes * (blocks * BLOCK_BITS + CELL_PADDING));
     sieve->covers = POOL_NEW(pool, uint64_t, descriptors * sieve->cover_stride);
-    sieve->heads = POOL_NEW(pool, uint64_t, descriptors);
+    sieve->heads = POOL_NEW(pool, uint64_t, descriptors + BLOCK_WORDS);
     sieve->fatal = POOL_NEW(pool, uint64_t, sieve->cover_stride);
     return !pool->failed;
 }
@@ -57,12 +67,12 @@ static uint32_t place(Sieve *sieve, const Axis *axis, Datum datum) {
 void sieve_add(Sieve *sieve, const Datum *row) {
     const Vocabulary *vocabulary = sieve->lattice->vocabulary;
     uint16_t *cell = sieve->cells + sieve->count;
-    LIST_FOR_EACH (const Axis, axis, &vocabulary->axes) {
+    const size_t stride = sieve->cell_stride;
+    const Axis *axis = vocabulary->axes.items;
+    for (uint32_t left = vocabulary->axes.count; left; left--, axis++, cell += stride) {
         const Datum *datum = &row[axis->attribute];
-        const bool is_leaf =
-            datum->value < attribute_at(vocabulary->system, axis->attribute)->leaf_count;
-        *cell = (uint16_t)(is_leaf ? datum->value : place(sieve, axis, *datum));
-        cell += sieve->cell_stride;
+        *cell =
+            (uint16_t)(datum->value < axis->leaf_count ? datum->value : place(sieve, axis, *datum));
     }
     sieve->count++;
 }
@@ -106,8 +116,10 @@ void sieve_flush(Sieve *sieve) {
         sift_level(sieve, cost);
     sieve->witnesses += bits_count(sieve->fatal, sieve->cover_stride);
     sieve->examples += sieve->count;
-    sieve->count = 0;
-    const size_t bytes = sieve->cover_stride * sizeof(uint64_t);
+    const size_t bytes = bits_words(sieve->count) * sizeof(uint64_t);
     memset(sieve->fatal, 0, bytes);
-    memset(sieve->covers, 0, sieve->lattice->vocabulary->descriptors.count * bytes);
+    for (uint32_t d = 0; d < sieve->lattice->vocabulary->descriptors.count; d++)
+        memset(sieve->covers + d * sieve->cover_stride, 0, bytes);
+    sieve->count = 0;
+    size_batch(sieve);
 }

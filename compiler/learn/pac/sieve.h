@@ -18,7 +18,7 @@ typedef struct Sieve {
     size_t cell_stride, cover_stride;
     uint16_t *cells;  // for each axis, the cell of each example
     uint64_t *covers; // for each descriptor, the examples on which it holds
-    uint64_t *heads;  // the first word of each cover, side by side
+    uint64_t *heads;  // the first word of each cover, side by side, and a spare block
     uint64_t *fatal;  // the witnesses in the batch
 } Sieve;
 

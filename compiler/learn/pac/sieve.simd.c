@@ -65,83 +65,104 @@ static void gather_covers(const Sieve *sieve, const Term *term, Covers *covers) 
     }
 }
 
-// Whether the term covers an example of the batch; the first is a witness.
-static bool finds_witness(const Sieve *sieve, const Term *term) {
-    Covers covers;
-    gather_covers(sieve, term, &covers);
-    const size_t words = bits_words(sieve->count);
-    for (size_t w = 0; w < words; w += VECTOR_WORDS) {
+// Whether the covers share an example within a range of words; the first is a witness.
+static inline bool finds_witness(const Sieve *sieve, const Covers *covers, size_t first,
+                                 size_t end) {
+    for (size_t w = first; w < end; w += VECTOR_WORDS) {
         Vector common = ~(Vector){0};
-        for (uint32_t i = 0; i < covers.count; i++)
-            common &= vector_load(covers.of[i] + w);
+        for (uint32_t i = 0; i < covers->count; i++)
+            common &= vector_load(covers->of[i] + w);
         if (!vector_any(common))
             continue;
-        size_t lane = 0;
-        while (!common[lane])
-            lane++;
-        add_witnesses(sieve, w + lane, common[lane] & -common[lane]);
+        uint64_t lanes[VECTOR_WORDS];
+        vector_store(lanes, common);
+        const uint32_t example = bits_next(lanes, VECTOR_WORDS, 0);
+        add_witnesses(sieve, w + example / 64, UINT64_C(1) << example % 64);
         return true;
     }
     return false;
 }
 
-// The very first 64 examples kill most clauses, so they are tried on a word of clauses at once.
-// The ranks from `first` to `end` lie in one run, and are all alive.
-static uint32_t sift_heads(const Sieve *sieve, const Run *run, uint64_t *alive, uint32_t first,
-                           uint32_t end) {
-    Covers covers;
-    gather_covers(sieve, &run->stem, &covers);
-    uint64_t stem = UINT64_MAX, witnesses = 0;
-    for (uint32_t i = 0; i < covers.count; i++)
-        stem &= covers.of[i][0];
-    uint32_t dead = 0;
-    while (first < end) {
-        const uint64_t room = 64 - first % 64, count = end - first < room ? end - first : room;
-        const uint64_t *heads = sieve->heads + (first - run->first);
-        uint64_t falsified = 0;
-        for (uint64_t i = 0; i < count; i++) {
-            const uint64_t common = stem & heads[i];
-            witnesses |= common & -common;
-            falsified |= (uint64_t)(common != 0) << i;
-        }
-        alive[first / 64] &= ~(falsified << first % 64);
-        dead += (uint32_t)__builtin_popcountll(falsified);
-        first += (uint32_t)count;
+// A bit for each of up to 64 heads: whether it meets the stem.
+static inline uint64_t heads_meeting(uint64_t stem, const uint64_t *heads, uint32_t count,
+                                     Vector *witnesses) {
+    static const uint64_t lane_bits[BLOCK_WORDS] = {1, 2, 4, 8, 16, 32, 64, 128};
+    const uint64_t wanted = UINT64_MAX >> (64 - count);
+    Vector bits = vector_load(lane_bits), meeting = {0};
+    for (uint32_t i = 0; i < count; i += VECTOR_WORDS, bits <<= VECTOR_WORDS) {
+        const Vector common = vector_load(heads + i) & stem & (Vector)((bits & wanted) != 0);
+        *witnesses |= common & -common;
+        meeting |= bits & (Vector)(common != 0);
     }
-    add_witnesses(sieve, 0, witnesses);
-    return dead;
+    return vector_sum(meeting);
 }
 
-static uint32_t sift_run(const Sieve *sieve, const Run *run, uint32_t cost, uint32_t first,
-                         uint32_t end) {
-    const Lattice *lattice = sieve->lattice;
-    uint64_t *alive = lattice->levels[cost].alive;
-    uint32_t dead = 0;
-    // A clause cannot die while a shorter one within it lives.
-    if (run->stem.cost < cost) {
-        if (lattice_survives(lattice, &run->stem, NO_INDEX))
-            return 0;
-        if (!sieve->examples)
-            dead = sift_heads(sieve, run, alive, first, end);
+// The work on one range of ranks.
+typedef struct Slice {
+    const Sieve *sieve;
+    uint32_t cost, dead;
+    uint64_t *alive;
+    Run run;
+    Vector witnesses; // among the first 64 examples
+} Slice;
+
+// The very first 64 examples kill most clauses, so they are tried on a word of clauses at once.
+static void sift_heads(Slice *slice, const Covers *covers, uint32_t first, uint32_t end) {
+    uint64_t stem = UINT64_MAX;
+    for (uint32_t i = 0; i < covers->count; i++)
+        stem &= covers->of[i][0];
+    while (first < end) {
+        const uint32_t room = 64 - first % 64, count = end - first < room ? end - first : room;
+        const uint64_t falsified = heads_meeting(
+            stem, slice->sieve->heads + (first - slice->run.first), count, &slice->witnesses);
+        slice->alive[first / 64] &= ~(falsified << first % 64);
+        slice->dead += (uint32_t)__builtin_popcountll(falsified);
+        first += count;
     }
-    for (uint32_t rank = first; (rank = bits_next(alive, bits_words(end), rank)) < end; rank++) {
-        Term term;
-        lattice_term(lattice, run, cost, rank, &term);
-        if (!lattice_has_shorter(lattice, &term) && finds_witness(sieve, &term)) {
-            bits_remove(alive, rank);
-            dead++;
+}
+
+// A clause cannot die while a shorter one within it lives. That is worth looking up only once a
+// first block of examples has spared it.
+static bool is_falsified(const Slice *slice, const Covers *covers, uint32_t rank) {
+    const Sieve *sieve = slice->sieve;
+    if (finds_witness(sieve, covers, 0, BLOCK_WORDS))
+        return true;
+    Term term;
+    lattice_term(sieve->lattice, &slice->run, slice->cost, rank, &term);
+    return !lattice_has_shorter(sieve->lattice, &term) &&
+           finds_witness(sieve, covers, BLOCK_WORDS, bits_words(sieve->count));
+}
+
+// The ranks from `first` to `end` lie in the slice's run.
+static void sift_run(Slice *slice, uint32_t first, uint32_t end) {
+    const Sieve *sieve = slice->sieve;
+    const Run *run = &slice->run;
+    const bool has_tail = run->stem.cost < slice->cost;
+    if (has_tail && sieve->examples && lattice_survives(sieve->lattice, &run->stem, NO_INDEX))
+        return;
+    Covers covers;
+    gather_covers(sieve, &run->stem, &covers);
+    if (has_tail && !sieve->examples)
+        sift_heads(slice, &covers, first, end);
+    covers.count = slice->cost;
+    for (uint32_t rank = first; (rank = bits_next(slice->alive, bits_words(end), rank)) < end;
+         rank++) {
+        if (has_tail)
+            covers.of[slice->cost - 1] = sieve->covers + (rank - run->first) * sieve->cover_stride;
+        if (is_falsified(slice, &covers, rank)) {
+            bits_remove(slice->alive, rank);
+            slice->dead++;
         }
     }
-    return dead;
 }
 
 uint32_t KERNEL_NAME(sieve_slice)(const Sieve *sieve, uint32_t cost, uint32_t first, uint32_t end) {
-    const uint64_t *alive = sieve->lattice->levels[cost].alive;
-    uint32_t dead = 0;
-    Run run;
-    for (; (first = bits_next(alive, bits_words(end), first)) < end; first = run.end) {
-        lattice_run(sieve->lattice, cost, first, &run);
-        dead += sift_run(sieve, &run, cost, first, run.end < end ? run.end : end);
+    Slice slice = {.sieve = sieve, .cost = cost, .alive = sieve->lattice->levels[cost].alive};
+    for (; (first = bits_next(slice.alive, bits_words(end), first)) < end; first = slice.run.end) {
+        lattice_run(sieve->lattice, cost, first, &slice.run);
+        sift_run(&slice, first, slice.run.end < end ? slice.run.end : end);
     }
-    return dead;
+    for (int lane = 0; lane < VECTOR_WORDS; lane++)
+        add_witnesses(sieve, 0, slice.witnesses[lane]);
+    return slice.dead;
 }

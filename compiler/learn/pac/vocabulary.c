@@ -144,6 +144,7 @@ static bool add_axis(Vocabulary *vocabulary, const Condition *conditions, uint32
                        .attribute = attribute,
                        .axis = {.attribute = conditions->attribute,
                                 .cell_count = cell_count,
+                                .leaf_count = attribute->leaf_count,
                                 .first_part = vocabulary->parts.count,
                                 .first_descriptor = vocabulary->descriptors.count},
                        .words = bits_words(cell_count)};

@@ -23,7 +23,7 @@ typedef struct Part {
 
 // An attribute that has parts. Its parts are adjacent, cheapest first, and so are its descriptors.
 typedef struct Axis {
-    uint32_t attribute, cell_count;
+    uint32_t attribute, cell_count, leaf_count;
     uint32_t first_part, end_part, first_descriptor, end_descriptor;
 } Axis;
 
