@@ -1,53 +1,100 @@
-// Open addressing with linear probing, at most half full.
+// Open addressing with linear probing. Every cell of a table is looked up here, so a short key is
+// packed into its slot, and a small index is kept sparse: a collision costs a mispredicted branch.
 #include "support/name_index.h"
 
 #include <string.h>
 
+enum { WORD = sizeof(uint64_t), SPARSE_CAPACITY = 1024 };
+
 typedef struct NameSlot {
-    const void *key;
-    uint32_t length, value;
+    union {
+        uint64_t packed; // a key of at most WORD bytes
+        const char *key;
+    };
+    uint32_t size; // one more than the key's length; 0 in an empty slot
+    uint32_t value;
 } NameSlot;
 
-static uint32_t hash_bytes(const unsigned char *bytes, size_t length) {
-    const uint64_t golden_ratio = 0x9E3779B97F4A7C15U;
-    uint64_t hash = length, word = 0;
-    for (; length >= sizeof word; bytes += sizeof word, length -= sizeof word) {
-        memcpy(&word, bytes, sizeof word);
-        hash = (hash ^ word) * golden_ratio;
-        hash ^= hash >> 32;
-    }
-    for (word = 0; length;)
-        word = word << 8 | bytes[--length];
-    hash = (hash ^ word) * golden_ratio;
-    return (uint32_t)(((hash ^ hash >> 32) * golden_ratio) >> 32);
+static inline uint64_t load(const char *bytes, size_t size) {
+    uint64_t word = 0;
+    memcpy(&word, bytes, size);
+    return word;
 }
 
-static NameSlot *slot_for(const NameIndex *index, const void *key, size_t length) {
-    for (uint32_t at = hash_bytes(key, length);; at++) {
-        NameSlot *slot = &index->slots[at & (index->capacity - 1)];
-        if (!slot->key || (slot->length == length && memcmp(slot->key, key, length) == 0))
+// Overlapping loads take in every byte without a loop, so keys of one length pack differently.
+static inline uint64_t pack(const char *key, size_t length) {
+    if (length >= WORD / 2)
+        return load(key, WORD / 2) ^ __builtin_bswap64(load(key + length - WORD / 2, WORD / 2));
+    return length ? (uint64_t)(uint8_t)key[0] | (uint64_t)(uint8_t)key[length / 2] << 8 |
+                        (uint64_t)(uint8_t)key[length - 1] << 16
+                  : 0;
+}
+
+static inline uint64_t mix(uint64_t word) {
+    const uint64_t golden_ratio = 0x9E3779B97F4A7C15U;
+    return (word ^ word >> 29) * golden_ratio;
+}
+
+static inline uint32_t first_place(const NameIndex *index, uint64_t hash) {
+    return (uint32_t)((mix(hash) >> 32) * index->capacity >> 32);
+}
+
+static inline NameSlot *short_slot(const NameIndex *index, uint64_t packed, size_t length) {
+    for (uint32_t at = first_place(index, packed);; at = (at + 1) & (index->capacity - 1)) {
+        NameSlot *slot = &index->slots[at];
+        if ((slot->size == length + 1 && slot->packed == packed) || !slot->size)
+            return slot;
+    }
+}
+
+static inline bool long_keys_equal(const char *a, const char *b, size_t length) {
+    uint64_t difference = load(a + length - WORD, WORD) ^ load(b + length - WORD, WORD);
+    for (size_t at = 0; !difference && at + WORD < length; at += WORD)
+        difference = load(a + at, WORD) ^ load(b + at, WORD);
+    return !difference;
+}
+
+static NameSlot *long_slot(const NameIndex *index, const char *key, size_t length) {
+    uint64_t hash = length;
+    for (size_t at = 0; at + WORD < length; at += WORD)
+        hash = mix(hash ^ load(key + at, WORD));
+    hash = mix(hash ^ load(key + length - WORD, WORD));
+    for (uint32_t at = first_place(index, hash);; at = (at + 1) & (index->capacity - 1)) {
+        NameSlot *slot = &index->slots[at];
+        if (!slot->size || (slot->size == length + 1 && long_keys_equal(slot->key, key, length)))
             return slot;
     }
 }
 
 uint32_t name_index_find(const NameIndex *index, const void *key, size_t length) {
-    const NameSlot *slot = index->count ? slot_for(index, key, length) : NULL;
-    return slot && slot->key ? slot->value : NO_INDEX;
+    if (!index->count)
+        return NO_INDEX;
+    const NameSlot *slot = length <= WORD ? short_slot(index, pack(key, length), length)
+                                          : long_slot(index, key, length);
+    return slot->size ? slot->value : NO_INDEX;
+}
+
+static void place(NameIndex *index, NameSlot slot) {
+    const size_t length = slot.size - 1;
+    *(length <= WORD ? short_slot(index, slot.packed, length)
+                     : long_slot(index, slot.key, length)) = slot;
+    index->count++;
 }
 
 bool name_index_add(NameIndex *index, Pool *pool, const void *key, size_t length, uint32_t value) {
-    if (index->count >= index->capacity / 2) {
-        NameIndex grown = {.count = index->count,
-                           .capacity = index->capacity ? index->capacity * 2 : 8};
+    if (index->count >= index->capacity / (index->capacity < SPARSE_CAPACITY ? 4 : 2)) {
+        NameIndex grown = {.capacity = index->capacity ? index->capacity * 2 : 16};
         grown.slots = POOL_NEW(pool, NameSlot, grown.capacity);
         if (!grown.slots)
             return false;
         for (uint32_t i = 0; i < index->capacity; i++)
-            if (index->slots[i].key)
-                *slot_for(&grown, index->slots[i].key, index->slots[i].length) = index->slots[i];
+            if (index->slots[i].size)
+                place(&grown, index->slots[i]);
         *index = grown;
     }
-    *slot_for(index, key, length) = (NameSlot){key, (uint32_t)length, value};
-    index->count++;
+    NameSlot slot = {.key = key, .size = (uint32_t)length + 1, .value = value};
+    if (length <= WORD)
+        slot.packed = pack(key, length);
+    place(index, slot);
     return true;
 }
