@@ -15,6 +15,10 @@ NumberText number_text(double number);
 // YYYY-MM-DD, for a whole day.
 NumberText date_text(double days);
 
+static inline bool is_digit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
+
 // A finite decimal such as -1, .5 or 2e3 and nothing else: no spaces, hexadecimal, inf or nan.
 // The text need not end in NUL.
 bool number_parse(const char *text, size_t length, double *number);

@@ -17,8 +17,9 @@ bool decoder_start(Decoder *decoder, const Table *table) {
     for (uint32_t i = 0; decoder->lanes && i < decoder->width; i++) {
         const Field *field = &table->fields.items[i];
         decoder->lanes[i].decoding = field->decoding;
-        decoder->lanes[i].plain_numbers =
-            field->decimal != DECIMAL_COMMA && !table->missing_numbers.count;
+        decoder->lanes[i].plain_numbers = field->decoding != DECODE_DATE &&
+                                          field->decimal != DECIMAL_COMMA &&
+                                          !table->missing_numbers.count;
     }
     return decoder->lanes;
 }
@@ -78,6 +79,9 @@ static const char *remember(Decoder *decoder, Lane *lane, Span spelling, uint32_
     const char *kept = pool_string(&decoder->pool, spelling.bytes, spelling.length);
     if (kept)
         name_index_add(&lane->spellings, &decoder->pool, kept, spelling.length, value + 1);
+    if (spelling.length == 1 && (uint8_t)*spelling.bytes < sizeof lane->letters &&
+        value + 1 < UINT8_MAX)
+        lane->letters[(uint8_t)*spelling.bytes] = (uint8_t)(value + 2);
     return kept;
 }
 
@@ -177,11 +181,22 @@ static __attribute__((noinline)) double unusual_number(Decoder *decoder, Lane *l
     return NAN;
 }
 
-static __attribute__((noinline)) uint32_t unusual_name(Decoder *decoder, Lane *lane, Span text) {
-    return lane->decoding == DECODE_LABEL ? new_label(decoder, lane, text)
-                                          : new_value(decoder, lane, text);
+static __attribute__((noinline)) void decode_number(Decoder *decoder, Lane *lane, Span text,
+                                                    Cell *cell) {
+    if (!lane->plain_numbers || has_leading_zero(text.bytes, text.length) ||
+        !number_parse(text.bytes, text.length, &cell->number))
+        cell->number = unusual_number(decoder, lane, text);
 }
 
+static __attribute__((noinline)) void decode_name(Decoder *decoder, Lane *lane, Span text,
+                                                  Cell *cell) {
+    const uint32_t known = name_index_find(&lane->spellings, text.bytes, text.length);
+    cell->value = known != NO_INDEX                ? known - 1
+                  : lane->decoding == DECODE_LABEL ? new_label(decoder, lane, text)
+                                                   : new_value(decoder, lane, text);
+}
+
+// libcsv passes a short cell in a few nanoseconds, so those are settled here without a call.
 void decode_cell(void *text, size_t length, void *context) {
     Decoder *decoder = context;
     const uint32_t column = decoder->column++;
@@ -190,14 +205,20 @@ void decode_cell(void *text, size_t length, void *context) {
         return;
     Lane *lane = &decoder->lanes[column];
     Cell *cell = &decoder->row[column];
+    const char *bytes = text;
     if (decodes_numbers(lane->decoding)) {
-        if (lane->decoding == DECODE_DATE || !lane->plain_numbers ||
-            has_leading_zero(text, length) || !number_parse(text, length, &cell->number))
-            cell->number = unusual_number(decoder, lane, (Span){text, length});
+        if (length == 1 && is_digit(bytes[0]) && lane->plain_numbers)
+            cell->number = bytes[0] - '0';
+        else if (length == 2 && is_digit(bytes[0]) && bytes[0] != '0' && is_digit(bytes[1]) &&
+                 lane->plain_numbers)
+            cell->number = (bytes[0] - '0') * 10 + bytes[1] - '0';
+        else
+            decode_number(decoder, lane, (Span){text, length}, cell);
+    } else if (length == 1 && (uint8_t)*bytes < sizeof lane->letters &&
+               lane->letters[(uint8_t)*bytes]) {
+        cell->value = lane->letters[(uint8_t)*bytes] - 2U;
     } else if (lane->decoding != DECODE_NOTHING) {
-        const uint32_t known = name_index_find(&lane->spellings, text, length);
-        cell->value =
-            known != NO_INDEX ? known - 1 : unusual_name(decoder, lane, (Span){text, length});
+        decode_name(decoder, lane, (Span){text, length}, cell);
     }
 }
 

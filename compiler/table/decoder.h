@@ -41,7 +41,8 @@ typedef struct Lane {
     bool guessed_wrong;
     NameIndex spellings; // to one more than the value or code, so that unknown is 0
     LIST(Label) labels;
-    NameMatcher *values; // made when first needed
+    NameMatcher *values;  // made when first needed
+    uint8_t letters[128]; // for a spelling of one byte: one more than `spellings` has, if it fits
 } Lane;
 
 typedef struct Decoder {

@@ -22,7 +22,7 @@ static bool skip(Rewriter *rewriter, const char *expected) {
 
 static size_t copy_digits(Rewriter *rewriter) {
     const size_t before = rewriter->length;
-    while (rewriter->at < rewriter->end && *rewriter->at >= '0' && *rewriter->at <= '9')
+    while (rewriter->at < rewriter->end && is_digit(*rewriter->at))
         rewriter->plain[rewriter->length++] = *rewriter->at++;
     return rewriter->length - before;
 }

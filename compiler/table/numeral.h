@@ -27,7 +27,7 @@ bool day_read(const char *text, size_t length, double *day);
 
 // Starts as 007 does.
 static inline bool has_leading_zero(const char *text, size_t length) {
-    return length > 1 && text[0] == '0' && text[1] >= '0' && text[1] <= '9';
+    return length > 1 && text[0] == '0' && is_digit(text[1]);
 }
 
 static inline bool is_number(const char *text) {

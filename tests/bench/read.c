@@ -63,7 +63,8 @@ int main(int count, char **words) {
         lap(&start, &bare);
         ok = ok && table_read_examples(&request, &system, &examples);
         lap(&start, &as_examples);
-        ok = ok && table_stream_cases(&request, &system, count_row, &rows) && rows == examples.count;
+        ok =
+            ok && table_stream_cases(&request, &system, count_row, &rows) && rows == examples.count;
         lap(&start, &as_cases);
         examples_free(&examples);
         system_free(&system);
