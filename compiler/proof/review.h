@@ -2,9 +2,10 @@
 #pragma once
 
 #include "compiler/problem.h"
+#include "runtime/review.h"
 
 // Runs every check; the result lives in `pool`. NULL after an error has been reported.
-const struct Review *review_problem(Problem *problem, Pool *pool, Diagnostics *diagnostics);
+const Review *review_problem(const Problem *problem, Pool *pool, Diagnostics *diagnostics);
 
 // For the summary of `learn`: the examples that the system cannot classify, each with its reason.
 bool report_unclassified(const Problem *problem, Diagnostics *diagnostics);

@@ -1,0 +1,15 @@
+// A review as JSON, for `check --json` and the report's page.
+#pragma once
+
+#include "runtime/review.h"
+
+#include <jansson.h>
+
+// The properties and findings. NULL when memory ran out.
+json_t *review_json(const Review *review, const RuleSystem *system);
+
+// A file's name may be any bytes, and JSON takes only UTF-8: other bytes become '?'.
+json_t *json_lenient_string(const char *text);
+// Appends a new value to an array. If either is NULL, or memory runs out, frees both and gives
+// NULL.
+json_t *json_push(json_t *array, json_t *value);

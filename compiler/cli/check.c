@@ -1,0 +1,127 @@
+// `check`: prints a review, for people or as JSON, and fails if the review does.
+#include "backends/review_json.h"
+#include "compiler/cli/command.h"
+#include "compiler/cli/output.h"
+#include "compiler/learn/axioms.h"
+#include "compiler/proof/review.h"
+
+enum { FINDINGS_PRINTED = 20 };
+
+static void print_heading(FILE *out, const Survey *survey) {
+    fprintf(out, "%s: ", survey->title);
+    if (survey->extent == EXTENT_SKIPPED)
+        fprintf(out, "not checked (%s)\n", survey->remark);
+    else if (survey->extent == EXTENT_CUT)
+        fprintf(out, "%u found before the search was cut (%s)\n", survey->count, survey->remark);
+    else if (survey->count)
+        fprintf(out, "%u\n", survey->count);
+    else
+        fputs("none\n", out);
+}
+
+static void print_survey(FILE *out, const RuleSystem *system, const Survey *survey) {
+    print_heading(out, survey);
+    uint32_t printed = 0;
+    for (; printed < survey->listed.count && printed < FINDINGS_PRINTED; printed++) {
+        const Finding *finding = &survey->listed.items[printed];
+        const Location where =
+            finding->rule == NO_INDEX ? NOWHERE : system->rules.items[finding->rule].where;
+        if (where.file && where.line)
+            fprintf(out, "  %s:%u: %s\n", where.file, where.line, finding->text);
+        else
+            fprintf(out, "  %s\n", finding->text);
+    }
+    if (printed < survey->count)
+        fprintf(out, "  and %u more; --json lists %u\n", survey->count - printed,
+                survey->listed.count);
+}
+
+static void print_review(FILE *out, const RuleSystem *system, const Review *review) {
+    for (uint32_t kind = 0; kind < FINDING_KIND_COUNT; kind++)
+        print_survey(out, system, &review->surveys[kind]);
+    fputs(system->claims ? "\n" : "\nThe file claims nothing.\n", out);
+    for (unsigned i = 0; i < CLAIM_COUNT; i++) {
+        const Property *property = &review->properties[i];
+        if (!(system->claims >> i & 1))
+            continue;
+        fprintf(out, "Claim %s: %s", claim_name(i), verdict_text(property->verdict));
+        if (property->remark)
+            fprintf(out, " (%s)", property->remark);
+        fputc('\n', out);
+    }
+}
+
+static bool print_json(FILE *out, const Problem *problem, const Review *review) {
+    json_t *root = review_json(review, &problem->system);
+    if (!root)
+        return false;
+    json_dumpf(root, out, JSON_INDENT(2));
+    fputc('\n', out);
+    json_decref(root);
+    return true;
+}
+
+// Axioms that contradict each other are an error here as in `learn`, and they show as dead.
+static bool axioms_are_consistent(const Problem *problem, const Review *review,
+                                  Diagnostics *diagnostics) {
+    bool suspect = false;
+    LIST_FOR_EACH (const Finding, finding, &review->surveys[FINDING_DEAD].listed)
+        suspect |= problem->system.rules.items[finding->rule].kind == RULE_AXIOM;
+    if (!suspect)
+        return true;
+    AxiomEngine axioms;
+    const bool consistent = axiom_engine_start(&axioms, &problem->system, diagnostics);
+    axiom_engine_free(&axioms);
+    return consistent;
+}
+
+static bool report_failure(const Problem *problem, const Review *review, Diagnostics *diagnostics) {
+    const Location file = {.file = problem->files.count ? problem->files.items[0] : NULL};
+    const uint32_t refuted = review->surveys[FINDING_REFUTED].count;
+    for (unsigned i = 0; i < CLAIM_COUNT; i++)
+        if (problem->system.claims >> i & 1 && review->properties[i].verdict == VERDICT_FAILS)
+            report(diagnostics, SEVERITY_ERROR, file, "the claim '%s' fails", claim_name(i));
+    if (refuted && !(problem->system.claims & CLAIM_SOUND))
+        report(diagnostics, SEVERITY_ERROR, file, "the examples refute %u rule%s", refuted,
+               plural(refuted));
+    return false;
+}
+
+static bool check(Problem *problem, Diagnostics *diagnostics) {
+    const Review *review = review_problem(problem, &problem->system.pool, diagnostics);
+    Output output = {0};
+    bool ok = review && output_open(&output, problem->options.output, &problem->files, diagnostics);
+    if (ok && problem->options.json)
+        ok = print_json(output.stream, problem, review) || report_out_of_memory(diagnostics);
+    else if (ok)
+        print_review(output.stream, &problem->system, review);
+    return outputs_close(&output, 1, ok, diagnostics) && ok &&
+           axioms_are_consistent(problem, review, diagnostics) &&
+           (!review->failed || report_failure(problem, review, diagnostics));
+}
+
+// EXAMPLES takes the place of any that RULES holds, as --examples does.
+static bool load(const Invocation *invocation, Problem *problem) {
+    if (!load_first_operand(invocation, INPUT_CHARADE, problem))
+        return false;
+    if (invocation->operand_count < 2)
+        return true;
+    examples_free(&problem->examples);
+    return (examples_widen(&problem->examples, &problem->system) ||
+            report_out_of_memory(invocation->diagnostics)) &&
+           problem_load_examples(problem, (Input){.path = invocation->operands[1]},
+                                 invocation->diagnostics);
+}
+
+ExitStatus command_check(const Invocation *invocation) {
+    const InputFormat format = input_format(invocation->operands[0], INPUT_CHARADE);
+    if (format == INPUT_CSV || format == INPUT_ARFF) {
+        report(invocation->diagnostics, SEVERITY_ERROR, (Location){.file = invocation->operands[0]},
+               "a table has no rules to check; give the rules first, then the table");
+        return EXIT_FAILED;
+    }
+    Problem problem;
+    const bool ok = load(invocation, &problem) && check(&problem, invocation->diagnostics);
+    problem_free(&problem);
+    return ok ? EXIT_DONE : EXIT_FAILED;
+}

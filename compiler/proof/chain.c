@@ -1,0 +1,271 @@
+// A trie node is reached once every fact on its path holds. Its children whose fact does not hold
+// yet wait for it in a list, unless the node has a table, which each new fact is looked up in.
+#include "compiler/proof/chain.h"
+
+#include "support/bits.h"
+
+#include <string.h>
+
+bool chain_open(Chain *chain, const Logic *logic, RuleFilter *wanted, Pool *pool) {
+    *chain = (Chain){.logic = logic};
+    if (!trie_build(&chain->trie, logic, wanted, pool))
+        return false;
+    const uint32_t attributes = logic->system->attributes.count, nodes = chain->trie.nodes.count;
+    chain->struck = POOL_NEW(pool, bool, logic->effect_count);
+    chain->ranges = POOL_NEW(pool, Range, attributes);
+    chain->holds = POOL_NEW(pool, bool, logic->fact_count);
+    chain->held = index_room(pool, logic->fact_count);
+    chain->narrowed = index_room(pool, attributes);
+    chain->steps = index_room(pool, chain->trie.rules.count);
+    chain->reached = index_room(pool, nodes);
+    chain->tables = index_room(pool, nodes);
+    chain->awaited = index_room(pool, logic->fact_count);
+    chain->first_waiting = POOL_NEW(pool, uint32_t, logic->fact_count);
+    chain->next_waiting = POOL_NEW(pool, uint32_t, nodes);
+    chain->marks = POOL_NEW(pool, bool, attributes);
+    for (uint32_t i = 0; !pool->failed && i < attributes; i++)
+        chain->ranges[i].cells = POOL_NEW(pool, uint64_t, logic->plan->attributes[i].cell_words);
+    return !pool->failed;
+}
+
+void chain_strike_rule(Chain *chain, uint32_t index, bool struck) {
+    const Implication *rule = &chain->logic->rules[index];
+    memset(chain->struck + rule->first_effect, struck, effect_count(rule));
+}
+
+static uint32_t cell_words(const Chain *chain, uint32_t attribute) {
+    return chain->logic->plan->attributes[attribute].cell_words;
+}
+
+static void hold(Chain *chain, uint32_t fact) {
+    if (fact != NO_INDEX && !chain->holds[fact]) {
+        chain->holds[fact] = true;
+        push_index(&chain->held, fact);
+    }
+}
+
+// Holds the facts that include one cell, or else a set of cells.
+static void hold_implied(Chain *chain, uint32_t attribute, uint32_t cell, const uint64_t *cells) {
+    const AttributeFacts *facts = &chain->logic->attributes[attribute];
+    const uint32_t words = cell == NO_INDEX ? cell_words(chain, attribute) : 1;
+    if (cell != NO_INDEX)
+        hold(chain, facts->of_cell[cell]);
+    LIST_FOR_EACH (const uint32_t, fact, &facts->broad) {
+        const uint64_t *wider = chain->logic->facts[*fact].cells;
+        if (cell != NO_INDEX ? bits_has(wider, cell) : bits_within(cells, wider, words))
+            hold(chain, *fact);
+    }
+    chain->work += 1 + (uint64_t)facts->broad.count * (1 + words / 8);
+}
+
+// Narrows a range to one cell, or else to its share of `cells`; neither may clash with it.
+static void narrow(Chain *chain, uint32_t attribute, uint32_t cell, const uint64_t *cells) {
+    Range *range = &chain->ranges[attribute];
+    if (cell == NO_INDEX) {
+        const uint32_t words = cell_words(chain, attribute);
+        if (range->known)
+            bits_and(range->cells, cells, words);
+        else
+            memmove(range->cells, cells, words * sizeof *cells);
+        const uint32_t first = bits_next(range->cells, words, 0);
+        if (bits_next(range->cells, words, (size_t)first + 1) == NO_INDEX)
+            cell = first;
+    }
+    if (!range->known)
+        push_index(&chain->narrowed, attribute);
+    range->known = true;
+    range->only_cell = cell;
+    hold_implied(chain, attribute, cell, range->cells);
+}
+
+static void note_clash(Chain *chain, uint32_t rule, uint32_t attribute) {
+    if (!chain->clash_count++)
+        chain->first_clash = (Clash){rule, attribute, chain->steps.count};
+}
+
+bool chain_excludes(const Chain *chain, uint32_t index) {
+    const Fact *fact = &chain->logic->facts[index];
+    const Range *range = &chain->ranges[fact->attribute];
+    if (fact->is_unknown || (!range->known && fact->only_cell != NO_INDEX))
+        return false;
+    if (range->known && range->only_cell != NO_INDEX)
+        return !bits_has(fact->cells, range->only_cell);
+    return !bits_meet(range->known ? range->cells : fact->cells, fact->cells,
+                      cell_words(chain, fact->attribute));
+}
+
+// True if that was news.
+static bool establish(Chain *chain, uint32_t index, uint32_t rule) {
+    const Fact *fact = &chain->logic->facts[index];
+    if (chain->holds[index])
+        return false;
+    if (chain_excludes(chain, index)) {
+        note_clash(chain, rule, fact->attribute);
+        hold_implied(chain, fact->attribute, fact->only_cell, fact->cells);
+    } else if (!fact->is_unknown) {
+        narrow(chain, fact->attribute, fact->only_cell, fact->cells);
+    }
+    hold(chain, index);
+    return true;
+}
+
+void chain_assume(Chain *chain, uint32_t fact) {
+    establish(chain, fact, NO_INDEX);
+}
+
+void chain_assume_cell(Chain *chain, uint32_t attribute, uint32_t cell) {
+    const Range *range = &chain->ranges[attribute];
+    if (!range->known ||
+        (range->only_cell == NO_INDEX ? bits_has(range->cells, cell) : range->only_cell == cell))
+        narrow(chain, attribute, cell, NULL);
+    else
+        note_clash(chain, NO_INDEX, attribute);
+}
+
+void chain_start(Chain *chain, const uint32_t *facts, uint32_t count) {
+    for (uint32_t i = 0; i < chain->held.count; i++)
+        chain->holds[chain->held.items[i]] = false;
+    for (uint32_t i = 0; i < chain->awaited.count; i++)
+        chain->first_waiting[chain->awaited.items[i]] = 0;
+    for (uint32_t i = 0; i < chain->narrowed.count; i++)
+        chain->ranges[chain->narrowed.items[i]].known = false;
+    chain->held.count = chain->awaited.count = chain->narrowed.count = chain->steps.count = 0;
+    chain->reached.count = chain->tables.count = chain->announced = chain->clash_count = 0;
+    push_index(&chain->reached, 0);
+    chain->work += 1 + count;
+    for (uint32_t i = 0; i < count; i++)
+        chain_assume(chain, facts[i]);
+}
+
+static void assume_datum(Chain *chain, uint32_t index, Datum datum) {
+    const Attribute *attribute = attribute_at(chain->logic->system, index);
+    if (!datum_is_known(datum)) {
+        hold(chain, chain->logic->attributes[index].unknown);
+    } else if (attribute->kind == ATTRIBUTE_NUMBER) {
+        const PlanAttribute *planned = &chain->logic->plan->attributes[index];
+        narrow(chain, index, plan_cell_of_number(planned, datum.number), NULL);
+    } else if (datum.value < attribute->leaf_count) {
+        narrow(chain, index, datum.value, NULL);
+    } else {
+        const Value *group = &attribute->values.items[datum.value];
+        uint64_t *cells = chain->ranges[index].cells;
+        memset(cells, 0, cell_words(chain, index) * sizeof *cells);
+        bits_add_range(cells, group->first_leaf, (size_t)group->last_leaf + 1);
+        narrow(chain, index, NO_INDEX, cells);
+    }
+}
+
+void chain_example(Chain *chain, const Examples *examples, uint32_t row) {
+    chain_start(chain, NULL, 0);
+    for (uint32_t i = 0; i < chain->logic->system->attributes.count; i++)
+        if (chain->logic->plan->attributes[i].tests.count)
+            assume_datum(chain, i, examples_datum(examples, row, i));
+    chain_run(chain, NO_INDEX);
+}
+
+static void fire(Chain *chain, uint32_t index) {
+    const Implication *rule = &chain->logic->rules[index];
+    const bool *struck = chain->struck + rule->first_effect;
+    if (!rule->conclusion_count && !*struck)
+        note_clash(chain, index, NO_INDEX);
+    bool news = false;
+    for (uint32_t i = 0; i < rule->conclusion_count; i++)
+        news |= !struck[i] && establish(chain, rule->conclusions[i], index);
+    if (news)
+        push_index(&chain->steps, index);
+    chain->work += effect_count(rule);
+}
+
+static void look_up(Chain *chain, const TrieNode *node, uint32_t fact) {
+    if (node->child_of_fact[fact])
+        push_index(&chain->reached, node->child_of_fact[fact]);
+}
+
+static void announce(Chain *chain, uint32_t fact) {
+    for (uint32_t node = chain->first_waiting[fact]; node; node = chain->next_waiting[node])
+        push_index(&chain->reached, node);
+    for (uint32_t i = 0; i < chain->tables.count; i++)
+        look_up(chain, &chain->trie.nodes.items[chain->tables.items[i]], fact);
+    chain->work += chain->tables.count;
+}
+
+static void reach_or_wait(Chain *chain, uint32_t node) {
+    const uint32_t fact = chain->trie.nodes.items[node].fact;
+    if (chain->holds[fact]) {
+        push_index(&chain->reached, node);
+        return;
+    }
+    if (!chain->first_waiting[fact])
+        push_index(&chain->awaited, fact);
+    chain->next_waiting[node] = chain->first_waiting[fact];
+    chain->first_waiting[fact] = node;
+}
+
+// Every fact that holds must have been announced, or a child would be reached twice.
+static void visit(Chain *chain, uint32_t index) {
+    const TrieNode *node = &chain->trie.nodes.items[index];
+    if (node->child_of_fact) {
+        for (uint32_t i = 0; i < chain->held.count; i++)
+            look_up(chain, node, chain->held.items[i]);
+        push_index(&chain->tables, index);
+    } else {
+        for (uint32_t i = 0; i < node->child_count; i++)
+            reach_or_wait(chain, node->first_child + i);
+    }
+    chain->work += 1 + (node->child_of_fact ? chain->held.count : node->child_count);
+    for (uint32_t i = 0; i < node->rule_count; i++)
+        fire(chain, chain->trie.rules.items[node->first_rule + i]);
+}
+
+bool chain_run(Chain *chain, uint32_t target) {
+    while (target == NO_INDEX || !chain->holds[target]) {
+        while (chain->announced < chain->held.count)
+            announce(chain, chain->held.items[chain->announced++]);
+        if (!chain->reached.count || chain->clash_count >= MAX_CLASHES)
+            return false;
+        visit(chain, chain->reached.items[--chain->reached.count]);
+    }
+    return true;
+}
+
+static void mark_premise(Chain *chain, uint32_t index, bool mark) {
+    const Implication *rule = &chain->logic->rules[index];
+    for (uint32_t i = 0; i < rule->premise_count; i++)
+        chain->marks[chain->logic->facts[rule->premise[i]].attribute] = mark;
+}
+
+static bool concludes_on_marked(const Chain *chain, uint32_t index) {
+    const Implication *rule = &chain->logic->rules[index];
+    for (uint32_t i = 0; i < rule->conclusion_count; i++)
+        if (chain->marks[chain->logic->facts[rule->conclusions[i]].attribute])
+            return true;
+    return false;
+}
+
+// Going back, a step is needed if it concludes on an attribute that a needed one reads.
+static void trace(Chain *chain, Clash end, IndexList *rules) {
+    rules->count = 0;
+    if (end.attribute != NO_INDEX)
+        chain->marks[end.attribute] = true;
+    if (end.rule != NO_INDEX) {
+        push_index(rules, end.rule);
+        mark_premise(chain, end.rule, true);
+    }
+    for (uint32_t step = end.steps; step--;)
+        if (concludes_on_marked(chain, chain->steps.items[step])) {
+            push_index(rules, chain->steps.items[step]);
+            mark_premise(chain, chain->steps.items[step], true);
+        }
+    LIST_FOR_EACH (const uint32_t, rule, rules)
+        mark_premise(chain, *rule, false);
+    if (end.attribute != NO_INDEX)
+        chain->marks[end.attribute] = false;
+}
+
+void chain_trace(Chain *chain, uint32_t attribute, IndexList *rules) {
+    trace(chain, (Clash){NO_INDEX, attribute, chain->steps.count}, rules);
+}
+
+void chain_trace_clash(Chain *chain, IndexList *rules) {
+    trace(chain, chain->first_clash, rules);
+}

@@ -1,0 +1,87 @@
+#include "compiler/proof/logic.h"
+
+#include "support/bits.h"
+
+#include <string.h>
+
+// The earlier fact that means the same as a test, or else the test, now listed as a fact.
+static uint32_t enter_fact(Logic *logic, uint32_t test, NameIndex *broad, Pool *pool) {
+    const Test *source = &logic->plan->tests.items[test];
+    const uint32_t attribute = source->condition->attribute;
+    const uint32_t words = logic->plan->attributes[attribute].cell_words;
+    AttributeFacts *facts = &logic->attributes[attribute];
+    Fact *fact = &logic->facts[test];
+    *fact = (Fact){source->cells, attribute, NO_INDEX, source->condition->op == OP_UNKNOWN};
+    if (fact->is_unknown)
+        return facts->unknown == NO_INDEX ? (facts->unknown = test) : facts->unknown;
+    const uint32_t first = bits_next(fact->cells, words, 0);
+    if (first == NO_INDEX)
+        return test;
+    if (bits_next(fact->cells, words, (size_t)first + 1) == NO_INDEX) {
+        fact->only_cell = first;
+        return facts->of_cell[first] == NO_INDEX ? (facts->of_cell[first] = test)
+                                                 : facts->of_cell[first];
+    }
+    const size_t bytes = words * sizeof *fact->cells;
+    const uint32_t same = name_index_find(broad, fact->cells, bytes);
+    if (same != NO_INDEX)
+        return same;
+    if (name_index_add(broad, pool, fact->cells, bytes, test))
+        LIST_PUSH(pool, &facts->broad, test);
+    return test;
+}
+
+static bool enter_attribute(Logic *logic, uint32_t attribute, uint32_t *fact_of_test, Pool *pool) {
+    const PlanAttribute *planned = &logic->plan->attributes[attribute];
+    AttributeFacts *facts = &logic->attributes[attribute];
+    facts->unknown = NO_INDEX;
+    facts->of_cell = POOL_NEW(pool, uint32_t, planned->cell_count);
+    if (!facts->of_cell)
+        return false;
+    memset(facts->of_cell, 0xFF, planned->cell_count * sizeof *facts->of_cell);
+    NameIndex broad = {0};
+    LIST_FOR_EACH (const uint32_t, test, &planned->tests)
+        fact_of_test[*test] = enter_fact(logic, *test, &broad, pool);
+    return !pool->failed;
+}
+
+static const uint32_t *translate(const uint32_t *tests, uint32_t count,
+                                 const uint32_t *fact_of_test, Pool *pool) {
+    uint32_t *facts = POOL_NEW(pool, uint32_t, count);
+    for (uint32_t i = 0; facts && i < count; i++)
+        facts[i] = fact_of_test[tests[i]];
+    return facts;
+}
+
+bool logic_build(Logic *logic, const Plan *plan, Pool *pool) {
+    const RuleSystem *system = plan->system;
+    *logic = (Logic){.plan = plan, .system = system, .fact_count = plan->tests.count};
+    logic->facts = POOL_NEW(pool, Fact, logic->fact_count);
+    logic->attributes = POOL_NEW(pool, AttributeFacts, system->attributes.count);
+    logic->rules = POOL_NEW(pool, Implication, system->rules.count);
+    uint32_t *fact_of_test = POOL_NEW(pool, uint32_t, logic->fact_count);
+    if (pool->failed)
+        return false;
+    for (uint32_t attribute = 0; attribute < system->attributes.count; attribute++)
+        if (!enter_attribute(logic, attribute, fact_of_test, pool))
+            return false;
+    for (uint32_t i = 0; i < system->rules.count; i++) {
+        const Rule *rule = &system->rules.items[i];
+        const PlanRule *tests = &plan->rules[i];
+        logic->rules[i] =
+            (Implication){translate(tests->premise, rule->premise_count, fact_of_test, pool),
+                          translate(tests->conclusions, rule->conclusion_count, fact_of_test, pool),
+                          rule->premise_count, rule->conclusion_count, logic->effect_count};
+        logic->effect_count += effect_count(&logic->rules[i]);
+    }
+    return !pool->failed;
+}
+
+bool facts_clash(const Logic *logic, uint32_t a, uint32_t b) {
+    const Fact *one = &logic->facts[a], *other = &logic->facts[b];
+    if (one->attribute != other->attribute)
+        return false;
+    if (one->only_cell != NO_INDEX)
+        return !bits_has(other->cells, one->only_cell);
+    return !bits_meet(one->cells, other->cells, logic->plan->attributes[one->attribute].cell_words);
+}

@@ -1,0 +1,77 @@
+// What examining a rule system found: made by compiler/proof, shown by `check` and the report.
+// Every list in it is bounded, whatever the size of the system.
+#pragma once
+
+#include "runtime/system.h"
+
+typedef enum FindingKind {
+    FINDING_REFUTED,
+    FINDING_DEAD,
+    FINDING_REDUNDANT_RULE,
+    FINDING_REDUNDANT_CONDITION,
+    FINDING_CYCLE,
+    FINDING_CONFLICT,
+    FINDING_MISSING,
+    FINDING_UNCLASSIFIED,
+    FINDING_KIND_COUNT,
+} FindingKind;
+
+typedef struct Finding {
+    const char *text;       // one line, whole without the two below
+    uint32_t rule, example; // what it is about; either may be NO_INDEX
+} Finding;
+
+typedef enum Extent {
+    EXTENT_WHOLE,
+    EXTENT_CUT, // the search stopped early, so there may be more
+    EXTENT_SKIPPED,
+} Extent;
+
+// The findings of one kind.
+typedef struct Survey {
+    const char *key, *title; // "refuted", "Refuted rules"
+    uint32_t count;          // found, which may be more than are listed
+    LIST(Finding) listed;
+    Extent extent;
+    const char *remark; // why it was cut or skipped, or how it was done; may be NULL
+} Survey;
+
+typedef enum Verdict {
+    VERDICT_HOLDS,
+    VERDICT_FAILS,
+    VERDICT_UNPROVED, // nothing speaks against it, but part of the proof is lacking
+    VERDICT_UNCHECKED,
+} Verdict;
+
+typedef struct Property {
+    Verdict verdict;
+    const char *remark; // may be NULL
+} Property;
+
+// The examples that meet a rule's premise. The rest of `covers` leave a conclusion unknown.
+typedef struct RuleRecord {
+    uint32_t covers, correct, wrong;
+    IndexList behind, against; // the first few correct ones, and wrong ones
+} RuleRecord;
+
+// How the examples that give one goal fare when the goals are hidden from the engine.
+typedef struct Score {
+    uint32_t attribute;
+    uint32_t correct, wrong, unanswered;
+    // A row for each leaf given, and a column for each leaf answered, then one for no answer.
+    // NULL for a number, and when there are too many leaves.
+    uint32_t *confusion;
+} Score;
+
+typedef struct Review {
+    Survey surveys[FINDING_KIND_COUNT];
+    Property properties[CLAIM_COUNT]; // by bit position, claimed or not
+    RuleRecord *records;              // for each rule; NULL without examples
+    LIST(Score) scores;
+    bool failed; // a claim is false, or an example refutes an axiom or an exact rule
+} Review;
+
+static inline const char *verdict_text(Verdict verdict) {
+    static const char *const texts[] = {"holds", "fails", "not proved", "not checked"};
+    return texts[verdict];
+}
