@@ -1,0 +1,38 @@
+// `eval`: accuracy on examples that were held out from learning.
+#include "compiler/eval/eval.h"
+#include "compiler/cli/command.h"
+#include "compiler/cli/output.h"
+
+static bool write_report(const Evaluation *evaluation, const Problem *problem, FILE *stream,
+                         Diagnostics *diagnostics) {
+    Text text = {0};
+    (problem->options.json ? evaluation_as_json : evaluation_as_text)(evaluation, &problem->system,
+                                                                      &text);
+    const bool whole = !text.failed;
+    if (whole)
+        fwrite(text.bytes, 1, text.length, stream);
+    text_free(&text);
+    return whole || report_out_of_memory(diagnostics);
+}
+
+ExitStatus command_eval(const Invocation *invocation) {
+    Diagnostics *diagnostics = invocation->diagnostics;
+    const Options *options = &invocation->options;
+    if (options->test && option_is_given(options, option_named("folds"))) {
+        report(diagnostics, SEVERITY_ERROR, NOWHERE, "give --folds or --test, not both");
+        return EXIT_USAGE;
+    }
+    Problem problem;
+    Evaluation evaluation = {0};
+    Output output = {0};
+    bool ok = load_first_operand(invocation, INPUT_CSV, &problem);
+    if (ok && options->test && !LIST_PUSH(&problem.system.pool, &problem.files, options->test))
+        ok = report_out_of_memory(diagnostics);
+    ok = ok && output_open(&output, options->output, &problem.files, diagnostics) &&
+         evaluate(&evaluation, &problem, diagnostics) &&
+         write_report(&evaluation, &problem, output.stream, diagnostics);
+    ok = outputs_close(&output, 1, ok, diagnostics);
+    pool_free(&evaluation.pool);
+    problem_free(&problem);
+    return ok ? EXIT_DONE : EXIT_FAILED;
+}

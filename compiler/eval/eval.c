@@ -1,0 +1,210 @@
+// Each fold learns from a problem of its own, which holds the declarations and the training rows
+// and nothing else, so that no learner can fit anything to a test row.
+#include "compiler/eval/eval.h"
+
+#include "compiler/language/description.h"
+#include "compiler/learn/learn.h"
+#include "runtime/engine.h"
+#include "support/limits.h"
+#include "support/random.h"
+
+typedef struct Trial {
+    Evaluation *evaluation;
+    const Problem *problem;
+    uint32_t *fold_of; // for each example; NO_INDEX if it is never tested
+    uint32_t *rows;    // scratch, as long as the examples
+    Datum *row;
+    Diagnostics *diagnostics;
+} Trial;
+
+// With `--goal attribute=value` the classes are that value and everything else.
+static bool add_confusion(Trial *trial, uint32_t goal) {
+    Pool *pool = &trial->evaluation->pool;
+    const Attribute *attribute = attribute_at(&trial->problem->system, goal);
+    const uint32_t value = trial->problem->goal_value;
+    if (attribute->kind == ATTRIBUTE_NUMBER)
+        return report_error(trial->diagnostics, attribute->where,
+                            "the goal '%s' is a number, and eval compares classes",
+                            attribute->name);
+    if (value == NO_INDEX && attribute->leaf_count > MAX_CLASSES)
+        return report_error(trial->diagnostics, attribute->where,
+                            "the goal '%s' has %u classes; the limit is %d", attribute->name,
+                            attribute->leaf_count, MAX_CLASSES);
+    Confusion confusion = {.goal = goal};
+    for (uint32_t leaf = 0; value == NO_INDEX && leaf < attribute->leaf_count; leaf++)
+        (void)LIST_PUSH(pool, &confusion.classes, attribute->values.items[leaf].name);
+    if (value != NO_INDEX) {
+        const char *name = attribute->values.items[value].name;
+        (void)LIST_PUSH(pool, &confusion.classes, name);
+        (void)LIST_PUSH(pool, &confusion.classes, pool_format(pool, "not %s", name));
+    }
+    const size_t classes = confusion.classes.count;
+    confusion.counts = POOL_NEW(pool, uint32_t, classes * (classes + 1));
+    return (LIST_PUSH(pool, &trial->evaluation->goals, confusion) && !pool->failed) ||
+           report_out_of_memory(trial->diagnostics);
+}
+
+// The number of classes if the datum names none.
+static uint32_t class_of(const Trial *trial, const Confusion *confusion, Datum datum) {
+    const Problem *problem = trial->problem;
+    const Attribute *goal = attribute_at(&problem->system, confusion->goal);
+    if (datum.value >= goal->leaf_count)
+        return confusion->classes.count;
+    if (problem->goal_value == NO_INDEX)
+        return datum.value;
+    const Value *wanted = &goal->values.items[problem->goal_value];
+    return datum.value < wanted->first_leaf || datum.value > wanted->last_leaf;
+}
+
+static uint32_t actual_class(const Trial *trial, const Confusion *confusion, uint32_t example) {
+    return class_of(trial, confusion,
+                    examples_datum(&trial->problem->examples, example, confusion->goal));
+}
+
+// Shuffles the examples, and deals those of each class of the first goal around the folds in turn.
+static bool deal_folds(const Trial *trial) {
+    Evaluation *evaluation = trial->evaluation;
+    const Confusion *first = evaluation->goals.items;
+    const uint32_t count = trial->problem->examples.count, classes = first->classes.count;
+    uint32_t *next = POOL_NEW(&evaluation->pool, uint32_t, classes + 2);
+    if (!next)
+        return report_out_of_memory(trial->diagnostics);
+    Random random = {evaluation->seed};
+    for (uint32_t example = 0; example < count; example++) {
+        const uint32_t place = random_below(&random, example + 1);
+        trial->rows[example] = trial->rows[place];
+        trial->rows[place] = example;
+        next[actual_class(trial, first, example) + 1]++;
+    }
+    for (uint32_t class = 0; class < classes; class ++)
+        next[class + 1] += next[class];
+    if (next[classes] < evaluation->folds)
+        return report_error(
+            trial->diagnostics, NOWHERE,
+            "%u folds need as many examples with a value for the goal, and there are %u",
+            evaluation->folds, next[classes]);
+    for (uint32_t i = 0; i < count; i++)
+        trial->fold_of[trial->rows[i]] =
+            next[actual_class(trial, first, trial->rows[i])]++ % evaluation->folds;
+    return true;
+}
+
+static void test_example(const Trial *trial, Engine *engine, uint32_t example) {
+    examples_row(&trial->problem->examples, example, trial->row);
+    LIST_FOR_EACH (const Confusion, confusion, &trial->evaluation->goals)
+        trial->row[confusion->goal] = UNKNOWN_DATUM;
+    const Outcome *outcome = engine_run(engine, trial->row);
+    LIST_FOR_EACH (Confusion, confusion, &trial->evaluation->goals) {
+        const uint32_t actual = actual_class(trial, confusion, example);
+        uint32_t answer = class_of(trial, confusion, outcome->answers[confusion->goal].datum);
+        // A definition of one value rejects whatever it does not accept.
+        if (trial->problem->goal_value != NO_INDEX && answer != 0)
+            answer = 1;
+        if (actual == confusion->classes.count)
+            confusion->unlabelled++;
+        else
+            confusion_row(confusion, actual)[answer]++;
+    }
+}
+
+static bool test_fold(const Trial *trial, const RuleSystem *learned, uint32_t fold) {
+    Plan plan = {0};
+    Engine *engine = plan_build(&plan, learned)
+                         ? engine_new(&plan, trial->problem->options.min_certainty)
+                         : NULL;
+    const bool ready = engine;
+    for (uint32_t example = 0; ready && example < trial->problem->examples.count; example++)
+        if (trial->fold_of[example] == fold)
+            test_example(trial, engine, example);
+    LIST_FOR_EACH (const Rule, rule, &learned->rules) {
+        trial->evaluation->rules += rule->kind != RULE_AXIOM;
+        trial->evaluation->conditions += rule->kind != RULE_AXIOM ? rule->premise_count : 0;
+    }
+    engine_free(engine);
+    plan_free(&plan);
+    return ready || report_out_of_memory(trial->diagnostics);
+}
+
+// A learner's summary of each fold would bury the result.
+static void pass_on_problems(void *diagnostics, Severity severity, Location where,
+                             const char *message) {
+    if (severity != SEVERITY_SUMMARY)
+        report(diagnostics, severity, where, "%s", message);
+}
+
+static bool run_fold(const Trial *trial, uint32_t fold) {
+    const Problem *whole = trial->problem;
+    uint32_t count = 0;
+    for (uint32_t example = 0; example < whole->examples.count; example++)
+        if (trial->fold_of[example] != fold)
+            trial->rows[count++] = example;
+    Problem part = {
+        .options = whole->options, .goal_value = whole->goal_value, .files = whole->files};
+    Diagnostics hushed = {.on_message = pass_on_problems, .context = trial->diagnostics};
+    const bool copied = system_copy(&part.system, &whole->system) &&
+                        examples_select(&part.examples, &whole->examples, trial->rows, count);
+    const bool done = copied ? learn(&part, &hushed) && test_fold(trial, &part.system, fold)
+                             : report_out_of_memory(trial->diagnostics);
+    trial->diagnostics->out_of_memory |= hushed.out_of_memory;
+    problem_free(&part);
+    return done;
+}
+
+// A class that only the test table has must count as missed, so an inferred goal may gain values.
+static bool add_test_examples(Problem *problem, Diagnostics *diagnostics) {
+    const Input input = {.path = problem->options.test};
+    const InputFormat format = input_format(input.path, INPUT_CSV);
+    const bool inferred = attribute_at(&problem->system, problem->system.goals.items[0])->inferred;
+    if (format != INPUT_CSV || !inferred || problem->goal_value != NO_INDEX)
+        return problem_load_examples(problem, input, diagnostics);
+    return problem_read_table(problem, input, format, NULL, diagnostics) &&
+           (examples_widen(&problem->examples, &problem->system) ||
+            report_out_of_memory(diagnostics));
+}
+
+static bool hold_out(const Trial *trial, uint32_t training_count) {
+    const Confusion *first = trial->evaluation->goals.items;
+    bool labelled = false;
+    for (uint32_t example = 0; example < trial->problem->examples.count; example++) {
+        trial->fold_of[example] = example < training_count ? NO_INDEX : 0;
+        labelled |=
+            example >= training_count && actual_class(trial, first, example) < first->classes.count;
+    }
+    return labelled ||
+           report_error(trial->diagnostics, (Location){.file = trial->problem->options.test},
+                        "no example here has a value for the goal '%s'",
+                        attribute_at(&trial->problem->system, first->goal)->name);
+}
+
+bool evaluate(Evaluation *evaluation, Problem *problem, Diagnostics *diagnostics) {
+    const Options *options = &problem->options;
+    *evaluation = (Evaluation){.folds = options->test ? 0 : options->folds, .seed = options->seed};
+    const uint32_t training_count = problem->examples.count;
+    if (!problem->system.goals.count)
+        return report_error(diagnostics, NOWHERE,
+                            "eval needs a goal; name the attribute to predict with --goal");
+    if (options->test && !add_test_examples(problem, diagnostics))
+        return false;
+    Pool *pool = &evaluation->pool;
+    Trial trial = {evaluation, problem, .diagnostics = diagnostics};
+    trial.fold_of = POOL_NEW(pool, uint32_t, problem->examples.count);
+    trial.rows = POOL_NEW(pool, uint32_t, problem->examples.count);
+    trial.row = POOL_NEW(pool, Datum, problem->system.attributes.count);
+    if (pool->failed)
+        return report_out_of_memory(diagnostics);
+    for (uint32_t i = 0; i < problem->system.goals.count; i++)
+        if (!add_confusion(&trial, problem->system.goals.items[i]))
+            return false;
+    if (!(options->test ? hold_out(&trial, training_count) : deal_folds(&trial)))
+        return false;
+    const uint32_t runs = options->test ? 1 : evaluation->folds;
+    for (uint32_t fold = 0; fold < runs; fold++) {
+        report_progress(diagnostics, "evaluating", (double)fold / runs);
+        if (!run_fold(&trial, fold))
+            return false;
+    }
+    report_progress(diagnostics, "evaluating", 1);
+    evaluation->rules /= runs;
+    evaluation->conditions /= runs;
+    return true;
+}

@@ -1,0 +1,144 @@
+// Chooses the rows of a dataset, and builds its panels.
+#include "compiler/learn/approximate/dataset.h"
+
+#include "compiler/learn/approximate/numeric.h"
+#include "support/random.h"
+
+enum {
+    MOST_SCORES = 1 << 26,  // rows times classes
+    THREADED_CELLS = 40000, // a smaller table is learned before a thread has started
+};
+
+static uint64_t rows_under_quota(const Dataset *data, uint32_t quota) {
+    uint64_t rows = 0;
+    LIST_FOR_EACH (const Class, class, &data->classes)
+        rows += smaller(class->examples, quota);
+    return rows;
+}
+
+// The most rows that each class may keep: large classes are thinned, and rare ones stay whole.
+static uint32_t class_quota(const Dataset *data, uint32_t most_rows) {
+    uint32_t low = 1, high = most_rows;
+    while (low < high) {
+        const uint32_t middle = high - (high - low) / 2;
+        if (rows_under_quota(data, middle) <= most_rows)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return low;
+}
+
+// Returns the class of each value of the goal.
+static uint32_t *find_classes(Dataset *data) {
+    const Task *task = data->task;
+    const uint32_t leaves = attribute_at(task->system, task->goal)->leaf_count;
+    uint32_t *tally = POOL_NEW(&data->pool, uint32_t, leaves);
+    if (!tally)
+        return NULL;
+    for (uint32_t example = 0; example < task->example_count; example++)
+        if (task->labels[example] != NO_INDEX)
+            tally[task->labels[example]]++;
+    for (uint32_t value = 0; value < leaves; value++) {
+        const Class class = {.value = value, .examples = tally[value]};
+        data->example_count += class.examples;
+        tally[value] = data->classes.count;
+        if (class.examples && !LIST_PUSH(&data->pool, &data->classes, class))
+            return NULL;
+    }
+    return tally;
+}
+
+// Selection sampling: each example is kept with the odds that leave its class exactly full.
+static bool place_rows(Dataset *data, const uint32_t *class_of_value) {
+    const Task *task = data->task;
+    struct {
+        uint32_t seen, kept;
+    } *progress = pool_alloc(&data->pool, data->classes.count, sizeof *progress);
+    if (!progress)
+        return false;
+    Random random = {0};
+    for (uint32_t example = 0; example < task->example_count; example++) {
+        if (task->labels[example] == NO_INDEX)
+            continue;
+        const uint32_t k = class_of_value[task->labels[example]];
+        const Class *class = &data->classes.items[k];
+        const uint32_t left = class->examples - progress[k].seen++;
+        if (random_below(&random, left) < class_rows(class) - progress[k].kept)
+            data->examples[class->first + progress[k].kept++] = example;
+    }
+    return true;
+}
+
+static void weigh_rows(Dataset *data) {
+    LIST_FOR_EACH (const Class, class, &data->classes) {
+        const double share = data->task->options->balance
+                                 ? 1.0 / data->classes.count
+                                 : (double)class->examples / data->example_count;
+        for (uint32_t row = class->first; row < class->end; row++)
+            data->masses[row] = (float)(share * data->row_count / class_rows(class));
+    }
+}
+
+bool dataset_choose_rows(Dataset *data, const Task *task, uint32_t most_rows) {
+    *data = (Dataset){.task = task, .kernel = kernel_resolve(task->options->kernel)};
+    const uint32_t *class_of_value = find_classes(data);
+    if (!class_of_value || !data->classes.count)
+        return class_of_value;
+    const uint32_t quota = class_quota(data, smaller(most_rows, MOST_SCORES / data->classes.count));
+    LIST_FOR_EACH (Class, class, &data->classes) {
+        class->first = data->row_count;
+        class->end = data->row_count += smaller(class->examples, quota);
+    }
+    const uint64_t cells = (uint64_t)data->row_count * task->attributes.count;
+    data->threads = cells < THREADED_CELLS ? 1 : options_threads(task->options);
+    data->words = block_words(data->row_count);
+    data->examples = POOL_NEW(&data->pool, uint32_t, data->words * 64);
+    data->masses = POOL_NEW(&data->pool, float, data->words * 64);
+    if (data->pool.failed)
+        return false;
+    weigh_rows(data);
+    return place_rows(data, class_of_value);
+}
+
+static void fill_panel(const Dataset *data, Panel *panel) {
+    const Feature *first = data->features.items + panel->first_feature;
+    const Feature *end = data->features.items + panel->end_feature;
+    uint16_t *entries = panel->entries;
+    uint32_t count = 0;
+    for (uint32_t row = 0; row < data->row_count; row++) {
+        for (const Feature *feature = first; feature < end; feature++) {
+            const uint32_t bin = feature->bins[row];
+            entries[count] = (uint16_t)(feature->first_slot + bin);
+            count += bin != feature->usual_bin;
+        }
+        for (uint32_t i = 0; i < ENTRY_GROUP; i++)
+            entries[count + i] = (uint16_t)(panel->slot_count + i);
+        count += -count % ENTRY_GROUP;
+        panel->starts[row + 1] = count;
+    }
+}
+
+bool dataset_add_panels(Dataset *data) {
+    for (uint32_t next = 0; next < data->features.count;) {
+        Panel panel = {.first_feature = next};
+        size_t entries = ((size_t)data->row_count + 1) * ENTRY_GROUP;
+        for (; next < data->features.count; next++) {
+            Feature *feature = &data->features.items[next];
+            if (panel.slot_count + feature->bin_count + ENTRY_GROUP > PANEL_SLOTS)
+                break;
+            feature->first_slot = panel.slot_count;
+            panel.slot_count += feature->bin_count;
+            entries += feature->unusual_rows;
+        }
+        panel.end_feature = next;
+        panel.starts = POOL_NEW(&data->pool, uint32_t, data->row_count + 1);
+        panel.entries = POOL_NEW(&data->pool, uint16_t, entries);
+        if (!LIST_PUSH(&data->pool, &data->panels, panel) || data->pool.failed)
+            return false;
+    }
+#pragma omp parallel for schedule(dynamic) num_threads(data->threads)
+    for (uint32_t i = 0; i < data->panels.count; i++)
+        fill_panel(data, &data->panels.items[i]);
+    return true;
+}

@@ -1,0 +1,84 @@
+#include "compiler/learn/approximate/identifiers.h"
+
+#include "compiler/learn/approximate/numeric.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+enum {
+    FEWEST_ROWS = 8,     // below this, all-different values are no sign of anything
+    ROWS_COMPARED = 512, // for repeats
+};
+
+// Whether the name's last word is `word`: "id", "patient_id" and "patientId", but not "acid".
+static bool ends_in_word(const char *name, const char *word) {
+    size_t end = strlen(name);
+    while (end && !isalpha((unsigned char)name[end - 1]) && name[end - 1] != '#')
+        end--;
+    const size_t length = strlen(word);
+    if (end < length || strncasecmp(name + end - length, word, length) != 0)
+        return false;
+    const unsigned char *start = (const unsigned char *)name + end - length;
+    return end == length || !isalpha(start[-1]) || (islower(start[-1]) && !islower(start[0]));
+}
+
+static bool is_named_like_one(const char *name) {
+    static const char *const words[] = {"id",      "identifier", "idx",    "index",  "key",
+                                        "no",      "nr",         "num",    "number", "#",
+                                        "row",     "rowid",      "rownum", "record", "serial",
+                                        "unnamed", "uid",        "uuid",   "guid",   "code"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (ends_in_word(name, words[i]))
+            return true;
+    return false;
+}
+
+// Whether nearly all of the first rows have different values, and whole ones if they are numbers.
+static bool rarely_repeats(const Examples *examples, uint32_t attribute) {
+    Keyed entries[ROWS_COMPARED], spare[ROWS_COMPARED];
+    const uint32_t rows = smaller(examples->count, ROWS_COMPARED);
+    uint32_t count = 0, different = 0;
+    for (uint32_t row = 0; row < rows; row++) {
+        const Datum datum = examples_datum(examples, row, attribute);
+        if (datum.number != floor(datum.number))
+            return false;
+        if (datum_is_known(datum))
+            entries[count++].key = datum.value + datum.number;
+    }
+    sort_keyed(entries, spare, count);
+    for (uint32_t i = 0; i < count; i++)
+        different += !i || entries[i].key != entries[i - 1].key;
+    return different * 10 >= rows * 9;
+}
+
+// Whether the numbers count the lines of the file from its start, which holds in a subset too.
+static bool counts_lines(const Examples *examples, const double *numbers) {
+    const uint32_t *lines = examples->lines.items;
+    const double lag = lines[0] - numbers[0];
+    for (uint32_t row = 1; row < examples->count; row++)
+        if (lines[row] - numbers[row] != lag)
+            return false;
+    return lag >= 0 && numbers[0] >= 0;
+}
+
+bool is_identifier(const Problem *problem, uint32_t attribute) {
+    const RuleSystem *system = &problem->system;
+    const Examples *examples = &problem->examples;
+    const Attribute *column = attribute_at(system, attribute);
+    if (!column->inferred || column->is_date || system_is_goal(system, attribute))
+        return false;
+    const bool alone = system->attributes.count == system->goals.count + 1;
+    if (is_named_like_one(column->name) && (!alone || examples->count >= FEWEST_ROWS) &&
+        rarely_repeats(examples, attribute))
+        return true;
+    if (alone || examples->count < FEWEST_ROWS)
+        return false;
+    if (column->kind == ATTRIBUTE_NUMBER)
+        return counts_lines(examples, examples->columns.items[attribute].numbers.items);
+    // With one example for each class, all-different values may be just what tells them apart.
+    const uint32_t classes = attribute_at(system, system->goals.items[0])->leaf_count;
+    return examples->count >= 2 * (uint64_t)classes &&
+           column->leaf_count * UINT64_C(10) >= examples->count * UINT64_C(9) &&
+           rarely_repeats(examples, attribute);
+}

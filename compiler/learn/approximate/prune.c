@@ -1,0 +1,61 @@
+// Takes out of a model what it can do without.
+#include "compiler/learn/approximate/train.h"
+
+#include "support/bits.h"
+
+#include <string.h>
+
+double model_margin(const Model *model, uint32_t class, uint32_t row) {
+    double rival = 1e-300;
+    for (uint32_t k = 0; k < model->data->classes.count; k++)
+        if (k != class && model_odds(model, k)[row] > rival)
+            rival = model_odds(model, k)[row];
+    return steady_log(model_odds(model, class)[row]) - steady_log(rival);
+}
+
+void count_conclusions(const Model *model, uint8_t *conclusions) {
+    memset(conclusions, 0, model->data->row_count);
+    LIST_FOR_EACH (const Vote, vote, &model->votes) {
+        const Class *class = &model->data->classes.items[vote->class];
+        for (uint32_t row = class->first; row < class->end; row++)
+            if (bits_has(vote->cover, row) && conclusions[row] < UINT8_MAX)
+                conclusions[row]++;
+    }
+}
+
+uint32_t most_votes(const Model *model) {
+    const uint32_t priors = model->lone_prior == NO_INDEX ? model->data->classes.count - 1 : 1;
+    return model->tuning.max_rules - priors;
+}
+
+static uint32_t least_worthy(const Model *model) {
+    uint32_t least = 0;
+    for (uint32_t i = 1; i < model->votes.count; i++)
+        if (model->votes.items[i].worth < model->votes.items[least].worth)
+            least = i;
+    return least;
+}
+
+void prune_votes(Model *model) {
+    // Two votes may each look needless because of the other, so each is weighed again first.
+    while (model->votes.count) {
+        const uint32_t index = least_worthy(model);
+        Vote *vote = &model->votes.items[index], fitted = *vote;
+        const bool crowded = model->votes.count > most_votes(model);
+        if (vote->worth > 0 && !crowded)
+            break;
+        model_weigh(model, &model->workspace, &fitted, vote);
+        model_set_weight(model, vote, fitted.weight);
+        vote->worth = fitted.worth;
+        if (crowded ? least_worthy(model) == index : vote->worth <= 0) {
+            model_remove(model, index);
+            if (crowded && model->votes.count < most_votes(model) + 16)
+                model_refit(model);
+        }
+    }
+}
+
+bool trim_model(Model *model) {
+    (void)model;
+    return true;
+}

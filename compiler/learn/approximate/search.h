@@ -1,0 +1,43 @@
+// The search for one rule. It only reads the model, so several can run at once, and its result
+// depends on its arguments alone.
+#pragma once
+
+#include "compiler/learn/approximate/model.h"
+#include "compiler/learn/approximate/numeric.h"
+#include "compiler/learn/approximate/scan.h"
+
+// Working memory for one thread.
+typedef struct Searcher {
+    const Model *model;
+    Workspace workspace;
+    Sample sample; // room for every row, and slack after each term's
+    Histogram base, histogram;
+    uint64_t *misses[MAX_TERMS]; // for each term, the rows that fail it and no other
+    uint64_t *trial_cover, *spare;
+    Keyed *keyed; // twice the rows
+    bool *banned; // for each feature
+} Searcher;
+
+typedef struct Attempt {
+    uint32_t class;
+    uint32_t salt;              // varies the samples
+    uint32_t failures;          // since the class last got a rule; each bans another opening
+    double expected;            // the worth of its last rule: coarse samples will find a large gain
+    const uint8_t *conclusions; // with --coverage, how many rules conclude on each row
+} Attempt;
+
+// NULL when memory ran out.
+Searcher *searcher_new(Pool *pool, const Model *model);
+Query searcher_query(const Searcher *searcher, uint32_t class, double unit);
+// `largest` bounds the size of the values per unit of mass.
+Sieve searcher_sieve(const Searcher *searcher, const Attempt *attempt, double largest);
+// Whether a vote with its cover keeps to the controls.
+bool vote_is_allowed(const Model *model, const Vote *vote);
+
+// Adds terms to an empty premise from general to specific, led by the residuals in the sample.
+void grow_premise(Searcher *searcher, const Attempt *attempt, Query query, Premise *premise);
+// Fills `vote`, whose cover is the caller's. Its worth is negative if nothing was found.
+void propose_vote(Searcher *searcher, const Attempt *attempt, Vote *vote);
+// Adds, drops, swaps and moves terms while that raises the vote's worth. `original` is the model's
+// own copy of the vote, or NULL. Returns whether the premise changed.
+bool revise_vote(Searcher *searcher, const Attempt *attempt, Vote *vote, const Vote *original);
