@@ -10,8 +10,8 @@ enum {
     SMALL_PIECE = 48 << 10, // at first, so that a short table touches little memory
     LARGE_PIECE = 512 << 10,
     PIECES_BEFORE_GROWING = 32,
-    BYTES_FOR_A_THREAD = 128 << 10,
-    MOST_DECODERS = 16, // more only wait for the file
+    BYTES_FOR_A_THREAD = 2 << 20, // a new thread takes milliseconds to be of use
+    MOST_DECODERS = 16,           // more only wait for the file
 };
 
 static uint32_t decoders_worth_having(const Table *table) {
