@@ -1,0 +1,61 @@
+// The C back end: a typed header, and a source with the smallest engine that the rules need.
+#include "backends/c/model.h"
+#include "backends/c/syntax.h"
+#include "backends/phrase.h"
+
+static void fill_banner(CModel *model) {
+    const uint32_t count = model->system->rules.count;
+    Text *lines = text_clear(&model->phrase);
+    text_format(lines,
+                "%u rule%s compiled by Charade. To change them, edit their source and compile it "
+                "again.\nFreestanding C99: no heap, no library calls and no mutable globals.\n\n",
+                count, plural(count));
+    const size_t length = lines->length;
+    phrase_controls(lines, model->system);
+    if (length && lines->length == length)
+        lines->bytes[--lines->length] = '\0';
+    c_add_comment(form_field(&model->form, "@banner@"), "", text_string(lines));
+}
+
+static void fill_empty(CModel *model) {
+    Form *form = &model->form;
+    Text *answers = form_field(form, "@answer@");
+    LIST_FOR_EACH(const uint32_t, goal, &model->layout.plan.outputs)
+        text_format(answers, "    result->%s.value = %s;\n", model->attributes[*goal].field,
+                    model->attributes[*goal].unknown);
+    text_add(form_field(form, "@word_type@"), "uint8_t");
+    text_add(form_field(form, "@word_count@"), "1");
+    form_fill(form, backends_c_empty_c_in, form_field(form, "@engine@"));
+}
+
+static bool write_files(CModel *model, const Emission *emission) {
+    Form *form = &model->form;
+    fill_banner(model);
+    c_fill_interface(model);
+    if (!model->system->rules.count)
+        fill_empty(model);
+    else if (!model->layout.is_classifier || !c_fill_masks(model))
+        c_fill_chain(model);
+    if (emission->with_main)
+        c_fill_main(model);
+    if (emission->header)
+        text_format(form_field(form, "@header_name@"), "%s.h", emission->stem);
+    else
+        form_fill(form, backends_c_model_h_in, form_field(form, "@header@"));
+    return !model->pool->failed && !model->phrase.failed &&
+           (!emission->header || form_write(form, backends_c_model_h_in, emission->header)) &&
+           form_write(form, backends_c_model_c_in, emission->out);
+}
+
+bool emit_c(const Emission *emission) {
+    if (emission->header && (strpbrk(emission->stem, "\"\\\n\r") || strstr(emission->stem, "??")))
+        return report_error(emission->diagnostics, NOWHERE,
+                            "C cannot include a file named '%s.h'; choose another name",
+                            emission->stem);
+    if (!emission->system->attributes.count)
+        return report_error(emission->diagnostics, NOWHERE, "there is no attribute to compile");
+    CModel model;
+    const bool done = c_model_build(&model, emission) && write_files(&model, emission);
+    c_model_free(&model);
+    return done || report_out_of_memory(emission->diagnostics);
+}

@@ -1,0 +1,85 @@
+// The program that --main adds. Its columns and cells come from the sheet that `run` prints.
+#include "backends/c/model.h"
+#include "backends/c/syntax.h"
+#include "compiler/run/sheet.h"
+
+static void add_input(CModel *model, uint32_t index, uint32_t column) {
+    const Attribute *attribute = attribute_at(model->system, index);
+    const CAttribute *named = &model->attributes[index];
+    Form *form = &model->form;
+    c_add_string_item(form_field(form, "@columns@"), attribute->name);
+    Text *out = form_field(form, "@read_fields@");
+    text_format(out, "    case %u: input->%s = ", column, named->field);
+    if (attribute->kind == ATTRIBUTE_NUMBER) {
+        text_format(out, "%s_read_%s(reader)", model->prefix,
+                    attribute->is_date ? "date" : "number");
+        form_flag(form, attribute->is_date ? "@reads_dates@" : "@reads_numbers@", true);
+    } else if (attribute->kind == ATTRIBUTE_BOOLEAN) {
+        text_format(out, "(%s)%s_read_boolean(reader)", named->type, model->prefix);
+        form_flag(form, "@reads_booleans@", true);
+    } else {
+        text_format(out, "(%s)%s_read_name(reader, %s, %u)", named->type, model->prefix,
+                    named->names, attribute->values.count);
+    }
+    form_flag(form, "@reads_names@", attribute->kind != ATTRIBUTE_NUMBER);
+    text_add(out, "; break;\n");
+}
+
+static void add_answer(CModel *model, Text *out, const SheetColumn *column, bool is_alone) {
+    const Attribute *attribute = attribute_at(model->system, column->attribute);
+    const char *field = model->attributes[column->attribute].field;
+    if (attribute->kind == ATTRIBUTE_NUMBER) {
+        text_format(out, "    %s_write_%s(result->%s.value);\n", model->prefix,
+                    attribute->is_date ? "date" : "number", field);
+        form_flag(&model->form, attribute->is_date ? "@writes_dates@" : "@writes_numbers@", true);
+        return;
+    }
+    const char *table = c_symbol(model, field, "cells");
+    Text *tables = form_field(&model->form, "@cell_tables@");
+    text_format(tables, "static const char *const %s[] = {\n", table);
+    c_add_string_item(tables, is_alone && !*column->unknown ? "\"\"" : column->unknown);
+    for (uint32_t v = 0; v < attribute->values.count; v++)
+        c_add_string_item(tables, column->cells[v]);
+    text_add(tables, "\n};\n");
+    text_format(out, "    fputs(%s[result->%s.value], stdout);\n", table, field);
+}
+
+static void add_column(CModel *model, const SheetColumn *column, bool is_alone) {
+    Text *out = form_field(&model->form, "@write_fields@");
+    const CAttribute *named = &model->attributes[column->attribute];
+    text_add(out, out->length ? "    putchar(',');\n" : "");
+    if (column->role == COLUMN_ANSWER)
+        add_answer(model, out, column, is_alone);
+    else if (column->role == COLUMN_CERTAINTY)
+        text_format(out, "    %s_write_certainty(result->%s.value != %s, result->%s.weight);\n",
+                    model->prefix, named->field, named->unknown, named->field);
+    else if (model->layout.plan.can_conflict)
+        text_format(out, "    fputs(result->conflict ? \"conflict\" : \"%s\", stdout);\n",
+                    is_alone ? "\\\"\\\"" : "");
+    else
+        text_add(out, "    (void)result;\n    fputs(\"\\\"\\\"\", stdout);\n");
+}
+
+void c_fill_main(CModel *model) {
+    Form *form = &model->form;
+    uint32_t column_count = 0;
+    c_add_string_item(form_field(form, "@columns@"), "");
+    for (uint32_t a = 0; a < model->system->attributes.count; a++)
+        if (model->layout.attributes[a].is_input && model->layout.plan.attributes[a].tests.count)
+            add_input(model, a, ++column_count);
+    text_add(form_field(form, "@columns@"), "\n");
+    text_add_count(form_field(form, "@column_count@"), column_count);
+    form_field(form, "@cell_tables@");
+    Sheet sheet;
+    if (sheet_build(&sheet, &model->layout.plan, false)) {
+        LIST_FOR_EACH (const SheetColumn, column, &sheet.columns)
+            add_column(model, column, sheet.columns.count == 1);
+        sheet_add_header(&sheet, text_clear(&model->phrase));
+        c_add_string(form_field(form, "@header_line@"), text_string(&model->phrase));
+        form_flag(form, "@long_names@", model->phrase.length > LONGEST_PORTABLE_STRING);
+        form_fill(form, backends_c_main_c_in, form_field(form, "@main@"));
+    } else {
+        model->pool->failed = true;
+    }
+    sheet_free(&sheet);
+}

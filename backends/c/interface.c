@@ -1,0 +1,135 @@
+// The header of a generated model, and the parts of its source that any engine has.
+#include "backends/c/model.h"
+#include "backends/c/syntax.h"
+#include "backends/phrase.h"
+#include "runtime/certainty.h"
+
+#include <math.h>
+
+enum { CERTAINTY_FACTORS = 12 };
+
+_Static_assert(WEIGHT_PER_HALVING == 1 << CERTAINTY_FACTORS, "model.c.in states both");
+
+static void add_enum(CModel *model, uint32_t index) {
+    const Attribute *attribute = attribute_at(model->system, index);
+    const CAttribute *named = &model->attributes[index];
+    Text *out = form_field(&model->form, "@enums@");
+    phrase_attribute(text_clear(&model->phrase), attribute);
+    c_add_comment(out, "", text_string(&model->phrase));
+    text_format(out, "typedef enum %s {\n    %s,\n", named->type, named->unknown);
+    for (uint32_t v = 0; v < attribute->values.count; v++)
+        text_format(out, "    %s%s\n", named->constants[v],
+                    v + 1 < attribute->values.count ? "," : "");
+    text_format(out, "} %s;\n\n", named->type);
+}
+
+static void add_input(CModel *model, uint32_t index) {
+    const Attribute *attribute = attribute_at(model->system, index);
+    const CAttribute *named = &model->attributes[index];
+    Text *out = form_field(&model->form, "@case_fields@");
+    text_format(out, "    %s %s;", named->type, named->field);
+    Text *note = text_clear(&model->phrase);
+    if (strcmp(named->field, attribute->name) != 0)
+        phrase_name(note, attribute->name);
+    if (attribute->is_date)
+        text_format(note, "%ssee %s_day", note->length ? "; " : "", model->prefix);
+    if (!model->layout.plan.attributes[index].tests.count)
+        text_format(note, "%sno rule reads it", note->length ? "; " : "");
+    if (note->length)
+        c_add_comment(out, " ", text_string(note));
+    else
+        text_add(out, "\n");
+    text_format(form_field(&model->form, "@init_fields@"), "    input->%s = %s;\n", named->field,
+                named->unknown);
+}
+
+static void add_output(CModel *model, uint32_t index) {
+    const CAttribute *named = &model->attributes[index];
+    Text *out = form_field(&model->form, "@result_fields@");
+    text_format(out, "    struct {\n        %s value;\n", named->type);
+    if (model->layout.plan.attributes[index].evidence.count)
+        text_format(out, "        %s_weight weight; // of the evidence that decided it, else 0\n",
+                    model->prefix);
+    if (model->layout.plan.can_conflict)
+        text_add(out, "        bool conflict; // the rules disagree, so the value is unknown\n");
+    text_format(out, "    } %s;\n", named->field);
+}
+
+static Text *open_name_table(CModel *model, const char *table, uint32_t count) {
+    text_format(form_field(&model->form, "@name_declarations@"),
+                "extern const char *const %s[%u];\n", table, count);
+    Text *out = form_field(&model->form, "@name_tables@");
+    text_format(out, "const char *const %s[%u] = {\n", table, count);
+    return out;
+}
+
+// Quoted for CSV, a name may double in length.
+static void add_name(CModel *model, Text *table, const char *name) {
+    form_flag(&model->form, "@long_names@", strlen(name) > LONGEST_PORTABLE_STRING / 2);
+    c_add_string_item(table, name);
+}
+
+static void add_value_names(CModel *model, uint32_t index) {
+    const Attribute *attribute = attribute_at(model->system, index);
+    Text *table = open_name_table(model, model->attributes[index].names, attribute->values.count + 1);
+    add_name(model, table, "");
+    LIST_FOR_EACH(const Value, value, &attribute->values)
+        add_name(model, table, value->name);
+    text_add(table, "\n};\n");
+}
+
+static void add_rule_names(CModel *model) {
+    const char *name = pool_format(model->pool, "%s_rule_names", model->prefix);
+    if (!name || !model->system->rules.count)
+        return;
+    Text *table = open_name_table(model, name, model->system->rules.count);
+    LIST_FOR_EACH(const Rule, rule, &model->system->rules)
+        add_name(model, table, rule->name);
+    text_add(table, "\n};\n");
+}
+
+static void fill_evidence(CModel *model) {
+    uint64_t sum = 0;
+    uint32_t heaviest = 0;
+    LIST_FOR_EACH(const Rule, rule, &model->system->rules) {
+        const uint32_t weight = rule->kind == RULE_EVIDENCE ? rule->weight : 0;
+        sum += weight;
+        heaviest = weight > heaviest ? weight : heaviest;
+    }
+    Form *form = &model->form;
+    form_flag(form, "@evidence@", sum);
+    text_add(form_field(form, "@weight_type@"), sum > UINT32_MAX ? "uint64_t" : "uint32_t");
+    text_add(form_field(form, "@rule_weight_type@"), c_unsigned_type(heaviest));
+    Text *factors = form_field(form, "@certainty_factors@");
+    for (int bit = 0; bit < CERTAINTY_FACTORS; bit++) {
+        text_add(factors, bit % 4 ? " " : "        ");
+        add_float_literal(factors, exp2(-(double)(1 << bit) / WEIGHT_PER_HALVING));
+        text_add(factors, bit % 4 == 3 ? ",\n" : ",");
+    }
+}
+
+void c_fill_interface(CModel *model) {
+    Form *form = &model->form;
+    const char *const lists[] = {"@enums@", "@result_fields@", "@name_declarations@",
+                                 "@name_tables@"};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        form_field(form, lists[i]);
+    for (uint32_t a = 0; a < model->system->attributes.count; a++) {
+        form_flag(form, "@long_names@",
+                  strlen(attribute_at(model->system, a)->name) > LONGEST_PORTABLE_STRING);
+        if (attribute_at(model->system, a)->kind != ATTRIBUTE_NUMBER) {
+            add_enum(model, a);
+            add_value_names(model, a);
+        }
+        if (model->layout.attributes[a].is_input)
+            add_input(model, a);
+    }
+    LIST_FOR_EACH(const uint32_t, output, &model->layout.plan.outputs)
+        add_output(model, *output);
+    add_rule_names(model);
+    fill_evidence(model);
+    text_add_count(form_field(form, "@rule_count@"), model->system->rules.count);
+    form_flag(form, "@numbers@", model->layout.has_numbers);
+    form_flag(form, "@dates@", model->layout.has_dates);
+    form_flag(form, "@conflicts@", model->layout.plan.can_conflict);
+}

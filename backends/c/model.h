@@ -1,0 +1,44 @@
+// What the parts of the C back end share: the system's layout, its identifiers in C, and the form
+// that fills the templates. In a template, `model_` and `MODEL_` stand for the prefix.
+#pragma once
+
+#include "backends/backend.h"
+#include "backends/layout.h"
+#include "backends/mangle.h"
+#include "backends/template.h"
+
+extern const char backends_c_model_h_in[], backends_c_model_c_in[], backends_c_chain_c_in[],
+    backends_c_masks_c_in[], backends_c_empty_c_in[], backends_c_main_c_in[];
+
+typedef struct CAttribute {
+    const char *field;      // in the case and the result
+    const char *type;       // its enum, or "double"
+    const char *unknown;    // the constant for "unknown"
+    const char **constants; // for each value; its enum number is its index plus 1
+    const char *names;      // the table of its values' names
+} CAttribute;
+
+typedef struct CModel {
+    Layout layout;
+    const RuleSystem *system;
+    Pool *pool; // the layout's
+    const char *prefix, *macro_prefix;
+    Mangler symbols; // everything at file scope
+    CAttribute *attributes;
+    Form form;
+    Text phrase; // scratch
+} CModel;
+
+// False when memory ran out. Call c_model_free either way.
+bool c_model_build(CModel *model, const Emission *emission);
+void c_model_free(CModel *model);
+// New identifiers: "prefix_name_suffix" and "PREFIX_NAME".
+const char *c_symbol(CModel *model, const char *name, const char *suffix);
+const char *c_constant(CModel *model, const char *name);
+
+// Each fills its fields of the form. The two engines also fill "@engine@".
+void c_fill_interface(CModel *model);
+void c_fill_chain(CModel *model);
+void c_fill_main(CModel *model);
+// For a classifier. False, with nothing filled, if its masks would be too large.
+bool c_fill_masks(CModel *model);

@@ -1,0 +1,93 @@
+// Names and values as CLIPS reads them. A name that is a plain symbol stays as it is.
+#include "backends/clips/base.h"
+
+#include "backends/mangle.h"
+#include "backends/phrase.h"
+
+#include <ctype.h>
+
+// `nil` is unknown, and a consultation marks what it has not asked.
+static bool is_plain_symbol(const char *name) {
+    const char *at = name;
+    while (isascii(*at) && (isalnum(*at) || *at == '-' || *at == '_'))
+        at++;
+    return !*at && isalpha((unsigned char)*name) && strcmp(name, "nil") != 0 &&
+           strcmp(name, "not-asked-yet") != 0;
+}
+
+// Replaces each name by a symbol of its own. Plain names go first, so that they keep theirs.
+static void make_symbols(Pool *pool, const char **names, uint32_t count, const char *reserved) {
+    Mangler mangler = {.pool = pool, .letters = LETTERS_KEPT, .separator = '-'};
+    mangle_reserve(&mangler, "nil not-asked-yet FALSE");
+    mangle_reserve(&mangler, reserved);
+    bool *kept = POOL_NEW(pool, bool, count);
+    for (uint32_t i = 0; kept && i < count; i++) {
+        kept[i] = is_plain_symbol(names[i]) &&
+                  name_index_find(&mangler.taken, names[i], strlen(names[i])) == NO_INDEX;
+        if (kept[i])
+            mangle_reserve(&mangler, names[i]);
+    }
+    for (uint32_t i = 0; kept && i < count; i++)
+        if (!kept[i])
+            names[i] = mangle(&mangler, NULL, names[i]);
+}
+
+bool clips_base_build(ClipsBase *base, const Emission *emission) {
+    const RuleSystem *system = emission->system;
+    *base = (ClipsBase){.system = system, .pool = &base->layout.pool};
+    if (!layout_build(&base->layout, system))
+        return false;
+    const char **slots = POOL_NEW(base->pool, const char *, system->attributes.count);
+    base->attributes = POOL_NEW(base->pool, ClipsAttribute, system->attributes.count);
+    base->rules = POOL_NEW(base->pool, const char *, system->rules.count);
+    if (base->pool->failed)
+        return false;
+    base->prefix = emission->prefix ? emission->prefix : emission->stem;
+    make_symbols(base->pool, &base->prefix, 1, "");
+    for (uint32_t a = 0; a < system->attributes.count; a++)
+        slots[a] = attribute_at(system, a)->name;
+    make_symbols(base->pool, slots, system->attributes.count, "id");
+    for (uint32_t a = 0; a < system->attributes.count; a++) {
+        base->attributes[a].slot = slots[a];
+        LIST_FOR_EACH (const Value, value, &attribute_at(system, a)->values)
+            base->attributes[a].has_strings |= !is_plain_symbol(value->name);
+    }
+    for (uint32_t r = 0; r < system->rules.count; r++)
+        base->rules[r] = system->rules.items[r].name;
+    make_symbols(base->pool, base->rules, system->rules.count, "");
+    return !base->pool->failed;
+}
+
+void clips_base_free(ClipsBase *base) {
+    form_free(&base->form);
+    text_free(&base->phrase);
+    layout_free(&base->layout);
+}
+
+void clips_add_string(Text *out, const char *string) {
+    text_add(out, "\"");
+    while (*string) {
+        if (*string == '"' || *string == '\\')
+            text_add(out, "\\");
+        const size_t length = 1 + strcspn(string + 1, "\"\\");
+        text_add_bytes(out, string, length);
+        string += length;
+    }
+    text_add(out, "\"");
+}
+
+void clips_add_number(Text *out, double number) {
+    add_float_literal(out, number + 0.0); // which makes -0 into 0
+}
+
+void clips_add_value(const ClipsBase *base, Text *out, uint32_t attribute, const char *name) {
+    if (base->attributes[attribute].has_strings)
+        clips_add_string(out, name);
+    else
+        text_add(out, name);
+}
+
+void clips_add_condition(ClipsBase *base, Text *out, const Condition *condition) {
+    phrase_condition(text_clear(&base->phrase), base->system, condition);
+    clips_add_string(out, text_string(&base->phrase));
+}

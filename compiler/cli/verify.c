@@ -1,0 +1,58 @@
+// charade verify RULES [CASES] --to FORMAT: a real target against the engine.
+#include "compiler/verify/verify.h"
+#include "compiler/cli/command.h"
+#include "compiler/table/table.h"
+#include "compiler/verify/probes.h"
+
+typedef struct Gatherer {
+    Examples *cases;
+    Diagnostics *diagnostics;
+} Gatherer;
+
+static bool gather_case(void *context, const Datum *row, Location where) {
+    const Gatherer *gatherer = context;
+    return examples_add(gatherer->cases, row, NULL, where) ||
+           report_out_of_memory(gatherer->diagnostics);
+}
+
+// The cases take the place of any examples that came with the rules.
+static bool load_cases(const Invocation *invocation, Problem *problem) {
+    Diagnostics *diagnostics = invocation->diagnostics;
+    Examples *cases = &problem->examples;
+    examples_free(cases);
+    if (invocation->operand_count == 1)
+        return probes_make(&problem->system, problem->options.seed, cases) ||
+               report_out_of_memory(diagnostics);
+    if (!examples_widen(cases, &problem->system))
+        return report_out_of_memory(diagnostics);
+    const Input input = {.path = invocation->operands[1]};
+    const TableRequest request = {.input = input,
+                                  .format = input_format(input.path, INPUT_CSV),
+                                  .options = &problem->options,
+                                  .diagnostics = diagnostics};
+    const bool read = request.format == INPUT_CSV || request.format == INPUT_ARFF
+                          ? table_stream_cases(&request, &problem->system, gather_case,
+                                               &(Gatherer){cases, diagnostics})
+                          : problem_load_examples(problem, input, diagnostics);
+    return read && (cases->count || report_error(diagnostics, (Location){.file = input.path},
+                                                 "there is no case to verify"));
+}
+
+ExitStatus command_verify(const Invocation *invocation) {
+    const Options *options = &invocation->options;
+    if (!options->to || !verify_supports(options->to)) {
+        report(invocation->diagnostics, SEVERITY_ERROR, NOWHERE,
+               "verify needs a target that it can run: --to c, clips, ruleml or sql");
+        return EXIT_USAGE;
+    }
+    Problem problem;
+    const Emission settings = {.system = &problem.system,
+                               .prefix = options->prefix,
+                               .dialect = options->dialect,
+                               .diagnostics = invocation->diagnostics};
+    const bool agreed = load_first_operand(invocation, INPUT_CHARADE, &problem) &&
+                        load_cases(invocation, &problem) &&
+                        verify_target(options->to, &settings, &problem.examples);
+    problem_free(&problem);
+    return agreed ? EXIT_DONE : EXIT_FAILED;
+}

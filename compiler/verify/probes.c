@@ -1,0 +1,269 @@
+// Each probe is the working row with a change or two. Rows that repeat are left out.
+#include "compiler/verify/probes.h"
+
+#include "runtime/plan.h"
+#include "support/bits.h"
+#include "support/random.h"
+
+enum {
+    MAX_RULES_PROBED = 400,
+    MAX_POINTS_PROBED = 2000,
+    MAX_ATTRIBUTES_PROBED = 500,
+    PAIRS = 200,
+    RANDOM_CASES = 200,
+    MAX_CHAIN_DEPTH = 4,
+    MAX_TRIES = 20,
+};
+
+typedef struct Prober {
+    Pool pool;
+    Plan plan;
+    const RuleSystem *system;
+    Examples *cases;
+    Random random;
+    Datum *row;
+    IndexList *makers; // for each attribute, the rules that conclude on it
+    NameIndex seen;
+} Prober;
+
+static bool is_number(const Prober *prober, uint32_t attribute) {
+    return attribute_at(prober->system, attribute)->kind == ATTRIBUTE_NUMBER;
+}
+
+static void add_row(Prober *prober) {
+    LIST_FOR_EACH (const uint32_t, goal, &prober->system->goals)
+        prober->row[*goal] = UNKNOWN_DATUM;
+    uint64_t digest = 0;
+    for (uint32_t a = 0; a < prober->system->attributes.count; a++) {
+        uint64_t bits;
+        memcpy(&bits, &prober->row[a].number, sizeof bits);
+        digest = random_bits(&(Random){digest + bits + prober->row[a].value});
+    }
+    if (name_index_find(&prober->seen, &digest, sizeof digest) != NO_INDEX)
+        return;
+    const void *key = pool_copy(&prober->pool, &digest, 1, sizeof digest);
+    prober->pool.failed |= !key ||
+                           !name_index_add(&prober->seen, &prober->pool, key, sizeof digest, 0) ||
+                           !examples_add(prober->cases, prober->row, NULL, NOWHERE);
+}
+
+static void add_variant(Prober *prober, uint32_t attribute, Datum datum) {
+    const Datum kept = prober->row[attribute];
+    prober->row[attribute] = datum;
+    if (isfinite(datum.number))
+        add_row(prober);
+    prober->row[attribute] = kept;
+}
+
+// `side` is -1, 0 or 1. The neighbours of a date are whole days.
+static Datum beside(const Prober *prober, uint32_t attribute, double point, int side) {
+    if (!side || attribute_at(prober->system, attribute)->is_date)
+        return (Datum){.number = point + side};
+    return (Datum){.number = nextafter(point, side < 0 ? -INFINITY : INFINITY)};
+}
+
+static Datum datum_in_cell(const Prober *prober, uint32_t attribute, uint32_t cell, bool upward) {
+    const NumberList *points = &prober->plan.attributes[attribute].points;
+    if (!is_number(prober, attribute))
+        return (Datum){.value = cell};
+    if (!points->count)
+        return (Datum){.number = 0};
+    const bool above = cell % 2 == 0 && cell && (upward || cell / 2 == points->count);
+    const Datum datum = beside(prober, attribute, points->items[cell / 2 - above],
+                               cell % 2 ? 0
+                               : above  ? 1
+                                        : -1);
+    return isfinite(datum.number) ? datum : UNKNOWN_DATUM;
+}
+
+static Datum random_datum(Prober *prober, uint32_t attribute) {
+    const uint32_t count = is_number(prober, attribute)
+                               ? prober->plan.attributes[attribute].cell_count
+                               : attribute_at(prober->system, attribute)->values.count;
+    return count ? datum_in_cell(prober, attribute, random_below(&prober->random, count),
+                                 random_below(&prober->random, 2))
+                 : UNKNOWN_DATUM;
+}
+
+// Each attribute is known with the given chance.
+static void start_row(Prober *prober, double known) {
+    for (uint32_t a = 0; a < prober->system->attributes.count; a++)
+        prober->row[a] = random_unit(&prober->random) < known ? random_datum(prober, a) : UNKNOWN_DATUM;
+}
+
+// A datum that meets as many of the rule's conditions on the attribute as can be met together.
+static Datum meeting(Prober *prober, uint32_t rule, uint32_t attribute) {
+    const PlanAttribute *planned = &prober->plan.attributes[attribute];
+    const Rule *met = &prober->system->rules.items[rule];
+    uint64_t *cells = POOL_NEW(&prober->pool, uint64_t, planned->cell_words);
+    if (!cells)
+        return UNKNOWN_DATUM;
+    bits_add_range(cells, 0, planned->cell_count);
+    for (uint32_t i = 0; i < met->premise_count; i++)
+        if (met->premise[i].attribute == attribute)
+            bits_and(cells, prober->plan.tests.items[prober->plan.rules[rule].premise[i]].cells,
+                     planned->cell_words);
+    uint32_t cell =
+        bits_next(cells, planned->cell_words, random_below(&prober->random, planned->cell_count));
+    cell = cell == NO_INDEX ? bits_next(cells, planned->cell_words, 0) : cell;
+    return cell == NO_INDEX ? UNKNOWN_DATUM : datum_in_cell(prober, attribute, cell, false);
+}
+
+// A rule that may make a condition on a goal hold, or NO_INDEX.
+static uint32_t find_maker(Prober *prober, const Test *wanted) {
+    const uint32_t attribute = wanted->condition->attribute;
+    const IndexList *makers = &prober->makers[attribute];
+    for (uint32_t tries = 0; makers->count && tries < MAX_TRIES; tries++) {
+        const uint32_t rule = makers->items[random_below(&prober->random, makers->count)];
+        for (uint32_t i = 0; i < prober->system->rules.items[rule].conclusion_count; i++) {
+            const Test *made = &prober->plan.tests.items[prober->plan.rules[rule].conclusions[i]];
+            if (made->condition->attribute == attribute &&
+                bits_meet(made->cells, wanted->cells, prober->plan.attributes[attribute].cell_words))
+                return rule;
+        }
+    }
+    return NO_INDEX;
+}
+
+// Changes the row so that the rule is likely to fire. No case gives a goal, so a condition on one
+// is met through a rule that concludes it, while `budget` lasts.
+static void meet_premise(Prober *prober, uint32_t index, uint32_t *budget) {
+    const Rule *rule = &prober->system->rules.items[index];
+    for (uint32_t i = 0; i < rule->premise_count; i++) {
+        const Condition *condition = &rule->premise[i];
+        const uint32_t attribute = condition->attribute;
+        if (!system_is_goal(prober->system, attribute)) {
+            prober->row[attribute] = meeting(prober, index, attribute);
+        } else if (*budget) {
+            --*budget;
+            const uint32_t maker =
+                find_maker(prober, &prober->plan.tests.items[prober->plan.rules[index].premise[i]]);
+            if (maker != NO_INDEX)
+                meet_premise(prober, maker, budget);
+        }
+    }
+}
+
+static void meet(Prober *prober, uint32_t rule) {
+    meet_premise(prober, rule, &(uint32_t){MAX_CHAIN_DEPTH});
+}
+
+static void probe_gaps(Prober *prober, uint32_t attribute) {
+    add_variant(prober, attribute, UNKNOWN_DATUM);
+    if (!is_number(prober, attribute))
+        add_variant(prober, attribute,
+                    (Datum){.value = attribute_at(prober->system, attribute)->values.count});
+}
+
+static void probe_threshold(Prober *prober, uint32_t attribute, double point) {
+    for (int side = -1; side <= 1; side++)
+        add_variant(prober, attribute, beside(prober, attribute, point, side));
+}
+
+static void probe_rule(Prober *prober, uint32_t index) {
+    const Rule *rule = &prober->system->rules.items[index];
+    start_row(prober, index % 2);
+    meet(prober, index);
+    add_row(prober);
+    for (uint32_t i = 0; i < rule->premise_count; i++) {
+        const Condition *condition = &rule->premise[i];
+        probe_gaps(prober, condition->attribute);
+        if (is_number(prober, condition->attribute) && condition->op != OP_UNKNOWN)
+            probe_threshold(prober, condition->attribute, condition->number);
+        else
+            add_variant(prober, condition->attribute, random_datum(prober, condition->attribute));
+    }
+    // A case that gives what the rule concludes may agree with it, or conflict.
+    for (uint32_t i = 0; i < rule->conclusion_count && i < MAX_CHAIN_DEPTH; i++) {
+        const uint32_t attribute = rule->conclusions[i].attribute;
+        add_variant(prober, attribute, random_datum(prober, attribute));
+    }
+}
+
+// Whether to take the next of `count` things, so that about `most` are taken.
+static bool is_sampled(Prober *prober, uint32_t count, uint32_t most) {
+    return count <= most || random_below(&prober->random, count) < most;
+}
+
+// Every threshold that the sampled rules may have passed over.
+static void probe_points(Prober *prober) {
+    const Plan *plan = &prober->plan;
+    uint64_t *done = POOL_NEW(&prober->pool, uint64_t, bits_words(plan->tests.count));
+    for (uint32_t r = 0; done && r < prober->system->rules.count; r++)
+        for (uint32_t i = 0; i < prober->system->rules.items[r].premise_count; i++) {
+            const uint32_t test = plan->rules[r].premise[i];
+            const Condition *condition = plan->tests.items[test].condition;
+            if (bits_has(done, test) || !is_number(prober, condition->attribute) ||
+                condition->op == OP_UNKNOWN)
+                continue;
+            bits_add(done, test);
+            if (!is_sampled(prober, plan->tests.count, MAX_POINTS_PROBED))
+                continue;
+            start_row(prober, 1);
+            meet(prober, r);
+            probe_threshold(prober, condition->attribute, condition->number);
+        }
+}
+
+// Two rules on one attribute, alone: a conflict if they are exact, a tie if they weigh the same.
+static void probe_pair(Prober *prober) {
+    const Rule *rules = prober->system->rules.items;
+    const uint32_t first = random_below(&prober->random, prober->system->rules.count);
+    if (!rules[first].conclusion_count)
+        return;
+    const IndexList *makers = &prober->makers[rules[first].conclusions->attribute];
+    const uint32_t start = random_below(&prober->random, makers->count);
+    uint32_t second = makers->items[start];
+    for (uint32_t i = 0; i < makers->count; i++) {
+        const uint32_t rival = makers->items[(start + i) % makers->count];
+        if (rules[rival].weight == rules[first].weight &&
+            rules[rival].conclusions->value != rules[first].conclusions->value) {
+            second = rival;
+            break;
+        }
+    }
+    start_row(prober, 0);
+    meet(prober, second);
+    meet(prober, first);
+    add_row(prober);
+}
+
+static void probe_all(Prober *prober) {
+    const uint32_t rule_count = prober->system->rules.count;
+    const uint32_t attribute_count = prober->system->attributes.count;
+    start_row(prober, 0);
+    add_row(prober);
+    for (uint32_t r = 0; r < rule_count; r++)
+        if (is_sampled(prober, rule_count, MAX_RULES_PROBED))
+            probe_rule(prober, r);
+    if (rule_count > MAX_RULES_PROBED)
+        probe_points(prober);
+    start_row(prober, 1);
+    for (uint32_t a = 0; a < attribute_count; a++)
+        if (is_sampled(prober, attribute_count, MAX_ATTRIBUTES_PROBED))
+            probe_gaps(prober, a);
+    for (uint32_t i = 0; rule_count && i < PAIRS; i++)
+        probe_pair(prober);
+    for (uint32_t i = 0; i < RANDOM_CASES; i++) {
+        start_row(prober, i % 2 ? 1 : 0.7);
+        add_row(prober);
+    }
+}
+
+bool probes_make(const RuleSystem *system, uint32_t seed, Examples *cases) {
+    Prober prober = {.system = system, .cases = cases, .random = {seed}};
+    prober.row = POOL_NEW(&prober.pool, Datum, system->attributes.count);
+    prober.makers = POOL_NEW(&prober.pool, IndexList, system->attributes.count);
+    bool made = prober.row && prober.makers && plan_build(&prober.plan, system) &&
+                examples_widen(cases, system);
+    for (uint32_t r = 0; made && r < system->rules.count; r++)
+        for (uint32_t i = 0; made && i < system->rules.items[r].conclusion_count; i++)
+            made = LIST_PUSH(&prober.pool,
+                             &prober.makers[system->rules.items[r].conclusions[i].attribute], r);
+    if (made)
+        probe_all(&prober);
+    made &= !prober.pool.failed;
+    plan_free(&prober.plan);
+    pool_free(&prober.pool);
+    return made;
+}

@@ -1,0 +1,58 @@
+#include "compiler/verify/report.h"
+
+#include <stdlib.h>
+
+// False at the end of the line, or on anything that is no number.
+static bool next_number(const char **at, double *number) {
+    *at += strspn(*at, " ");
+    char *end = (char *)*at;
+    if (**at != '\n')
+        *number = strtod(*at, &end);
+    const bool found = end != *at;
+    *at = end;
+    return found;
+}
+
+static bool next_count(const char **at, uint64_t *count) {
+    double number;
+    if (!next_number(at, &number) || !(number >= 0 && number <= 0x1p53))
+        return false;
+    *count = (uint64_t)number;
+    return true;
+}
+
+static bool read_reply(const char **at, const Attribute *attribute, Reply *reply) {
+    uint64_t value = 0, conflict = 0;
+    double number = NAN;
+    if (!(attribute->kind == ATTRIBUTE_NUMBER ? next_number(at, &number) : next_count(at, &value)) ||
+        !next_count(at, &conflict) || !next_count(at, &reply->weight))
+        return false;
+    reply->datum = isnan(number) ? (Datum){.value = (uint32_t)value - 1} : (Datum){.number = number};
+    reply->conflict = conflict;
+    return true;
+}
+
+static bool read_verdict(const Trial *trial, const char **at, Verdict *verdict) {
+    const Plan *plan = trial->plan;
+    uint64_t count;
+    if (!next_count(at, &count))
+        return false;
+    verdict->conflict = count;
+    for (uint32_t i = 0; i < plan->outputs.count; i++)
+        if (!read_reply(at, attribute_at(plan->system, plan->outputs.items[i]), &verdict->replies[i]))
+            return false;
+    while (next_count(at, &count))
+        trial_fired(verdict, (uint32_t)count);
+    return verdict->answered = **at == '\n';
+}
+
+bool trial_read_report(Trial *trial, const char *report) {
+    trial->lists_rules = true;
+    for (uint32_t row = 0; *report && row < trial->cases->count; row++, report++) {
+        const char *line = report;
+        if (!read_verdict(trial, &report, &trial->verdicts[row]))
+            return report_error(trial->diagnostics, NOWHERE, "the target wrote no answer but: %.400s",
+                                line);
+    }
+    return true;
+}

@@ -1,0 +1,11 @@
+// The report that the drivers of C and CLIPS write, a line for each case:
+//
+//   CONFLICT  then for each output VALUE CONFLICT WEIGHT  then the numbers of the rules that fired
+//
+// A conflict is 0 or 1. A named value is its index plus 1, or 0; an unknown number is `nan`.
+#pragma once
+
+#include "compiler/verify/trial.h"
+
+// Fills the verdicts of as many cases as the report has lines.
+bool trial_read_report(Trial *trial, const char *report);
