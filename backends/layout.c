@@ -37,7 +37,7 @@ static void add_checks(Layout *layout, uint32_t index) {
         (void)LIST_PUSH(&layout->pool, &layout->checks, check);
         place->group_count++;
     }
-    LIST_FOR_EACH(const uint32_t, number, &layout->plan.attributes[index].tests) {
+    LIST_FOR_EACH (const uint32_t, number, &layout->plan.attributes[index].tests) {
         const Test *test = &layout->plan.tests.items[*number];
         const uint32_t value = test->condition->value;
         if (place->group_count && test->condition->op == OP_EQUAL &&
@@ -89,7 +89,7 @@ void layout_free(Layout *layout) {
 }
 
 bool check_accepts(const Check *check, const Value *value) {
-    LIST_FOR_EACH(const Span, span, &check->spans)
+    LIST_FOR_EACH (const Span, span, &check->spans)
         if (span->low <= value->first_leaf + 1 && value->last_leaf < span->high)
             return true;
     return false;

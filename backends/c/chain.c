@@ -47,6 +47,9 @@ static void add_condition(Chain *chain, uint32_t index) {
     const Check *check = &chain->model->layout.checks.items[index];
     const uint32_t attribute = check->condition.attribute;
     const char *name = chain->conditions[index] = name_condition(chain->model, &check->condition);
+    if (check->condition.op == OP_UNKNOWN && !chain->model->layout.attributes[attribute].is_input)
+        text_format(form_field(chain->form, "@hidden@"),
+                    "    state.holds[%s] = true; // no case gives a goal\n", name);
     text_format(form_field(chain->form, "@condition_names@"), "    %s = %u,\n", name,
                 chain->span_count);
     Text *out = form_field(chain->form, "@spans@");
@@ -68,7 +71,7 @@ static void add_points(Chain *chain, uint32_t attribute) {
     chain->points[attribute] = c_symbol(model, model->attributes[attribute].field, "points");
     Text *out = form_field(chain->form, "@points@");
     text_format(out, "static const double %s[%u] = {\n", chain->points[attribute], points->count);
-    LIST_FOR_EACH(const double, point, points)
+    LIST_FOR_EACH (const double, point, points)
         c_add_number_item(out, *point);
     text_add(out, "\n};\n");
 }
@@ -87,7 +90,8 @@ static void add_attribute(Chain *chain, uint32_t index) {
     const uint32_t cell_count = model->layout.plan.attributes[index].cell_count;
     text_format(text_clear(&model->phrase), "at %s", model->attributes[index].field);
     chain->attributes[index] = c_constant(model, text_string(&model->phrase));
-    text_format(form_field(chain->form, "@attribute_names@"), "    %s,\n", chain->attributes[index]);
+    text_format(form_field(chain->form, "@attribute_names@"), "    %s,\n",
+                chain->attributes[index]);
     add_attribute_row(chain, cell_count, model->attributes[index].field);
     chain->flag_count += place->is_narrowed ? cell_count : 0;
     chain->largest_index = larger(chain->largest_index, larger(cell_count, index + 1));
@@ -140,9 +144,10 @@ static void add_decisions(Chain *chain) {
     const CModel *model = chain->model;
     Text *out = form_field(chain->form, "@decide@");
     uint32_t most_leaves = 0;
-    LIST_FOR_EACH(const uint32_t, decision, &model->layout.plan.decisions) {
+    LIST_FOR_EACH (const uint32_t, decision, &model->layout.plan.decisions) {
         text_format(out, "    result->%s.weight = %s_decide(&state, %s, result);\n",
-                    model->attributes[*decision].field, model->prefix, chain->attributes[*decision]);
+                    model->attributes[*decision].field, model->prefix,
+                    chain->attributes[*decision]);
         most_leaves = larger(most_leaves, attribute_at(model->system, *decision)->leaf_count);
     }
     text_add_count(form_field(chain->form, "@support_count@"), most_leaves + 1);
@@ -216,9 +221,10 @@ void c_fill_chain(CModel *model) {
     add_attributes(&chain);
     add_rules(&chain);
     add_decisions(&chain);
-    LIST_FOR_EACH(const uint32_t, output, &model->layout.plan.outputs)
+    LIST_FOR_EACH (const uint32_t, output, &model->layout.plan.outputs)
         add_answer(&chain, *output);
-    const uint32_t largest = larger(chain.largest_index, larger(chain.span_count, chain.flag_count));
+    const uint32_t largest =
+        larger(chain.largest_index, larger(chain.span_count, chain.flag_count));
     text_add(form_field(form, "@index_type@"), c_unsigned_type(largest));
     text_add_count(form_field(form, "@span_count@"), chain.span_count);
     text_add_count(form_field(form, "@flag_count@"), chain.flag_count);

@@ -20,7 +20,7 @@ static void fill_banner(CModel *model) {
 static void fill_empty(CModel *model) {
     Form *form = &model->form;
     Text *answers = form_field(form, "@answer@");
-    LIST_FOR_EACH(const uint32_t, goal, &model->layout.plan.outputs)
+    LIST_FOR_EACH (const uint32_t, goal, &model->layout.plan.outputs)
         text_format(answers, "    result->%s.value = %s;\n", model->attributes[*goal].field,
                     model->attributes[*goal].unknown);
     text_add(form_field(form, "@word_type@"), "uint8_t");

@@ -71,9 +71,10 @@ static void add_name(CModel *model, Text *table, const char *name) {
 
 static void add_value_names(CModel *model, uint32_t index) {
     const Attribute *attribute = attribute_at(model->system, index);
-    Text *table = open_name_table(model, model->attributes[index].names, attribute->values.count + 1);
+    Text *table =
+        open_name_table(model, model->attributes[index].names, attribute->values.count + 1);
     add_name(model, table, "");
-    LIST_FOR_EACH(const Value, value, &attribute->values)
+    LIST_FOR_EACH (const Value, value, &attribute->values)
         add_name(model, table, value->name);
     text_add(table, "\n};\n");
 }
@@ -83,7 +84,7 @@ static void add_rule_names(CModel *model) {
     if (!name || !model->system->rules.count)
         return;
     Text *table = open_name_table(model, name, model->system->rules.count);
-    LIST_FOR_EACH(const Rule, rule, &model->system->rules)
+    LIST_FOR_EACH (const Rule, rule, &model->system->rules)
         add_name(model, table, rule->name);
     text_add(table, "\n};\n");
 }
@@ -91,7 +92,7 @@ static void add_rule_names(CModel *model) {
 static void fill_evidence(CModel *model) {
     uint64_t sum = 0;
     uint32_t heaviest = 0;
-    LIST_FOR_EACH(const Rule, rule, &model->system->rules) {
+    LIST_FOR_EACH (const Rule, rule, &model->system->rules) {
         const uint32_t weight = rule->kind == RULE_EVIDENCE ? rule->weight : 0;
         sum += weight;
         heaviest = weight > heaviest ? weight : heaviest;
@@ -124,7 +125,7 @@ void c_fill_interface(CModel *model) {
         if (model->layout.attributes[a].is_input)
             add_input(model, a);
     }
-    LIST_FOR_EACH(const uint32_t, output, &model->layout.plan.outputs)
+    LIST_FOR_EACH (const uint32_t, output, &model->layout.plan.outputs)
         add_output(model, *output);
     add_rule_names(model);
     fill_evidence(model);

@@ -40,7 +40,7 @@ static uint64_t *build_rows(const Masks *masks, uint32_t index) {
         return NULL;
     for (uint32_t row = 0; row < count; row++)
         bits_add_range(rows + (size_t)row * masks->words, 0, layout->system->rules.count);
-    LIST_FOR_EACH(const uint32_t, reader, &layout->plan.attributes[index].readers)
+    LIST_FOR_EACH (const uint32_t, reader, &layout->plan.attributes[index].readers)
         for (uint32_t i = 0; i < layout->system->rules.items[*reader].premise_count; i++) {
             const Check *check = &layout->checks.items[layout_premise(layout, *reader, i)];
             for (uint32_t row = 0; check->condition.attribute == index && row < count; row++)
@@ -57,7 +57,10 @@ static void add_row(const Masks *masks, Text *out, const uint64_t *row) {
     if (is_long)
         c_add_comment(out, "    ", comment);
     for (uint32_t w = 0; w < masks->words; w++)
-        text_format(out, "%s0x%0*" PRIX64, !w ? "    {" : w % WORDS_PER_LINE ? ", " : ",\n     ",
+        text_format(out, "%s0x%0*" PRIX64,
+                    !w                   ? "    {"
+                    : w % WORDS_PER_LINE ? ", "
+                                         : ",\n     ",
                     (int)masks->word_bits / 4, row[w]);
     text_add(out, is_long ? "},\n" : "},");
     if (!is_long)
@@ -78,7 +81,7 @@ static void add_named_masks(const Masks *masks, uint32_t index, const char *tabl
     const Attribute *attribute = attribute_at(model->system, index);
     Text *out = form_field(&model->form, "@masks@");
     open_table(masks, out, table, rows);
-    LIST_FOR_EACH(const Value, value, &attribute->values) {
+    LIST_FOR_EACH (const Value, value, &attribute->values) {
         phrase_name(text_clear(&model->phrase), value->name);
         add_row(masks, out, rows += masks->words);
     }
@@ -150,7 +153,7 @@ static void add_rules(CModel *model, uint32_t goal) {
     uint32_t *places = POOL_NEW(model->pool, uint32_t, leaf_count), count = 1;
     if (!places)
         return;
-    LIST_FOR_EACH(const Rule, rule, &model->system->rules)
+    LIST_FOR_EACH (const Rule, rule, &model->system->rules)
         places[rule->conclusions[0].value] = 1;
     Text *values = form_field(&model->form, "@values@");
     text_format(values, "    %s,\n", named->unknown);
@@ -160,7 +163,7 @@ static void add_rules(CModel *model, uint32_t goal) {
             text_format(values, "    %s,\n", named->constants[leaf]);
         }
     Text *rules = form_field(&model->form, "@rules@");
-    LIST_FOR_EACH(const Rule, rule, &model->system->rules) {
+    LIST_FOR_EACH (const Rule, rule, &model->system->rules) {
         text_format(rules, "    {%5u, %u},", rule->weight, places[rule->conclusions[0].value]);
         phrase_rule(text_clear(&model->phrase), model->system, rule);
         c_add_comment(rules, " ", text_string(&model->phrase));

@@ -6,7 +6,8 @@
 
 // The lower-case words of C, C++ and their common headers and compilers that no field may be.
 static const char reserved_words[] =
-    " alignas alignof and and_eq asm assert auto bitand bitor bool break case catch cdecl char class"
+    " alignas alignof and and_eq asm assert auto bitand bitor bool break case catch cdecl char "
+    "class"
     " co_await co_return co_yield compl complex concept const const_cast consteval constexpr"
     " constinit continue decltype default delete do double dynamic_cast else enum environ errno"
     " explicit export extern false far float for friend goto i386 if imaginary inline int interface"
@@ -82,7 +83,8 @@ static void name_values(CModel *model, const Attribute *attribute, CAttribute *n
         *letter = (char)toupper(*letter);
     named->unknown = mangle_as(model, LETTERS_UPPER, stem, "unknown");
     for (uint32_t v = 0; v < attribute->values.count; v++)
-        named->constants[v] = mangle_as(model, LETTERS_UPPER, stem, attribute->values.items[v].name);
+        named->constants[v] =
+            mangle_as(model, LETTERS_UPPER, stem, attribute->values.items[v].name);
 }
 
 bool c_model_build(CModel *model, const Emission *emission) {

@@ -65,7 +65,8 @@ static void add_range(ClipsBase *base, uint32_t index) {
 }
 
 static void add_label(ClipsBase *base, uint32_t index) {
-    const char *name = attribute_at(base->system, index)->name, *slot = base->attributes[index].slot;
+    const char *name = attribute_at(base->system, index)->name,
+               *slot = base->attributes[index].slot;
     if (!strcmp(name, slot))
         return;
     Text *out = form_field(&base->form, "@labels@");
@@ -138,9 +139,9 @@ static void add_rule_data(ClipsBase *base, Text *out, uint32_t index) {
 }
 
 static bool write_base(ClipsBase *base, const Emission *emission) {
-    static const char *const lists[] = {
-        "@slots@",  "@inputs@",     "@outputs@", "@decisions@",   "@values@",    "@points@",
-        "@labels@", "@conditions@", "@sought@",  "@given_slots@", "@rule_table@"};
+    static const char *const lists[] = {"@slots@",  "@inputs@",      "@outputs@",   "@decisions@",
+                                        "@values@", "@points@",      "@labels@",    "@conditions@",
+                                        "@sought@", "@given_slots@", "@rule_table@"};
     const Layout *layout = &base->layout;
     Form *form = &base->form;
     for (size_t i = 0; i < COUNT_OF(lists); i++)

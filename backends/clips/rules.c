@@ -158,7 +158,8 @@ static void add_actions(const RuleWriter *writer) {
     const Rule *rule = writer->rule;
     const char *name = base->rules[writer->index];
     if (rule->kind == RULE_EVIDENCE) {
-        text_format(writer->out, "   (assert (%s-evidence (case ?id) (rule %s) ", base->prefix, name);
+        text_format(writer->out, "   (assert (%s-evidence (case ?id) (rule %s) ", base->prefix,
+                    name);
         add_attribute_and_value(writer, rule->conclusions);
         text_format(writer->out, " (weight %u)))", rule->weight);
         return;

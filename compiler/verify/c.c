@@ -45,8 +45,8 @@ static void fill_reading(CModel *model) {
         if (!model->layout.attributes[a].is_input)
             continue;
         // What is unknown is left as the model's own initialisation made it.
-        text_format(out, "if (row[%u] == row[%u]) inputs[count].%s = (%s)%srow[%u];\n", count, count,
-                    named->field, named->type, named->constants ? "(long)" : "", count);
+        text_format(out, "if (row[%u] == row[%u]) inputs[count].%s = (%s)%srow[%u];\n", count,
+                    count, named->field, named->type, named->constants ? "(long)" : "", count);
         count++;
     }
     text_add_count(form_field(&model->form, "@input_count@"), count);

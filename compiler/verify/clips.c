@@ -9,7 +9,8 @@ enum { CASES_AT_ONCE = 8 };
 
 // Warnings of undeclared values come before a report, on lines of their own.
 static const char driver[] =
-    "(defglobal ?*loaded* = (load* \"model.clp\"))\n"
+    "(defglobal ?*loaded* = FALSE)\n"
+    "(bind ?*loaded* (load* \"model.clp\"))\n"
     "(if (not ?*loaded*) then (exit 2))\n"
     "(deffunction verify_answer (?id ?attribute)\n"
     "  (do-for-all-facts ((?a model-answer)) (and (eq ?a:case ?id) (eq ?a:attribute ?attribute))\n"
@@ -77,40 +78,40 @@ static bool has_no_error(Trial *trial, const char *output) {
 }
 
 // Drops the warnings, and turns each rule's symbol into its number.
-static void make_report(ClipsBase *base, const char *output, Text *report) {
+static void make_report(ClipsBase *base, const char *output, Text *lines) {
     NameIndex rules = {0};
     for (uint32_t r = 0; r < base->system->rules.count; r++)
         name_index_add(&rules, base->pool, base->rules[r], strlen(base->rules[r]), r);
-    report->failed |= base->pool->failed;
+    lines->failed |= base->pool->failed;
     while (*output) {
         const bool is_warning = !strncmp(output, "warning: ", strlen("warning: "));
         const size_t length = strcspn(output, is_warning ? "\n" : " \n");
         const size_t taken = length + (output[length] != '\0');
         const uint32_t rule = name_index_find(&rules, output, length);
         if (rule != NO_INDEX)
-            text_format(report, "%u%.1s", rule, output + length);
+            text_format(lines, "%u%.1s", rule, output + length);
         else if (!is_warning)
-            text_add_bytes(report, output, taken);
+            text_add_bytes(lines, output, taken);
         output += taken;
     }
 }
 
 bool verify_clips(Trial *trial) {
     ClipsBase base;
-    Text output = {0}, report = {0};
+    Text output = {0}, lines = {0};
     trial->engine = "CLIPS";
-    bool ran = (clips_base_build(&base, &trial->settings) ||
-                report_out_of_memory(trial->diagnostics)) &&
-               trial_emit(trial, emit_clips, "model.clp", NULL) && write_driver(trial, &base) &&
-               trial_run(trial, (const char *[]){"clips", "-f2", "driver.bat", NULL}, NULL, &output) &&
-               has_no_error(trial, text_string(&output));
+    bool ran =
+        (clips_base_build(&base, &trial->settings) || report_out_of_memory(trial->diagnostics)) &&
+        trial_emit(trial, emit_clips, "model.clp", NULL) && write_driver(trial, &base) &&
+        trial_run(trial, (const char *[]){"clips", "-f2", "driver.bat", NULL}, NULL, &output) &&
+        has_no_error(trial, text_string(&output));
     if (ran) {
-        make_report(&base, text_string(&output), &report);
-        ran = report.failed ? report_out_of_memory(trial->diagnostics)
-                            : trial_read_report(trial, text_string(&report));
+        make_report(&base, text_string(&output), &lines);
+        ran = lines.failed ? report_out_of_memory(trial->diagnostics)
+                           : trial_read_report(trial, text_string(&lines));
     }
     clips_base_free(&base);
     text_free(&output);
-    text_free(&report);
+    text_free(&lines);
     return ran;
 }

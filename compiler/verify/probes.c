@@ -5,6 +5,8 @@
 #include "support/bits.h"
 #include "support/random.h"
 
+#include <string.h>
+
 enum {
     MAX_RULES_PROBED = 400,
     MAX_POINTS_PROBED = 2000,
@@ -88,7 +90,8 @@ static Datum random_datum(Prober *prober, uint32_t attribute) {
 // Each attribute is known with the given chance.
 static void start_row(Prober *prober, double known) {
     for (uint32_t a = 0; a < prober->system->attributes.count; a++)
-        prober->row[a] = random_unit(&prober->random) < known ? random_datum(prober, a) : UNKNOWN_DATUM;
+        prober->row[a] =
+            random_unit(&prober->random) < known ? random_datum(prober, a) : UNKNOWN_DATUM;
 }
 
 // A datum that meets as many of the rule's conditions on the attribute as can be met together.
@@ -118,7 +121,8 @@ static uint32_t find_maker(Prober *prober, const Test *wanted) {
         for (uint32_t i = 0; i < prober->system->rules.items[rule].conclusion_count; i++) {
             const Test *made = &prober->plan.tests.items[prober->plan.rules[rule].conclusions[i]];
             if (made->condition->attribute == attribute &&
-                bits_meet(made->cells, wanted->cells, prober->plan.attributes[attribute].cell_words))
+                bits_meet(made->cells, wanted->cells,
+                          prober->plan.attributes[attribute].cell_words))
                 return rule;
         }
     }

@@ -24,10 +24,12 @@ static bool next_count(const char **at, uint64_t *count) {
 static bool read_reply(const char **at, const Attribute *attribute, Reply *reply) {
     uint64_t value = 0, conflict = 0;
     double number = NAN;
-    if (!(attribute->kind == ATTRIBUTE_NUMBER ? next_number(at, &number) : next_count(at, &value)) ||
+    if (!(attribute->kind == ATTRIBUTE_NUMBER ? next_number(at, &number)
+                                              : next_count(at, &value)) ||
         !next_count(at, &conflict) || !next_count(at, &reply->weight))
         return false;
-    reply->datum = isnan(number) ? (Datum){.value = (uint32_t)value - 1} : (Datum){.number = number};
+    reply->datum =
+        isnan(number) ? (Datum){.value = (uint32_t)value - 1} : (Datum){.number = number};
     reply->conflict = conflict;
     return true;
 }
@@ -39,20 +41,21 @@ static bool read_verdict(const Trial *trial, const char **at, Verdict *verdict) 
         return false;
     verdict->conflict = count;
     for (uint32_t i = 0; i < plan->outputs.count; i++)
-        if (!read_reply(at, attribute_at(plan->system, plan->outputs.items[i]), &verdict->replies[i]))
+        if (!read_reply(at, attribute_at(plan->system, plan->outputs.items[i]),
+                        &verdict->replies[i]))
             return false;
     while (next_count(at, &count))
         trial_fired(verdict, (uint32_t)count);
     return verdict->answered = **at == '\n';
 }
 
-bool trial_read_report(Trial *trial, const char *report) {
+bool trial_read_report(Trial *trial, const char *lines) {
     trial->lists_rules = true;
-    for (uint32_t row = 0; *report && row < trial->cases->count; row++, report++) {
-        const char *line = report;
-        if (!read_verdict(trial, &report, &trial->verdicts[row]))
-            return report_error(trial->diagnostics, NOWHERE, "the target wrote no answer but: %.400s",
-                                line);
+    for (uint32_t row = 0; *lines && row < trial->cases->count; row++, lines++) {
+        const char *line = lines;
+        if (!read_verdict(trial, &lines, &trial->verdicts[row]))
+            return report_error(trial->diagnostics, NOWHERE,
+                                "the target wrote no answer but: %.400s", line);
     }
     return true;
 }

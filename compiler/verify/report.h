@@ -8,4 +8,4 @@
 #include "compiler/verify/trial.h"
 
 // Fills the verdicts of as many cases as the report has lines.
-bool trial_read_report(Trial *trial, const char *report);
+bool trial_read_report(Trial *trial, const char *lines);

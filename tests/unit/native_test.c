@@ -72,6 +72,7 @@ static void clips_agrees(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(gcc_agrees), cmocka_unit_test(clang_agrees),
-                                       cmocka_unit_test(cpp_agrees), cmocka_unit_test(clips_agrees)};
+                                       cmocka_unit_test(cpp_agrees),
+                                       cmocka_unit_test(clips_agrees)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
