@@ -3,7 +3,7 @@
 //   boolean    x, not x
 //   nominal    x = v for each value; with negation x != v too, if there are over two values
 //   hierarchy  x = v for each leaf and group; with negation x != v too, for each leaf
-//   ordered    x <= v for each value but the last, x >= v for each but the first
+//   ordered    x = v for each value; x >= v and x <= v for each but the first and the last
 //   number     x <= c and x > c for each cut
 #pragma once
 
