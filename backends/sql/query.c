@@ -1,0 +1,314 @@
+// Lays a flow out as a chain of common table expressions: each step adds the columns that need
+// only those of the step before.
+//
+// Without loops the user's rows pass through every step. A recursive step must list its columns,
+// and the user's are not known. So with loops the steps run on the distinct inputs alone, and the
+// last one is joined back to the table.
+#include "backends/phrase.h"
+#include "backends/sql/writer.h"
+
+enum {
+    MAX_COLUMNS = 1600, // of a table or view in PostgreSQL; SQLite allows 2,000
+    BEST_ROWS = 8,      // a best takes the square of this in comparisons
+    // SQLite and PostgreSQL merge steps by copying an expression to each place that reads its
+    // column. A query that would grow past this many terms forbids that.
+    MAX_MERGED_TERMS = 1000,
+};
+
+// Only SQLite, whose comments do not nest, sees the LIMIT, which it needs before an OFFSET.
+static const char fence[] = "\n  /* /* */ LIMIT -1 -- */\n  OFFSET 0";
+
+typedef struct Layout {
+    SqlQuery *query;
+    uint32_t step_count;
+    IndexList *steps; // from 1: the nodes that each computes
+    double *merged;   // for each node: its terms if all steps were merged
+    bool fenced;
+    StringList carried; // with loops: every column so far
+} Layout;
+
+static void note_reading(Layout *layout, const Node *reader, const Node *read, uint32_t *after) {
+    if (!read)
+        return;
+    const uint32_t step = column_of(layout->query, read)->step;
+    *after = step > *after ? step : *after;
+    layout->merged[reader->id] += 1 + layout->merged[read->id];
+}
+
+// The last step that the node reads from.
+static uint32_t last_step_read(Layout *layout, const Node *node) {
+    uint32_t after = 0;
+    LIST_FOR_EACH (const Row, row, &node->rows) {
+        note_reading(layout, node, row->source, &after);
+        for (const Term *term = row->terms; term < row->terms + row->term_count; term++) {
+            note_reading(layout, node, term->node, &after);
+            note_reading(layout, node, term->kind == TERM_EQUALS ? term->sum : NULL, &after);
+        }
+    }
+    layout->merged[node->id] *= node->kind == NODE_BEST ? node->rows.count : 1;
+    return after;
+}
+
+// A loop is a step of its own, after all that came before it. A helper is in no step.
+static void assign_steps(Layout *layout) {
+    SqlQuery *query = layout->query;
+    uint32_t loop = 0, loop_step = query->flow.loop_count ? 1 : 0;
+    LIST_FOR_EACH (Node *const, item, &query->flow.nodes) {
+        const Node *node = *item;
+        SqlNode *column = column_of(query, node);
+        if (node->kind == NODE_INPUT) {
+            column->step = input_needs_copy(query, node);
+            layout->merged[node->id] = 3 * column->step;
+        } else if (node->loop) {
+            loop_step = node->loop == loop ? loop_step : layout->step_count + 1;
+            loop = node->loop;
+            column->step = loop_step;
+        } else {
+            const uint32_t after = last_step_read(layout, node);
+            column->step = (after > loop_step ? after : loop_step) + !node->helper;
+        }
+        layout->fenced |= layout->merged[node->id] > MAX_MERGED_TERMS || node->loop;
+        if (column->step > layout->step_count)
+            layout->step_count = column->step;
+        if (column->step && !node->helper)
+            (void)LIST_PUSH(&query->flow.pool, &layout->steps[column->step], node->id);
+    }
+    layout->fenced &= !query->spark;
+}
+
+static bool check_width(const SqlQuery *query, Diagnostics *diagnostics) {
+    const RuleSystem *system = query->flow.plan.system;
+    uint64_t width = query->flow.loop_count ? query->flow.loop_count : system->attributes.count;
+    LIST_FOR_EACH (Node *const, item, &query->flow.nodes) {
+        const Node *node = *item;
+        if (!node->helper && column_of(query, node)->step)
+            width += node->kind == NODE_FLAGS ? node->flags.count : 1;
+        width += query->flow.loop_count && node->kind == NODE_INPUT;
+        if (width <= MAX_COLUMNS || query->spark || !system->rules.count)
+            continue;
+        const Rule *rule = node->cause ? node->cause : system->rules.items;
+        return report_error(diagnostics, rule->where,
+                            "SQL cannot express rule '%s': the query would pass PostgreSQL's limit "
+                            "of %d columns; --dialect spark has no such limit",
+                            rule->name, MAX_COLUMNS);
+    }
+    return true;
+}
+
+static void add_source(Layout *layout, uint32_t step) {
+    if (step > 1)
+        text_format(&layout->query->text, "\n  FROM step_%u_ c", step - 1);
+    else
+        text_format(&layout->query->text, "\n  FROM %s c", layout->query->table);
+}
+
+static void carry(Layout *layout, const char *name) {
+    (void)LIST_PUSH(&layout->query->flow.pool, &layout->carried, name ? name : "");
+}
+
+static void add_columns(Layout *layout, uint32_t step) {
+    SqlQuery *query = layout->query;
+    LIST_FOR_EACH (const uint32_t, id, &layout->steps[step]) {
+        const Node *node = query->flow.nodes.items[*id];
+        const SqlNode *column = column_of(query, node);
+        if (node->kind == NODE_FLAGS) {
+            sql_flags(query, node);
+            for (uint32_t i = 0; i < node->flags.count; i++)
+                carry(layout, column->flags[i]);
+        } else {
+            sql_value(query, node);
+            text_format(&query->text, " AS %s", column->name);
+            carry(layout, column->name);
+        }
+        text_add(&query->text, NEXT_COLUMN);
+    }
+}
+
+// New columns come first: of two with one name SQLite reads the first, where others complain.
+static void add_plain_step(Layout *layout, uint32_t step) {
+    text_add(&layout->query->text, "SELECT\n    ");
+    add_columns(layout, step);
+    text_add(&layout->query->text, "c.*");
+    add_source(layout, step);
+}
+
+// An input with unknown spelled as a value, since engines can index or hash only plain equality.
+static void add_key(SqlQuery *query, const Node *input) {
+    const Attribute *attribute = declaration_of(query, input);
+    text_add(&query->text, "coalesce(");
+    sql_tidy_input(query, input);
+    text_add(&query->text,
+             attribute->kind == ATTRIBUTE_NUMBER && !attribute->is_date ? ", 0)" : ", '')");
+}
+
+static void add_distinct_step(Layout *layout) {
+    SqlQuery *query = layout->query;
+    text_add(&query->text, "SELECT DISTINCT\n    ");
+    add_columns(layout, 1);
+    LIST_FOR_EACH (const uint32_t, id, &layout->steps[1]) {
+        const char *key = pool_format(&query->flow.pool, "%s_key", query->columns[*id].name);
+        add_key(query, query->flow.nodes.items[*id]);
+        text_format(&query->text, " AS %s" NEXT_COLUMN, key ? key : "");
+        carry(layout, key);
+    }
+    text_add(&query->text, "1 AS any__");
+    carry(layout, "any__");
+    add_source(layout, 1);
+}
+
+static void add_carried(Layout *layout, uint32_t first, uint32_t end, const char *joint) {
+    enum { NAMES_PER_LINE = 5 };
+    Text *text = &layout->query->text;
+    const bool is_sum = *joint == '+';
+    for (uint32_t i = 0; i < end - first; i++) {
+        const char *gap = i % NAMES_PER_LINE ? " " : "\n    ";
+        text_format(text, "%s%s%s", i && is_sum ? " " : "", i ? joint : "", i ? gap : "");
+        sql_before_item(text, i, is_sum ? end - first : 0, "");
+        text_format(text, "c.%s", layout->carried.items[first + i]);
+        sql_after_item(text, i, is_sum ? end - first : 0);
+    }
+}
+
+// Each pass makes a row from the one before, until the count of raised flags stops growing.
+static void add_loop(Layout *layout, uint32_t step) {
+    SqlQuery *query = layout->query;
+    Text *text = &query->text;
+    const uint32_t first_flag = layout->carried.count;
+    text_format(text, "passes_%u_ AS (\n  SELECT c.*", step);
+    LIST_FOR_EACH (const uint32_t, id, &layout->steps[step])
+        for (uint32_t i = 0; i < query->flow.nodes.items[*id]->flags.count; i++)
+            text_format(text, NEXT_COLUMN "0 AS %s", query->columns[*id].flags[i]);
+    text_format(text, NEXT_COLUMN "-1 AS raised__%u", step);
+    add_source(layout, step);
+    text_add(text, "\n  UNION ALL\n  SELECT\n    ");
+    add_carried(layout, 0, first_flag, ",");
+    text_add(text, NEXT_COLUMN);
+    add_columns(layout, step);
+    const uint32_t end = layout->carried.count;
+    add_carried(layout, first_flag, end, "+");
+    text_format(text, "\n  FROM passes_%u_ c\n  WHERE c.raised__%u < ", step, step);
+    add_carried(layout, first_flag, end, "+");
+    text_format(text,
+                "\n), step_%u_ AS (\n  SELECT c.* FROM passes_%u_ c\n  WHERE c.raised__%u = ", step,
+                step, step);
+    add_carried(layout, first_flag, end, "+");
+    carry(layout, pool_format(&query->flow.pool, "raised__%u", step));
+}
+
+static void add_join(Layout *layout) {
+    SqlQuery *query = layout->query;
+    Text *text = &query->text;
+    text_add(text, "SELECT\n    ");
+    LIST_FOR_EACH (Node *const, node, &query->flow.nodes)
+        if (column_of(query, *node)->is_result)
+            text_format(text, "r.%s" NEXT_COLUMN, column_of(query, *node)->name);
+    for (const FlowOutput *output = query->flow.outputs;
+         output < query->flow.outputs + query->flow.plan.outputs.count; output++) {
+        if (output->decided && output->decided != output->answer)
+            text_format(text, "r.%s" NEXT_COLUMN, column_of(query, output->decided)->name);
+        if (output->decided)
+            text_format(text, "r.%s" NEXT_COLUMN, column_of(query, output->weight)->name);
+    }
+    const IndexList *inputs = &layout->steps[1];
+    text_format(text, "c.*\n  FROM %s c LEFT JOIN step_%u_ r\n    ON %s", query->table,
+                layout->step_count, inputs->count ? "" : "r.any__ = 1");
+    for (uint32_t i = 0; i < inputs->count; i++) {
+        const Node *input = query->flow.nodes.items[inputs->items[i]];
+        const char *name = column_of(query, input)->name;
+        sql_before_item(text, i, inputs->count, "\n    AND ");
+        text_format(text, "r.%s_key = ", name);
+        add_key(query, input);
+        if (declaration_of(query, input)->kind == ATTRIBUTE_NUMBER) {
+            text_format(text, "\n    AND (r.%s IS NULL) = (", name);
+            sql_tidy_input(query, input);
+            text_add(text, " IS NULL)");
+        }
+        sql_after_item(text, i, inputs->count);
+    }
+}
+
+static void add_steps(Layout *layout) {
+    const Flow *flow = &layout->query->flow;
+    Text *text = &layout->query->text;
+    const uint32_t last = layout->step_count + (flow->loop_count || !layout->step_count);
+    for (uint32_t step = 1; step < last; step++) {
+        const IndexList *nodes = &layout->steps[step];
+        text_add(text, step > 1 ? ", " : flow->loop_count ? "WITH RECURSIVE " : "WITH ");
+        if (nodes->count && flow->nodes.items[nodes->items[0]]->loop) {
+            add_loop(layout, step);
+        } else {
+            text_format(text, "step_%u_ AS (\n  ", step);
+            if (step == 1 && flow->loop_count)
+                add_distinct_step(layout);
+            else
+                add_plain_step(layout, step);
+        }
+        text_format(text, "%s\n)%s", layout->fenced ? fence : "", step + 1 == last ? "\n" : "");
+    }
+    if (flow->loop_count)
+        add_join(layout);
+    else
+        add_plain_step(layout, last);
+    text_add(text, ";\n");
+}
+
+static void add_heading(Layout *layout) {
+    SqlQuery *query = layout->query;
+    Text words = {0};
+    text_format(&words, "Rules compiled by Charade, for %s.\n",
+                query->spark ? "Spark" : "SQLite, PostgreSQL and Spark 4.1");
+    text_add(&words,
+             "Each row comes back with its answers; columns ending in _ are working steps.\n");
+    if (!query->spark)
+        text_add(&words, "For quoted names Spark needs spark.sql.ansi.doubleQuotedIdentifiers.\n");
+    if (layout->fenced)
+        text_add(&words, "OFFSET 0 keeps an engine from computing a step again for each use.\n");
+    text_add(&words, "\n");
+    flow_phrase_context(&words, &query->flow);
+    for (const char *line = text_string(&words); *line; line = strchrnul(line, '\n')) {
+        line += line != text_string(&words);
+        if (*line)
+            sql_comment(&query->text, line);
+        text_add(&query->text, "\n");
+    }
+    query->text.failed |= words.failed;
+    text_free(&words);
+}
+
+bool sql_query_build(SqlQuery *query, const Emission *emission) {
+    Diagnostics *diagnostics = emission->diagnostics;
+    *query = (SqlQuery){.spark = emission->dialect && !strcmp(emission->dialect, "spark")};
+    if (emission->dialect && !query->spark)
+        return report_error(diagnostics, NOWHERE, "SQL has no dialect '%s', only 'spark'",
+                            emission->dialect);
+    Flow *flow = &query->flow;
+    if (!flow_build(flow, emission->system, (FlowStyle){"SQL", BEST_ROWS, 0}, diagnostics))
+        return false;
+    name_columns(query, emission);
+    Layout layout = {.query = query,
+                     .step_count = flow->loop_count > 0,
+                     .steps = POOL_NEW(&flow->pool, IndexList, flow->nodes.count + 2),
+                     .merged = POOL_NEW(&flow->pool, double, flow->nodes.count)};
+    if (flow->pool.failed)
+        return report_out_of_memory(diagnostics);
+    assign_steps(&layout);
+    if (!check_width(query, diagnostics))
+        return false;
+    add_heading(&layout);
+    add_steps(&layout);
+    return (!flow->pool.failed && !query->text.failed) || report_out_of_memory(diagnostics);
+}
+
+void sql_query_free(SqlQuery *query) {
+    flow_free(&query->flow);
+    text_free(&query->text);
+}
+
+bool emit_sql(const Emission *emission) {
+    SqlQuery query;
+    const bool built = sql_query_build(&query, emission);
+    if (built)
+        fwrite(query.text.bytes, 1, query.text.length, emission->out);
+    sql_query_free(&query);
+    return built;
+}
