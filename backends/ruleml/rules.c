@@ -1,0 +1,259 @@
+// A rule as an implication about one case. An attribute is a relation between a case and a value.
+// No rule uses Naf, which consumers drop or misread: `!=` is "has a value, and it differs", and
+// `is unknown` is a relation of its own.
+#include "backends/phrase.h"
+#include "backends/ruleml/writer.h"
+#include "runtime/condition.h"
+
+// OO jDREW has no Or, so a rule is repeated for each choice of values, up to so many times.
+enum { MAX_COPIES = 1000 };
+
+typedef enum Form {
+    FORM_ATOM,       // attribute(case, value)
+    FORM_CHOICE,     // an Or of those
+    FORM_COMPARISON, // attribute(case, x) and a built-in on x
+    FORM_UNKNOWN,
+} Form;
+
+// A premise lists every value that satisfies it, so that no axiom need link a leaf to its groups.
+// A conclusion leaves out the values inside a listed group.
+static bool is_listed(const Writer *writer, const Condition *condition, uint32_t value,
+                      bool concluded) {
+    const uint32_t parent =
+        attribute_at(writer->system, condition->attribute)->values.items[value].parent;
+    return condition_holds(writer->system, condition, (Datum){.value = value}) &&
+           !(concluded && parent != NO_INDEX &&
+             condition_holds(writer->system, condition, (Datum){.value = parent}));
+}
+
+static uint32_t count_listed(const Writer *writer, const Condition *condition, bool concluded) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < attribute_at(writer->system, condition->attribute)->values.count; i++)
+        count += is_listed(writer, condition, i, concluded);
+    return count;
+}
+
+static Form form_of(const Writer *writer, const Condition *condition, bool concluded) {
+    const AttributeKind kind = attribute_at(writer->system, condition->attribute)->kind;
+    if (condition->op == OP_UNKNOWN)
+        return FORM_UNKNOWN;
+    if (kind == ATTRIBUTE_NUMBER) // OO jDREW matches numbers as text, so 60 would not be 60.0
+        return condition->op == OP_EQUAL && (concluded || writer->dialect != DIALECT_OOJDREW)
+                   ? FORM_ATOM
+                   : FORM_COMPARISON;
+    if (condition->op == OP_EQUAL && (concluded || kind != ATTRIBUTE_HIERARCHY))
+        return FORM_ATOM;
+    if (writer->dialect == DIALECT_TPTP)
+        return FORM_CHOICE;
+    if (condition->op == OP_NOT_EQUAL && kind != ATTRIBUTE_HIERARCHY)
+        return FORM_COMPARISON;
+    // An empty Or would not say which attribute it is about.
+    return writer->dialect == DIALECT_OOJDREW || count_listed(writer, condition, concluded)
+               ? FORM_CHOICE
+               : FORM_COMPARISON;
+}
+
+static uint32_t count_copies(const Writer *writer, const Rule *rule) {
+    uint64_t copies = 1;
+    for (uint32_t i = 0; i < rule->premise_count && copies <= MAX_COPIES; i++)
+        if (form_of(writer, &rule->premise[i], false) == FORM_CHOICE)
+            copies *= count_listed(writer, &rule->premise[i], false);
+    return copies > MAX_COPIES ? MAX_COPIES + 1 : (uint32_t)copies;
+}
+
+static const char *obstacle(const Writer *writer, const Rule *rule) {
+    if (rule->kind == RULE_EVIDENCE)
+        return "it has a certainty";
+    for (uint32_t i = 0; i < rule->conclusion_count; i++)
+        if (!condition_is_definite(writer->system, &rule->conclusions[i]))
+            return "it narrows an attribute without giving it a value";
+    if (writer->dialect == DIALECT_OOJDREW && !rule->conclusion_count)
+        return "it is a 'never'";
+    if (writer->dialect == DIALECT_OOJDREW && count_copies(writer, rule) > MAX_COPIES)
+        return "its sets of values have over 1000 combinations";
+    for (uint32_t i = 0; writer->dialect == DIALECT_TPTP && i < rule->premise_count; i++)
+        if (form_of(writer, &rule->premise[i], false) == FORM_COMPARISON)
+            return "it compares numbers";
+    return NULL;
+}
+
+bool dialect_accepts(const Writer *writer, const Rule *rule, Diagnostics *diagnostics) {
+    const char *reason = writer->dialect == DIALECT_STANDARD ? NULL : obstacle(writer, rule);
+    return !reason || report_error(diagnostics, rule->where, "%s cannot express rule '%s': %s",
+                                   writer->dialect == DIALECT_TPTP ? "RuleML2TPTP" : "OO jDREW",
+                                   rule->name, reason);
+}
+
+static void write_variable(Writer *writer, uint32_t number) {
+    text_add(text_clear(&writer->text), "x");
+    text_add_count(&writer->text, number);
+    xml_leaf(&writer->xml, "Var", text_string(&writer->text));
+}
+
+// All of the atom but its value. `evidence` is the rule that concludes it with a certainty.
+static void open_atom(Writer *writer, const Attribute *attribute, const Rule *evidence) {
+    xml_open_line(&writer->xml, "Atom");
+    if (evidence) {
+        xml_open(&writer->xml, "degree");
+        write_data(writer, "xs:double", number_text(evidence->certainty).text);
+        xml_close(&writer->xml);
+    }
+    write_name(writer, "Rel", attribute->name);
+    xml_leaf(&writer->xml, "Var", "case");
+}
+
+static void write_atom(Writer *writer, const Attribute *attribute, Datum datum,
+                       const Rule *evidence) {
+    open_atom(writer, attribute, evidence);
+    write_datum(writer, attribute, datum);
+    xml_close(&writer->xml);
+}
+
+static Datum operand_of(const Condition *condition) {
+    return (Datum){condition->value, condition->number};
+}
+
+static void write_comparison(Writer *writer, const Condition *condition, uint32_t variable) {
+    const Attribute *attribute = attribute_at(writer->system, condition->attribute);
+    open_atom(writer, attribute, NULL);
+    write_variable(writer, variable);
+    xml_close(&writer->xml);
+    xml_open_line(&writer->xml, "Atom");
+    write_builtin(writer, condition->op);
+    write_variable(writer, variable);
+    write_datum(writer, attribute, operand_of(condition));
+    xml_close(&writer->xml);
+}
+
+// Writes the listed value `only`, or an Or of them all for NO_INDEX.
+static void write_choice(Writer *writer, const Condition *condition, bool concluded,
+                         uint32_t only) {
+    const Attribute *attribute = attribute_at(writer->system, condition->attribute);
+    if (only == NO_INDEX)
+        xml_open_line(&writer->xml, "Or");
+    for (uint32_t value = 0, place = 0; value < attribute->values.count; value++)
+        if (is_listed(writer, condition, value, concluded) && (only == NO_INDEX || only == place++))
+            write_atom(writer, attribute, (Datum){.value = value}, NULL);
+    if (only == NO_INDEX)
+        xml_close(&writer->xml);
+}
+
+static void write_unknown(Writer *writer, const Attribute *attribute) {
+    xml_new_line(&writer->xml);
+    open_own_atom(writer, "unknown");
+    xml_leaf(&writer->xml, "Var", "case");
+    write_name(writer, "Ind", attribute->name);
+    xml_close(&writer->xml);
+}
+
+// For OO jDREW, the digits of `copy` choose one value of each set.
+static void write_premise(Writer *writer, const Rule *rule, uint32_t copy) {
+    xml_open_line(&writer->xml, "if");
+    xml_open_line(&writer->xml, "And");
+    for (uint32_t i = 0, variables = 0; i < rule->premise_count; i++) {
+        const Condition *condition = &rule->premise[i];
+        const Attribute *attribute = attribute_at(writer->system, condition->attribute);
+        const Form form = form_of(writer, condition, false);
+        const uint32_t count = form == FORM_CHOICE ? count_listed(writer, condition, false) : 0;
+        if (form == FORM_ATOM) {
+            write_atom(writer, attribute, operand_of(condition), NULL);
+        } else if (form == FORM_COMPARISON) {
+            write_comparison(writer, condition, ++variables);
+        } else if (form == FORM_UNKNOWN) {
+            write_unknown(writer, attribute);
+        } else if (count == 1 || (count && writer->dialect == DIALECT_OOJDREW)) {
+            write_choice(writer, condition, false, copy % count);
+            copy /= count;
+        } else {
+            write_choice(writer, condition, false, NO_INDEX);
+        }
+    }
+    xml_close(&writer->xml);
+    xml_close(&writer->xml);
+}
+
+static void write_conclusion(Writer *writer, const Rule *rule, const Condition *condition,
+                             uint32_t *variables) {
+    const Form form = form_of(writer, condition, true);
+    if (form == FORM_ATOM) {
+        write_atom(writer, attribute_at(writer->system, condition->attribute),
+                   operand_of(condition), rule->kind == RULE_EVIDENCE ? rule : NULL);
+    } else if (form == FORM_CHOICE) {
+        write_choice(writer, condition, true, NO_INDEX);
+    } else {
+        xml_open_line(&writer->xml, "Exists");
+        write_variable(writer, ++*variables);
+        xml_open_line(&writer->xml, "And");
+        write_comparison(writer, condition, *variables);
+        xml_close(&writer->xml);
+        xml_close(&writer->xml);
+    }
+}
+
+static void write_then(Writer *writer, const Rule *rule, const Condition *conclusions,
+                       uint32_t count, uint32_t variables) {
+    xml_open_line(&writer->xml, "then");
+    if (count != 1)
+        xml_open_line(&writer->xml, count ? "And" : "Or");
+    for (uint32_t i = 0; i < count; i++)
+        write_conclusion(writer, rule, &conclusions[i], &variables);
+    if (count != 1)
+        xml_close(&writer->xml);
+    xml_close(&writer->xml);
+}
+
+static void write_remark(Writer *writer, const char *word, uint32_t count) {
+    xml_open_line(&writer->xml, "meta");
+    open_own_atom(writer, word);
+    if (count != UNCOUNTED) {
+        text_add_count(text_clear(&writer->text), count);
+        write_data(writer, "xs:integer", text_string(&writer->text));
+    }
+    xml_close(&writer->xml);
+    xml_close(&writer->xml);
+}
+
+static void write_quantified(Writer *writer, const Rule *rule) {
+    xml_open_line(&writer->xml, "Forall");
+    xml_leaf(&writer->xml, "Var", "case");
+    uint32_t variables = 0;
+    for (uint32_t i = 0; i < rule->premise_count; i++)
+        if (form_of(writer, &rule->premise[i], false) == FORM_COMPARISON)
+            write_variable(writer, ++variables);
+    xml_open_line(&writer->xml, "Implies");
+    write_key(writer, rule->name);
+    if (rule->kind == RULE_AXIOM)
+        write_remark(writer, "axiom", UNCOUNTED);
+    if (rule->covers != UNCOUNTED)
+        write_remark(writer, "covers", rule->covers);
+    if (rule->correct != UNCOUNTED)
+        write_remark(writer, "correct", rule->correct);
+    write_premise(writer, rule, 0);
+    write_then(writer, rule, rule->conclusions, rule->conclusion_count, variables);
+    xml_close(&writer->xml);
+    xml_close(&writer->xml);
+}
+
+// OO jDREW drops what is inside Forall, and takes neither meta nor two conclusions.
+static void write_clauses(Writer *writer, const Rule *rule) {
+    const uint32_t copies = count_copies(writer, rule);
+    for (uint32_t i = 0; i < rule->conclusion_count; i++) {
+        for (uint32_t copy = 0; copy < copies; copy++) {
+            xml_open_line(&writer->xml, "Implies");
+            if (i == 0 && copy == 0)
+                write_key(writer, rule->name);
+            write_premise(writer, rule, copy);
+            write_then(writer, rule, &rule->conclusions[i], 1, 0);
+            xml_close(&writer->xml);
+        }
+    }
+}
+
+void write_rule(Writer *writer, const Rule *rule) {
+    phrase_rule(text_clear(&writer->text), writer->system, rule);
+    xml_comment(&writer->xml, text_string(&writer->text));
+    if (writer->dialect == DIALECT_OOJDREW)
+        write_clauses(writer, rule);
+    else
+        write_quantified(writer, rule);
+}

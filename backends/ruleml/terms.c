@@ -1,0 +1,100 @@
+// Relations, individuals and data.
+#include "backends/phrase.h"
+#include "backends/ruleml/writer.h"
+
+#include <ctype.h>
+
+// OO jDREW takes any relation with one of these names for its built-in.
+static bool is_oojdrew_builtin(const char *name) {
+    static const char names[] =
+        " abs add assert ceiling contains containsIgnoreCase cos date dateTime divide endsWith"
+        " equal floor greaterThan greaterThanOrEqual integerDivide lessThan lessThanOrEqual mod"
+        " multiply naf neg notEqual pow replace round sin startsWith stringConcat"
+        " stringEqualIgnoreCase stringLength stringLowerCase stringUpperCase substring"
+        " substringAfter substringBefore subtract tan time unaryMinus unaryPlus ";
+    const size_t length = strlen(name);
+    for (const char *at = names; (at = strstr(at + 1, name));)
+        if (at[-1] == ' ' && at[length] == ' ' && !strchr(name, ' '))
+            return true;
+    return *name == '$';
+}
+
+// Whether the name is an xs:token as it stands, and cannot be taken for an encoded name.
+static bool is_token(const char *name) {
+    for (const char *at = name; *at; at++)
+        if ((uint8_t)*at < ' ' || xml_forbidden_length(at) ||
+            (*at == ' ' && (at == name || at[1] == ' ' || !at[1])) ||
+            (*at == '%' && isxdigit((uint8_t)at[1]) && isxdigit((uint8_t)at[2])))
+            return false;
+    return true;
+}
+
+static const char *encode(Text *text, const char *prefix, const char *name, bool first_too) {
+    text_add(text_clear(text), prefix);
+    for (const char *at = name; *at; at++) {
+        if ((isalnum((uint8_t)*at) || strchr("-._~", *at)) && !(first_too && at == name))
+            text_add_bytes(text, at, 1);
+        else
+            text_format(text, "%%%02X", (uint8_t)*at);
+    }
+    return text_string(text);
+}
+
+void write_name(Writer *writer, const char *element, const char *name) {
+    const bool reserved = !strcmp(element, "Rel") &&
+                          (!strncmp(name, OWN_PREFIX, strlen(OWN_PREFIX)) ||
+                           (writer->dialect == DIALECT_OOJDREW && is_oojdrew_builtin(name)));
+    if (!reserved && is_token(name)) {
+        xml_leaf(&writer->xml, element, name);
+        return;
+    }
+    xml_open(&writer->xml, element);
+    xml_attribute(&writer->xml, "iri", encode(&writer->text, LITERAL_IRI, name, reserved));
+    xml_text(&writer->xml, encode(&writer->text, "", name, reserved));
+    xml_close(&writer->xml);
+}
+
+void write_key(Writer *writer, const char *name) {
+    xml_attribute(&writer->xml, "key", encode(&writer->text, ":", name, false));
+}
+
+static void write_relation(Writer *writer, const char *namespace, const char *prefix,
+                           const char *word) {
+    xml_open(&writer->xml, "Rel");
+    text_add(text_clear(&writer->text), namespace);
+    text_add(&writer->text, word);
+    xml_attribute(&writer->xml, "iri", text_string(&writer->text));
+    xml_text(&writer->xml, prefix);
+    xml_text(&writer->xml, word);
+    xml_close(&writer->xml);
+}
+
+void write_builtin(Writer *writer, Operator op) {
+    write_relation(writer, SWRLB_NAMESPACE, "", builtin_name(op));
+}
+
+void open_own_atom(Writer *writer, const char *word) {
+    xml_open(&writer->xml, "Atom");
+    write_relation(writer, OWN_NAMESPACE, OWN_PREFIX, word);
+}
+
+void write_data(Writer *writer, const char *type, const char *text) {
+    xml_open(&writer->xml, "Data");
+    xml_attribute(&writer->xml, "xsi:type", type);
+    xml_text(&writer->xml, text);
+    xml_close(&writer->xml);
+}
+
+void write_datum(Writer *writer, const Attribute *attribute, Datum datum) {
+    if (attribute->kind != ATTRIBUTE_NUMBER) {
+        write_name(writer, "Ind", attribute->values.items[datum.value].name);
+    } else if (writer->dialect != DIALECT_OOJDREW) {
+        write_data(writer, attribute->is_date ? "xs:date" : "xs:double",
+                   attribute_number_text(attribute, datum.number).text);
+    } else { // With xsi:type its comparisons fail. It has no dates, so they count days.
+        xml_open(&writer->xml, "Data");
+        xml_attribute(&writer->xml, "type", "Real");
+        xml_text(&writer->xml, number_text(datum.number).text);
+        xml_close(&writer->xml);
+    }
+}
