@@ -133,6 +133,19 @@ static bool read_declarations(Table *table, Text *word) {
     return false;
 }
 
+bool starts_as_arff(Span text) {
+    static const char keyword[] = "@relation ";
+    const Span lines = whole_lines(text);
+    for (Lexer lexer = {.at = lines.bytes}; lexer.at < lines.bytes + lines.length;) {
+        if (peek(&lexer) != '\n')
+            return strncasecmp(lexer.at, keyword, sizeof keyword - 1) == 0;
+        lexer.at =
+            (const char *)memchr(lexer.at, '\n', (size_t)(lines.bytes + lines.length - lexer.at)) +
+            1;
+    }
+    return false;
+}
+
 bool arff_read_header(Table *table) {
     Text word = {0};
     const bool ok = read_declarations(table, &word);

@@ -24,7 +24,7 @@ static bool make_room(Columns *columns) {
         return report_error(table->diagnostics, feed_location(feed, 0),
                             "there may be at most %d examples", MAX_EXAMPLES);
     if (!examples->lines.capacity && feed->size > feed->passed.bytes &&
-        table->request->format == INPUT_CSV) {
+        table->format == INPUT_CSV) {
         const double share = (double)(feed->passed.bytes - table->header.bytes) /
                              (double)(feed->size - table->header.bytes);
         rows = (size_t)fmin((double)rows / share * 1.05, MAX_EXAMPLES);

@@ -5,7 +5,6 @@
 #include "support/limits.h"
 
 enum {
-    FIRST_WINDOW = 32 << 10,
     SAMPLE_ROWS = 40,
     LEAST_SAMPLE_LINES = 4,
     LEAST_NUMBERED_COLUMNS = 3,
@@ -121,8 +120,6 @@ static bool take_separator(Table *table) {
 // Passes the lines above --header-line, or a first line such as "sep=;", which Excel reads.
 static bool skip_stated_lines(Table *table) {
     Feed *feed = &table->feed;
-    if (!feed_fill(feed, FIRST_WINDOW))
-        return false;
     const Span start = feed_window(feed);
     const uint32_t header_line = table->request->options->header_line;
     const size_t hint = sizeof "sep=;\n" - 1;
@@ -159,7 +156,8 @@ static bool is_preamble(const Sampler *sampler, const SampleRow *row) {
     const SampleRow *end = sampler->rows.items + sampler->rows.count;
     uint32_t fullest = 0;
     for (const SampleRow *next = row + 1; next < end; next++)
-        fullest = next->filled > fullest ? next->filled : fullest;
+        if (next->cells.count == sampler->width && next->filled > fullest)
+            fullest = next->filled;
     if (sampler->width == 1 || row->filled >= fullest)
         return false;
     const char *first = row->cells.items[0];

@@ -240,7 +240,7 @@ static bool begin_row(Decoder *decoder) {
 
 static void fail_ragged(Decoder *decoder) {
     const Table *table = decoder->table;
-    const bool at_the_top = table->request->format != INPUT_ARFF && table->sample.count &&
+    const bool at_the_top = table->format != INPUT_ARFF && table->sample.count &&
                             table->sample.items[0].cells.count == decoder->column;
     decoder_fail(decoder, 0, "ragged row: it has %u cell%s, but the header has %u column%s%s",
                  decoder->column, plural(decoder->column), decoder->width, plural(decoder->width),
@@ -273,7 +273,7 @@ void decode_piece(Decoder *decoder, Span piece) {
     pool_free(&decoder->batch_pool);
     if (!begin_row(decoder))
         return;
-    if (decoder->table->request->format == INPUT_ARFF)
+    if (decoder->table->format == INPUT_ARFF)
         arff_decode(decoder, piece);
     else
         csv_decode(decoder, piece);

@@ -7,6 +7,11 @@
 
 #include "support/limits.h"
 
+#include <strings.h>
+
+enum { LEAST_ROWS_WITH_TOTALS = 3 };
+static const double ROUNDING_OF_TOTALS = 1e-4;
+
 typedef struct Loader {
     Table table;
     RuleSystem *system;
@@ -146,7 +151,7 @@ static bool read_all(Loader *loader) {
     while (withdraw_wrong_guesses(table))
         if (!feed_rewind(&table->feed, table->header) || !read_rows(loader))
             return false;
-    return loader->columns.row_count || table->request->format == INPUT_ARFF ||
+    return loader->columns.row_count || table->format == INPUT_ARFF ||
            report_error(table->diagnostics,
                         (Location){table->feed.path, .line = table->header.lines},
                         "the table is empty: it has no rows below its header");
@@ -170,13 +175,43 @@ static bool declare_remaining(Loader *loader) {
     return ok;
 }
 
+static bool ends_in_its_sum(const Column *column, uint32_t first, uint32_t last) {
+    double sum = 0;
+    for (uint32_t row = first; row < last; row++)
+        sum += isnan(column->numbers.items[row]) ? 0 : column->numbers.items[row];
+    return fabs(column->numbers.items[last] - sum) < fabs(sum) * ROUNDING_OF_TOTALS;
+}
+
+// A spreadsheet's row of totals would be learned from as one more example.
+static bool refuse_totals(const Loader *loader) {
+    const Examples *examples = loader->columns.examples;
+    if (loader->columns.row_count < LEAST_ROWS_WITH_TOTALS)
+        return true;
+    const uint32_t last = examples->count - 1;
+    const uint32_t first = examples->count - (uint32_t)loader->columns.row_count;
+    bool is_named = false;
+    for (uint32_t i = 0; !is_named && i < examples->columns.count; i++) {
+        const Datum datum = examples_datum(examples, last, i);
+        if (examples->columns.items[i].is_number || !datum_is_known(datum))
+            continue;
+        const char *name = attribute_at(loader->system, i)->values.items[datum.value].name;
+        is_named = strcasestr(name, "total") || strcasecmp(name, "sum") == 0;
+    }
+    for (uint32_t i = 0; is_named && i < examples->columns.count; i++)
+        if (examples->columns.items[i].is_number &&
+            ends_in_its_sum(&examples->columns.items[i], first, last))
+            return report_error(loader->table.diagnostics, examples_location(examples, last),
+                                "this row holds the totals of those above it; delete it");
+    return true;
+}
+
 bool table_read_examples(const TableRequest *request, RuleSystem *system, Examples *examples) {
     Loader loader = {.system = system, .columns = {.table = &loader.table, .examples = examples}};
     Table *table = &loader.table;
     const bool is_first = !examples || !examples->count;
     const bool ok = table_open(table, request, system) && table_mark_fields(table, is_first) &&
                     plan_fields(&loader) && read_all(&loader) && declare_remaining(&loader) &&
-                    (!examples || columns_append(&loader.columns));
+                    (!examples || (columns_append(&loader.columns) && refuse_totals(&loader)));
     table_close(table);
     return ok;
 }

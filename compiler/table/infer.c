@@ -154,8 +154,10 @@ static Location locate(const Inference *inference, const Entry *entry) {
 // Labels such as 2, 3, 4 and 5more are told from measurements with slips among them.
 static bool words_are_slips(const Census *census) {
     const uint64_t words = census->words.uses, read = census->read.uses;
+    const bool are_measured =
+        census->read.spellings > MEASURED_NUMBERS || census->measures.uses > words;
     return (words == 1 && read > 1) || words * RARE_WORDS < words + read ||
-           (census->words.spellings <= FEW_WORDS && census->read.spellings > MEASURED_NUMBERS);
+           (census->words.spellings <= FEW_WORDS && are_measured);
 }
 
 static bool is_other_date(const char *text) {

@@ -118,10 +118,13 @@ bool matcher_add(NameMatcher *matcher, Pool *pool, Text *scratch, const char *na
 uint32_t matcher_find(const NameMatcher *matcher, Text *scratch, const char *text, size_t length) {
     for (unsigned level = 0; level < MATCH_LEVELS; level++) {
         make_key(scratch, level, text, length);
-        const uint32_t place =
-            name_index_find(&matcher->keys[level], text_string(scratch), scratch->length);
-        if (place != NO_INDEX)
-            return matcher->meanings.items[place];
+        // A name that the tidied text spells exactly comes before those that tidy to it.
+        for (unsigned keys = level == 1 ? 0 : level; keys <= level; keys++) {
+            const uint32_t place =
+                name_index_find(&matcher->keys[keys], text_string(scratch), scratch->length);
+            if (place != NO_INDEX)
+                return matcher->meanings.items[place];
+        }
     }
     return NO_INDEX;
 }

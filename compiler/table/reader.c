@@ -118,6 +118,14 @@ static bool choose_decimal_marks(Table *table) {
     return true;
 }
 
+// Standard input has no extension to tell its format by.
+static bool read_header(Table *table) {
+    if (!feed_fill(&table->feed, FIRST_WINDOW))
+        return false;
+    table->format = starts_as_arff(feed_window(&table->feed)) ? INPUT_ARFF : table->request->format;
+    return table->format == INPUT_ARFF ? arff_read_header(table) : csv_read_header(table);
+}
+
 bool table_open(Table *table, const TableRequest *request, const RuleSystem *system) {
     *table = (Table){.request = request, .diagnostics = request->diagnostics, .system = system};
     for (uint32_t i = 0; i < system->attributes.count; i++)
@@ -127,8 +135,7 @@ bool table_open(Table *table, const TableRequest *request, const RuleSystem *sys
     const bool ok =
         list_missing(table) &&
         feed_open(&table->feed, request->input, request->options->encoding, table->diagnostics) &&
-        (request->format == INPUT_ARFF ? arff_read_header(table) : csv_read_header(table)) &&
-        bind_fields(table) && choose_decimal_marks(table);
+        read_header(table) && bind_fields(table) && choose_decimal_marks(table);
     return ok && (!ran_out(table) || report_out_of_memory(table->diagnostics));
 }
 

@@ -9,6 +9,8 @@
 #include "compiler/table/numeral.h"
 #include "compiler/table/table.h"
 
+enum { FIRST_WINDOW = 32 << 10 }; // the text that is at hand when a header is looked for
+
 // What the file itself says of a column. CSV says nothing.
 typedef enum StatedType {
     STATED_NOTHING,
@@ -60,6 +62,7 @@ typedef struct Table {
     Pool pool;
     Text scratch;
     Feed feed;
+    InputFormat format;
     NameMatcher attribute_names;
     StringList missing;
     NumberList missing_numbers;
@@ -84,6 +87,8 @@ void table_close(Table *table);
 bool table_add_field(Table *table, const char *spelling, Location where);
 bool csv_read_header(Table *table);
 bool arff_read_header(Table *table);
+// Whether the first line that is neither blank nor a comment starts with @relation.
+bool starts_as_arff(Span text);
 
 // Marks the columns of --ignore, --nominal and the goals. With `strict`, a name in those flags
 // must be a column or an attribute.
