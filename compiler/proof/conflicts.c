@@ -1,5 +1,5 @@
 // Pairs of rules whose conclusions clash and whose premises one case can meet. For each rule the
-// trie is walked along the facts that its premise leaves possible, until one earlier partner shows.
+// trie is walked along the facts that its premise leaves possible, to find the earlier partners.
 #include "compiler/proof/witness.h"
 
 #include "backends/phrase.h"
@@ -16,9 +16,10 @@ typedef struct Search {
 
 static bool exhausted(const Search *search) {
     const Reviewer *reviewer = search->reviewer;
-    return search->work + search->witness.work + reviewer->certain.work +
-               reviewer->constraints.work >=
-           search->allowed;
+    const uint64_t work =
+        search->work + search->witness.work + reviewer->certain.work + reviewer->constraints.work;
+    return work >= search->allowed || reviewer->review->surveys[FINDING_CONFLICT].count >=
+                                          work_allowed(reviewer, PAIRS_SOUGHT);
 }
 
 static bool list_concluded(Search *search) {
@@ -79,20 +80,18 @@ static void report_pair(Search *search, uint32_t earlier, uint32_t later, uint32
 }
 
 // Two axioms that clash only say that no such case exists.
-static bool try_pair(Search *search, uint32_t earlier, uint32_t later) {
+static void try_pair(Search *search, uint32_t earlier, uint32_t later) {
     const Reviewer *reviewer = search->reviewer;
     const Rule *rules = reviewer->system->rules.items;
     const Implication *rival = &reviewer->logic.rules[earlier];
     const uint32_t conclusion = clashing_conclusion(search, &reviewer->logic.rules[later],
                                                     rival->conclusions, rival->conclusion_count);
-    if (conclusion == NO_INDEX || (is_axiom(&rules[earlier]) && is_axiom(&rules[later])) ||
-        !witness_find(&search->witness, earlier, later))
-        return false;
-    report_pair(search, earlier, later, conclusion);
-    return true;
+    if (conclusion != NO_INDEX && !(is_axiom(&rules[earlier]) && is_axiom(&rules[later])) &&
+        witness_find(&search->witness, earlier, later))
+        report_pair(search, earlier, later, conclusion);
 }
 
-static void find_partner(Search *search, uint32_t rule) {
+static void find_partners(Search *search, uint32_t rule) {
     Chain *chain = &search->reviewer->certain;
     const Implication *facts = &search->reviewer->logic.rules[rule];
     chain_start(chain, facts->premise, facts->premise_count);
@@ -103,8 +102,8 @@ static void find_partner(Search *search, uint32_t rule) {
         const TrieNode *node = &chain->trie.nodes.items[search->pending.items[next]];
         for (uint32_t i = 0; i < node->rule_count && !exhausted(search); i++) {
             const uint32_t other = chain->trie.rules.items[node->first_rule + i];
-            if (other < rule && try_pair(search, other, rule))
-                return;
+            if (other < rule)
+                try_pair(search, other, rule);
         }
         for (uint32_t i = 0; i < node->child_count; i++)
             if (!chain_excludes(chain, chain->trie.nodes.items[node->first_child + i].fact))
@@ -115,13 +114,12 @@ static void find_partner(Search *search, uint32_t rule) {
 
 static void search_pairs(Search *search) {
     Reviewer *reviewer = search->reviewer;
-    const Survey *survey = &reviewer->review->surveys[FINDING_CONFLICT];
     const uint32_t count = reviewer->system->rules.count;
     uint32_t rule = 0;
-    for (; rule < count && survey->count < work_allowed(reviewer, PAIRS_SOUGHT); rule++) {
+    for (; rule < count; rule++) {
         if (is_certain(&reviewer->system->rules.items[rule]) &&
             is_opposed(search, &reviewer->logic.rules[rule]))
-            find_partner(search, rule);
+            find_partners(search, rule);
         if (exhausted(search))
             break;
     }

@@ -127,7 +127,7 @@ static void examine_conditions(Pass *pass, uint32_t index) {
         if (text) {
             text_add(text, ": the condition ");
             phrase_condition(text, reviewer->system, &rule->premise[i]);
-            text_add(text, " follows from the others by ");
+            text_add(text, " follows from the others, given ");
             chain_trace(pass->chain, rule->premise[i].attribute, &reviewer->trace);
             end_traced(reviewer, FINDING_REDUNDANT_CONDITION, index, "the declarations");
         }

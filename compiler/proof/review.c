@@ -56,8 +56,12 @@ static bool check_logic(Reviewer *reviewer) {
            find_conflicts(reviewer);
 }
 
+static bool is_exact(const Rule *rule) {
+    return rule->kind == RULE_EXACT;
+}
+
 static bool concludes_exactly(const Rule *rule) {
-    return rule->kind == RULE_EXACT && rule->conclusion_count;
+    return is_exact(rule) && rule->conclusion_count;
 }
 
 // Why missing rules would say nothing about this system, or NULL.
@@ -96,7 +100,7 @@ static Property judge(const Reviewer *reviewer, Claim claim, FindingKind kind) {
     if (survey->extent == EXTENT_CUT)
         return (Property){VERDICT_UNPROVED, "the search was cut; --effort allows more"};
     if (claim == CLAIM_MINIMAL && !reviewer->examples->count &&
-        any_rule(reviewer->system, concludes_exactly))
+        any_rule(reviewer->system, is_exact))
         return (Property){VERDICT_UNPROVED, "nothing is redundant by logic, but only examples "
                                             "can show that each condition is needed"};
     return (Property){VERDICT_HOLDS, NULL};

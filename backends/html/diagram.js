@@ -1,0 +1,184 @@
+// The picture of how rules chain. Attributes stand in columns, each to the right of those that it
+// is concluded from, with a row for each conclusion; a link stands for the rules between two rows.
+// Where rules form cycles no such order exists, and every attribute is drawn on both sides.
+
+const MOST_COLUMNS = 6, MOST_CARDS = 24, MOST_VALUES = 20, MOST_ROWS = 36, MOST_LINKS = 600;
+const ROW_HEIGHT = 22, CARD_WIDTH = 214, CARD_GAP = 5, MARGIN = 16, LABEL_LENGTH = 25;
+
+const forbidden = { attribute: attributes.length, text: "never" };
+const nameOf = (attribute) => attributes[attribute]?.name ?? "never";
+const outcomes = (rule) => (rule.conclusions.length ? rule.conclusions : [forbidden]);
+const drawnRules = rules.filter((rule) => rule.kind !== "axiom");
+
+const draw = (tag, properties = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), properties, children);
+
+function getOrAdd(map, key, create) {
+  if (!map.has(key)) map.set(key, create());
+  return map.get(key);
+}
+
+// The column of each concluded attribute, or null if there would be too many.
+function chainDepths() {
+  const depths = new Map();
+  for (let changed = true; changed; ) {
+    changed = false;
+    for (const rule of drawnRules) {
+      const depth = 1 + largest(rule.premise, (c) => (c.given ? 0 : (depths.get(c.attribute) ?? 0)));
+      if (depth >= MOST_COLUMNS) return null;
+      for (const { attribute } of outcomes(rule))
+        if (depth > (depths.get(attribute) ?? 0)) changed = depths.set(attribute, depth);
+    }
+  }
+  return depths;
+}
+
+const newRow = (label, title, selects) => ({ label, title, selects, rules: new Set(), links: [] });
+
+function newCard(attribute, column) {
+  const side = column ? outcomes : (rule) => rule.premise;
+  const title = `${column ? "concluding on" : "reading"} ${nameOf(attribute)}`;
+  const selects = (rule) => side(rule).some((c) => c.attribute === attribute);
+  return { attribute, column, head: newRow(nameOf(attribute), title, selects), values: new Map() };
+}
+
+function newValue(condition) {
+  const prefix = `${nameOf(condition.attribute)} `;
+  const short = condition.text.startsWith(prefix) ? condition.text.slice(prefix.length) : null;
+  return newRow(short?.replace(/^= /, "") ?? condition.text, `concluding ${condition.text}`,
+    (rule) => rule.conclusions.includes(condition));
+}
+
+const busiest = (items, count, row) =>
+  new Set([...items].sort((a, b) => row(b).rules.size - row(a).rules.size).slice(0, count));
+
+// Cards for the attributes that are read (column 0) and concluded, cut down to the busiest.
+function collectCards(depths) {
+  const read = new Map(), concluded = new Map();
+  for (const rule of drawnRules) {
+    for (const { attribute } of rule.premise)
+      if (!depths?.has(attribute))
+        getOrAdd(read, attribute, () => newCard(attribute, 0)).head.rules.add(rule);
+    for (const condition of outcomes(rule)) {
+      const { attribute } = condition;
+      const card = getOrAdd(concluded, attribute, () => newCard(attribute, depths?.get(attribute) ?? 1));
+      card.head.rules.add(rule);
+      if (depths && condition !== forbidden)
+        getOrAdd(card.values, condition, () => newValue(condition)).rules.add(rule);
+    }
+  }
+  let omitted = 0;
+  const keepOnly = (map, count, row) => {
+    const kept = busiest(map.values(), count, row);
+    for (const [key, item] of map) if (!kept.has(item)) omitted += map.delete(key);
+  };
+  for (const cards of [read, concluded]) keepOnly(cards, MOST_CARDS, (card) => card.head);
+  const room = Math.min(MOST_VALUES, Math.floor(MOST_ROWS / concluded.size));
+  for (const card of concluded.values()) keepOnly(card.values, room, (row) => row);
+  return { read, concluded, omitted };
+}
+
+function collectLinks({ read, concluded }, depths) {
+  const rowOf = (card, condition) => card?.values.get(condition) ?? card?.head;
+  const bySource = new Map(), links = [];
+  for (const rule of drawnRules)
+    for (const condition of rule.premise) {
+      const cards = depths?.has(condition.attribute) ? concluded : read;
+      const from = rowOf(cards.get(condition.attribute), condition);
+      for (const conclusion of from ? outcomes(rule) : []) {
+        const to = rowOf(concluded.get(conclusion.attribute), conclusion);
+        if (!to || to.x <= from.x) continue;
+        const link = getOrAdd(getOrAdd(bySource, from, () => new Map()), to,
+          () => links[links.push({ from, to, rules: new Set() }) - 1]);
+        link.rules.add(rule);
+      }
+    }
+  return [...busiest(links, MOST_LINKS, (link) => link)];
+}
+
+const rowsOf = (card) => [card.head, ...card.values.values()];
+
+// Gives each row its x and y, and returns the size of the picture.
+function layOut(cards) {
+  const numbers = [...new Set(cards.map((card) => card.column))].sort((a, b) => a - b);
+  const columns = numbers.map((number) =>
+    cards.filter((card) => card.column === number).sort((a, b) => a.attribute - b.attribute));
+  const cardHeight = (card) => rowsOf(card).length * ROW_HEIGHT + CARD_GAP;
+  const columnHeight = (column) => column.reduce((sum, card) => sum + cardHeight(card), -CARD_GAP);
+  const height = largest(columns, columnHeight);
+  const gap = Math.max(60, Math.min(420, (1090 - columns.length * CARD_WIDTH) / (columns.length - 1)));
+  columns.forEach((column, i) => {
+    let y = MARGIN + (height - columnHeight(column)) / 2;
+    for (const card of column) {
+      rowsOf(card).forEach((row, j) =>
+        Object.assign(row, { x: MARGIN + i * (CARD_WIDTH + gap), y: y + j * ROW_HEIGHT }));
+      y += cardHeight(card);
+    }
+  });
+  return [2 * MARGIN + columns.length * (CARD_WIDTH + gap) - gap, 2 * MARGIN + height];
+}
+
+function drawLink({ from, to, rules: linked }, heaviest) {
+  const [x1, y1, x2, y2] = [from.x + CARD_WIDTH, from.y + ROW_HEIGHT / 2, to.x, to.y + ROW_HEIGHT / 2];
+  const path = draw("path", {
+    d: `M${x1} ${y1}C${(x1 + x2) / 2} ${y1} ${(x1 + x2) / 2} ${y2} ${x2} ${y2}`,
+    "stroke-width": 0.8 + (Math.min(heaviest, 5) * linked.size) / heaviest,
+  });
+  from.links.push(path);
+  to.links.push(path);
+  return path;
+}
+
+function drawRow(row, card) {
+  const paths = row === card.head ? rowsOf(card).flatMap((each) => each.links) : row.links;
+  const trace = (on) => ({ currentTarget }) => {
+    currentTarget.ownerSVGElement.classList.toggle("tracing", on);
+    for (const path of paths) path.classList.toggle("traced", on);
+  };
+  const choose = () => showRules(row.title, (rule) => rule.kind !== "axiom" && row.selects(rule));
+  const letters = [...row.label];
+  const description = `${counted(row.rules.size, "rule")} ${row.title}`;
+  return draw("g", {
+    class: row !== card.head ? "value" : card.column ? "head" : "input",
+    transform: `translate(${row.x} ${row.y})`, tabindex: 0, role: "button", "aria-label": description,
+    onmouseenter: trace(true), onmouseleave: trace(false), onfocus: trace(true), onblur: trace(false),
+    onclick: choose,
+    onkeydown: (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      choose();
+    },
+  },
+    draw("title", {}, description),
+    draw("rect", { width: CARD_WIDTH, height: ROW_HEIGHT - 1, rx: 4 }),
+    draw("text", { x: 8, y: ROW_HEIGHT / 2 },
+      letters.length > LABEL_LENGTH ? `${letters.slice(0, LABEL_LENGTH - 1).join("")}…` : row.label),
+    draw("text", { class: "tally", x: CARD_WIDTH - 7, y: ROW_HEIGHT / 2 }, figure(row.rules.size)));
+}
+
+function showDiagram() {
+  if (!drawnRules.length) {
+    $("#diagram").hidden = true;
+    $("#chain-hint").append("There are no rules.");
+    return;
+  }
+  const depths = chainDepths();
+  const found = collectCards(depths);
+  const cards = [...found.read.values(), ...found.concluded.values()];
+  const [width, height] = layOut(cards);
+  const links = collectLinks(found, depths);
+  const heaviest = largest(links, (link) => link.rules.size);
+  $("#diagram").append(draw("svg", {
+    width, height, viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "How the rules chain",
+    style: `--link-opacity: ${Math.max(0.1, Math.min(0.4, 20 / links.length))}`,
+  },
+    links.map((link) => drawLink(link, heaviest)),
+    cards.map((card) => rowsOf(card).map((row) => drawRow(row, card)))));
+  fill($("#chain-hint"), {}, [
+    depths ? "Rules lead from left to right. " :
+      "The rules chain in cycles or at length, so premises are on the left and conclusions on the right. ",
+    "Numbers and line widths count rules. ",
+    (found.omitted || links.length === MOST_LINKS) && "Only the busiest rows and lines are drawn. ",
+    make("span", { class: "on-screen" }, "Choose a row to list its rules."),
+  ]);
+}
