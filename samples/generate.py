@@ -1,0 +1,96 @@
+#!/usr/bin/env python3
+"""Writes the tomato and bridge examples again: seeded random cases, labelled by the stated rules.
+
+Usage: generate.py CHARADE [FOLDER], where CHARADE is the program and FOLDER defaults to this one.
+"""
+
+import csv
+import io
+import random
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+SAMPLES = Path(__file__).resolve().parent
+EXAMPLES = 1000
+
+Case = dict[str, str]
+
+
+def pick(dice: random.Random, values: Sequence[object]) -> str:
+    # Of the generator's methods, only random() is promised to stay the same between versions.
+    return str(values[int(dice.random() * len(values))])
+
+
+def visit(dice: random.Random) -> Case:
+    organ = pick(dice, ["leaf", "leaf", "stem", "fruit", "root"])
+    site = pick(dice, ["field", "greenhouse"])
+    return {
+        "organ": organ,
+        "spots": "none" if organ == "root" else pick(dice, ["none", "brown", "yellow"]),
+        "wilting": "false" if organ == "fruit" else pick(dice, ["false", "true"]),
+        "humidity": pick(dice, ["low", "medium", "high"]),
+        "age": pick(dice, range(5, 61)),
+        "site": site,
+        "hail": "false" if site == "greenhouse" else pick(dice, ["false", "true"]),
+    }
+
+
+def hand(dice: random.Random) -> Case:
+    shapes = {
+        "four": ["4-3-3-3", "4-4-3-2", "unbalanced"],
+        "five": ["5-3-3-2", "unbalanced"],
+        "six": ["unbalanced"],
+        "seven": ["unbalanced"],
+    }
+    length = pick(dice, ["four", "four", "five", "five", "six", "seven", "seven"])
+    return {
+        "points": pick(dice, range(8, 25)),
+        "shape": pick(dice, shapes[length]),
+        "longest": pick(dice, ["spades", "hearts", "diamonds", "clubs"]),
+        "length": length,
+        "vulnerable": pick(dice, ["false", "true"]),
+    }
+
+
+def write_table(path: Path, rows: list[Case]) -> None:
+    with path.open("w", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def label(charade: str, sample: str, cases: list[Case], goals: list[str]) -> list[Case]:
+    description = (SAMPLES / sample / f"{sample}.charade").read_text()
+    stated = (SAMPLES / sample / "stated.rules").read_text()
+    with tempfile.TemporaryDirectory() as scratch:
+        rules, table = Path(scratch, "rules.charade"), Path(scratch, "cases.csv")
+        rules.write_text(re.sub(r"(?m)^examples .*", "", description) + stated)
+        write_table(table, cases)
+        output = subprocess.check_output([charade, "run", rules, table, "--quiet"], text=True)
+    answers = csv.DictReader(io.StringIO(output))
+    return [
+        case | {goal: answer[goal] for goal in goals}
+        for case, answer in zip(cases, answers, strict=True)
+    ]
+
+
+def main(charade: str, folder: Path) -> None:
+    samples: list[tuple[str, str, Callable[[random.Random], Case], list[str]]] = [
+        ("tomato", "visits.csv", visit, ["disease", "remedy"]),
+        ("bridge", "hands.csv", hand, ["opening", "bid"]),
+    ]
+    for sample, table, draw, goals in samples:
+        dice = random.Random(1)
+        cases = [draw(dice) for _ in range(EXAMPLES)]
+        (folder / sample).mkdir(exist_ok=True)
+        write_table(folder / sample / table, label(charade, sample, cases, goals))
+
+
+if __name__ == "__main__":
+    if len(sys.argv) not in (2, 3):
+        sys.exit(__doc__)
+    main(sys.argv[1], Path(sys.argv[2]) if len(sys.argv) == 3 else SAMPLES)
