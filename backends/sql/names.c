@@ -122,14 +122,17 @@ static bool has_numeric_label(const Attribute *attribute) {
     return false;
 }
 
+// SQLite renames a column called true or false when it passes through a subquery.
+static bool is_lost_in_subquery(const Attribute *attribute) {
+    return !strcasecmp(attribute->name, "true") || !strcasecmp(attribute->name, "false");
+}
+
 bool input_needs_copy(const SqlQuery *query, const Node *input) {
     const Attribute *attribute = declaration_of(query, input);
     if (query->flow.loop_count || attribute->kind == ATTRIBUTE_NUMBER ||
         attribute->kind == ATTRIBUTE_BOOLEAN)
         return true;
-    // SQLite renames a column called true or false when it passes through a subquery.
-    return !strcasecmp(attribute->name, "true") || !strcasecmp(attribute->name, "false") ||
-           has_numeric_label(attribute);
+    return is_lost_in_subquery(attribute) || has_numeric_label(attribute);
 }
 
 // A null of the type that the attribute's column would have, or NULL if that is not clear.
@@ -146,6 +149,9 @@ static const char *typed_null(const Attribute *attribute) {
 static const char *name_source(SqlQuery *query, const char *table) {
     const RuleSystem *system = query->flow.plan.system;
     Pool *pool = &query->flow.pool;
+    LIST_FOR_EACH (const Attribute, attribute, &system->attributes)
+        if (is_lost_in_subquery(attribute))
+            return table;
     bool *optional = POOL_NEW(pool, bool, system->attributes.count);
     LIST_FOR_EACH (const Rule, rule, &system->rules)
         for (uint32_t i = 0; optional && i < rule->conclusion_count; i++)

@@ -106,6 +106,11 @@ static void carry(Layout *layout, const char *name) {
     (void)LIST_PUSH(&layout->query->flow.pool, &layout->carried, name ? name : "");
 }
 
+static void end_column(Layout *layout, const char *name) {
+    text_format(&layout->query->text, " AS %s" NEXT_COLUMN, name);
+    carry(layout, name);
+}
+
 static void add_columns(Layout *layout, uint32_t step) {
     SqlQuery *query = layout->query;
     LIST_FOR_EACH (const uint32_t, id, &layout->steps[step]) {
@@ -115,12 +120,11 @@ static void add_columns(Layout *layout, uint32_t step) {
             sql_flags(query, node);
             for (uint32_t i = 0; i < node->flags.count; i++)
                 carry(layout, column->flags[i]);
+            text_add(&query->text, NEXT_COLUMN);
         } else {
             sql_value(query, node);
-            text_format(&query->text, " AS %s", column->name);
-            carry(layout, column->name);
+            end_column(layout, column->name);
         }
-        text_add(&query->text, NEXT_COLUMN);
     }
 }
 
@@ -141,15 +145,26 @@ static void add_key(SqlQuery *query, const Node *input) {
              attribute->kind == ATTRIBUTE_NUMBER && !attribute->is_date ? ", 0)" : ", '')");
 }
 
+// A named value is its own key, since the empty text is no declared value.
+static const char *key_name(SqlQuery *query, const Node *input) {
+    const char *name = column_of(query, input)->name;
+    const char *key = declaration_of(query, input)->kind == ATTRIBUTE_NUMBER
+                          ? pool_format(&query->flow.pool, "%s_key", name)
+                          : name;
+    return key ? key : name;
+}
+
 static void add_distinct_step(Layout *layout) {
     SqlQuery *query = layout->query;
     text_add(&query->text, "SELECT DISTINCT\n    ");
-    add_columns(layout, 1);
     LIST_FOR_EACH (const uint32_t, id, &layout->steps[1]) {
-        const char *key = pool_format(&query->flow.pool, "%s_key", query->columns[*id].name);
-        add_key(query, query->flow.nodes.items[*id]);
-        text_format(&query->text, " AS %s" NEXT_COLUMN, key ? key : "");
-        carry(layout, key);
+        const Node *input = query->flow.nodes.items[*id];
+        if (declaration_of(query, input)->kind == ATTRIBUTE_NUMBER) {
+            sql_tidy_input(query, input);
+            end_column(layout, column_of(query, input)->name);
+        }
+        add_key(query, input);
+        end_column(layout, key_name(query, input));
     }
     text_add(&query->text, "1 AS any__");
     carry(layout, "any__");
@@ -174,7 +189,8 @@ static void add_loop(Layout *layout, uint32_t step) {
     SqlQuery *query = layout->query;
     Text *text = &query->text;
     const uint32_t first_flag = layout->carried.count;
-    text_format(text, "passes_%u_ AS (\n  SELECT c.*", step);
+    text_format(text, "passes_%u_ AS (\n  SELECT\n    ", step);
+    add_carried(layout, 0, first_flag, ",");
     LIST_FOR_EACH (const uint32_t, id, &layout->steps[step])
         for (uint32_t i = 0; i < query->flow.nodes.items[*id]->flags.count; i++)
             text_format(text, NEXT_COLUMN "0 AS %s", query->columns[*id].flags[i]);
@@ -216,7 +232,7 @@ static void add_join(Layout *layout) {
         const Node *input = query->flow.nodes.items[inputs->items[i]];
         const char *name = column_of(query, input)->name;
         sql_before_item(text, i, inputs->count, "\n    AND ");
-        text_format(text, "r.%s_key = ", name);
+        text_format(text, "r.%s = ", key_name(query, input));
         add_key(query, input);
         if (declaration_of(query, input)->kind == ATTRIBUTE_NUMBER) {
             text_format(text, "\n    AND (r.%s IS NULL) = (", name);
