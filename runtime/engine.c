@@ -4,9 +4,24 @@
 
 #include "runtime/certainty.h"
 #include "runtime/knowledge.h"
+#include "support/limits.h"
 
-// Past this, masks are worked out afresh for each case.
-enum { KEPT_MASK_BYTES = 32 << 20 };
+enum {
+    KEPT_MASK_BYTES = 32 << 20, // past this, masks are worked out afresh for each case
+    STRIDE_WORDS = 4,           // masks are intersected this many words at a time, in registers
+    LEAF_BITS = 25,
+    LEAF_MASK = (1 << LEAF_BITS) - 1,
+};
+
+_Static_assert((uint64_t)MAX_VALUES <= LEAF_MASK &&
+                   (uint64_t)MAX_RULES * MAX_WEIGHT < UINT64_C(1) << (64 - LEAF_BITS),
+               "a leaf and its total weight share one word");
+
+// What deciding needs of a rule, close together.
+typedef struct Ballot {
+    uint32_t voter_on; // one more than the attribute if the rule is evidence, else 0
+    uint32_t leaf, weight;
+} Ballot;
 
 typedef struct Slot {
     Knowledge known;
@@ -24,6 +39,8 @@ struct Engine {
     IndexList read; // the attributes that some premise reads
     bool stale;     // a mask changed since `ready` was computed
     uint64_t *ready, *exact, *waiting;
+    const uint64_t **masks; // of the attributes in `read`
+    Ballot *ballots;
     uint64_t *totals; // by leaf; zero between decisions
     Answer *answers;
     uint32_t *fired;
@@ -59,7 +76,8 @@ Engine *engine_new(const Plan *plan, double min_certainty) {
     *engine = (Engine){.pool = first,
                        .plan = plan,
                        .min_weight = certainty_weight(min_certainty),
-                       .rule_words = bits_words(system->rules.count)};
+                       .rule_words = (bits_words(system->rules.count) + STRIDE_WORDS - 1) /
+                                     STRIDE_WORDS * STRIDE_WORDS};
     Pool *pool = &engine->pool;
     engine->slots = POOL_NEW(pool, Slot, system->attributes.count);
     engine->answers = POOL_NEW(pool, Answer, system->attributes.count);
@@ -67,6 +85,8 @@ Engine *engine_new(const Plan *plan, double min_certainty) {
     engine->ready = POOL_NEW(pool, uint64_t, engine->rule_words);
     engine->exact = POOL_NEW(pool, uint64_t, engine->rule_words);
     engine->waiting = POOL_NEW(pool, uint64_t, engine->rule_words);
+    engine->masks = POOL_NEW(pool, const uint64_t *, system->attributes.count);
+    engine->ballots = POOL_NEW(pool, Ballot, system->rules.count);
     uint32_t most_leaves = 0;
     LIST_FOR_EACH (const uint32_t, goal, &plan->decisions)
         if (plan->attributes[*goal].cell_count > most_leaves)
@@ -78,9 +98,14 @@ Engine *engine_new(const Plan *plan, double min_certainty) {
         engine_free(engine);
         return NULL;
     }
-    for (uint32_t r = 0; r < system->rules.count; r++)
-        if (system->rules.items[r].kind != RULE_EVIDENCE)
+    for (uint32_t r = 0; r < system->rules.count; r++) {
+        const Rule *rule = &system->rules.items[r];
+        if (rule->kind == RULE_EVIDENCE)
+            engine->ballots[r] =
+                (Ballot){rule->conclusions->attribute + 1, rule->conclusions->value, rule->weight};
+        else
             bits_add(engine->exact, r);
+    }
     return engine;
 }
 
@@ -126,12 +151,20 @@ static void find_ready_rules(Engine *engine) {
     if (!engine->stale)
         return;
     engine->stale = false;
-    memset(engine->ready, 0xFF, engine->rule_words * sizeof *engine->ready);
-    LIST_FOR_EACH (const uint32_t, attribute, &engine->read) {
-        Slot *slot = &engine->slots[*attribute];
+    const uint64_t **masks = engine->masks;
+    const uint32_t count = engine->read.count;
+    for (uint32_t i = 0; i < count; i++) {
+        Slot *slot = &engine->slots[engine->read.items[i]];
         if (!slot->mask)
-            slot->mask = current_mask(engine, *attribute);
-        bits_and(engine->ready, slot->mask, engine->rule_words);
+            slot->mask = current_mask(engine, engine->read.items[i]);
+        masks[i] = slot->mask;
+    }
+    for (size_t word = 0; word < engine->rule_words; word += STRIDE_WORDS) {
+        uint64_t ready[STRIDE_WORDS];
+        memset(ready, 0xFF, sizeof ready);
+        for (uint32_t i = 0; i < count; i++)
+            bits_and(ready, masks[i] + word, STRIDE_WORDS);
+        memcpy(engine->ready + word, ready, sizeof ready);
     }
 }
 
@@ -205,34 +238,54 @@ static void settle_answer(Engine *engine, uint32_t index, Datum given) {
         answer->basis = answer->datum.value == given.value ? BASIS_GIVEN : BASIS_EXACT;
 }
 
+// Fires the evidence on a goal that is ready.
+static void gather_evidence(Engine *engine, uint32_t goal) {
+    const IndexList *evidence = &engine->plan->attributes[goal].evidence;
+    const uint32_t last = evidence->items[evidence->count - 1];
+    uint32_t count = engine->outcome.fired_count;
+    for (uint32_t word = evidence->items[0] / 64; word <= last / 64; word++) {
+        uint64_t ready = engine->ready[word] & ~engine->exact[word];
+        ready &= word == last / 64 ? UINT64_MAX >> (63 - last % 64) : UINT64_MAX;
+        for (; ready; ready &= ready - 1) {
+            const uint32_t rule = word * 64 + (uint32_t)__builtin_ctzll(ready);
+            if (engine->ballots[rule].voter_on == goal + 1)
+                engine->fired[count++] = rule;
+        }
+    }
+    engine->outcome.fired_count = count;
+}
+
+// The best total above the complement of its leaf, so that one maximum, with no branch on the data,
+// also gives a tie to the first declared.
+static uint64_t count_ballots(const Engine *engine, const Knowledge *known, uint32_t first_fired) {
+    const uint32_t *first = engine->fired + first_fired,
+                   *end = engine->fired + engine->outcome.fired_count;
+    uint64_t *totals = engine->totals, best = 0;
+    for (const uint32_t *rule = first; rule < end; rule++) {
+        const Ballot ballot = engine->ballots[*rule];
+        if (known->narrowed && !bits_has(known->remaining, ballot.leaf))
+            continue;
+        totals[ballot.leaf] += ballot.weight;
+        const uint64_t standing = totals[ballot.leaf] << LEAF_BITS | (LEAF_MASK - ballot.leaf);
+        best = standing > best ? standing : best;
+    }
+    for (const uint32_t *rule = first; rule < end; rule++)
+        totals[engine->ballots[*rule].leaf] = 0;
+    return best;
+}
+
 static void decide(Engine *engine, uint32_t goal) {
-    const Rule *rules = engine->plan->system->rules.items;
     Slot *slot = &engine->slots[goal];
     Knowledge *known = &slot->known;
     if (known->value != NO_INDEX ||
         (known->narrowed && bits_count(known->remaining, known->words) < 2))
         return;
     find_ready_rules(engine);
-    const IndexList *evidence = &engine->plan->attributes[goal].evidence;
     const uint32_t first_fired = engine->outcome.fired_count;
-    const uint32_t last = evidence->items[evidence->count - 1];
-    uint32_t best = NO_INDEX;
-    uint64_t best_total = 0;
-    for (uint32_t r = bits_next(engine->ready, engine->rule_words, evidence->items[0]); r <= last;
-         r = bits_next(engine->ready, engine->rule_words, r + 1)) {
-        if (rules[r].kind != RULE_EVIDENCE || rules[r].conclusions->attribute != goal)
-            continue;
-        engine->fired[engine->outcome.fired_count++] = r;
-        const uint32_t leaf = rules[r].conclusions->value;
-        const uint64_t total = engine->totals[leaf] += rules[r].weight;
-        if ((total > best_total || (total == best_total && leaf < best)) &&
-            (!known->narrowed || bits_has(known->remaining, leaf))) {
-            best = leaf;
-            best_total = total;
-        }
-    }
-    for (uint32_t i = first_fired; i < engine->outcome.fired_count; i++)
-        engine->totals[rules[engine->fired[i]].conclusions->value] = 0;
+    gather_evidence(engine, goal);
+    const uint64_t standing = count_ballots(engine, known, first_fired);
+    const uint64_t best_total = standing >> LEAF_BITS;
+    const uint32_t best = LEAF_MASK - (uint32_t)(standing & LEAF_MASK);
     engine->answers[goal].weight = best_total;
     if (best_total >= engine->min_weight) {
         engine->answers[goal].basis = BASIS_EVIDENCE;

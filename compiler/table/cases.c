@@ -50,10 +50,8 @@ static void sum_up_strays(const Cases *cases) {
         const Strays *strays = &cases->strays[i];
         if (strays->count > strays->shown.count)
             report_warning(table->diagnostics, (Location){.file = table->feed.path},
-                           "in all, %" PRIu64 " cell%s of '%s' held no declared value, and counted "
-                           "as unknown",
-                           strays->count, plural(strays->count),
-                           excerpt(table->fields.items[i].name).text);
+                           "in all, %" PRIu64 " cell%s of '%s' had no valid value", strays->count,
+                           plural(strays->count), excerpt(table->fields.items[i].name).text);
     }
 }
 
