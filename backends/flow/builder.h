@@ -80,7 +80,7 @@ const char *title_of_cell(Builder *builder, uint32_t attribute, uint32_t cell);
 // Empty, with room for the values or the cells of the attribute.
 uint64_t *set_new(Builder *builder, uint32_t attribute);
 const uint64_t *set_of_range(Builder *builder, uint32_t attribute, uint32_t first, uint32_t end);
-// NEVER if the node is NULL or the set is empty.
+// NEVER if the node is NULL or can have no value, or the set is empty.
 Term term_in(const Builder *builder, const Node *node, const uint64_t *set);
 Term term_is_known(Builder *builder, const Node *node);
 // A helper is drafted on the stack and becomes a node only if no single term can stand for it.

@@ -99,7 +99,8 @@ void node_add(Builder *builder, Node *node, Row row, const Term *terms, uint32_t
 }
 
 Term term_in(const Builder *builder, const Node *node, const uint64_t *set) {
-    if (!node || bits_next(set, set_words(builder->flow, node->attribute), 0) == NO_INDEX)
+    if (!node || (node->kind == NODE_CHOICE && !node->rows.count) ||
+        bits_next(set, set_words(builder->flow, node->attribute), 0) == NO_INDEX)
         return NEVER;
     return (Term){.kind = TERM_IN, .node = node, .set = set};
 }

@@ -268,17 +268,34 @@ static void add_steps(Layout *layout) {
     text_add(text, ";\n");
 }
 
+static void list_results(const SqlQuery *query, Text *words) {
+    const Flow *flow = &query->flow;
+    for (uint32_t i = 0; i < flow->plan.outputs.count; i++) {
+        const FlowOutput *output = &flow->outputs[i];
+        text_add(words, "  ");
+        phrase_name(words, declaration_of(query, output->answer)->name);
+        text_format(words, ": %s", column_of(query, output->answer)->name);
+        if (output->certainty)
+            text_format(words, ", %s", column_of(query, output->certainty)->name);
+        if (output->conflict)
+            text_format(words, ", %s", column_of(query, output->conflict)->name);
+        text_add(words, "\n");
+    }
+    if (flow->conflict)
+        text_format(words, "  any conflict: %s\n", column_of(query, flow->conflict)->name);
+}
+
 static void add_heading(Layout *layout) {
     SqlQuery *query = layout->query;
     Text words = {0};
     text_format(&words, "Rules compiled by Charade, for %s.\n",
                 query->spark ? "Spark" : "SQLite, PostgreSQL and Spark 4.1");
-    text_add(&words,
-             "Each row comes back with its answers; columns ending in _ are working steps.\n");
     if (!query->spark)
         text_add(&words, "For quoted names Spark needs spark.sql.ansi.doubleQuotedIdentifiers.\n");
     if (layout->fenced)
         text_add(&words, "OFFSET 0 keeps an engine from computing a step again for each use.\n");
+    text_add(&words, "Each row comes back with working columns, which end in _, and with these:\n");
+    list_results(query, &words);
     text_add(&words, "\n");
     flow_phrase_context(&words, &query->flow);
     for (const char *line = text_string(&words); *line; line = strchrnul(line, '\n')) {

@@ -1,0 +1,73 @@
+"""The DMN in two independent engines from npm; see dmn_engines.js."""
+
+import json
+import re
+from dataclasses import replace
+from pathlib import Path
+from xml.etree import ElementTree
+
+from harness import CharadeTest, needs_shared
+from subjects import compare, learned_subjects, random_subjects
+
+ENGINES = Path(__file__).resolve().with_name("dmn_engines.js")
+
+
+def labelled(root, tag):
+    return {each.get("label"): each.get("name") for each in root.findall(f"{{*}}{tag}[@label]")}
+
+
+class DmnTest(CharadeTest):
+    def job(self, subject, feelin_cases):
+        file = subject.rules.with_suffix(".dmn")
+        self.charade("compile", subject.rules, "-o", file)
+        root = ElementTree.parse(file).getroot()
+        inputs, answers = labelled(root, "inputData"), labelled(root, "decision")
+        decisions = {each.get("name") for each in root.findall("{*}decision")}
+        columns = {}
+        for output in subject.outputs:
+            certainty = "certainty_" + answers[output].removeprefix("predicted_")
+            columns[output] = answers[output], certainty if certainty in decisions else None
+        wanted = {name for pair in columns.values() for name in pair} | {"conflict_cause"}
+        return columns, {
+            "file": str(file),
+            "wanted": sorted(wanted & decisions),
+            "cases": [{inputs[key]: case[key] for key in inputs} for case in subject.cases],
+            "dates": [name for key, name in inputs.items() if subject.kinds[key] == "date"],
+            "feelinCases": feelin_cases,
+        }
+
+    def check(self, subject, feelin_cases):
+        """feelin parses every cell anew for each case, so it gets only the first few."""
+        columns, job = self.job(subject, feelin_cases)
+        jobs = self.write("jobs.json", json.dumps([job]))
+        [result] = json.loads(self.execute("node", ENGINES, jobs).stdout, parse_int=float)
+        for engine, rows in result.items():
+            with self.subTest(subject.name, engine=engine):
+                self.assertIsInstance(rows, list)
+                count = feelin_cases if engine == "feelin" else None
+                part = replace(subject, cases=subject.cases[:count], expected=subject.expected[:count])
+                compare(self, part, rows, columns)
+
+    def test_random_systems(self):
+        for subject in random_subjects(self, 60):
+            self.check(subject, 12)
+
+    @needs_shared
+    def test_learned_systems(self):
+        for subject in learned_subjects(self, 60):
+            self.check(subject, 6)
+
+    def test_cycles_too_large_to_unroll(self):
+        """Repeating a system's exact rules changes no answer, and makes a cycle a FEEL loop."""
+        loops = 0
+        for subject in random_subjects(self, 16):
+            text = subject.rules.read_text()
+            bodies = re.findall(r"^(?:rule|axiom) .*?: (if (?!.*certainty).*)", text, re.MULTILINE)
+            for copies in (25, 50, 100, 200):
+                subject.rules.write_text(text + "".join(f"rule {b}\n" for b in bodies) * copies)
+                dmn = self.charade("compile", subject.rules, "--to", "dmn").stdout
+                if "<literalExpression>" in dmn:
+                    self.check(subject, 4)
+                    loops += 1
+                    break
+        self.assertGreater(loops, 3)

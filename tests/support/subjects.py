@@ -1,0 +1,138 @@
+"""Rule systems with typed cases and the answers of `run`, for comparing other engines with it."""
+
+import csv
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness import ROOT, SHARED, CharadeTest
+
+RANDOM_SYSTEM = Path(os.environ.get("CHARADE_BUILD", ROOT / "build")) / "tests" / "random_system"
+ALL_FEATURES = 255
+
+Cell = str | float | bool | None
+
+
+@dataclass
+class Subject:
+    name: str
+    rules: Path
+    table: Path
+    kinds: dict[str, str]  # of each attribute: "text", "boolean", "number" or "date"
+    goals: list[str]
+    cases: list[dict[str, Cell]]
+    outputs: list[str]
+    expected: list[dict[str, str]]  # the rows of `run`
+
+    def own_column(self, name: str) -> str:
+        """The columns that `run` adds give way to attributes."""
+        while name in self.kinds:
+            name += "_"
+        return name
+
+
+def typed(kind: str, text: str) -> Cell:
+    if text in ("", "?"):
+        return None
+    if kind == "boolean":
+        return text.lower() in ("true", "t", "yes", "y", "1")
+    return float(text) if kind == "number" else re.sub(r"^'(?=[-+=@])", "", text)
+
+
+def load(test: CharadeTest, name: str, rules: Path, table: Path) -> Subject:
+    system = json.loads(test.charade("compile", rules, "--to", "json").stdout)
+    kinds = {
+        each["name"]: each["type"] if each["type"] in ("boolean", "number", "date") else "text"
+        for each in system["attributes"]
+    }
+    with table.open(newline="", encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    cases = [{key: typed(kind, row.get(key, "")) for key, kind in kinds.items()} for row in rows]
+    expected = test.answers(rules, table)
+    headings = [re.sub(r"^'(?=[-+=@])", "", heading) for heading in expected[0]]
+    expected = [dict(zip(headings, row.values(), strict=True)) for row in expected]
+    outputs = [heading for heading in headings if heading in kinds]
+    return Subject(name, rules, table, kinds, system["goals"], cases, outputs, expected)
+
+
+def random_subjects(test: CharadeTest, count: int) -> Iterator[Subject]:
+    """Every other system has all features; the rest have those that their seed chooses."""
+    for seed in range(count):
+        folder = test.folder / f"seed{seed}"
+        folder.mkdir()
+        test.execute(RANDOM_SYSTEM, seed, folder, *([ALL_FEATURES] if seed % 2 else []))
+        yield load(test, f"seed {seed}", folder / "system.charade", folder / "cases.csv")
+
+
+def learned_subject(
+    test: CharadeTest, table: str, rows: int, *options: str, goal: bool = True
+) -> Subject:
+    """Learned from a reference table. Its cases are rows of that table, two in three with some
+    cells blanked or taken from another row, which gives unknowns and conflicts."""
+    source, rules = SHARED / "data" / f"{table}.csv", test.folder / f"{table}.charade"
+    header, *body = csv.reader(source.read_text().splitlines())
+    test.charade("learn", source, "-o", rules, *(["--goal", header[-1]] if goal else []), *options)
+    cases = test.folder / f"{table}.csv"
+    with cases.open("w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(header)
+        for i in range(rows):
+            row, other = list(body[i * 7919 % len(body)]), body[i * 104729 % (len(body) - 1)]
+            for j in range(i % 4, len(row), 4):
+                row[j] = (row[j], "?", other[j])[i % 3]
+            writer.writerow(row)
+    return load(test, table, rules, cases)
+
+
+def learned_subjects(test: CharadeTest, rows: int) -> Iterator[Subject]:
+    for table in ("iris", "vote", "credit-g", "soybean", "letter"):
+        yield learned_subject(test, table, rows)
+    yield learned_subject(test, "people", rows, goal=False)
+    yield learned_subject(test, "car", rows, "--method", "exact")
+    yield learned_subject(test, "mushroom", rows // 4, "--min-support", "1000", goal=False)
+
+
+def compare(
+    test: CharadeTest,
+    subject: Subject,
+    rows: Sequence[Mapping[str, Cell]],
+    columns: Mapping[str, tuple[str, str | None]],
+) -> None:
+    """`columns` gives, for each output, the engine's names for its answer and its certainty."""
+    test.assertEqual(len(rows), len(subject.cases))
+    test.assertEqual(list(columns), subject.outputs)
+    decisions = sum(certainty is not None for _, certainty in columns.values())
+    for case, row, expected in zip(subject.cases, rows, subject.expected, strict=True):
+        for output, (answer, certainty) in columns.items():
+            kind, got = subject.kinds[output], row[answer]
+            got = typed(kind, got) if kind == "boolean" and isinstance(got, str) else got
+            test.assertEqual(got, typed(kind, expected[output]), f"{output} of {case}")
+            if certainty:
+                heading = "certainty" if decisions == 1 else f"{output}_certainty"
+                wanted = float(expected[subject.own_column(heading)] or -1)
+                value = -1 if row[certainty] is None else float(row[certainty] or 0)
+                test.assertAlmostEqual(value, wanted, delta=0.00051, msg=f"{output} of {case}")
+        conflict = bool(expected.get(subject.own_column("conflict")))
+        test.assertEqual(row.get("conflict_cause") is not None, conflict, case)
+
+
+def sql_columns(subject: Subject) -> dict[str, str]:
+    """The column of each attribute: goals first, a number added where only the case differs."""
+    columns: dict[str, str] = {}
+    for name in [*subject.goals, *subject.kinds]:
+        if name not in columns:
+            taken = name.casefold() in (other.casefold() for other in columns)
+            columns[name] = f"{name}_2" if taken else name
+    return columns
+
+
+def sql_results(subject: Subject, query: str) -> dict[str, tuple[str, str | None]]:
+    """The result columns that the query's heading lists, for `compare`."""
+    found = re.findall(r"^--   .*: (predicted_\w+)(?:, (certainty_\w+))?", query, re.MULTILINE)
+    return {
+        output: (answer, certainty or None)
+        for output, (answer, certainty) in zip(subject.outputs, found, strict=True)
+    }
