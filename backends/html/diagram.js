@@ -45,7 +45,7 @@ function newCard(attribute, column) {
 function newValue(condition) {
   const prefix = `${nameOf(condition.attribute)} `;
   const short = condition.text.startsWith(prefix) ? condition.text.slice(prefix.length) : null;
-  return newRow(short?.replace(/^= /, "") ?? condition.text, `concluding ${condition.text}`,
+  return newRow(short?.replace(/^= "([^\\]*)"$|^= /, "$1") ?? condition.text, `concluding ${condition.text}`,
     (rule) => rule.conclusions.includes(condition));
 }
 
@@ -98,7 +98,7 @@ function collectLinks({ read, concluded }, depths) {
 
 const rowsOf = (card) => [card.head, ...card.values.values()];
 
-// Gives each row its x and y, and returns the size of the picture.
+// Gives each row its x and y, and returns the size of the picture and the gap between columns.
 function layOut(cards) {
   const numbers = [...new Set(cards.map((card) => card.column))].sort((a, b) => a - b);
   const columns = numbers.map((number) =>
@@ -115,17 +115,24 @@ function layOut(cards) {
       y += cardHeight(card);
     }
   });
-  return [2 * MARGIN + columns.length * (CARD_WIDTH + gap) - gap, 2 * MARGIN + height];
+  return [2 * MARGIN + columns.length * (CARD_WIDTH + gap) - gap, 2 * MARGIN + height, gap];
 }
 
-function drawLink({ from, to, rules: linked }, heaviest) {
+// A link that skips a column goes under it, at the height `lane`, not behind its rows.
+function linkPath({ from, to }, gap, lane) {
   const [x1, y1, x2, y2] = [from.x + CARD_WIDTH, from.y + ROW_HEIGHT / 2, to.x, to.y + ROW_HEIGHT / 2];
+  const bend = (x, ya, yb) => `C${x + gap / 2} ${ya} ${x + gap / 2} ${yb} ${x + gap} ${yb}`;
+  return `M${x1} ${y1}` + (x2 - x1 < gap + 1 ? bend(x1, y1, y2) :
+    `${bend(x1, y1, lane)}H${x2 - gap}${bend(x2 - gap, lane, y2)}`);
+}
+
+function drawLink(link, heaviest, gap, lane) {
   const path = draw("path", {
-    d: `M${x1} ${y1}C${(x1 + x2) / 2} ${y1} ${(x1 + x2) / 2} ${y2} ${x2} ${y2}`,
-    "stroke-width": 0.8 + (Math.min(heaviest, 5) * linked.size) / heaviest,
+    d: linkPath(link, gap, lane),
+    "stroke-width": 0.8 + (Math.min(heaviest, 5) * link.rules.size) / heaviest,
   });
-  from.links.push(path);
-  to.links.push(path);
+  link.from.links.push(path);
+  link.to.links.push(path);
   return path;
 }
 
@@ -165,14 +172,14 @@ function showDiagram() {
   const depths = chainDepths();
   const found = collectCards(depths);
   const cards = [...found.read.values(), ...found.concluded.values()];
-  const [width, height] = layOut(cards);
+  const [width, height, gap] = layOut(cards);
   const links = collectLinks(found, depths);
   const heaviest = largest(links, (link) => link.rules.size);
   $("#diagram").append(draw("svg", {
     width, height, viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "How the rules chain",
     style: `--link-opacity: ${Math.max(0.1, Math.min(0.4, 20 / links.length))}`,
   },
-    links.map((link) => drawLink(link, heaviest)),
+    links.map((link) => drawLink(link, heaviest, gap, height - MARGIN / 2)),
     cards.map((card) => rowsOf(card).map((row) => drawRow(row, card)))));
   fill($("#chain-hint"), {}, [
     depths ? "Rules lead from left to right. " :

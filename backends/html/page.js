@@ -23,8 +23,11 @@ function showHeader() {
   $("#title").textContent = report.title;
   fill($("#figures"), {}, figures.filter(Boolean).map(([value, label]) =>
     make("div", {}, make("dt", {}, label), make("dd", {}, value))));
-  fill($("#properties"), {}, report.review.properties
-    .filter(({ claimed, verdict }) => claimed || verdict !== "not checked").map(propertyBadge));
+  // Evidence cannot be refuted, so "sound" would say nothing of a system that has only that.
+  const onlyEvidence = rules.every((rule) => rule.kind === "evidence");
+  const isTelling = ({ name, claimed, verdict }) =>
+    claimed || (verdict !== "not checked" && !(name === "sound" && onlyEvidence));
+  fill($("#properties"), {}, report.review.properties.filter(isTelling).map(propertyBadge));
   fill($("#notes"), {}, report.notes.map((note) => make("p", {}, note)));
 }
 

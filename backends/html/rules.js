@@ -2,13 +2,13 @@
 
 const PAGE_SIZE = 100;
 const view = { page: 0, column: "name", direction: 1, selection: null, open: new Set(), matches: [] };
-const mostCovered = largest(rules, (rule) => rule.covers ?? 0);
+const mostCovered = largest(rules, (rule) => (rule.premise.length && rule.covers) || 0);
 const phrase = (list) => list.map((condition) => condition.text).join(" and ");
 const collator = new Intl.Collator("en", { numeric: true });
 
 // `first` is the direction of the first click.
 const columns = {
-  name: { label: "Rule", first: 1, key: (rule) => rule.index },
+  name: { label: "Rule", first: 1, key: (rule) => rule.index + (rule.kind === "axiom") * rules.length },
   premise: { label: "If", first: 1, key: (rule) => rule.premise.length },
   conclusion: { label: "Then", first: 1, key: (rule) => (rule.then ??= phrase(rule.conclusions)) },
   covers: { label: "Covers", first: -1, key: (rule) => rule.covers ?? -1 },
@@ -90,7 +90,7 @@ function toggleRule(rule, row) {
 
 function ruleRows(rule) {
   const tone = rule.findings.some(({ survey }) => toneOf(survey) === "bad") ? "bad" : "warn";
-  const open = view.open.has(rule);
+  const open = view.open.has(rule), isPrior = rule.kind === "evidence" && !rule.premise.length;
   const row = make("tr", {
     class: "rule",
     // Dragging over a row selects its text; it should not open it too.
@@ -99,11 +99,11 @@ function ruleRows(rule) {
     make("th", { scope: "row" },
       make("button", { type: "button", class: "link", "aria-expanded": open }, rule.name),
       rule.findings.length > 0 && [" ", badge(tone, "!", rule.findings.map(({ text }) => text).join("\n"))]),
-    make("td", {}, conditionList(rule.premise, "always")),
+    make("td", {}, conditionList(rule.premise, isPrior ? "always (a prior)" : "always")),
     make("td", { class: "then" }, conditionList(rule.conclusions, "never")),
     make("td", { class: "coverage" },
-      rule.covers !== null && meter(rule.covers / (mostCovered || 1), figure(rule.covers))),
-    make("td", { class: rule.wrong ? "wrong" : "none" }, rule.wrong !== null && figure(rule.wrong)),
+      rule.covers !== null && meter(Math.min(1, rule.covers / (mostCovered || 1)), figure(rule.covers))),
+    make("td", { class: rule.wrong && !isPrior ? "wrong" : "none" }, rule.wrong !== null && figure(rule.wrong)),
     make("td", { class: "certainty" },
       meter(rule.certainty, rule.kind === "evidence" ? String(rule.certainty) : word(rule.kind))));
   return open ? [row, detailRow(rule)] : [row];
