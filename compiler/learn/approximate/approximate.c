@@ -9,14 +9,15 @@
 
 typedef struct SizeSetting {
     double price, lasso, ridge; // see Tuning; the price is that for 1,000 rows, per nat of choice
+    double spare_margin;
     uint32_t patience;
     uint32_t most_rows;
 } SizeSetting;
 
 static const SizeSetting size_settings[] = {
-    [SIZE_SMALL] = {0.45, 0.3, 0.1, 1, 1 << 17},
-    [SIZE_MEDIUM] = {0.2, 0.3, 0.1, 2, 1 << 18},
-    [SIZE_LARGE] = {0.03, 0.1, 0.5, 3, 1 << 19},
+    [SIZE_SMALL] = {0.15, 0.1, 1.2, 0.3, 2, 1 << 17},
+    [SIZE_MEDIUM] = {0.05, 0.1, 1.5, 1, 2, 1 << 18},
+    [SIZE_LARGE] = {0.008, 0.1, 2.5, 3, 3, 1 << 19},
 };
 
 static Tuning choose_tuning(const Dataset *data, uint32_t max_rules) {
@@ -29,6 +30,7 @@ static Tuning choose_tuning(const Dataset *data, uint32_t max_rules) {
     return (Tuning){.price = price,
                     .lasso = size->lasso,
                     .ridge = size->ridge,
+                    .spare_margin = size->spare_margin,
                     .grain = price / 20 * fmin(1, thousands / 4),
                     .max_terms =
                         options->max_premise ? smaller(options->max_premise, MAX_TERMS) : MAX_TERMS,

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { STRIP_WORDS = 32, STRIP_ROWS = STRIP_WORDS * 64, THREADED_TESTS = 1 << 19 };
+enum { STRIP_WORDS = 32, STRIP_ROWS = STRIP_WORDS * 64, THREADED_TESTS = 1 << 22 };
 
 static Filter number_filter(const Column *column, const Condition *condition) {
     const double number = condition->number;

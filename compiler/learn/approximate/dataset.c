@@ -5,8 +5,8 @@
 #include "support/random.h"
 
 enum {
-    MOST_SCORES = 1 << 26,  // rows times classes
-    THREADED_CELLS = 40000, // a smaller table is learned before a thread has started
+    MOST_SCORES = 1 << 26, // rows times classes
+    THREADED_WORK = 3000000,
 };
 
 static uint64_t rows_under_quota(const Dataset *data, uint32_t quota) {
@@ -90,8 +90,7 @@ bool dataset_choose_rows(Dataset *data, const Task *task, uint32_t most_rows) {
         class->first = data->row_count;
         class->end = data->row_count += smaller(class->examples, quota);
     }
-    const uint64_t cells = (uint64_t)data->row_count * task->attributes.count;
-    data->threads = cells < THREADED_CELLS ? 1 : options_threads(task->options);
+    data->threads = options_threads(task->options);
     data->words = block_words(data->row_count);
     data->examples = POOL_NEW(&data->pool, uint32_t, data->words * 64);
     data->masses = POOL_NEW(&data->pool, float, data->words * 64);
@@ -99,6 +98,11 @@ bool dataset_choose_rows(Dataset *data, const Task *task, uint32_t most_rows) {
         return false;
     weigh_rows(data);
     return place_rows(data, class_of_value);
+}
+
+uint32_t dataset_threads(const Dataset *data, uint32_t passes) {
+    const uint64_t cells = (uint64_t)data->row_count * data->task->attributes.count;
+    return cells * passes < THREADED_WORK ? 1 : data->threads;
 }
 
 static void fill_panel(const Dataset *data, Panel *panel) {
@@ -137,7 +141,7 @@ bool dataset_add_panels(Dataset *data) {
         if (!LIST_PUSH(&data->pool, &data->panels, panel) || data->pool.failed)
             return false;
     }
-#pragma omp parallel for schedule(dynamic) num_threads(data->threads)
+#pragma omp parallel for schedule(dynamic) num_threads(dataset_threads(data, 5))
     for (uint32_t i = 0; i < data->panels.count; i++)
         fill_panel(data, &data->panels.items[i]);
     return true;

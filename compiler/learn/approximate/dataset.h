@@ -70,6 +70,8 @@ typedef struct Dataset {
 bool dataset_choose_rows(Dataset *data, const Task *task, uint32_t most_rows);
 bool dataset_add_features(Dataset *data);
 bool dataset_add_panels(Dataset *data);
+// How many threads are worth starting for work of about so many passes over the table.
+uint32_t dataset_threads(const Dataset *data, uint32_t passes);
 
 // Where a row stands on a scale: its number, the rank of its ordered value, or how many declared
 // cuts lie below it. NaN when unknown.

@@ -265,7 +265,7 @@ bool dataset_add_features(Dataset *data) {
     if (!scratch)
         return false;
     bool done = true;
-#pragma omp parallel for schedule(dynamic) num_threads(data->threads) reduction(&& : done)
+#pragma omp parallel for schedule(dynamic) num_threads(dataset_threads(data, 5)) reduction(&& : done)
     for (uint32_t i = 0; i < data->features.count; i++) {
         Feature *feature = &data->features.items[i];
         if (feature->kind == FEATURE_SCALE)

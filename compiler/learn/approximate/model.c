@@ -2,6 +2,7 @@
 
 #include "compiler/learn/approximate/numeric.h"
 
+#include "support/bits.h"
 #include <string.h>
 
 #define MOST_WEIGHT 20.0
@@ -108,14 +109,16 @@ static Slope slope_at(const Model *model, const Shares *shares, double weight) {
 }
 
 // Newton's method, kept inside a bracket: the objective is convex, but flat far from its least.
-static double best_weight(const Model *model, const Shares *shares, double weight) {
+static double best_weight(const Model *model, const Shares *shares, double weight, double ridge) {
     const Tuning *tuning = &model->tuning;
     double low = -1, high = MOST_WEIGHT;
     for (int i = 0; i < NEWTON_STEPS; i++) {
         const Slope slope = slope_at(model, shares, weight);
-        const double rise = slope.rise - tuning->lasso - tuning->ridge * weight;
+        const double root = sqrt(1 + weight * weight / (1.5 * 1.5));
+        const double rise = slope.rise - tuning->lasso - ridge * weight / root;
         *(rise > 0 ? &low : &high) = weight;
-        double next = fmax(0, weight + clamp(rise / (slope.bend + tuning->ridge + 1e-9), -2, 2));
+        double next = fmax(
+            0, weight + clamp(rise / (slope.bend + ridge / (root * root * root) + 1e-9), -2, 2));
         if (next < low || next > high)
             next = (fmax(0, low) + high) / 2;
         if (fabs(next - weight) < 0.15)
@@ -128,11 +131,14 @@ static double best_weight(const Model *model, const Shares *shares, double weigh
 void model_weigh(const Model *model, Workspace *workspace, Vote *vote, const Vote *without) {
     const Tuning *tuning = &model->tuning;
     model_gather(model, workspace, vote->class, vote->cover, without);
-    const double weight = vote->weight = best_weight(model, &workspace->shares, vote->weight);
+    const double ridge = model->ridge * premise_cost(&vote->premise) / 3;
+    const double weight = vote->weight =
+        best_weight(model, &workspace->shares, vote->weight, ridge);
     const double gain = KERNEL_PICK(model->data->kernel, measure_gains)(
         &workspace->shares, (float)steady_exp(weight), workspace->values);
-    vote->worth = gain - weight * (tuning->lasso + tuning->ridge * weight / 2) -
-                  tuning->price * (premise_cost(&vote->premise) + 0.5);
+    vote->worth = gain - weight * tuning->lasso -
+                  ridge * 1.5 * 1.5 * (sqrt(1 + weight * weight / (1.5 * 1.5)) - 1) -
+                  model->price * (premise_cost(&vote->premise) + 0.5);
 }
 
 static void shift_scores(Model *model, uint32_t class, const uint64_t *rows, double change) {
@@ -189,6 +195,25 @@ static void fit_prior(Model *model, uint32_t class) {
     model_set_prior(model, class, model->lone_prior == NO_INDEX ? prior : fmax(0, prior));
 }
 
+// Noise offers chance patterns to fit, and makes true weights small, so it calls for more caution.
+static void measure_noise(Model *model) {
+    const Dataset *data = model->data;
+    double missed = 0, missed_blindly = 1e-9;
+    for (uint32_t k = 0; k < data->classes.count; k++) {
+        const Class *class = &data->classes.items[k];
+        const double *odds = model_odds(model, k), mass = class_mass(data, k);
+        const uint32_t stride = class_rows(class) / 1024 + 1;
+        double shares = 0, rows = 0;
+        for (uint32_t row = class->first; row < class->end; row += stride, rows++)
+            shares += odds[row] / model->totals[row];
+        missed += mass * (1 - shares / rows);
+        missed_blindly += mass * (1 - mass / data->row_count);
+    }
+    model->noise = clamp(missed / missed_blindly, 0, 1);
+    model->price = model->tuning.price * (1 + 4 * model->noise);
+    model->ridge = model->tuning.ridge + 0 * model->noise * (0 ? model->noise : 1);
+}
+
 void model_fit_priors(Model *model) {
     const uint32_t classes = model->data->classes.count;
     if (model->lone_prior != NO_INDEX)
@@ -196,6 +221,7 @@ void model_fit_priors(Model *model) {
     else // of two priors, one says it all
         for (uint32_t k = classes == 2; k < classes; k++)
             fit_prior(model, k);
+    measure_noise(model);
 }
 
 double model_refit(Model *model) {

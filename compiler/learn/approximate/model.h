@@ -10,6 +10,7 @@
 typedef struct Tuning {
     double price;        // of a plain condition, in nats
     double lasso, ridge; // a weight w is penalised by lasso * w + ridge * w * w / 2
+    double spare_margin; // a vote goes if its rows would still be won by this much
     double grain;        // a row that matters less than this may be sampled
     uint32_t max_terms, max_rules;
     uint32_t patience; // failed searches for a class before it rests
@@ -33,6 +34,9 @@ typedef struct Model {
     Pool pool;
     const Dataset *data;
     Tuning tuning;
+    bool is_definition;  // the votes are pure, and cover all classes but one
+    double noise;        // the share of the classes' uncertainty that is unexplained, 0 to 1
+    double price, ridge; // those of the tuning, raised with the noise
     double *priors;      // for each class; only their differences matter
     uint32_t lone_prior; // the one class that may have a prior; NO_INDEX if all may
     LIST(Vote) votes;
@@ -66,4 +70,9 @@ void model_weigh(const Model *model, Workspace *workspace, Vote *vote, const Vot
 
 static inline double *model_odds(const Model *model, uint32_t class) {
     return model->odds + class * model->data->words * 64;
+}
+
+// A model that has needed many rules is likely to need more.
+static inline uint32_t model_threads(const Model *model) {
+    return dataset_threads(model->data, model->votes.count + 5);
 }

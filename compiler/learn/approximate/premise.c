@@ -102,6 +102,13 @@ bool premise_is_anchored(const Dataset *data, const Premise *premise, uint32_t w
     return false;
 }
 
+uint32_t count_in_class(const Class *class, const uint64_t *rows) {
+    const uint32_t first = class->first / 64, last = (class->end - 1) / 64;
+    const uint64_t outside[] = {rows[first] & ~(UINT64_MAX << class->first % 64),
+                                rows[last] & UINT64_MAX << 1 << (class->end - 1) % 64};
+    return bits_count(rows + first, last - first + 1) - bits_count(outside, 2);
+}
+
 void rows_fill(const Dataset *data, uint64_t *rows) {
     memset(rows, 0xFF, data->words * sizeof *rows);
     clear_padding(data, rows);

@@ -35,6 +35,7 @@ void premise_remove(Premise *premise, uint32_t index);
 double premise_cost(const Premise *premise);
 // Whether a term other than `without` (which may be NO_INDEX) is not on a modifier.
 bool premise_is_anchored(const Dataset *data, const Premise *premise, uint32_t without);
+uint32_t count_in_class(const Class *class, const uint64_t *rows);
 void rows_fill(const Dataset *data, uint64_t *rows);
 // The rows that meet every term but `without`, which may be NO_INDEX. `spare` is another bitset.
 void premise_cover(const Dataset *data, const Premise *premise, uint32_t without, uint64_t *rows,

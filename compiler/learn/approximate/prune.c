@@ -13,6 +13,14 @@ double model_margin(const Model *model, uint32_t class, uint32_t row) {
     return steady_log(model_odds(model, class)[row]) - steady_log(rival);
 }
 
+bool model_wins(const Model *model, uint32_t class, uint32_t row, double margin) {
+    // Beating all the others together is quick to see, and e^x <= 1 + x + x^2 + x^4 up to 5.
+    const double odds = model_odds(model, class)[row], square = margin * margin;
+    return (margin <= 5 &&
+            odds > (model->totals[row] - odds) * (1 + margin + square + square * square)) ||
+           model_margin(model, class, row) > margin;
+}
+
 void count_conclusions(const Model *model, uint8_t *conclusions) {
     memset(conclusions, 0, model->data->row_count);
     LIST_FOR_EACH (const Vote, vote, &model->votes) {
@@ -55,7 +63,27 @@ void prune_votes(Model *model) {
     }
 }
 
-bool trim_model(Model *model) {
-    (void)model;
-    return true;
+// Whether the class would lose a row of its own, were its score there lower by `weight`.
+static bool is_needed(const Model *model, uint32_t k, const uint64_t *rows, double weight) {
+    const Class *class = &model->data->classes.items[k];
+    for (uint32_t row = class->first; row < class->end; row++)
+        if (bits_has(rows, row) &&
+            !model_wins(model, k, row, weight + model->tuning.spare_margin) &&
+            model_wins(model, k, row, 0))
+            return true;
+    return false;
+}
+
+void trim_model(Model *model) {
+    for (uint32_t i = 0; i < model->votes.count; i++) {
+        uint32_t index = least_worthy(model);
+        Vote *vote = &model->votes.items[index];
+        if (isinf(vote->worth))
+            break;
+        vote->worth = INFINITY;
+        if (!is_needed(model, vote->class, vote->cover, vote->weight)) {
+            model_remove(model, index);
+            i--;
+        }
+    }
 }

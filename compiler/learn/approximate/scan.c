@@ -131,8 +131,21 @@ static void scan_scale(const View *view, Choice *choice) {
         (Choice){best - price, true, term_threshold(view->query->data, view->index, kind, cut)};
 }
 
+static void scan_values(const View *view, Choice *choice) {
+    const double price = view->query->price * view->feature->cost;
+    double best = choice->score + price;
+    for (uint32_t bin = FIRST_BIN; bin < view->feature->bin_count; bin++) {
+        if (range_beats(view, view->amounts[bin], bin, bin + 1, &best)) {
+            BinSet bins = {0};
+            bits_add(bins.bits, bin);
+            *choice =
+                (Choice){best - price, true, term_among(view->query->data, view->index, &bins)};
+        }
+    }
+}
+
 // The best set is a prefix of the values in order of merit.
-static void scan_names(const View *view, Choice *choice) {
+static void scan_sets(const View *view, Choice *choice) {
     const Query *query = view->query;
     const uint32_t count = view->feature->bin_count - FIRST_BIN;
     int64_t most = 0;
@@ -154,7 +167,7 @@ static void scan_names(const View *view, Choice *choice) {
         sums += view->amounts[order[size - 1].item];
         rows += view->rows ? view->rows[order[size - 1].item] : 0;
         const double price = query->price * set_cost(view->feature, size);
-        if (!sums_for(sums) || !may_beat(query, sums, choice->score + price))
+        if (size == 1 || !sums_for(sums) || !may_beat(query, sums, choice->score + price))
             continue;
         const double score = query_score(query, sums) - price;
         if (score > choice->score && (!view->rows || clears_floor(view, rows)))
@@ -179,7 +192,10 @@ void histogram_scan(Histogram *histogram, const Query *query, const Panel *panel
         if (feature->kind == FEATURE_SCALE)
             scan_scale(&view, choice);
         else
-            scan_names(&view, choice);
+            scan_values(&view, choice);
+        if (feature->kind == FEATURE_NAMES && !query->no_sets &&
+            (feature->bin_count > FIRST_BIN + 2 || feature->has_unknown))
+            scan_sets(&view, choice);
         if (feature->has_unknown)
             scan_unknown(&view, choice);
     }

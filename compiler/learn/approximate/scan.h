@@ -27,7 +27,7 @@ typedef struct Query {
     bool of_gains;
     double price; // of a plain condition, in amounts
     Floor floor;
-    bool no_modifier;
+    bool no_modifier, no_sets;
     const bool *banned; // for each feature; may be NULL
 } Query;
 

@@ -38,15 +38,14 @@ Query searcher_query(const Searcher *searcher, uint32_t class, double unit) {
     const Dataset *data = searcher->model->data;
     return (Query){.data = data,
                    .class = &data->classes.items[class],
-                   .price = searcher->model->tuning.price / unit,
+                   .price = searcher->model->price / unit,
                    .floor = class_floor(data, &data->classes.items[class])};
 }
 
 Sieve searcher_sieve(const Searcher *searcher, const Attempt *attempt, double largest) {
     const Model *model = searcher->model;
     const Dataset *data = model->data;
-    const double grain =
-        model->tuning.grain * fmax(1, attempt->expected / (10 * model->tuning.price));
+    const double grain = model->tuning.grain * fmax(1, attempt->expected / (10 * model->price));
     // All the amounts together stay far inside 32 bits.
     const double unit = data->row_count * fmax(1, largest) * 0x1p-29;
     return (Sieve){.grain = (float)clamp(grain, unit, fmax(1, largest)),
@@ -60,14 +59,10 @@ bool vote_is_allowed(const Model *model, const Vote *vote) {
     const Dataset *data = model->data;
     const Class *class = &data->classes.items[vote->class];
     const Floor floor = class_floor(data, class);
-    if (!premise_is_anchored(data, &vote->premise, NO_INDEX))
-        return false;
-    if (!floor_is_set(floor))
-        return true;
-    uint32_t own = 0;
-    for (uint32_t row = class->first; row < class->end; row++)
-        own += bits_has(vote->cover, row);
-    return own >= floor.class_rows && bits_count(vote->cover, data->words) >= floor.rows;
+    const uint64_t own = count_in_class(class, vote->cover),
+                   all = bits_count(vote->cover, data->words);
+    return premise_is_anchored(data, &vote->premise, NO_INDEX) && own >= floor.class_rows &&
+           all >= floor.rows && own * data->row_count > all * class_rows(class);
 }
 
 // Keeps the rows of the sample that the term accepts, and returns their sums.
@@ -113,9 +108,12 @@ static Choice choose_opening(Searcher *searcher, Query query, uint32_t failures)
     return choice;
 }
 
-void grow_premise(Searcher *searcher, const Attempt *attempt, Query query, Premise *premise) {
+void grow_premise(Searcher *searcher, uint32_t opening, Query query, Premise *premise) {
     const uint32_t max_terms = searcher->model->tuning.max_terms;
-    Choice choice = choose_opening(searcher, query, attempt->failures);
+    if (premise->count == max_terms)
+        return;
+    Choice choice = premise->count ? best_addition(searcher, &query, -INFINITY)
+                                   : choose_opening(searcher, query, opening);
     double score = 0;
     for (uint32_t idle = 0; choice.found;) {
         const uint32_t rows = searcher->sample.count;
@@ -177,7 +175,7 @@ static void keep_best_prefix(Searcher *searcher, Vote *vote) {
 
 void propose_vote(Searcher *searcher, const Attempt *attempt, Vote *vote) {
     *vote = (Vote){.class = attempt->class, .weight = 2, .worth = -INFINITY, .cover = vote->cover};
-    grow_premise(searcher, attempt, sample_residuals(searcher, attempt), &vote->premise);
+    grow_premise(searcher, attempt->failures, sample_residuals(searcher, attempt), &vote->premise);
     keep_best_prefix(searcher, vote);
     if (vote->premise.count && vote->weight > 0)
         revise_vote(searcher, attempt, vote, NULL);

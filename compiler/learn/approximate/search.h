@@ -31,11 +31,13 @@ Searcher *searcher_new(Pool *pool, const Model *model);
 Query searcher_query(const Searcher *searcher, uint32_t class, double unit);
 // `largest` bounds the size of the values per unit of mass.
 Sieve searcher_sieve(const Searcher *searcher, const Attempt *attempt, double largest);
-// Whether a vote with its cover keeps to the controls.
+// Whether a vote with its cover keeps to the controls, and is evidence in the plain sense: its
+// class is commoner among the rows that it covers than among all.
 bool vote_is_allowed(const Model *model, const Vote *vote);
 
-// Adds terms to an empty premise from general to specific, led by the residuals in the sample.
-void grow_premise(Searcher *searcher, const Attempt *attempt, Query query, Premise *premise);
+// Adds terms to a premise from general to specific, led by the residuals in the sample.
+// The first term avoids the features of the `opening` best ones.
+void grow_premise(Searcher *searcher, uint32_t opening, Query query, Premise *premise);
 // Fills `vote`, whose cover is the caller's. Its worth is negative if nothing was found.
 void propose_vote(Searcher *searcher, const Attempt *attempt, Vote *vote);
 // Adds, drops, swaps and moves terms while that raises the vote's worth. `original` is the model's

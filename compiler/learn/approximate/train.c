@@ -72,7 +72,7 @@ static bool take_proposal(Trainer *trainer, Vote *vote) {
     if (vote->worth <= 0 || !vote_is_allowed(model, vote) || !is_wanted(trainer, vote) ||
         has_twin(model, vote, NO_INDEX)) {
         // A coarse sample may have hidden a small gain.
-        attempt->failures += attempt->expected < 20 * model->tuning.price;
+        attempt->failures += attempt->expected < 20 * model->price;
         attempt->expected = 0;
         return true;
     }
@@ -85,7 +85,7 @@ static bool take_proposal(Trainer *trainer, Vote *vote) {
 }
 
 static bool propose_batch(Trainer *trainer, uint32_t count) {
-#pragma omp parallel for schedule(dynamic) num_threads(trainer->model->data->threads)
+#pragma omp parallel for schedule(dynamic) num_threads(model_threads(trainer->model))
     for (uint32_t i = 0; i < count; i++)
         propose_vote(trainer->searchers[omp_get_thread_num()], &trainer->jobs[i].attempt,
                      &trainer->jobs[i].vote);
@@ -156,7 +156,7 @@ static void revise_all(Trainer *trainer) {
             trainer->jobs[i].attempt = (Attempt){.class = model->votes.items[first + i].class,
                                                  .salt = (uint32_t)random_bits(&trainer->random)};
         }
-#pragma omp parallel for schedule(dynamic) num_threads(model->data->threads)
+#pragma omp parallel for schedule(dynamic) num_threads(model_threads(model))
         for (uint32_t i = 0; i < count; i++)
             run_revision(trainer, trainer->searchers[omp_get_thread_num()], &trainer->jobs[i]);
         for (uint32_t i = 0; i < count; i++)
@@ -208,7 +208,10 @@ bool train_model(Model *model, Diagnostics *diagnostics) {
         consolidate(&trainer);
         settle(model, 4);
     }
-    done = done && trim_model(model) && rescue_rare_classes(model, trainer.searchers[0]);
+    done = done && try_definition(model, trainer.searchers);
+    if (done && !model->is_definition)
+        trim_model(model);
+    done = done && rescue_rare_classes(model, trainer.searchers[0]);
     pool_free(&trainer.pool);
     return done;
 }

@@ -1,0 +1,249 @@
+// A noise-free concept should come out as its definition: pure rules that cover each class but one,
+// which is the default. Weighing evidence tends to a mixture instead, so when the model fits nearly
+// every row, a definition is sought by sequential covering. It replaces the model if it is no
+// longer, and so much shorter than the list of labels that it cannot be an accident.
+#include "compiler/learn/approximate/pure.h"
+#include "compiler/learn/approximate/train.h"
+
+#include "support/bits.h"
+
+#include <omp.h>
+#include <string.h>
+
+enum {
+    MOST_RULES = 24,       // for one class
+    LONGEST = 80,          // conditions; more are no plain definition
+    LEAST_COMPRESSION = 4, // the nats in the labels over those in the definition
+    LEAST_PROGRESS = 20,   // a rule must cover one in this many of the rows that are left
+    LEAST_ROWS = 3,        // that need each rule
+    MOST_OPENINGS = 6,
+    CELLS_PER_RULE = 100000,
+};
+
+typedef struct Definition {
+    uint32_t class, count;
+    Vote votes[MOST_RULES], trial;
+    uint64_t *wanted;
+    bool no_sets;
+    double cost; // infinite if the class has none
+} Definition;
+
+// Sets `wanted` to the rows of the class that no vote covers but `without`, and counts them.
+static uint32_t find_uncovered(const Dataset *data, Definition *definition, uint32_t without) {
+    const Class *class = &data->classes.items[definition->class];
+    memset(definition->wanted, 0, data->words * sizeof(uint64_t));
+    bits_add_range(definition->wanted, class->first, class->end);
+    for (uint32_t i = 0; i < definition->count; i++)
+        if (i != without)
+            bits_subtract(definition->wanted, definition->votes[i].cover, data->words);
+    return bits_count(definition->wanted, data->words);
+}
+
+static void swap_votes(Vote *a, Vote *b) {
+    const Vote held = *a;
+    *a = *b;
+    *b = held;
+}
+
+static double definition_cost(const Definition *definition) {
+    double cost = 0;
+    for (uint32_t i = 0; i < definition->count; i++)
+        cost += premise_cost(&definition->votes[i].premise);
+    return cost;
+}
+
+// A small table can afford many tries at each rule, and needs them most.
+static uint32_t count_openings(const Dataset *data) {
+    const double cells = (double)data->row_count * data->features.count;
+    return smaller((uint32_t)clamp(CELLS_PER_RULE / cells, 1, MOST_OPENINGS), data->features.count);
+}
+
+static bool try_opening(Searcher *searcher, Definition *definition, uint32_t opening) {
+    const PureSearch search = {definition->wanted, opening, definition->no_sets};
+    return find_pure_vote(searcher, search, &definition->trial);
+}
+
+// Of the pure rules found, takes the one that covers most wanted rows for its cost.
+static bool find_next_rule(Searcher *searcher, Definition *definition, Vote *vote) {
+    const Dataset *data = searcher->model->data;
+    double best = 0;
+    for (uint32_t opening = 0; opening < count_openings(data) + (best == 0); opening++) {
+        if (!try_opening(searcher, definition, opening))
+            continue;
+        memcpy(searcher->spare, definition->trial.cover, data->words * sizeof(uint64_t));
+        bits_and(searcher->spare, definition->wanted, data->words);
+        const double yield =
+            bits_count(searcher->spare, data->words) / premise_cost(&definition->trial.premise);
+        if (yield > best) {
+            best = yield;
+            swap_votes(vote, &definition->trial);
+        }
+    }
+    return best > 0;
+}
+
+static bool cover_class(Searcher *searcher, Definition *definition, double budget) {
+    const Dataset *data = searcher->model->data;
+    uint32_t left = find_uncovered(data, definition, NO_INDEX);
+    while (left && definition->count < MOST_RULES && definition_cost(definition) < budget) {
+        if (!find_next_rule(searcher, definition, &definition->votes[definition->count++]))
+            return false;
+        const uint32_t before = left;
+        left = find_uncovered(data, definition, NO_INDEX);
+        if ((before - left) * (uint64_t)LEAST_PROGRESS < before)
+            return false;
+    }
+    return !left;
+}
+
+// Looks for a cheaper rule for the rows that only this one covers.
+static void regrow(Searcher *searcher, Definition *definition, Vote *vote) {
+    const Dataset *data = searcher->model->data;
+    for (uint32_t opening = 0; opening < count_openings(data) && vote->premise.count > 2; opening++)
+        if (try_opening(searcher, definition, opening) &&
+            bits_within(definition->wanted, definition->trial.cover, data->words) &&
+            definition->trial.premise.count < vote->premise.count)
+            swap_votes(vote, &definition->trial);
+}
+
+// Early rules are the likeliest to have been made needless, or too wide, by later ones.
+static void simplify(Searcher *searcher, Definition *definition) {
+    const Dataset *data = searcher->model->data;
+    for (uint32_t i = 0; i < definition->count;) {
+        if (find_uncovered(data, definition, i))
+            regrow(searcher, definition, &definition->votes[i++]);
+        else
+            swap_votes(&definition->votes[i], &definition->votes[--definition->count]);
+    }
+    for (uint32_t i = 0; i < definition->count; i++) {
+        Vote *trial = &definition->trial;
+        find_uncovered(data, definition, i);
+        trial->premise = definition->votes[i].premise;
+        memcpy(trial->cover, definition->votes[i].cover, data->words * sizeof(uint64_t));
+        tighten_vote(searcher, definition->wanted, trial);
+        widen_thresholds(searcher, trial);
+        if (premise_cost(&trial->premise) < premise_cost(&definition->votes[i].premise) &&
+            vote_is_allowed(searcher->model, trial))
+            swap_votes(&definition->votes[i], trial);
+    }
+}
+
+static void define_class(Searcher *searcher, Definition *definition, double budget) {
+    definition->cost = INFINITY;
+    definition->count = 0;
+    if (!cover_class(searcher, definition, 1.5 * budget))
+        return;
+    simplify(searcher, definition);
+    simplify(searcher, definition);
+    // A rule that exists for a row or two is a patch over noise.
+    for (uint32_t i = 0; i < definition->count; i++)
+        if (find_uncovered(searcher->model->data, definition, i) < LEAST_ROWS)
+            return;
+    definition->cost = definition_cost(definition);
+}
+
+// The most that a definition may cost; 0 if there is no point in looking.
+static double find_budget(const Model *model) {
+    const Dataset *data = model->data;
+    double cost = 0, entropy = 0;
+    LIST_FOR_EACH (const Vote, vote, &model->votes)
+        cost += premise_cost(&vote->premise);
+    if (data->task->evidence.count || model->noise > 0.3 || cost > 2 * LONGEST ||
+        data->classes.count > LONGEST)
+        return 0;
+    uint32_t errors = 0;
+    for (uint32_t k = 0; k < data->classes.count; k++) {
+        const Class *class = &data->classes.items[k];
+        entropy += class_rows(class) * steady_log((double)data->row_count / class_rows(class));
+        for (uint32_t row = class->first; row < class->end; row++)
+            errors += !model_wins(model, k, row, 0);
+    }
+    const double convincing =
+        entropy / (LEAST_COMPRESSION * steady_log(data->descriptor_count + 2.0));
+    // Being right on every row is worth a few more conditions.
+    return errors * 25 > data->row_count
+               ? 0
+               : fmin(fmin(errors ? 1.5 * cost : cost + 0.5, LONGEST), convincing);
+}
+
+static bool adopt(Model *model, Definition *definitions, uint32_t default_class) {
+    const Dataset *data = model->data;
+    const double prior = steady_log(class_rows(&data->classes.items[default_class]) + 2.0);
+    while (model->votes.count)
+        model_remove(model, model->votes.count - 1);
+    for (uint32_t k = 0; k < data->classes.count; k++) {
+        model_set_prior(model, k, k == default_class ? prior : 0);
+        for (uint32_t i = 0; k != default_class && i < definitions[k].count; i++) {
+            Vote *vote = &definitions[k].votes[i];
+            vote->weight = prior + steady_log(bits_count(vote->cover, data->words) + 1.0);
+            if (!model_add(model, vote))
+                return false;
+        }
+    }
+    model->is_definition = true;
+    return true;
+}
+
+static bool adopt_if_better(Model *model, Definition *definitions, double budget) {
+    const uint32_t classes = model->data->classes.count;
+    uint32_t costliest = 0, rules = 1;
+    for (uint32_t k = 1; k < classes; k++)
+        if (definitions[k].cost > definitions[costliest].cost)
+            costliest = k;
+    double cost = 0;
+    for (uint32_t k = 0; k < classes; k++) {
+        cost += k == costliest ? 0 : definitions[k].cost;
+        rules += k == costliest ? 0 : definitions[k].count;
+    }
+    return cost > budget || rules > model->tuning.max_rules || adopt(model, definitions, costliest);
+}
+
+static Definition *definitions_new(Pool *pool, const Dataset *data) {
+    Definition *definitions = POOL_NEW(pool, Definition, data->classes.count);
+    for (uint32_t k = 0; definitions && k < data->classes.count; k++) {
+        Definition *definition = &definitions[k];
+        definition->class = k;
+        definition->wanted = POOL_NEW(pool, uint64_t, data->words);
+        for (uint32_t i = 0; i <= MOST_RULES; i++) {
+            Vote *vote = i < MOST_RULES ? &definition->votes[i] : &definition->trial;
+            vote->class = k;
+            vote->cover = POOL_NEW(pool, uint64_t, data->words);
+        }
+    }
+    return pool->failed ? NULL : definitions;
+}
+
+static bool uses_sets(const Model *model) {
+    LIST_FOR_EACH (const Vote, vote, &model->votes)
+        for (const Term *term = vote->premise.terms;
+             term < vote->premise.terms + vote->premise.count; term++)
+            if (term->kind == TERM_AMONG &&
+                bits_count(term->bins.bits, COUNT_OF(term->bins.bits)) > 1)
+                return true;
+    return false;
+}
+
+bool try_definition(Model *model, Searcher *const *searchers) {
+    const Dataset *data = model->data;
+    if (data->classes.count < 2)
+        return true;
+    Pool pool = {0};
+    Definition *definitions = NULL;
+    bool done = true;
+    // Sets make wide rules, which can lead the covering astray, so it is also tried without them.
+    for (int no_sets = 0; done && (!no_sets || (no_sets == 1 && uses_sets(model))); no_sets++) {
+        const double budget = find_budget(model);
+        if (budget < data->classes.count - 1)
+            break;
+        definitions = definitions ? definitions : definitions_new(&pool, data);
+        const uint32_t count = definitions ? data->classes.count : 0;
+#pragma omp parallel for schedule(dynamic) num_threads(model_threads(model))
+        for (uint32_t k = 0; k < count; k++) {
+            definitions[k].no_sets = no_sets;
+            define_class(searchers[omp_get_thread_num()], &definitions[k], budget);
+        }
+        done = definitions && adopt_if_better(model, definitions, budget);
+    }
+    pool_free(&pool);
+    return done;
+}

@@ -1,0 +1,18 @@
+// Pure rules: those that cover rows of one class and no other.
+#pragma once
+
+#include "compiler/learn/approximate/search.h"
+
+typedef struct PureSearch {
+    const uint64_t *wanted; // rows of the vote's class
+    uint32_t opening;       // see grow_premise
+    bool no_sets;
+} PureSearch;
+
+// Looks for a pure premise, with no needless term, that covers many wanted rows. The vote's cover
+// is the caller's.
+bool find_pure_vote(Searcher *searcher, PureSearch search, Vote *vote);
+// Narrows each term to what the covered rows among `wanted` need.
+void tighten_vote(Searcher *searcher, const uint64_t *wanted, Vote *vote);
+// Moves each threshold of a pure vote out as far as it stays pure.
+void widen_thresholds(Searcher *searcher, Vote *vote);
