@@ -25,7 +25,7 @@ static inline bool knowledge_holds(const Knowledge *known, const Test *test) {
     return known->narrowed && bits_within(known->remaining, test->cells, known->words);
 }
 
-// This and the next are true if something was learned.
+// This and the next two are true if something was learned.
 static inline bool knowledge_add_value(Knowledge *known, uint32_t cell) {
     if (known->value == cell || (known->several && bits_has(known->values, cell)))
         return false;
@@ -52,6 +52,16 @@ static inline bool knowledge_narrow(Knowledge *known, const uint64_t *cells) {
         return false;
     bits_and(known->remaining, cells, known->words);
     return true;
+}
+
+static inline bool knowledge_conclude(Knowledge *known, const Test *test) {
+    return test->definite ? knowledge_add_value(known, bits_next(test->cells, known->words, 0))
+                          : knowledge_narrow(known, test->cells);
+}
+
+static inline void knowledge_forget(Knowledge *known) {
+    known->value = NO_INDEX;
+    known->several = known->narrowed = false;
 }
 
 static inline bool knowledge_in_conflict(const Knowledge *known) {

@@ -66,6 +66,17 @@ static inline void bits_subtract(uint64_t *from, const uint64_t *other, size_t w
         from[i] &= ~other[i];
 }
 
+// The high bits are the best mixed.
+static inline uint64_t bits_hash(const uint64_t *bits, size_t words) {
+    const uint64_t golden_ratio = 0x9E3779B97F4A7C15U;
+    uint64_t hash = 0;
+    for (size_t i = 0; i < words; i++) {
+        hash = (hash ^ bits[i]) * golden_ratio;
+        hash ^= hash >> 32;
+    }
+    return hash * golden_ratio;
+}
+
 // The first member at or after `from`, or UINT32_MAX.
 static inline uint32_t bits_next(const uint64_t *bits, size_t words, size_t from) {
     size_t word = from / 64;

@@ -15,7 +15,9 @@ enum {
     MAX_CLAUSE_LITERALS = 16,
     MAX_CLAUSE_CELLS = 4096,           // values or intervals of one attribute in a clause
     MAX_CLAUSE_PART_BYTES = 256 << 20, // the sets of values that a clause can name
-    MAX_CLASSES = 5000, // of one goal: a classifier takes memory for classes times rows
+    MAX_CLASSES = 5000,        // of one goal: a classifier takes memory for classes times rows
+    MAX_RELATED_VALUES = 4096, // of an ordered, hierarchical or negated attribute, for exact rules
+    MAX_SEARCH_BYTES = 2000 << 20, // each of the exact learner's table and its candidate rules
     MAX_THREADS = 256,
     MAX_ERRORS_SHOWN = 20,
 };

@@ -118,6 +118,15 @@ void *pool_grow(Pool *pool, void *items, uint32_t *capacity, size_t wanted, size
     return grown;
 }
 
+void pool_adopt(Pool *pool, Pool *other) {
+    for (PoolBlock *block = other->blocks, *next; block; block = next) {
+        next = block->next;
+        link_block(pool, block);
+    }
+    pool->failed |= other->failed;
+    *other = (Pool){0};
+}
+
 void pool_free(Pool *pool) {
     for (PoolBlock *block = pool->blocks, *next; block; block = next) {
         next = block->next;

@@ -38,6 +38,17 @@ static inline bool vector_any(Vector vector) {
 #endif
 }
 
+// A bit for each word that is not zero.
+static inline uint32_t vector_nonzero_words(Vector vector) {
+#if defined(KERNEL_IS_AVX512)
+    return _mm512_test_epi64_mask((__m512i)vector, (__m512i)vector);
+#elif defined(KERNEL_IS_AVX2)
+    return (uint32_t)_mm256_movemask_pd((__m256d)(vector == 0)) ^ 0xFU;
+#else
+    return (uint32_t)(vector[0] != 0) | (uint32_t)(vector[1] != 0) << 1;
+#endif
+}
+
 // The number of set bits in each word.
 static inline Vector vector_popcounts(Vector vector) {
 #if defined(KERNEL_IS_AVX512)
