@@ -1,0 +1,291 @@
+// The depth-first search over premises, from general to specific, for all conclusions at once.
+//
+// A premise is free if each of its descriptors excludes a row that the others let through. If one
+// does not, the premise without it covers the same rows, and so do all their extensions: only free
+// premises are visited. Every subset of a free premise is free, so a premise is extended only by
+// the descriptors of its later siblings.
+//
+// A conclusion is open for a premise while no subset of the premise has it and the controls allow
+// it. Both can only stop being true as a premise grows, so open sets are intersected down the
+// tree, and a premise with none left ends its branch.
+//
+// Modifiers bend this: a premise of modifiers alone is no rule, so it cannot stand in for a longer
+// one. They come last in the order, so that concerns only a premise whose second descriptor is a
+// modifier, and its first descriptor is then never asked to be needed.
+#include "compiler/learn/exact/row_set.h"
+
+// Steps of work: for looking at one premise, and before the shared tally is consulted.
+enum { WORK_PER_PREMISE = 24, WORK_BETWEEN_CHECKS = 1 << 18 };
+
+// The hot functions take `words`, the size of a descriptor set, and are inlined into one copy for
+// each common size.
+#define SIZED static inline __attribute__((always_inline))
+
+static inline uint32_t count_examples(const Incidence *incidence, const RowSet *rows,
+                                      uint32_t row_count) {
+    for (uint32_t plane = 0; plane < incidence->plane_count; plane++)
+        row_count += row_set_count_in(rows, incidence->planes + plane * incidence->row_words)
+                     << plane;
+    return row_count;
+}
+
+static inline bool has_examples(const Incidence *incidence, const RowSet *rows, uint32_t row_count,
+                                uint32_t wanted) {
+    return row_count >= wanted || ((uint64_t)row_count << incidence->plane_count >= wanted &&
+                                   count_examples(incidence, rows, row_count) >= wanted);
+}
+
+// Reduces `set` to the descriptors that all the rows have. A row that lacks one descriptor lacks
+// many, so each counter-example removes all that it can.
+SIZED void keep_common(const Incidence *incidence, const RowSet *rows, uint64_t *restrict set,
+                       size_t words) {
+    const size_t last = rows->block_count - 1, middle = rows->block_count / 2;
+    const uint64_t *const a = incidence->rows + row_set_sample(rows, 0, false) * words;
+    const uint64_t *const b = incidence->rows + row_set_sample(rows, last, true) * words;
+    const uint64_t *const c = incidence->rows + row_set_sample(rows, middle, false) * words;
+    const uint64_t *const d = incidence->rows + row_set_sample(rows, last / 2, true) * words;
+    for (size_t word = 0; word < words; word++)
+        set[word] &= a[word] & b[word] & c[word] & d[word];
+    for (size_t word = 0; word < words; word++)
+        for (uint64_t untested = set[word]; untested;
+             untested &= untested - 1, untested &= set[word]) {
+            const uint32_t descriptor = (uint32_t)word * 64 + (uint32_t)__builtin_ctzll(untested);
+            const uint32_t row =
+                row_set_find_outside(rows, incidence_column(incidence, descriptor));
+            if (row != NO_INDEX)
+                bits_and(set, incidence->rows + row * words, words);
+        }
+}
+
+// Closes the conclusions for which the trial premise covers too few examples, or no needy one.
+static void apply_controls(Searcher *searcher, uint32_t row_count, uint64_t *open) {
+    const Task *task = searcher->task;
+    const Incidence *incidence = &task->incidence;
+    const SearchRequest *request = searcher->request;
+    const bool has_goal = task->problem->system.goals.count;
+    const uint32_t examples = count_examples(incidence, &searcher->trial, row_count);
+    BITS_FOR_EACH (target, open, incidence->words) {
+        const uint32_t class_need = task->class_needs[target];
+        const uint32_t need =
+            class_need > request->limits.min_support ? class_need : request->limits.min_support;
+        bool viable = examples >= need;
+        // With few conclusions it pays to count the examples that each could keep.
+        if (viable && has_goal) {
+            const uint32_t kept = row_set_filter(&searcher->part, &searcher->trial,
+                                                 incidence_column(incidence, target), 0);
+            viable =
+                has_examples(incidence, &searcher->part, kept, need) &&
+                (!request->needy || row_set_meets(&searcher->part, request->needy[target], NULL));
+            searcher->work += searcher->trial.block_count + 4;
+        }
+        if (!viable)
+            bits_remove(open, target);
+    }
+}
+
+// Lists the trial premise, which is the path's first `length` - 1 descriptors and `descriptor`.
+static void list_candidate(Searcher *searcher, uint32_t length, uint32_t descriptor,
+                           uint32_t row_count) {
+    const Incidence *incidence = &searcher->task->incidence;
+    const size_t words = incidence->words;
+    if (length < searcher->request->min_length)
+        return;
+    Candidate *candidate = pool_alloc(&searcher->results, 1, candidate_size(words));
+    if (!candidate)
+        return;
+    candidate->covers = count_examples(incidence, &searcher->trial, row_count);
+    candidate->length = length;
+    for (uint32_t i = 1; i <= length; i++)
+        bits_add(PREMISE(candidate), i < length ? searcher->path[i].descriptor : descriptor);
+    uint64_t *closure = CLOSURE(candidate, words);
+    for (size_t word = 0; word < words; word++) {
+        CONCLUSIONS(candidate, words)[word] = searcher->hits[word];
+        closure[word] = ~(searcher->hits[word] | PREMISE(candidate)[word]);
+    }
+    keep_common(incidence, &searcher->trial, closure, words);
+    for (size_t word = 0; word < words; word++)
+        closure[word] |= searcher->hits[word] | PREMISE(candidate)[word];
+    *searcher->last = candidate;
+    searcher->last = &candidate->next;
+    searcher->candidates++;
+    searcher->work += 8 * (words + searcher->trial.block_count);
+}
+
+// Moves the open conclusions that hold on the trial rows to `hits`. True if there are any.
+SIZED bool find_hits(Searcher *searcher, uint32_t row_count, uint64_t *restrict open,
+                     size_t words) {
+    const Task *task = searcher->task;
+    uint64_t *restrict hits = searcher->hits, any = 0;
+    if (task->class_needs)
+        apply_controls(searcher, row_count, open);
+    memcpy(hits, open, words * sizeof *hits);
+    keep_common(&task->incidence, &searcher->trial, hits, words);
+    for (size_t word = 0; word < words; word++) {
+        any |= hits[word];
+        open[word] &= ~hits[word];
+    }
+    return any;
+}
+
+// Whether each of the node's descriptors excludes a row that is in `column` and, unless that is
+// NULL, lacks the conclusion. The last was already tested through the sibling.
+static inline bool all_needed(const Searcher *searcher, uint32_t length, const uint64_t *column,
+                              const uint64_t *conclusion) {
+    const Node *node = &searcher->path[length];
+    const bool first_is_excused =
+        length > 1 && searcher->path[2].descriptor >= searcher->task->lexicon.first_modifier;
+    for (uint32_t i = first_is_excused; i + 1 < length; i++)
+        if (!row_set_meets(&node->critical[i], column, conclusion))
+            return false;
+    return true;
+}
+
+static void list_own_hits(Searcher *searcher, uint32_t length, uint32_t descriptor,
+                          uint32_t row_count) {
+    const Incidence *incidence = &searcher->task->incidence;
+    bool any = false;
+    BITS_FOR_EACH (hit, searcher->hits, incidence->words) {
+        if (all_needed(searcher, length, incidence_column(incidence, descriptor),
+                       incidence_column(incidence, hit)))
+            any = true;
+        else
+            bits_remove(searcher->hits, hit);
+    }
+    if (any)
+        list_candidate(searcher, length + 1, descriptor, row_count);
+}
+
+SIZED bool is_empty(const uint64_t *set, size_t words) {
+    uint64_t any = 0;
+    for (size_t word = 0; word < words; word++)
+        any |= set[word];
+    return !any;
+}
+
+// Tries the node at `length`, the parent's extension `position`, with each later sibling.
+SIZED void extend_sized(Searcher *searcher, const Node *parent, uint32_t position, uint32_t length,
+                        size_t words) {
+    const Incidence *incidence = &searcher->task->incidence;
+    const uint32_t min_support = searcher->request->limits.min_support;
+    Node *node = &searcher->path[length];
+    uint64_t *restrict own = searcher->pending;
+    memcpy(own, parent->open + position * words, words * sizeof *own);
+    uint32_t found = 0;
+    for (uint32_t i = position + 1; i < parent->extension_count; i++) {
+        const Extension sibling = parent->extensions[i];
+        uint64_t *restrict open = node->open + found * words;
+        for (size_t word = 0; word < words; word++)
+            open[word] = own[word] & parent->open[i * words + word];
+        if (is_empty(open, words))
+            continue;
+        const uint64_t *column = incidence_column(incidence, sibling.descriptor);
+        const uint32_t rows = row_set_filter(&searcher->trial, &node->cover, column, 0);
+        if (!has_examples(incidence, &searcher->trial, rows, min_support)) {
+            bits_remove(own, sibling.descriptor); // too rare here to be concluded either
+            continue;
+        }
+        if (rows == node->rows || rows == sibling.rows ||
+            !all_needed(searcher, length, column, NULL))
+            continue;
+        if (find_hits(searcher, rows, open, words))
+            list_own_hits(searcher, length, sibling.descriptor, rows);
+        node->extensions[found] = (Extension){sibling.descriptor, rows};
+        found += !is_empty(open, words);
+    }
+    for (uint32_t i = 0; i < found; i++)
+        bits_and(node->open + i * words, own, words);
+    node->extension_count = found;
+    searcher->work += (uint64_t)(parent->extension_count - position) *
+                      (WORK_PER_PREMISE + node->cover.block_count + words);
+}
+
+static void extend(Searcher *searcher, const Node *parent, uint32_t position, uint32_t length) {
+    const size_t words = searcher->task->incidence.words;
+    if (words == 1)
+        extend_sized(searcher, parent, position, length, 1);
+    else if (words == 2)
+        extend_sized(searcher, parent, position, length, 2);
+    else
+        extend_sized(searcher, parent, position, length, words);
+}
+
+static void descend(Searcher *searcher, const Node *parent, uint32_t position, uint32_t length) {
+    if (position + 1 == parent->extension_count)
+        return;
+    if (length == searcher->request->limits.max_premise) {
+        searcher->went_deep = true;
+        return;
+    }
+    Node *node = &searcher->path[length];
+    if ((!node->extensions && !searcher_make_node(searcher, length)) || searcher->scratch.failed ||
+        (searcher->work > WORK_BETWEEN_CHECKS && !searcher_settle(searcher)) ||
+        atomic_load_explicit(&searcher->tally->stopped, memory_order_relaxed))
+        return;
+    node->descriptor = parent->extensions[position].descriptor;
+    node->rows = parent->extensions[position].rows;
+    const uint64_t *column = incidence_column(&searcher->task->incidence, node->descriptor);
+    row_set_filter(&node->cover, &parent->cover, column, 0);
+    for (uint32_t i = 0; i + 1 < length; i++) {
+        row_set_filter(&node->critical[i], &parent->critical[i], column, 0);
+        searcher->work += parent->critical[i].block_count;
+    }
+    extend(searcher, parent, position, length);
+    if (node->extension_count < 2)
+        return;
+    row_set_filter(&node->critical[length - 1], &parent->cover, column, UINT64_MAX);
+    for (uint32_t i = 0; i < node->extension_count; i++)
+        descend(searcher, node, i, length + 1);
+}
+
+void KERNEL_NAME(search_branch)(Searcher *searcher, uint32_t extension) {
+    if (searcher->root->extensions[extension].descriptor < searcher->task->lexicon.first_modifier)
+        descend(searcher, searcher->root, extension, 1);
+}
+
+static void fill_with_all_rows(RowSet *rows, const Incidence *incidence) {
+    rows->block_count = (uint32_t)(incidence->row_words / BLOCK_WORDS);
+    bits_add_range(rows->blocks, 0, incidence->row_count);
+    for (uint32_t i = 0; i < rows->block_count; i++)
+        rows->offsets[i] = i * BLOCK_WORDS;
+}
+
+void KERNEL_NAME(search_root)(Searcher *searcher) {
+    const Task *task = searcher->task;
+    const Incidence *incidence = &task->incidence;
+    const Lexicon *lexicon = &task->lexicon;
+    const uint32_t min_support = searcher->request->limits.min_support;
+    const size_t words = incidence->words;
+    Node *root = searcher->path;
+    fill_with_all_rows(&root->cover, incidence);
+    fill_with_all_rows(&searcher->trial, incidence);
+    if (!has_examples(incidence, &root->cover, incidence->row_count, min_support))
+        return;
+    uint64_t *own = searcher->pending;
+    memcpy(own, task->targets, words * sizeof *own);
+    if (find_hits(searcher, incidence->row_count, own, words))
+        list_candidate(searcher, 0, NO_INDEX, incidence->row_count);
+
+    for (uint32_t descriptor = 0; descriptor < lexicon->count; descriptor++) {
+        const uint32_t rows = row_set_filter(&searcher->trial, &root->cover,
+                                             incidence_column(incidence, descriptor), 0);
+        const bool is_modifier = descriptor >= lexicon->first_modifier;
+        // A descriptor that every row has is still of use as the one non-modifier of a premise.
+        const bool may_be_constant = !is_modifier && lexicon->first_modifier < lexicon->count;
+        if (!has_examples(incidence, &searcher->trial, rows, min_support)) {
+            bits_remove(own, descriptor);
+            continue;
+        }
+        uint64_t *open = root->open + root->extension_count * words;
+        memcpy(open, own, words * sizeof *open);
+        bits_and(open, task->allowed[lexicon->descriptors[descriptor].attribute], words);
+        bits_remove(open, descriptor);
+        if (rows == incidence->row_count && !may_be_constant)
+            continue;
+        if (!is_modifier && find_hits(searcher, rows, open, words))
+            list_candidate(searcher, 1, descriptor, rows);
+        // No count of rows equals NO_INDEX, so a modifier alone never makes a pair look unfree.
+        root->extensions[root->extension_count] =
+            (Extension){descriptor, is_modifier ? NO_INDEX : rows};
+        root->extension_count += !is_empty(open, words);
+    }
+}

@@ -1,0 +1,127 @@
+// Choosing the limits that the user left open. Every attempt is a whole search: one that goes over
+// budget is thrown away, so the result is always complete within the limits that it states.
+#include "compiler/learn/exact/task.h"
+
+#include "support/limits.h"
+
+// With no limit given the aim is a system that a person can still browse, in about a second. With
+// one given, the other is imposed only to keep off a runaway.
+static const Budget BROWSABLE = {300000000, 100000, 2500};
+static const Budget GENEROUS = {20000000000, 2000000, 500000};
+
+enum { FIRST_PREMISE_LIMIT = 3 };
+
+typedef struct Chooser {
+    const Task *task;
+    Budget budget;
+    Limits best;
+    Harvest *rules; // within `best`, if anything fitted
+    bool fitted, starved;
+} Chooser;
+
+static Verdict learn_complete(const Task *task, Limits limits, const Budget *budget,
+                              Harvest *rules) {
+    Harvest candidates = {0};
+    bool went_deep;
+    Verdict verdict =
+        search_premises(task, &(SearchRequest){.limits = limits}, budget, &candidates, &went_deep);
+    if (verdict == VERDICT_DONE)
+        verdict = minimise(task, &candidates, budget, rules);
+    pool_free(&candidates.pool);
+    return verdict;
+}
+
+static bool fits(Chooser *chooser, uint32_t min_support, uint32_t max_premise) {
+    const Task *task = chooser->task;
+    const Limits limits = {min_support, max_premise};
+    Harvest rules = {0};
+    if (chooser->starved)
+        return false;
+    const Verdict verdict = (task->problem->options.coverage ? cover_examples : learn_complete)(
+        task, limits, &chooser->budget, &rules);
+    chooser->starved = verdict == VERDICT_NO_MEMORY;
+    pool_free(verdict == VERDICT_DONE ? &chooser->rules->pool : &rules.pool);
+    if (verdict != VERDICT_DONE)
+        return false;
+    *chooser->rules = rules;
+    chooser->best = limits;
+    return chooser->fitted = true;
+}
+
+// The next lower of 1, 2, 5, 10, 20, 50, ...
+static uint32_t round_number_below(uint32_t number) {
+    uint32_t unit = 1;
+    while (unit <= (number - 1) / 10)
+        unit *= 10;
+    return unit * (number > 5 * (uint64_t)unit ? 5 : number > 2 * unit ? 2 : 1);
+}
+
+// From the top down, since a search that fits is quick and one that does not costs the whole
+// budget. True if that gave rules, or reached the floor.
+static bool lower_support(Chooser *chooser, uint32_t floor, uint32_t max_premise) {
+    uint32_t support = chooser->task->problem->examples.count + 1;
+    do {
+        support = round_number_below(support);
+        support = support > floor ? support : floor;
+        if (!fits(chooser, support, max_premise))
+            return chooser->fitted && chooser->rules->items.count > 1;
+    } while (support > floor);
+    return true;
+}
+
+static void raise_premise(Chooser *chooser, uint32_t min_support, uint32_t max_premise) {
+    while (max_premise <= chooser->task->lexicon.count && fits(chooser, min_support, max_premise))
+        max_premise++;
+}
+
+static void choose_limits(Chooser *chooser) {
+    const Options *options = &chooser->task->problem->options;
+    const uint32_t floor = chooser->task->lexicon.min_support;
+    if (fits(chooser, floor, options->max_premise ? options->max_premise : NO_LIMIT) ||
+        (options->min_support && options->max_premise))
+        return;
+    if (options->min_support) {
+        raise_premise(chooser, floor, 1);
+    } else if (options->max_premise) {
+        lower_support(chooser, floor, options->max_premise);
+    } else {
+        uint32_t max_premise = FIRST_PREMISE_LIMIT;
+        while (!lower_support(chooser, floor, max_premise) && max_premise > 1)
+            max_premise--;
+        if (chooser->fitted && max_premise == FIRST_PREMISE_LIMIT)
+            raise_premise(chooser, chooser->best.min_support, max_premise + 1);
+    }
+}
+
+static Budget budget_for(const Task *task) {
+    const Options *options = &task->problem->options;
+    const int given = (options->min_support > 0) + (options->max_premise > 0);
+    Budget budget = given ? GENEROUS : BROWSABLE;
+    // A tall table needs this much just to pair its descriptors.
+    budget.work += 1000 * (uint64_t)task->lexicon.count * task->incidence.row_words / BLOCK_WORDS;
+    budget.work = given == 2 || __builtin_mul_overflow(budget.work, options->effort, &budget.work)
+                      ? UINT64_MAX
+                      : budget.work;
+    if (given == 2 || options->max_rules)
+        budget.rules = options->max_rules ? options->max_rules : MAX_RULES;
+    const uint64_t wanted = given == 2 ? UINT32_MAX
+                                       : (uint64_t)budget.candidates * options->effort +
+                                             (uint64_t)options->max_rules * 10;
+    const uint64_t held = MAX_SEARCH_BYTES / candidate_size(task->lexicon.words);
+    budget.candidates = (uint32_t)(wanted < held ? wanted : held);
+    return budget;
+}
+
+bool learn_within_budget(const Task *task, Limits *limits, Harvest *rules) {
+    Chooser chooser = {task, budget_for(task), .rules = rules};
+    choose_limits(&chooser);
+    report_progress(task->diagnostics, "searching", 1);
+    *limits = chooser.best;
+    if (chooser.starved)
+        return report_out_of_memory(task->diagnostics);
+    return chooser.fitted ||
+           report_error(task->diagnostics, NOWHERE,
+                        "these limits allow too many rules (the most is %u, from %u premises); "
+                        "raise --min-support or lower --max-premise",
+                        chooser.budget.rules, chooser.budget.candidates);
+}

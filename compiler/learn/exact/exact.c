@@ -1,0 +1,121 @@
+// The exact learner from end to end, and its result as rules, settings and claims.
+#include "compiler/learn/descriptors.h"
+#include "compiler/learn/exact/task.h"
+#include "compiler/learn/learn.h"
+#include "support/number.h"
+#include "support/radix.h"
+
+// Appends the descriptors of a set in declared order, and returns how many.
+static uint32_t list_conditions(const Lexicon *lexicon, const uint64_t *set, uint32_t *descriptors,
+                                Condition *conditions) {
+    uint32_t count = 0;
+    BITS_FOR_EACH (descriptor, set, lexicon->words) {
+        uint32_t at = count++;
+        for (; at && lexicon->ranks[descriptors[at - 1]] > lexicon->ranks[descriptor]; at--)
+            descriptors[at] = descriptors[at - 1];
+        descriptors[at] = descriptor;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        conditions[i] = lexicon->descriptors[descriptors[i]];
+    return count;
+}
+
+// With goals, rules are grouped by conclusion; otherwise the shortest come first. Then the widest.
+static uint64_t display_key(const Task *task, const Candidate *rule) {
+    const Lexicon *lexicon = &task->lexicon;
+    uint32_t group = rule->length;
+    if (task->problem->system.goals.count) {
+        group = NO_INDEX;
+        BITS_FOR_EACH (conclusion, CONCLUSIONS(rule, lexicon->words), lexicon->words)
+            group = lexicon->ranks[conclusion] < group ? lexicon->ranks[conclusion] : group;
+    }
+    return (uint64_t)group << 32 | ~rule->covers;
+}
+
+static bool add_rules(const Task *task, Harvest *rules, RuleSystem *system) {
+    const Lexicon *lexicon = &task->lexicon;
+    const uint32_t count = rules->items.count;
+    SortItem *order = POOL_NEW(&rules->pool, SortItem, count);
+    uint32_t *descriptors = POOL_NEW(&rules->pool, uint32_t, lexicon->count);
+    Condition *conditions = POOL_NEW(&rules->pool, Condition, lexicon->count);
+    if (rules->pool.failed ||
+        !LIST_RESERVE(&system->pool, &system->rules, (size_t)system->rules.count + count))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        order[i] = (SortItem){display_key(task, rules->items.items[i]), i};
+    bool ok = radix_sort(order, count);
+    for (uint32_t i = 0; ok && i < count; i++) {
+        const Candidate *found = rules->items.items[order[i].index];
+        Rule rule = {.kind = RULE_EXACT,
+                     .premise = conditions,
+                     .conclusions = conditions + found->length,
+                     .covers = found->covers,
+                     .correct = UNCOUNTED};
+        rule.premise_count = list_conditions(lexicon, PREMISE(found), descriptors, conditions);
+        rule.conclusion_count = list_conditions(lexicon, CONCLUSIONS(found, lexicon->words),
+                                                descriptors, conditions + found->length);
+        ok = system_add_rule(system, &rule);
+    }
+    return ok;
+}
+
+static uint32_t count_expert_rules(const RuleSystem *system) {
+    uint32_t count = 0;
+    LIST_FOR_EACH (const Rule, rule, &system->rules)
+        count += rule->kind != RULE_AXIOM;
+    return count;
+}
+
+static bool state_result(const Task *task, Limits limits, uint32_t expert_rules,
+                         RuleSystem *system) {
+    system->claims = (task->refuted_rules ? 0U : CLAIM_SOUND) |
+                     (task->problem->options.coverage ? 0U : CLAIM_COMPLETE) |
+                     (expert_rules ? 0U : CLAIM_MINIMAL) |
+                     (system->goals.count && !expert_rules ? CLAIM_ACYCLIC : 0U);
+    return system_state(system, "min-support", number_text(limits.min_support).text) &&
+           (limits.max_premise == NO_LIMIT ||
+            system_state(system, "max-premise", number_text(limits.max_premise).text));
+}
+
+static void summarise(const Task *task, Limits limits, uint32_t learned, uint32_t expert_rules) {
+    const Problem *problem = task->problem;
+    const Options *options = &problem->options;
+    report_summary(task->diagnostics,
+                   "Learned %u exact rule%s from %u example%s and %u descriptor%s.", learned,
+                   plural(learned), problem->examples.count, plural(problem->examples.count),
+                   task->lexicon.count, plural(task->lexicon.count));
+    if (expert_rules)
+        report_summary(task->diagnostics, "Kept the %u rule%s of the input.", expert_rules,
+                       plural(expert_rules));
+    report_summary(task->diagnostics, "%s within these limits: min-support %u, max-premise %s.",
+                   options->coverage ? "Stopped at the coverage asked for, so not complete,"
+                                     : "Complete",
+                   limits.min_support,
+                   limits.max_premise == NO_LIMIT ? "none" : number_text(limits.max_premise).text);
+    if ((!options->min_support && limits.min_support > 1) ||
+        (!options->max_premise && limits.max_premise != NO_LIMIT))
+        report_summary(task->diagnostics,
+                       "The limits were chosen to keep the system and the search small; "
+                       "--min-support and --max-premise set others.");
+}
+
+bool learn_exact(Problem *problem, Diagnostics *diagnostics) {
+    RuleSystem *system = &problem->system;
+    if (problem->options.coverage && system->goals.count == 0)
+        return report_error(diagnostics, NOWHERE, "--coverage needs a goal or a structure");
+    if (!descriptors_choose_cuts(system, &problem->examples))
+        return report_out_of_memory(diagnostics);
+    const uint32_t expert_rules = count_expert_rules(system);
+    Task task;
+    Limits limits;
+    Harvest rules = {0};
+    const bool ok =
+        task_start(&task, problem, diagnostics) && learn_within_budget(&task, &limits, &rules) &&
+        ((add_rules(&task, &rules, system) && state_result(&task, limits, expert_rules, system)) ||
+         report_out_of_memory(diagnostics));
+    if (ok)
+        summarise(&task, limits, rules.items.count, expert_rules);
+    pool_free(&rules.pool);
+    task_free(&task);
+    return ok;
+}

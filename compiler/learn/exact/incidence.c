@@ -1,0 +1,129 @@
+#include "compiler/learn/exact/incidence.h"
+
+#include "compiler/learn/exact/theory.h"
+#include "runtime/engine.h"
+#include "support/bits.h"
+#include "support/radix.h"
+
+#include <string.h>
+
+static void describe_examples(const Problem *problem, const Lexicon *lexicon, uint64_t *described) {
+    // A stretch at a time, so that its rows stay in the cache while every column passes.
+    enum { STRETCH = 1024 };
+    const Examples *examples = &problem->examples;
+    const size_t words = lexicon->words;
+    for (uint32_t first = 0; first < examples->count; first += STRETCH) {
+        const uint32_t end = examples->count - first < STRETCH ? examples->count : first + STRETCH;
+        for (uint32_t index = 0; index < examples->columns.count; index++) {
+            const IndexList *levels = lexicon->by_level[index];
+            const Attribute *attribute = attribute_at(&problem->system, index);
+            for (uint32_t row = first; levels && row < end; row++) {
+                const uint32_t level =
+                    example_level(attribute, &examples->columns.items[index], row);
+                for (uint32_t i = 0; level != NO_INDEX && i < levels[level].count; i++)
+                    bits_add(described + row * words, levels[level].items[i]);
+            }
+        }
+    }
+}
+
+// An axiom may tell something of an attribute, such as `>= medium`, without giving it a value.
+static bool add_partial_knowledge(const Problem *problem, const Lexicon *lexicon,
+                                  uint64_t *described, Pool *scratch) {
+    Theory axioms;
+    bool ok = theory_build(&axioms, &problem->system, lexicon, NULL);
+    bool narrows = false;
+    for (uint32_t i = 0; ok && i < problem->system.attributes.count; i++)
+        narrows |= axioms.plan.attributes[i].narrowed;
+    Engine *engine = narrows ? engine_new(&axioms.plan, 0) : NULL;
+    Datum *data = POOL_NEW(scratch, Datum, problem->system.attributes.count);
+    ok = ok && data && (engine || !narrows);
+    for (uint32_t row = 0; ok && narrows && row < problem->examples.count; row++) {
+        examples_row(&problem->examples, row, data);
+        engine_run(engine, data);
+        BITS_FOR_EACH (descriptor, axioms.involved, lexicon->words)
+            if (engine_test_holds(engine, axioms.tests[descriptor]))
+                bits_add(described + (size_t)row * lexicon->words, descriptor);
+    }
+    engine_free(engine);
+    theory_free(&axioms);
+    return ok;
+}
+
+// Sorted by their rarest descriptors, then by a hash of the rest, which brings equal rows together.
+static uint64_t sorting_key(const uint64_t *row, size_t words) {
+    enum { HASH_BITS = 16 };
+    return (__builtin_bswap64(row[0]) >> HASH_BITS << HASH_BITS) |
+           bits_hash(row, words) >> (64 - HASH_BITS);
+}
+
+// Leaves one entry for each run of equal rows, with the number of repeats as its key. Weighing
+// rows slows the search, so this is done only if it removes a good share of them.
+static uint32_t merge_equal_rows(SortItem *order, uint32_t count, const uint64_t *described,
+                                 size_t words) {
+    uint32_t distinct = 0;
+    for (uint32_t i = count; i--;) {
+        order[i].key =
+            i && order[i].key == order[i - 1].key &&
+            memcmp(described + order[i].index * words, described + order[i - 1].index * words,
+                   words * sizeof *described) == 0;
+        distinct += !order[i].key;
+    }
+    const bool worth_it = distinct <= count - count / 3;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (worth_it && order[i].key)
+            order[kept - 1].key++;
+        else
+            order[kept++] = (SortItem){.index = order[i].index};
+    return kept;
+}
+
+static bool fill(Incidence *incidence, const Lexicon *lexicon, const SortItem *order,
+                 const uint64_t *described, Pool *pool) {
+    const size_t words = incidence->words, row_words = block_words(incidence->row_count);
+    for (uint32_t row = 0; row < incidence->row_count; row++)
+        while (order[row].key >> incidence->plane_count)
+            incidence->plane_count++;
+    incidence->row_words = row_words;
+    incidence->rows = POOL_NEW(pool, uint64_t, incidence->row_count * words);
+    incidence->columns = POOL_NEW(pool, uint64_t, lexicon->count * row_words);
+    incidence->planes = POOL_NEW(pool, uint64_t, incidence->plane_count * row_words);
+    if (pool->failed)
+        return false;
+    for (uint32_t row = 0; row < incidence->row_count; row++) {
+        for (size_t word = 0; word < words; word++) {
+            uint64_t rest = incidence->rows[row * words + word] =
+                described[order[row].index * words + word];
+            for (; rest; rest &= rest - 1)
+                bits_add(incidence->columns +
+                             (word * 64 + (size_t)__builtin_ctzll(rest)) * row_words,
+                         row);
+        }
+        BITS_FOR_EACH (plane, &order[row].key, 1)
+            bits_add(incidence->planes + plane * row_words, row);
+    }
+    return true;
+}
+
+bool incidence_build(Incidence *incidence, const Problem *problem, const Lexicon *lexicon,
+                     Pool *pool) {
+    const uint32_t count = problem->examples.count;
+    const size_t words = lexicon->words;
+    *incidence = (Incidence){.words = words};
+    Pool scratch = {0};
+    uint64_t *described = POOL_NEW(&scratch, uint64_t, count * words);
+    SortItem *order = POOL_NEW(&scratch, SortItem, count);
+    bool ok = described && order;
+    if (ok)
+        describe_examples(problem, lexicon, described);
+    ok = ok && add_partial_knowledge(problem, lexicon, described, &scratch);
+    for (uint32_t row = 0; ok && row < count; row++)
+        order[row] = (SortItem){sorting_key(described + row * words, words), row};
+    ok = ok && radix_sort(order, count);
+    if (ok)
+        incidence->row_count = merge_equal_rows(order, count, described, words);
+    ok = ok && fill(incidence, lexicon, order, described, pool);
+    pool_free(&scratch);
+    return ok;
+}

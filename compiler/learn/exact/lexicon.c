@@ -1,0 +1,123 @@
+#include "compiler/learn/exact/lexicon.h"
+
+#include "compiler/learn/descriptors.h"
+#include "runtime/condition.h"
+#include "support/bits.h"
+#include "support/limits.h"
+#include "support/radix.h"
+
+enum { DESCRIPTORS_ALWAYS_KEPT = 1024, DESCRIPTORS_PER_ATTRIBUTE = 16 };
+
+static uint32_t count_levels(const Attribute *attribute) {
+    return attribute->kind == ATTRIBUTE_NUMBER ? attribute->cuts.count + 1
+                                               : attribute->values.count;
+}
+
+// The first level from `level` on at which the descriptor holds, or NO_INDEX.
+static uint32_t next_level(const RuleSystem *system, const Condition *descriptor, uint32_t level) {
+    const Attribute *attribute = attribute_at(system, descriptor->attribute);
+    if (attribute->kind == ATTRIBUTE_NOMINAL && descriptor->op == OP_EQUAL)
+        return level <= descriptor->value ? descriptor->value : NO_INDEX;
+    for (; level < count_levels(attribute); level++) {
+        const Datum datum = {level, level < attribute->cuts.count ? attribute->cuts.items[level]
+                                                                  : (double)INFINITY};
+        if (condition_holds(system, descriptor, datum))
+            return level;
+    }
+    return NO_INDEX;
+}
+
+// Keys are supports. False when memory ran out.
+static bool count_supports(const Problem *problem, const ConditionList *listed, SortItem *supports,
+                           Pool *scratch) {
+    const RuleSystem *system = &problem->system;
+    for (uint32_t i = 0; i < listed->count;) {
+        const uint32_t index = listed->items[i].attribute;
+        const Attribute *attribute = attribute_at(system, index);
+        // Unknown is NO_INDEX, which wraps round to the spare first count.
+        uint32_t *counts = POOL_NEW(scratch, uint32_t, count_levels(attribute) + 1);
+        if (!counts)
+            return false;
+        for (uint32_t row = 0; row < problem->examples.count; row++)
+            counts[example_level(attribute, &problem->examples.columns.items[index], row) + 1]++;
+        for (; i < listed->count && listed->items[i].attribute == index; i++) {
+            supports[i].index = i;
+            for (uint32_t level = 0;
+                 (level = next_level(system, &listed->items[i], level)) != NO_INDEX; level++)
+                supports[i].key += counts[level + 1];
+        }
+    }
+    return true;
+}
+
+// An axiom can give such an attribute descriptors in examples where it has no value.
+static bool is_narrowed_by_axiom(const RuleSystem *system, uint32_t attribute) {
+    LIST_FOR_EACH (const Rule, rule, &system->rules)
+        for (uint32_t i = 0; rule->kind == RULE_AXIOM && i < rule->conclusion_count; i++)
+            if (rule->conclusions[i].attribute == attribute)
+                return true;
+    return false;
+}
+
+static bool keep_descriptor(Lexicon *lexicon, const RuleSystem *system, const Condition *descriptor,
+                            uint32_t rank, Pool *pool) {
+    IndexList **levels = &lexicon->by_level[descriptor->attribute];
+    if (!*levels)
+        *levels =
+            POOL_NEW(pool, IndexList, count_levels(attribute_at(system, descriptor->attribute)));
+    for (uint32_t level = 0; *levels && (level = next_level(system, descriptor, level)) != NO_INDEX;
+         level++)
+        (void)LIST_PUSH(pool, &(*levels)[level], lexicon->count);
+    lexicon->descriptors[lexicon->count] = *descriptor;
+    lexicon->ranks[lexicon->count++] = rank;
+    return !pool->failed;
+}
+
+static bool choose_descriptors(Lexicon *lexicon, const Problem *problem, bool may_raise, Pool *pool,
+                               Pool *scratch) {
+    const RuleSystem *system = &problem->system;
+    ConditionList listed = {0};
+    descriptors_list(system, problem->options.negation, scratch, &listed);
+    SortItem *supports = POOL_NEW(scratch, SortItem, listed.count);
+    lexicon->descriptors = POOL_NEW(pool, Condition, listed.count);
+    lexicon->ranks = POOL_NEW(pool, uint32_t, listed.count);
+    lexicon->by_level = POOL_NEW(pool, IndexList *, system->attributes.count);
+    if (scratch->failed || pool->failed || !count_supports(problem, &listed, supports, scratch) ||
+        !radix_sort(supports, listed.count))
+        return false;
+    const uint32_t most =
+        DESCRIPTORS_ALWAYS_KEPT + DESCRIPTORS_PER_ATTRIBUTE * system->attributes.count;
+    if (may_raise && listed.count > most &&
+        supports[listed.count - most - 1].key >= lexicon->min_support)
+        lexicon->min_support = (uint32_t)supports[listed.count - most - 1].key + 1;
+    for (int modifiers = 0; modifiers < 2; modifiers++) {
+        lexicon->first_modifier = lexicon->count;
+        for (const SortItem *next = supports; next < supports + listed.count; next++) {
+            const Condition *descriptor = &listed.items[next->index];
+            if (attribute_at(system, descriptor->attribute)->modifier == modifiers &&
+                (next->key >= lexicon->min_support ||
+                 is_narrowed_by_axiom(system, descriptor->attribute)) &&
+                !keep_descriptor(lexicon, system, descriptor, next->index, pool))
+                return false;
+        }
+    }
+    lexicon->words = (uint32_t)bits_words(lexicon->count ? lexicon->count : 1);
+    return true;
+}
+
+bool lexicon_build(Lexicon *lexicon, const Problem *problem, uint32_t min_support, bool may_raise,
+                   Pool *pool, Diagnostics *diagnostics) {
+    *lexicon = (Lexicon){.min_support = min_support};
+    LIST_FOR_EACH (const Attribute, attribute, &problem->system.attributes)
+        if ((attribute->kind != ATTRIBUTE_NOMINAL || problem->options.negation) &&
+            count_levels(attribute) > MAX_RELATED_VALUES)
+            return report_error(
+                diagnostics, attribute->where,
+                "'%s' has %u values, and with an order, a hierarchy or --negation the "
+                "exact learner takes %d; leave it out with --ignore",
+                attribute->name, count_levels(attribute), MAX_RELATED_VALUES);
+    Pool scratch = {0};
+    const bool ok = choose_descriptors(lexicon, problem, may_raise, pool, &scratch);
+    pool_free(&scratch);
+    return ok || report_out_of_memory(diagnostics);
+}

@@ -1,0 +1,34 @@
+// The descriptors that a search uses, in the order in which it tries them.
+#pragma once
+
+#include "compiler/problem.h"
+
+typedef struct Lexicon {
+    uint32_t count;
+    uint32_t words; // of a bitset of descriptors
+    // Rarest first, since a rare descriptor thins a cover soonest; those of modifiers come last.
+    Condition *descriptors;
+    uint32_t first_modifier;
+    uint32_t *ranks;      // each one's place in declared order
+    uint32_t min_support; // descriptors with fewer examples were left out
+    // For each attribute and level, the descriptors that hold. A level is a named value, or the
+    // range between two cuts.
+    IndexList **by_level;
+} Lexicon;
+
+// Leaves out descriptors with under `min_support` examples. If `may_raise`, that threshold rises
+// until what is left is in proportion to the attributes, which sheds identifier columns.
+bool lexicon_build(Lexicon *lexicon, const Problem *problem, uint32_t min_support, bool may_raise,
+                   Pool *pool, Diagnostics *diagnostics);
+
+// NO_INDEX when the value is unknown.
+static inline uint32_t example_level(const Attribute *attribute, const Column *column,
+                                     uint32_t row) {
+    if (!column->is_number)
+        return column->values.items[row];
+    const double number = column->numbers.items[row];
+    uint32_t level = 0;
+    for (uint32_t i = 0; i < attribute->cuts.count; i++)
+        level += number > attribute->cuts.items[i];
+    return isnan(number) ? NO_INDEX : level;
+}

@@ -1,0 +1,112 @@
+// Shares the first-level branches of the search among threads. Each branch keeps its own list, and
+// the lists are joined in order, so the result does not depend on who ran what.
+#include "compiler/learn/exact/search.h"
+
+#include <omp.h>
+
+static RowSet make_row_set(Searcher *searcher) {
+    const size_t words = searcher->task->incidence.row_words;
+    return (RowSet){.blocks = POOL_NEW(&searcher->scratch, uint64_t, words),
+                    .offsets = POOL_NEW(&searcher->scratch, uint32_t, words / BLOCK_WORDS)};
+}
+
+bool searcher_make_node(Searcher *searcher, uint32_t length) {
+    const Lexicon *lexicon = &searcher->task->lexicon;
+    Pool *pool = &searcher->scratch;
+    Node *node = &searcher->path[length];
+    node->cover = make_row_set(searcher);
+    node->extensions = POOL_NEW(pool, Extension, lexicon->count);
+    node->open = POOL_NEW(pool, uint64_t, ((size_t)lexicon->count + 1) * lexicon->words);
+    node->critical = POOL_NEW(pool, RowSet, length);
+    for (uint32_t i = 0; node->critical && i < length; i++)
+        node->critical[i] = make_row_set(searcher);
+    return !pool->failed;
+}
+
+bool searcher_settle(Searcher *searcher) {
+    Tally *tally = searcher->tally;
+    const uint64_t work = tally->work += searcher->work;
+    const uint64_t candidates = tally->candidates += searcher->candidates;
+    searcher->work = searcher->candidates = 0;
+    if (work > searcher->budget->work || candidates > searcher->budget->candidates ||
+        searcher->scratch.failed || searcher->results.failed)
+        tally->stopped = true;
+    return !tally->stopped;
+}
+
+static bool searcher_start(Searcher *searcher) {
+    const Lexicon *lexicon = &searcher->task->lexicon;
+    Pool *pool = &searcher->scratch;
+    searcher->path = POOL_NEW(pool, Node, lexicon->count + 1);
+    searcher->trial = make_row_set(searcher);
+    searcher->part = make_row_set(searcher);
+    searcher->hits = POOL_NEW(pool, uint64_t, lexicon->words);
+    searcher->pending = POOL_NEW(pool, uint64_t, lexicon->words);
+    return searcher_settle(searcher);
+}
+
+// Hands what a searcher found to the harvest's pool, and frees the rest.
+static void searcher_finish(Searcher *searcher, Harvest *harvest, bool *went_deep) {
+    searcher_settle(searcher);
+#pragma omp critical(charade_harvest)
+    {
+        *went_deep |= searcher->went_deep;
+        harvest->pool.failed |= searcher->scratch.failed;
+        pool_adopt(&harvest->pool, &searcher->results);
+    }
+    pool_free(&searcher->scratch);
+}
+
+// Whether there may be a millisecond of work, which starting a thread would take a share of.
+static bool is_worth_threads(const Task *task, const Node *root, uint32_t max_premise) {
+    const double breadth = root->extension_count;
+    const double nodes = max_premise == 1 ? 0 : pow(breadth / 2, fmin(max_premise, 4));
+    return nodes * (double)task->incidence.row_count > 2e6;
+}
+
+static void search_branches(const Searcher *first, Candidate **lists, Harvest *harvest,
+                            bool *went_deep) {
+    const Task *task = first->task;
+    const Node *root = first->path;
+    const bool threaded = is_worth_threads(task, root, first->request->limits.max_premise);
+#pragma omp parallel num_threads(task->threads) if (threaded)
+    {
+        Searcher searcher = {task, first->request, first->budget, first->tally, .root = root};
+        searcher_start(&searcher);
+#pragma omp for schedule(dynamic) nowait
+        for (uint32_t i = 0; i < root->extension_count; i++) {
+            searcher.last = &lists[i];
+            if (searcher_settle(&searcher))
+                KERNEL_PICK(task->kernel, search_branch)(&searcher, i);
+            if (omp_get_thread_num() == 0)
+                report_progress(task->diagnostics, "searching", (double)i / root->extension_count);
+        }
+        searcher_finish(&searcher, harvest, went_deep);
+    }
+}
+
+Verdict search_premises(const Task *task, const SearchRequest *request, const Budget *budget,
+                        Harvest *candidates, bool *went_deep) {
+    Tally tally = {candidates->work, candidates->items.count, false};
+    Searcher first = {task, request, budget, .tally = &tally};
+    const uint32_t list_count = task->lexicon.count + 1;
+    Candidate **lists = POOL_NEW(&candidates->pool, Candidate *, list_count);
+    *went_deep = false;
+    if (lists && searcher_start(&first) && searcher_make_node(&first, 0)) {
+        first.last = &lists[0];
+        KERNEL_PICK(task->kernel, search_root)(&first);
+        if (searcher_settle(&first))
+            search_branches(&first, lists + 1, candidates, went_deep);
+    }
+    searcher_finish(&first, candidates, went_deep);
+    candidates->work = tally.work;
+    if (!lists || candidates->pool.failed)
+        return VERDICT_NO_MEMORY;
+    if (tally.stopped)
+        return VERDICT_OVER_BUDGET;
+    for (uint32_t i = 0; i < list_count; i++)
+        for (Candidate *candidate = lists[i]; candidate; candidate = candidate->next)
+            if (!LIST_PUSH(&candidates->pool, &candidates->items, candidate))
+                return VERDICT_NO_MEMORY;
+    return VERDICT_DONE;
+}

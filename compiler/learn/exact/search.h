@@ -1,0 +1,60 @@
+// The state of a search, shared by its driver (search.c) and its kernels (branch.simd.c).
+#pragma once
+
+#include "compiler/learn/exact/task.h"
+
+#include <stdatomic.h>
+
+typedef struct RowSet {
+    uint64_t *blocks;
+    uint32_t *offsets; // of each block in a column, in words
+    uint32_t block_count;
+} RowSet;
+
+// A premise that is worth extending: its parent's, and one more descriptor.
+typedef struct Extension {
+    uint32_t descriptor;
+    uint32_t rows; // that it covers
+} Extension;
+
+// One premise on the path from the root, and the extensions found for it.
+typedef struct Node {
+    uint32_t descriptor; // its last
+    uint32_t rows;
+    RowSet cover;
+    RowSet *critical; // for each descriptor of the premise, the rows that it alone excludes
+    Extension *extensions;
+    uint64_t *open; // for each extension, the conclusions that a longer premise may yet reach
+    uint32_t extension_count;
+} Node;
+
+typedef struct Tally {
+    _Atomic uint64_t work, candidates;
+    atomic_bool stopped;
+} Tally;
+
+// One thread's search.
+typedef struct Searcher {
+    const Task *task;
+    const SearchRequest *request;
+    const Budget *budget;
+    Tally *tally;
+    const Node *root;
+    Node *path; // by length of premise; nodes are made when first reached
+    RowSet trial, part;
+    uint64_t *hits, *pending;  // bitsets of descriptors
+    Candidate **last;          // where the next candidate is linked
+    uint64_t work, candidates; // not yet in the tally
+    bool went_deep;
+    Pool scratch, results;
+} Searcher;
+
+// False when memory ran out.
+bool searcher_make_node(Searcher *searcher, uint32_t length);
+// Adds the searcher's counts to the tally. False if the search is to stop.
+bool searcher_settle(Searcher *searcher);
+
+// Lists the candidates with no descriptor or one, and fills path[0].
+KERNEL_DECLARE(void, search_root, (Searcher * searcher));
+// Lists the longer candidates that start with one of the root's extensions.
+KERNEL_DECLARE(void, search_branch, (Searcher * searcher, uint32_t extension));

@@ -1,0 +1,124 @@
+// Setting a problem up for the search.
+#include "compiler/learn/exact/task.h"
+
+#include "runtime/condition.h"
+#include "support/limits.h"
+
+// The first example that contradicts an exact rule, or NO_INDEX.
+static uint32_t find_counter_example(const Problem *problem, const Rule *rule) {
+    const RuleSystem *system = &problem->system;
+    for (uint32_t row = 0; row < problem->examples.count; row++) {
+        bool covered = true, refuted = rule->conclusion_count == 0;
+        for (uint32_t i = 0; covered && i < rule->premise_count; i++)
+            covered = condition_holds(
+                system, &rule->premise[i],
+                examples_datum(&problem->examples, row, rule->premise[i].attribute));
+        for (uint32_t i = 0; covered && i < rule->conclusion_count; i++)
+            refuted |= condition_is_refuted(
+                system, &rule->conclusions[i],
+                examples_datum(&problem->examples, row, rule->conclusions[i].attribute));
+        if (covered && refuted)
+            return row;
+    }
+    return NO_INDEX;
+}
+
+// An expert's rule stays in the system whatever the examples say, but nothing is left to one that
+// they contradict.
+static void find_trusted_rules(Task *task, uint64_t *trusted) {
+    const Problem *problem = task->problem;
+    for (uint32_t i = 0; i < problem->system.rules.count; i++) {
+        const Rule *rule = &problem->system.rules.items[i];
+        if (rule->kind != RULE_EXACT)
+            continue;
+        const uint32_t row = find_counter_example(problem, rule);
+        if (row == NO_INDEX) {
+            bits_add(trusted, i);
+        } else if (task->refuted_rules++ < MAX_ERRORS_SHOWN) {
+            const Location example = examples_location(&problem->examples, row);
+            report_warning(task->diagnostics, rule->where,
+                           "rule '%s' is kept, but the example at %s:%u contradicts it", rule->name,
+                           example.file, example.line);
+        }
+    }
+}
+
+static bool find_allowed_conclusions(Task *task) {
+    const RuleSystem *system = &task->problem->system;
+    const Lexicon *lexicon = &task->lexicon;
+    task->targets = POOL_NEW(&task->pool, uint64_t, lexicon->words);
+    task->allowed = POOL_NEW(&task->pool, const uint64_t *, system->attributes.count);
+    if (task->pool.failed)
+        return false;
+    for (uint32_t i = 0; i < lexicon->count; i++)
+        if (!system->goals.count || system_is_goal(system, lexicon->descriptors[i].attribute))
+            bits_add(task->targets, i);
+    for (uint32_t attribute = 0; attribute < system->attributes.count; attribute++) {
+        uint64_t *allowed =
+            system->goals.count ? POOL_NEW(&task->pool, uint64_t, lexicon->words) : task->targets;
+        if (!allowed)
+            return false;
+        if (system->goals.count)
+            BITS_FOR_EACH (target, task->targets, lexicon->words)
+                if (system_allows(system, attribute, lexicon->descriptors[target].attribute))
+                    bits_add(allowed, target);
+        task->allowed[attribute] = allowed;
+    }
+    return true;
+}
+
+static bool find_class_needs(Task *task) {
+    const Incidence *incidence = &task->incidence;
+    const double share = task->problem->options.class_share;
+    if (share == 0 && task->problem->system.goals.count == 0)
+        return true;
+    task->class_needs = POOL_NEW(&task->pool, uint32_t, task->lexicon.count);
+    if (!task->class_needs)
+        return false;
+    BITS_FOR_EACH (target, task->targets, incidence->words) {
+        const uint64_t *column = incidence_column(incidence, target);
+        uint32_t examples = bits_count(column, incidence->row_words);
+        for (uint32_t plane = 0; plane < incidence->plane_count; plane++)
+            for (size_t word = 0; word < incidence->row_words; word++)
+                examples +=
+                    (uint32_t)__builtin_popcountll(
+                        column[word] & incidence->planes[plane * incidence->row_words + word])
+                    << plane;
+        // 0.1 * 30 must ask for 3 examples, though it comes out a hair above.
+        task->class_needs[target] = (uint32_t)ceil(share * examples * (1 - 1e-12));
+    }
+    return true;
+}
+
+static bool require_table_fits(const Task *task) {
+    const uint64_t descriptors = task->lexicon.count, rows = task->problem->examples.count;
+    return descriptors * (descriptors > rows ? descriptors : rows) / 8 <= MAX_SEARCH_BYTES ||
+           report_error(task->diagnostics, NOWHERE,
+                        "%u descriptors are too many for the exact learner; raise --min-support, "
+                        "or leave out columns of identifiers with --ignore",
+                        task->lexicon.count);
+}
+
+bool task_start(Task *task, const Problem *problem, Diagnostics *diagnostics) {
+    const Options *options = &problem->options;
+    *task = (Task){.problem = problem,
+                   .diagnostics = diagnostics,
+                   .kernel = kernel_resolve(options->kernel),
+                   .threads = options_threads(options)};
+    if (!lexicon_build(&task->lexicon, problem, options->min_support ? options->min_support : 1,
+                       !options->min_support && !options->max_premise, &task->pool, diagnostics) ||
+        !require_table_fits(task))
+        return false;
+    uint64_t *trusted = POOL_NEW(&task->pool, uint64_t, bits_words(problem->system.rules.count));
+    if (trusted)
+        find_trusted_rules(task, trusted);
+    return (trusted && incidence_build(&task->incidence, problem, &task->lexicon, &task->pool) &&
+            theory_build(&task->theory, &problem->system, &task->lexicon, trusted) &&
+            find_allowed_conclusions(task) && find_class_needs(task)) ||
+           report_out_of_memory(diagnostics);
+}
+
+void task_free(Task *task) {
+    theory_free(&task->theory);
+    pool_free(&task->pool);
+}

@@ -1,0 +1,85 @@
+// The exact learner in two steps: a search lists every premise that has a conclusion of its own
+// (the paper's IMP), and minimising keeps the fewest rules that derive all of them.
+#pragma once
+
+#include "compiler/learn/exact/incidence.h"
+#include "compiler/learn/exact/theory.h"
+
+// What stays the same from one search to the next.
+typedef struct Task {
+    const Problem *problem;
+    Diagnostics *diagnostics;
+    Pool pool;
+    Lexicon lexicon;
+    Incidence incidence;
+    Theory theory;
+    uint64_t *targets;        // the descriptors that may be concluded at all
+    const uint64_t **allowed; // by attribute: those that a premise with it may conclude
+    // By descriptor: the examples that --class-share asks of a rule. NULL unless that or a goal
+    // restricts the conclusions.
+    uint32_t *class_needs;
+    uint32_t refuted_rules; // of the expert's
+    Kernel kernel;
+    uint32_t threads;
+} Task;
+
+// False after reporting an error. Call task_free either way.
+bool task_start(Task *task, const Problem *problem, Diagnostics *diagnostics);
+void task_free(Task *task);
+
+enum { NO_LIMIT = INT32_MAX };
+
+typedef struct Limits {
+    uint32_t min_support, max_premise;
+} Limits;
+
+// Work is counted in steps that are the same on every processor and for any number of threads,
+// so whether a search fits never depends on the machine. A step takes about a nanosecond.
+typedef struct Budget {
+    uint64_t work;
+    uint32_t candidates, rules;
+} Budget;
+
+typedef enum Verdict { VERDICT_DONE, VERDICT_OVER_BUDGET, VERDICT_NO_MEMORY } Verdict;
+
+// A premise, its conclusions and its closure: three bitsets of descriptors.
+typedef struct Candidate {
+    struct Candidate *next;
+    uint32_t covers, length;
+    uint64_t sets[];
+} Candidate;
+
+#define PREMISE(candidate) ((candidate)->sets)
+#define CONCLUSIONS(candidate, words) ((candidate)->sets + (words))
+#define CLOSURE(candidate, words) ((candidate)->sets + 2 * (size_t)(words))
+
+static inline size_t candidate_size(size_t words) {
+    return sizeof(Candidate) + 3 * words * sizeof(uint64_t);
+}
+
+// Candidates or rules, and the memory behind them. Zeroed is empty.
+typedef struct Harvest {
+    Pool pool;
+    LIST(Candidate *) items;
+    uint64_t work;
+} Harvest;
+
+typedef struct SearchRequest {
+    Limits limits;
+    uint32_t min_length; // shorter premises are not listed
+    // By descriptor, or NULL: a conclusion is worth having only for a premise that covers one of
+    // these rows.
+    const uint64_t *const *needy;
+} SearchRequest;
+
+// Both append to a harvest, and add to its work. `went_deep` tells whether the limit on the
+// premise cut anything off.
+Verdict search_premises(const Task *task, const SearchRequest *request, const Budget *budget,
+                        Harvest *candidates, bool *went_deep);
+Verdict minimise(const Task *task, const Harvest *candidates, const Budget *budget, Harvest *rules);
+
+// Shortest premises first, until each example has Options.coverage rules for each goal.
+Verdict cover_examples(const Task *task, Limits limits, const Budget *budget, Harvest *rules);
+
+// Settles the limits that were not given, and learns within them. False after reporting an error.
+bool learn_within_budget(const Task *task, Limits *limits, Harvest *rules);

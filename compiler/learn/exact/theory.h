@@ -1,0 +1,30 @@
+// The background theory: what follows from descriptors before anything is learned, by the meaning
+// of orders, hierarchies and negation, by the axioms, and by the expert's own rules.
+#pragma once
+
+#include "compiler/learn/exact/lexicon.h"
+#include "runtime/knowledge.h"
+
+// Not to be moved once built.
+typedef struct Theory {
+    RuleSystem view; // the background rules, then one that only mentions each descriptor
+    Plan plan;
+    Pool pool;
+    const Lexicon *lexicon;
+    const uint32_t *tests;  // each descriptor's, in the plan
+    IndexList attributes;   // those on which anything can follow; none in a plain table
+    IndexList *descriptors; // by attribute
+    uint64_t *involved;     // the descriptors of those attributes
+} Theory;
+
+// Takes the axioms and the `trusted` rules (a bitset over the system's, or NULL).
+// False when memory ran out. Call theory_free either way.
+bool theory_build(Theory *theory, const RuleSystem *system, const Lexicon *lexicon,
+                  const uint64_t *trusted);
+void theory_free(Theory *theory);
+
+// One thread's working memory for theory_close; NULL when memory ran out.
+Knowledge *theory_workspace(const Theory *theory, Pool *pool);
+// Adds to `known` what follows from it, as far as that lies in `bounds`.
+void theory_close(const Theory *theory, Knowledge *workspace, uint64_t *known,
+                  const uint64_t *bounds);
