@@ -3,6 +3,15 @@
 #include "compiler/table/infer.h"
 #include "support/limits.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE MADV_NORMAL
+#endif
+
+enum { LEAST_PAGES = 3, HUGE_BYTES = 4 << 20 };
+
 bool columns_start(Columns *columns) {
     Table *table = columns->table;
     columns->row_count = 0;
@@ -12,6 +21,15 @@ bool columns_start(Columns *columns) {
     }
     columns->first_rows = POOL_NEW(&table->pool, uint32_t, table->decoder_count);
     return !table->pool.failed || report_out_of_memory(table->diagnostics);
+}
+
+// A page fault for every few hundred cells would cost a fifth of the reading. This is only advice,
+// so it may fail.
+static void ask_for_pages(void *items, size_t bytes) {
+    const size_t page = (size_t)getpagesize(), skipped = -(uintptr_t)items & (page - 1);
+    if (items && bytes >= LEAST_PAGES * page)
+        madvise((char *)items + skipped, (bytes - skipped) & -page,
+                bytes < HUGE_BYTES ? MADV_POPULATE_WRITE : MADV_HUGEPAGE);
 }
 
 // Room for the whole file is taken at once, judging by its start: growing would copy the columns.
@@ -32,41 +50,51 @@ static bool make_room(Columns *columns) {
     (void)LIST_RESERVE(&examples->pool, &examples->lines, examples->count + rows);
     for (uint32_t i = 0; i < table->fields.count; i++) {
         const Decoding decoding = table->fields.items[i].decoding;
-        if (decodes_numbers(decoding))
-            (void)LIST_RESERVE(&examples->pool, &columns->fields[i].numbers, rows);
-        else if (decoding != DECODE_NOTHING)
-            (void)LIST_RESERVE(&examples->pool, &columns->fields[i].values, rows);
+        Column *column = &columns->fields[i];
+        if (decodes_numbers(decoding)) {
+            if (rows > column->numbers.capacity &&
+                LIST_RESERVE(&examples->pool, &column->numbers, rows))
+                ask_for_pages(column->numbers.items, rows * sizeof(double));
+        } else if (decoding != DECODE_NOTHING) {
+            if (rows > column->values.capacity &&
+                LIST_RESERVE(&examples->pool, &column->values, rows))
+                ask_for_pages(column->values.items, rows * sizeof(uint32_t));
+        }
     }
     return !examples->pool.failed || report_out_of_memory(table->diagnostics);
 }
 
-static void count_labels(Decoder *decoder, uint32_t column) {
-    const Batch *batch = &decoder->batch;
-    Label *labels = decoder->lanes[column].labels.items;
+static void store_labels(const Columns *columns, uint32_t decoder, uint32_t column) {
+    const Table *table = columns->table;
+    const Batch *batch = &table->decoders[decoder].batch;
+    const size_t width = table->fields.count, rows = batch->lines.count;
+    Label *labels = table->decoders[decoder].lanes[column].labels.items;
+    uint32_t *codes = columns->examples
+                          ? columns->fields[column].values.items + columns->first_rows[decoder]
+                          : NULL;
     const Cell *cell = batch->cells.items + column;
-    for (uint32_t row = 0, width = decoder->width, rows = batch->lines.count; row < rows; row++) {
-        Label *label = &labels[cell[(size_t)row * width].value];
-        if (!label->uses++)
-            label->line = batch->start.line + batch->lines.items[row];
+    for (size_t row = 0; row < rows; row++) {
+        const uint32_t code = cell[row * width].value;
+        if (!labels[code].uses++)
+            labels[code].line = batch->start.line + batch->lines.items[row];
+        if (codes)
+            codes[row] = shared_code(table, decoder, code);
     }
 }
 
-static void copy_column(Columns *columns, uint32_t decoder, uint32_t column) {
+static void copy_column(const Columns *columns, uint32_t decoder, uint32_t column) {
     const Table *table = columns->table;
     const Batch *batch = &table->decoders[decoder].batch;
-    const Decoding decoding = table->fields.items[column].decoding;
     const size_t width = table->fields.count, rows = batch->lines.count;
     const Cell *cell = batch->cells.items + column;
-    if (decodes_numbers(decoding)) {
+    if (decodes_numbers(table->fields.items[column].decoding)) {
         double *numbers = columns->fields[column].numbers.items + columns->first_rows[decoder];
         for (size_t row = 0; row < rows; row++)
             numbers[row] = cell[row * width].number;
-    } else if (decoding != DECODE_NOTHING) {
+    } else {
         uint32_t *values = columns->fields[column].values.items + columns->first_rows[decoder];
-        for (size_t row = 0; row < rows; row++) {
-            const uint32_t value = cell[row * width].value;
-            values[row] = decoding == DECODE_LABEL ? shared_code(table, decoder, value) : value;
-        }
+        for (size_t row = 0; row < rows; row++)
+            values[row] = cell[row * width].value;
     }
 }
 
@@ -75,9 +103,10 @@ static void store_batch(Columns *columns, uint32_t decoder) {
     const Batch *batch = &table->decoders[decoder].batch;
     Examples *examples = columns->examples;
     for (uint32_t i = 0; batch->lines.count && i < table->fields.count; i++) {
-        if (table->fields.items[i].decoding == DECODE_LABEL)
-            count_labels(&table->decoders[decoder], i);
-        if (examples)
+        const Decoding decoding = table->fields.items[i].decoding;
+        if (decoding == DECODE_LABEL)
+            store_labels(columns, decoder, i);
+        else if (examples && decoding != DECODE_NOTHING)
             copy_column(columns, decoder, i);
     }
     for (uint32_t row = 0; examples && row < batch->lines.count; row++)

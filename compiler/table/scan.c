@@ -7,9 +7,10 @@
 #include "support/limits.h"
 
 enum {
-    SMALL_PIECE = 48 << 10, // at first, so that a short table touches little memory
-    LARGE_PIECE = 512 << 10,
-    PIECES_BEFORE_GROWING = 32,
+    LONE_PIECE = 48 << 10,        // its batch stays in the cache
+    SHARED_PIECE = 1 << 20,       // outlasts the wait for a thread, even on a busy machine
+    LEAST_SHARE = 256 << 10,      // of a short round, such as all of a small pipe
+    BYTES_PER_COLUMN = 256,       // so that a wide table's columns are stored in runs
     BYTES_FOR_A_THREAD = 2 << 20, // a new thread takes milliseconds to be of use
     MOST_DECODERS = 16,           // more only wait for the file
 };
@@ -73,19 +74,23 @@ static bool accept_batches(Table *table, const Span *pieces, uint32_t count) {
 
 static bool decode_round(Table *table, Span lines, uint32_t threads) {
     Span pieces[MOST_DECODERS];
-    const uint32_t count = cut_pieces(lines, threads, pieces);
+    const size_t worth = 1 + lines.length / LEAST_SHARE;
+    const uint32_t count = cut_pieces(lines, worth < threads ? (uint32_t)worth : threads, pieces);
 #pragma omp parallel for schedule(static, 1) num_threads(count) if (count > 1)
     for (uint32_t i = 0; i < count; i++)
         decode_piece(&table->decoders[i], pieces[i]);
     return accept_batches(table, pieces, count);
 }
 
+static size_t piece_size(const Table *table) {
+    const size_t least = table->decoder_count > 1 ? SHARED_PIECE : LONE_PIECE;
+    const size_t wide = (size_t)table->fields.count * BYTES_PER_COLUMN;
+    return least > wide ? least : wide < SHARED_PIECE ? wide : SHARED_PIECE;
+}
+
 static bool read_round(Table *table) {
     Feed *feed = &table->feed;
-    const size_t grown = feed->passed.bytes / PIECES_BEFORE_GROWING;
-    const size_t piece = grown < SMALL_PIECE   ? SMALL_PIECE
-                         : grown < LARGE_PIECE ? grown
-                                               : LARGE_PIECE;
+    const size_t piece = piece_size(table);
     uint32_t threads = table->decoder_count;
     // Until the first row ends, try again with more text, all in one piece.
     for (size_t wanted = piece * threads;; wanted *= 2, threads = 1) {

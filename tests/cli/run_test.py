@@ -161,9 +161,9 @@ class Run(CharadeTest):
             ["leaf", "fruit"],
             ["1", "20"],
         ]
-        cases = HEADER + "".join(",".join(map(draw.choice, columns)) + "\n" for _ in range(20000))
+        cases = HEADER + "".join(",".join(map(draw.choice, columns)) + "\n" for _ in range(40000))
         one, three = (self.run_on(cases, "--explain", "--threads", count) for count in "13")
-        self.assertEqual(one.stdout.count("\n"), 20001)
+        self.assertEqual(one.stdout.count("\n"), 40001)
         self.assertEqual((one.stdout, one.stderr), (three.stdout, three.stderr))
 
     def test_cases_may_be_examples(self):

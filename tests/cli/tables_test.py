@@ -127,7 +127,7 @@ class Forms(TableTest):
         self.assertEqual((result.stdout, result.stderr), ("class,certainty\n+,0.500\n", ""))
 
     def test_standard_input_can_be_read_twice(self):
-        table = "x,y\n" + "1,2\n" * 60000 + "007,3\n"
+        table = "x,y\n" + "1,2\n" * 900000 + "007,3\n"
         result = self.charade("describe", "-", "--threads", "3", stdin=table)
         self.assertEqual(
             self.attributes(result), ["attribute x: 1 | 007", "attribute y: number  # 2 to 3"]

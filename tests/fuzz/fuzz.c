@@ -26,7 +26,7 @@ Diagnostics fuzz_diagnostics(uint32_t *warnings) {
 }
 
 static Input input_of(const void *data, size_t size) {
-    return (Input){"input", size ? data : "", size};
+    return (Input){.path = "input", .bytes = size ? data : "", .length = size};
 }
 
 bool fuzz_load(Problem *problem, const uint8_t *data, size_t size, InputFormat format) {

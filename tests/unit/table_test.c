@@ -70,11 +70,12 @@ static void check_reading(uint64_t seed, const char *line_end, uint32_t threads)
     Diagnostics diagnostics = diagnostics_into(&log);
     Problem problem = {.options = options_default()};
     problem.options.threads = threads;
-    const TableRequest request = {{"t.csv", written->text.bytes, written->text.length},
-                                  INPUT_CSV,
-                                  &problem.options,
-                                  NULL,
-                                  &diagnostics};
+    const TableRequest request = {
+        {.path = "t.csv", .bytes = written->text.bytes, .length = written->text.length},
+        INPUT_CSV,
+        &problem.options,
+        NULL,
+        &diagnostics};
     written->system = &problem.system;
     assert_true(table_read_examples(&request, &problem.system, &problem.examples));
     assert_int_equal(problem.examples.count, ROW_COUNT);
