@@ -71,8 +71,8 @@ static const OptionSpec specs[] = {
      "c, clips: what every name starts with"},
     {"main", 0, FLAG(with_main), EMITTING, "c: add a program that filters CSV"},
     {"dialect", 0, TEXT(dialect, "NAME"), EMITTING | FOR_VERIFY,
-     "ruleml: oojdrew, for that engine"},
-    {"table", 0, TEXT(table, "NAME"), EMITTING, "sql: the table of cases"},
+     "ruleml: oojdrew or tptp; sql: spark"},
+    {"table", 0, TEXT(table, "NAME"), EMITTING, "sql: the table of cases (default: cases)"},
     {"examples", 0, TEXT(examples, "TABLE"), EMITTING,
      "html: examples to report on; ruleml: cases to add as facts"},
 

@@ -5,6 +5,7 @@
 #include "runtime/certainty.h"
 #include "support/bits.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static const Attribute *declaration_of(const Model *model, const Node *node) {
@@ -160,6 +161,15 @@ void feel_test(Model *model, const Term *term) {
     }
 }
 
+// 1 - 2^(-weight / WEIGHT_PER_HALVING) to five decimals. Some engines have only whole powers, so
+// this takes three terms of the series for a root of it.
+static void add_certainty(Text *text, const char *weights) {
+    enum { ROOT = 256 };
+    const long scale = lround(ROOT * WEIGHT_PER_HALVING / M_LN2);
+    text_format(text, "1 - (1 / (1 + max(%s) / %ld + (max(%s) / %ld) ** 2 / 2)) ** %d", weights,
+                scale, weights, scale, ROOT);
+}
+
 static void add_choice(Model *model, const Node *node, const Row *row) {
     Text *text = &model->text;
     if (row->result == RESULT_NULL)
@@ -169,8 +179,7 @@ static void add_choice(Model *model, const Node *node, const Row *row) {
     else if (row->result == RESULT_LABEL)
         add_string(text, row->label);
     else if (row->result == RESULT_CERTAINTY && row->source)
-        text_format(text, "1 - 0.5 ** (max(%s) / %d)", name_of(model, row->source),
-                    WEIGHT_PER_HALVING);
+        add_certainty(text, name_of(model, row->source));
     else if (row->result == RESULT_CERTAINTY)
         text_add(text, "1");
     else if (declaration_of(model, node)->kind == ATTRIBUTE_NUMBER)
@@ -260,10 +269,10 @@ void feel_cycle(Model *model, const Node *first) {
 }
 
 void feel_flags_of_cycle(Model *model, const Node *node) {
-    text_format(&model->text, "%s[list contains([", model->elements[cycle_of(model, node)].name);
+    text_format(&model->text, "%s[item in (", model->elements[cycle_of(model, node)].name);
     for (uint32_t flag = 0; flag < node->flags.count; flag++) {
         add_string(&model->text, node->flags.items[flag]);
         text_add(&model->text, ", ");
     }
-    text_add(&model->text, NO_FLAG "], item)]");
+    text_add(&model->text, NO_FLAG ")]");
 }

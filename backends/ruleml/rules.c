@@ -53,12 +53,15 @@ static Form form_of(const Writer *writer, const Condition *condition, bool concl
                : FORM_COMPARISON;
 }
 
+// Zero if no value satisfies some condition: in a dialect, such a rule can never fire.
 static uint32_t count_copies(const Writer *writer, const Rule *rule) {
     uint64_t copies = 1;
-    for (uint32_t i = 0; i < rule->premise_count && copies <= MAX_COPIES; i++)
+    for (uint32_t i = 0; i < rule->premise_count; i++) {
         if (form_of(writer, &rule->premise[i], false) == FORM_CHOICE)
             copies *= count_listed(writer, &rule->premise[i], false);
-    return copies > MAX_COPIES ? MAX_COPIES + 1 : (uint32_t)copies;
+        copies = copies > MAX_COPIES ? MAX_COPIES + 1 : copies;
+    }
+    return (uint32_t)copies;
 }
 
 static const char *obstacle(const Writer *writer, const Rule *rule) {
@@ -254,6 +257,6 @@ void write_rule(Writer *writer, const Rule *rule) {
     xml_comment(&writer->xml, text_string(&writer->text));
     if (writer->dialect == DIALECT_OOJDREW)
         write_clauses(writer, rule);
-    else
+    else if (writer->dialect == DIALECT_STANDARD || count_copies(writer, rule))
         write_quantified(writer, rule);
 }

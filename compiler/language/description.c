@@ -91,20 +91,32 @@ static void read_statements(Checker *checker, bool examples_only, uint32_t error
         check_goals(checker);
 }
 
+// Errors after the first `errors_before` count against the tree, those of its parsing too.
+static bool check_tree(Problem *problem, const SyntaxTree *tree, bool examples_only,
+                       uint32_t errors_before, Diagnostics *diagnostics) {
+    Checker checker = {problem, &problem->system, tree, .diagnostics = diagnostics};
+    if (!tree->pool.failed)
+        read_statements(&checker, examples_only, errors_before);
+    const bool starved = tree->pool.failed || checker.scratch.failed || problem->system.pool.failed;
+    pool_free(&checker.scratch);
+    if (starved)
+        return report_out_of_memory(diagnostics);
+    return diagnostics->error_count == errors_before && !diagnostics->out_of_memory;
+}
+
+bool description_check(Problem *problem, const SyntaxTree *tree, Diagnostics *diagnostics) {
+    return check_tree(problem, tree, false, diagnostics->error_count, diagnostics);
+}
+
 bool description_read(Problem *problem, const char *path, const char *source, size_t length,
                       bool examples_only, Diagnostics *diagnostics) {
     const uint32_t errors_before = diagnostics->error_count;
     SyntaxTree tree;
-    Checker checker = {problem, &problem->system, &tree, .diagnostics = diagnostics};
-    if (parse_description(&tree, path, source, length, diagnostics) && tree.statements.count == 0)
-        report(diagnostics, SEVERITY_ERROR, (Location){.file = path, .line = 1},
-               "the file is empty: it has no statement");
-    else if (!tree.pool.failed)
-        read_statements(&checker, examples_only, errors_before);
-    const bool starved = tree.pool.failed || checker.scratch.failed || problem->system.pool.failed;
-    pool_free(&checker.scratch);
+    const bool read =
+        parse_description(&tree, path, source, length, diagnostics) && tree.statements.count == 0
+            ? report_error(diagnostics, (Location){.file = path, .line = 1},
+                           "the file is empty: it has no statement")
+            : check_tree(problem, &tree, examples_only, errors_before, diagnostics);
     pool_free(&tree.pool);
-    if (starved)
-        return report_out_of_memory(diagnostics);
-    return diagnostics->error_count == errors_before && !diagnostics->out_of_memory;
+    return read;
 }

@@ -45,7 +45,9 @@ class DmnTest(CharadeTest):
             with self.subTest(subject.name, engine=engine):
                 self.assertIsInstance(rows, list)
                 count = feelin_cases if engine == "feelin" else None
-                part = replace(subject, cases=subject.cases[:count], expected=subject.expected[:count])
+                part = replace(
+                    subject, cases=subject.cases[:count], expected=subject.expected[:count]
+                )
                 compare(self, part, rows, columns)
 
     def test_random_systems(self):

@@ -91,7 +91,9 @@ class PostgresTest(CharadeTest):
                rule if x > 0.1 and n <= 3 then y = a
                rule if x is unknown and code = 2 and ok then y = b""",
         )
-        table = self.write("cases.csv", "x,n,code,ok\n0.2,3,1,no\n0.1,3,2,yes\n" + "?,1,2,yes\n" * 2)
+        table = self.write(
+            "cases.csv", "x,n,code,ok\n0.2,3,1,no\n0.1,3,2,yes\n" + "?,1,2,yes\n" * 2
+        )
         subject = load(self, "types", rules, table)
         self.assertEqual([row["y"] for row in subject.expected], ["a", "?", "b", "b"])
         for case, x in zip(subject.cases, ("0.2", "0.1", "NaN", "Infinity"), strict=True):

@@ -1,0 +1,64 @@
+// No RuleML engine has Charade's meaning, so the document is read back, with its comments ignored,
+// and the rules that its logic states are run on the cases.
+#include "compiler/problem.h"
+#include "compiler/verify/trial.h"
+
+// Whether data mean the same in both systems.
+static bool declare_alike(const RuleSystem *a, const RuleSystem *b) {
+    bool alike = a->attributes.count == b->attributes.count && a->goals.count == b->goals.count;
+    for (uint32_t i = 0; alike && i < a->attributes.count; i++) {
+        const Attribute *x = attribute_at(a, i), *y = attribute_at(b, i);
+        alike = !strcmp(x->name, y->name) && x->values.count == y->values.count &&
+                system_is_goal(a, i) == system_is_goal(b, i);
+        for (uint32_t value = 0; alike && value < x->values.count; value++)
+            alike = !strcmp(x->values.items[value].name, y->values.items[value].name);
+    }
+    return alike;
+}
+
+static void answer_case(Trial *trial, Engine *engine, uint32_t row, Datum *given) {
+    const RuleSystem *system = trial->plan->system;
+    examples_row(trial->cases, row, given);
+    for (uint32_t i = 0; i < system->attributes.count; i++)
+        if (attribute_at(system, i)->kind != ATTRIBUTE_NUMBER &&
+            given[i].value >= attribute_at(system, i)->values.count)
+            given[i] = UNKNOWN_DATUM;
+    const Outcome *outcome = engine_run(engine, given);
+    Verdict *verdict = &trial->verdicts[row];
+    verdict->answered = true;
+    verdict->conflict = outcome->conflict;
+    for (uint32_t i = 0; i < trial->plan->outputs.count; i++) {
+        const Answer *answer = &outcome->answers[trial->plan->outputs.items[i]];
+        verdict->replies[i] = (Reply){answer->datum, answer->conflict, answer->weight};
+    }
+    for (uint32_t i = 0; i < outcome->fired_count; i++)
+        trial_fired(verdict, outcome->fired[i]);
+}
+
+static bool answer_cases(Trial *trial, const RuleSystem *system) {
+    if (!declare_alike(trial->plan->system, system))
+        return report_error(trial->diagnostics, NOWHERE,
+                            "the RuleML reads back with other declarations");
+    Plan plan = {0};
+    Datum *given = POOL_NEW(&trial->pool, Datum, system->attributes.count);
+    Engine *engine = given && plan_build(&plan, system) ? engine_new(&plan, 0) : NULL;
+    for (uint32_t row = 0; engine && row < trial->cases->count; row++)
+        answer_case(trial, engine, row, given);
+    const bool ran = engine || report_out_of_memory(trial->diagnostics);
+    engine_free(engine);
+    plan_free(&plan);
+    return ran;
+}
+
+bool verify_ruleml(Trial *trial) {
+    trial->engine = "the RuleML, read back,";
+    trial->lists_rules = !trial->settings.dialect; // a dialect may split a rule into several
+    const char *path = trial_path(trial, "model.ruleml");
+    Problem problem = {.options = options_default()};
+    const bool done =
+        trial_emit(trial, emit_ruleml, "model.ruleml", NULL) &&
+        problem_load(&problem, (Input){.path = path}, INPUT_RULEML, trial->diagnostics) &&
+        answer_cases(trial, &problem.system);
+    problem_free(&problem);
+    return done;
+}

@@ -1,0 +1,265 @@
+"""RuleML out and in: the schema, round trips, dialects, other tools' documents, and refusals."""
+
+import os
+import re
+from xml.etree import ElementTree
+
+from harness import SHARED, CharadeTest, needs_shared
+from subjects import RANDOM_SYSTEM
+
+CLINIC = """\
+attribute spots: none | brown
+attribute wilting: boolean
+attribute humidity: low < medium < high
+attribute age: number cuts 10, 30
+attribute sown: date
+attribute organ: aerial(green(leaf | stem) | fruit) | root
+attribute disease: mildew | "leaf mould"
+attribute remedy: copper | air
+structure spots, wilting, humidity, age, sown, organ -> disease -> remedy
+modifier age
+option min-support 2
+claims sound
+note "two\\nlines -- and more"
+axiom roots: if organ = root then spots = none and humidity >= medium
+axiom never wilting and organ = fruit
+rule "a b": if disease != mildew and age is unknown then remedy = air covers 12
+rule if organ = aerial and age > 0.1 and sown <= 2024-02-29 then disease = mildew certainty 0.85
+rule if humidity <= medium then organ = green and age < 1e+21 and spots != none
+rule always disease = "leaf mould" certainty 0.1 covers 4 correct 1
+"""
+EXACT = """\
+attribute date: number
+attribute size: small < medium < large
+attribute a: boolean
+attribute b: x | y
+rule sets: if size >= medium and date = 3 then a and b = x
+rule if size != large and date is unknown then b = y
+"""
+
+
+def atom(relation, *terms):
+    return f"<Atom><Rel>{relation}</Rel>{''.join(terms)}</Atom>"
+
+
+def has(attribute, value):
+    return atom(attribute, "<Var>c</Var>", f"<Ind>{value}</Ind>")
+
+
+def rule(premise, conclusion, key=""):
+    return f"<Implies{key}><if>{premise}</if><then>{conclusion}</then></Implies>"
+
+
+def document(*formulas, prolog=""):
+    """The first formula is on line 2."""
+    body = "\n".join(formulas)
+    return f'{prolog}<RuleML xmlns="http://ruleml.org/spec"><Assert>\n{body}</Assert></RuleML>'
+
+
+CASE, X = "<Var>c</Var>", "<Var>x</Var>"
+AGE = atom("age", CASE, X)
+
+
+class RuleMLTest(CharadeTest):
+    def compiled(self, source, *options, name="rules.charade", status=0):
+        self.write(name, source)
+        return self.charade("compile", name, *options, status=status)
+
+    def rules_of(self, text):
+        lines = self.compiled(text, name="in.ruleml").stdout.splitlines()
+        return [line for line in lines if line.startswith("rule")]
+
+    def random_documents(self, count):
+        for seed in range(count):
+            self.execute(RANDOM_SYSTEM, seed, self.folder)
+            self.charade(
+                "compile",
+                "system.charade",
+                "--examples",
+                "cases.csv",
+                "-o",
+                f"{seed}.xml",
+                "--to",
+                "ruleml",
+            )
+            yield self.folder / f"{seed}.xml"
+
+    def test_everything_reads_back_from_the_logic_alone(self):
+        text = self.compiled(CLINIC, "--to", "ruleml").stdout
+        self.assertNotIn("Naf", text)
+        bare = re.sub("<!--.*?-->", "", text)
+        self.assertEqual(self.compiled(bare, name="in.ruleml").stdout, self.compiled(CLINIC).stdout)
+        edited = self.compiled(text.replace("#greaterThan", "#lessThan"), name="in.ruleml")
+        self.assertIn("age < 0.1", edited.stdout)
+
+    def test_names_that_xml_cannot_hold(self):
+        names = ['" a"', '"a  b"', r'"a\tb"', r'"\r\n"', '"%20a"', '"\x01"', '"\uffff"', "notEqual"]
+        source = "".join(f"attribute {name}: {' | '.join(names)}\n" for name in names)
+        source += "".join(f"rule {a}: if {a} = {a} then notEqual != {a}\n" for a in names)
+        text = self.compiled(source, "--to", "ruleml").stdout
+        individuals = {each.text for each in ElementTree.fromstring(text).findall(".//{*}Ind")}
+        self.assertEqual(len({" ".join(each.split()) for each in individuals}), len(names))
+        self.assertEqual(self.compiled(text, name="in.ruleml").stdout, self.compiled(source).stdout)
+
+    def test_random_systems_verify(self):
+        accepted = 0
+        for seed in range(40):
+            self.execute(RANDOM_SYSTEM, seed, self.folder)
+            self.charade("verify", "system.charade", "--to", "ruleml")
+            self.execute(RANDOM_SYSTEM, seed, self.folder, 1 + 2 + 8 + 32)
+            dialect = ("oojdrew", "tptp")[seed % 2]
+            result = self.charade(
+                "verify", "system.charade", "--to", "ruleml", "--dialect", dialect, status=None
+            )
+            accepted += result.returncode == 0
+            self.assertRegex(
+                result.stderr, "cannot express rule" if result.returncode else "agrees"
+            )
+        self.assertGreater(accepted, 15)
+
+    @needs_shared
+    def test_schema(self):
+        self.compiled(CLINIC, "-o", "clinic.ruleml")
+        self.compiled(EXACT, "-o", "exact.ruleml", "--dialect", "oojdrew")
+        schemas = SHARED / "schemas" / "ruleml"
+        self.execute(
+            *("xmllint", "--nonet", "--noout", "--schema", schemas / "nafnegdishornlogplus.xsd"),
+            *("clinic.ruleml", "exact.ruleml", *self.random_documents(25)),
+            env={**os.environ, "XML_CATALOG_FILES": str(schemas / "catalog.xml")},
+        )
+
+    def test_cases_become_facts_and_then_examples(self):
+        self.write("cases.csv", "a,size,date\nyes,small,\nno,large,2.5\n")
+        source = EXACT + "goal a\n"
+        text = self.compiled(source, "--to", "ruleml", "--examples", "cases.csv").stdout
+        facts = ElementTree.fromstring(text).findall("{*}Assert/{*}Atom")
+        self.assertEqual(
+            [" ".join(fact.itertext()) for fact in facts],
+            ["charade:case case1", "charade:unknown case1 date", "size case1 small"]
+            + ["charade:case case2", "date case2 2.5", "size case2 large"],
+        )
+        self.write("in.ruleml", text)
+        self.assertIn("2 examples", self.charade("learn", "in.ruleml").stderr)
+
+    def test_oojdrew_gets_only_plain_clauses(self):
+        text = self.compiled(EXACT, "--to", "ruleml", "--dialect", "oojdrew").stdout
+        self.assertEqual(text.count("<Implies"), 5)
+        self.assertNotRegex(text[text.index("<Assert") :], "Forall|<Or|meta|xsi:type|<Rel>date<")
+
+    def test_dialects_name_the_rules_that_they_refuse(self):
+        common = {"roots", "r2", "r3", "r4"}
+        for dialect, names in ("oojdrew", common | {"a2"}), ("tptp", common):
+            result = self.compiled(CLINIC, "-o", "out.ruleml", "--dialect", dialect, status=1)
+            self.assertEqual(
+                set(re.findall(r":\d+: error: .* rule '(.*?)':", result.stderr)), names
+            )
+            self.assertFalse((self.folder / "out.ruleml").exists())
+        self.assertIn(
+            "oojdrew", self.compiled(EXACT, "--to=ruleml", "--dialect=x", status=1).stderr
+        )
+
+    def test_rules_from_other_tools(self):
+        at_least = '<Rel iri="&swrlb;#lessThanOrEqual"/><Data>18</Data>'
+        text = document(
+            rule(f"<And><Atom>{at_least}{X}</Atom>{AGE}</And>", atom("adult", CASE), ' key=":r2"'),
+            f"<Implies>{atom('adult', CASE)}<Neg>{atom('minor', CASE)}</Neg></Implies>",
+            "<Implies><oid><Ind>old style</Ind></oid><head><Atom><op><Rel>job</Rel></op>"
+            f'<arg index="2"><Ind>\n no \t job </Ind></arg><arg index="1">{CASE}</arg></Atom></head>'
+            f"<body><Or>{has('town', 'a')}{has('town', 'b')}</Or></body></Implies>",
+            rule(
+                f"<Or>{has('town', 'a')}<And>{AGE}<Equal>{X}<Data>7</Data></Equal></And></Or>",
+                "<Or/>",
+            ),
+            f"<Forall>{CASE}{has('town', 'b')}</Forall>",
+            prolog='<!DOCTYPE RuleML [<!ENTITY swrlb "http://www.w3.org/2003/11/swrlb">]>',
+        )
+        self.assertEqual(
+            self.rules_of(text),
+            [
+                "rule r2: if age >= 18 then adult",
+                "rule r2_: if adult then not minor",
+                'rule "old style": if town in {a, b} then job = "no job"',
+                "rule r4: never town = a",
+                "rule r5: never age = 7",
+                "rule r6: always town = b",
+            ],
+        )
+
+    def test_encodings(self):
+        text = document(rule(has("größe", "groß"), has("b", "é")))
+        for encoding in "utf-8-sig", "utf-16", "iso-8859-1":
+            declared = f'<?xml version="1.0" encoding="{encoding.removesuffix("-sig")}"?>\r\n{text}'
+            self.assertEqual(
+                self.rules_of(declared.encode(encoding)), ["rule r1: if größe = groß then b = é"]
+            )
+
+    def test_refusals_give_the_element_and_line(self):
+        b, degree = has("b", "y"), "<degree><Data>0.5</Data></degree>"
+        compared = f"<And>{AGE}{atom('lessThan', X, '<Data>3</Data>')}</And>"
+        for element, formula in [
+            ("Naf", rule(f"<Naf>{b}</Naf>", b)),
+            ("Atom", rule(atom("a", CASE, X, X), b)),
+            ("Var", rule(atom("a", "<Var>other</Var>"), b)),
+            ("Var", rule(atom("a", '<Var type="x:Car">c</Var>'), b)),
+            ("Var", rule(f"<And>{AGE}{atom('size', CASE, X)}</And>", b)),
+            ("Var", rule(AGE, b)),
+            ("Var", rule(compared, atom("size", CASE, X))),
+            ("Var", rule(b, f"<Exists>{CASE}{b}</Exists>")),
+            ("Ind", rule(atom("a", "<Ind>John</Ind>"), b)),
+            ("Or", rule(b, f"<Or>{b}{has('a', 'x')}</Or>")),
+            ("Or", rule(f"<Or>{b}{compared}</Or>", b.replace("<Rel>", degree + "<Rel>"))),
+            ("Or", rule(f"<And>{b}<Or/></And>", b)),
+            ("Or", rule("<And>" + f"<Or>{b}{has('a', 'x')}</Or>" * 40 + "</And>", b)),
+            ("degree", rule(b.replace("<Rel>", degree + "<Rel>"), b)),
+            ("slot", rule(atom("a", "<slot><Ind>k</Ind><Ind>v</Ind></slot>"), b)),
+            ("Expr", rule(atom("a", CASE, "<Expr><Fun>f</Fun></Expr>"), b)),
+            ("Atom", rule(b, b, ' closure="existential"')),
+            ("Equivalent", f"<Equivalent>{b}{b}</Equivalent>"),
+            ("Implies", f"<Implies><if>{b}</if></Implies>"),
+            ("Rel", '<meta><Atom><Rel iri="urn:charade:option"/></Atom></meta>'),
+        ]:
+            with self.subTest(formula):
+                result = self.compiled(document(formula), name="in.ruleml", status=1)
+                self.assertIn(f"in.ruleml:2: error: cannot read <{element}>: ", result.stderr)
+
+    def test_files_that_are_not_read(self):
+        secret = self.write("secret.txt", "hidden")
+        uses = rule(has("a", "&e;"), has("b", "y"))
+        for message, text in [
+            ("external", document(uses, prolog=f'<!DOCTYPE r [<!ENTITY e SYSTEM "{secret}">]>')),
+            ("external", document(uses, prolog='<!DOCTYPE r [<!ENTITY % p SYSTEM "own.dtd">%p;]>')),
+            ("not defined", document(uses, prolog='<!DOCTYPE r SYSTEM "own.dtd">')),
+            (
+                "plain text",
+                document(uses, prolog='<!DOCTYPE r [<!ENTITY d "x"><!ENTITY e "&d;&d;">]>'),
+            ),
+            ("nested too deeply", document(rule("<And>" * 200 + "</And>" * 200, has("b", "y")))),
+            ("too long", document(rule(has("a", "x" * 300000), has("b", "y")))),
+            ("malformed XML", document(rule(has("a", "x"), has("b", "y")))[:-12]),
+            ("malformed XML", document(has("é", "x")).encode("latin-1")),
+            ("not RuleML", "<html/>"),
+            ("no rule", document()),
+            ("empty", ""),
+        ]:
+            with self.subTest(message):
+                self.write("own.dtd", '<!ENTITY e "hidden">')
+                result = self.compiled(text, name="in.ruleml", status=1)
+                self.assertRegex(result.stderr, rf"\Ain.ruleml:\d+: error: .*{message}.*\n\Z")
+
+    @needs_shared
+    def test_the_official_examples_are_beyond_attribute_value_rules(self):
+        paths = list((SHARED / "schemas" / "ruleml-examples").glob("*.ruleml"))
+        self.assertEqual(len(paths), 11)
+        for path in paths:
+            result = self.charade("compile", path, status=1)
+            line, element = re.search(r":(\d+): error: cannot read <(\w+)>", result.stderr).groups()
+            self.assertIn(
+                f"<{element}", path.read_text(errors="replace").split("\n")[int(line) - 1]
+            )
+
+    @needs_shared
+    def test_documents_written_for_other_engines_run(self):
+        self.write("cases.csv", "income,debt\n60,no\n40,yes\n")
+        for name in "loan-oojdrew.ruleml", "loan-tptp.ruleml":
+            rows = self.answers(SHARED / "examples" / name, "cases.csv")
+            self.assertEqual([row["loan"] for row in rows], ["grant", "?"])

@@ -1,0 +1,113 @@
+"""The SQL in SQLite. tests/conform runs it in PostgreSQL and Spark."""
+
+import random
+import sqlite3
+from contextlib import closing
+
+from harness import CharadeTest, needs_shared
+from subjects import RANDOM_SYSTEM, compare, learned_subject, load, sql_results
+
+LOANS = """\
+attribute income: number
+attribute code: 1 | 2
+attribute owner: boolean
+attribute risk: low | high
+attribute loan: grant | deny
+goal loan
+rule if income > 50.5 then risk = low
+rule if income is unknown then risk = high
+rule if risk = low and code = 1 then loan = grant certainty 0.75
+rule if not owner then loan = deny certainty 0.5
+"""
+
+
+class SqlTest(CharadeTest):
+    def query(self, source, *options, status=0):
+        self.write("rules.charade", source)
+        return self.charade("compile", "rules.charade", "--to", "sql", *options, status=status)
+
+    def rows(self, setup, query):
+        with closing(sqlite3.connect(":memory:")) as database:
+            database.row_factory = sqlite3.Row
+            database.executescript(setup)
+            return [dict(row) for row in database.execute(query)]
+
+    def verify(self, source):
+        self.write("rules.charade", source)
+        self.assertIn(
+            "SQLite agrees", self.charade("verify", "rules.charade", "--to", "sql").stderr
+        )
+
+    def test_random_systems(self):
+        for seed in range(60):
+            with self.subTest(seed=seed):
+                self.execute(RANDOM_SYSTEM, seed, self.folder)
+                self.charade("verify", "system.charade", "--to", "sql")
+
+    @needs_shared
+    def test_learned_systems(self):
+        for table, goal in ("people", False), ("soybean", True):
+            subject = learned_subject(self, table, 200, goal=goal)
+            self.charade("verify", subject.rules, subject.table, "--to", "sql")
+
+    def test_a_table_of_text_with_a_goal_and_without_a_concluded_column(self):
+        lines = ["60,1,yes,deny", "9,1,NO,grant", "?,2,0,", ",3,?,x", "60x,1,t,", "5.1e1,1,f,"]
+        table = self.write("cases.csv", "\n".join(["income,code,owner,loan", *lines]))
+        query = self.query(LOANS, "--table", "main.my loans").stdout
+        values = ", ".join(str(tuple(line.split(","))) for line in lines)
+        setup = f"""CREATE TABLE "my loans" (income TEXT, code TEXT, owner TEXT, loan TEXT);
+                    INSERT INTO "my loans" VALUES {values}"""
+        rows = self.rows(setup, query)
+        self.assertEqual(
+            [row["predicted_loan"] for row in rows], ["grant", "deny", "deny", None, None, "grant"]
+        )
+        table.write_text(table.read_text().replace("60x", "?"))
+        subject = load(self, "loans", self.folder / "rules.charade", table)
+        compare(self, subject, rows, sql_results(subject, query))
+
+    def test_scoring_a_table_that_was_scored_before(self):
+        setup = f"""CREATE TABLE t AS SELECT 60 AS income, 1 AS code, 1 AS owner, NULL AS risk;
+                    CREATE TABLE cases AS {self.query(LOANS, "--table", "t").stdout}
+                    UPDATE cases SET income = 1"""
+        self.assertIsNone(self.rows(setup, self.query(LOANS).stdout)[0]["predicted_loan"])
+
+    def test_past_the_limits_on_depth_and_on_32_bit_sums(self):
+        names = [f"x{i}" for i in range(1100)]
+        source = (
+            "".join(f"attribute {name}: a | b\n" for name in names) + "attribute y: p | q\ngoal y\n"
+        )
+        source += "rule if x0 = a then y = p certainty 1\n" * 8200
+        source += (
+            f"rule if {' and '.join(f'{name} = b' for name in names)} then y = q certainty 0.5\n"
+        )
+        self.write("rules.charade", source)
+        self.write("cases.csv", "\n".join(",".join(row) for row in (names, "a" * 1100, "b" * 1100)))
+        self.charade("verify", "rules.charade", "cases.csv", "--to", "sql")
+
+    def test_a_long_chain_is_not_expanded_exponentially(self):
+        source = "".join(f"attribute x{i}: a | b\n" for i in range(41))
+        for i in range(40):
+            source += f"rule if x{i} = a then x{i + 1} = b\nrule if x{i} != a then x{i + 1} != b\n"
+        self.verify(source)
+
+    def test_thresholds_are_read_exactly(self):
+        """SQLite reads the first two as a neighbouring double if they are spelled so briefly."""
+        generator = random.Random(1)
+        numbers = [0.061657, 0.107689, 1e-7, 1e22, 5e-324, 1.7976931348623157e308]
+        numbers += [generator.uniform(-1, 1) * 10 ** generator.randint(-30, 30) for _ in range(60)]
+        rules = "".join(f"rule if x <= {number!r} then y certainty 0.5\n" for number in numbers)
+        self.verify(f"attribute x: number\nattribute y: boolean\ngoal y\n{rules}")
+
+    def test_names_that_differ_only_by_case(self):
+        source = "attribute a: boolean\nattribute A: boolean\ngoal A\nrule if a then A\n"
+        result = self.query(source)
+        self.assertIn("so it is read from the column a_2", result.stderr)
+        self.verify(source)
+
+    def test_too_many_columns_are_refused_by_rule(self):
+        values = [f"v{i}" for i in range(1700)]
+        source = f"attribute x: boolean\nattribute y: {' | '.join(values)}\ngoal y\n"
+        source += "".join(f"rule for_{v}: if x then y = {v} certainty 0.5\n" for v in values)
+        self.assertRegex(self.query(source, status=1).stderr, r"cannot express rule 'for_v15\d\d'")
+        self.query(source, "--dialect", "spark")
+        self.assertIn("only 'spark'", self.query(LOANS, "--dialect", "x", status=1).stderr)
