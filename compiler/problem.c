@@ -1,18 +1,25 @@
 #include "compiler/problem.h"
 
 #include "compiler/language/description.h"
-#include "compiler/language/validity.h"
 #include "compiler/ruleml/reader.h"
 #include "compiler/source.h"
+#include "compiler/spool.h"
 #include "compiler/table/table.h"
 
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
+
+void problem_drop_examples(Problem *problem) {
+    LIST_FOR_EACH (const Input, input, &problem->streamed)
+        if (input->copy)
+            fclose(input->copy);
+    problem->streamed.count = 0;
+    examples_free(&problem->examples);
+}
 
 void problem_free(Problem *problem) {
+    problem_drop_examples(problem);
     system_free(&problem->system);
-    examples_free(&problem->examples);
     *problem = (Problem){0};
 }
 
@@ -27,6 +34,12 @@ InputFormat input_format(const char *path, InputFormat otherwise) {
         if (strcasecmp(extension, known[i].extension) == 0)
             return known[i].format;
     return otherwise;
+}
+
+bool require_rules(const char *path, InputFormat format, Diagnostics *diagnostics) {
+    return (format != INPUT_CSV && format != INPUT_ARFF) ||
+           report_error(diagnostics, (Location){.file = path},
+                        "a table has no rules; 'charade learn' makes them");
 }
 
 // Gives the input a path that lives as long as the problem, and records it if it is a file.
@@ -45,10 +58,14 @@ static bool add_possible_goals(Pool *pool, const char *goal, StringList *names) 
     return split_list(pool, goal, names) && !pool->failed;
 }
 
-static bool can_be_read_twice(Input input) {
-    struct stat status;
-    return input.bytes || (strcmp(input.path, "-") != 0 && stat(input.path, &status) == 0 &&
-                           S_ISREG(status.st_mode));
+// Lists a table for the learner to stream, if it can be read again.
+static bool add_streamed(Problem *problem, Input *input, bool *streams, Diagnostics *diagnostics) {
+    if (!LIST_RESERVE(&problem->system.pool, &problem->streamed, problem->streamed.count + 1))
+        return report_out_of_memory(diagnostics);
+    const bool ok = spool_input(input, streams, diagnostics);
+    if (*streams)
+        problem->streamed.items[problem->streamed.count++] = *input;
+    return ok;
 }
 
 bool problem_read_table(Problem *problem, Input input, InputFormat format, const StringList *labels,
@@ -61,10 +78,11 @@ bool problem_read_table(Problem *problem, Input input, InputFormat format, const
         (void)LIST_PUSH(pool, &names, labels->items[i]);
     if (problem->options.goal)
         add_possible_goals(pool, problem->options.goal, &names);
-    const bool streams = problem->will_learn && problem->options.method == METHOD_KCNF &&
-                         can_be_read_twice(input) && LIST_PUSH(pool, &problem->streamed, input);
     if (pool->failed)
         return report_out_of_memory(diagnostics);
+    bool streams = problem->will_learn && problem->options.method == METHOD_KCNF;
+    if (streams && !add_streamed(problem, &input, &streams, diagnostics))
+        return false;
     const TableRequest request = {input, format, &problem->options, &names, diagnostics};
     return table_read_examples(&request, &problem->system, streams ? NULL : &problem->examples);
 }
@@ -83,44 +101,7 @@ static bool read_source(Problem *problem, Input input, InputFormat format, bool 
            description_read(problem, input.path, bytes, length, examples_only, diagnostics);
 }
 
-// A name may itself hold a comma or an equals sign, so the longest reading is tried first.
-static bool apply_goal(Problem *problem, Location where, Diagnostics *diagnostics) {
-    RuleSystem *system = &problem->system;
-    const char *goal = problem->options.goal;
-    StringList names = {0};
-    const char *sign = goal + strlen(goal);
-    while (sign &&
-           name_index_find(&system->attribute_index, goal, (size_t)(sign - goal)) == NO_INDEX)
-        sign = memrchr(goal, '=', (size_t)(sign - goal));
-    sign = sign ? sign : strchr(goal, '=');
-    if (sign)
-        (void)LIST_PUSH(&system->pool, &names,
-                        pool_string(&system->pool, goal, (size_t)(sign - goal)));
-    else
-        split_list(&system->pool, goal, &names);
-    IndexList goals = {0};
-    for (uint32_t i = 0; !system->pool.failed && i < names.count; i++) {
-        const uint32_t attribute = require_attribute(system, names.items[i], where, diagnostics);
-        if (attribute == NO_INDEX)
-            return false;
-        (void)LIST_PUSH(&system->pool, &goals, attribute);
-    }
-    if (system->pool.failed)
-        return report_out_of_memory(diagnostics);
-    if (goals.count == 0)
-        return report_error(diagnostics, where, "--goal needs the name of an attribute");
-    if (sign && *sign) {
-        Datum datum;
-        if (!require_datum(attribute_at(system, goals.items[0]), sign + 1, &datum, where,
-                           diagnostics))
-            return false;
-        problem->goal_value = datum.value;
-    }
-    return set_goals(system, &goals, where, diagnostics);
-}
-
 bool problem_load(Problem *problem, Input input, InputFormat format, Diagnostics *diagnostics) {
-    problem->goal_value = NO_INDEX;
     const bool is_table = format == INPUT_CSV || format == INPUT_ARFF;
     if (!(is_table ? problem_read_table(problem, input, format, NULL, diagnostics)
                    : read_source(problem, input, format, false, diagnostics)))
@@ -130,9 +111,8 @@ bool problem_load(Problem *problem, Input input, InputFormat format, Diagnostics
     // An unknown goal is shown where the names are: at the header, or the first declaration.
     const uint32_t line =
         problem->system.attributes.count ? attribute_at(&problem->system, 0)->where.line : 0;
-    return !problem->options.goal ||
-           apply_goal(problem, (Location){.file = input.path, .line = line ? line : 1},
-                      diagnostics);
+    return problem_apply_goal(problem, (Location){.file = input.path, .line = line ? line : 1},
+                              diagnostics);
 }
 
 typedef struct Collector {

@@ -5,6 +5,8 @@
 #include "runtime/examples.h"
 #include "runtime/system.h"
 
+#include <stdio.h>
+
 typedef enum InputFormat { INPUT_CHARADE, INPUT_CSV, INPUT_ARFF, INPUT_RULEML } InputFormat;
 
 // A file, standard input (path "-"), or bytes in memory (the path then only names them).
@@ -12,6 +14,7 @@ typedef struct Input {
     const char *path;
     const char *bytes; // NULL to read the path
     size_t length;
+    FILE *copy; // of a pipe, to read in its place as often as needed
 } Input;
 
 // Set `options` and leave the rest zero before loading.
@@ -23,12 +26,15 @@ typedef struct Problem {
     uint32_t goal_value; // of `--goal attribute=value`, else NO_INDEX
     StringList files;    // every path that was read: output must not replace them
     // With `--method kcnf` tables are only scanned for their declarations, and listed here for the
-    // learner to stream. Those that cannot be read twice are in `examples` as usual.
+    // learner to stream. The problem owns their copies.
     LIST(Input) streamed;
 } Problem;
 
 // By extension; `otherwise` for standard input and for an extension that says nothing.
 InputFormat input_format(const char *path, InputFormat otherwise);
+
+// Fails for a table.
+bool require_rules(const char *path, InputFormat format, Diagnostics *diagnostics);
 
 // Reads and checks an input, and applies --goal. Call problem_free either way.
 bool problem_load(Problem *problem, Input input, InputFormat format, Diagnostics *diagnostics);
@@ -37,4 +43,8 @@ bool problem_load_examples(Problem *problem, Input input, Diagnostics *diagnosti
 // The part of problem_load that reads one table. `labels` names goals besides those of --goal.
 bool problem_read_table(Problem *problem, Input input, InputFormat format, const StringList *labels,
                         Diagnostics *diagnostics);
+// The last step of problem_load, for a problem that was filled some other way.
+bool problem_apply_goal(Problem *problem, Location where, Diagnostics *diagnostics);
+// Frees the examples, and forgets the tables that were to be streamed.
+void problem_drop_examples(Problem *problem);
 void problem_free(Problem *problem);

@@ -29,5 +29,6 @@ foreach(source ${tests})
                        ENVIRONMENT "${environment}" TIMEOUT 300)
 endforeach()
 
+add_subdirectory(library)
 include(fuzz/Fuzz.cmake OPTIONAL)
 include(bench/Bench.cmake OPTIONAL)

@@ -1,16 +1,9 @@
 // Results go to standard output, or replace a file only once they are whole.
 #pragma once
 
-#include "support/diagnostics.h"
-#include "support/pool.h"
+#include "compiler/staged_file.h"
 
-#include <stdio.h>
-
-typedef struct Output {
-    FILE *stream;
-    const char *path;
-    char *target, *temporary;
-} Output;
+typedef StagedFile Output;
 
 // A NULL path or "-" is standard output. Refuses a path that is one of `inputs`.
 bool output_open(Output *output, const char *path, const StringList *inputs,

@@ -1,6 +1,7 @@
 // The statements that steer learning or describe its result.
 #include "compiler/language/checker.h"
 #include "compiler/language/validity.h"
+#include "compiler/source.h"
 #include "support/spelling.h"
 
 #include <string.h>
@@ -37,6 +38,8 @@ void check_option(Checker *checker, const Statement *statement, const Options *f
         return;
     }
     const char *value = join_values(&checker->system->pool, &statement->words);
+    if (value && spec == option_named("oracle"))
+        value = path_beside(&checker->system->pool, statement->where.file, value);
     const Location where = value ? statement->words.items->where : statement->name.where;
     // The command line wins, but the file's value must still be valid.
     Options overruled = *from_caller;

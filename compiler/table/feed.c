@@ -53,7 +53,11 @@ bool feed_open(Feed *feed, Input input, const char *encoding, Diagnostics *diagn
     const bool is_standard = !input.bytes && strcmp(input.path, "-") == 0;
     *feed = (Feed){
         .path = input.path, .encoding = encoding, .diagnostics = diagnostics, .retain = true};
-    feed->file = input.bytes   ? fmemopen((void *)input.bytes, input.length, "r")
+    if (input.copy)
+        rewind(input.copy);
+    feed->borrowed = input.copy || is_standard;
+    feed->file = input.copy    ? input.copy
+                 : input.bytes ? fmemopen((void *)input.bytes, input.length, "r")
                  : is_standard ? stdin
                                : fopen(input.path, "re");
     if (!feed->file)
@@ -68,7 +72,7 @@ bool feed_open(Feed *feed, Input input, const char *encoding, Diagnostics *diagn
 }
 
 void feed_close(Feed *feed) {
-    if (feed->file && feed->file != stdin)
+    if (feed->file && !feed->borrowed)
         fclose(feed->file);
     if (feed->converts)
         iconv_close(feed->converter);

@@ -29,7 +29,7 @@ typedef struct Feed {
     size_t start;  // of the window in `text`
     Extent passed; // all that came before the window
     bool retain;   // keep what has passed, if rewinding needs it; clear it to stream
-    bool converts, begun, ended, after_return, line_open;
+    bool borrowed, converts, begun, ended, after_return, line_open;
 } Feed;
 
 // A NULL encoding is UTF-8. Call feed_close either way.

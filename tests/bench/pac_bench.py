@@ -1,10 +1,10 @@
 """k-CNF learning on planted 3-CNFs: the whole command, and the learning beside a plain loop."""
 
-import subprocess
 import tempfile
 from pathlib import Path
 
-from measure import BUILD, CHARADE, print_header, print_row, time_command
+from figures import program_figures
+from measure import CHARADE, print_header, print_row, time_command
 
 # Variables, examples, planted clauses.
 SHAPES = [(100, 100_000, 30), (100, 100_000, 100), (100, 100_000, 200), (30, 1_000_000, 40)]
@@ -19,9 +19,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         table = Path(folder) / "planted.csv"
         for shape in SHAPES:
-            command = [BUILD / "tests" / "bench_kcnf", *shape, table]
-            lines = subprocess.check_output([str(word) for word in command], text=True).splitlines()
-            figures = {name: float(value) for name, value in map(str.split, lines)}
+            figures = program_figures("kcnf", *shape, table)
             whole = time_command(
                 [CHARADE, "learn", table, "--method", "kcnf", "--max-premise", 3], repeats=3
             )

@@ -13,8 +13,9 @@ void load_source(Problem *problem, const char *source) {
     Text log = {0};
     Diagnostics diagnostics = diagnostics_into(&log);
     *problem = (Problem){.options = options_default()};
-    if (!problem_load(problem, (Input){"test.charade", source, strlen(source)}, INPUT_CHARADE,
-                      &diagnostics))
+    if (!problem_load(problem,
+                      (Input){.path = "test.charade", .bytes = source, .length = strlen(source)},
+                      INPUT_CHARADE, &diagnostics))
         fail_msg("%s\n%s", text_string(&log), source);
     text_free(&log);
 }

@@ -77,7 +77,6 @@ static bool answer(void *context, const char *question, bool *yes) {
 static void learn_target(Target *target, Random *random, Problem *problem) {
     *problem = (Problem){.options = options_default(), .goal_value = NO_INDEX};
     problem->options.delta = DELTA;
-    problem->options.answers = "/dev/null";
     for (uint32_t v = 0; v < VARIABLES; v++)
         system_add_attribute(&problem->system, (char[]){'x', (char)('0' + v), '\0'},
                              ATTRIBUTE_BOOLEAN);

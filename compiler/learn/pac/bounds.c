@@ -19,12 +19,12 @@ double count_nats(double count) {
     return log((count + 1) * (count + 2));
 }
 
-// Names cells of the table: how many, then the example and the attribute of each.
+// Names cells of the table: how many, then which, in no order and maybe more than once.
 static double cells_nats(const Complexity *complexity, double cells, double examples) {
     if (cells == 0)
         return -log1p(-MINOR_SHARE);
     return count_nats(cells - 1) - log(MINOR_SHARE) +
-           cells * log(examples * complexity->attributes);
+           log_choose(examples * complexity->attributes + cells - 1, cells);
 }
 
 double error_bound(const Complexity *complexity, Argument argument, double examples, double delta) {

@@ -212,7 +212,7 @@ static bool prepare(Learner *learner) {
 // order of the terms names the same result.
 static double description_nats(const Learner *learner, uint32_t terms) {
     const Concept *concept = &learner->concept;
-    double symbols = 2;
+    double symbols = 2.0 + learner->thresholds;
     for (uint32_t a = 0; a < concept->system->attributes.count; a++) {
         const Attribute *attribute = attribute_at(concept->system, a);
         if (concept->describes[a])

@@ -37,6 +37,13 @@ uint32_t flag_true_value(const Attribute *attribute) {
     return second == VALUE_TRUE;
 }
 
+uint32_t flag_value_named(const Attribute *attribute, const char *word) {
+    const uint32_t truth = flag_word_truth(word), true_value = flag_true_value(attribute);
+    if (truth == NO_INDEX || true_value == NO_INDEX)
+        return NO_INDEX;
+    return truth == VALUE_TRUE ? true_value : !true_value;
+}
+
 bool flags_complete(RuleSystem *system) {
     for (uint32_t a = 0; a < system->attributes.count; a++) {
         const Attribute *attribute = attribute_at(system, a);

@@ -9,6 +9,8 @@ uint32_t flag_word_truth(const char *word);
 uint32_t flag_reply_truth(const char *line);
 // The value of a flag that means true; NO_INDEX for any other attribute.
 uint32_t flag_true_value(const Attribute *attribute);
+// The value of a flag that means what the word does, however it is spelled; else NO_INDEX.
+uint32_t flag_value_named(const Attribute *attribute, const char *word);
 // Gives a column that only ever said "yes" its "no", and so on: were that left undeclared, a case
 // with it would count as unknown, and pass. False when memory ran out.
 bool flags_complete(RuleSystem *system);

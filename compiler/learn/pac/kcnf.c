@@ -81,9 +81,11 @@ static bool write_clauses(Learner *learner) {
     LIST_FOR_EACH (const Term, term, &learner->strongest) {
         Condition conditions[MAX_CLAUSE_LITERALS];
         uint32_t count = 0;
-        for (uint32_t i = term->count; i-- > 0;)
-            count += part_conditions(vocabulary, &vocabulary->parts.items[term->parts[i]],
-                                     conditions + count);
+        for (uint32_t i = term->count; i-- > 0;) {
+            const Part *part = &vocabulary->parts.items[term->parts[i]];
+            for (uint32_t j = 0; j < part->cost; j++)
+                conditions[count++] = vocabulary->descriptors.items[part->descriptors[j]].condition;
+        }
         if (!forbid(learner, conditions, count))
             return false;
     }

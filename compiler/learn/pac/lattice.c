@@ -44,7 +44,7 @@ bool lattice_build(Lattice *lattice, const Vocabulary *vocabulary, uint32_t k,
     }
     for (uint32_t cost = 1; cost <= lattice->k; cost++) {
         Level *level = &lattice->levels[cost];
-        level->alive = POOL_NEW(&lattice->pool, uint64_t, bits_words(level->size));
+        level->alive = POOL_NEW(&lattice->pool, uint64_t, bits_words(level->size) + 1);
         if (!level->alive)
             return report_out_of_memory(diagnostics);
         bits_add_range(level->alive, 0, level->size);
@@ -90,34 +90,39 @@ void lattice_run(const Lattice *lattice, uint32_t cost, uint32_t rank, Run *run)
     run->end = run->first + (stem->cost == cost ? 1 : lattice->levels[1].below[end_part]);
 }
 
-void lattice_term(const Lattice *lattice, const Run *run, uint32_t cost, uint32_t rank,
-                  Term *term) {
-    *term = run->stem;
-    if (term->cost < cost)
-        term->parts[term->count++] = lattice->vocabulary->descriptors.items[rank - run->first].part;
-    term->cost = cost;
-}
-
-bool lattice_survives(const Lattice *lattice, const Term *term, uint32_t position) {
-    const Part *parts = lattice->vocabulary->parts.items;
-    const uint32_t cost =
-        term->cost - (position == NO_INDEX ? 0 : parts[term->parts[position]].cost);
-    uint32_t rank = 0, left = cost;
+// The rank of a term that has this cost without its part at `skipped`, which may be NO_INDEX. For a
+// stem, which costs one less than that, it is the first rank of its run.
+static uint32_t rank_of(const Lattice *lattice, const Term *term, uint32_t skipped, uint32_t cost) {
+    uint32_t rank = 0;
     for (uint32_t i = 0; i < term->count; i++) {
-        if (i == position)
+        if (i == skipped)
             continue;
-        rank += lattice->levels[left].below[term->parts[i]];
-        left -= parts[term->parts[i]].cost;
+        rank += lattice->levels[cost].below[term->parts[i]];
+        cost -= lattice->vocabulary->parts.items[term->parts[i]].cost;
     }
-    // Any example falsifies the empty clause.
-    return cost && bits_has(lattice->levels[cost].alive, rank);
+    return rank;
 }
 
-bool lattice_has_shorter(const Lattice *lattice, const Term *term) {
-    for (uint32_t position = 0; position < term->count; position++)
-        if (lattice_survives(lattice, term, position))
-            return true;
-    return false;
+// Any example falsifies the empty clause.
+static bool survives(const Lattice *lattice, const Term *term) {
+    return term->cost && bits_has(lattice->levels[term->cost].alive,
+                                  rank_of(lattice, term, NO_INDEX, term->cost));
+}
+
+void lattice_frontier(const Lattice *lattice, const Run *run, uint32_t cost, uint32_t end,
+                      Frontier *frontier) {
+    const Term *stem = &run->stem;
+    frontier->alive = lattice->levels[cost].alive;
+    frontier->first = run->first;
+    frontier->end = stem->cost < cost && survives(lattice, stem) ? 0 : end;
+    frontier->count = 0;
+    for (uint32_t i = 0; i < stem->count; i++) {
+        const uint32_t less = cost - lattice->vocabulary->parts.items[stem->parts[i]].cost;
+        if (!less)
+            continue;
+        frontier->shorter[frontier->count] = lattice->levels[less].alive;
+        frontier->firsts[frontier->count++] = rank_of(lattice, stem, i, less);
+    }
 }
 
 // Whether the term survives with the part at `position` widened to more cells.
@@ -132,17 +137,15 @@ static bool has_wider(const Lattice *lattice, const Term *term, uint32_t positio
             break;
         if (&parts[p] != part &&
             bits_within(part->cells, parts[p].cells, bits_words(axis->cell_count)) &&
-            lattice_survives(lattice, &wider, NO_INDEX))
+            survives(lattice, &wider))
             return true;
     }
     return false;
 }
 
-// Neighbours suffice. If a wider term survives, so does this one with any one part taken from it,
-// and one of those costs no more than the dearer of the two.
+// For a term of the frontier. Neighbours suffice. If a wider term survives, so does this one with
+// any one part taken from it, and one of those costs no more than the dearer of the two.
 static bool is_strongest(const Lattice *lattice, const Term *term) {
-    if (lattice_has_shorter(lattice, term))
-        return false;
     for (uint32_t position = 0; position < term->count; position++)
         if (has_wider(lattice, term, position))
             return false;
@@ -160,13 +163,14 @@ static int compare_terms(const void *left, const void *right) {
 }
 
 static void collect_run(Lattice *lattice, const Run *run, uint32_t cost, TermList *terms) {
-    if (run->stem.cost < cost && lattice_survives(lattice, &run->stem, NO_INDEX))
-        return;
-    const uint64_t *alive = lattice->levels[cost].alive;
-    const size_t words = bits_words(run->end);
-    for (uint32_t rank = run->first; (rank = bits_next(alive, words, rank)) < run->end; rank++) {
-        Term term;
-        lattice_term(lattice, run, cost, rank, &term);
+    Frontier frontier;
+    lattice_frontier(lattice, run, cost, run->end, &frontier);
+    for (uint32_t rank = run->first; (rank = frontier_next(&frontier, rank)) != NO_INDEX; rank++) {
+        Term term = run->stem;
+        if (term.cost < cost)
+            term.parts[term.count++] =
+                lattice->vocabulary->descriptors.items[rank - run->first].part;
+        term.cost = cost;
         if (is_strongest(lattice, &term))
             LIST_PUSH(&lattice->pool, terms, term);
     }

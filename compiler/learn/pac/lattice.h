@@ -17,7 +17,7 @@ typedef struct Term {
 
 typedef struct Level {
     uint32_t *below; // for each part and one more: the terms here whose first part precedes it
-    uint64_t *alive;
+    uint64_t *alive; // with a spare word
     uint32_t size, alive_count;
 } Level;
 
@@ -45,13 +45,38 @@ uint64_t lattice_survivors(const Lattice *lattice);
 
 // Moves `run`, which may be zeroed, to the one that holds a rank.
 void lattice_run(const Lattice *lattice, uint32_t cost, uint32_t rank, Run *run);
-// The term of a rank within its run.
-void lattice_term(const Lattice *lattice, const Run *run, uint32_t cost, uint32_t rank, Term *term);
 
-// Whether the term survives without its part at `position`, or whole if that is NO_INDEX.
-bool lattice_survives(const Lattice *lattice, const Term *term, uint32_t position);
-// Whether it survives without some one part. This reads only the levels below the term's.
-bool lattice_has_shorter(const Lattice *lattice, const Term *term);
+// The live clauses of a run that have no live shorter clause within them. The others can neither
+// die yet, nor be among the strongest. Without any one part of its stem, a run is a run of a lower
+// level, so this is worked out a word at a time.
+typedef struct Frontier {
+    const uint64_t *alive;
+    uint32_t first, end;
+    uint32_t count;                               // of those lower runs:
+    const uint64_t *shorter[MAX_CLAUSE_LITERALS]; // their levels' bits,
+    uint32_t firsts[MAX_CLAUSE_LITERALS];         // and their first ranks
+} Frontier;
+
+// Of the run's ranks below `end`. It reads no bit of its own level beyond the word of the last.
+void lattice_frontier(const Lattice *lattice, const Run *run, uint32_t cost, uint32_t end,
+                      Frontier *frontier);
+
+// The first rank of the frontier at or after `rank`, or NO_INDEX.
+static inline uint32_t frontier_next(const Frontier *frontier, uint32_t rank) {
+    for (; rank < frontier->end; rank += 64 - rank % 64) {
+        uint64_t bits = frontier->alive[rank / 64] >> rank % 64;
+        for (uint32_t i = 0; bits && i < frontier->count; i++) {
+            const uint32_t at = frontier->firsts[i] + (rank - frontier->first);
+            const uint64_t *words = frontier->shorter[i] + at / 64;
+            bits &= ~(words[0] >> at % 64 | words[1] << 1 << (63 - at % 64));
+        }
+        if (bits) {
+            rank += (uint32_t)__builtin_ctzll(bits);
+            return rank < frontier->end ? rank : NO_INDEX;
+        }
+    }
+    return NO_INDEX;
+}
 
 typedef LIST(Term) TermList;
 

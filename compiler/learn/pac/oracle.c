@@ -20,13 +20,13 @@ static bool start_program(Oracle *oracle) {
     return process_start(&oracle->process, &program, concept->diagnostics);
 }
 
-// An expert's answers are always kept, by default beside the input.
+// An expert's answers are kept by default, beside the input.
 static const char *answers_path(Concept *concept) {
     const Problem *problem = concept->problem;
-    if (problem->options.answers || problem->options.oracle || problem->options.oracle_program)
+    if (problem->options.answers || problem->options.oracle || problem->options.oracle_program ||
+        !problem->files.count || strcmp(problem->files.items[0], "-") == 0)
         return problem->options.answers;
-    const bool named = problem->files.count && strcmp(problem->files.items[0], "-") != 0;
-    return pool_format(&concept->pool, "%s.answers", named ? problem->files.items[0] : "charade");
+    return pool_format(&concept->pool, "%s.answers", problem->files.items[0]);
 }
 
 bool oracle_open(Oracle *oracle, Concept *concept) {
@@ -44,11 +44,11 @@ bool oracle_open(Oracle *oracle, Concept *concept) {
         return report_out_of_memory(concept->diagnostics);
     if (path && !answers_open(&oracle->answers, path, concept->diagnostics))
         return false;
-    if (expert) {
+    if (expert && path)
         report_summary(concept->diagnostics,
                        "Your answers are kept in %s, and not asked for again.", path);
+    if (expert)
         return true;
-    }
     return options->oracle ? rule_oracle_start(&oracle->rules, concept) : start_program(oracle);
 }
 
@@ -116,8 +116,8 @@ static bool ask_expert(Oracle *oracle, const Datum *data, bool *yes) {
     if (question->failed)
         return report_out_of_memory(diagnostics);
     return diagnostics->on_question(diagnostics->context, text_string(question), yes) ||
-           report_error(diagnostics, NOWHERE, "no answer; run this again to go on from those in %s",
-                        oracle->answers.path);
+           report_error(diagnostics, NOWHERE, "no answer came%s",
+                        oracle->answers.path ? "; the same command will go on from here" : "");
 }
 
 bool oracle_ask(Oracle *oracle, const Datum *data, bool *yes) {

@@ -15,10 +15,8 @@ static Datum translate(const Attribute *from, const Attribute *to, Datum datum) 
         Datum parsed = {0};
         return number_parse(name, strlen(name), &parsed.number) ? parsed : UNKNOWN_DATUM;
     }
-    const uint32_t truth = flag_word_truth(name), true_value = flag_true_value(to);
-    if (truth != NO_INDEX && true_value != NO_INDEX)
-        return (Datum){.value = truth == VALUE_TRUE ? true_value : !true_value};
-    return (Datum){.value = attribute_find_value(to, name)};
+    const uint32_t value = attribute_find_value(to, name);
+    return (Datum){.value = value == NO_INDEX ? flag_value_named(to, name) : value};
 }
 
 // Our goal if the rules conclude on it; else their own one goal, if that is a flag.

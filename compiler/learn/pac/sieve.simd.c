@@ -65,10 +65,10 @@ static void gather_covers(const Sieve *sieve, const Term *term, Covers *covers) 
     }
 }
 
-// Whether the covers share an example within a range of words; the first is a witness.
-static inline bool finds_witness(const Sieve *sieve, const Covers *covers, size_t first,
-                                 size_t end) {
-    for (size_t w = first; w < end; w += VECTOR_WORDS) {
+// Whether the covers share an example of the batch; the first is a witness.
+static inline bool finds_witness(const Sieve *sieve, const Covers *covers) {
+    const size_t words = bits_words(sieve->count);
+    for (size_t w = 0; w < words; w += VECTOR_WORDS) {
         Vector common = ~(Vector){0};
         for (uint32_t i = 0; i < covers->count; i++)
             common &= vector_load(covers->of[i] + w);
@@ -121,35 +121,24 @@ static void sift_heads(Slice *slice, const Covers *covers, uint32_t first, uint3
     }
 }
 
-// A clause cannot die while a shorter one within it lives. That is worth looking up only once a
-// first block of examples has spared it.
-static bool is_falsified(const Slice *slice, const Covers *covers, uint32_t rank) {
-    const Sieve *sieve = slice->sieve;
-    if (finds_witness(sieve, covers, 0, BLOCK_WORDS))
-        return true;
-    Term term;
-    lattice_term(sieve->lattice, &slice->run, slice->cost, rank, &term);
-    return !lattice_has_shorter(sieve->lattice, &term) &&
-           finds_witness(sieve, covers, BLOCK_WORDS, bits_words(sieve->count));
-}
-
 // The ranks from `first` to `end` lie in the slice's run.
 static void sift_run(Slice *slice, uint32_t first, uint32_t end) {
     const Sieve *sieve = slice->sieve;
     const Run *run = &slice->run;
     const bool has_tail = run->stem.cost < slice->cost;
-    if (has_tail && sieve->examples && lattice_survives(sieve->lattice, &run->stem, NO_INDEX))
-        return;
     Covers covers;
     gather_covers(sieve, &run->stem, &covers);
     if (has_tail && !sieve->examples)
         sift_heads(slice, &covers, first, end);
+    if (bits_next(slice->alive, bits_words(end), first) >= end)
+        return;
     covers.count = slice->cost;
-    for (uint32_t rank = first; (rank = bits_next(slice->alive, bits_words(end), rank)) < end;
-         rank++) {
+    Frontier frontier;
+    lattice_frontier(sieve->lattice, run, slice->cost, end, &frontier);
+    for (uint32_t rank = first; (rank = frontier_next(&frontier, rank)) != NO_INDEX; rank++) {
         if (has_tail)
             covers.of[slice->cost - 1] = sieve->covers + (rank - run->first) * sieve->cover_stride;
-        if (is_falsified(slice, &covers, rank)) {
+        if (finds_witness(sieve, &covers)) {
             bits_remove(slice->alive, rank);
             slice->dead++;
         }

@@ -87,10 +87,9 @@ static void add_descriptor(Builder *builder, Condition condition) {
         LIST_PUSH(&vocabulary->pool, &vocabulary->descriptors, descriptor);
 }
 
-// The greatest cost of a part. Two bounds give every interval.
+// The greatest cost of a part. Two cuts give every interval.
 static uint32_t greatest_cost(const Attribute *attribute, uint32_t k) {
-    const bool linear = attribute->kind == ATTRIBUTE_NUMBER || attribute->kind == ATTRIBUTE_ORDERED;
-    return linear && k > 2 ? 2 : k;
+    return attribute->kind == ATTRIBUTE_NUMBER && k > 2 ? 2 : k;
 }
 
 // About what the parts will take: one for each choice of values to leave out.
@@ -180,20 +179,4 @@ bool vocabulary_build(Vocabulary *vocabulary, const RuleSystem *system, const bo
             return false;
     }
     return true;
-}
-
-uint32_t part_conditions(const Vocabulary *vocabulary, const Part *part, Condition *conditions) {
-    const Axis *axis = &vocabulary->axes.items[part->axis];
-    const size_t words = bits_words(axis->cell_count);
-    const bool ordered =
-        attribute_at(vocabulary->system, axis->attribute)->kind == ATTRIBUTE_ORDERED;
-    if (ordered && bits_count(part->cells, words) == 1) {
-        conditions[0] = (Condition){.attribute = axis->attribute,
-                                    .op = OP_EQUAL,
-                                    .value = bits_next(part->cells, words, 0)};
-        return 1;
-    }
-    for (uint32_t i = 0; i < part->cost; i++)
-        conditions[i] = vocabulary->descriptors.items[part->descriptors[i]].condition;
-    return part->cost;
 }

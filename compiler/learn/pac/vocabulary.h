@@ -42,7 +42,5 @@ typedef struct Vocabulary {
 bool vocabulary_build(Vocabulary *vocabulary, const RuleSystem *system, const bool *describes,
                       uint32_t k, Diagnostics *diagnostics);
 
-// Writes a part's conditions, at most `cost`, and returns how many.
-uint32_t part_conditions(const Vocabulary *vocabulary, const Part *part, Condition *conditions);
 // The interval that holds a number: how many cuts lie below it.
 uint32_t cell_of_number(const Attribute *attribute, double number);

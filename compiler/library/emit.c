@@ -1,0 +1,70 @@
+// A model through a back end, into memory or a file.
+#include "compiler/library/library.h"
+
+#include "compiler/emission.h"
+
+#include <stdlib.h>
+
+// A back end may add examples and a review to the problem, so it gets a copy of the shared model.
+static bool copy_problem(Problem *copy, charade_session *session, const charade_model *model) {
+    *copy = (Problem){.options = session->options, .goal_value = NO_INDEX};
+    bool ok = system_copy(&copy->system, &model->problem.system) &&
+              examples_widen(&copy->examples, &copy->system);
+    LIST_FOR_EACH (const char *, file, &model->problem.files)
+        ok = ok && LIST_PUSH(&copy->system.pool, &copy->files, *file);
+    const char *examples = session->options.examples;
+    ok = ok && (!examples || LIST_PUSH(&copy->system.pool, &copy->files, examples));
+    return ok || report_out_of_memory(&session->diagnostics);
+}
+
+charade_status charade_save(charade_session *session, const charade_model *model,
+                            const char *path) {
+    Diagnostics *diagnostics = session_enter(session);
+    const Backend *backend = emission_backend(session->options.to, path, diagnostics);
+    if (!backend)
+        return session_leave(session, false, CHARADE_BAD_CALL);
+    Problem problem;
+    StagedFile files[EMISSION_FILES] = {0};
+    bool ok = copy_problem(&problem, session, model);
+    Emission emission = emission_start(&problem, &problem.options, diagnostics);
+    ok = ok && emission_open(&emission, &problem, backend, path, staged_file_open, files) &&
+         emission_write(&emission, &problem, backend);
+    ok = staged_files_close(files, EMISSION_FILES, ok, diagnostics);
+    problem_free(&problem);
+    return session_leave(session, ok, CHARADE_FAILED);
+}
+
+static ssize_t append(void *text, const char *bytes, size_t length) {
+    text_add_bytes(text, bytes, length);
+    return (ssize_t)length;
+}
+
+// Not open_memstream, which can lose text to a failed allocation without saying so.
+static bool emit_text(Problem *problem, const Backend *backend, Text *text,
+                      Diagnostics *diagnostics) {
+    Emission emission = emission_start(problem, &problem->options, diagnostics);
+    emission.out = fopencookie(text, "w", (cookie_io_functions_t){.write = append});
+    if (!emission.out)
+        return report_out_of_memory(diagnostics);
+    const bool ok = emission_write(&emission, problem, backend);
+    fclose(emission.out);
+    text_add(text, "");
+    return ok && (!text->failed || report_out_of_memory(diagnostics));
+}
+
+charade_status charade_emit(charade_session *session, const charade_model *model,
+                            const char *format, char **result, size_t *length) {
+    Diagnostics *diagnostics = session_enter(session);
+    const Backend *backend = emission_backend(format, NULL, diagnostics);
+    Problem problem = {0};
+    Text text = {0};
+    const bool ok = backend && copy_problem(&problem, session, model) &&
+                    emit_text(&problem, backend, &text, diagnostics);
+    problem_free(&problem);
+    if (!ok)
+        text_free(&text);
+    *result = text.bytes;
+    if (length)
+        *length = text.length;
+    return session_leave(session, ok, backend ? CHARADE_FAILED : CHARADE_BAD_CALL);
+}

@@ -1,0 +1,32 @@
+// What the files behind include/charade.h share.
+#pragma once
+
+#include "compiler/problem.h"
+#include "runtime/plan.h"
+#include "support/text.h"
+
+#include <charade.h>
+#include <locale.h>
+
+struct charade_session {
+    Pool pool; // the options' text
+    Options options;
+    charade_callbacks callbacks;
+    Diagnostics diagnostics; // of the current call
+    Text errors;
+    locale_t plain, host;
+};
+
+struct charade_model {
+    Problem problem; // without its examples
+    Plan plan;
+};
+
+// Every call that can report stands between these two, and so runs in the "C" locale.
+Diagnostics *session_enter(charade_session *session);
+// `failure` is the status unless it is `ok`, or memory ran out.
+charade_status session_leave(charade_session *session, bool ok, charade_status failure);
+
+// Adds the columns to a problem that has only its options.
+bool columns_read(Problem *problem, const charade_column *columns, size_t column_count,
+                  size_t row_count, Diagnostics *diagnostics);

@@ -1,0 +1,121 @@
+// Models: making them, and what they declare.
+#include "compiler/library/library.h"
+
+#include "compiler/learn/learn.h"
+
+#include <stdlib.h>
+
+void charade_model_free(charade_model *model) {
+    if (!model)
+        return;
+    plan_free(&model->plan);
+    problem_free(&model->problem);
+    free(model);
+}
+
+// NULL, and reported, when memory ran out.
+static charade_model *begin_model(charade_session *session) {
+    Diagnostics *diagnostics = session_enter(session);
+    charade_model *model = calloc(1, sizeof *model);
+    if (model)
+        model->problem.options = session->options;
+    else
+        report_out_of_memory(diagnostics);
+    return model;
+}
+
+// Lets go of all that points to the caller's memory or the session's.
+static charade_status end_model(charade_session *session, charade_model *model, bool ok,
+                                charade_model **result) {
+    if (ok) {
+        problem_drop_examples(&model->problem);
+        model->problem.options = options_default();
+        ok = plan_build(&model->plan, &model->problem.system) ||
+             report_out_of_memory(&session->diagnostics);
+    }
+    if (!ok)
+        charade_model_free(model);
+    *result = ok ? model : NULL;
+    return session_leave(session, ok, CHARADE_FAILED);
+}
+
+charade_status charade_learn(charade_session *session, const char *name, const void *bytes,
+                             size_t length, charade_model **result) {
+    charade_model *model = begin_model(session);
+    if (model)
+        model->problem.will_learn = true;
+    const bool ok =
+        model &&
+        problem_load(&model->problem, (Input){.path = name, .bytes = bytes, .length = length},
+                     input_format(name, INPUT_CSV), &session->diagnostics) &&
+        learn(&model->problem, &session->diagnostics);
+    return end_model(session, model, ok, result);
+}
+
+charade_status charade_learn_columns(charade_session *session, const charade_column *columns,
+                                     size_t column_count, size_t row_count,
+                                     charade_model **result) {
+    charade_model *model = begin_model(session);
+    const bool ok =
+        model &&
+        columns_read(&model->problem, columns, column_count, row_count, &session->diagnostics) &&
+        learn(&model->problem, &session->diagnostics);
+    return end_model(session, model, ok, result);
+}
+
+charade_status charade_load(charade_session *session, const char *name, const void *bytes,
+                            size_t length, charade_model **result) {
+    charade_model *model = begin_model(session);
+    const InputFormat format = input_format(name, INPUT_CHARADE);
+    // A goal that was set for learning another model says nothing about this one.
+    if (model)
+        model->problem.options = options_default();
+    const bool ok =
+        model && require_rules(name, format, &session->diagnostics) &&
+        problem_load(&model->problem, (Input){.path = name, .bytes = bytes, .length = length},
+                     format, &session->diagnostics);
+    return end_model(session, model, ok, result);
+}
+
+uint32_t charade_rule_count(const charade_model *model) {
+    return model->problem.system.rules.count;
+}
+
+uint32_t charade_attribute_count(const charade_model *model) {
+    return model->problem.system.attributes.count;
+}
+
+// NULL when out of range.
+static const Attribute *declaration(const charade_model *model, uint32_t attribute) {
+    return attribute < charade_attribute_count(model)
+               ? attribute_at(&model->problem.system, attribute)
+               : NULL;
+}
+
+const char *charade_attribute_name(const charade_model *model, uint32_t attribute) {
+    return declaration(model, attribute) ? declaration(model, attribute)->name : NULL;
+}
+
+uint32_t charade_find_attribute(const charade_model *model, const char *name) {
+    return system_find_attribute(&model->problem.system, name);
+}
+
+uint32_t charade_value_count(const charade_model *model, uint32_t attribute) {
+    return declaration(model, attribute) ? declaration(model, attribute)->values.count : 0;
+}
+
+const char *charade_value_name(const charade_model *model, uint32_t attribute, uint32_t value) {
+    return value < charade_value_count(model, attribute)
+               ? declaration(model, attribute)->values.items[value].name
+               : NULL;
+}
+
+uint32_t charade_find_value(const charade_model *model, uint32_t attribute, const char *name) {
+    return declaration(model, attribute) ? attribute_find_value(declaration(model, attribute), name)
+                                         : CHARADE_NONE;
+}
+
+uint32_t charade_output(const charade_model *model, uint32_t position) {
+    return position < model->plan.outputs.count ? model->plan.outputs.items[position]
+                                                : CHARADE_NONE;
+}

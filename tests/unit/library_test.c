@@ -1,0 +1,239 @@
+// The library, through include/charade.h alone.
+#include "tests/support/unit.h"
+
+#include <charade.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+static const char WEATHER[] =
+    "sky,wind,play\n"
+    "sun,1,go\nsun,2,go\nsun,3,go\nsun,20,stay\nsun,30,stay\nsun,40,stay\n"
+    "rain,1,stay\nrain,2,stay\nrain,3,stay\nrain,30,stay\n?,2,stay\nsun,?,go\n";
+
+static const char RULES[] = "attribute hot: boolean\nattribute load: number\n"
+                            "attribute fan: off | on\nattribute speed: number\ngoal fan\n"
+                            "rule r1: if hot then fan = on and speed = 1.5\n"
+                            "rule r2: if load < 0 then fan = off\n"
+                            "rule r3: if load > 5 then fan = on certainty 0.6\n";
+enum { HOT, LOAD, FAN, SPEED, WIDTH };
+
+static int open_session(void **state) {
+    *state = charade_session_new();
+    return !*state;
+}
+
+static int close_session(void **state) {
+    charade_session_free(*state);
+    return 0;
+}
+
+static charade_model *load_rules(charade_session *session) {
+    charade_model *model;
+    assert_int_equal(charade_load(session, "rules", RULES, strlen(RULES), &model), CHARADE_OK);
+    return model;
+}
+
+// Frees the model.
+static char *text_of(charade_session *session, charade_model *model) {
+    char *text;
+    size_t length;
+    assert_int_equal(charade_emit(session, model, "charade", &text, &length), CHARADE_OK);
+    assert_int_equal(length, strlen(text));
+    charade_model_free(model);
+    return text;
+}
+
+static void arrays_give_the_rules_of_the_same_table(void **state) {
+    const char *const sky[] = {"sun",  "sun",  "sun",  "sun",  "sun", "sun",
+                               "rain", "rain", "rain", "rain", NULL,  "sun"};
+    const double wind[] = {1, 2, 3, 20, 30, 40, 1, 2, 3, 30, 2, NAN};
+    const char *const play[] = {"go",   "go",   "go",   "stay", "stay", "stay",
+                                "stay", "stay", "stay", "stay", "stay", "go"};
+    const charade_column columns[] = {
+        {"sky", NULL, sky}, {"wind", wind, NULL}, {"play", NULL, play}};
+    const char *const runs[][2] = {{"approximate", "play"}, {"exact", "play"}, {"kcnf", "play=go"}};
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
+        assert_int_equal(charade_set_option(*state, "method", runs[i][0]), CHARADE_OK);
+        assert_int_equal(charade_set_option(*state, "goal", runs[i][1]), CHARADE_OK);
+        charade_model *from_text, *from_arrays;
+        assert_int_equal(charade_learn(*state, "w.csv", WEATHER, strlen(WEATHER), &from_text),
+                         CHARADE_OK);
+        assert_int_equal(
+            charade_learn_columns(*state, columns, COUNT_OF(columns), COUNT_OF(wind), &from_arrays),
+            CHARADE_OK);
+        assert_true(charade_rule_count(from_text) > 1);
+        char *expected = text_of(*state, from_text), *text = text_of(*state, from_arrays);
+        assert_string_equal(text, expected);
+        free(expected);
+        free(text);
+    }
+}
+
+static void a_model_says_what_it_declares(void **state) {
+    charade_model *model = load_rules(*state);
+    assert_int_equal(charade_attribute_count(model), WIDTH);
+    assert_int_equal(charade_find_attribute(model, "fan"), FAN);
+    assert_int_equal(charade_find_attribute(model, "Fan"), CHARADE_NONE);
+    assert_string_equal(charade_attribute_name(model, LOAD), "load");
+    assert_null(charade_attribute_name(model, CHARADE_NONE));
+    assert_int_equal(charade_value_count(model, LOAD), 0);
+    assert_string_equal(charade_value_name(model, HOT, 1), "true");
+    assert_null(charade_value_name(model, HOT, 2));
+    assert_int_equal(charade_find_value(model, FAN, "on"), 1);
+    assert_int_equal(charade_output(model, 0), FAN);
+    assert_int_equal(charade_output(model, 1), SPEED);
+    assert_int_equal(charade_output(model, 2), CHARADE_NONE);
+    charade_model_free(model);
+}
+
+static void a_case_is_answered_and_explained(void **state) {
+    charade_model *model = load_rules(*state);
+    charade_case *item = charade_case_new(*state, model);
+    assert_null(charade_explain(item));
+    assert_int_equal(charade_set_text(item, FAN, "off"), CHARADE_OK); // never looked at
+    assert_int_equal(charade_set_text(item, LOAD, "7"), CHARADE_OK);
+    assert_true(charade_run(item));
+    assert_string_equal(charade_answer_for(item, FAN).label, "on");
+    assert_float_equal(charade_answer_for(item, FAN).certainty, 0.6, 0.001);
+    assert_non_null(strstr(charade_explain(item), "r3"));
+
+    assert_int_equal(charade_set_number(item, HOT, 1), CHARADE_OK);
+    assert_int_equal(charade_set_number(item, LOAD, -1), CHARADE_OK);
+    assert_false(charade_run(item));
+    assert_true(charade_answer_for(item, FAN).conflict && !charade_answer_for(item, FAN).known);
+    assert_true(charade_answer_for(item, SPEED).number == 1.5);
+
+    assert_int_equal(charade_set_text(item, HOT, "very"), CHARADE_FAILED);
+    assert_int_equal(charade_set_number(item, LOAD, INFINITY), CHARADE_FAILED);
+    assert_int_equal(charade_set_number(item, WIDTH, 0), CHARADE_BAD_CALL);
+    assert_true(charade_run(item));
+    assert_false(charade_answer_for(item, FAN).known);
+    charade_case_free(item);
+
+    assert_int_equal(charade_set_option(*state, "min-certainty", "0.7"), CHARADE_OK);
+    item = charade_case_new(*state, model);
+    const double rows[][WIDTH] = {{0, 7, NAN, NAN}, {1, 7, 9, NAN}, {0.5, -1, NAN, NAN}};
+    charade_answer answers[3];
+    assert_int_equal(charade_run_rows(item, &rows[0][0], 2, FAN, answers), CHARADE_OK);
+    assert_int_equal(charade_run_rows(item, &rows[2][0], 1, FAN, answers + 2), CHARADE_FAILED);
+    assert_int_equal(answers[0].value, CHARADE_NONE);
+    assert_int_equal(answers[1].value, 1);
+    assert_int_equal(answers[2].value, 0);
+    charade_case_free(item);
+    charade_model_free(model);
+}
+
+static void assert_fails(charade_session *session, charade_status status, charade_status expected,
+                         const char *cause) {
+    assert_int_equal(status, expected);
+    if (!strstr(charade_error(session), cause))
+        fail_msg("%s", charade_error(session));
+}
+
+static void failures_say_why(void **state) {
+    charade_session *session = *state;
+    charade_model *model = load_rules(session);
+    char *text;
+    assert_fails(session, charade_emit(session, model, "cobol", &text, NULL), CHARADE_BAD_CALL,
+                 "no format 'cobol'");
+    assert_null(text);
+    assert_fails(session, charade_save(session, model, "/dev/full"), CHARADE_FAILED,
+                 "No space left");
+    charade_model_free(model);
+    assert_fails(session, charade_set_option(session, "gaol", "x"), CHARADE_BAD_CALL,
+                 "did you mean 'goal'");
+    assert_fails(session, charade_set_option(session, "size", "huge"), CHARADE_BAD_CALL, "small|");
+    assert_fails(session, charade_learn(session, "t.csv", "a,b\n1,2\n1,2,3\n", 14, &model),
+                 CHARADE_FAILED, "t.csv:3");
+    assert_null(model);
+    assert_fails(session, charade_learn(session, "t.csv", "", 0, &model), CHARADE_FAILED, "empty");
+    assert_fails(session, charade_load(session, "t.csv", "a\n1\n", 4, &model), CHARADE_FAILED,
+                 "no rules");
+    const double infinite[] = {INFINITY};
+    const char *const latin[] = {"\xE9"};
+    const charade_column columns[] = {{"x", infinite, NULL}, {"y", NULL, latin}, {"z", NULL, NULL}};
+    const char *const causes[] = {"infinite", "UTF-8", "either"};
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        assert_fails(session, charade_learn_columns(session, &columns[i], 1, 1, &model),
+                     CHARADE_FAILED, causes[i]);
+    assert_int_equal(charade_set_option(session, "method", "dnf"), CHARADE_OK);
+    assert_string_equal(charade_error(session), "");
+    assert_fails(session, charade_learn(session, "t.csv", "a\n1\n", 4, &model), CHARADE_FAILED,
+                 "needs an oracle");
+}
+
+static void log_message(void *log, bool is_warning, const char *text) {
+    text_format(log, "%d %s", is_warning, text);
+}
+
+static bool needs_b(void *log, const char *question, bool *yes) {
+    (void)log;
+    *yes = strstr(question, "b = 1") != NULL;
+    return true;
+}
+
+static void the_host_hears_the_summary_and_answers_questions(void **state) {
+    Text log = {0};
+    charade_set_callbacks(
+        *state, (charade_callbacks){.message = log_message, .question = needs_b, .context = &log});
+    charade_set_option(*state, "method", "dnf");
+    charade_model *model;
+    assert_int_equal(charade_learn(*state, "t.csv", "a,b\n1,1\n", 8, &model), CHARADE_OK);
+    assert_non_null(strstr(text_string(&log), "0 Found 1 term"));
+    char *text = text_of(*state, model);
+    assert_non_null(strstr(text, "if b = 1 then positive"));
+    free(text);
+    text_free(&log);
+}
+
+// Returns its argument if all went well.
+static void *use_shared_model(void *model) {
+    charade_session *session = charade_session_new();
+    charade_case *item = charade_case_new(session, model);
+    charade_model *own = NULL;
+    bool ok = !charade_set_option(session, "goal", "play") &&
+              !charade_learn(session, "w.csv", WEATHER, strlen(WEATHER), &own);
+    static const char *const formats[] = {"charade", "json", "c",   "clips",
+                                          "ruleml",  "dmn",  "sql", "html"};
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        char *text = NULL;
+        ok = ok && !charade_emit(session, i % 2 ? own : model, formats[i], &text, NULL);
+        free(text);
+    }
+    for (int load = -50; load < 50; load++) {
+        charade_set_number(item, LOAD, load);
+        ok = ok && charade_run(item) && charade_explain(item) &&
+             charade_answer_for(item, FAN).known == (load < 0 || load > 5);
+    }
+    charade_model_free(own);
+    charade_case_free(item);
+    charade_session_free(session);
+    return ok ? model : NULL;
+}
+
+static void threads_share_a_model(void **state) {
+    charade_model *model = load_rules(*state);
+    pthread_t threads[4];
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, use_shared_model, model), 0);
+    for (size_t i = 0; i < COUNT_OF(threads); i++) {
+        void *result;
+        assert_int_equal(pthread_join(threads[i], &result), 0);
+        assert_ptr_equal(result, model);
+    }
+    charade_model_free(model);
+}
+
+#define WITH_SESSION(test) cmocka_unit_test_setup_teardown(test, open_session, close_session)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WITH_SESSION(arrays_give_the_rules_of_the_same_table),
+        WITH_SESSION(a_model_says_what_it_declares),
+        WITH_SESSION(a_case_is_answered_and_explained),
+        WITH_SESSION(failures_say_why),
+        WITH_SESSION(the_host_hears_the_summary_and_answers_questions),
+        WITH_SESSION(threads_share_a_model),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
