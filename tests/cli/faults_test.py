@@ -4,7 +4,6 @@ import os
 import resource
 import signal
 import subprocess
-import sys
 import time
 from pathlib import Path
 
@@ -88,7 +87,7 @@ class Allocations(FaultTest):
                 fine &= files in (before, whole[1])
             else:
                 fine = (result.returncode, files) == (1, before)
-                fine &= "memory" in result.stderr and "Sanitizer" not in result.stderr
+                fine &= "memory" in result.stderr.lower() and "Sanitizer" not in result.stderr
             if not fine:
                 faults.append(f"{position}: exit {result.returncode}: {result.stderr[-300:]}")
             position += stride
@@ -103,7 +102,7 @@ class Allocations(FaultTest):
             ("--method", "approximate"),
             ("--method", "kcnf", "--goal", "play=go"),
             ("--method", "dnf", "--goal", "play=go", "--answers", "/dev/null")
-            + ("--oracle-program", "sed -u s/.*/yes/"),
+            + ("--oracle-program", "sed -u 's/.*/yes/'"),
         ]:
             with self.subTest(flags):
                 self.fail_each(CHARADE, "learn", "days.charade", *flags, "-o", "out.charade")
@@ -158,9 +157,8 @@ class Interruptions(FaultTest):
 
     def test_a_signal_while_learning(self):
         # An oracle that never answers holds the program after it has opened its output.
-        oracle = f"{sys.executable} -c 'import sys; sys.stdin.read()'"
         sample = ROOT / "samples" / "configuration" / "valid.csv"
-        command = [CHARADE, "learn", sample, "--method", "dnf", "--oracle-program", oracle]
+        command = [CHARADE, "learn", sample, "--method", "dnf", "--oracle-program", "sed d"]
         for number in (signal.SIGINT, signal.SIGTERM):
             with subprocess.Popen(
                 [*command, "-o", "out.c"],
