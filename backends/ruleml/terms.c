@@ -29,6 +29,14 @@ static bool is_token(const char *name) {
     return true;
 }
 
+// RuleML2TPTP lowers a first capital, which could merge two names, and TPTP has only ASCII.
+static bool survives_tptp(const char *name) {
+    for (const char *at = name; *at; at++)
+        if ((uint8_t)*at > '~')
+            return false;
+    return !isupper((uint8_t)*name);
+}
+
 static const char *encode(Text *text, const char *prefix, const char *name, bool first_too) {
     text_add(text_clear(text), prefix);
     for (const char *at = name; *at; at++) {
@@ -44,7 +52,7 @@ void write_name(Writer *writer, const char *element, const char *name) {
     const bool reserved = !strcmp(element, "Rel") &&
                           (!strncmp(name, OWN_PREFIX, strlen(OWN_PREFIX)) ||
                            (writer->dialect == DIALECT_OOJDREW && is_oojdrew_builtin(name)));
-    if (!reserved && is_token(name)) {
+    if (!reserved && is_token(name) && (writer->dialect != DIALECT_TPTP || survives_tptp(name))) {
         xml_leaf(&writer->xml, element, name);
         return;
     }
