@@ -229,7 +229,6 @@ void c_fill_chain(CModel *model) {
     text_add_count(form_field(form, "@span_count@"), chain.span_count);
     text_add_count(form_field(form, "@flag_count@"), chain.flag_count);
     form_flag(form, "@narrowing@", chain.narrowing);
-    text_add(form_field(form, "@word_type@"), "uint8_t");
-    text_add_count(form_field(form, "@word_count@"), (model->system->rules.count + 7) / 8);
+    text_add_count(form_field(form, "@fired_bytes@"), (model->system->rules.count + 7) / 8);
     form_fill(form, backends_c_chain_c_in, form_field(form, "@engine@"));
 }

@@ -23,8 +23,7 @@ static void fill_empty(CModel *model) {
     LIST_FOR_EACH (const uint32_t, goal, &model->layout.plan.outputs)
         text_format(answers, "    result->%s.value = %s;\n", model->attributes[*goal].field,
                     model->attributes[*goal].unknown);
-    text_add(form_field(form, "@word_type@"), "uint8_t");
-    text_add(form_field(form, "@word_count@"), "1");
+    text_add(form_field(form, "@fired_bytes@"), "1");
     form_fill(form, backends_c_empty_c_in, form_field(form, "@engine@"));
 }
 

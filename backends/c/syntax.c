@@ -61,7 +61,7 @@ void c_add_string_item(Text *out, const char *string) {
 void c_add_number_item(Text *out, double number) {
     c_next_item(out);
     if (isinf(number))
-        text_add(out, "-1e300 * 1e300");
+        text_add(out, number < 0 ? "-1e300 * 1e300" : "1e300 * 1e300");
     else
         add_float_literal(out, number);
     text_add(out, ",");

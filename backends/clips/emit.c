@@ -99,6 +99,17 @@ static void fill_attributes(ClipsBase *base) {
         list_attribute(base, "@decisions@", *decision);
 }
 
+static void fill_asked_last(ClipsBase *base) {
+    bool *listed = POOL_NEW(base->pool, bool, base->system->attributes.count);
+    LIST_FOR_EACH (const Rule, rule, &base->system->rules)
+        for (uint32_t i = 0; listed && rule->kind == RULE_EXACT && i < rule->conclusion_count; i++) {
+            const uint32_t attribute = rule->conclusions[i].attribute;
+            if (!listed[attribute] && base->layout.attributes[attribute].is_input)
+                list_attribute(base, "@asked_last@", attribute);
+            listed[attribute] = true;
+        }
+}
+
 static void add_condition(ClipsBase *base, Text *out, uint32_t number) {
     const Check *check = &base->layout.checks.items[number];
     const uint32_t index = check->condition.attribute;
@@ -141,7 +152,7 @@ static void add_rule_data(ClipsBase *base, Text *out, uint32_t index) {
 static bool write_base(ClipsBase *base, const Emission *emission) {
     static const char *const lists[] = {"@slots@",  "@inputs@",      "@outputs@",   "@decisions@",
                                         "@values@", "@points@",      "@labels@",    "@conditions@",
-                                        "@sought@", "@given_slots@", "@rule_table@"};
+                                        "@sought@", "@given_slots@", "@rule_table@", "@asked_last@"};
     const Layout *layout = &base->layout;
     Form *form = &base->form;
     for (size_t i = 0; i < COUNT_OF(lists); i++)
@@ -149,6 +160,7 @@ static bool write_base(ClipsBase *base, const Emission *emission) {
     text_format(form_field(form, "model-"), "%s-", base->prefix);
     fill_banner(base, !emission->prefix);
     fill_attributes(base);
+    fill_asked_last(base);
     clips_fill_rules(base);
     for (uint32_t check = 0; check < layout->checks.count; check++)
         add_condition(base, form_field(form, "@conditions@"), check);
