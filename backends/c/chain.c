@@ -93,7 +93,7 @@ static void add_attribute(Chain *chain, uint32_t index) {
     text_format(form_field(chain->form, "@attribute_names@"), "    %s,\n",
                 chain->attributes[index]);
     add_attribute_row(chain, cell_count, model->attributes[index].field);
-    chain->flag_count += place->is_narrowed ? cell_count : 0;
+    chain->flag_count += place->is_narrowed || place->is_output ? cell_count : 0;
     chain->largest_index = larger(chain->largest_index, larger(cell_count, index + 1));
     add_points(chain, index);
     for (uint32_t check = place->first_check; check < place->end_check; check++)
@@ -145,10 +145,11 @@ static void add_decisions(Chain *chain) {
     Text *out = form_field(chain->form, "@decide@");
     uint32_t most_leaves = 0;
     LIST_FOR_EACH (const uint32_t, decision, &model->layout.plan.decisions) {
-        text_format(out, "    result->%s.weight = %s_decide(&state, %s, result);\n",
-                    model->attributes[*decision].field, model->prefix,
-                    chain->attributes[*decision]);
-        most_leaves = larger(most_leaves, attribute_at(model->system, *decision)->leaf_count);
+        const uint32_t leaves = attribute_at(model->system, *decision)->leaf_count;
+        text_format(out, "    result->%s.weight = %s_decide(&state, %s, %u, result);\n",
+                    model->attributes[*decision].field, model->prefix, chain->attributes[*decision],
+                    leaves);
+        most_leaves = larger(most_leaves, leaves);
     }
     text_add_count(form_field(chain->form, "@support_count@"), most_leaves + 1);
 }

@@ -4,7 +4,7 @@
 
 #include <ctype.h>
 
-// The lower-case words of C, C++ and their common headers and compilers that no field may be.
+// What no field may be: words of C, C++ and their common headers and compilers, then our own.
 static const char reserved_words[] =
     " alignas alignof and and_eq asm assert auto bitand bitor bool break case catch cdecl char "
     "class"
@@ -15,7 +15,8 @@ static const char reserved_words[] =
     " nullptr operator or or_eq pascal private protected public register reinterpret_cast requires"
     " restrict return short signed sizeof static static_assert static_cast stderr stdin stdout"
     " struct sun switch template this thread_local throw true try typedef typeid typename typeof"
-    " typeof_unqual union unix unsigned using virtual void volatile while xor xor_eq ";
+    " typeof_unqual union unix unsigned using virtual void volatile while xor xor_eq"
+    " conflict fired ";
 
 static void reserve_template_symbols(CModel *model, const char *template, const char *marker,
                                      const char *prefix) {
@@ -52,9 +53,9 @@ static const char *name_field(CModel *model, Mangler *fields, const char *name) 
     const bool like_a_type =
         spaced && (strstr(spaced, "_t ") ||
                    (!strncmp(field, model->prefix, prefix_length) && field[prefix_length] == '_'));
-    if (like_a_type || (spaced && strstr(reserved_words, spaced)))
-        return pool_format(model->pool, "%s_", field);
-    return field;
+    const bool is_taken = like_a_type || (spaced && strstr(reserved_words, spaced));
+    const char *marked = is_taken ? pool_format(model->pool, "%s_", field) : NULL;
+    return marked ? marked : field;
 }
 
 static const char *mangle_as(CModel *model, LetterCase letters, const char *prefix,
@@ -64,7 +65,7 @@ static const char *mangle_as(CModel *model, LetterCase letters, const char *pref
 }
 
 const char *c_symbol(CModel *model, const char *name, const char *suffix) {
-    const char *words = pool_format(model->pool, "%.28s %s", name, suffix);
+    const char *words = pool_format(model->pool, "%.29s %s", name, suffix);
     return mangle_as(model, LETTERS_LOWER, model->prefix, words ? words : name);
 }
 
@@ -73,9 +74,11 @@ const char *c_constant(CModel *model, const char *name) {
 }
 
 static void name_values(CModel *model, const Attribute *attribute, CAttribute *named) {
-    named->type = mangle_as(model, LETTERS_LOWER, model->prefix, attribute->name);
-    named->names = mangle_as(model, LETTERS_LOWER, named->type, "names");
-    char *stem = pool_format(model->pool, "%s", named->type);
+    named->type = c_symbol(model, named->field, "t");
+    named->names = c_symbol(model, named->field, "names");
+    const size_t length = strlen(named->field);
+    char *stem = pool_format(model->pool, "%s_%.*s", model->prefix,
+                             (int)(length - (named->field[length - 1] == '_')), named->field);
     named->constants = POOL_NEW(model->pool, const char *, attribute->values.count);
     if (!stem || !named->constants)
         return;
@@ -95,7 +98,6 @@ bool c_model_build(CModel *model, const Emission *emission) {
     model->symbols = (Mangler){.pool = model->pool, .separator = '_'};
     name_prefix(model, emission->prefix ? emission->prefix : emission->stem);
     Mangler fields = {.pool = model->pool, .letters = LETTERS_LOWER, .separator = '_'};
-    mangle_reserve(&fields, "conflict fired");
     model->attributes = POOL_NEW(model->pool, CAttribute, system->attributes.count);
     const char *unknown_number = pool_format(model->pool, "%s_UNKNOWN_NUMBER", model->macro_prefix);
     for (uint32_t a = 0; !model->pool->failed && a < system->attributes.count; a++) {

@@ -125,7 +125,8 @@ void c_fill_scores(CModel *model, const Ballot *ballot) {
     LIST_FOR_EACH (const Rule, rule, &model->system->rules)
         total += rule->weight;
     fill_bits(model, ballot);
-    text_add(form_field(form, "@score_type@"), total * scale > UINT32_MAX ? "uint64_t" : "uint32_t");
+    text_add(form_field(form, "@score_type@"),
+             total * scale > UINT32_MAX ? "uint64_t" : "uint32_t");
     text_add_count(form_field(form, "@scale@"), scale);
     text_add(form_field(form, "@goal_type@"), goal->type);
     text_add(form_field(form, "@goal@"), goal->field);

@@ -102,7 +102,8 @@ static void fill_attributes(ClipsBase *base) {
 static void fill_asked_last(ClipsBase *base) {
     bool *listed = POOL_NEW(base->pool, bool, base->system->attributes.count);
     LIST_FOR_EACH (const Rule, rule, &base->system->rules)
-        for (uint32_t i = 0; listed && rule->kind == RULE_EXACT && i < rule->conclusion_count; i++) {
+        for (uint32_t i = 0; listed && rule->kind == RULE_EXACT && i < rule->conclusion_count;
+             i++) {
             const uint32_t attribute = rule->conclusions[i].attribute;
             if (!listed[attribute] && base->layout.attributes[attribute].is_input)
                 list_attribute(base, "@asked_last@", attribute);
@@ -150,9 +151,9 @@ static void add_rule_data(ClipsBase *base, Text *out, uint32_t index) {
 }
 
 static bool write_base(ClipsBase *base, const Emission *emission) {
-    static const char *const lists[] = {"@slots@",  "@inputs@",      "@outputs@",   "@decisions@",
-                                        "@values@", "@points@",      "@labels@",    "@conditions@",
-                                        "@sought@", "@given_slots@", "@rule_table@", "@asked_last@"};
+    static const char *const lists[] = {
+        "@slots@",  "@inputs@",     "@outputs@", "@decisions@",   "@values@",     "@points@",
+        "@labels@", "@conditions@", "@sought@",  "@given_slots@", "@rule_table@", "@asked_last@"};
     const Layout *layout = &base->layout;
     Form *form = &base->form;
     for (size_t i = 0; i < COUNT_OF(lists); i++)

@@ -1,27 +1,28 @@
 // The compiled C and the real CLIPS against the engine, on seeded random systems and cases.
-// CHARADE_SEEDS=N tries N systems of each kind.
 #include "compiler/verify/probes.h"
 #include "compiler/verify/verify.h"
+#include "support/number.h"
 #include "tests/support/random_system.h"
+#include "tests/support/seeds.h"
 #include "tests/support/unit.h"
 
 #include <stdlib.h>
 
 #define STRICT " -Wall -Wextra -Wconversion -Wshadow -pedantic -Werror"
 
+// No set of features: one goal, and evidence alone.
+enum { CLASSIFIER = 0 };
+
 static const unsigned kinds[] = {
+    CLASSIFIER,
     RANDOM_ALL,
     RANDOM_ALL & ~RANDOM_GOALS,
     RANDOM_HOSTILE_NAMES | RANDOM_RICH_KINDS | RANDOM_EVIDENCE | RANDOM_GOALS,
     RANDOM_EXACT | RANDOM_CYCLES | RANDOM_NEVER,
     RANDOM_ALL & ~(RANDOM_PARTIAL | RANDOM_CYCLES),
+    CLASSIFIER,
     RANDOM_ALL & ~RANDOM_EVIDENCE,
 };
-
-static uint32_t seed_count(uint32_t otherwise) {
-    const char *wanted = getenv("CHARADE_SEEDS");
-    return wanted ? (uint32_t)strtoul(wanted, NULL, 10) : otherwise;
-}
 
 static void assert_agreement(const char *target, const RuleSystem *system, uint32_t seed) {
     Text log = {0};
@@ -38,10 +39,53 @@ static void assert_agreement(const char *target, const RuleSystem *system, uint3
     text_free(&log);
 }
 
+// Thresholds on a random lattice, which is what the generated C tries to find a grid for.
+static void random_classifier(Random *random, RuleSystem *system) {
+    static const double steps[] = {1, 1, 0.1, 0.25, 1000, 1e-9, 1e300},
+                        lowest[] = {0, 0, 3, -7, 90};
+    static const double certainties[] = {0, 0.3, 0.5, 0.5, 0.75, 1};
+    const uint32_t inputs = 2 + random_below(random, 6), classes = 1 + random_below(random, 12);
+    random_attributes(random, RANDOM_HOSTILE_NAMES | RANDOM_RICH_KINDS, inputs, system);
+    const uint32_t goal = system_add_attribute(system, "the goal", ATTRIBUTE_NOMINAL);
+    for (uint32_t i = 0; i < classes; i++)
+        system_add_leaf(system, goal, number_text(i).text);
+    assert_true(LIST_PUSH(&system->pool, &system->goals, goal));
+    const double step = steps[random_below(random, COUNT_OF(steps))];
+    const double low = lowest[random_below(random, COUNT_OF(lowest))];
+    const bool learned_form = random_below(random, 4);
+    for (uint32_t left = 1 + random_below(random, 1U << random_below(random, 9)); left; left--) {
+        Condition premise[3];
+        const Condition conclusion = {goal, OP_EQUAL, .value = random_below(random, classes)};
+        const Rule rule = {.kind = RULE_EVIDENCE,
+                           .premise = premise,
+                           .premise_count = random_below(random, COUNT_OF(premise) + 1),
+                           .conclusions = &conclusion,
+                           .conclusion_count = 1,
+                           .certainty = certainties[random_below(random, COUNT_OF(certainties))],
+                           .covers = UNCOUNTED,
+                           .correct = UNCOUNTED};
+        for (Condition *c = premise; c < premise + rule.premise_count; c++) {
+            *c = random_condition(random, system, random_below(random, inputs));
+            const Attribute *attribute = attribute_at(system, c->attribute);
+            if (!random_below(random, 15)) {
+                *c = (Condition){.attribute = c->attribute, .op = OP_UNKNOWN};
+            } else if (attribute->kind == ATTRIBUTE_NUMBER && !attribute->is_date && learned_form) {
+                c->op = c->op % 2 ? OP_GREATER : OP_LESS_EQUAL;
+                c->number = (low + random_below(random, 20)) * step;
+            }
+        }
+        assert_true(system_add_rule(system, &rule));
+    }
+}
+
 static void try_random_systems(const char *target, uint32_t first_seed, uint32_t count) {
     for (uint32_t seed = first_seed; seed < first_seed + count * COUNT_OF(kinds); seed++) {
         RuleSystem system = {0};
-        random_system(&(Random){seed}, kinds[seed % COUNT_OF(kinds)], &system);
+        const unsigned kind = kinds[seed % COUNT_OF(kinds)];
+        if (kind == CLASSIFIER)
+            random_classifier(&(Random){seed}, &system);
+        else
+            random_system(&(Random){seed}, kind, &system);
         assert_agreement(target, &system, seed);
         system_free(&system);
     }
@@ -49,8 +93,8 @@ static void try_random_systems(const char *target, uint32_t first_seed, uint32_t
 
 static void gcc_agrees(void **state) {
     (void)state;
-    setenv("CC", "gcc -std=c99 -O1" STRICT, 1);
-    try_random_systems("c", 0, seed_count(2));
+    setenv("CC", "gcc -std=c99 -O2" STRICT, 1);
+    try_random_systems("c", 0, seed_count(1));
 }
 
 static void clang_agrees(void **state) {

@@ -1,0 +1,138 @@
+"""The generated C as firmware and as a filter; native_test.c compares its answers at random."""
+
+import csv
+import io
+import os
+import re
+
+from harness import SHARED, CharadeTest, needs_shared
+from systems import CLASSIFIER, CLINIC, ODD
+
+STRICT = ["-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-pedantic", "-Werror"]
+CORTEX_M0 = ["arm-none-eabi-gcc", "-mcpu=cortex-m0", "-mthumb", "-ffreestanding", "-std=c99"]
+
+
+class GeneratedC(CharadeTest):
+    def compile(self, rules, stem="model", *options):
+        self.charade("compile", self.write(f"{stem}.charade", rules), "-o", f"{stem}.c", *options)
+        return f"{stem}.c"
+
+    def build_filter(self, rules):
+        self.execute("gcc", "-std=c99", *STRICT, self.compile(rules, "model", "--main"), "-o", "f")
+
+    def assert_filter_answers_as_run(self, cases):
+        def without_prose(table):
+            rows = list(csv.DictReader(io.StringIO(table)))
+            return [row | {"conflict": bool(row.get("conflict"))} for row in rows]
+
+        expected = self.charade("run", "model.charade", self.write("cases.csv", cases)).stdout
+        filtered = self.execute("./f", stdin=cases).stdout
+        self.assertEqual(filtered.splitlines()[0], expected.splitlines()[0])
+        self.assertEqual(without_prose(filtered), without_prose(expected))
+
+    def test_links_for_a_cortex_m0_with_no_c_library_and_no_variables(self):
+        sources = [self.compile(CLASSIFIER, "pump"), self.compile(CLINIC, "clinic")]
+        link = ["-nostdlib", "-Wl,-e,pump_run", "-lgcc", "-o", "firmware"]
+        self.execute(*CORTEX_M0, *STRICT, "-Os", *sources, *link)
+        self.execute(*CORTEX_M0, *STRICT, "-O2", "-c", *sources)
+        for stem in ("pump", "clinic"):
+            for line in self.execute("arm-none-eabi-nm", f"{stem}.o").stdout.splitlines():
+                self.assertRegex(line, rf" [TtRr] ({stem}_|factors)| U __(aeabi|gnu)_(?!mem)")
+
+    def test_two_models_serve_one_cpp_program(self):
+        sources = [self.compile(CLASSIFIER, "pump"), self.compile(CLINIC, "b", "--prefix", "farm")]
+        self.execute("clang", "-std=c99", *STRICT, "-DFARM_WITH_NAMES", "-c", *sources)
+        self.write(
+            "main.cpp",
+            r"""
+            #define FARM_WITH_NAMES
+            #include "pump.h"
+            #include "b.h"
+            #include <stdio.h>
+            int main() {
+                pump_case pump;
+                pump_result state;
+                pump_init(&pump);
+                pump.heat = 95;
+                pump.noise = PUMP_NOISE_TRUE;
+                pump_run(&pump, &state);
+                printf("%d %.3f %d%d\n", state.state.value == PUMP_STATE_BROKEN,
+                       pump_certainty(state.state.weight), pump_fired(&state, 3),
+                       pump_fired(&state, 4));
+                farm_case plant;
+                farm_result advice;
+                farm_init(&plant);
+                plant.spots = FARM_SPOTS_YELLOW;
+                farm_run(&plant, &advice);
+                printf("%s %s %.0f\n", farm_disease_names[advice.disease.value],
+                       farm_rule_names[3], farm_day(2024, 2, 29));
+            }
+            """,
+        )
+        self.execute("g++", *STRICT, "main.cpp", "pump.o", "b.o", "-o", "both")
+        self.assertEqual(self.execute("./both").stdout, "1 0.996 10\nleaf mould r1 19782\n")
+
+    def test_odd_systems_build_cleanly_and_agree(self):
+        compiler = {"CC": " ".join(["gcc -std=c99 -O0", *STRICT])}
+        for name, rules in ODD.items():
+            with self.subTest(name):
+                path = self.write("odd.charade", rules)
+                self.charade("verify", path, "--to", "c", env=os.environ | compiler)
+                source = self.charade("compile", path, "--to", "c", "--main").stdout
+                self.execute(
+                    "clang", "-std=c99", *STRICT, "-fsyntax-only", "-xc", "-", stdin=source
+                )
+
+    def test_a_classifier_too_large_for_masks_gets_the_general_engine(self):
+        rules = "attribute n: number\nattribute g: a | b | c\ngoal g\n" + "".join(
+            f"rule r{i}: if n > {i} and n < {i + 3} then g = {'abc'[i % 3]} certainty 0.5\n"
+            for i in range(2000)
+        )
+        source = (self.folder / self.compile(rules)).read_text()
+        self.assertIn("model_program", source)
+        self.assertLess(len(source), 400 * 2000)
+        self.write("cases.csv", "n\n0.5\n1000\n1000.5\n2001.5\n3000\n")
+        self.charade("verify", "model.charade", "cases.csv", "--to", "c")
+
+    def test_fast_math_is_refused_since_it_loses_nan(self):
+        result = self.execute("gcc", "-ffast-math", "-c", self.compile(CLASSIFIER), status=1)
+        self.assertIn("without -ffast-math", result.stderr)
+
+    def test_the_header_states_settings_and_notes(self):
+        self.compile(CLASSIFIER + 'option min-support 2\nnote "for */ pumps"\n')
+        header = (self.folder / "model.h").read_text()
+        self.assertIn('// option min-support 2\n// note "for */ pumps"\n', header)
+
+    def test_the_filter_answers_as_run_does(self):
+        self.build_filter(CLINIC)
+        self.assert_filter_answers_as_run(
+            "\ufeffDisease,organ, spots ,wilting,extra,age,sown,humidity\r\n"
+            'blight,leaf,brown,no,"a,""b""\nc",3,,High\r\n'
+            "\r\n"
+            '?,"root" ,brown,NA,,1e1,2024-01-01,high\r\n'
+            ",aerial,yellow,yes,,31,2024-02-29,damp\r\n"
+            ",,,1,,30.5,2024-02-30,\r\n"
+            ",fruit,,TRUE,,0x20,2023-12-31,"
+        )
+        self.build_filter(ODD["names"])
+        self.assert_filter_answers_as_run('id,uint8_t,case\n"a\nb",y,\n,n,?\nTRUE,y,back\\\n')
+
+    def test_the_filter_refuses_what_it_would_misread(self):
+        self.build_filter(CLASSIFIER)
+        for cases, cause in [
+            ("heat;noise\n1;yes\n", "row 1: error: the header names no attribute"),
+            ("heat,noise\n1,yes\n2\n", "row 3: error: it has not as many cells"),
+            ('heat,noise\n"1,yes\n', "row 2: error: a quote is not closed"),
+            ("heat,Heat\n1,2\n", "row 1: error: two columns"),
+        ]:
+            self.assertIn(cause, self.execute("./f", stdin=cases, status=1).stderr)
+        warnings = self.execute("./f", stdin="heat,noise\nhot,yes\n").stderr
+        self.assertIn("there is no column 'shift'", warnings)
+        self.assertIn("row 2: warning: 'hot' is no value of 'heat'", warnings)
+
+    @needs_shared
+    def test_an_iris_model_fits_in_two_kilobytes(self):
+        self.charade("learn", SHARED / "data" / "iris.csv", "--goal", "class", "-o", "iris.c")
+        self.execute(*CORTEX_M0, "-Os", "-c", "iris.c")
+        sizes = re.findall(r"\d+", self.execute("arm-none-eabi-size", "iris.o").stdout)
+        self.assertLess(int(sizes[3]), 2000)

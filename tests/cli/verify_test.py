@@ -1,0 +1,70 @@
+"""verify can fail: its own cases catch each fault planted in a target."""
+
+import os
+import shutil
+
+from harness import CharadeTest
+from systems import CLASSIFIER, CLINIC
+
+
+class Verify(CharadeTest):
+    def verify(self, rules, target, *cases, edit="", status=1):
+        """Runs verify with programs that first edit the generated file with sed."""
+        for program, generated in (("cc", "model.c"), ("clips", "model.clp")):
+            script = f'sed -i "$EDIT" {generated}\nexec {shutil.which(program)} "$@"\n'
+            self.write(program, "#!/bin/sh\n" + script).chmod(0o755)
+        scratch = self.folder / "scratch"
+        scratch.mkdir(exist_ok=True)
+        settings = {"CC": "cc -O0", "EDIT": edit, "TMPDIR": str(scratch)}
+        environment = os.environ | settings | {"PATH": f"{self.folder}:{os.environ['PATH']}"}
+        path = self.write("rules.charade", rules)
+        result = self.charade(
+            "verify", path, *cases, "--to", target, env=environment, status=status
+        )
+        self.assertEqual(list(scratch.iterdir()), [])
+        return result.stderr
+
+    def test_untouched_targets_agree(self):
+        for target in ("c", "clips"):
+            self.assertRegex(self.verify(CLINIC, target, status=0), r"agrees .* on \d\d\d cases")
+
+    def test_faults_in_c_are_caught(self):
+        for rules, edit, symptom in [
+            (CLASSIFIER, "s/70.5,/70.50000000000001,/", "heat = 70.50000000000001"),
+            (CLASSIFIER, "s/value <= count ? (size_t)value : 0/value % count/", "state is"),
+            (CLINIC, r"s/result->conflict = true/(void)0/", "only charade finds a conflict"),
+            (CLINIC, "s/11211/11212/", "(weight 11212) in the target but mildew (weight 11211)"),
+            (CLINIC, "s/rule < MODEL_RULE_COUNT &&/& rule < 99 + nonsense \\&\\&/", "nonsense"),
+        ]:
+            with self.subTest(edit):
+                self.assertIn(symptom, self.verify(rules, "c", edit=edit))
+
+    def test_faults_in_clips_are_caught(self):
+        for rules, edit, symptom in [
+            (CLASSIFIER, "s/(> ?heat 90.0)/(>= ?heat 90.0)/", "heat = 90"),
+            (CLASSIFIER, "s/(< ?rival ?cell)/(> ?rival ?cell)/", "broken (weight 5415) in the"),
+            (CLASSIFIER, "s/(shift night)/(shift ~nil\\&~day)/", "state is worn"),
+            (CLINIC, "/model-fired (case ?id) (rule r5)/d", "fires other rules"),
+            (CLINIC, "s/&:(numberp ?sown)//", "CLIPS says: [ARGACCES5]"),
+        ]:
+            with self.subTest(edit):
+                self.assertIn(symptom, self.verify(rules, "clips", edit=edit))
+
+    def test_a_target_that_stops_early_disagrees(self):
+        said = self.verify(CLASSIFIER, "clips", edit="s/(retract ?pending))/(exit 0))/")
+        self.assertIn("the target gives no answer", said)
+
+    def test_a_given_case_is_named_by_its_line(self):
+        self.write("cases.csv", "heat,state\n50,broken\n90,fine\n")
+        said = self.verify(CLASSIFIER, "clips", "cases.csv", edit="s/(> ?heat 90/(>= ?heat 90/")
+        self.assertIn("cases.csv:3: error: state is broken", said)
+        self.assertIn("CLIPS disagrees on 1 of 2 cases", said)
+
+    def test_nothing_to_run_is_no_success(self):
+        rules = self.write("rules.charade", CLASSIFIER)
+        self.charade("verify", rules, status=2)
+        self.charade("verify", rules, "--to", "html", status=2)
+        self.charade("verify", rules, self.write("none.csv", "heat\n"), "--to", "c", status=1)
+        absent = os.environ | {"CC": "no-such-compiler"}
+        result = self.charade("verify", rules, "--to", "c", env=absent, status=1)
+        self.assertIn("cannot start 'no-such-compiler'", result.stderr)

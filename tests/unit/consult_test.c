@@ -1,0 +1,142 @@
+// (consult) in the real CLIPS, answered from seeded random cases: though it skips questions, it
+// must reach what the engine does on the whole case.
+#include "backends/backend.h"
+#include "backends/phrase.h"
+#include "compiler/process.h"
+#include "runtime/engine.h"
+#include "tests/support/random_system.h"
+#include "tests/support/seeds.h"
+#include "tests/support/unit.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { CASES_PER_SYSTEM = 6, MAX_RANDOM_ATTRIBUTES = 16 };
+
+typedef struct Session {
+    RuleSystem system;
+    Plan plan;
+    Process clips;
+    Diagnostics diagnostics;
+    Text log, line, reply, transcript;
+    uint32_t asked, askable;
+} Session;
+
+static void add_datum(Text *text, const Attribute *attribute, Datum datum) {
+    if (!datum_is_known(datum))
+        text_add(text, "unknown");
+    else if (attribute->kind == ATTRIBUTE_NUMBER)
+        text_add(text, attribute_number_text(attribute, datum.number).text);
+    else
+        text_add(text, attribute->values.items[datum.value].name);
+}
+
+// The random attributes are x0, x1 and so on.
+static void consult(Session *session, const Datum *given) {
+    bool asked[MAX_RANDOM_ATTRIBUTES] = {false};
+    text_add(text_clear(&session->reply), "go\n");
+    text_clear(&session->transcript);
+    for (;;) {
+        if (!process_ask(&session->clips, text_string(&session->reply), &session->line,
+                         &session->diagnostics))
+            fail_msg("%s%s", text_string(&session->log), text_string(&session->transcript));
+        const char *line = text_string(&session->line), *mark = strstr(line, "? (");
+        text_format(&session->transcript, "\n%s\n", line);
+        text_clear(&session->reply);
+        if (!strcmp(line, "done"))
+            return;
+        if (!mark)
+            continue;
+        const uint32_t attribute = (uint32_t)strtoul(line + 1, NULL, 10);
+        assert_false(asked[attribute] || system_is_goal(&session->system, attribute));
+        asked[attribute] = true;
+        session->asked++;
+        add_datum(&session->reply, attribute_at(&session->system, attribute), given[attribute]);
+        text_add(&session->reply, "\n");
+        text_add(&session->transcript, text_string(&session->reply));
+    }
+}
+
+static bool says(Session *session, uint32_t index, const Answer *answer) {
+    const Attribute *attribute = attribute_at(&session->system, index);
+    Text *start = text_clear(&session->line);
+    text_format(start, "\n%s %s ", attribute->name, datum_is_known(answer->datum) ? "=" : "is");
+    const char *found = strstr(text_string(&session->transcript), text_string(start));
+    if (!found)
+        return false;
+    found += start->length;
+    // CLIPS prints 15 digits of a number.
+    if (attribute->kind == ATTRIBUTE_NUMBER && !attribute->is_date && datum_is_known(answer->datum))
+        return fabs(strtod(found, NULL) - answer->datum.number) <=
+               1e-14 * fabs(answer->datum.number);
+    add_datum(text_clear(start), attribute, answer->datum);
+    return !strncmp(found, text_string(start), start->length) &&
+           strchr(answer->conflict ? ":" : " \n", found[start->length]);
+}
+
+static void try_case(Session *session, Engine *engine, Random *random, uint32_t seed) {
+    const RuleSystem *system = &session->system;
+    Datum given[MAX_RANDOM_ATTRIBUTES];
+    random_case(random, system, given);
+    for (uint32_t a = 0; a < system->attributes.count; a++)
+        if (system_is_goal(system, a) || session->plan.attributes[a].evidence.count)
+            given[a] = UNKNOWN_DATUM;
+    const Outcome *outcome = engine_run(engine, given);
+    // A consultation trusts the case not to contradict the rules about its inputs.
+    LIST_FOR_EACH (const uint32_t, output, &session->plan.outputs)
+        if (outcome->answers[*output].conflict && !system_is_goal(system, *output))
+            return;
+    session->askable += system->attributes.count - system->goals.count;
+    consult(session, given);
+    LIST_FOR_EACH (const uint32_t, a, system->goals.count ? &system->goals : &session->plan.outputs)
+        if (!says(session, *a, &outcome->answers[*a])) {
+            emit_charade(&(Emission){system, stderr, .diagnostics = &session->diagnostics});
+            phrase_case(&session->transcript, system, given);
+            fputs(text_string(&session->transcript), stderr);
+            fail_msg("seed %u: wrong on %s", seed, attribute_at(system, *a)->name);
+        }
+}
+
+static void try_system(Session *session, uint32_t seed, unsigned features) {
+    Random random = {seed};
+    random_system(&random, features, &session->system);
+    assert_true(plan_build(&session->plan, &session->system));
+    char path[] = P_tmpdir "/charade-consult-XXXXXX";
+    FILE *file = fdopen(mkstemp(path), "w");
+    assert_non_null(file);
+    assert_true(emit_clips(&(Emission){&session->system, file, .stem = "model",
+                                       .diagnostics = &session->diagnostics}));
+    fputs("(while (neq (readline) EOF) (consult) (printout t \"done\" crlf))\n(exit)\n", file);
+    assert_int_equal(fclose(file), 0);
+    const Program clips = {(const char *[]){"clips", "-f2", path, NULL}, NULL, 60};
+    assert_true(process_start(&session->clips, &clips, &session->diagnostics));
+    Engine *engine = engine_new(&session->plan, 0);
+    for (uint32_t i = 0; i < CASES_PER_SYSTEM; i++)
+        try_case(session, engine, &random, seed);
+    process_stop(&session->clips);
+    unlink(path);
+    engine_free(engine);
+    plan_free(&session->plan);
+    system_free(&session->system);
+}
+
+static void consultations_agree_with_the_engine(void **state) {
+    (void)state;
+    enum { ALL = RANDOM_ALL & ~RANDOM_HOSTILE_NAMES };
+    const unsigned kinds[] = {ALL, ALL & ~RANDOM_CYCLES, ALL & ~RANDOM_GOALS,
+                              ALL & ~(RANDOM_CYCLES | RANDOM_EXACT),
+                              ALL & ~(RANDOM_CYCLES | RANDOM_EVIDENCE | RANDOM_PARTIAL)};
+    Session session = {0};
+    session.diagnostics = diagnostics_into(&session.log);
+    for (uint32_t seed = 0; seed < seed_count(6) * COUNT_OF(kinds); seed++)
+        try_system(&session, seed, kinds[seed % COUNT_OF(kinds)]);
+    assert_in_range(session.asked, 1, session.askable * 4 / 5);
+    Text *const texts[] = {&session.log, &session.line, &session.reply, &session.transcript};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        text_free(texts[i]);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(consultations_agree_with_the_engine)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
