@@ -181,9 +181,7 @@ static void fire(Engine *engine, uint32_t rule) {
     for (uint32_t i = 0; i < count; i++) {
         const Test *test = &plan->tests.items[plan->rules[rule].conclusions[i]];
         Slot *slot = &engine->slots[test->condition->attribute];
-        Knowledge *known = &slot->known;
-        if (test->definite ? knowledge_add_value(known, bits_next(test->cells, known->words, 0))
-                           : knowledge_narrow(known, test->cells))
+        if (knowledge_conclude(&slot->known, test))
             note_change(engine, slot);
     }
 }

@@ -11,8 +11,8 @@ typedef struct NameSlot {
         uint64_t packed; // a key of at most WORD bytes
         const char *key;
     };
-    uint32_t size; // one more than the key's length; 0 in an empty slot
-    uint32_t value;
+    uint32_t size;        // one more than the key's length; 0 in an empty slot
+    uint32_t value, hash; // the hash spares a large index most visits to its keys
 } NameSlot;
 
 static inline uint64_t load(const char *bytes, size_t size) {
@@ -35,18 +35,6 @@ static inline uint64_t mix(uint64_t word) {
     return (word ^ word >> 29) * golden_ratio;
 }
 
-static inline uint32_t first_place(const NameIndex *index, uint64_t hash) {
-    return (uint32_t)((mix(hash) >> 32) * index->capacity >> 32);
-}
-
-static inline NameSlot *short_slot(const NameIndex *index, uint64_t packed, size_t length) {
-    for (uint32_t at = first_place(index, packed);; at = (at + 1) & (index->capacity - 1)) {
-        NameSlot *slot = &index->slots[at];
-        if ((slot->size == length + 1 && slot->packed == packed) || !slot->size)
-            return slot;
-    }
-}
-
 static inline bool long_keys_equal(const char *a, const char *b, size_t length) {
     uint64_t difference = load(a + length - WORD, WORD) ^ load(b + length - WORD, WORD);
     for (size_t at = 0; !difference && at + WORD < length; at += WORD)
@@ -54,30 +42,45 @@ static inline bool long_keys_equal(const char *a, const char *b, size_t length) 
     return !difference;
 }
 
-static NameSlot *long_slot(const NameIndex *index, const char *key, size_t length) {
+// The slot that the key would have, but for its value.
+static inline NameSlot slot_for(const char *key, size_t length) {
+    NameSlot slot = {.key = key, .size = (uint32_t)length + 1};
     uint64_t hash = length;
-    for (size_t at = 0; at + WORD < length; at += WORD)
-        hash = mix(hash ^ load(key + at, WORD));
-    hash = mix(hash ^ load(key + length - WORD, WORD));
-    for (uint32_t at = first_place(index, hash);; at = (at + 1) & (index->capacity - 1)) {
-        NameSlot *slot = &index->slots[at];
-        if (!slot->size || (slot->size == length + 1 && long_keys_equal(slot->key, key, length)))
-            return slot;
+    if (length <= WORD) {
+        hash = slot.packed = pack(key, length);
+    } else {
+        for (size_t at = 0; at + WORD < length; at += WORD)
+            hash = mix(hash ^ load(key + at, WORD));
+        hash ^= load(key + length - WORD, WORD);
     }
+    slot.hash = (uint32_t)(mix(hash) >> 32);
+    return slot;
+}
+
+static inline uint32_t first_place(const NameIndex *index, uint32_t hash) {
+    return (uint32_t)((uint64_t)hash * index->capacity >> 32);
 }
 
 uint32_t name_index_find(const NameIndex *index, const void *key, size_t length) {
     if (!index->count)
         return NO_INDEX;
-    const NameSlot *slot = length <= WORD ? short_slot(index, pack(key, length), length)
-                                          : long_slot(index, key, length);
-    return slot->size ? slot->value : NO_INDEX;
+    const NameSlot wanted = slot_for(key, length);
+    for (uint32_t at = first_place(index, wanted.hash);; at = (at + 1) & (index->capacity - 1)) {
+        const NameSlot *slot = &index->slots[at];
+        if (slot->hash == wanted.hash && slot->size == wanted.size &&
+            (length <= WORD ? slot->packed == wanted.packed
+                            : long_keys_equal(slot->key, key, length)))
+            return slot->value;
+        if (!slot->size)
+            return NO_INDEX;
+    }
 }
 
 static void place(NameIndex *index, NameSlot slot) {
-    const size_t length = slot.size - 1;
-    *(length <= WORD ? short_slot(index, slot.packed, length)
-                     : long_slot(index, slot.key, length)) = slot;
+    uint32_t at = first_place(index, slot.hash);
+    while (index->slots[at].size)
+        at = (at + 1) & (index->capacity - 1);
+    index->slots[at] = slot;
     index->count++;
 }
 
@@ -92,9 +95,8 @@ bool name_index_add(NameIndex *index, Pool *pool, const void *key, size_t length
                 place(&grown, index->slots[i]);
         *index = grown;
     }
-    NameSlot slot = {.key = key, .size = (uint32_t)length + 1, .value = value};
-    if (length <= WORD)
-        slot.packed = pack(key, length);
+    NameSlot slot = slot_for(key, length);
+    slot.value = value;
     place(index, slot);
     return true;
 }

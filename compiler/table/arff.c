@@ -119,6 +119,8 @@ static bool read_declarations(Table *table, Text *word) {
         if (peek(&lexer) == '\n')
             continue;
         read_word(&lexer);
+        if (word->failed)
+            return report_out_of_memory(table->diagnostics);
         if (word_is(&lexer, "@data"))
             return table->fields.count ||
                    report_error(table->diagnostics, where, "no @attribute comes before @data");

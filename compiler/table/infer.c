@@ -14,9 +14,11 @@ enum {
 
 // One decoder's label, tidied. After sorting, equal texts are neighbours.
 typedef struct Entry {
-    double rank; // numbers come first, in their own order
+    double rank;    // numbers come first, in their own order
+    uint64_t start; // the first bytes, which settle most comparisons without a visit to the text
     const char *text;
     uint32_t uses, line, code;
+    bool is_word; // it starts with a letter, and is no word for unknown
     bool repeats; // the entry before has the same text
 } Entry;
 
@@ -58,7 +60,9 @@ bool declare_field(Table *table, RuleSystem *system, Field *field, Decoding deco
 
 static int compare_entries(const void *first, const void *second) {
     const Entry *a = first, *b = second;
-    return a->rank != b->rank ? (a->rank < b->rank ? -1 : 1) : strcmp(a->text, b->text);
+    if (a->rank != b->rank)
+        return a->rank < b->rank ? -1 : 1;
+    return a->start != b->start ? (a->start < b->start ? -1 : 1) : strcmp(a->text, b->text);
 }
 
 static void add_entry(Inference *inference, const Label *label, uint32_t code) {
@@ -66,6 +70,8 @@ static void add_entry(Inference *inference, const Label *label, uint32_t code) {
     Text *tidy = &table->scratch;
     name_tidy(tidy, label->text, strlen(label->text));
     const uint32_t attribute = inference->field->attribute;
+    if (tidy->failed)
+        return;
     if (table_is_missing(table, text_string(tidy), false) &&
         (attribute == NO_INDEX || attribute_find_value(attribute_at(table->system, attribute),
                                                        text_string(tidy)) == NO_INDEX))
@@ -75,6 +81,9 @@ static void add_entry(Inference *inference, const Label *label, uint32_t code) {
         entry.text = pool_string(&table->pool, tidy->bytes, tidy->length);
     if (!number_parse(tidy->bytes, tidy->length, &entry.rank))
         entry.rank = INFINITY;
+    for (size_t i = 0; i < sizeof entry.start; i++)
+        entry.start = entry.start << 8 | (i < tidy->length ? (uint8_t)tidy->bytes[i] : 0);
+    entry.is_word = (signed char)*tidy->bytes > '9' && !table_is_missing(table, tidy->bytes, true);
     (void)LIST_PUSH(&table->pool, &inference->entries, entry);
 }
 
@@ -95,7 +104,7 @@ static bool gather_entries(Inference *inference, uint32_t column) {
     if (entries)
         qsort(entries, inference->entries.count, sizeof *entries, compare_entries);
     for (uint32_t i = 1; i < inference->entries.count; i++)
-        entries[i].repeats = strcmp(entries[i - 1].text, entries[i].text) == 0;
+        entries[i].repeats = compare_entries(&entries[i - 1], &entries[i]) == 0;
     return true;
 }
 
@@ -109,7 +118,7 @@ static void count(Tally *tally, const Entry *entry) {
 static DecimalMark elect_mark(const Inference *inference) {
     DecimalVotes votes = {0};
     LIST_FOR_EACH (const Entry, entry, &inference->entries)
-        if (!entry->repeats)
+        if (!entry->repeats && !entry->is_word)
             decimal_vote(&votes, entry->text, strlen(entry->text));
     return table_decimal(inference->table, votes);
 }
@@ -121,14 +130,14 @@ static Census take_census(const Inference *inference, Decoding decoding) {
     for (uint32_t i = 0; i < inference->code_count; i++)
         inference->meanings[i].number = NAN;
     LIST_FOR_EACH (const Entry, entry, &inference->entries) {
-        const size_t length = strlen(entry->text);
+        const size_t length = entry->is_word ? 0 : strlen(entry->text);
         double number;
         const NumeralStatus status = decoding == DECODE_NUMBER
                                          ? numeral_read(entry->text, length, mark, &number)
                                      : day_read(entry->text, length, &number) ? NUMERAL_READ
                                                                               : NUMERAL_NONE;
         if (status == NUMERAL_NONE) {
-            if (!table_is_missing(inference->table, entry->text, true))
+            if (entry->is_word || !table_is_missing(inference->table, entry->text, true))
                 count(&census.words, entry);
             continue;
         }
