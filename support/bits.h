@@ -21,6 +21,11 @@ static inline void bits_remove(uint64_t *bits, size_t bit) {
     bits[bit / 64] &= ~(UINT64_C(1) << bit % 64);
 }
 
+// Bits 8 * index to 8 * index + 7.
+static inline uint8_t bits_byte(const uint64_t *bits, size_t index) {
+    return ((const uint8_t *)bits)[__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? index ^ 7 : index];
+}
+
 // Adds the bits from `first` up to, not including, `end`.
 static inline void bits_add_range(uint64_t *bits, size_t first, size_t end) {
     while (first < end) {

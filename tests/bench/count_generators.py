@@ -1,4 +1,4 @@
-"""Run in pyfim's environment: TABLE MIN_SUPPORT MAX_PREMISE REPEATS gives "generators seconds"."""
+"""Run in pyfim's environment: TABLE MIN_SUPPORT MAX_PREMISE gives "generators seconds"."""
 
 import csv
 import sys
@@ -7,7 +7,7 @@ import time
 import fim  # type: ignore[import-not-found]
 
 
-def main(table: str, min_support: int, max_premise: int, repeats: int) -> None:
+def main(table: str, min_support: int, max_premise: int) -> None:
     items: dict[tuple[int, str], int] = {}
     with open(table, newline="") as file:
         header, *rows = csv.reader(file)
@@ -17,8 +17,8 @@ def main(table: str, min_support: int, max_premise: int, repeats: int) -> None:
     ]
     limited = max_premise < len(header)
     miner, limit = (fim.apriori, {"zmax": max_premise}) if limited else (fim.fpgrowth, {})
-    times = []
-    for _ in range(repeats):
+    times: list[float] = []
+    while len(times) < 5 and sum(times) < 2:
         start = time.perf_counter()
         spectrum = miner(transactions, target="g", supp=-min_support, report="#", **limit)
         times.append(time.perf_counter() - start)
@@ -26,4 +26,4 @@ def main(table: str, min_support: int, max_premise: int, repeats: int) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], *map(int, sys.argv[2:5]))
+    main(sys.argv[1], *map(int, sys.argv[2:4]))

@@ -17,6 +17,9 @@
 // Steps of work: for looking at one premise, and before the shared tally is consulted.
 enum { WORK_PER_PREMISE = 24, WORK_BETWEEN_CHECKS = 1 << 18 };
 
+// How many of a node's rows to sample: more rows leave fewer conclusions to test one by one.
+enum { SAMPLED_PER_EXTENSION = 16, MOST_SAMPLED = 256 };
+
 // The hot functions take `words`, the size of a descriptor set, and are inlined into one copy for
 // each common size.
 #define SIZED static inline __attribute__((always_inline))
@@ -39,13 +42,6 @@ static inline bool has_examples(const Incidence *incidence, const RowSet *rows, 
 // many, so each counter-example removes all that it can.
 SIZED void keep_common(const Incidence *incidence, const RowSet *rows, uint64_t *restrict set,
                        size_t words) {
-    const size_t last = rows->block_count - 1, middle = rows->block_count / 2;
-    const uint64_t *const a = incidence->rows + row_set_sample(rows, 0, false) * words;
-    const uint64_t *const b = incidence->rows + row_set_sample(rows, last, true) * words;
-    const uint64_t *const c = incidence->rows + row_set_sample(rows, middle, false) * words;
-    const uint64_t *const d = incidence->rows + row_set_sample(rows, last / 2, true) * words;
-    for (size_t word = 0; word < words; word++)
-        set[word] &= a[word] & b[word] & c[word] & d[word];
     for (size_t word = 0; word < words; word++)
         for (uint64_t untested = set[word]; untested;
              untested &= untested - 1, untested &= set[word]) {
@@ -55,6 +51,29 @@ SIZED void keep_common(const Incidence *incidence, const RowSet *rows, uint64_t 
             if (row != NO_INDEX)
                 bits_and(set, incidence->rows + row * words, words);
         }
+}
+
+// For each of eight descriptors, 8 * group and on, finds what the listed rows that have it share.
+// Word w of the result for the descriptor in lane i goes to shared[8 * w + i].
+SIZED void find_shared(const Incidence *incidence, const uint32_t *listed, uint32_t count,
+                       uint32_t group, uint64_t *shared, size_t words) {
+    enum { AT_ONCE = 3 };
+    for (size_t first = 0; first < words; first += AT_ONCE) {
+        const size_t width = words < AT_ONCE ? words : AT_ONCE;
+        const size_t start = first + width > words ? words - width : first;
+        Vector common[AT_ONCE][BLOCK_WORDS / VECTOR_WORDS];
+        memset(common, 0xFF, sizeof common);
+        for (uint32_t i = 0; i < count; i++) {
+            const uint64_t *row = incidence->rows + listed[i] * words;
+            const uint8_t has = bits_byte(row, group);
+            for (size_t word = 0; word < width; word++)
+                FOR_EACH_VECTOR(lane) {
+                    Vector *lanes = &common[word][lane / VECTOR_WORDS];
+                    *lanes = vector_and_where(*lanes, row[start + word], (uint8_t)(has >> lane));
+                }
+        }
+        memcpy(shared + start * BLOCK_WORDS, common, width * sizeof *common);
+    }
 }
 
 // Closes the conclusions for which the trial premise covers too few examples, or no needy one.
@@ -84,8 +103,9 @@ static void apply_controls(Searcher *searcher, uint32_t row_count, uint64_t *ope
 }
 
 // Lists the trial premise, which is the path's first `length` - 1 descriptors and `descriptor`.
+// Its closure is `searcher->closure`, or lies within it unless `is_exact`.
 static void list_candidate(Searcher *searcher, uint32_t length, uint32_t descriptor,
-                           uint32_t row_count) {
+                           uint32_t row_count, bool is_exact) {
     const Incidence *incidence = &searcher->task->incidence;
     const size_t words = incidence->words;
     if (length < searcher->request->min_length)
@@ -100,9 +120,11 @@ static void list_candidate(Searcher *searcher, uint32_t length, uint32_t descrip
     uint64_t *closure = CLOSURE(candidate, words);
     for (size_t word = 0; word < words; word++) {
         CONCLUSIONS(candidate, words)[word] = searcher->hits[word];
-        closure[word] = ~(searcher->hits[word] | PREMISE(candidate)[word]);
+        closure[word] =
+            searcher->closure[word] & ~(searcher->hits[word] | PREMISE(candidate)[word]);
     }
-    keep_common(incidence, &searcher->trial, closure, words);
+    if (!is_exact)
+        keep_common(incidence, &searcher->trial, closure, words);
     for (size_t word = 0; word < words; word++)
         closure[word] |= searcher->hits[word] | PREMISE(candidate)[word];
     *searcher->last = candidate;
@@ -111,20 +133,30 @@ static void list_candidate(Searcher *searcher, uint32_t length, uint32_t descrip
     searcher->work += 8 * (words + searcher->trial.block_count);
 }
 
-// Moves the open conclusions that hold on the trial rows to `hits`. True if there are any.
-SIZED bool find_hits(Searcher *searcher, uint32_t row_count, uint64_t *restrict open,
-                     size_t words) {
+SIZED bool is_empty(const uint64_t *set, size_t words) {
+    uint64_t any = 0;
+    for (size_t word = 0; word < words; word++)
+        any |= set[word];
+    return !any;
+}
+
+// Moves the open conclusions that hold on the rows of `cover` in `column` to `hits`, given that
+// they lie within `searcher->closure`. If there are any, those rows are left in `trial`.
+SIZED bool find_hits(Searcher *searcher, const RowSet *cover, const uint64_t *column,
+                     uint64_t *restrict open, bool is_exact, size_t words) {
     const Task *task = searcher->task;
-    uint64_t *restrict hits = searcher->hits, any = 0;
+    uint64_t *restrict hits = searcher->hits;
     if (task->class_needs)
-        apply_controls(searcher, row_count, open);
-    memcpy(hits, open, words * sizeof *hits);
-    keep_common(&task->incidence, &searcher->trial, hits, words);
-    for (size_t word = 0; word < words; word++) {
-        any |= hits[word];
-        open[word] &= ~hits[word];
-    }
-    return any;
+        apply_controls(searcher, row_set_filter(&searcher->trial, cover, column, 0), open);
+    for (size_t word = 0; word < words; word++)
+        hits[word] = open[word] & searcher->closure[word];
+    if (is_empty(hits, words))
+        return false;
+    row_set_filter(&searcher->trial, cover, column, 0);
+    if (!is_exact)
+        keep_common(&task->incidence, &searcher->trial, hits, words);
+    bits_subtract(open, hits, words);
+    return !is_empty(hits, words);
 }
 
 // Whether each of the node's descriptors excludes a row that is in `column` and, unless that is
@@ -141,7 +173,7 @@ static inline bool all_needed(const Searcher *searcher, uint32_t length, const u
 }
 
 static void list_own_hits(Searcher *searcher, uint32_t length, uint32_t descriptor,
-                          uint32_t row_count) {
+                          uint32_t row_count, bool is_exact) {
     const Incidence *incidence = &searcher->task->incidence;
     bool any = false;
     BITS_FOR_EACH (hit, searcher->hits, incidence->words) {
@@ -152,19 +184,13 @@ static void list_own_hits(Searcher *searcher, uint32_t length, uint32_t descript
             bits_remove(searcher->hits, hit);
     }
     if (any)
-        list_candidate(searcher, length + 1, descriptor, row_count);
+        list_candidate(searcher, length + 1, descriptor, row_count, is_exact);
 }
 
-SIZED bool is_empty(const uint64_t *set, size_t words) {
-    uint64_t any = 0;
-    for (size_t word = 0; word < words; word++)
-        any |= set[word];
-    return !any;
-}
-
-// Tries the node at `length`, the parent's extension `position`, with each later sibling.
-SIZED void extend_sized(Searcher *searcher, const Node *parent, uint32_t position, uint32_t length,
-                        size_t words) {
+// Gives the node at `length`, the parent's extension `position`, an extension for each later
+// sibling that leaves it free and frequent. Leaves its own open conclusions in `pending`.
+SIZED void find_extensions(Searcher *searcher, const Node *parent, uint32_t position,
+                           uint32_t length, size_t words) {
     const Incidence *incidence = &searcher->task->incidence;
     const uint32_t min_support = searcher->request->limits.min_support;
     Node *node = &searcher->path[length];
@@ -173,30 +199,61 @@ SIZED void extend_sized(Searcher *searcher, const Node *parent, uint32_t positio
     uint32_t found = 0;
     for (uint32_t i = position + 1; i < parent->extension_count; i++) {
         const Extension sibling = parent->extensions[i];
-        uint64_t *restrict open = node->open + found * words;
-        for (size_t word = 0; word < words; word++)
-            open[word] = own[word] & parent->open[i * words + word];
-        if (is_empty(open, words))
-            continue;
         const uint64_t *column = incidence_column(incidence, sibling.descriptor);
-        const uint32_t rows = row_set_filter(&searcher->trial, &node->cover, column, 0);
-        if (!has_examples(incidence, &searcher->trial, rows, min_support)) {
-            bits_remove(own, sibling.descriptor); // too rare here to be concluded either
-            continue;
+        const uint32_t rows = row_set_count_in(&node->cover, column);
+        bool is_rare = rows < min_support;
+        if (incidence->plane_count && is_rare && rows) {
+            row_set_filter(&searcher->trial, &node->cover, column, 0);
+            is_rare = !has_examples(incidence, &searcher->trial, rows, min_support);
         }
-        if (rows == node->rows || rows == sibling.rows ||
-            !all_needed(searcher, length, column, NULL))
-            continue;
-        if (find_hits(searcher, rows, open, words))
-            list_own_hits(searcher, length, sibling.descriptor, rows);
+        // What is too rare to join the premise is too rare to be concluded from it.
+        own[sibling.descriptor / 64] &= ~((uint64_t)is_rare << sibling.descriptor % 64);
+        memcpy(node->open + found * words, parent->open + i * words, words * sizeof *own);
         node->extensions[found] = (Extension){sibling.descriptor, rows};
-        found += !is_empty(open, words);
+        found += (uint32_t)!is_rare & (rows != node->rows) & (rows != sibling.rows);
     }
-    for (uint32_t i = 0; i < found; i++)
-        bits_and(node->open + i * words, own, words);
     node->extension_count = found;
-    searcher->work += (uint64_t)(parent->extension_count - position) *
-                      (WORK_PER_PREMISE + node->cover.block_count + words);
+    searcher->work +=
+        (uint64_t)(parent->extension_count - position) * (4 + node->cover.block_count);
+}
+
+// Finds the conclusions of each extension, and keeps the extensions that have any left open.
+// A sample of the node's rows rules out nearly all conclusions for eight extensions at once.
+SIZED void extend_sized(Searcher *searcher, const Node *parent, uint32_t position, uint32_t length,
+                        size_t words) {
+    const Incidence *incidence = &searcher->task->incidence;
+    Node *node = &searcher->path[length];
+    find_extensions(searcher, parent, position, length, words);
+    uint32_t listed[MOST_SAMPLED + 16], sampled = 0, group = NO_INDEX, kept = 0;
+    for (uint32_t i = 0; i < node->extension_count; i++) {
+        const Extension extension = node->extensions[i];
+        const uint64_t *column = incidence_column(incidence, extension.descriptor);
+        uint64_t *open = node->open + kept * words;
+        for (size_t word = 0; word < words; word++)
+            open[word] = node->open[i * words + word] & searcher->pending[word];
+        if (is_empty(open, words) || !all_needed(searcher, length, column, NULL))
+            continue;
+        if (group == NO_INDEX) {
+            const uint32_t worthwhile = SAMPLED_PER_EXTENSION * (node->extension_count - i + 2);
+            sampled = row_set_sample(&node->cover, node->rows,
+                                     worthwhile < MOST_SAMPLED ? worthwhile : MOST_SAMPLED, listed);
+        }
+        if (group != extension.descriptor / BLOCK_WORDS) {
+            group = extension.descriptor / BLOCK_WORDS;
+            find_shared(incidence, listed, sampled, group, searcher->shared, words);
+            searcher->work += sampled * words / 4;
+        }
+        for (size_t word = 0; word < words; word++)
+            searcher->closure[word] =
+                searcher->shared[word * BLOCK_WORDS + extension.descriptor % BLOCK_WORDS];
+        const bool is_exact = sampled == node->rows;
+        if (find_hits(searcher, &node->cover, column, open, is_exact, words))
+            list_own_hits(searcher, length, extension.descriptor, extension.rows, is_exact);
+        node->extensions[kept] = extension;
+        kept += !is_empty(open, words);
+        searcher->work += WORK_PER_PREMISE + node->cover.block_count + words;
+    }
+    node->extension_count = kept;
 }
 
 static void extend(Searcher *searcher, const Node *parent, uint32_t position, uint32_t length) {
@@ -257,17 +314,18 @@ void KERNEL_NAME(search_root)(Searcher *searcher) {
     const size_t words = incidence->words;
     Node *root = searcher->path;
     fill_with_all_rows(&root->cover, incidence);
-    fill_with_all_rows(&searcher->trial, incidence);
     if (!has_examples(incidence, &root->cover, incidence->row_count, min_support))
         return;
     uint64_t *own = searcher->pending;
     memcpy(own, task->targets, words * sizeof *own);
-    if (find_hits(searcher, incidence->row_count, own, words))
-        list_candidate(searcher, 0, NO_INDEX, incidence->row_count);
+    memset(searcher->closure, 0, words * sizeof *own);
+    bits_add_range(searcher->closure, 0, lexicon->count);
+    if (find_hits(searcher, &root->cover, root->cover.blocks, own, false, words))
+        list_candidate(searcher, 0, NO_INDEX, incidence->row_count, false);
 
     for (uint32_t descriptor = 0; descriptor < lexicon->count; descriptor++) {
-        const uint32_t rows = row_set_filter(&searcher->trial, &root->cover,
-                                             incidence_column(incidence, descriptor), 0);
+        const uint64_t *column = incidence_column(incidence, descriptor);
+        const uint32_t rows = row_set_filter(&searcher->trial, &root->cover, column, 0);
         const bool is_modifier = descriptor >= lexicon->first_modifier;
         // A descriptor that every row has is still of use as the one non-modifier of a premise.
         const bool may_be_constant = !is_modifier && lexicon->first_modifier < lexicon->count;
@@ -281,8 +339,8 @@ void KERNEL_NAME(search_root)(Searcher *searcher) {
         bits_remove(open, descriptor);
         if (rows == incidence->row_count && !may_be_constant)
             continue;
-        if (!is_modifier && find_hits(searcher, rows, open, words))
-            list_candidate(searcher, 1, descriptor, rows);
+        if (!is_modifier && find_hits(searcher, &root->cover, column, open, false, words))
+            list_candidate(searcher, 1, descriptor, rows, false);
         // No count of rows equals NO_INDEX, so a modifier alone never makes a pair look unfree.
         root->extensions[root->extension_count] =
             (Extension){descriptor, is_modifier ? NO_INDEX : rows};

@@ -19,16 +19,23 @@ typedef struct Minimiser {
     Reducer **reducers; // one for each thread
     Shelf *settled;
     SortItem *order;
+    Candidate *const *listed;
     Candidate **sorted;
     IndexList starts; // of each class of the size in hand, and its end
 } Minimiser;
 
 bool shelf_add(Shelf *shelf, Pool *pool, Candidate *rule, size_t words) {
     const uint32_t at = shelf->rules.count;
-    while (shelf->signatures.count <= at || shelf->signatures.count % BLOCK_WORDS)
-        if (!LIST_PUSH(pool, &shelf->signatures, UINT64_MAX))
-            return false;
-    shelf->signatures.items[at] = signature_of(PREMISE(rule), words);
+    if (!LIST_RESERVE(pool, &shelf->blocks, at / BLOCK_WORDS + 1))
+        return false;
+    SignatureBlock *block = &shelf->blocks.items[at / BLOCK_WORDS];
+    if (at % BLOCK_WORDS == 0) {
+        memset(block, 0xFF, sizeof *block);
+        shelf->blocks.count = at / BLOCK_WORDS + 1;
+    }
+    const Signature signature = signature_of(PREMISE(rule), words);
+    block->even[at % BLOCK_WORDS] = signature.even;
+    block->odd[at % BLOCK_WORDS] = signature.odd;
     return LIST_PUSH(pool, &shelf->rules, rule);
 }
 
@@ -102,6 +109,10 @@ static void reduce_classes(Minimiser *minimiser, uint32_t candidate_count, uint6
     schedule(dynamic, CLASSES_AT_A_TIME) if (candidate_count > WORTH_THREADS)
     for (uint32_t i = 0; i < class_count; i++) {
         Reducer *reducer = minimiser->reducers[omp_get_thread_num()];
+        // Sorting has scattered the candidates all over memory.
+        const uint32_t ahead = i + 2 < class_count ? i + 2 : i;
+        for (uint32_t j = starts[ahead]; j < starts[ahead + 1] && j < starts[ahead] + 8; j++)
+            __builtin_prefetch(minimiser->listed[minimiser->order[j].index]->sets);
         // One thread's share being over the budget means that the whole is.
         if (reducer->work <= work_left)
             KERNEL_PICK(task->kernel, reduce_class)
@@ -146,7 +157,7 @@ static Verdict reduce_all(Minimiser *minimiser, uint32_t count, const Budget *bu
 Verdict minimise(const Task *task, const Harvest *candidates, const Budget *budget,
                  Harvest *rules) {
     const uint32_t count = candidates->items.count;
-    Minimiser minimiser = {.task = task};
+    Minimiser minimiser = {.task = task, .listed = candidates->items.items};
     Pool *pool = &minimiser.pool;
     minimiser.reducers = POOL_NEW(pool, Reducer *, task->threads);
     minimiser.settled = POOL_NEW(pool, Shelf, task->lexicon.count);

@@ -3,10 +3,19 @@
 
 #include "compiler/learn/exact/task.h"
 
-// Rules, with their premises folded into one word each so that a vector can sift them: a premise
+// A set of descriptors folded into two words; up to 128 descriptors it is the set itself. A premise
 // lies within a set only if its signature lies within the set's.
+typedef struct Signature {
+    uint64_t even, odd;
+} Signature;
+
+typedef struct SignatureBlock {
+    uint64_t even[BLOCK_WORDS], odd[BLOCK_WORDS];
+} SignatureBlock;
+
+// Rules, with the signatures of their premises laid out for vectors to sift.
 typedef struct Shelf {
-    LIST(uint64_t) signatures; // padded to whole blocks
+    LIST(SignatureBlock) blocks;
     LIST(Candidate *) rules;
 } Shelf;
 
@@ -24,10 +33,10 @@ typedef struct Reducer {
 // False when memory ran out.
 bool shelf_add(Shelf *shelf, Pool *pool, Candidate *rule, size_t words);
 
-static inline uint64_t signature_of(const uint64_t *set, size_t words) {
-    uint64_t signature = 0;
+static inline Signature signature_of(const uint64_t *set, size_t words) {
+    Signature signature = {0};
     for (size_t word = 0; word < words; word++)
-        signature |= set[word];
+        signature = (Signature){signature.odd, signature.even | set[word]};
     return signature;
 }
 

@@ -17,14 +17,15 @@
 static inline uint32_t find_ready(Reducer *reducer, const Shelf *shelf, uint32_t from,
                                   const uint64_t *known) {
     const size_t words = reducer->task->lexicon.words;
-    const uint64_t absent = ~signature_of(known, words);
-    for (uint32_t first = from / BLOCK_WORDS * BLOCK_WORDS; first < shelf->rules.count;
-         first += BLOCK_WORDS) {
+    const Signature present = signature_of(known, words);
+    const uint32_t count = shelf->rules.count;
+    for (uint32_t first = from / BLOCK_WORDS * BLOCK_WORDS; first < count; first += BLOCK_WORDS) {
+        const SignatureBlock *block = &shelf->blocks.items[first / BLOCK_WORDS];
         uint32_t failing = 0;
         for (uint32_t lane = 0; lane < BLOCK_WORDS; lane += VECTOR_WORDS)
-            failing |=
-                vector_nonzero_words(vector_load(shelf->signatures.items + first + lane) & absent)
-                << lane;
+            failing |= vector_nonzero_words((vector_load(block->even + lane) & ~present.even) |
+                                            (vector_load(block->odd + lane) & ~present.odd))
+                       << lane;
         for (uint32_t passing = failing ^ UINT8_MAX; passing; passing &= passing - 1) {
             const uint32_t at = first + (uint32_t)__builtin_ctz(passing);
             if (at >= from && at < shelf->rules.count && shelf->rules.items[at] &&
@@ -172,9 +173,11 @@ static bool trim(Reducer *reducer, Candidate *rule) {
 
 void KERNEL_NAME(reduce_class)(Reducer *reducer, Candidate **candidates, uint32_t count) {
     Shelf *peers = &reducer->peers;
-    peers->rules.count = peers->signatures.count = 0;
-    for (uint32_t i = 0; i < count; i++)
+    peers->rules.count = peers->blocks.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        __builtin_prefetch(candidates[i + 4 < count ? i + 4 : i]->sets);
         keep_unless_derived(reducer, candidates[i]);
+    }
     Candidate **kept = peers->rules.items;
     const uint32_t kept_count = peers->rules.count;
     // The worst go first. The last kept has already been tried against all the others.

@@ -61,22 +61,17 @@ static inline bool row_set_meets(const RowSet *rows, const uint64_t *column,
     return false;
 }
 
-// A bit for each word of the block that has a row out of `excluded` (NULL: any row).
-static inline uint32_t block_live_words(const uint64_t *block, const uint64_t *excluded) {
-    uint32_t mask = 0;
-    FOR_EACH_VECTOR(lane) {
-        const Vector rows = vector_load(block + lane);
-        mask |= vector_nonzero_words(excluded ? rows & ~vector_load(excluded + lane) : rows)
-                << lane;
-    }
-    return mask;
-}
-
 // A row that is out of the column, or NO_INDEX.
 static inline uint32_t row_set_find_outside(const RowSet *rows, const uint64_t *column) {
     for (size_t i = 0; i < rows->block_count; i++) {
         const uint64_t *block = rows->blocks + i * BLOCK_WORDS;
-        const uint32_t offset = rows->offsets[i], mask = block_live_words(block, column + offset);
+        const uint32_t offset = rows->offsets[i];
+        uint32_t mask = 0;
+        FOR_EACH_VECTOR(lane) {
+            mask |= vector_nonzero_words(vector_load(block + lane) &
+                                         ~vector_load(column + offset + lane))
+                    << lane;
+        }
         if (mask) {
             const uint32_t word = (uint32_t)__builtin_ctz(mask);
             return (offset + word) * 64 +
@@ -86,11 +81,25 @@ static inline uint32_t row_set_find_outside(const RowSet *rows, const uint64_t *
     return NO_INDEX;
 }
 
-// The first or the last row of one block.
-static inline uint32_t row_set_sample(const RowSet *rows, size_t index, bool last) {
-    const uint64_t *block = rows->blocks + index * BLOCK_WORDS;
-    const uint32_t mask = block_live_words(block, NULL);
-    const int word = last ? 31 - __builtin_clz(mask) : __builtin_ctz(mask);
-    const int bit = last ? 63 - __builtin_clzll(block[word]) : __builtin_ctzll(block[word]);
-    return rows->offsets[index] * 64 + (uint32_t)(word * 64 + bit);
+// Lists all the rows if they are at most `most`, or else about that many from all over the set.
+// `listed` has room for 16 more. Returns how many.
+static inline uint32_t row_set_sample(const RowSet *rows, uint32_t row_count, uint32_t most,
+                                      uint32_t *listed) {
+    const uint32_t words = rows->block_count * BLOCK_WORDS;
+    const uint32_t step = row_count > most ? words / most + 1 : 1;
+    const uint32_t quota = row_count > most ? (2 * most + words - 1) / words : 64;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < words && count < most; i += step) {
+        const uint32_t base = (rows->offsets[i / BLOCK_WORDS] + i % BLOCK_WORDS) * 64;
+        uint64_t word = rows->blocks[i];
+        uint32_t left = (uint32_t)__builtin_popcountll(word);
+        for (left = left < quota ? left : quota; left > 16 && count + 16 < most; left -= 16) {
+            word_positions(word, base, listed + count);
+            count += 16;
+            word &= ~UINT64_C(1) << listed[count - 1] % 64;
+        }
+        word_positions(word, base, listed + count);
+        count += left < 16 ? left : 16;
+    }
+    return count;
 }

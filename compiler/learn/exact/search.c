@@ -41,7 +41,9 @@ static bool searcher_start(Searcher *searcher) {
     searcher->trial = make_row_set(searcher);
     searcher->part = make_row_set(searcher);
     searcher->hits = POOL_NEW(pool, uint64_t, lexicon->words);
+    searcher->closure = POOL_NEW(pool, uint64_t, lexicon->words);
     searcher->pending = POOL_NEW(pool, uint64_t, lexicon->words);
+    searcher->shared = POOL_NEW(pool, uint64_t, (size_t)lexicon->words * BLOCK_WORDS);
     return searcher_settle(searcher);
 }
 

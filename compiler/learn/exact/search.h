@@ -42,9 +42,10 @@ typedef struct Searcher {
     const Node *root;
     Node *path; // by length of premise; nodes are made when first reached
     RowSet trial, part;
-    uint64_t *hits, *pending;  // bitsets of descriptors
-    Candidate **last;          // where the next candidate is linked
-    uint64_t work, candidates; // not yet in the tally
+    uint64_t *hits, *pending, *closure; // bitsets of descriptors
+    uint64_t *shared;                   // see find_shared
+    Candidate **last;                   // where the next candidate is linked
+    uint64_t work, candidates;          // not yet in the tally
     bool went_deep;
     Pool scratch, results;
 } Searcher;
