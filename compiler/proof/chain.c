@@ -7,9 +7,13 @@
 #include <string.h>
 
 bool chain_open(Chain *chain, const Logic *logic, RuleFilter *wanted, Pool *pool) {
-    *chain = (Chain){.logic = logic};
-    if (!trie_build(&chain->trie, logic, wanted, pool))
-        return false;
+    Chain model = {.logic = logic};
+    return trie_build(&model.trie, logic, wanted, pool) && chain_open_like(chain, &model, pool);
+}
+
+bool chain_open_like(Chain *chain, const Chain *model, Pool *pool) {
+    const Logic *logic = model->logic;
+    *chain = (Chain){.logic = logic, .trie = model->trie};
     const uint32_t attributes = logic->system->attributes.count, nodes = chain->trie.nodes.count;
     chain->struck = POOL_NEW(pool, bool, logic->effect_count);
     chain->ranges = POOL_NEW(pool, Range, attributes);
@@ -17,9 +21,9 @@ bool chain_open(Chain *chain, const Logic *logic, RuleFilter *wanted, Pool *pool
     chain->held = index_room(pool, logic->fact_count);
     chain->narrowed = index_room(pool, attributes);
     chain->steps = index_room(pool, chain->trie.rules.count);
-    chain->reached = index_room(pool, nodes);
-    chain->tables = index_room(pool, nodes);
-    chain->awaited = index_room(pool, logic->fact_count);
+    chain->reached = index_room(pool, nodes + 1);
+    chain->tables = POOL_NEW(pool, const uint32_t *, nodes);
+    chain->awaited = index_room(pool, logic->fact_count + 1);
     chain->first_waiting = POOL_NEW(pool, uint32_t, logic->fact_count);
     chain->next_waiting = POOL_NEW(pool, uint32_t, nodes);
     chain->marks = POOL_NEW(pool, bool, attributes);
@@ -71,8 +75,10 @@ static void narrow(Chain *chain, uint32_t attribute, uint32_t cell, const uint64
         if (bits_next(range->cells, words, (size_t)first + 1) == NO_INDEX)
             cell = first;
     }
-    if (!range->known)
+    if (!range->known) {
         push_index(&chain->narrowed, attribute);
+        range->mentions = 1;
+    }
     range->known = true;
     range->only_cell = cell;
     hold_implied(chain, attribute, cell, range->cells);
@@ -97,6 +103,7 @@ bool chain_excludes(const Chain *chain, uint32_t index) {
 // True if that was news.
 static bool establish(Chain *chain, uint32_t index, uint32_t rule) {
     const Fact *fact = &chain->logic->facts[index];
+    chain->ranges[fact->attribute].mentions++;
     if (chain->holds[index])
         return false;
     if (chain_excludes(chain, index)) {
@@ -130,7 +137,8 @@ void chain_start(Chain *chain, const uint32_t *facts, uint32_t count) {
     for (uint32_t i = 0; i < chain->narrowed.count; i++)
         chain->ranges[chain->narrowed.items[i]].known = false;
     chain->held.count = chain->awaited.count = chain->narrowed.count = chain->steps.count = 0;
-    chain->reached.count = chain->tables.count = chain->announced = chain->clash_count = 0;
+    chain->reached.count = chain->visited = chain->table_count = chain->announced =
+        chain->clash_count = 0;
     push_index(&chain->reached, 0);
     chain->work += 1 + count;
     for (uint32_t i = 0; i < count; i++)
@@ -176,43 +184,54 @@ static void fire(Chain *chain, uint32_t index) {
     chain->work += effect_count(rule);
 }
 
-static void look_up(Chain *chain, const TrieNode *node, uint32_t fact) {
-    if (node->child_of_fact[fact])
-        push_index(&chain->reached, node->child_of_fact[fact]);
+// The processor cannot guess these conditions, so there is no branch on them. The lists have a
+// spare place for that.
+static uint32_t *push_if(uint32_t *end, uint32_t index, bool wanted) {
+    *end = index;
+    return end + wanted;
 }
 
 static void announce(Chain *chain, uint32_t fact) {
+    uint32_t *end = chain->reached.items + chain->reached.count;
     for (uint32_t node = chain->first_waiting[fact]; node; node = chain->next_waiting[node])
-        push_index(&chain->reached, node);
-    for (uint32_t i = 0; i < chain->tables.count; i++)
-        look_up(chain, &chain->trie.nodes.items[chain->tables.items[i]], fact);
-    chain->work += chain->tables.count;
+        *end++ = node;
+    for (uint32_t i = 0, count = chain->table_count; i < count; i++)
+        end = push_if(end, chain->tables[i][fact], chain->tables[i][fact]);
+    chain->reached.count = (uint32_t)(end - chain->reached.items);
+    chain->work += chain->table_count;
 }
 
-static void reach_or_wait(Chain *chain, uint32_t node) {
-    const uint32_t fact = chain->trie.nodes.items[node].fact;
-    if (chain->holds[fact]) {
-        push_index(&chain->reached, node);
-        return;
+static void look_up_children(Chain *chain, const uint32_t *table) {
+    uint32_t *end = chain->reached.items + chain->reached.count;
+    for (uint32_t i = 0, count = chain->held.count; i < count; i++)
+        end = push_if(end, table[chain->held.items[i]], table[chain->held.items[i]]);
+    chain->reached.count = (uint32_t)(end - chain->reached.items);
+    chain->tables[chain->table_count++] = table;
+    chain->work += chain->held.count;
+}
+
+// A child whose fact holds waits too, but in vain: that fact is not announced again.
+static void scan_children(Chain *chain, uint32_t first, uint32_t count) {
+    uint32_t *reached = chain->reached.items + chain->reached.count;
+    uint32_t *awaited = chain->awaited.items + chain->awaited.count;
+    for (uint32_t child = first; child < first + count; child++) {
+        const uint32_t fact = chain->trie.nodes.items[child].fact;
+        reached = push_if(reached, child, chain->holds[fact]);
+        awaited = push_if(awaited, fact, !chain->first_waiting[fact]);
+        chain->next_waiting[child] = chain->first_waiting[fact];
+        chain->first_waiting[fact] = child;
     }
-    if (!chain->first_waiting[fact])
-        push_index(&chain->awaited, fact);
-    chain->next_waiting[node] = chain->first_waiting[fact];
-    chain->first_waiting[fact] = node;
+    chain->reached.count = (uint32_t)(reached - chain->reached.items);
+    chain->awaited.count = (uint32_t)(awaited - chain->awaited.items);
+    chain->work += 1 + count;
 }
 
 // Every fact that holds must have been announced, or a child would be reached twice.
-static void visit(Chain *chain, uint32_t index) {
-    const TrieNode *node = &chain->trie.nodes.items[index];
-    if (node->child_of_fact) {
-        for (uint32_t i = 0; i < chain->held.count; i++)
-            look_up(chain, node, chain->held.items[i]);
-        push_index(&chain->tables, index);
-    } else {
-        for (uint32_t i = 0; i < node->child_count; i++)
-            reach_or_wait(chain, node->first_child + i);
-    }
-    chain->work += 1 + (node->child_of_fact ? chain->held.count : node->child_count);
+static void visit(Chain *chain, const TrieNode *node) {
+    if (node->child_of_fact)
+        look_up_children(chain, node->child_of_fact);
+    else
+        scan_children(chain, node->first_child, node->child_count);
     for (uint32_t i = 0; i < node->rule_count; i++)
         fire(chain, chain->trie.rules.items[node->first_rule + i]);
 }
@@ -221,9 +240,9 @@ bool chain_run(Chain *chain, uint32_t target) {
     while (target == NO_INDEX || !chain->holds[target]) {
         while (chain->announced < chain->held.count)
             announce(chain, chain->held.items[chain->announced++]);
-        if (!chain->reached.count || chain->clash_count >= MAX_CLASHES)
+        if (chain->visited == chain->reached.count || chain->clash_count >= MAX_CLASHES)
             return false;
-        visit(chain, chain->reached.items[--chain->reached.count]);
+        visit(chain, &chain->trie.nodes.items[chain->reached.items[chain->visited++]]);
     }
     return true;
 }

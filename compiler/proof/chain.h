@@ -11,6 +11,7 @@
 
 typedef struct Range {
     bool known;
+    uint32_t mentions;  // by assumptions and by the conclusions of fired rules, news or not
     uint32_t only_cell; // NO_INDEX while `cells` has several
     uint64_t *cells;
 } Range;
@@ -34,8 +35,10 @@ typedef struct Chain {
     uint32_t clash_count;
     Clash first_clash;
 
-    uint32_t announced;                     // how many of `held` the trie has been told
-    IndexList reached, tables, awaited;     // nodes to visit, nodes to ask, facts that nodes await
+    uint32_t announced;            // how many of `held` the trie has been told
+    IndexList reached, awaited;    // trie nodes, and the facts that their children wait for
+    uint32_t visited, table_count; // of the reached nodes
+    const uint32_t **tables;
     uint32_t *first_waiting, *next_waiting; // lists of nodes, by fact; they end in 0
     bool *marks;                            // for each attribute; clear between calls
 } Chain;
@@ -45,6 +48,8 @@ enum { MAX_CLASHES = 8 };
 
 // Chains the rules that pass the filter. False when memory ran out.
 bool chain_open(Chain *chain, const Logic *logic, RuleFilter *wanted, Pool *pool);
+// Another for the same rules, which another thread may use.
+bool chain_open_like(Chain *chain, const Chain *model, Pool *pool);
 void chain_strike_rule(Chain *chain, uint32_t rule, bool struck);
 // Forgets everything, and assumes these facts.
 void chain_start(Chain *chain, const uint32_t *facts, uint32_t count);

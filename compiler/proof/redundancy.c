@@ -5,19 +5,16 @@
 #include "compiler/proof/reviewer.h"
 
 #include "backends/phrase.h"
+#include "compiler/proof/probe.h"
+
+enum { RULES_FOR_THREADS = 4096 };
 
 typedef struct Pass {
     Reviewer *reviewer;
     Chain *chain;
     uint64_t work_end;
-    bool gave_up; // a run met too many clashes to reach its fixed point
+    Probe probe;
 } Pass;
-
-static bool derives(Pass *pass, uint32_t fact) {
-    const bool derived = chain_run(pass->chain, fact);
-    pass->gave_up |= !derived && pass->chain->clash_count >= MAX_CLASHES;
-    return derived;
-}
 
 static Text *begin_redundant(Reviewer *reviewer, FindingKind kind, uint32_t rule) {
     reviewer->faulted[rule] = true;
@@ -41,9 +38,6 @@ static void examine_never(Pass *pass, uint32_t index) {
     Reviewer *reviewer = pass->reviewer;
     const Implication *rule = &reviewer->logic.rules[index];
     bool *struck = &pass->chain->struck[rule->first_effect];
-    *struck = true;
-    chain_start(pass->chain, rule->premise, rule->premise_count);
-    chain_run(pass->chain, NO_INDEX);
     *struck = pass->chain->clash_count;
     Text *text = *struck ? begin_redundant(reviewer, FINDING_REDUNDANT_RULE, index) : NULL;
     if (text) {
@@ -51,14 +45,6 @@ static void examine_never(Pass *pass, uint32_t index) {
         chain_trace_clash(pass->chain, &reviewer->trace);
         end_traced(reviewer, FINDING_REDUNDANT_RULE, index, "the declarations");
     }
-}
-
-// Strikes one conclusion out if the premise derives it all the same.
-static bool strike_if_derived(Pass *pass, const Implication *rule, uint32_t conclusion) {
-    bool *struck = &pass->chain->struck[rule->first_effect + conclusion];
-    *struck = true;
-    chain_start(pass->chain, rule->premise, rule->premise_count);
-    return *struck = derives(pass, rule->conclusions[conclusion]);
 }
 
 static void report_conclusions(Pass *pass, uint32_t index, uint32_t struck_count) {
@@ -76,7 +62,7 @@ static void report_conclusions(Pass *pass, uint32_t index, uint32_t struck_count
         phrase_condition(text, reviewer->system, &rule->conclusions[first]);
     }
     text_add(text, " follows from ");
-    strike_if_derived(pass, facts, first);
+    probe_conclusion(&pass->probe, facts, first);
     chain_trace(pass->chain, rule->conclusions[first].attribute, &reviewer->trace);
     if (struck_count > 1 && struck_count == rule->conclusion_count && reviewer->trace.count)
         text_add(text, "other rules, such as ");
@@ -98,21 +84,11 @@ static void examine_conclusions(Pass *pass, uint32_t index) {
     const Implication *rule = &pass->reviewer->logic.rules[index];
     uint32_t struck_count = 0;
     for (uint32_t i = rule->conclusion_count; i-- && pass->chain->work < pass->work_end;)
-        struck_count += strike_if_derived(pass, rule, i);
+        struck_count += probe_conclusion(&pass->probe, rule, i);
     if (struck_count)
         report_conclusions(pass, index, struck_count);
     else if (pass->chain->clash_count)
         report_doomed(pass, index);
-}
-
-static bool follows_from_others(Pass *pass, const Implication *rule, uint32_t condition) {
-    const Logic *logic = pass->chain->logic;
-    chain_start(pass->chain, rule->premise, condition);
-    for (uint32_t i = condition + 1; i < rule->premise_count; i++)
-        chain_assume(pass->chain, rule->premise[i]);
-    const uint32_t fact = rule->premise[condition];
-    return logic->plan->attributes[logic->facts[fact].attribute].derived ? derives(pass, fact)
-                                                                         : pass->chain->holds[fact];
 }
 
 // Lists one condition at most, as two may each follow from the other.
@@ -121,7 +97,7 @@ static void examine_conditions(Pass *pass, uint32_t index) {
     const Rule *rule = &reviewer->system->rules.items[index];
     for (uint32_t i = rule->premise_count; i-- && pass->chain->work < pass->work_end;) {
         if (!may_drop(reviewer->system, rule, i) ||
-            !follows_from_others(pass, &reviewer->logic.rules[index], i))
+            !probe_condition(&pass->probe, &reviewer->logic.rules[index], i))
             continue;
         Text *text = begin_redundant(reviewer, FINDING_REDUNDANT_CONDITION, index);
         if (text) {
@@ -167,6 +143,7 @@ static void examine(Pass *pass, uint32_t index) {
     const bool *faulted = &pass->reviewer->faulted[index];
     if (*faulted || is_axiom(rule))
         return;
+    probe_rule(&pass->probe, index);
     if (!rule->conclusion_count)
         examine_never(pass, index);
     else if (!is_evidence(rule))
@@ -177,18 +154,25 @@ static void examine(Pass *pass, uint32_t index) {
 
 bool find_redundancy(Reviewer *reviewer) {
     Chain *chain = &reviewer->certain;
-    Pass pass = {reviewer, chain, chain->work + logic_work_allowed(reviewer), false};
-    if (!find_repeated_evidence(reviewer))
-        return false;
     const uint32_t count = reviewer->system->rules.count;
+    const uint64_t work = logic_work_allowed(reviewer);
+    bool *suspect = POOL_NEW(&reviewer->scratch, bool, reviewer->logic.fact_count);
+    bool *clear = POOL_NEW(&reviewer->scratch, bool, count);
+    const uint32_t threads =
+        count < RULES_FOR_THREADS ? 1 : options_threads(&reviewer->problem->options);
+    if (reviewer->scratch.failed || !find_repeated_evidence(reviewer) ||
+        !probe_all(chain, threads, work, clear))
+        return false;
+    Pass pass = {reviewer, chain, chain->work + work, {chain, suspect, false}};
     uint32_t examined = 0;
     for (; examined < count; examined++) {
-        examine(&pass, count - 1 - examined);
+        if (!clear[count - 1 - examined])
+            examine(&pass, count - 1 - examined);
         if (chain->work >= pass.work_end)
             break;
     }
     memset(chain->struck, false, reviewer->logic.effect_count);
-    if (examined == count && !pass.gave_up)
+    if (examined == count && !pass.probe.gave_up)
         return true;
     const char *remark =
         examined < count

@@ -61,7 +61,8 @@ static void load_block(Trial *trial, uint32_t first, uint32_t count) {
         LIST_FOR_EACH (const uint32_t, fact, &trial->axioms.held)
             bits_add(trial->rows[*fact].holds, row);
         LIST_FOR_EACH (const uint32_t, fact, &trial->concluded)
-            if (chain_excludes(&trial->axioms, *fact))
+            if (trial->axioms.ranges[trial->reviewer->logic.facts[*fact].attribute].known &&
+                chain_excludes(&trial->axioms, *fact))
                 bits_add(trial->rows[*fact].excluded, row);
     }
 }

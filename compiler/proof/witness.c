@@ -1,10 +1,11 @@
 #include "compiler/proof/witness.h"
 
+#include "runtime/condition.h"
 #include "support/bits.h"
 
 #include <math.h>
 
-enum { MAX_BACKWARD_STEPS = 16, CELLS_TRIED = 16 };
+enum { MAX_BACKWARD_STEPS = 16, CELLS_TRIED = 16, ENGINE_WORK_PER_RULE = 10 };
 
 bool witness_open(Witness *witness, Reviewer *reviewer) {
     *witness =
@@ -112,9 +113,13 @@ static bool choose_values(Witness *witness, bool with_goals) {
 
 static bool fires_both(Witness *witness, uint32_t one, uint32_t other, bool with_goals) {
     const RuleSystem *system = witness->reviewer->system;
-    witness->work += system->rules.count + system->attributes.count;
+    witness->work += system->attributes.count;
     if (!choose_values(witness, with_goals))
         return false;
+    if (rule_premise_holds(system, &system->rules.items[one], witness->data) &&
+        rule_premise_holds(system, &system->rules.items[other], witness->data))
+        return true;
+    witness->work += (uint64_t)ENGINE_WORK_PER_RULE * system->rules.count;
     const Outcome *outcome = engine_run(witness->engine, witness->data);
     uint32_t found = 0;
     for (uint32_t i = 0; i < outcome->fired_count; i++)

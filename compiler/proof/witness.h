@@ -1,5 +1,5 @@
-// A case on which two rules both fire. It is built by chaining, and believed only once the real
-// engine has fired both on it.
+// A case on which two rules both fire. It is built by chaining, and believed only once the runtime
+// agrees that both premises hold on it.
 #pragma once
 
 #include "compiler/proof/reviewer.h"
