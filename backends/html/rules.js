@@ -27,7 +27,7 @@ const kinds = [
 
 const searchable = (text) => text.normalize("NFC").toLowerCase();
 
-// Each word must occur; `a = b` counts as one word, so that it finds just that condition.
+// Each word must occur; `a = b` counts as one word, so that both sides are of one condition.
 function searchTerms(query) {
   const joined = searchable(query).replace(/\s*(!=|<=|>=|=|<|>)\s*/g, "\0$1\0");
   return joined.split(/\s+/).map((term) => term.replaceAll("\0", " ").trim()).filter(Boolean);
