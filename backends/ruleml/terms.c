@@ -49,15 +49,21 @@ static const char *encode(Text *text, const char *prefix, const char *name, bool
 }
 
 void write_name(Writer *writer, const char *element, const char *name) {
-    const bool reserved = !strcmp(element, "Rel") &&
-                          (!strncmp(name, OWN_PREFIX, strlen(OWN_PREFIX)) ||
-                           (writer->dialect == DIALECT_OOJDREW && is_oojdrew_builtin(name)));
-    if (!reserved && is_token(name) && (writer->dialect != DIALECT_TPTP || survives_tptp(name))) {
+    const bool is_relation = !strcmp(element, "Rel"), tptp = writer->dialect == DIALECT_TPTP;
+    const bool reserved =
+        is_relation && (!strncmp(name, OWN_PREFIX, strlen(OWN_PREFIX)) ||
+                        (writer->dialect == DIALECT_OOJDREW && is_oojdrew_builtin(name)));
+    // A prover refuses one symbol as both a predicate and a constant.
+    const bool namesake =
+        tptp && !is_relation && system_find_attribute(writer->system, name) != NO_INDEX;
+    if (!reserved && !namesake && is_token(name) && (!tptp || survives_tptp(name))) {
         xml_leaf(&writer->xml, element, name);
         return;
     }
     xml_open(&writer->xml, element);
-    xml_attribute(&writer->xml, "iri", encode(&writer->text, LITERAL_IRI, name, reserved));
+    xml_attribute(
+        &writer->xml, "iri",
+        encode(&writer->text, namesake ? OTHER_LITERAL_IRI : LITERAL_IRI, name, reserved));
     xml_text(&writer->xml, encode(&writer->text, "", name, reserved));
     xml_close(&writer->xml);
 }

@@ -12,6 +12,7 @@
 
 // A name that cannot be an element's text, a token, is percent-encoded there and after this IRI.
 #define LITERAL_IRI "data:,"
+#define OTHER_LITERAL_IRI "data:text/plain,"
 
 // The SWRL built-in of a comparison, from OP_EQUAL to OP_GREATER_EQUAL.
 static inline const char *builtin_name(Operator op) {

@@ -45,8 +45,8 @@ static const char *after(const char *text, const char *prefix) {
 bool read_word(Translator *translator, const Element *element, Word *word) {
     if (element->first)
         return refuse(translator, element->first, "a name or value is plain text");
-    if (after(element->iri, LITERAL_IRI))
-        return keep_decoded(translator, element, after(element->iri, LITERAL_IRI), word);
+    if (after(element->iri, LITERAL_IRI) || after(element->iri, OTHER_LITERAL_IRI))
+        return keep_decoded(translator, element, strchr(element->iri, ',') + 1, word);
     return keep(translator, element, *element->text || !element->iri ? element->text : element->iri,
                 word);
 }

@@ -146,6 +146,17 @@ class RuleMLTest(CharadeTest):
         self.assertEqual(text.count("<Implies"), 5)
         self.assertNotRegex(text[text.index("<Assert") :], "Forall|<Or|meta|xsi:type|<Rel>date<")
 
+    def test_tptp_symbols_stay_apart(self):
+        """Its translator takes an IRI over the text, and lowers a first capital."""
+        source = "attribute a: a | A | é\nattribute A: a | b\nrule if a != é and A is unknown then A = a\n"
+        root = ElementTree.fromstring(self.compiled(source, "--to=ruleml", "--dialect=tptp").stdout)
+        relations, constants = (
+            {each.get("iri", each.text) for each in root.findall(f"{{*}}Assert//{{*}}{tag}")}
+            for tag in ("Rel", "Ind")
+        )
+        self.assertEqual(relations, {"a", "data:,A", "urn:charade:unknown"})
+        self.assertEqual(constants, {"data:text/plain,a", "data:text/plain,A"})
+
     def test_dialects_name_the_rules_that_they_refuse(self):
         common = {"roots", "r2", "r3", "r4"}
         for dialect, names in ("oojdrew", common | {"a2"}), ("tptp", common):
