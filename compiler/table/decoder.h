@@ -68,8 +68,8 @@ void decode_piece(Decoder *decoder, Span piece);
 // The formats' parts of decode_piece, and what they call.
 void csv_decode(Decoder *decoder, Span piece);
 void arff_decode(Decoder *decoder, Span piece);
-// In the shape of a libcsv callback.
-void decode_cell(void *text, size_t length, void *decoder);
+// In the shape of a libcsv callback; the context is the decoder.
+void decode_cell(void *text, size_t length, void *context);
 void decode_unknown(Decoder *decoder);
 // After each row's cells, and after a line with none. False when the batch must end.
 bool decode_row_end(Decoder *decoder, Extent through);

@@ -101,8 +101,9 @@ static bool gather_entries(Inference *inference, uint32_t column) {
     if (table->pool.failed || table->scratch.failed)
         return report_out_of_memory(table->diagnostics);
     Entry *entries = inference->entries.items;
-    if (entries)
-        qsort(entries, inference->entries.count, sizeof *entries, compare_entries);
+    if (!entries)
+        return true;
+    qsort(entries, inference->entries.count, sizeof *entries, compare_entries);
     for (uint32_t i = 1; i < inference->entries.count; i++)
         entries[i].repeats = compare_entries(&entries[i - 1], &entries[i]) == 0;
     return true;

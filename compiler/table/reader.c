@@ -157,7 +157,9 @@ static bool index_columns(ColumnFinder *columns) {
     Table *table = columns->table;
     NameIndex seen = {0};
     columns->first_alike = POOL_NEW(&table->pool, uint32_t, table->fields.count);
-    for (uint32_t i = 0; !ran_out(table) && i < table->fields.count; i++) {
+    if (!columns->first_alike)
+        return report_out_of_memory(table->diagnostics);
+    for (uint32_t i = 0; i < table->fields.count; i++) {
         const char *name = table->fields.items[i].name;
         const uint32_t earlier = name_index_find(&seen, name, strlen(name));
         columns->first_alike[i] = earlier == NO_INDEX ? i : earlier;

@@ -44,7 +44,7 @@ void scan_stop(Table *table) {
 
 static uint32_t cut_pieces(Span lines, uint32_t most, Span *pieces) {
     uint32_t count = 0;
-    for (; lines.length; count++) {
+    for (; lines.length && count < most; count++) {
         const size_t share = (lines.length - 1) / (most - count);
         const char *end = (const char *)memchr(lines.bytes + share, '\n', lines.length - share) + 1;
         pieces[count] = (Span){lines.bytes, (size_t)(end - lines.bytes)};
