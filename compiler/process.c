@@ -3,10 +3,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <math.h>
 #include <poll.h>
-#include <signal.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -14,7 +12,7 @@
 #include <unistd.h>
 #include <wordexp.h>
 
-enum { READ_SIZE = 1 << 16, MAX_REPLY = 1 << 20, MAX_QUOTED = 2000 };
+enum { READ_SIZE = 1 << 16, MAX_REPLY = 1 << 20, MAX_QUOTED = 2000, POLL_MILLISECONDS = 100 };
 
 typedef enum Transfer { TRANSFER_DONE, TRANSFER_ENDED, TRANSFER_LATE } Transfer;
 
@@ -22,6 +20,47 @@ static double now(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static const int ending_signals[] = {SIGHUP, SIGINT, SIGTERM};
+
+sigset_t process_hold_signals(void) {
+    sigset_t ending, previous;
+    sigemptyset(&ending);
+    struct sigaction action;
+    for (size_t i = 0; i < COUNT_OF(ending_signals); i++)
+        if (!sigaction(ending_signals[i], NULL, &action) && action.sa_handler != SIG_IGN)
+            sigaddset(&ending, ending_signals[i]);
+    pthread_sigmask(SIG_BLOCK, &ending, &previous);
+    return previous;
+}
+
+void process_release_signals(const sigset_t *held) {
+    pthread_sigmask(SIG_SETMASK, held, NULL);
+}
+
+static bool is_interrupted(void) {
+    sigset_t waiting;
+    bool interrupted = false;
+    for (size_t i = 0; i < COUNT_OF(ending_signals) && !sigpending(&waiting); i++)
+        interrupted |= sigismember(&waiting, ending_signals[i]) == 1;
+    return interrupted;
+}
+
+// The child holds back no signal, whatever we do.
+static int spawn_with(Process *process, const posix_spawn_file_actions_t *actions) {
+    posix_spawnattr_t attributes;
+    int error = posix_spawnattr_init(&attributes);
+    if (error)
+        return error;
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    char *const *arguments = (char *const *)process->program.arguments;
+    error = posix_spawnp(&process->id, arguments[0], actions, &attributes, arguments, environ);
+    posix_spawnattr_destroy(&attributes);
+    return error;
 }
 
 // With an `input` file the socket takes the child's output and errors; else its input and output.
@@ -39,9 +78,8 @@ static int spawn(Process *process, const char *input, int child_end) {
                                                  input ? STDERR_FILENO : STDIN_FILENO);
     if (!error && process->program.folder)
         error = posix_spawn_file_actions_addchdir_np(&actions, process->program.folder);
-    char *const *arguments = (char *const *)process->program.arguments;
     if (!error)
-        error = posix_spawnp(&process->id, arguments[0], &actions, NULL, arguments, environ);
+        error = spawn_with(process, &actions);
     posix_spawn_file_actions_destroy(&actions);
     return error;
 }
@@ -65,9 +103,9 @@ static bool start(Process *process, const Program *program, const char *input,
 }
 
 static bool is_ready(const Process *process, short event, double deadline) {
-    for (double left; (left = deadline - now()) > 0;) {
+    for (double left; (left = deadline - now()) > 0 && !is_interrupted();) {
         struct pollfd wanted = {.fd = process->channel, .events = event};
-        if (poll(&wanted, 1, (int)fmin(ceil(left * 1000), INT_MAX)) > 0)
+        if (poll(&wanted, 1, (int)fmin(ceil(left * 1000), POLL_MILLISECONDS)) > 0)
             return true;
     }
     return false;
@@ -103,7 +141,7 @@ static bool reap(Process *process, double deadline, int *status) {
     close(process->channel);
     bool in_time = true;
     while (!waitpid(process->id, status, in_time ? WNOHANG : 0)) {
-        in_time = now() < deadline;
+        in_time = now() < deadline && !is_interrupted();
         if (in_time)
             nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
         else
@@ -124,7 +162,10 @@ bool process_run(const Program *program, const char *input, Text *output,
         transfer = receive(&process, output, deadline);
     int status = 0;
     const char *name = program->arguments[0];
-    if (!reap(&process, deadline, &status) || transfer == TRANSFER_LATE)
+    const bool in_time = reap(&process, deadline, &status) && transfer != TRANSFER_LATE;
+    if (is_interrupted())
+        return report_error(diagnostics, NOWHERE, "'%s' was interrupted", name);
+    if (!in_time)
         return report_error(diagnostics, NOWHERE, "'%s' did not finish within %g s", name,
                             program->timeout);
     if (output->failed)

@@ -5,6 +5,7 @@
 #include "support/pool.h"
 #include "support/text.h"
 
+#include <signal.h>
 #include <sys/types.h>
 
 typedef struct Program {
@@ -16,6 +17,11 @@ typedef struct Program {
 // Runs a program on the file `input` (NULL: nothing) and appends its standard output and error to
 // `output`. Fails unless it exits with 0, quoting the start of that output.
 bool process_run(const Program *program, const char *input, Text *output, Diagnostics *diagnostics);
+
+// Holds back the signals that end a program (HUP, INT and TERM), so that the caller can clean up.
+// While one is waiting, a run fails at once. Pass the result to process_release_signals.
+sigset_t process_hold_signals(void);
+void process_release_signals(const sigset_t *held);
 
 // A running program that is spoken to line by line. Its standard error is ours.
 typedef struct Process {

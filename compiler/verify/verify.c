@@ -151,6 +151,16 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
     return remove(path);
 }
 
+// The folder holds the user's rules and cases, so it goes even on Ctrl-C.
+static bool answer_in_folder(Trial *trial, const Verifier *verifier) {
+    const sigset_t held = process_hold_signals();
+    const bool answered = make_folder(trial) && verifier->answer(trial);
+    if (trial->folder)
+        nftw(trial->folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    process_release_signals(&held);
+    return answered;
+}
+
 bool verify_target(const char *target, const Emission *settings, Examples *cases) {
     LIST_FOR_EACH (const uint32_t, goal, &settings->system->goals)
         for (uint32_t row = 0; row < cases->count; row++)
@@ -161,10 +171,8 @@ bool verify_target(const char *target, const Emission *settings, Examples *cases
     trial.settings.stem = "model";
     const bool agreed =
         (plan_build(&plan, settings->system) || report_out_of_memory(trial.diagnostics)) &&
-        prepare_verdicts(&trial) && make_folder(&trial) && verifier_named(target)->answer(&trial) &&
+        prepare_verdicts(&trial) && answer_in_folder(&trial, verifier_named(target)) &&
         compare(&trial, target);
-    if (trial.folder)
-        nftw(trial.folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     pool_free(&trial.pool);
     plan_free(&plan);
     return agreed;

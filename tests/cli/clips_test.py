@@ -1,4 +1,4 @@
-"""The generated knowledge base in the real CLIPS, as a user's rules and a user's answers meet it."""
+"""The generated knowledge base in the real CLIPS: beside other rules, and in consultation."""
 
 import re
 

@@ -60,6 +60,13 @@ class Verify(CharadeTest):
         self.assertIn("cases.csv:3: error: state is broken", said)
         self.assertIn("CLIPS disagrees on 1 of 2 cases", said)
 
+    def test_an_interrupt_ends_the_target_and_leaves_no_files(self):
+        self.write("slow", "#!/bin/sh\nkill -TERM $PPID\nexec sleep 600\n").chmod(0o755)
+        rules = self.write("rules.charade", CLASSIFIER)
+        settings = {"CC": str(self.folder / "slow"), "TMPDIR": str(self.folder)}
+        self.charade("verify", rules, "--to", "c", env=os.environ | settings, status=-15)
+        self.assertEqual(list(self.folder.glob("charade-*")), [])
+
     def test_nothing_to_run_is_no_success(self):
         rules = self.write("rules.charade", CLASSIFIER)
         self.charade("verify", rules, status=2)

@@ -108,7 +108,8 @@ static void try_system(Session *session, uint32_t seed, unsigned features) {
                                        .diagnostics = &session->diagnostics}));
     fputs("(while (neq (readline) EOF) (consult) (printout t \"done\" crlf))\n(exit)\n", file);
     assert_int_equal(fclose(file), 0);
-    const Program clips = {(const char *[]){"clips", "-f2", path, NULL}, NULL, 60};
+    // Later versions do not flush their questions into a pipe.
+    const Program clips = {(const char *[]){"stdbuf", "-oL", "clips", "-f2", path, NULL}, NULL, 60};
     assert_true(process_start(&session->clips, &clips, &session->diagnostics));
     Engine *engine = engine_new(&session->plan, 0);
     for (uint32_t i = 0; i < CASES_PER_SYSTEM; i++)

@@ -103,9 +103,14 @@ static void clang_agrees(void **state) {
     try_random_systems("c", 10000, seed_count(1));
 }
 
-static void cpp_agrees(void **state) {
+// Firmware cannot run here, so it is only linked, with no C library, before the C++ build.
+static void cpp_agrees_and_firmware_links(void **state) {
     (void)state;
-    setenv("CC", "g++ -x c++ -std=c++11 -O0" STRICT, 1);
+    setenv("CC",
+           "sh -c 'arm-none-eabi-gcc -mcpu=cortex-m0 -mthumb -std=c99 -Os -ffreestanding" STRICT
+           " model.c -nostdlib -Wl,-e,model_run -lgcc && g++ -x c++ -std=c++11" STRICT
+           " \"$@\"' sh -O0",
+           1);
     try_random_systems("c", 20000, seed_count(1));
 }
 
@@ -116,7 +121,7 @@ static void clips_agrees(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(gcc_agrees), cmocka_unit_test(clang_agrees),
-                                       cmocka_unit_test(cpp_agrees),
+                                       cmocka_unit_test(cpp_agrees_and_firmware_links),
                                        cmocka_unit_test(clips_agrees)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
