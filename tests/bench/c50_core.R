@@ -14,6 +14,7 @@ fit <- C50:::C5.0.default
 environment(fit) <- list2env(list(.C = timed_call), parent = asNamespace("C50"))
 for (path in arguments[-1]) {
   table <- read.csv(path, na.strings = "?", stringsAsFactors = TRUE, tryLogical = FALSE)
+  table <- Filter(function(column) length(unique(column)) > 1, table) # C5.0 refuses a constant
   for (column in names(table)) {
     if (is.factor(table[[column]])) levels(table[[column]]) <- make.names(levels(table[[column]]), TRUE)
   }

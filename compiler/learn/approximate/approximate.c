@@ -7,17 +7,16 @@
 #include "compiler/learn/approximate/wording.h"
 #include "support/limits.h"
 
+// See Tuning. The prices are those for 1,000 rows, per nat that it takes to name a descriptor.
 typedef struct SizeSetting {
-    double price, lasso, ridge; // see Tuning; the price is that for 1,000 rows, per nat of choice
-    double spare_margin;
-    uint32_t patience;
-    uint32_t most_rows;
+    double price, opening_price, noise_price, ridge, spare_margin;
+    uint32_t patience, most_rows;
 } SizeSetting;
 
 static const SizeSetting size_settings[] = {
-    [SIZE_SMALL] = {0.15, 0.1, 1.2, 0.3, 2, 1 << 17},
-    [SIZE_MEDIUM] = {0.05, 0.1, 1.5, 1, 2, 1 << 18},
-    [SIZE_LARGE] = {0.008, 0.1, 2.5, 3, 3, 1 << 19},
+    [SIZE_SMALL] = {0.19, 0.16, 0.4, 0.4, 0.3, 2, 1 << 17},
+    [SIZE_MEDIUM] = {0.05, 0.05, 0.4, 0.5, 1, 2, 1 << 18},
+    [SIZE_LARGE] = {0.004, 0.03, 0.2, 0.9, 4, 4, 1 << 19},
 };
 
 static Tuning choose_tuning(const Dataset *data, uint32_t max_rules) {
@@ -25,17 +24,19 @@ static Tuning choose_tuning(const Dataset *data, uint32_t max_rules) {
     const SizeSetting *size = &size_settings[options->size];
     const double thousands = data->row_count / 1000.0;
     // Picking among more descriptors finds more by chance; more rows call for a plainer summary.
-    const double price = size->price * steady_log(data->descriptor_count + 2.0) *
-                         steady_exp(0.2 * steady_log(thousands));
-    return (Tuning){.price = price,
-                    .lasso = size->lasso,
+    const double unit = dataset_choice(data) * steady_exp(0.2 * steady_log(thousands));
+    // On a small table, further tries cost next to nothing.
+    const double cells = (double)data->row_count * data->features.count + 1;
+    return (Tuning){.price = unit * size->price,
+                    .opening_price = unit * size->opening_price,
+                    .noise_price = unit * size->noise_price,
                     .ridge = size->ridge,
                     .spare_margin = size->spare_margin,
-                    .grain = price / 20 * fmin(1, thousands / 4),
+                    .grain = unit * size->opening_price / 7 * fmin(1, thousands / 4),
                     .max_terms =
                         options->max_premise ? smaller(options->max_premise, MAX_TERMS) : MAX_TERMS,
                     .max_rules = max_rules,
-                    .patience = size->patience};
+                    .patience = size->patience + (uint32_t)fmin(6, 40000 / cells)};
 }
 
 static bool is_named_goal(const Problem *problem, uint32_t goal, Diagnostics *diagnostics) {

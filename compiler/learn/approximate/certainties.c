@@ -6,21 +6,13 @@
 #include "compiler/learn/approximate/wording.h"
 
 #include "compiler/learn/approximate/numeric.h"
-
-#include <stdlib.h>
+#include "support/bits.h"
 
 #define STRONGEST 6.9 // nats: 0.999, past which four decimals would blur the weights
 #define ROUNDING 0.01 // nats that a shorter certainty may be off
 #define FAINTEST 0.0001
 
 enum { CALIBRATION_ROWS = 256 };
-
-static double lowest_prior(const Model *model) {
-    double lowest = model->priors[0];
-    for (uint32_t k = 1; k < model->data->classes.count; k++)
-        lowest = fmin(lowest, model->priors[k]);
-    return lowest;
-}
 
 static double heaviest_weight(const Model *model, double base) {
     double heaviest = FAINTEST;
@@ -35,16 +27,22 @@ static double choose_scale(const Model *model, double base) {
     const Dataset *data = model->data;
     if (data->task->evidence.count)
         return 1; // that of the expert's rules
+    if (model->is_definition)
+        return STRONGEST / heaviest_weight(model, base);
     const uint32_t count = smaller(data->row_count, CALIBRATION_ROWS);
     double scores[CALIBRATION_ROWS], masses[CALIBRATION_ROWS], doubt = 0;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t row = (uint32_t)((uint64_t)i * data->row_count / count);
-        double top = 0;
-        for (uint32_t k = 0; k < data->classes.count; k++)
-            top = fmax(top, model_odds(model, k)[row]);
-        scores[i] = steady_log(top) - base;
+        uint32_t top = 0;
+        for (uint32_t k = 1; k < data->classes.count; k++)
+            if (model_odds(model, k)[row] > model_odds(model, top)[row])
+                top = k;
+        scores[i] = model->priors[top] - base;
+        LIST_FOR_EACH (const Vote, vote, &model->votes)
+            if (vote->class == top && bits_has(vote->cover, row))
+                scores[i] += vote->weight;
         masses[i] = data->masses[row];
-        doubt += masses[i] * (1 - top / model->totals[row]);
+        doubt += masses[i] * (1 - model_odds(model, top)[row] / model->totals[row]);
     }
     double low = 0, high = STRONGEST / heaviest_weight(model, base);
     for (int step = 0; step < 8; step++) {
@@ -110,7 +108,7 @@ static bool add_priors(const Model *model, double base, double scale, Pool *pool
 
 bool model_to_rules(const Model *model, Pool *pool, RuleList *rules) {
     const Dataset *data = model->data;
-    const double base = lowest_prior(model), scale = choose_scale(model, base);
+    const double base = model_lowest_prior(model), scale = choose_scale(model, base);
     uint64_t *scratch = POOL_NEW(pool, uint64_t, 2 * data->words);
     RuleList found = {0};
     if (!scratch || !add_priors(model, base, scale, pool, &found))

@@ -12,19 +12,32 @@ typedef struct Gap {
     double low, high;
 } Gap;
 
-static Gap find_gap(const Dataset *data, const Term *term, const uint64_t *rows) {
+// Narrows the gap by those of the rows that are in one bin. `spare` is another bitset.
+static void narrow_gap(const Dataset *data, const Term *term, uint32_t bin, const uint64_t *rows,
+                       uint64_t *spare, Gap *gap) {
     const Feature *feature = &data->features.items[term->feature];
-    Gap gap = {-INFINITY, INFINITY};
-    BITS_FOR_EACH (row, rows, data->words) {
-        const uint32_t bin = feature->bins[row];
-        if (feature->high[bin] <= gap.low || feature->low[bin] >= gap.high)
-            continue;
+    BinSet set = {0};
+    bits_add(set.bits, bin);
+    KERNEL_PICK(data->kernel, select_bins)(spare, feature->bins, &set, data->words);
+    bits_and(spare, rows, data->words);
+    BITS_FOR_EACH (row, spare, data->words) {
         const double position = feature_position(data, feature, row);
-        if (position <= term->cut)
-            gap.low = fmax(gap.low, position);
-        else
-            gap.high = fmin(gap.high, position);
+        if (position <= term->cut && position > gap->low)
+            gap->low = position;
+        if (position > term->cut && position < gap->high)
+            gap->high = position;
+        if (feature->low[bin] == feature->high[bin])
+            break;
     }
+}
+
+static Gap find_gap(const Dataset *data, const Term *term, const uint64_t *rows, uint64_t *spare) {
+    const uint32_t end = data->features.items[term->feature].bin_count;
+    Gap gap = {-INFINITY, INFINITY};
+    for (uint32_t bin = term->cut_bin; bin < end && isinf(gap.high); bin++)
+        narrow_gap(data, term, bin, rows, spare, &gap);
+    for (uint32_t bin = term->cut_bin - 1; bin >= FIRST_BIN && isinf(gap.low); bin--)
+        narrow_gap(data, term, bin, rows, spare, &gap);
     return gap;
 }
 
@@ -34,10 +47,10 @@ static void place_threshold(const Dataset *data, Premise *premise, uint32_t inde
     const Attribute *attribute =
         attribute_at(data->task->system, data->features.items[term->feature].attribute);
     premise_cover(data, premise, index, scratch, scratch + data->words);
-    Gap gap = find_gap(data, term, scratch);
+    Gap gap = find_gap(data, term, scratch, scratch + data->words);
     if (isinf(gap.low) || isinf(gap.high)) {
         rows_fill(data, scratch);
-        gap = find_gap(data, term, scratch);
+        gap = find_gap(data, term, scratch, scratch + data->words);
     }
     const bool is_free = attribute->kind == ATTRIBUTE_NUMBER && !attribute->cuts.count;
     const double widest = term->kind == TERM_AT_MOST ? gap.high - 1 : gap.low;

@@ -100,6 +100,10 @@ bool dataset_choose_rows(Dataset *data, const Task *task, uint32_t most_rows) {
     return place_rows(data, class_of_value);
 }
 
+double dataset_choice(const Dataset *data) {
+    return steady_log(data->descriptor_count + 2.0);
+}
+
 uint32_t dataset_threads(const Dataset *data, uint32_t passes) {
     const uint64_t cells = (uint64_t)data->row_count * data->task->attributes.count;
     return cells * passes < THREADED_WORK ? 1 : data->threads;
@@ -119,6 +123,8 @@ static void fill_panel(const Dataset *data, Panel *panel) {
         for (uint32_t i = 0; i < ENTRY_GROUP; i++)
             entries[count + i] = (uint16_t)(panel->slot_count + i);
         count += -count % ENTRY_GROUP;
+        for (; count < panel->starts[row] + panel->least_entries; count++)
+            entries[count] = (uint16_t)(panel->slot_count + count % ENTRY_GROUP);
         panel->starts[row + 1] = count;
     }
 }
@@ -126,7 +132,7 @@ static void fill_panel(const Dataset *data, Panel *panel) {
 bool dataset_add_panels(Dataset *data) {
     for (uint32_t next = 0; next < data->features.count;) {
         Panel panel = {.first_feature = next};
-        size_t entries = ((size_t)data->row_count + 1) * ENTRY_GROUP;
+        size_t entries = 0;
         for (; next < data->features.count; next++) {
             Feature *feature = &data->features.items[next];
             if (panel.slot_count + feature->bin_count + ENTRY_GROUP > PANEL_SLOTS)
@@ -136,6 +142,10 @@ bool dataset_add_panels(Dataset *data) {
             entries += feature->unusual_rows;
         }
         panel.end_feature = next;
+        // Where rows are short, giving most of them one length spares a mispredicted branch each.
+        const uint32_t typical = (uint32_t)(entries * 11 / 10 / data->row_count) + 1;
+        panel.least_entries = typical <= 24 ? typical + -typical % ENTRY_GROUP : 0;
+        entries += ((size_t)data->row_count + 1) * (ENTRY_GROUP + panel.least_entries);
         panel.starts = POOL_NEW(&data->pool, uint32_t, data->row_count + 1);
         panel.entries = POOL_NEW(&data->pool, uint16_t, entries);
         if (!LIST_PUSH(&data->pool, &data->panels, panel) || data->pool.failed)

@@ -24,6 +24,9 @@ typedef enum FeatureKind {
 typedef struct Feature {
     uint32_t attribute;
     FeatureKind kind;
+    const Column *column;
+    const NumberList *cuts; // as declared
+    const double *numbers;  // the column's, if a threshold may fall anywhere among them
     uint32_t bin_count;
     uint8_t *bins;       // for each row
     uint32_t *values;    // names: the value of each bin
@@ -40,9 +43,10 @@ typedef struct Feature {
 // A run of features whose bins are numbered together as slots.
 typedef struct Panel {
     uint32_t first_feature, end_feature;
-    uint32_t slot_count; // the spare ones come after these
-    uint32_t *starts;    // of each row's entries, and the end of the last
-    uint16_t *entries;   // the slots of each row
+    uint32_t slot_count;    // the spare ones come after these
+    uint32_t least_entries; // of a row
+    uint32_t *starts;       // of each row's entries, and the end of the last
+    uint16_t *entries;      // the slots of each row
 } Panel;
 
 typedef struct Class {
@@ -70,12 +74,20 @@ typedef struct Dataset {
 bool dataset_choose_rows(Dataset *data, const Task *task, uint32_t most_rows);
 bool dataset_add_features(Dataset *data);
 bool dataset_add_panels(Dataset *data);
+// The nats that it takes to name one descriptor.
+double dataset_choice(const Dataset *data);
 // How many threads are worth starting for work of about so many passes over the table.
 uint32_t dataset_threads(const Dataset *data, uint32_t passes);
 
+// The position of an example on a scale that has no `numbers`.
+double feature_rank(const Feature *feature, uint32_t example);
+
 // Where a row stands on a scale: its number, the rank of its ordered value, or how many declared
 // cuts lie below it. NaN when unknown.
-double feature_position(const Dataset *data, const Feature *feature, uint32_t row);
+static inline double feature_position(const Dataset *data, const Feature *feature, uint32_t row) {
+    const uint32_t example = data->examples[row];
+    return feature->numbers ? feature->numbers[example] : feature_rank(feature, example);
+}
 
 static inline uint32_t class_rows(const Class *class) {
     return class->end - class->first;
@@ -83,4 +95,9 @@ static inline uint32_t class_rows(const Class *class) {
 
 static inline bool class_has(const Class *class, uint32_t row) {
     return row - class->first < class_rows(class);
+}
+
+static inline double class_mass(const Dataset *data, uint32_t class) {
+    const Class *rows = &data->classes.items[class];
+    return (double)data->masses[rows->first] * class_rows(rows);
 }

@@ -8,23 +8,31 @@
 #include "support/bits.h"
 
 #include <omp.h>
+#include <stdatomic.h>
 #include <string.h>
 
 enum {
     MOST_RULES = 24,       // for one class
     LONGEST = 80,          // conditions; more are no plain definition
+    EVIDENT = 10,          // conditions; a definition so short is taken without training first
     LEAST_COMPRESSION = 4, // the nats in the labels over those in the definition
-    LEAST_PROGRESS = 20,   // a rule must cover one in this many of the rows that are left
     LEAST_ROWS = 3,        // that need each rule
     MOST_OPENINGS = 6,
     CELLS_PER_RULE = 100000,
 };
 
+// How far a search may go.
+typedef struct Effort {
+    double budget;           // the most that the definition may cost
+    uint32_t least_progress; // a rule must cover one in this many of the rows that are left
+    bool no_sets;
+} Effort;
+
 typedef struct Definition {
     uint32_t class, count;
     Vote votes[MOST_RULES], trial;
     uint64_t *wanted;
-    bool no_sets;
+    Effort effort;
     double cost; // infinite if the class has none
 } Definition;
 
@@ -59,7 +67,7 @@ static uint32_t count_openings(const Dataset *data) {
 }
 
 static bool try_opening(Searcher *searcher, Definition *definition, uint32_t opening) {
-    const PureSearch search = {definition->wanted, opening, definition->no_sets};
+    const PureSearch search = {definition->wanted, opening, definition->effort.no_sets};
     return find_pure_vote(searcher, search, &definition->trial);
 }
 
@@ -82,15 +90,17 @@ static bool find_next_rule(Searcher *searcher, Definition *definition, Vote *vot
     return best > 0;
 }
 
-static bool cover_class(Searcher *searcher, Definition *definition, double budget) {
+static bool cover_class(Searcher *searcher, Definition *definition) {
     const Dataset *data = searcher->model->data;
-    uint32_t left = find_uncovered(data, definition, NO_INDEX);
-    while (left && definition->count < MOST_RULES && definition_cost(definition) < budget) {
+    uint32_t left = find_uncovered(data, definition, NO_INDEX), patches = 0;
+    while (left && definition->count < MOST_RULES &&
+           definition_cost(definition) < 1.5 * definition->effort.budget) {
         if (!find_next_rule(searcher, definition, &definition->votes[definition->count++]))
             return false;
         const uint32_t before = left;
         left = find_uncovered(data, definition, NO_INDEX);
-        if ((before - left) * (uint64_t)LEAST_PROGRESS < before)
+        patches += before - left < LEAST_ROWS;
+        if (patches > 1 || (before - left) * (uint64_t)definition->effort.least_progress < before)
             return false;
     }
     return !left;
@@ -128,10 +138,8 @@ static void simplify(Searcher *searcher, Definition *definition) {
     }
 }
 
-static void define_class(Searcher *searcher, Definition *definition, double budget) {
-    definition->cost = INFINITY;
-    definition->count = 0;
-    if (!cover_class(searcher, definition, 1.5 * budget))
+static void define_class(Searcher *searcher, Definition *definition) {
+    if (!cover_class(searcher, definition))
         return;
     simplify(searcher, definition);
     simplify(searcher, definition);
@@ -142,37 +150,39 @@ static void define_class(Searcher *searcher, Definition *definition, double budg
     definition->cost = definition_cost(definition);
 }
 
-// The most that a definition may cost; 0 if there is no point in looking.
+// The most that a definition may cost and still be no accident.
+static double convincing_cost(const Dataset *data) {
+    double entropy = 0;
+    LIST_FOR_EACH (const Class, class, &data->classes)
+        entropy += class_rows(class) * steady_log((double)data->row_count / class_rows(class));
+    return entropy / (LEAST_COMPRESSION * dataset_choice(data));
+}
+
+// The most that a definition may cost to replace the model; 0 if there is no point in looking.
 static double find_budget(const Model *model) {
     const Dataset *data = model->data;
-    double cost = 0, entropy = 0;
+    double cost = 0;
     LIST_FOR_EACH (const Vote, vote, &model->votes)
         cost += premise_cost(&vote->premise);
-    if (data->task->evidence.count || model->noise > 0.3 || cost > 2 * LONGEST ||
-        data->classes.count > LONGEST)
+    if (cost > 2 * LONGEST)
         return 0;
     uint32_t errors = 0;
-    for (uint32_t k = 0; k < data->classes.count; k++) {
-        const Class *class = &data->classes.items[k];
-        entropy += class_rows(class) * steady_log((double)data->row_count / class_rows(class));
-        for (uint32_t row = class->first; row < class->end; row++)
+    for (uint32_t k = 0; k < data->classes.count; k++)
+        for (uint32_t row = data->classes.items[k].first; row < data->classes.items[k].end; row++)
             errors += !model_wins(model, k, row, 0);
-    }
-    const double convincing =
-        entropy / (LEAST_COMPRESSION * steady_log(data->descriptor_count + 2.0));
+    // A model with room for many conditions has had its chance to fit.
+    if (errors * fmax(25, cost) > data->row_count)
+        return 0;
     // Being right on every row is worth a few more conditions.
-    return errors * 25 > data->row_count
-               ? 0
-               : fmin(fmin(errors ? 1.5 * cost : cost + 0.5, LONGEST), convincing);
+    return fmin(fmin(errors ? 1.5 * cost + 4 : cost + 0.5, LONGEST), convincing_cost(data));
 }
 
 static bool adopt(Model *model, Definition *definitions, uint32_t default_class) {
     const Dataset *data = model->data;
     const double prior = steady_log(class_rows(&data->classes.items[default_class]) + 2.0);
-    while (model->votes.count)
-        model_remove(model, model->votes.count - 1);
+    model_clear(model);
+    model_set_prior(model, default_class, prior);
     for (uint32_t k = 0; k < data->classes.count; k++) {
-        model_set_prior(model, k, k == default_class ? prior : 0);
         for (uint32_t i = 0; k != default_class && i < definitions[k].count; i++) {
             Vote *vote = &definitions[k].votes[i];
             vote->weight = prior + steady_log(bits_count(vote->cover, data->words) + 1.0);
@@ -203,6 +213,7 @@ static Definition *definitions_new(Pool *pool, const Dataset *data) {
     for (uint32_t k = 0; definitions && k < data->classes.count; k++) {
         Definition *definition = &definitions[k];
         definition->class = k;
+        definition->cost = INFINITY;
         definition->wanted = POOL_NEW(pool, uint64_t, data->words);
         for (uint32_t i = 0; i <= MOST_RULES; i++) {
             Vote *vote = i < MOST_RULES ? &definition->votes[i] : &definition->trial;
@@ -223,27 +234,35 @@ static bool uses_sets(const Model *model) {
     return false;
 }
 
-bool try_definition(Model *model, Searcher *const *searchers) {
+static bool search(Model *model, Searcher *const *searchers, Effort effort) {
     const Dataset *data = model->data;
-    if (data->classes.count < 2)
+    if (data->task->evidence.count || data->classes.count < 2 ||
+        effort.budget < data->classes.count - 1)
         return true;
     Pool pool = {0};
-    Definition *definitions = NULL;
-    bool done = true;
-    // Sets make wide rules, which can lead the covering astray, so it is also tried without them.
-    for (int no_sets = 0; done && (!no_sets || (no_sets == 1 && uses_sets(model))); no_sets++) {
-        const double budget = find_budget(model);
-        if (budget < data->classes.count - 1)
-            break;
-        definitions = definitions ? definitions : definitions_new(&pool, data);
-        const uint32_t count = definitions ? data->classes.count : 0;
+    Definition *definitions = definitions_new(&pool, data);
+    const uint32_t count = definitions ? data->classes.count : 0;
+    // Only the default may go undefined, so after two failures the rest cannot change the outcome.
+    atomic_uint failures = 0;
 #pragma omp parallel for schedule(dynamic) num_threads(model_threads(model))
-        for (uint32_t k = 0; k < count; k++) {
-            definitions[k].no_sets = no_sets;
-            define_class(searchers[omp_get_thread_num()], &definitions[k], budget);
-        }
-        done = definitions && adopt_if_better(model, definitions, budget);
+    for (uint32_t k = 0; k < count; k++) {
+        definitions[k].effort = effort;
+        if (failures < 2)
+            define_class(searchers[omp_get_thread_num()], &definitions[k]);
+        failures += isinf(definitions[k].cost) ? 1 : 0;
     }
+    const bool done = definitions && adopt_if_better(model, definitions, effort.budget);
     pool_free(&pool);
     return done;
+}
+
+bool try_evident_definition(Model *model, Searcher *const *searchers) {
+    const Effort effort = {.budget = EVIDENT, .least_progress = 3};
+    return convincing_cost(model->data) < 4 * EVIDENT || search(model, searchers, effort);
+}
+
+bool try_definition(Model *model, Searcher *const *searchers) {
+    // Sets make wide rules, which can lead the covering astray, so it is also tried without them.
+    return search(model, searchers, (Effort){find_budget(model), 20, false}) &&
+           (!uses_sets(model) || search(model, searchers, (Effort){find_budget(model), 20, true}));
 }

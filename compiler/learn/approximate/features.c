@@ -11,6 +11,7 @@ enum {
     VALUE_BINS = MAX_BINS - FIRST_BIN,
     MOST_NAME_FEATURES = 16, // for one attribute; values too rare for these are not learned from
     DRAWS_PER_BIN = 16,
+    STRIP = 128,
     MOST_DRAWS = DRAWS_PER_BIN * VALUE_BINS + 2 * MAX_CLASSES,
 };
 
@@ -26,16 +27,13 @@ static double cuts_below(const NumberList *cuts, double number) {
     return low;
 }
 
-double feature_position(const Dataset *data, const Feature *feature, uint32_t row) {
-    const Column *column = &data->task->columns[feature->attribute];
-    const uint32_t example = data->examples[row];
-    if (!column->is_number) {
-        const uint32_t value = column->values.items[example];
+double feature_rank(const Feature *feature, uint32_t example) {
+    if (!feature->column->is_number) {
+        const uint32_t value = feature->column->values.items[example];
         return value == NO_INDEX ? (double)NAN : value;
     }
-    const NumberList *cuts = &attribute_at(data->task->system, feature->attribute)->cuts;
-    const double number = column->numbers.items[example];
-    return cuts->count && !isnan(number) ? cuts_below(cuts, number) : number;
+    const double number = feature->column->numbers.items[example];
+    return isnan(number) ? number : cuts_below(feature->cuts, number);
 }
 
 // Scanning bins should cost no more than filling them.
@@ -90,6 +88,28 @@ static uint32_t choose_edges(const Keyed *tallies, uint32_t count, uint32_t budg
     return edge_count;
 }
 
+// The rows of a strip take each step of the binary search together, so none waits for its last.
+static void bin_strip(const Dataset *data, const Feature *feature, const double *edges,
+                      uint32_t edge_count, uint32_t first) {
+    const uint32_t count = smaller(STRIP, data->row_count - first);
+    double positions[STRIP], *low = feature->low, *high = feature->high;
+    uint32_t below[STRIP] = {0};
+    for (uint32_t i = 0; i < count; i++)
+        positions[i] = feature_position(data, feature, first + i);
+    for (uint32_t step = 1U << (31 - __builtin_clz(edge_count | 1)); step; step /= 2)
+        for (uint32_t i = 0; i < count; i++)
+            below[i] += step & -(uint32_t)(edges[below[i] + step - 1] < positions[i]);
+    uint8_t *bins = feature->bins + first;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t bin = isnan(positions[i]) ? UNKNOWN_BIN : FIRST_BIN + below[i];
+        bins[i] = (uint8_t)bin;
+        if (positions[i] < low[bin])
+            low[bin] = positions[i];
+        if (positions[i] > high[bin])
+            high[bin] = positions[i];
+    }
+}
+
 static void bin_scale(const Dataset *data, Feature *feature, Keyed *scratch) {
     const uint32_t draws = draw_positions(data, feature, scratch);
     sort_keyed(scratch, scratch + MOST_DRAWS, draws);
@@ -102,21 +122,8 @@ static void bin_scale(const Dataset *data, Feature *feature, Keyed *scratch) {
         feature->low[bin] = INFINITY;
         feature->high[bin] = -INFINITY;
     }
-    const uint32_t first_step = 1U << (31 - __builtin_clz(edge_count | 1));
-    for (uint32_t row = 0; row < data->row_count; row++) {
-        const double position = feature_position(data, feature, row);
-        if (isnan(position))
-            continue;
-        uint32_t below = 0;
-        for (uint32_t step = first_step; step; step /= 2)
-            below += step & -(uint32_t)(edges[below + step - 1] < position);
-        const uint32_t bin = FIRST_BIN + below;
-        feature->bins[row] = (uint8_t)bin;
-        if (position < feature->low[bin])
-            feature->low[bin] = position;
-        if (position > feature->high[bin])
-            feature->high[bin] = position;
-    }
+    for (uint32_t first = 0; first < data->row_count; first += STRIP)
+        bin_strip(data, feature, edges, edge_count, first);
     // Every edge is some row's position, so only the bin above the last can be empty.
     feature->bin_count = FIRST_BIN + edge_count + isfinite(feature->low[FIRST_BIN + edge_count]);
 }
@@ -173,8 +180,14 @@ static Feature *add_feature(Dataset *data, uint32_t attribute, FeatureKind kind,
     const Task *task = data->task;
     // Between equals, take the link of the chain over the shortcut, and the group over its leaves.
     const bool preferred = system_is_goal(task->system, attribute) || depth;
+    const Column *column = &task->columns[attribute];
+    const NumberList *cuts = &attribute_at(task->system, attribute)->cuts;
     const Feature feature = {.attribute = attribute,
                              .kind = kind,
+                             .column = column,
+                             .cuts = cuts,
+                             .numbers =
+                                 column->is_number && !cuts->count ? column->numbers.items : NULL,
                              .bin_count = FIRST_BIN,
                              .bins = POOL_NEW(&data->pool, uint8_t, data->words * 64),
                              .depth = depth,
@@ -189,10 +202,16 @@ static Feature *add_feature(Dataset *data, uint32_t attribute, FeatureKind kind,
 static uint32_t list_values(const Dataset *data, uint32_t index, uint32_t depth, Keyed *values) {
     const Attribute *attribute = attribute_at(data->task->system, index);
     const uint32_t *column = data->task->columns[index].values.items;
-    const bool plain = attribute->values.count <= VALUE_BINS && !depth && !attribute->inferred;
-    for (uint32_t row = 0; !plain && row < data->row_count; row++)
-        if (column[data->examples[row]] != NO_INDEX)
-            values[value_at_depth(attribute, column[data->examples[row]], depth)].key--;
+    const bool few = attribute->values.count <= VALUE_BINS && !depth;
+    // Inferred values that these rows lack came from other rows, such as those held out for a test.
+    const bool plain = few && !attribute->inferred;
+    for (uint32_t row = 0; !plain && row < data->row_count; row++) {
+        const uint32_t value = column[data->examples[row]];
+        if (value != NO_INDEX && few)
+            values[value].key = -1;
+        else if (value != NO_INDEX)
+            values[value_at_depth(attribute, value, depth)].key--;
+    }
     uint32_t count = 0;
     for (uint32_t value = 0; value < (depth ? attribute->values.count : attribute->leaf_count);
          value++)

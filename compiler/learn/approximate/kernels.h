@@ -6,6 +6,8 @@
 
 #include "compiler/learn/approximate/dataset.h"
 
+#include <stdlib.h>
+
 // Lists may be written this far past their end.
 enum { LIST_SLACK = 16 };
 
@@ -17,9 +19,9 @@ typedef struct BinSet {
 typedef struct Standing {
     const Dataset *data;
     const Class *class;
-    const double *odds, *totals;
+    const float *odds, *totals;
     const uint64_t *withdrawn;
-    double factor;
+    float factor;
 } Standing;
 
 // Some rows, with a class's share of each.
@@ -54,7 +56,7 @@ typedef struct Sieve {
 typedef uint64_t Sums;
 
 static inline Sums sums_of(int32_t amount) {
-    return (Sums)(amount < 0 ? -amount : amount) << (amount < 0 ? 32 : 0);
+    return (Sums)abs(amount) << ((uint32_t)amount >> 31) * 32;
 }
 
 static inline uint32_t sums_for(Sums sums) {
@@ -74,7 +76,9 @@ KERNEL_DECLARE(void, select_bins,
                (uint64_t * rows, const uint8_t *bins, const BinSet *set, size_t words));
 // Multiplies the odds of some rows, and keeps the totals in step.
 KERNEL_DECLARE(void, scale_odds,
-               (double *odds, double *totals, const uint64_t *rows, size_t words, double factor));
+               (float *odds, float *totals, const uint64_t *rows, size_t words, float factor));
+// Rescales each row's odds to a total of 1, which also clears the rounding errors of the totals.
+KERNEL_DECLARE(void, normalise_odds, (float *odds, float *totals, uint32_t classes, size_t rows));
 KERNEL_DECLARE(void, gather_shares, (Shares * out, const Standing *standing, const uint64_t *rows));
 // These two suppose a rule that multiplies the odds of the rows by `boost`.
 KERNEL_DECLARE(Slope, measure_slope, (const Shares *shares, float boost));

@@ -3,8 +3,11 @@
 #include "compiler/learn/approximate/lanes.h"
 #include "support/bits.h"
 
-// Keeps logarithms finite and floats normal.
+// These keep logarithms finite and floats normal.
 #define LEAST_SHARE 1e-12F
+#define LEAST_ODDS 1e-28F
+
+enum { STRETCH = WIDTH < 8 ? WIDTH : 8 }; // words of at most 64 groups
 
 static uint64_t select_word(const uint8_t *bins, const BinSet *set) {
 #if defined(KERNEL_IS_AVX512)
@@ -46,70 +49,101 @@ void KERNEL_NAME(select_bins)(uint64_t *rows, const uint8_t *bins, const BinSet 
         rows[word] = select_word(bins + word * 64, &own);
 }
 
-// Takes the first vector's worth of rows that has any out of `word`, and gives where they start.
-static inline uint32_t take_lanes(uint64_t *word, uint32_t *start) {
-    const uint64_t all = (UINT64_C(1) << WIDTH) - 1;
-    *start = (uint32_t)__builtin_ctzll(*word) / WIDTH * WIDTH;
-    const uint64_t mask = *word >> *start & all;
-    *word &= ~(all << *start);
-    return (uint32_t)mask;
+// A bitset read a vector's worth of rows at a time.
+static inline uint32_t group_at(const uint64_t *rows, size_t group) {
+#if defined(KERNEL_IS_AVX512)
+    uint16_t mask;
+    memcpy(&mask, (const char *)rows + 2 * group, sizeof mask);
+    return mask;
+#else
+    return (uint32_t)(rows[group * WIDTH / 64] >> group * WIDTH % 64) & ((1U << WIDTH) - 1);
+#endif
 }
 
-void KERNEL_NAME(scale_odds)(double *odds, double *totals, const uint64_t *rows, size_t words,
-                             double factor) {
-    for (size_t i = 0; i < words; i++) {
-        for (uint64_t word = rows[i]; word;) {
-            uint32_t start;
-            const uint32_t mask = take_lanes(&word, &start);
-            for (size_t lane = 0; lane < WIDTH; lane += VECTOR_WORDS) {
-                const size_t row = i * 64 + start + lane;
-                const Doubles old = doubles_load(odds + row);
-                const Doubles new = old *doubles_where(mask >> lane, factor);
-                const Doubles total = doubles_load(totals + row) + (new - old);
-                memcpy(odds + row, &new, sizeof new);
-                memcpy(totals + row, &total, sizeof total);
-            }
-        }
+// A bit for each group that has a row, in the STRETCH words at `rows`.
+static inline uint64_t busy_groups(const uint64_t *rows) {
+#if defined(KERNEL_IS_AVX512)
+    const __m512i groups = _mm512_loadu_si512(rows);
+    return _mm512_test_epi16_mask(groups, groups);
+#elif defined(KERNEL_IS_AVX2)
+    const uint64_t low =
+        (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8((__m256i)vector_load(rows), (__m256i){0}));
+    const uint64_t high = (uint32_t)_mm256_movemask_epi8(
+        _mm256_cmpeq_epi8((__m256i)vector_load(rows + 4), (__m256i){0}));
+    return ~(low | high << 32);
+#else
+    uint64_t busy = 0;
+    for (uint32_t group = 0; group < 64; group++)
+        busy |= (uint64_t)(group_at(rows, group) != 0) << group;
+    return busy;
+#endif
+}
+
+#define FOR_EACH_BUSY_GROUP(group, rows, words)                                                    \
+    for (size_t word = 0; word < (words); word += STRETCH)                                         \
+        for (uint64_t busy = busy_groups((rows) + word), group;                                    \
+             busy && ((group) = word * 64 / WIDTH + (size_t)__builtin_ctzll(busy), true);          \
+             busy &= busy - 1)
+
+// Rounding may leave a total short of the one odds that dominate it.
+static inline Floats new_total(Floats total, Floats old, Floats new) {
+    return floats_max(total - old, (Floats){0}) + new;
+}
+
+void KERNEL_NAME(scale_odds)(float *odds, float *totals, const uint64_t *rows, size_t words,
+                             float factor) {
+    FOR_EACH_BUSY_GROUP(group, rows, words) {
+        const size_t row = group * WIDTH;
+        const uint32_t mask = group_at(rows, group);
+        const Floats old = floats_load(odds + row), total = floats_load(totals + row);
+        const Floats new = old *floats_where(mask, factor);
+        floats_store(odds + row, new);
+        // The other lanes must not be rounded again: which they are depends on the kernel.
+        floats_store(totals + row, floats_choose(new != old, new_total(total, old, new), total));
     }
 }
 
-static inline Doubles shares_at(const Standing *standing, size_t row, uint64_t withdrawn) {
-    const Doubles old = doubles_load(standing->odds + row);
-    const Doubles new = old *doubles_where(withdrawn, standing->factor);
-    return new / (doubles_load(standing->totals + row) + (new - old));
+void KERNEL_NAME(normalise_odds)(float *odds, float *totals, uint32_t classes, size_t rows) {
+    memset(totals, 0, rows * sizeof *totals);
+    for (const float *own = odds; own < odds + classes * rows; own += rows)
+        for (size_t row = 0; row < rows; row += WIDTH)
+            floats_store(totals + row, floats_load(totals + row) + floats_load(own + row));
+    for (size_t row = 0; row < rows; row++)
+        totals[row] = 1 / totals[row];
+    for (float *own = odds; own < odds + classes * rows; own += rows)
+        for (size_t row = 0; row < rows; row += WIDTH)
+            floats_store(own + row, floats_max(floats_load(own + row) * floats_load(totals + row),
+                                               (Floats){0} + LEAST_ODDS));
+    for (size_t row = 0; row < rows; row++)
+        totals[row] = 1;
 }
 
 void KERNEL_NAME(gather_shares)(Shares *out, const Standing *from, const uint64_t *rows) {
     const Standing standing = *from;
     const Shares lists = *out;
     const float *masses = standing.data->masses;
+    const size_t words = standing.data->words;
     const uint32_t first = standing.class->first, own_rows = class_rows(standing.class);
     Unsigneds steps;
     for (uint32_t lane = 0; lane < WIDTH; lane++)
         steps[lane] = lane;
-    uint32_t count = 0;
-    for (uint32_t i = 0, words = (uint32_t)standing.data->words; i < words; i++) {
-        for (uint64_t word = rows[i]; word;) {
-            uint32_t start;
-            const uint32_t mask = take_lanes(&word, &start), row = i * 64 + start;
-            const uint64_t withdrawn = standing.withdrawn[i] >> start;
-            Floats share = floats_of_doubles(
-                shares_at(&standing, row, withdrawn),
-                shares_at(&standing, row + VECTOR_WORDS, withdrawn >> VECTOR_WORDS));
-            share = floats_choose(share > LEAST_SHARE, share, (Floats){0} + LEAST_SHARE);
-            share = floats_choose(share < 1, share, (Floats){0} + 1);
-            const Ints foreign = steps + (row - first) >= own_rows;
-            lanes_pack(lists.rows + count, (Ints)(steps + row), mask);
-            lanes_pack(lists.shares + count, (Ints)share, mask);
-            lanes_pack(lists.masses + count,
-                       (Ints)floats_load(masses + row) | (foreign & INT32_MIN), mask);
-            count += (uint32_t)__builtin_popcount(mask);
-        }
+    size_t count = 0;
+    FOR_EACH_BUSY_GROUP(group, rows, words) {
+        const uint32_t mask = group_at(rows, group), row = (uint32_t)group * WIDTH;
+        const Floats old = floats_load(standing.odds + row);
+        const Floats new = old *floats_where(group_at(standing.withdrawn, group), standing.factor);
+        const Floats share = new / new_total(floats_load(standing.totals + row), old, new);
+        const Ints foreign = steps + (row - first) >= own_rows;
+        lanes_pack(lists.rows + count, (Ints)(steps + row), mask);
+        lanes_pack(lists.shares + count, (Ints)floats_max(share, (Floats){0} + LEAST_SHARE), mask);
+        lanes_pack(lists.masses + count, (Ints)floats_load(masses + row) | (foreign & INT32_MIN),
+                   mask);
+        count += (size_t)__builtin_popcount(mask);
     }
     // Rows of no mass fill the last vector.
     memset(lists.shares + count, 0, LANES * sizeof(float));
     memset(lists.masses + count, 0, LANES * sizeof(float));
-    out->count = count;
+    out->count = (uint32_t)count;
 }
 
 Slope KERNEL_NAME(measure_slope)(const Shares *shares, float boost) {
@@ -136,7 +170,7 @@ double KERNEL_NAME(measure_gains)(const Shares *shares, float boost, float *gain
             const Floats total = 1 - share + share * boost;
             const Floats shrink = floats_choose(mass > 0, total * (1 / boost), total);
             const Floats gain = -floats_abs(mass) * floats_log(shrink);
-            memcpy(gains + first + part * WIDTH, &gain, sizeof gain);
+            floats_store(gains + first + part * WIDTH, gain);
             sum[part] += gain;
         }
     }
@@ -150,7 +184,7 @@ double KERNEL_NAME(measure_residuals)(const Shares *shares, float *residuals) {
             const Floats share = floats_load(shares->shares + first + part * WIDTH);
             const Floats mass = floats_load(shares->masses + first + part * WIDTH);
             const Floats residual = mass * floats_choose(mass > 0, 1 - share, share);
-            memcpy(residuals + first + part * WIDTH, &residual, sizeof residual);
+            floats_store(residuals + first + part * WIDTH, residual);
             sum[part] += floats_abs(residual);
         }
     }
@@ -172,7 +206,7 @@ void KERNEL_NAME(sift_rows)(Sample *out, const Shares *shares, const float *valu
         const Unsigneds rows = (Unsigneds)floats_load(all_rows + first);
         const Floats value = floats_load(values + first), size = floats_abs(value);
         const Ints drawn = size > dither(rows, sieve.salt) * sieve.grain;
-        const Floats raised = floats_choose(size > sieve.grain, size, (Floats){0} + sieve.grain);
+        const Floats raised = floats_max(size, (Floats){0} + sieve.grain);
         const Ints amount = __builtin_convertvector(raised * (1 / sieve.unit) + 0.5F, Ints) & drawn;
         const Ints against = value < 0;
         const uint32_t present = (1U << (end - first < WIDTH ? end - first : WIDTH)) - 1;

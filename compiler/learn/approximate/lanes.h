@@ -23,6 +23,21 @@ static inline Floats floats_choose(Ints where, Floats yes, Floats no) {
     return (Floats)((where & (Ints)yes) | (~where & (Ints)no));
 }
 
+static inline void floats_store(void *items, Floats floats) {
+    memcpy(items, &floats, sizeof floats);
+}
+
+// `b` where `a` is NaN.
+static inline Floats floats_max(Floats a, Floats b) {
+#if defined(KERNEL_IS_AVX512)
+    return _mm512_max_ps(a, b);
+#elif defined(KERNEL_IS_AVX2)
+    return _mm256_max_ps(a, b);
+#else
+    return floats_choose(a > b, a, b);
+#endif
+}
+
 static inline Floats floats_abs(Floats floats) {
     return (Floats)((Ints)floats & INT32_MAX);
 }
@@ -72,17 +87,15 @@ static inline void lanes_pack(void *out, Ints lanes, uint32_t mask) {
 #endif
 }
 
-// `factor` in the lanes whose bit is set in the low bits of `mask`, and 1 in the others.
-static inline Doubles doubles_where(uint64_t mask, double factor) {
+// `factor` in the lanes whose bit is set in `mask`, and 1 in the others.
+static inline Floats floats_where(uint32_t mask, float factor) {
 #if defined(KERNEL_IS_AVX512)
-    return _mm512_mask_mov_pd(_mm512_set1_pd(1), (__mmask8)mask, _mm512_set1_pd(factor));
+    return _mm512_mask_mov_ps(_mm512_set1_ps(1), (__mmask16)mask, _mm512_set1_ps(factor));
 #else
-    Vector bits;
-    for (int lane = 0; lane < VECTOR_WORDS; lane++)
+    Unsigneds bits;
+    for (int lane = 0; lane < WIDTH; lane++)
         bits[lane] = 1U << lane;
-    const Vector where = (Vector)((bits & mask) != 0);
-    const Doubles ones = (Doubles){0} + 1;
-    return (Doubles)((where & (Vector)(ones * factor)) | (~where & (Vector)ones));
+    return floats_choose((bits & mask) != 0, (Floats){0} + factor, (Floats){0} + 1);
 #endif
 }
 
@@ -90,17 +103,6 @@ static inline Doubles doubles_load(const double *items) {
     Doubles doubles;
     memcpy(&doubles, items, sizeof doubles);
     return doubles;
-}
-
-static inline Floats floats_of_doubles(Doubles low, Doubles high) {
-#if defined(KERNEL_IS_AVX512)
-    return _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(low)), _mm512_cvtpd_ps(high),
-                              1);
-#elif defined(KERNEL_IS_AVX2)
-    return _mm256_set_m128(_mm256_cvtpd_ps(high), _mm256_cvtpd_ps(low));
-#else
-    return (Floats){(float)low[0], (float)low[1], (float)high[0], (float)high[1]};
-#endif
 }
 
 // A bit for each lane that lies in the closed range.

@@ -2,11 +2,14 @@
 
 #include "compiler/learn/approximate/numeric.h"
 
-#include "support/bits.h"
 #include <string.h>
 
-#define MOST_WEIGHT 20.0
+#define MOST_WEIGHT 14.0      // more would cancel all the digits of a total
 #define MOST_EXPERT_ODDS 1e20 // beyond this, nothing learned could change the answer
+
+#define KNEE 1.5
+#define LASSO 0.1
+#define RULE_COST 0.5 // in plain conditions
 
 enum { NEWTON_STEPS = 12 };
 
@@ -18,16 +21,24 @@ void workspace_start(Workspace *workspace, Pool *pool, const Dataset *data) {
     workspace->values = POOL_NEW(pool, float, room);
 }
 
-// Running totals lose digits when large odds shrink, so each refit adds them up afresh.
-static void add_up_odds(Model *model) {
-    const size_t rows = model->data->words * 64;
-    double *restrict totals = model->totals;
-    memcpy(totals, model->odds, rows * sizeof *totals);
-    for (uint32_t k = 1; k < model->data->classes.count; k++) {
-        const double *restrict odds = model_odds(model, k);
-        for (size_t row = 0; row < rows; row++)
-            totals[row] += odds[row];
-    }
+static void normalise(Model *model) {
+    const Dataset *data = model->data;
+    KERNEL_PICK(data->kernel, normalise_odds)
+    (model->odds, model->totals, data->classes.count, data->words * 64);
+}
+
+static void start_class(Model *model, uint32_t class, double odds) {
+    model->priors[class] = steady_log(odds);
+    for (size_t row = 0; row < model->data->words * 64; row++)
+        model_odds(model, class)[row] = (float)odds;
+}
+
+void model_clear(Model *model) {
+    while (model->votes.count)
+        model_remove(model, 0);
+    for (uint32_t k = 0; k < model->data->classes.count; k++)
+        start_class(model, k, 1);
+    normalise(model);
 }
 
 // Evidence for a value that no example has is passed over: nothing here argues against it.
@@ -46,16 +57,11 @@ static bool apply_expert_evidence(Model *model) {
     LIST_FOR_EACH (const Evidence, evidence, &task->evidence) {
         if (!row_after[evidence->example] || !class_after[evidence->value])
             continue;
-        double *odds =
+        float *odds =
             model_odds(model, class_after[evidence->value] - 1) + row_after[evidence->example] - 1;
-        *odds = fmin(*odds * steady_exp(evidence->weight), MOST_EXPERT_ODDS);
+        *odds = (float)fmin(*odds * steady_exp(evidence->weight), MOST_EXPERT_ODDS);
     }
     return true;
-}
-
-static double class_mass(const Dataset *data, uint32_t class) {
-    const Class *rows = &data->classes.items[class];
-    return (double)data->masses[rows->first] * class_rows(rows);
 }
 
 // A prior for each class would use up a tight cap on rules.
@@ -70,23 +76,22 @@ static uint32_t choose_lone_prior(const Dataset *data, const Tuning *tuning) {
 }
 
 bool model_start(Model *model, const Dataset *data, const Tuning *tuning) {
-    *model =
-        (Model){.data = data, .tuning = *tuning, .lone_prior = choose_lone_prior(data, tuning)};
+    *model = (Model){.data = data,
+                     .tuning = *tuning,
+                     .price = tuning->price,
+                     .ridge = tuning->ridge,
+                     .lone_prior = choose_lone_prior(data, tuning)};
     const size_t rows = data->words * 64;
     model->priors = POOL_NEW(&model->pool, double, data->classes.count);
-    model->odds = POOL_NEW(&model->pool, double, rows * data->classes.count);
-    model->totals = POOL_NEW(&model->pool, double, rows);
+    model->odds = POOL_NEW(&model->pool, float, rows * data->classes.count);
+    model->totals = POOL_NEW(&model->pool, float, rows);
     model->all_rows = POOL_NEW(&model->pool, uint64_t, data->words);
     workspace_start(&model->workspace, &model->pool, data);
     if (model->pool.failed)
         return false;
     rows_fill(data, model->all_rows);
-    for (uint32_t k = 0; k < data->classes.count; k++) {
-        const double odds = model->lone_prior == NO_INDEX ? class_mass(data, k) : 1;
-        model->priors[k] = steady_log(odds);
-        for (size_t row = 0; row < rows; row++)
-            model_odds(model, k)[row] = odds;
-    }
+    for (uint32_t k = 0; k < data->classes.count; k++)
+        start_class(model, k, model->lone_prior == NO_INDEX ? class_mass(data, k) : 1);
     if (data->task->evidence.count && !apply_expert_evidence(model))
         return false;
     model_refit(model);
@@ -100,7 +105,7 @@ void model_gather(const Model *model, Workspace *workspace, uint32_t class, cons
                                .odds = model_odds(model, class),
                                .totals = model->totals,
                                .withdrawn = without ? without->cover : rows,
-                               .factor = without ? steady_exp(-without->weight) : 1};
+                               .factor = without ? (float)steady_exp(-without->weight) : 1};
     KERNEL_PICK(model->data->kernel, gather_shares)(&workspace->shares, &standing, rows);
 }
 
@@ -108,17 +113,29 @@ static Slope slope_at(const Model *model, const Shares *shares, double weight) {
     return KERNEL_PICK(model->data->kernel, measure_slope)(shares, (float)steady_exp(weight));
 }
 
+// The penalty on a weight, with its derivatives. It starts as ridge * w * w / 2, which shares the
+// evidence among alternative rules, and turns linear past the knee, so that a rule which the data
+// bear out can be decisive. A long premise was picked from more candidates, and is trusted less.
+typedef struct Penalty {
+    double size, rise, bend;
+} Penalty;
+
+static Penalty penalty_at(const Model *model, const Vote *vote, double weight) {
+    const double ridge = model->ridge * premise_cost(&vote->premise);
+    const double root = sqrt(1 + weight * weight / (KNEE * KNEE));
+    return (Penalty){LASSO * weight + ridge * KNEE * KNEE * (root - 1),
+                     LASSO + ridge * weight / root, ridge / (root * root * root)};
+}
+
 // Newton's method, kept inside a bracket: the objective is convex, but flat far from its least.
-static double best_weight(const Model *model, const Shares *shares, double weight, double ridge) {
-    const Tuning *tuning = &model->tuning;
-    double low = -1, high = MOST_WEIGHT;
+static double best_weight(const Model *model, const Shares *shares, const Vote *vote) {
+    double low = -1, high = MOST_WEIGHT, weight = vote->weight;
     for (int i = 0; i < NEWTON_STEPS; i++) {
         const Slope slope = slope_at(model, shares, weight);
-        const double root = sqrt(1 + weight * weight / (1.5 * 1.5));
-        const double rise = slope.rise - tuning->lasso - ridge * weight / root;
+        const Penalty penalty = penalty_at(model, vote, weight);
+        const double rise = slope.rise - penalty.rise;
         *(rise > 0 ? &low : &high) = weight;
-        double next = fmax(
-            0, weight + clamp(rise / (slope.bend + ridge / (root * root * root) + 1e-9), -2, 2));
+        double next = fmax(0, weight + clamp(rise / (slope.bend + penalty.bend), -2, 2));
         if (next < low || next > high)
             next = (fmax(0, low) + high) / 2;
         if (fabs(next - weight) < 0.15)
@@ -129,21 +146,17 @@ static double best_weight(const Model *model, const Shares *shares, double weigh
 }
 
 void model_weigh(const Model *model, Workspace *workspace, Vote *vote, const Vote *without) {
-    const Tuning *tuning = &model->tuning;
     model_gather(model, workspace, vote->class, vote->cover, without);
-    const double ridge = model->ridge * premise_cost(&vote->premise) / 3;
-    const double weight = vote->weight =
-        best_weight(model, &workspace->shares, vote->weight, ridge);
+    vote->weight = best_weight(model, &workspace->shares, vote);
     const double gain = KERNEL_PICK(model->data->kernel, measure_gains)(
-        &workspace->shares, (float)steady_exp(weight), workspace->values);
-    vote->worth = gain - weight * tuning->lasso -
-                  ridge * 1.5 * 1.5 * (sqrt(1 + weight * weight / (1.5 * 1.5)) - 1) -
-                  model->price * (premise_cost(&vote->premise) + 0.5);
+        &workspace->shares, (float)steady_exp(vote->weight), workspace->values);
+    vote->worth = gain - penalty_at(model, vote, vote->weight).size -
+                  model->price * (premise_cost(&vote->premise) + RULE_COST);
 }
 
 static void shift_scores(Model *model, uint32_t class, const uint64_t *rows, double change) {
     KERNEL_PICK(model->data->kernel, scale_odds)
-    (model_odds(model, class), model->totals, rows, model->data->words, steady_exp(change));
+    (model_odds(model, class), model->totals, rows, model->data->words, (float)steady_exp(change));
 }
 
 void model_set_weight(Model *model, Vote *vote, double weight) {
@@ -154,6 +167,13 @@ void model_set_weight(Model *model, Vote *vote, double weight) {
 void model_set_prior(Model *model, uint32_t class, double prior) {
     shift_scores(model, class, model->all_rows, prior - model->priors[class]);
     model->priors[class] = prior;
+}
+
+double model_lowest_prior(const Model *model) {
+    double lowest = model->priors[0];
+    for (uint32_t k = 1; k < model->data->classes.count; k++)
+        lowest = fmin(lowest, model->priors[k]);
+    return lowest;
 }
 
 static void install(Model *model, Vote *place, const Vote *vote, uint64_t *cover) {
@@ -170,9 +190,12 @@ bool model_add(Model *model, const Vote *vote) {
     uint64_t *cover = model->spare_covers.count
                           ? model->spare_covers.items[--model->spare_covers.count]
                           : POOL_NEW(&model->pool, uint64_t, model->data->words);
-    if (cover)
-        install(model, &model->votes.items[model->votes.count++], vote, cover);
-    return cover;
+    if (!cover)
+        return false;
+    Vote *place = &model->votes.items[model->votes.count++];
+    install(model, place, vote, cover);
+    place->serial = model->adopted++;
+    return true;
 }
 
 void model_remove(Model *model, uint32_t index) {
@@ -195,25 +218,6 @@ static void fit_prior(Model *model, uint32_t class) {
     model_set_prior(model, class, model->lone_prior == NO_INDEX ? prior : fmax(0, prior));
 }
 
-// Noise offers chance patterns to fit, and makes true weights small, so it calls for more caution.
-static void measure_noise(Model *model) {
-    const Dataset *data = model->data;
-    double missed = 0, missed_blindly = 1e-9;
-    for (uint32_t k = 0; k < data->classes.count; k++) {
-        const Class *class = &data->classes.items[k];
-        const double *odds = model_odds(model, k), mass = class_mass(data, k);
-        const uint32_t stride = class_rows(class) / 1024 + 1;
-        double shares = 0, rows = 0;
-        for (uint32_t row = class->first; row < class->end; row += stride, rows++)
-            shares += odds[row] / model->totals[row];
-        missed += mass * (1 - shares / rows);
-        missed_blindly += mass * (1 - mass / data->row_count);
-    }
-    model->noise = clamp(missed / missed_blindly, 0, 1);
-    model->price = model->tuning.price * (1 + 4 * model->noise);
-    model->ridge = model->tuning.ridge + 0 * model->noise * (0 ? model->noise : 1);
-}
-
 void model_fit_priors(Model *model) {
     const uint32_t classes = model->data->classes.count;
     if (model->lone_prior != NO_INDEX)
@@ -221,11 +225,10 @@ void model_fit_priors(Model *model) {
     else // of two priors, one says it all
         for (uint32_t k = classes == 2; k < classes; k++)
             fit_prior(model, k);
-    measure_noise(model);
 }
 
 double model_refit(Model *model) {
-    add_up_odds(model);
+    normalise(model);
     model_fit_priors(model);
     double largest = 0;
     LIST_FOR_EACH (Vote, vote, &model->votes) {

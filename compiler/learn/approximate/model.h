@@ -8,16 +8,19 @@
 #include "compiler/learn/approximate/premise.h"
 
 typedef struct Tuning {
-    double price;        // of a plain condition, in nats
-    double lasso, ridge; // a weight w is penalised by lasso * w + ridge * w * w / 2
-    double spare_margin; // a vote goes if its rows would still be won by this much
-    double grain;        // a row that matters less than this may be sampled
+    double price;         // of a plain condition in noise-free data, in nats
+    double opening_price; // the same until the noise has been measured
+    double noise_price;   // added in proportion to the noise
+    double ridge;         // for each condition; see penalty_at
+    double spare_margin;  // a vote goes if its rows would still be won by this much
+    double grain;         // a row that matters less than this may be sampled
     uint32_t max_terms, max_rules;
     uint32_t patience; // failed searches for a class before it rests
 } Tuning;
 
 typedef struct Vote {
     uint32_t class;
+    uint32_t serial; // in order of adoption
     Premise premise;
     double weight;
     double worth; // how much it lowered the objective when last fitted, its price paid
@@ -35,13 +38,13 @@ typedef struct Model {
     const Dataset *data;
     Tuning tuning;
     bool is_definition;  // the votes are pure, and cover all classes but one
-    double noise;        // the share of the classes' uncertainty that is unexplained, 0 to 1
-    double price, ridge; // those of the tuning, raised with the noise
+    double price, ridge; // those of the tuning, raised by the caution that the data call for
     double *priors;      // for each class; only their differences matter
     uint32_t lone_prior; // the one class that may have a prior; NO_INDEX if all may
     LIST(Vote) votes;
-    double *odds; // class by class; see model_odds
-    double *totals;
+    uint32_t adopted; // votes so far, removed ones too
+    float *odds;      // class by class; see model_odds
+    float *totals;
     uint64_t *all_rows;
     LIST(uint64_t *) spare_covers;
     Workspace workspace; // for the functions that change the model
@@ -55,7 +58,10 @@ bool model_add(Model *model, const Vote *vote);
 void model_remove(Model *model, uint32_t index);
 void model_replace(Model *model, uint32_t index, const Vote *vote);
 void model_set_weight(Model *model, Vote *vote, double weight);
+// Removes every vote and prior.
+void model_clear(Model *model);
 void model_set_prior(Model *model, uint32_t class, double prior);
+double model_lowest_prior(const Model *model);
 void model_fit_priors(Model *model);
 // Fits each prior and weight once, in turn. Returns the largest change in a weight.
 double model_refit(Model *model);
@@ -64,11 +70,10 @@ void workspace_start(Workspace *workspace, Pool *pool, const Dataset *data);
 // The class's share of some rows, as if the model lacked the vote `without` (which may be NULL).
 void model_gather(const Model *model, Workspace *workspace, uint32_t class, const uint64_t *rows,
                   const Vote *without);
-// Sets the vote's best weight, starting from its own, and its worth. Leaves its cover's shares in
-// the workspace, with the gain of each row as the values.
+// Sets the vote's best weight, starting from its own, and its worth.
 void model_weigh(const Model *model, Workspace *workspace, Vote *vote, const Vote *without);
 
-static inline double *model_odds(const Model *model, uint32_t class) {
+static inline float *model_odds(const Model *model, uint32_t class) {
     return model->odds + class * model->data->words * 64;
 }
 

@@ -63,7 +63,7 @@ void prune_votes(Model *model) {
     }
 }
 
-// Whether the class would lose a row of its own, were its score there lower by `weight`.
+// Whether the class would lose a row of its own, or nearly, were its score lower by `weight`.
 static bool is_needed(const Model *model, uint32_t k, const uint64_t *rows, double weight) {
     const Class *class = &model->data->classes.items[k];
     for (uint32_t row = class->first; row < class->end; row++)
@@ -74,16 +74,55 @@ static bool is_needed(const Model *model, uint32_t k, const uint64_t *rows, doub
     return false;
 }
 
-void trim_model(Model *model) {
-    for (uint32_t i = 0; i < model->votes.count; i++) {
-        uint32_t index = least_worthy(model);
-        Vote *vote = &model->votes.items[index];
-        if (isinf(vote->worth))
-            break;
-        vote->worth = INFINITY;
-        if (!is_needed(model, vote->class, vote->cover, vote->weight)) {
-            model_remove(model, index);
-            i--;
+bool vote_is_wanted(const Model *model, const Vote *vote, const uint8_t *conclusions,
+                    uint32_t enough) {
+    const Class *class = &model->data->classes.items[vote->class];
+    for (uint32_t row = class->first; row < class->end; row++)
+        if (bits_has(vote->cover, row) && conclusions[row] < enough)
+            return true;
+    return false;
+}
+
+// Revision may have widened other votes over the rows that one was adopted for.
+static bool enforce_coverage(Model *model) {
+    const uint32_t coverage = model->data->task->options->coverage;
+    uint8_t *conclusions = POOL_NEW(&model->pool, uint8_t, model->data->row_count);
+    if (!conclusions)
+        return false;
+    count_conclusions(model, conclusions);
+    for (uint32_t i = model->votes.count; i--;) {
+        if (!vote_is_wanted(model, &model->votes.items[i], conclusions,
+                            smaller(coverage, UINT8_MAX) + 1)) {
+            model_remove(model, i);
+            count_conclusions(model, conclusions);
         }
     }
+    for (int sweep = 0; sweep < 3; sweep++)
+        model_refit(model);
+    prune_votes(model);
+    return true;
+}
+
+static int compare_worth(const void *a, const void *b) {
+    const Vote *x = a, *y = b;
+    if (x->worth != y->worth)
+        return x->worth > y->worth ? -1 : 1;
+    return x->serial < y->serial ? -1 : 1;
+}
+
+bool trim_model(Model *model) {
+    if (model->votes.count)
+        qsort(model->votes.items, model->votes.count, sizeof(Vote), compare_worth);
+    if (model->data->task->options->coverage && !enforce_coverage(model))
+        return false;
+    for (uint32_t i = model->votes.count; i--;) {
+        const Vote *vote = &model->votes.items[i];
+        if (!is_needed(model, vote->class, vote->cover, vote->weight))
+            model_remove(model, i);
+    }
+    const double base = model_lowest_prior(model);
+    for (uint32_t k = 0; k < model->data->classes.count; k++)
+        if (!is_needed(model, k, model->all_rows, model->priors[k] - base))
+            model_set_prior(model, k, base);
+    return true;
 }

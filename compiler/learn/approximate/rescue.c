@@ -23,9 +23,12 @@ static bool find_rescue(Searcher *searcher, const uint64_t *lost, Vote *vote) {
     const Class *class = &model->data->classes.items[vote->class];
     if (!find_pure_vote(searcher, (PureSearch){.wanted = lost}, vote))
         return false;
-    // Any one row can be singled out, so that says nothing unless it is the whole class.
+    // Any few rows can be singled out, which says nothing unless they are the whole class.
+    const Dataset *data = model->data;
     const uint32_t own = count_in_class(class, vote->cover);
-    if (own * 3 < class_rows(class) || own < smaller(2, class_rows(class)))
+    const double surprise = own * steady_log((double)data->row_count / class_rows(class));
+    const double freedom = premise_cost(&vote->premise) * dataset_choice(data);
+    if (own < class_rows(class) && (own * 3 < class_rows(class) || surprise < freedom))
         return false;
     double margin = 0;
     BITS_FOR_EACH (row, vote->cover, model->data->words)

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { LOOKAHEAD = 12 }; // rows; a sample is too scattered for the processor to foresee
+
 // One feature's part of a histogram.
 typedef struct View {
     const Query *query;
@@ -36,6 +38,10 @@ void histogram_fill(Histogram *histogram, const Histogram *base, const Query *qu
     bars_start(&histogram->amounts, base ? &base->amounts : NULL, panel);
     Sums total = 0;
     for (uint32_t i = 0; i < sample->count; i++) {
+        if (i + 2 * LOOKAHEAD < sample->count) {
+            __builtin_prefetch(panel->starts + sample->rows[i + 2 * LOOKAHEAD]);
+            __builtin_prefetch(panel->entries + panel->starts[sample->rows[i + LOOKAHEAD]]);
+        }
         const Sums sums = sums_of(sample->amounts[i]);
         slots_add(histogram->amounts.slots, panel, sample->rows[i], sums);
         total += sums;
@@ -107,10 +113,24 @@ static void scan_unknown(const View *view, Choice *choice) {
         *choice = (Choice){best - price, true, term_unknown(view->query->data, view->index)};
 }
 
+// The greatest net amount on one side of any cut; few features get past this quick bound.
+static double scale_bound(const View *view) {
+    int64_t below = 0, most = 0, least = 0;
+    for (uint32_t bin = FIRST_BIN; bin + 1 < view->feature->bin_count; bin++) {
+        below += sums_net(view->amounts[bin]);
+        most = below > most ? below : most;
+        least = below < least ? below : least;
+    }
+    const int64_t above = sums_net(view->known) - least;
+    return (double)(most > above ? most : above);
+}
+
 static void scan_scale(const View *view, Choice *choice) {
     const uint32_t end = view->feature->bin_count;
     const double price = view->query->price * view->feature->cost;
     double best = choice->score + price;
+    if (view->query->of_gains && scale_bound(view) <= best)
+        return;
     uint32_t last_below = 0;
     TermKind kind = TERM_AT_MOST;
     Sums below = 0;

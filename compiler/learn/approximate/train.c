@@ -2,13 +2,14 @@
 // and taken in a fixed order. Batches do not depend on the threads, so neither does the model.
 #include "compiler/learn/approximate/train.h"
 
+#include "compiler/learn/approximate/caution.h"
 #include "support/bits.h"
 #include "support/random.h"
 
 #include <omp.h>
 #include <string.h>
 
-enum { BATCH = 32, MOST_CYCLES = 3 };
+enum { BATCH = 32, CYCLES = 2 };
 
 typedef struct Job {
     Attempt attempt;
@@ -24,6 +25,7 @@ typedef struct Trainer {
     Attempt *attempts;    // for each class
     Job jobs[BATCH];
     uint8_t *conclusions; // NULL without --coverage
+    Caution caution;
     Random random;
     Diagnostics *diagnostics;
 } Trainer;
@@ -56,20 +58,12 @@ static bool has_twin(const Model *model, const Vote *vote, uint32_t itself) {
     return false;
 }
 
-// With --coverage, a new rule must conclude on an example that still lacks rules.
-static bool is_wanted(const Trainer *trainer, const Vote *vote) {
-    const Dataset *data = trainer->model->data;
-    const Class *class = &data->classes.items[vote->class];
-    for (uint32_t row = class->first; trainer->conclusions && row < class->end; row++)
-        if (bits_has(vote->cover, row) && trainer->conclusions[row] < data->task->options->coverage)
-            return true;
-    return !trainer->conclusions;
-}
-
 static bool take_proposal(Trainer *trainer, Vote *vote) {
     Model *model = trainer->model;
+    const uint32_t coverage = model->data->task->options->coverage;
     Attempt *attempt = &trainer->attempts[vote->class];
-    if (vote->worth <= 0 || !vote_is_allowed(model, vote) || !is_wanted(trainer, vote) ||
+    if (vote->worth <= 0 || !vote_is_allowed(model, vote) ||
+        (coverage && !vote_is_wanted(model, vote, trainer->conclusions, coverage)) ||
         has_twin(model, vote, NO_INDEX)) {
         // A coarse sample may have hidden a small gain.
         attempt->failures += attempt->expected < 20 * model->price;
@@ -148,7 +142,7 @@ static void take_revision(Model *model, Job *job) {
 static void revise_all(Trainer *trainer) {
     Model *model = trainer->model;
     // Rules of one class are each revised in ignorance of the others' changes, so few go together.
-    const uint32_t batch = (uint32_t)clamp(model->votes.count / 4 / 2 * 2, 2, BATCH);
+    const uint32_t batch = (uint32_t)clamp(model->votes.count / 8.0, 1, BATCH / 2.0) * 2;
     for (uint32_t first = 0; first < model->votes.count; first += batch) {
         const uint32_t count = smaller(batch, model->votes.count - first);
         for (uint32_t i = 0; i < count; i++) {
@@ -169,25 +163,43 @@ static void settle(Model *model, uint32_t sweeps) {
         continue;
 }
 
+static int compare_votes(const void *a, const void *b) {
+    const Vote *x = a, *y = b;
+    if (x->class != y->class)
+        return x->class < y->class ? -1 : 1;
+    return x->serial < y->serial ? -1 : 1;
+}
+
 static void consolidate(Trainer *trainer) {
+    caution_apply(&trainer->caution, trainer->model);
+    // Taken class by class, the votes find their odds in the cache.
+    if (trainer->model->votes.count)
+        qsort(trainer->model->votes.items, trainer->model->votes.count, sizeof(Vote),
+              compare_votes);
     settle(trainer->model, 2);
     revise_all(trainer);
     prune_votes(trainer->model);
 }
 
 // Adds rules until no class finds one, consolidating whenever the model has grown by half.
-static bool grow(Trainer *trainer) {
+static bool grow(Trainer *trainer, uint32_t cycle) {
     Model *model = trainer->model;
     const uint32_t classes = model->data->classes.count;
     for (uint32_t k = 0; k < classes; k++)
         trainer->attempts[k].failures = 0;
-    uint32_t added = 0, searched = 1, crowded = 0;
+    caution_apply(&trainer->caution, model);
+    uint32_t added = 0, searched = 1, crowded = 0, rounds = 0;
     while (searched && crowded < 2) {
         const uint32_t before = model->votes.count;
         if (!propose_round(trainer, &searched))
             return false;
         added += model->votes.count - before;
         model_fit_priors(model);
+        caution_apply(&trainer->caution, model);
+        // The end cannot be foreseen, so the bar slows as the rounds go by.
+        rounds++;
+        report_progress(trainer->diagnostics, "learning",
+                        (cycle + rounds / (rounds + 20.0)) / CYCLES);
         if (searched && added >= 4 && added >= model->votes.count * 0.4) {
             crowded += model->votes.count > most_votes(model);
             consolidate(trainer);
@@ -197,21 +209,28 @@ static bool grow(Trainer *trainer) {
     return true;
 }
 
+static bool weigh_evidence(Trainer *trainer) {
+    Model *model = trainer->model;
+    for (uint32_t cycle = 0; cycle < CYCLES; cycle++) {
+        if (!grow(trainer, cycle))
+            return false;
+        caution_measure(&trainer->caution, model);
+        consolidate(trainer);
+    }
+    caution_measure(&trainer->caution, model);
+    consolidate(trainer);
+    settle(model, 3);
+    if (!try_definition(model, trainer->searchers))
+        return false;
+    return model->is_definition ||
+           (trim_model(model) && rescue_rare_classes(model, trainer->searchers[0]));
+}
+
 bool train_model(Model *model, Diagnostics *diagnostics) {
     Trainer trainer = {.model = model, .diagnostics = diagnostics};
-    bool done = trainer_start(&trainer);
-    for (uint32_t cycle = 0; done && cycle < 2; cycle++) {
-        done = grow(&trainer);
-        consolidate(&trainer);
-    }
-    if (done) {
-        consolidate(&trainer);
-        settle(model, 4);
-    }
-    done = done && try_definition(model, trainer.searchers);
-    if (done && !model->is_definition)
-        trim_model(model);
-    done = done && rescue_rare_classes(model, trainer.searchers[0]);
+    const bool done = trainer_start(&trainer) && try_evident_definition(model, trainer.searchers) &&
+                      (model->is_definition || weigh_evidence(&trainer));
+    report_progress(diagnostics, "learning", 1);
     pool_free(&trainer.pool);
     return done;
 }
