@@ -53,18 +53,18 @@ static bool emit_text(Problem *problem, const Backend *backend, Text *text,
 }
 
 charade_status charade_emit(charade_session *session, const charade_model *model,
-                            const char *format, char **result, size_t *length) {
+                            const char *format, char **text, size_t *length) {
     Diagnostics *diagnostics = session_enter(session);
     const Backend *backend = emission_backend(format, NULL, diagnostics);
     Problem problem = {0};
-    Text text = {0};
+    Text written = {0};
     const bool ok = backend && copy_problem(&problem, session, model) &&
-                    emit_text(&problem, backend, &text, diagnostics);
+                    emit_text(&problem, backend, &written, diagnostics);
     problem_free(&problem);
     if (!ok)
-        text_free(&text);
-    *result = text.bytes;
+        text_free(&written);
+    *text = written.bytes;
     if (length)
-        *length = text.length;
+        *length = written.length;
     return session_leave(session, ok, backend ? CHARADE_FAILED : CHARADE_BAD_CALL);
 }

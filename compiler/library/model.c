@@ -40,41 +40,40 @@ static charade_status end_model(charade_session *session, charade_model *model, 
 }
 
 charade_status charade_learn(charade_session *session, const char *name, const void *bytes,
-                             size_t length, charade_model **result) {
-    charade_model *model = begin_model(session);
-    if (model)
-        model->problem.will_learn = true;
+                             size_t length, charade_model **model) {
+    charade_model *made = begin_model(session);
+    if (made)
+        made->problem.will_learn = true;
     const bool ok =
-        model &&
-        problem_load(&model->problem, (Input){.path = name, .bytes = bytes, .length = length},
+        made &&
+        problem_load(&made->problem, (Input){.path = name, .bytes = bytes, .length = length},
                      input_format(name, INPUT_CSV), &session->diagnostics) &&
-        learn(&model->problem, &session->diagnostics);
-    return end_model(session, model, ok, result);
+        learn(&made->problem, &session->diagnostics);
+    return end_model(session, made, ok, model);
 }
 
 charade_status charade_learn_columns(charade_session *session, const charade_column *columns,
-                                     size_t column_count, size_t row_count,
-                                     charade_model **result) {
-    charade_model *model = begin_model(session);
+                                     size_t column_count, size_t row_count, charade_model **model) {
+    charade_model *made = begin_model(session);
     const bool ok =
-        model &&
-        columns_read(&model->problem, columns, column_count, row_count, &session->diagnostics) &&
-        learn(&model->problem, &session->diagnostics);
-    return end_model(session, model, ok, result);
+        made &&
+        columns_read(&made->problem, columns, column_count, row_count, &session->diagnostics) &&
+        learn(&made->problem, &session->diagnostics);
+    return end_model(session, made, ok, model);
 }
 
 charade_status charade_load(charade_session *session, const char *name, const void *bytes,
-                            size_t length, charade_model **result) {
-    charade_model *model = begin_model(session);
+                            size_t length, charade_model **model) {
+    charade_model *made = begin_model(session);
     const InputFormat format = input_format(name, INPUT_CHARADE);
     // A goal that was set for learning another model says nothing about this one.
-    if (model)
-        model->problem.options = options_default();
+    if (made)
+        made->problem.options = options_default();
     const bool ok =
-        model && require_rules(name, format, &session->diagnostics) &&
-        problem_load(&model->problem, (Input){.path = name, .bytes = bytes, .length = length},
+        made && require_rules(name, format, &session->diagnostics) &&
+        problem_load(&made->problem, (Input){.path = name, .bytes = bytes, .length = length},
                      format, &session->diagnostics);
-    return end_model(session, model, ok, result);
+    return end_model(session, made, ok, model);
 }
 
 uint32_t charade_rule_count(const charade_model *model) {

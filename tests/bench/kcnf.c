@@ -58,9 +58,9 @@ static uint64_t plain_loop(const Table *table) {
     const uint16_t literals = (uint16_t)(2 * table->variables);
     for (uint16_t a = 0; a < literals; a++) {
         LIST_PUSH(&pool, &clauses, (Clause){{a, a, a}});
-        for (uint16_t b = 0; b < a / 2 * 2; b++) {
+        for (uint16_t b = 0; b / 2 != a / 2; b++) {
             LIST_PUSH(&pool, &clauses, (Clause){{a, b, b}});
-            for (uint16_t c = 0; c < b / 2 * 2; c++)
+            for (uint16_t c = 0; c / 2 != b / 2; c++)
                 LIST_PUSH(&pool, &clauses, (Clause){{a, b, c}});
         }
     }

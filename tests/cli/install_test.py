@@ -116,6 +116,11 @@ class Installed(ProductTest):
             self.execute(*compiler, *strict, CLIENT, *flags.split(), "-o", "client")
             self.assert_client_works("./client", LD_LIBRARY_PATH=str(libraries))
 
+        manual = (ROOT / "docs/library.md").read_text()
+        self.write("weather.c", manual.split("file=weather.c\n")[1].split("```")[0])
+        self.execute("cc", *strict, "weather.c", *flags.split(), f"-Wl,-rpath,{libraries}")
+        self.assertEqual(self.execute("./a.out").stdout, "go\n")
+
         page = self.execute(
             "groff", "-man", "-ww", "-Tascii", "-P-cbou", prefix / "share/man/man1/charade.1"
         )

@@ -36,13 +36,12 @@ static void keep_exact_rules(Background *background, bool *derived) {
     system->rules.count = kept;
 }
 
-bool background_start(Background *background, const Concept *concept,
-                      const Vocabulary *vocabulary) {
-    background->concept = concept;
-    if (!concept->system->rules.count)
+bool background_start(Background *background, const Lesson *lesson, const Vocabulary *vocabulary) {
+    background->lesson = lesson;
+    if (!lesson->system->rules.count)
         return true;
     RuleSystem *system = &background->system;
-    if (!system_copy(system, concept->system))
+    if (!system_copy(system, lesson->system))
         return false;
     const uint32_t attributes = system->attributes.count;
     bool *derived = POOL_NEW(&system->pool, bool, attributes);
@@ -59,8 +58,8 @@ bool background_start(Background *background, const Concept *concept,
         if (background->mentioned[condition->attribute])
             add_probe(background, condition);
     }
-    if (concept->goal != NO_INDEX) {
-        const Condition opposite = concept_condition(concept, false);
+    if (lesson->goal != NO_INDEX) {
+        const Condition opposite = lesson_condition(lesson, false);
         background->goal_probe = system->rules.count;
         add_probe(background, &opposite);
     }
@@ -112,7 +111,7 @@ static bool allows(const Search *search, uint32_t attribute, Datum datum) {
 
 static bool is_rejected(Background *background) {
     return engine_run(background->engine, background->given)->conflict ||
-           (background->concept->goal != NO_INDEX &&
+           (background->lesson->goal != NO_INDEX &&
             probe_holds(background, background->goal_probe));
 }
 
@@ -138,7 +137,7 @@ static bool all_rejected(Search *search, uint32_t depth) {
 }
 
 static void enlist(Background *background, uint32_t attribute) {
-    if (!background->mentioned[attribute] || attribute == background->concept->goal ||
+    if (!background->mentioned[attribute] || attribute == background->lesson->goal ||
         datum_is_known(background->given[attribute]))
         return;
     background->order.items[background->order.count++] = attribute;

@@ -1,7 +1,7 @@
 // What the axioms and the expert's exact rules already say, put to the engine in two ways.
 #pragma once
 
-#include "compiler/learn/pac/concept.h"
+#include "compiler/learn/pac/lesson.h"
 #include "compiler/learn/pac/sieve.h"
 
 typedef struct Probe {
@@ -10,7 +10,7 @@ typedef struct Probe {
 
 // Zeroed is empty, and says nothing.
 typedef struct Background {
-    const Concept *concept;
+    const Lesson *lesson;
     RuleSystem system; // those rules, then probes: rules that only make the engine test a condition
     Plan plan;
     Engine *engine;
@@ -22,7 +22,7 @@ typedef struct Background {
 } Background;
 
 // False when memory ran out. Call background_free either way.
-bool background_start(Background *background, const Concept *concept, const Vocabulary *vocabulary);
+bool background_start(Background *background, const Lesson *lesson, const Vocabulary *vocabulary);
 void background_free(Background *background);
 
 // Marks the descriptors that the rules derive on an example. They can hold with the value unknown,

@@ -9,22 +9,21 @@ static bool is_uncut(const Attribute *attribute) {
 static bool collect_numbers(void *context, const Datum *row, Location where) {
     (void)where;
     Ladders *ladders = context;
-    Concept *concept = ladders->concept;
-    for (uint32_t a = 0; a < concept->system->attributes.count; a++)
-        if (concept->describes[a] && is_uncut(attribute_at(concept->system, a)) &&
+    Lesson *lesson = ladders->lesson;
+    for (uint32_t a = 0; a < lesson->system->attributes.count; a++)
+        if (lesson->describes[a] && is_uncut(attribute_at(lesson->system, a)) &&
             datum_is_known(row[a]) &&
-            !LIST_PUSH(&concept->pool, &ladders->numbers[a], row[a].number))
-            return report_out_of_memory(concept->diagnostics);
+            !LIST_PUSH(&lesson->pool, &ladders->numbers[a], row[a].number))
+            return report_out_of_memory(lesson->diagnostics);
     return true;
 }
 
-bool ladders_start(Ladders *ladders, Concept *concept) {
-    const uint32_t count = concept->system->attributes.count;
-    *ladders =
-        (Ladders){.concept = concept, .numbers = POOL_NEW(&concept->pool, NumberList, count)};
+bool ladders_start(Ladders *ladders, Lesson *lesson) {
+    const uint32_t count = lesson->system->attributes.count;
+    *ladders = (Ladders){.lesson = lesson, .numbers = POOL_NEW(&lesson->pool, NumberList, count)};
     if (!ladders->numbers)
-        return report_out_of_memory(concept->diagnostics);
-    if (!concept_visit(concept, SIDE_POSITIVE, collect_numbers, ladders))
+        return report_out_of_memory(lesson->diagnostics);
+    if (!lesson_visit(lesson, SIDE_POSITIVE, collect_numbers, ladders))
         return false;
     for (uint32_t a = 0; a < count; a++)
         numbers_sort_distinct(&ladders->numbers[a]);
@@ -40,12 +39,12 @@ Datum ladder_floor(const Attribute *attribute) {
 
 static void add_number_rung(Ladders *ladders, uint32_t attribute, Operator op, double operand,
                             double number) {
-    LIST_PUSH(&ladders->concept->pool, &ladders->rungs,
+    LIST_PUSH(&ladders->lesson->pool, &ladders->rungs,
               (Rung){{.number = number}, {.attribute = attribute, .op = op, .number = operand}});
 }
 
 static void raise_number(Ladders *ladders, uint32_t index, double number) {
-    const Attribute *attribute = attribute_at(ladders->concept->system, index);
+    const Attribute *attribute = attribute_at(ladders->lesson->system, index);
     const NumberList *seen = &ladders->numbers[index], *cuts = &attribute->cuts;
     for (uint32_t i = 0; i < seen->count && seen->items[i] <= number; i++)
         add_number_rung(ladders, index, OP_GREATER_EQUAL, seen->items[i], seen->items[i]);
@@ -59,20 +58,20 @@ static void raise_number(Ladders *ladders, uint32_t index, double number) {
 }
 
 static void add_value_rung(Ladders *ladders, uint32_t attribute, Operator op, uint32_t value) {
-    LIST_PUSH(&ladders->concept->pool, &ladders->rungs,
+    LIST_PUSH(&ladders->lesson->pool, &ladders->rungs,
               (Rung){{.value = value}, {.attribute = attribute, .op = op, .value = value}});
 }
 
 static void raise_groups(Ladders *ladders, uint32_t index, uint32_t value) {
     const uint32_t parent =
-        attribute_at(ladders->concept->system, index)->values.items[value].parent;
+        attribute_at(ladders->lesson->system, index)->values.items[value].parent;
     if (parent != NO_INDEX)
         raise_groups(ladders, index, parent);
     add_value_rung(ladders, index, OP_EQUAL, value);
 }
 
 bool ladder_raise(Ladders *ladders, uint32_t index, Datum datum) {
-    const Attribute *attribute = attribute_at(ladders->concept->system, index);
+    const Attribute *attribute = attribute_at(ladders->lesson->system, index);
     ladders->rungs.count = 0;
     if (!datum_is_known(datum) || datum.value == ladder_floor(attribute).value)
         return true;
@@ -83,7 +82,7 @@ bool ladder_raise(Ladders *ladders, uint32_t index, Datum datum) {
     else
         for (uint32_t value = 1; value <= datum.value; value++)
             add_value_rung(ladders, index, OP_GREATER_EQUAL, value);
-    return !ladders->concept->pool.failed;
+    return !ladders->lesson->pool.failed;
 }
 
 bool ladder_is_below(const Attribute *attribute, Datum low, Datum high) {

@@ -20,58 +20,58 @@ static Datum translate(const Attribute *from, const Attribute *to, Datum datum) 
 }
 
 // Our goal if the rules conclude on it; else their own one goal, if that is a flag.
-static bool find_verdict(RuleOracle *oracle, const Concept *concept, Location where) {
+static bool find_verdict(RuleOracle *oracle, const Lesson *lesson, Location where) {
     const RuleSystem *theirs = &oracle->problem.system;
     const Attribute *goal =
-        concept->goal == NO_INDEX ? NULL : attribute_at(concept->system, concept->goal);
+        lesson->goal == NO_INDEX ? NULL : attribute_at(lesson->system, lesson->goal);
     const IndexList *outputs = &oracle->plan.outputs;
     oracle->verdict = NO_INDEX;
     if (!outputs->count)
         return theirs->rules.count ||
-               report_error(concept->diagnostics, where, "the oracle has no rules");
+               report_error(lesson->diagnostics, where, "the oracle has no rules");
     LIST_FOR_EACH (const uint32_t, output, outputs) {
         const Attribute *attribute = attribute_at(theirs, *output);
         if (goal && !strcmp(attribute->name, goal->name)) {
             oracle->verdict = *output;
-            oracle->positive = translate(goal, attribute, (Datum){.value = concept->value}).value;
+            oracle->positive = translate(goal, attribute, (Datum){.value = lesson->value}).value;
             return (attribute->kind != ATTRIBUTE_NUMBER && oracle->positive != NO_INDEX) ||
-                   report_error(concept->diagnostics, where, "the oracle's '%s' has no value '%s'",
-                                goal->name, goal->values.items[concept->value].name);
+                   report_error(lesson->diagnostics, where, "the oracle's '%s' has no value '%s'",
+                                goal->name, goal->values.items[lesson->value].name);
         }
     }
     oracle->verdict = outputs->items[0];
     oracle->positive = flag_true_value(attribute_at(theirs, oracle->verdict));
     return ((outputs->count == 1 || theirs->goals.count == 1) && oracle->positive != NO_INDEX) ||
-           report_error(concept->diagnostics, where,
+           report_error(lesson->diagnostics, where,
                         "cannot tell which conclusion means yes: give the oracle one boolean goal, "
                         "or name a goal that it shares with the examples");
 }
 
-bool rule_oracle_start(RuleOracle *oracle, const Concept *concept) {
-    const char *path = concept->problem->options.oracle;
+bool rule_oracle_start(RuleOracle *oracle, const Lesson *lesson) {
+    const char *path = lesson->problem->options.oracle;
     const Location where = {.file = path};
     oracle->problem = (Problem){.options = options_default()};
     if (!problem_load(&oracle->problem, (Input){.path = path}, input_format(path, INPUT_CHARADE),
-                      concept->diagnostics))
+                      lesson->diagnostics))
         return false;
     RuleSystem *theirs = &oracle->problem.system;
     oracle->attributes = POOL_NEW(&theirs->pool, uint32_t, theirs->attributes.count);
     oracle->given = POOL_NEW(&theirs->pool, Datum, theirs->attributes.count);
     if (theirs->pool.failed || !plan_build(&oracle->plan, theirs))
-        return report_out_of_memory(concept->diagnostics);
-    if (!find_verdict(oracle, concept, where))
+        return report_out_of_memory(lesson->diagnostics);
+    if (!find_verdict(oracle, lesson, where))
         return false;
     for (uint32_t a = 0; a < theirs->attributes.count; a++) {
         const char *name = attribute_at(theirs, a)->name;
         const PlanAttribute *use = &oracle->plan.attributes[a];
-        const uint32_t ours = system_find_attribute(concept->system, name);
+        const uint32_t ours = system_find_attribute(lesson->system, name);
         oracle->attributes[a] = a == oracle->verdict ? NO_INDEX : ours;
         if (ours == NO_INDEX && use->readers.count && !use->derived && !use->evidence.count)
-            return report_error(concept->diagnostics, where,
+            return report_error(lesson->diagnostics, where,
                                 "the oracle reads '%s', which the examples lack", name);
     }
     oracle->engine = engine_new(&oracle->plan, 0);
-    return oracle->engine || report_out_of_memory(concept->diagnostics);
+    return oracle->engine || report_out_of_memory(lesson->diagnostics);
 }
 
 bool rule_oracle_accepts(RuleOracle *oracle, const RuleSystem *system, const Datum *data) {

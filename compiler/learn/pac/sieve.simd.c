@@ -87,7 +87,7 @@ static inline bool finds_witness(const Sieve *sieve, const Covers *covers) {
 static inline uint64_t heads_meeting(uint64_t stem, const uint64_t *heads, uint32_t count,
                                      Vector *witnesses) {
     static const uint64_t lane_bits[BLOCK_WORDS] = {1, 2, 4, 8, 16, 32, 64, 128};
-    const uint64_t wanted = UINT64_MAX >> (64 - count);
+    const uint64_t wanted = count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
     Vector bits = vector_load(lane_bits), meeting = {0};
     for (uint32_t i = 0; i < count; i += VECTOR_WORDS, bits <<= VECTOR_WORDS) {
         const Vector common = vector_load(heads + i) & stem & (Vector)((bits & wanted) != 0);
@@ -132,12 +132,13 @@ static void sift_run(Slice *slice, uint32_t first, uint32_t end) {
         sift_heads(slice, &covers, first, end);
     if (bits_next(slice->alive, bits_words(end), first) >= end)
         return;
-    covers.count = slice->cost;
+    const uint32_t tail = covers.count;
+    covers.count += has_tail;
     Frontier frontier;
     lattice_frontier(sieve->lattice, run, slice->cost, end, &frontier);
     for (uint32_t rank = first; (rank = frontier_next(&frontier, rank)) != NO_INDEX; rank++) {
         if (has_tail)
-            covers.of[slice->cost - 1] = sieve->covers + (rank - run->first) * sieve->cover_stride;
+            covers.of[tail] = sieve->covers + (rank - run->first) * sieve->cover_stride;
         if (finds_witness(sieve, &covers)) {
             bits_remove(slice->alive, rank);
             slice->dead++;

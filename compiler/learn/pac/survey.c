@@ -16,7 +16,7 @@ typedef struct Tally {
 } Tally;
 
 typedef struct Surveyor {
-    Concept *concept;
+    Lesson *lesson;
     LIST(Tally) tallies;
     Examples sample;
     uint32_t sample_rows;
@@ -31,11 +31,11 @@ static bool needs_survey(const Attribute *attribute) {
 
 // Reservoir sampling.
 static bool sample_row(Surveyor *surveyor, const Datum *row) {
-    Concept *concept = surveyor->concept;
+    Lesson *lesson = surveyor->lesson;
     if (surveyor->sample.count < surveyor->sample_rows)
         return examples_add(&surveyor->sample, row, NULL, NOWHERE) ||
-               report_out_of_memory(concept->diagnostics);
-    const uint64_t slot = random_bits(&surveyor->random) % concept->positives;
+               report_out_of_memory(lesson->diagnostics);
+    const uint64_t slot = random_bits(&surveyor->random) % lesson->positives;
     if (slot < surveyor->sample_rows)
         LIST_FOR_EACH (const Tally, tally, &surveyor->tallies)
             examples_set(&surveyor->sample, (uint32_t)slot, tally->range.attribute,
@@ -46,8 +46,8 @@ static bool sample_row(Surveyor *surveyor, const Datum *row) {
 static bool tally_row(void *context, const Datum *row, Location where) {
     (void)where;
     Surveyor *surveyor = context;
-    const Concept *concept = surveyor->concept;
-    const bool positive = concept->goal == NO_INDEX || row[concept->goal].value == concept->value;
+    const Lesson *lesson = surveyor->lesson;
+    const bool positive = lesson->goal == NO_INDEX || row[lesson->goal].value == lesson->value;
     LIST_FOR_EACH (Tally, tally, &surveyor->tallies) {
         const Datum datum = row[tally->range.attribute];
         if (!datum_is_known(datum))
@@ -71,42 +71,42 @@ static bool is_identifier(const Attribute *attribute, const Tally *tally) {
 }
 
 static bool conclude(Surveyor *surveyor, Survey *survey) {
-    Concept *concept = surveyor->concept;
-    if (!descriptors_choose_cuts(concept->system, &surveyor->sample))
+    Lesson *lesson = surveyor->lesson;
+    if (!descriptors_choose_cuts(lesson->system, &surveyor->sample))
         return false;
     LIST_FOR_EACH (const Tally, tally, &surveyor->tallies) {
-        Attribute *attribute = &concept->system->attributes.items[tally->range.attribute];
+        Attribute *attribute = &lesson->system->attributes.items[tally->range.attribute];
         if (is_identifier(attribute, tally)) {
-            concept->describes[tally->range.attribute] = false;
+            lesson->describes[tally->range.attribute] = false;
             attribute->cuts.count = 0;
-            report_summary(concept->diagnostics, "Left out '%s', which only identifies the rows.",
+            report_summary(lesson->diagnostics, "Left out '%s', which only identifies the rows.",
                            attribute->name);
         } else if (attribute->kind == ATTRIBUTE_NUMBER &&
                    tally->range.least <= tally->range.greatest) {
             // Two numbers place a cut, and two a range.
             survey->thresholds += 2 * attribute->cuts.count + 2;
-            LIST_PUSH(&concept->pool, &survey->ranges, tally->range);
+            LIST_PUSH(&lesson->pool, &survey->ranges, tally->range);
         }
     }
-    return !concept->pool.failed;
+    return !lesson->pool.failed;
 }
 
-bool survey_examples(Concept *concept, Survey *survey) {
-    const RuleSystem *system = concept->system;
-    Surveyor surveyor = {.concept = concept};
+bool survey_examples(Lesson *lesson, Survey *survey) {
+    const RuleSystem *system = lesson->system;
+    Surveyor surveyor = {.lesson = lesson};
     for (uint32_t a = 0; a < system->attributes.count; a++)
-        if (concept->describes[a] && needs_survey(attribute_at(system, a)) &&
-            !LIST_PUSH(&concept->pool, &surveyor.tallies,
+        if (lesson->describes[a] && needs_survey(attribute_at(system, a)) &&
+            !LIST_PUSH(&lesson->pool, &surveyor.tallies,
                        (Tally){.range = {a, INFINITY, -INFINITY}}))
-            return report_out_of_memory(concept->diagnostics);
+            return report_out_of_memory(lesson->diagnostics);
     if (!surveyor.tallies.count)
         return true;
     surveyor.sample_rows =
         (uint32_t)fmin(SAMPLE_ROWS, (double)SAMPLE_CELLS / system->attributes.count);
     const bool ok =
-        (examples_widen(&surveyor.sample, system) || report_out_of_memory(concept->diagnostics)) &&
-        concept_visit(concept, SIDE_POSITIVE | SIDE_NEGATIVE, tally_row, &surveyor) &&
-        (conclude(&surveyor, survey) || report_out_of_memory(concept->diagnostics));
+        (examples_widen(&surveyor.sample, system) || report_out_of_memory(lesson->diagnostics)) &&
+        lesson_visit(lesson, SIDE_POSITIVE | SIDE_NEGATIVE, tally_row, &surveyor) &&
+        (conclude(&surveyor, survey) || report_out_of_memory(lesson->diagnostics));
     examples_free(&surveyor.sample);
     return ok;
 }

@@ -6,7 +6,7 @@
 #include "compiler/table/table.h"
 #include "support/text.h"
 
-typedef struct Concept {
+typedef struct Lesson {
     Pool pool;
     Problem *problem;
     RuleSystem *system;
@@ -17,18 +17,18 @@ typedef struct Concept {
     uint64_t positives, negatives, unlabelled; // as of the last visit
     AxiomEngine axioms;
     Datum *row;
-} Concept;
+} Lesson;
 
 typedef enum Side { SIDE_POSITIVE = 1 << 0, SIDE_NEGATIVE = 1 << 1 } Side;
 
-// Call concept_free either way.
-bool concept_start(Concept *concept, Problem *problem, Diagnostics *diagnostics);
-void concept_free(Concept *concept);
+// Call lesson_free either way.
+bool lesson_start(Lesson *lesson, Problem *problem, Diagnostics *diagnostics);
+void lesson_free(Lesson *lesson);
 
 // Visits the examples on the given sides, completed by the axioms. Fails if none is positive.
-bool concept_visit(Concept *concept, unsigned sides, RowVisitor *visit, void *context);
+bool lesson_visit(Lesson *lesson, unsigned sides, RowVisitor *visit, void *context);
 
 // `goal = value`, or its opposite.
-Condition concept_condition(const Concept *concept, bool holds);
+Condition lesson_condition(const Lesson *lesson, bool holds);
 // The values of describing attributes that nothing but the examples told of.
-uint32_t concept_inferred_values(const Concept *concept);
+uint32_t lesson_inferred_values(const Lesson *lesson);
