@@ -2,18 +2,32 @@
 // yet wait for it in a list, unless the node has a table, which each new fact is looked up in.
 #include "compiler/proof/chain.h"
 
-#include "support/bits.h"
-
 #include <string.h>
+
+static bool watch_premises(Chain *chain, Pool *pool) {
+    const Logic *logic = chain->logic;
+    IndexList *watched = POOL_NEW(pool, IndexList, logic->system->attributes.count);
+    bool *seen = POOL_NEW(pool, bool, logic->fact_count);
+    for (uint32_t node = 1; !pool->failed && node < chain->trie.nodes.count; node++) {
+        const uint32_t index = chain->trie.nodes.items[node].fact;
+        const Fact *fact = &logic->facts[index];
+        if (!seen[index] && fact->cells.first < fact->cells.last)
+            LIST_PUSH(pool, &watched[fact->attribute], index);
+        seen[index] = true;
+    }
+    chain->watched = watched;
+    return !pool->failed;
+}
 
 bool chain_open(Chain *chain, const Logic *logic, RuleFilter *wanted, Pool *pool) {
     Chain model = {.logic = logic};
-    return trie_build(&model.trie, logic, wanted, pool) && chain_open_like(chain, &model, pool);
+    return trie_build(&model.trie, logic, wanted, pool) && watch_premises(&model, pool) &&
+           chain_open_like(chain, &model, pool);
 }
 
 bool chain_open_like(Chain *chain, const Chain *model, Pool *pool) {
     const Logic *logic = model->logic;
-    *chain = (Chain){.logic = logic, .trie = model->trie};
+    *chain = (Chain){.logic = logic, .trie = model->trie, .watched = model->watched};
     const uint32_t attributes = logic->system->attributes.count, nodes = chain->trie.nodes.count;
     chain->struck = POOL_NEW(pool, bool, logic->effect_count);
     chain->ranges = POOL_NEW(pool, Range, attributes);
@@ -28,17 +42,17 @@ bool chain_open_like(Chain *chain, const Chain *model, Pool *pool) {
     chain->next_waiting = POOL_NEW(pool, uint32_t, nodes);
     chain->marks = POOL_NEW(pool, bool, attributes);
     for (uint32_t i = 0; !pool->failed && i < attributes; i++)
-        chain->ranges[i].cells = POOL_NEW(pool, uint64_t, logic->plan->attributes[i].cell_words);
+        chain->ranges[i].room = POOL_NEW(pool, uint64_t, logic->plan->attributes[i].cell_words);
     return !pool->failed;
+}
+
+void chain_watch_all(Chain *chain) {
+    chain->watched = chain->logic->broad;
 }
 
 void chain_strike_rule(Chain *chain, uint32_t index, bool struck) {
     const Implication *rule = &chain->logic->rules[index];
     memset(chain->struck + rule->first_effect, struck, effect_count(rule));
-}
-
-static uint32_t cell_words(const Chain *chain, uint32_t attribute) {
-    return chain->logic->plan->attributes[attribute].cell_words;
 }
 
 static void hold(Chain *chain, uint32_t fact) {
@@ -48,40 +62,28 @@ static void hold(Chain *chain, uint32_t fact) {
     }
 }
 
-// Holds the facts that include one cell, or else a set of cells.
-static void hold_implied(Chain *chain, uint32_t attribute, uint32_t cell, const uint64_t *cells) {
-    const AttributeFacts *facts = &chain->logic->attributes[attribute];
-    const uint32_t words = cell == NO_INDEX ? cell_words(chain, attribute) : 1;
-    if (cell != NO_INDEX)
-        hold(chain, facts->of_cell[cell]);
-    LIST_FOR_EACH (const uint32_t, fact, &facts->broad) {
-        const uint64_t *wider = chain->logic->facts[*fact].cells;
-        if (cell != NO_INDEX ? bits_has(wider, cell) : bits_within(cells, wider, words))
+static void hold_implied(Chain *chain, uint32_t attribute, Cells cells) {
+    if (cells.first == cells.last)
+        hold(chain, chain->logic->attributes[attribute].of_cell[cells.first]);
+    LIST_FOR_EACH (const uint32_t, fact, &chain->watched[attribute])
+        if (cells.first <= cells.last && cells_within(cells, chain->logic->facts[*fact].cells))
             hold(chain, *fact);
-    }
-    chain->work += 1 + (uint64_t)facts->broad.count * (1 + words / 8);
+    chain->work += 1 + chain->watched[attribute].count / 2;
 }
 
-// Narrows a range to one cell, or else to its share of `cells`; neither may clash with it.
-static void narrow(Chain *chain, uint32_t attribute, uint32_t cell, const uint64_t *cells) {
+// The cells must not clash with the range.
+static void narrow(Chain *chain, uint32_t attribute, Cells cells) {
     Range *range = &chain->ranges[attribute];
-    if (cell == NO_INDEX) {
-        const uint32_t words = cell_words(chain, attribute);
-        if (range->known)
-            bits_and(range->cells, cells, words);
-        else
-            memmove(range->cells, cells, words * sizeof *cells);
-        const uint32_t first = bits_next(range->cells, words, 0);
-        if (bits_next(range->cells, words, (size_t)first + 1) == NO_INDEX)
-            cell = first;
-    }
-    if (!range->known) {
+    if (range->known) {
+        const uint32_t words = chain->logic->plan->attributes[attribute].cell_words;
+        cells = cells_common(range->cells, cells, range->room, words);
+    } else {
         push_index(&chain->narrowed, attribute);
         range->mentions = 1;
     }
     range->known = true;
-    range->only_cell = cell;
-    hold_implied(chain, attribute, cell, range->cells);
+    range->cells = cells;
+    hold_implied(chain, attribute, cells);
 }
 
 static void note_clash(Chain *chain, uint32_t rule, uint32_t attribute) {
@@ -89,28 +91,29 @@ static void note_clash(Chain *chain, uint32_t rule, uint32_t attribute) {
         chain->first_clash = (Clash){rule, attribute, chain->steps.count};
 }
 
+bool chain_holds(const Chain *chain, uint32_t index) {
+    const Fact *fact = &chain->logic->facts[index];
+    const Range *range = &chain->ranges[fact->attribute];
+    return chain->holds[index] || (range->known && cells_within(range->cells, fact->cells));
+}
+
 bool chain_excludes(const Chain *chain, uint32_t index) {
     const Fact *fact = &chain->logic->facts[index];
     const Range *range = &chain->ranges[fact->attribute];
-    if (fact->is_unknown || (!range->known && fact->only_cell != NO_INDEX))
-        return false;
-    if (range->known && range->only_cell != NO_INDEX)
-        return !bits_has(fact->cells, range->only_cell);
-    return !bits_meet(range->known ? range->cells : fact->cells, fact->cells,
-                      cell_words(chain, fact->attribute));
+    return !fact->is_unknown && !cells_meet(range->known ? range->cells : fact->cells, fact->cells);
 }
 
 // True if that was news.
 static bool establish(Chain *chain, uint32_t index, uint32_t rule) {
     const Fact *fact = &chain->logic->facts[index];
     chain->ranges[fact->attribute].mentions++;
-    if (chain->holds[index])
+    if (chain_holds(chain, index))
         return false;
     if (chain_excludes(chain, index)) {
         note_clash(chain, rule, fact->attribute);
-        hold_implied(chain, fact->attribute, fact->only_cell, fact->cells);
+        hold_implied(chain, fact->attribute, fact->cells);
     } else if (!fact->is_unknown) {
-        narrow(chain, fact->attribute, fact->only_cell, fact->cells);
+        narrow(chain, fact->attribute, fact->cells);
     }
     hold(chain, index);
     return true;
@@ -122,9 +125,9 @@ void chain_assume(Chain *chain, uint32_t fact) {
 
 void chain_assume_cell(Chain *chain, uint32_t attribute, uint32_t cell) {
     const Range *range = &chain->ranges[attribute];
-    if (!range->known ||
-        (range->only_cell == NO_INDEX ? bits_has(range->cells, cell) : range->only_cell == cell))
-        narrow(chain, attribute, cell, NULL);
+    const Cells cells = {cell, cell, NULL};
+    if (!range->known || cells_meet(range->cells, cells))
+        narrow(chain, attribute, cells);
     else
         note_clash(chain, NO_INDEX, attribute);
 }
@@ -151,15 +154,10 @@ static void assume_datum(Chain *chain, uint32_t index, Datum datum) {
         hold(chain, chain->logic->attributes[index].unknown);
     } else if (attribute->kind == ATTRIBUTE_NUMBER) {
         const PlanAttribute *planned = &chain->logic->plan->attributes[index];
-        narrow(chain, index, plan_cell_of_number(planned, datum.number), NULL);
-    } else if (datum.value < attribute->leaf_count) {
-        narrow(chain, index, datum.value, NULL);
+        chain_assume_cell(chain, index, plan_cell_of_number(planned, datum.number));
     } else {
-        const Value *group = &attribute->values.items[datum.value];
-        uint64_t *cells = chain->ranges[index].cells;
-        memset(cells, 0, cell_words(chain, index) * sizeof *cells);
-        bits_add_range(cells, group->first_leaf, (size_t)group->last_leaf + 1);
-        narrow(chain, index, NO_INDEX, cells);
+        const Value *value = &attribute->values.items[datum.value];
+        narrow(chain, index, (Cells){value->first_leaf, value->last_leaf, NULL});
     }
 }
 
@@ -237,7 +235,7 @@ static void visit(Chain *chain, const TrieNode *node) {
 }
 
 bool chain_run(Chain *chain, uint32_t target) {
-    while (target == NO_INDEX || !chain->holds[target]) {
+    while (target == NO_INDEX || !chain_holds(chain, target)) {
         while (chain->announced < chain->held.count)
             announce(chain, chain->held.items[chain->announced++]);
         if (chain->visited == chain->reached.count || chain->clash_count >= MAX_CLASHES)

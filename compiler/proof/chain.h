@@ -11,9 +11,9 @@
 
 typedef struct Range {
     bool known;
-    uint32_t mentions;  // by assumptions and by the conclusions of fired rules, news or not
-    uint32_t only_cell; // NO_INDEX while `cells` has several
-    uint64_t *cells;
+    uint32_t mentions; // by assumptions and by the conclusions of fired rules, news or not
+    Cells cells;
+    uint64_t *room; // for the bits of `cells`
 } Range;
 
 typedef struct Clash {
@@ -29,6 +29,7 @@ typedef struct Chain {
     uint64_t work; // elementary steps since the chain was opened
 
     Range *ranges;
+    const IndexList *watched; // for each attribute, the broad facts that are kept track of
     bool *holds;
     IndexList held, narrowed;
     IndexList steps; // the rules that added something, in order
@@ -50,6 +51,8 @@ enum { MAX_CLASHES = 8 };
 bool chain_open(Chain *chain, const Logic *logic, RuleFilter *wanted, Pool *pool);
 // Another for the same rules, which another thread may use.
 bool chain_open_like(Chain *chain, const Chain *model, Pool *pool);
+// From now on `held` lists every fact that holds, not only those that the rules read.
+void chain_watch_all(Chain *chain);
 void chain_strike_rule(Chain *chain, uint32_t rule, bool struck);
 // Forgets everything, and assumes these facts.
 void chain_start(Chain *chain, const uint32_t *facts, uint32_t count);
@@ -60,6 +63,7 @@ void chain_example(Chain *chain, const Examples *examples, uint32_t row);
 // Chains to a fixed point or until `target` holds, and says whether it does. It may be NO_INDEX.
 bool chain_run(Chain *chain, uint32_t target);
 
+bool chain_holds(const Chain *chain, uint32_t fact);
 // Whether the fact cannot hold, given what is known.
 bool chain_excludes(const Chain *chain, uint32_t fact);
 // These fill `rules`, which has room for every rule, with those that led to what is known of an

@@ -55,6 +55,7 @@ static bool build_logic(Proof *proof) {
         !chain_open(&proof->axioms, &proof->logic, is_axiom, &proof->pool) ||
         !chain_open(&proof->certain, &proof->logic, is_certain, &proof->pool))
         return false;
+    chain_watch_all(&proof->axioms);
     chain_strike_rule(&proof->certain, proof->system.rules.count - 1, true);
     return true;
 }

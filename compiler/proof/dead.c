@@ -93,10 +93,11 @@ static uint64_t **concluded_cells(Reviewer *reviewer) {
             POOL_NEW(&reviewer->scratch, uint64_t, logic->plan->attributes[*goal].cell_words);
     for (uint32_t rule = 0; rule < logic->system->rules.count; rule++)
         for (uint32_t i = 0; i < logic->rules[rule].conclusion_count; i++) {
-            const Fact *fact = &logic->facts[logic->rules[rule].conclusions[i]];
-            if (cells[fact->attribute])
-                bits_or(cells[fact->attribute], fact->cells,
-                        logic->plan->attributes[fact->attribute].cell_words);
+            const Test *test = &logic->plan->tests.items[logic->rules[rule].conclusions[i]];
+            const uint32_t attribute = test->condition->attribute;
+            if (cells[attribute])
+                bits_or(cells[attribute], test->cells,
+                        logic->plan->attributes[attribute].cell_words);
         }
     return reviewer->scratch.failed ? NULL : cells;
 }
@@ -105,10 +106,11 @@ static uint64_t **concluded_cells(Reviewer *reviewer) {
 static void check_supply(Reviewer *reviewer, uint32_t index, uint64_t *const *concluded) {
     const Rule *rule = &reviewer->system->rules.items[index];
     for (uint32_t i = 0; i < rule->premise_count; i++) {
-        const Fact *fact = &reviewer->logic.facts[reviewer->logic.rules[index].premise[i]];
-        const uint64_t *cells = concluded[fact->attribute];
-        if (!cells || fact->is_unknown ||
-            bits_meet(cells, fact->cells, reviewer->plan.attributes[fact->attribute].cell_words))
+        const Plan *plan = &reviewer->plan;
+        const uint32_t attribute = rule->premise[i].attribute;
+        if (!concluded[attribute] || rule->premise[i].op == OP_UNKNOWN ||
+            bits_meet(concluded[attribute], plan->tests.items[plan->rules[index].premise[i]].cells,
+                      plan->attributes[attribute].cell_words))
             continue;
         // It is not faulted, as it still has to be examined for redundancy.
         Text *text = finding_begin(reviewer, FINDING_DEAD);

@@ -1,7 +1,5 @@
 #include "compiler/proof/logic.h"
 
-#include "support/bits.h"
-
 #include <string.h>
 
 // The earlier fact that means the same as a test, or else the test, now listed as a fact.
@@ -11,23 +9,22 @@ static uint32_t enter_fact(Logic *logic, uint32_t test, NameIndex *broad, Pool *
     const uint32_t words = logic->plan->attributes[attribute].cell_words;
     AttributeFacts *facts = &logic->attributes[attribute];
     Fact *fact = &logic->facts[test];
-    *fact = (Fact){source->cells, attribute, NO_INDEX, source->condition->op == OP_UNKNOWN};
+    *fact =
+        (Fact){cells_of_bits(source->cells, words), attribute, source->condition->op == OP_UNKNOWN};
+    const uint32_t first = fact->cells.first;
     if (fact->is_unknown)
         return facts->unknown == NO_INDEX ? (facts->unknown = test) : facts->unknown;
-    const uint32_t first = bits_next(fact->cells, words, 0);
     if (first == NO_INDEX)
         return test;
-    if (bits_next(fact->cells, words, (size_t)first + 1) == NO_INDEX) {
-        fact->only_cell = first;
+    if (first == fact->cells.last)
         return facts->of_cell[first] == NO_INDEX ? (facts->of_cell[first] = test)
                                                  : facts->of_cell[first];
-    }
-    const size_t bytes = words * sizeof *fact->cells;
-    const uint32_t same = name_index_find(broad, fact->cells, bytes);
+    const size_t bytes = words * sizeof *source->cells;
+    const uint32_t same = name_index_find(broad, source->cells, bytes);
     if (same != NO_INDEX)
         return same;
-    if (name_index_add(broad, pool, fact->cells, bytes, test))
-        LIST_PUSH(pool, &facts->broad, test);
+    if (name_index_add(broad, pool, source->cells, bytes, test))
+        LIST_PUSH(pool, &logic->broad[attribute], test);
     return test;
 }
 
@@ -58,6 +55,7 @@ bool logic_build(Logic *logic, const Plan *plan, Pool *pool) {
     *logic = (Logic){.plan = plan, .system = system, .fact_count = plan->tests.count};
     logic->facts = POOL_NEW(pool, Fact, logic->fact_count);
     logic->attributes = POOL_NEW(pool, AttributeFacts, system->attributes.count);
+    logic->broad = POOL_NEW(pool, IndexList, system->attributes.count);
     logic->rules = POOL_NEW(pool, Implication, system->rules.count);
     uint32_t *fact_of_test = POOL_NEW(pool, uint32_t, logic->fact_count);
     if (pool->failed)
@@ -79,9 +77,5 @@ bool logic_build(Logic *logic, const Plan *plan, Pool *pool) {
 
 bool facts_clash(const Logic *logic, uint32_t a, uint32_t b) {
     const Fact *one = &logic->facts[a], *other = &logic->facts[b];
-    if (one->attribute != other->attribute)
-        return false;
-    if (one->only_cell != NO_INDEX)
-        return !bits_has(other->cells, one->only_cell);
-    return !bits_meet(one->cells, other->cells, logic->plan->attributes[one->attribute].cell_words);
+    return one->attribute == other->attribute && !cells_meet(one->cells, other->cells);
 }

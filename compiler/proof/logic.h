@@ -2,18 +2,17 @@
 // on the same cells, so `x`, `x = true` and `x != false` are one fact.
 #pragma once
 
+#include "compiler/proof/cells.h"
 #include "runtime/plan.h"
 
 typedef struct Fact {
-    const uint64_t *cells;
+    Cells cells;
     uint32_t attribute;
-    uint32_t only_cell; // NO_INDEX unless it holds on just one
     bool is_unknown;
 } Fact;
 
 typedef struct AttributeFacts {
     uint32_t *of_cell; // the fact that holds on that cell alone, or NO_INDEX
-    IndexList broad;   // the facts that hold on several cells
     uint32_t unknown;  // `is unknown`, or NO_INDEX
 } AttributeFacts;
 
@@ -29,6 +28,7 @@ typedef struct Logic {
     const RuleSystem *system;
     Fact *facts; // indexed like the plan's tests
     AttributeFacts *attributes;
+    IndexList *broad; // for each attribute, the facts that hold on several cells
     Implication *rules;
     uint32_t fact_count, effect_count;
 } Logic;

@@ -26,11 +26,12 @@ void probe_rule(Probe *probe, uint32_t index) {
     const Implication *rule = &chain->logic->rules[index];
     chain_strike_rule(chain, index, rule->conclusion_count < 2);
     chain_start(chain, rule->premise, rule->premise_count);
-    chain_run(chain, NO_INDEX);
+    chain_run(chain, rule->conclusion_count == 1 ? *rule->conclusions : NO_INDEX);
     chain_strike_rule(chain, index, false);
     mark_suspects(probe, rule->premise, rule->premise_count);
     if (rule->conclusion_count == 1)
-        probe->suspect[*rule->conclusions] = chain->holds[*rule->conclusions] || chain->clash_count;
+        probe->suspect[*rule->conclusions] =
+            chain_holds(chain, *rule->conclusions) || chain->clash_count;
     else
         mark_suspects(probe, rule->conclusions, rule->conclusion_count);
 }
@@ -54,7 +55,7 @@ bool probe_condition(Probe *probe, const Implication *rule, uint32_t condition) 
         chain_assume(probe->chain, rule->premise[i]);
     return logic->plan->attributes[logic->facts[fact].attribute].derived
                ? derives(probe, fact)
-               : probe->chain->holds[fact];
+               : chain_holds(probe->chain, fact);
 }
 
 static bool is_clear(Probe *probe, uint32_t index) {
@@ -91,7 +92,7 @@ static uint64_t probe_batch(Worker *workers, uint32_t threads, uint32_t first, u
     return work;
 }
 
-bool probe_all(const Chain *model, uint32_t threads, uint64_t work, bool *clear) {
+bool probe_all(const Chain *model, uint32_t threads, uint64_t *work, bool *clear) {
     const Logic *logic = model->logic;
     const uint32_t count = logic->system->rules.count;
     Pool pool = {0};
@@ -102,10 +103,11 @@ bool probe_all(const Chain *model, uint32_t threads, uint64_t work, bool *clear)
             (Probe){&worker->chain, POOL_NEW(&worker->pool, bool, logic->fact_count), false};
         ready = chain_open_like(&worker->chain, model, &worker->pool);
     }
-    uint64_t spent = 0;
-    for (uint32_t first = 0; ready && first < count && spent < work; first += BATCH_RULES)
-        spent += probe_batch(workers, threads, first,
-                             count - first < BATCH_RULES ? count : first + BATCH_RULES, clear);
+    for (uint32_t first = 0; ready && first < count && *work; first += BATCH_RULES) {
+        const uint32_t end = count - first < BATCH_RULES ? count : first + BATCH_RULES;
+        const uint64_t spent = probe_batch(workers, threads, first, end, clear);
+        *work -= spent < *work ? spent : *work;
+    }
     for (uint32_t i = 0; workers && i < threads; i++)
         pool_free(&workers[i].pool);
     pool_free(&pool);

@@ -155,15 +155,17 @@ static void examine(Pass *pass, uint32_t index) {
 bool find_redundancy(Reviewer *reviewer) {
     Chain *chain = &reviewer->certain;
     const uint32_t count = reviewer->system->rules.count;
-    const uint64_t work = logic_work_allowed(reviewer);
+    // A quarter of the work is kept for the rules that are not clear.
+    const uint64_t kept = logic_work_allowed(reviewer) / 4;
+    uint64_t work = 3 * kept;
     bool *suspect = POOL_NEW(&reviewer->scratch, bool, reviewer->logic.fact_count);
     bool *clear = POOL_NEW(&reviewer->scratch, bool, count);
     const uint32_t threads =
         count < RULES_FOR_THREADS ? 1 : options_threads(&reviewer->problem->options);
     if (reviewer->scratch.failed || !find_repeated_evidence(reviewer) ||
-        !probe_all(chain, threads, work, clear))
+        !probe_all(chain, threads, &work, clear))
         return false;
-    Pass pass = {reviewer, chain, chain->work + work, {chain, suspect, false}};
+    Pass pass = {reviewer, chain, chain->work + work + kept, {chain, suspect, false}};
     uint32_t examined = 0;
     for (; examined < count; examined++) {
         if (!clear[count - 1 - examined])

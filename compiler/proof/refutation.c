@@ -51,7 +51,10 @@ static bool open_trial(Trial *trial) {
             seen[fact] = true;
         }
     }
-    return chain_open(&trial->axioms, logic, is_axiom, pool);
+    if (!chain_open(&trial->axioms, logic, is_axiom, pool))
+        return false;
+    chain_watch_all(&trial->axioms);
+    return true;
 }
 
 static void load_block(Trial *trial, uint32_t first, uint32_t count) {

@@ -97,7 +97,8 @@ static Property judge(const Reviewer *reviewer, Claim claim, FindingKind kind) {
         return (Property){VERDICT_FAILS, NULL};
     if (survey->extent == EXTENT_SKIPPED)
         return (Property){VERDICT_UNCHECKED, survey->remark};
-    if (survey->extent == EXTENT_CUT)
+    if (survey->extent == EXTENT_CUT ||
+        (claim == CLAIM_MINIMAL && reviewer->review->surveys[FINDING_DEAD].extent == EXTENT_CUT))
         return (Property){VERDICT_UNPROVED, "the search was cut; --effort allows more"};
     if (claim == CLAIM_MINIMAL && !reviewer->examples->count &&
         any_rule(reviewer->system, is_exact))

@@ -2,7 +2,7 @@
 
 #include "backends/phrase.h"
 
-enum { RULES_NAMED = 6, BASE_WORK = 200000000, WORK_PER_RULE = 10000 };
+enum { RULES_NAMED = 6, BASE_WORK = 100000000, WORK_PER_RULE = 10000 };
 
 Text *finding_begin(Reviewer *reviewer, FindingKind kind) {
     Survey *survey = &reviewer->review->surveys[kind];

@@ -1,7 +1,6 @@
 #include "compiler/proof/witness.h"
 
 #include "runtime/condition.h"
-#include "support/bits.h"
 
 #include <math.h>
 
@@ -10,9 +9,8 @@ enum { MAX_BACKWARD_STEPS = 16, CELLS_TRIED = 16, ENGINE_WORK_PER_RULE = 10 };
 bool witness_open(Witness *witness, Reviewer *reviewer) {
     *witness =
         (Witness){.reviewer = reviewer,
-                  .engine = engine_new(&reviewer->plan, 0),
                   .data = POOL_NEW(&reviewer->scratch, Datum, reviewer->system->attributes.count)};
-    return witness->engine && witness->data;
+    return witness->data;
 }
 
 void witness_close(Witness *witness) {
@@ -75,18 +73,14 @@ static bool is_consistent_with_data(Witness *witness) {
 // Gives an attribute the first remaining value that keeps the case consistent.
 static bool choose_value(Witness *witness, uint32_t attribute) {
     const Range *range = &witness->reviewer->constraints.ranges[attribute];
-    const uint32_t words = witness->reviewer->plan.attributes[attribute].cell_words;
-    if (range->only_cell != NO_INDEX) {
-        witness->data[attribute] = datum_in_cell(witness->reviewer, attribute, range->only_cell);
-        return true;
-    }
     uint32_t cells[CELLS_TRIED], count = 0;
-    for (uint32_t cell = bits_next(range->cells, words, 0); cell != NO_INDEX && count < CELLS_TRIED;
-         cell = bits_next(range->cells, words, (size_t)cell + 1))
+    for (uint32_t cell = range->cells.first; cell != NO_INDEX && count < CELLS_TRIED;
+         cell = cells_next(range->cells, cell + 1))
         cells[count++] = cell;
     for (uint32_t i = 0; i < count; i++) {
         witness->data[attribute] = datum_in_cell(witness->reviewer, attribute, cells[i]);
-        if (is_consistent_with_data(witness))
+        if (count == 1 || !witness->reviewer->constraints.trie.rules.count ||
+            is_consistent_with_data(witness))
             return true;
     }
     return false;
@@ -120,6 +114,10 @@ static bool fires_both(Witness *witness, uint32_t one, uint32_t other, bool with
         rule_premise_holds(system, &system->rules.items[other], witness->data))
         return true;
     witness->work += (uint64_t)ENGINE_WORK_PER_RULE * system->rules.count;
+    if (!witness->engine && !(witness->engine = engine_new(&witness->reviewer->plan, 0))) {
+        witness->reviewer->scratch.failed = true;
+        return false;
+    }
     const Outcome *outcome = engine_run(witness->engine, witness->data);
     uint32_t found = 0;
     for (uint32_t i = 0; i < outcome->fired_count; i++)
@@ -129,10 +127,10 @@ static bool fires_both(Witness *witness, uint32_t one, uint32_t other, bool with
 
 static bool concludes(const Logic *logic, uint32_t index, const Fact *wanted) {
     const Implication *rule = &logic->rules[index];
-    const uint32_t words = logic->plan->attributes[wanted->attribute].cell_words;
     for (uint32_t i = 0; i < rule->conclusion_count; i++) {
         const Fact *fact = &logic->facts[rule->conclusions[i]];
-        if (fact->attribute == wanted->attribute && bits_within(fact->cells, wanted->cells, words))
+        if (fact->attribute == wanted->attribute && cells_meet(fact->cells, wanted->cells) &&
+            cells_within(fact->cells, wanted->cells))
             return true;
     }
     return false;

@@ -7,7 +7,7 @@
 
 typedef struct Witness {
     Reviewer *reviewer;
-    Engine *engine;
+    Engine *engine;  // made when first needed
     Datum *data;     // the case found
     IndexList facts; // what the case must satisfy
     uint64_t work;   // apart from that of the chain

@@ -27,6 +27,36 @@ static const Review *review_of(Problem *problem) {
     return review;
 }
 
+enum { WORDS = 4 };
+
+// A run of cells, with some missing half of the time.
+static Cells random_cells(Random *random, uint64_t *bits) {
+    const uint32_t first = random_below(random, 64 * WORDS);
+    memset(bits, 0, WORDS * sizeof *bits);
+    bits_add_range(bits, first, first + 1 + random_below(random, 64 * WORDS - first));
+    for (uint32_t holes = random_below(random, 2) * random_below(random, 300); holes; holes--)
+        bits_remove(bits, (first + 1 + random_below(random, 64 * WORDS - 1)) % (64 * WORDS));
+    return cells_of_bits(bits, WORDS);
+}
+
+static void cells_agree_with_plain_bitsets(void **state) {
+    (void)state;
+    Random random = {1};
+    for (uint32_t round = 0; round < 5000; round++) {
+        uint64_t a[WORDS], b[WORDS], room[WORDS], listed[WORDS] = {0};
+        const Cells one = random_cells(&random, a), other = random_cells(&random, b);
+        assert_int_equal(cells_within(one, other), bits_within(a, b, WORDS));
+        assert_int_equal(cells_meet(one, other), bits_meet(a, b, WORDS));
+        if (!cells_meet(one, other))
+            continue;
+        const Cells both = cells_common(one, other, room, WORDS);
+        for (uint32_t cell = both.first; cell != NO_INDEX; cell = cells_next(both, cell + 1))
+            bits_add(listed, cell);
+        bits_and(a, b, WORDS);
+        assert_memory_equal(listed, a, sizeof a);
+    }
+}
+
 static void compare_case(Chain *chain, Engine *engine, const Examples *examples, uint32_t row) {
     const Logic *logic = chain->logic;
     Datum given[MOST_ATTRIBUTES];
@@ -36,7 +66,7 @@ static void compare_case(Chain *chain, Engine *engine, const Examples *examples,
     assert_int_equal(chain->clash_count > 0, conflict);
     for (uint32_t rule = 0; rule < logic->system->rules.count; rule++)
         for (uint32_t i = 0; i < logic->rules[rule].premise_count; i++) {
-            const bool mine = chain->holds[logic->rules[rule].premise[i]];
+            const bool mine = chain_holds(chain, logic->rules[rule].premise[i]);
             const bool real = engine_test_holds(engine, logic->plan->rules[rule].premise[i]);
             assert_true(conflict ? real || !mine : real == mine);
         }
@@ -240,6 +270,7 @@ static void cycles_are_found(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(cells_agree_with_plain_bitsets),
         cmocka_unit_test(chaining_means_what_the_engine_does),
         cmocka_unit_test(minimality_agrees_with_the_engine),
         cmocka_unit_test(every_conflicting_pair_is_found),
