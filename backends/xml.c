@@ -10,10 +10,26 @@ static int write_bytes(void *out, const char *bytes, int length) {
     return length;
 }
 
-void xml_begin(Xml *xml, FILE *out) {
+static void ignore_message(void *context, const char *format, ...) {
+    (void)context, (void)format;
+}
+
+XmlPrinter xml_mute(void) {
     xmlInitParser();
+    const XmlPrinter printer = {xmlGenericError, xmlGenericErrorContext};
+    xmlSetGenericErrorFunc(NULL, ignore_message);
+    return printer;
+}
+
+void xml_unmute(XmlPrinter printer) {
+    xmlSetGenericErrorFunc(printer.context, printer.print);
+}
+
+void xml_begin(Xml *xml, FILE *out) {
+    const XmlPrinter printer = xml_mute();
+    xmlResetLastError();
     xmlOutputBufferPtr buffer = xmlOutputBufferCreateIO(write_bytes, NULL, out, NULL);
-    *xml = (Xml){.writer = buffer ? xmlNewTextWriter(buffer) : NULL};
+    *xml = (Xml){.writer = buffer ? xmlNewTextWriter(buffer) : NULL, .printer = printer};
     if (buffer && !xml->writer)
         xmlOutputBufferClose(buffer);
     // Declared through the writer, UTF-8 would be converted to itself, at some cost.
@@ -25,7 +41,8 @@ bool xml_finish(Xml *xml, Diagnostics *diagnostics) {
     xml_markup(xml, "\n", 1);
     check(xml, xmlTextWriterFlush(xml->writer));
     xmlFreeTextWriter(xml->writer);
-    const bool failed = xml->failed || xml->scratch.failed;
+    xml_unmute(xml->printer);
+    const bool failed = xml->failed || xmlGetLastError() || xml->scratch.failed;
     text_free(&xml->scratch);
     return !failed || report_out_of_memory(diagnostics);
 }
@@ -79,14 +96,14 @@ void xml_attribute(Xml *xml, const char *name, const char *value) {
                                            legal(xml, value, false)));
 }
 
-// Escaped in runs, because the writer would spell out every quotation mark too.
+// The writer's own escaping would spell out every quotation mark, and hides a failed allocation.
 void xml_text(Xml *xml, const char *text) {
+    static const char special[] = "&<>\r";
+    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&#13;"};
     for (const char *at = (const char *)legal(xml, text, false); *at;) {
-        const size_t plain = strcspn(at, "&<>\r");
-        if (plain)
-            xml_markup(xml, at, plain);
-        else
-            check(xml, xmlTextWriterWriteString(xml->writer, (const xmlChar[]){(xmlChar)*at, 0}));
+        const size_t plain = strcspn(at, special);
+        const char *markup = plain ? at : entities[strchr(special, *at) - special];
+        xml_markup(xml, markup, plain ? plain : strlen(markup));
         at += plain ? plain : 1;
     }
 }

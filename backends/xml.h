@@ -6,7 +6,17 @@
 
 #include <libxml/xmlwriter.h>
 
+typedef struct XmlPrinter {
+    xmlGenericErrorFunc print;
+    void *context;
+} XmlPrinter;
+
+// Between these two, libxml2 prints no error from this thread.
+XmlPrinter xml_mute(void);
+void xml_unmute(XmlPrinter printer);
+
 typedef struct Xml {
+    XmlPrinter printer;
     xmlTextWriterPtr writer;
     uint32_t depth;
     uint32_t broken; // the open elements down to this depth span several lines

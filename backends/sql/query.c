@@ -78,7 +78,7 @@ static void assign_steps(Layout *layout) {
 
 static bool check_width(const SqlQuery *query, Diagnostics *diagnostics) {
     const RuleSystem *system = query->flow.plan.system;
-    uint64_t width = query->flow.loop_count ? query->flow.loop_count : system->attributes.count;
+    uint64_t width = query->flow.loop_count ? 3 : system->attributes.count;
     LIST_FOR_EACH (Node *const, item, &query->flow.nodes) {
         const Node *node = *item;
         if (!node->helper && column_of(query, node)->step)
@@ -184,7 +184,8 @@ static void add_carried(Layout *layout, uint32_t first, uint32_t end, const char
     }
 }
 
-// Each pass makes a row from the one before, until the count of raised flags stops growing.
+// Each pass makes a row from the one before, until the count of raised flags stops growing. Two
+// columns hold the last two counts: a WHERE on the flags themselves costs Spark exponential time.
 static void add_loop(Layout *layout, uint32_t step) {
     SqlQuery *query = layout->query;
     Text *text = &query->text;
@@ -194,21 +195,19 @@ static void add_loop(Layout *layout, uint32_t step) {
     LIST_FOR_EACH (const uint32_t, id, &layout->steps[step])
         for (uint32_t i = 0; i < query->flow.nodes.items[*id]->flags.count; i++)
             text_format(text, NEXT_COLUMN "0 AS %s", query->columns[*id].flags[i]);
-    text_format(text, NEXT_COLUMN "-1 AS raised__%u", step);
+    text_format(text, NEXT_COLUMN "-1 AS raised__%u, -2 AS before__%u", step, step);
     add_source(layout, step);
     text_add(text, "\n  UNION ALL\n  SELECT\n    ");
     add_carried(layout, 0, first_flag, ",");
     text_add(text, NEXT_COLUMN);
     add_columns(layout, step);
-    const uint32_t end = layout->carried.count;
-    add_carried(layout, first_flag, end, "+");
-    text_format(text, "\n  FROM passes_%u_ c\n  WHERE c.raised__%u < ", step, step);
-    add_carried(layout, first_flag, end, "+");
+    add_carried(layout, first_flag, layout->carried.count, "+");
     text_format(text,
-                "\n), step_%u_ AS (\n  SELECT c.* FROM passes_%u_ c\n  WHERE c.raised__%u = ", step,
-                step, step);
-    add_carried(layout, first_flag, end, "+");
-    carry(layout, pool_format(&query->flow.pool, "raised__%u", step));
+                NEXT_COLUMN "c.raised__%1$u\n  FROM passes_%1$u_ c\n"
+                            "  WHERE c.before__%1$u < c.raised__%1$u\n"
+                            "), step_%1$u_ AS (\n  SELECT c.* FROM passes_%1$u_ c\n"
+                            "  WHERE c.before__%1$u = c.raised__%1$u",
+                step);
 }
 
 static void add_join(Layout *layout) {

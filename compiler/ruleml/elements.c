@@ -2,9 +2,11 @@
 #include "compiler/ruleml/elements.h"
 
 #include "backends/ruleml/vocabulary.h"
+#include "backends/xml.h"
 #include "support/limits.h"
 #include "support/text.h"
 
+#include <errno.h>
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
 #include <libxml/parserInternals.h>
@@ -231,15 +233,13 @@ static void on_error(void *context, xmlErrorPtr error) {
     Parser *parser = parser_of(context);
     if (parser->stopped || error->level < XML_ERR_ERROR)
         return;
-    const char *message = error->message ? error->message : "out of memory";
-    report(parser->diagnostics, SEVERITY_ERROR,
-           (Location){.file = parser->path, .line = (uint32_t)error->line}, "malformed XML: %.*s",
-           (int)strcspn(message, "\n"), message);
+    if (error->code == XML_ERR_NO_MEMORY || errno == ENOMEM || !error->message)
+        parser->pool.failed = true; // libxml2 often reports that as a fault of the document
+    else
+        report(parser->diagnostics, SEVERITY_ERROR,
+               (Location){.file = parser->path, .line = (uint32_t)error->line},
+               "malformed XML: %.*s", (int)strcspn(error->message, "\n"), error->message);
     stop(parser);
-}
-
-static void ignore_message(void *context, const char *format, ...) {
-    (void)context, (void)format;
 }
 
 static void parse(Parser *parser, const char *bytes, size_t length) {
@@ -273,13 +273,10 @@ bool elements_read(const char *path, const char *bytes, size_t length, FormulaVi
     if (length == 0)
         return report_error(diagnostics, (Location){.file = path, .line = 1}, "the file is empty");
     Parser parser = {.path = path, .visit = visit, .context = context, .diagnostics = diagnostics};
-    xmlInitParser();
-    // Decoding errors bypass the handlers, and would be printed. This setting is the thread's own.
-    const xmlGenericErrorFunc printer = xmlGenericError;
-    void *const printer_context = xmlGenericErrorContext;
-    xmlSetGenericErrorFunc(NULL, ignore_message);
+    const XmlPrinter printer = xml_mute(); // decoding errors bypass the handlers
+    errno = 0;
     parse(&parser, bytes, length);
-    xmlSetGenericErrorFunc(printer_context, printer);
+    xml_unmute(printer);
     const bool starved = parser.pool.failed || parser.text.failed;
     pool_free(&parser.pool);
     text_free(&parser.text);
