@@ -58,10 +58,12 @@ class Allocations(FaultTest):
     def attempt(self, command, position, before):
         """The result and the files that it left, or None if there are not so many allocations."""
         self.restore(before)
+        # libxml2 itself leaks when some of its allocations fail.
+        leaks = not any(str(word).endswith(("ruleml", "dmn")) for word in command)
         environment = {
             **os.environ,
             "LD_PRELOAD": str(BUILT / "libfailing_malloc.so"),
-            "ASAN_OPTIONS": "verify_asan_link_order=0",
+            "ASAN_OPTIONS": f"verify_asan_link_order=0:detect_leaks={leaks:d}",
             "FAIL_ALLOCATION": str(position),
         }
         result = self.execute(*command, status=None, env=environment, errors="replace")
