@@ -34,8 +34,7 @@ static const char *read_stream(FILE *stream, const char *path, Pool *pool, size_
         bytes.count +=
             (uint32_t)fread(bytes.items + bytes.count, 1, bytes.capacity - bytes.count, stream);
         if (ferror(stream)) {
-            report(diagnostics, SEVERITY_ERROR, (Location){.file = path}, "cannot read it: %s",
-                   strerror(errno));
+            report_errno(diagnostics, (Location){.file = path}, "read it");
             return NULL;
         }
     }
@@ -57,8 +56,7 @@ const char *source_read(Input input, Pool *pool, size_t *length, Diagnostics *di
     const bool is_standard_input = strcmp(input.path, "-") == 0;
     FILE *stream = is_standard_input ? stdin : fopen(input.path, "rbe");
     if (!stream) {
-        report(diagnostics, SEVERITY_ERROR, (Location){.file = input.path}, "cannot open it: %s",
-               strerror(errno));
+        report_errno(diagnostics, (Location){.file = input.path}, "open it");
         return NULL;
     }
     const char *bytes = read_stream(stream, input.path, pool, length, diagnostics);

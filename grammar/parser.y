@@ -173,20 +173,33 @@ static bool starts_statement(yysymbol_kind_t token) {
     return token == YYSYMBOL_YYEOF || (token >= YYSYMBOL_ATTRIBUTE && token <= YYSYMBOL_NOTE);
 }
 
+static bool is_also_name(yysymbol_kind_t token) {
+    return token >= YYSYMBOL_IN && token <= YYSYMBOL_CORRECT;
+}
+
+static bool starts_comparison(yysymbol_kind_t token) {
+    return token == YYSYMBOL_IN || token == YYSYMBOL_IS ||
+           (token >= YYSYMBOL_EQUAL && token <= YYSYMBOL_GREATER_EQUAL);
+}
+
 static int yyreport_syntax_error(const yypcontext_t *context, void *scanner, Parse *parse) {
     (void)scanner;
     yysymbol_kind_t tokens[YYNTOKENS];
     const char *expected[YYNTOKENS];
     const int count = yypcontext_expected_tokens(context, tokens, YYNTOKENS);
     size_t listed = 0;
-    bool takes_name = false, may_end = false;
+    bool takes_name = false, compares = false, may_end = false;
     for (int i = 0; i < count; i++) {
-        const bool is_also_name = tokens[i] >= YYSYMBOL_IN && tokens[i] <= YYSYMBOL_CORRECT;
         takes_name |= tokens[i] == YYSYMBOL_WORD;
+        compares |= tokens[i] == YYSYMBOL_NOT_EQUAL;
         may_end |= starts_statement(tokens[i]);
-        if (!starts_statement(tokens[i]) && !(takes_name && is_also_name))
-            expected[listed++] = yysymbol_name(tokens[i]);
     }
+    for (int i = 0; i < count; i++)
+        if (!starts_statement(tokens[i]) && !(takes_name && is_also_name(tokens[i])) &&
+            !(compares && starts_comparison(tokens[i])))
+            expected[listed++] = yysymbol_name(tokens[i]);
+    if (compares)
+        expected[listed++] = "a comparison";
     if (may_end)
         expected[listed++] = yysymbol_name(YYSYMBOL_YYEOF);
     parse_report_unexpected(parse, starts_statement(yypcontext_token(context)), expected, listed);

@@ -3,22 +3,34 @@
 #include "runtime/plan.h"
 
 typedef struct Node {
-    IndexList rules;        // that conclude on the attribute
-    uint32_t rule, premise; // how far the walk has read them
+    IndexList needs; // what the rules that conclude on the attribute read, outside `structure`
+    uint32_t next;   // how many of them the walk has passed
     bool seen;
 } Node;
 
 // The next attribute that this one waits for, or NO_INDEX.
-static uint32_t next_needed(const RuleSystem *system, const Node *nodes, Node *node) {
-    for (; node->rule < node->rules.count; node->rule++, node->premise = 0) {
-        const Rule *rule = &system->rules.items[node->rules.items[node->rule]];
-        while (node->premise < rule->premise_count) {
-            const uint32_t read = rule->premise[node->premise++].attribute;
-            if (!nodes[read].seen && attribute_at(system, read)->layer == 0)
-                return read;
+static uint32_t next_needed(const Node *nodes, Node *node) {
+    while (node->next < node->needs.count)
+        if (!nodes[node->needs.items[node->next++]].seen)
+            return node->needs.items[node->next - 1];
+    return NO_INDEX;
+}
+
+// In declared order, so that the order of rules and of their conditions changes nothing.
+static void list_needs(const Plan *plan, Node *nodes, Pool *pool) {
+    const RuleSystem *system = plan->system;
+    for (uint32_t read = 0; read < system->attributes.count; read++) {
+        if (attribute_at(system, read)->layer)
+            continue;
+        LIST_FOR_EACH (const uint32_t, reader, &plan->attributes[read].readers) {
+            const Rule *rule = &system->rules.items[*reader];
+            for (uint32_t i = 0; i < rule->conclusion_count; i++) {
+                IndexList *needs = &nodes[rule->conclusions[i].attribute].needs;
+                if (needs->count == 0 || needs->items[needs->count - 1] != read)
+                    (void)LIST_PUSH(pool, needs, read);
+            }
         }
     }
-    return NO_INDEX;
 }
 
 static bool walk_from(Plan *plan, Node *nodes, uint32_t *stack, uint32_t root) {
@@ -31,7 +43,7 @@ static bool walk_from(Plan *plan, Node *nodes, uint32_t *stack, uint32_t root) {
             stack[depth++] = next;
         }
         const uint32_t top = stack[depth - 1];
-        next = next_needed(plan->system, nodes, &nodes[top]);
+        next = next_needed(nodes, &nodes[top]);
         if (next != NO_INDEX)
             continue;
         depth--;
@@ -46,12 +58,9 @@ bool plan_order_decisions(Plan *plan) {
     Pool scratch = {0};
     Node *nodes = POOL_NEW(&scratch, Node, system->attributes.count);
     uint32_t *stack = POOL_NEW(&scratch, uint32_t, system->attributes.count);
-    bool ok = nodes && stack;
-    for (uint32_t r = 0; ok && r < system->rules.count; r++) {
-        const Rule *rule = &system->rules.items[r];
-        for (uint32_t i = 0; ok && i < rule->conclusion_count; i++)
-            ok = LIST_PUSH(&scratch, &nodes[rule->conclusions[i].attribute].rules, r);
-    }
+    if (nodes)
+        list_needs(plan, nodes, &scratch);
+    bool ok = nodes && stack && !scratch.failed;
     LIST_FOR_EACH (const uint32_t, attribute, &system->structure)
         ok = ok && walk_from(plan, nodes, stack, *attribute);
     LIST_FOR_EACH (const uint32_t, attribute, &plan->outputs)

@@ -2,6 +2,7 @@
 
 #include "support/limits.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -28,6 +29,13 @@ void report(Diagnostics *diagnostics, Severity severity, Location where, const c
         memcpy(message + end, "...", sizeof "...");
     }
     diagnostics->on_message(diagnostics->context, severity, where, message);
+}
+
+void report_errno(Diagnostics *diagnostics, Location where, const char *action) {
+    if (errno == ENOMEM)
+        report_out_of_memory(diagnostics);
+    else
+        report(diagnostics, SEVERITY_ERROR, where, "cannot %s: %s", action, strerror(errno));
 }
 
 void report_progress(Diagnostics *diagnostics, const char *task, double fraction) {

@@ -54,6 +54,10 @@ static inline bool report_out_of_memory(Diagnostics *diagnostics) {
     return false;
 }
 
+// Reports `errno` as "cannot ACTION: cause", or as running out of memory.
+void report_errno(Diagnostics *diagnostics, Location where, const char *action);
+#define report_system_error(...) (report_errno(__VA_ARGS__), failure())
+
 // The ending of a counted noun: "%u rule%s".
 static inline const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";
