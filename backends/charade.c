@@ -2,6 +2,8 @@
 #include "backends/backend.h"
 #include "backends/phrase.h"
 
+#include <stdlib.h>
+
 static void print_axioms(Text *text, const RuleSystem *system) {
     uint32_t count = 0;
     LIST_FOR_EACH (const Rule, rule, &system->rules) {
@@ -46,19 +48,22 @@ bool emit_charade(const Emission *emission) {
     if (text.length == before_controls + 1)
         text.length = before_controls;
 
+    Phrasebook *book = calloc(1, sizeof *book);
+    text.failed |= !book;
     const Rule *previous = NULL;
     LIST_FOR_EACH (const Rule, rule, &system->rules) {
         if (rule->kind == RULE_AXIOM)
             continue;
         if (starts_group(previous, rule))
             text_add(&text, "\n");
-        phrase_rule(&text, system, rule);
+        phrase_rule_by_book(&text, system, rule, book);
         text_add(&text, "\n");
         previous = rule;
         if (!emission_drain(emission, &text, false))
             break;
     }
     const bool ok = emission_drain(emission, &text, true);
+    free(book);
     text_free(&text);
     return ok;
 }

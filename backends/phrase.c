@@ -73,24 +73,56 @@ void phrase_condition(Text *text, const RuleSystem *system, const Condition *con
     }
 }
 
-void phrase_conditions(Text *text, const RuleSystem *system, const Condition *conditions,
-                       uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        if (i)
-            text_add(text, " and ");
-        phrase_condition(text, system, &conditions[i]);
+static void phrase_remembered(Text *text, const RuleSystem *system, const Condition *condition,
+                              Phrasebook *book) {
+    if (!book || condition->op == OP_IN ||
+        attribute_at(system, condition->attribute)->kind == ATTRIBUTE_NUMBER) {
+        phrase_condition(text, system, condition);
+        return;
+    }
+    const uint32_t hash = (condition->attribute * 8 + condition->op) * 61 + condition->value;
+    Remembered *entry = &book->entries[hash % COUNT_OF(book->entries)];
+    if (entry->length && entry->attribute == condition->attribute && entry->op == condition->op &&
+        entry->value == condition->value) {
+        text_add_bytes(text, entry->bytes, entry->length);
+        return;
+    }
+    const size_t start = text->length;
+    phrase_condition(text, system, condition);
+    if (!text->failed && text->length - start <= sizeof entry->bytes) {
+        *entry = (Remembered){condition->attribute, condition->op, condition->value,
+                              .length = (uint32_t)(text->length - start)};
+        memcpy(entry->bytes, text->bytes + start, entry->length);
     }
 }
 
-void phrase_rule_body(Text *text, const RuleSystem *system, const Rule *rule) {
+static void phrase_conjunction(Text *text, const RuleSystem *system, const Condition *conditions,
+                               uint32_t count, Phrasebook *book) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (i)
+            text_add(text, " and ");
+        phrase_remembered(text, system, &conditions[i], book);
+    }
+}
+
+void phrase_conditions(Text *text, const RuleSystem *system, const Condition *conditions,
+                       uint32_t count) {
+    phrase_conjunction(text, system, conditions, count, NULL);
+}
+
+static void phrase_body(Text *text, const RuleSystem *system, const Rule *rule, Phrasebook *book) {
     if (rule->conclusion_count == 0)
-        text_add(text, rule->premise_count ? "never " : "never");
+        text_add(text, "never ");
     else
         text_add(text, rule->premise_count ? "if " : "always ");
-    phrase_conditions(text, system, rule->premise, rule->premise_count);
+    phrase_conjunction(text, system, rule->premise, rule->premise_count, book);
     if (rule->premise_count && rule->conclusion_count)
         text_add(text, " then ");
-    phrase_conditions(text, system, rule->conclusions, rule->conclusion_count);
+    phrase_conjunction(text, system, rule->conclusions, rule->conclusion_count, book);
+}
+
+void phrase_rule_body(Text *text, const RuleSystem *system, const Rule *rule) {
+    phrase_body(text, system, rule, NULL);
 }
 
 void phrase_rule_figures(Text *text, const Rule *rule) {
@@ -108,12 +140,16 @@ void phrase_rule_figures(Text *text, const Rule *rule) {
     }
 }
 
-void phrase_rule(Text *text, const RuleSystem *system, const Rule *rule) {
+void phrase_rule_by_book(Text *text, const RuleSystem *system, const Rule *rule, Phrasebook *book) {
     text_add(text, rule->kind == RULE_AXIOM ? "axiom " : "rule ");
     phrase_name(text, rule->name);
     text_add(text, ": ");
-    phrase_rule_body(text, system, rule);
+    phrase_body(text, system, rule, book);
     phrase_rule_figures(text, rule);
+}
+
+void phrase_rule(Text *text, const RuleSystem *system, const Rule *rule) {
+    phrase_rule_by_book(text, system, rule, NULL);
 }
 
 // The values directly under `parent` (NO_INDEX: the top), which stand for the leaves first..last.

@@ -25,5 +25,20 @@ void phrase_case(Text *text, const RuleSystem *system, const Datum *data);
 // The `structure`, `goal`, `modifier`, `option`, `claims` and `note` statements, a line each.
 void phrase_controls(Text *text, const RuleSystem *system);
 
+// Conditions already worded, for one system. Zeroed is empty.
+typedef struct Remembered {
+    uint32_t attribute;
+    Operator op;
+    uint32_t value, length;
+    char bytes[48];
+} Remembered;
+
+typedef struct Phrasebook {
+    Remembered entries[1021];
+} Phrasebook;
+
+// As phrase_rule, and quicker over many rules.
+void phrase_rule_by_book(Text *text, const RuleSystem *system, const Rule *rule, Phrasebook *book);
+
 // A number, or a date if the attribute holds dates.
 NumberText attribute_number_text(const Attribute *attribute, double number);

@@ -81,18 +81,19 @@ bool descriptors_choose_cuts(RuleSystem *system, const Examples *examples) {
 
 static void list_for_attribute(const Attribute *attribute, uint32_t index, bool negation,
                                Pool *pool, ConditionList *list) {
-    const bool ordered = attribute->kind == ATTRIBUTE_ORDERED;
+    const bool ordered = attribute->kind == ATTRIBUTE_ORDERED && attribute->leaf_count;
     for (uint32_t value = 0; value < attribute->values.count; value++)
         (void)LIST_PUSH(pool, list, (Condition){index, OP_EQUAL, .value = value});
-    for (uint32_t value = 1; ordered && value + 1 < attribute->leaf_count; value++)
+    for (uint32_t value = attribute->leaf_count - 1; ordered && value-- > 1;)
         (void)LIST_PUSH(pool, list, (Condition){index, OP_GREATER_EQUAL, .value = value});
     for (uint32_t value = 1; ordered && value + 1 < attribute->leaf_count; value++)
         (void)LIST_PUSH(pool, list, (Condition){index, OP_LESS_EQUAL, .value = value});
     const bool negated = negation && !ordered && attribute->leaf_count > 2;
     for (uint32_t value = 0; negated && value < attribute->leaf_count; value++)
         (void)LIST_PUSH(pool, list, (Condition){index, OP_NOT_EQUAL, .value = value});
-    LIST_FOR_EACH (const double, cut, &attribute->cuts)
-        (void)LIST_PUSH(pool, list, (Condition){index, OP_GREATER, .number = *cut});
+    for (uint32_t cut = attribute->cuts.count; cut--;)
+        (void)LIST_PUSH(pool, list,
+                        (Condition){index, OP_GREATER, .number = attribute->cuts.items[cut]});
     LIST_FOR_EACH (const double, cut, &attribute->cuts)
         (void)LIST_PUSH(pool, list, (Condition){index, OP_LESS_EQUAL, .number = *cut});
 }

@@ -11,7 +11,8 @@
 
 // Gives each number that has no cuts a few at its quantiles. False when memory ran out.
 bool descriptors_choose_cuts(RuleSystem *system, const Examples *examples);
-// Appends them attribute by attribute. False when memory ran out.
+// Appends them attribute by attribute, each before those that it implies. False when memory ran
+// out.
 bool descriptors_list(const RuleSystem *system, bool negation, Pool *pool, ConditionList *list);
 // Adds the rows on which the condition holds to a bitset.
 void condition_cover(const RuleSystem *system, const Examples *examples, const Condition *condition,

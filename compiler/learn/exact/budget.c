@@ -22,9 +22,8 @@ typedef struct Chooser {
 static Verdict learn_complete(const Task *task, Limits limits, const Budget *budget,
                               Harvest *rules) {
     Harvest candidates = {0};
-    bool went_deep;
     Verdict verdict =
-        search_premises(task, &(SearchRequest){.limits = limits}, budget, &candidates, &went_deep);
+        search_premises(task, &(SearchRequest){.limits = limits}, budget, &candidates);
     if (verdict == VERDICT_DONE)
         verdict = minimise(task, &candidates, budget, rules);
     pool_free(&candidates.pool);
@@ -70,8 +69,11 @@ static bool lower_support(Chooser *chooser, uint32_t floor, uint32_t max_premise
 }
 
 static void raise_premise(Chooser *chooser, uint32_t min_support, uint32_t max_premise) {
-    while (max_premise <= chooser->task->lexicon.count && fits(chooser, min_support, max_premise))
-        max_premise++;
+    while (fits(chooser, min_support, max_premise++))
+        if (!chooser->rules->went_deep) {
+            chooser->best.max_premise = NO_LIMIT;
+            return;
+        }
 }
 
 static void choose_limits(Chooser *chooser) {

@@ -2,8 +2,6 @@
 // concludes on an example that still lacks rules, and the next search looks only where one does.
 #include "compiler/learn/exact/task.h"
 
-#include "support/radix.h"
-
 typedef struct Coverage {
     const Task *task;
     Pool pool;
@@ -98,9 +96,7 @@ static bool take_rules(Coverage *coverage, Harvest *rules) {
     Candidate **offered = pool_copy(&scratch, rules->items.items, count, sizeof(Candidate *));
     uint64_t *reach = POOL_NEW(&scratch, uint64_t, words);
     Knowledge *workspace = theory_workspace(&task->theory, &scratch);
-    for (uint32_t i = 0; !scratch.failed && i < count; i++)
-        order[i] = (SortItem){(uint64_t)offered[i]->length << 32 | ~offered[i]->covers, i};
-    const bool ok = !scratch.failed && radix_sort(order, count);
+    const bool ok = !scratch.failed && order_rules(task, rules, false, order);
     forget_rules(coverage);
     rules->items.count = 0;
     for (uint32_t i = 0; ok && i < count; i++) {
@@ -122,13 +118,14 @@ Verdict cover_examples(const Task *task, Limits limits, const Budget *budget, Ha
     Verdict verdict = coverage_start(&coverage) ? VERDICT_DONE : VERDICT_NO_MEMORY;
     if (verdict == VERDICT_DONE)
         forget_rules(&coverage);
-    bool went_deep = true;
-    for (uint32_t length = 1; verdict == VERDICT_DONE && went_deep && length <= limits.max_premise;
+    candidates.went_deep = true;
+    for (uint32_t length = 1;
+         verdict == VERDICT_DONE && candidates.went_deep && length <= limits.max_premise;
          length++) {
         const SearchRequest request = {{limits.min_support, length},
                                        length > 1 ? length : 0,
                                        (const uint64_t *const *)coverage.needy};
-        verdict = search_premises(task, &request, budget, &candidates, &went_deep);
+        verdict = search_premises(task, &request, budget, &candidates);
         pool_free(&rules->pool);
         *rules = (Harvest){0};
         if (verdict == VERDICT_DONE)

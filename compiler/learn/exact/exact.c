@@ -1,9 +1,8 @@
 // The exact learner from end to end, and its result as rules, settings and claims.
-#include "compiler/learn/descriptors.h"
+#include "compiler/learn/exact/cuts.h"
 #include "compiler/learn/exact/task.h"
 #include "compiler/learn/learn.h"
 #include "support/number.h"
-#include "support/radix.h"
 
 // Appends the descriptors of a set in declared order, and returns how many.
 static uint32_t list_conditions(const Lexicon *lexicon, const uint64_t *set, uint32_t *descriptors,
@@ -20,18 +19,6 @@ static uint32_t list_conditions(const Lexicon *lexicon, const uint64_t *set, uin
     return count;
 }
 
-// With goals, rules are grouped by conclusion; otherwise the shortest come first. Then the widest.
-static uint64_t display_key(const Task *task, const Candidate *rule) {
-    const Lexicon *lexicon = &task->lexicon;
-    uint32_t group = rule->length;
-    if (task->problem->system.goals.count) {
-        group = NO_INDEX;
-        BITS_FOR_EACH (conclusion, CONCLUSIONS(rule, lexicon->words), lexicon->words)
-            group = lexicon->ranks[conclusion] < group ? lexicon->ranks[conclusion] : group;
-    }
-    return (uint64_t)group << 32 | ~rule->covers;
-}
-
 static bool add_rules(const Task *task, Harvest *rules, RuleSystem *system) {
     const Lexicon *lexicon = &task->lexicon;
     const uint32_t count = rules->items.count;
@@ -41,11 +28,10 @@ static bool add_rules(const Task *task, Harvest *rules, RuleSystem *system) {
     if (rules->pool.failed ||
         !LIST_RESERVE(&system->pool, &system->rules, (size_t)system->rules.count + count))
         return false;
-    for (uint32_t i = 0; i < count; i++)
-        order[i] = (SortItem){display_key(task, rules->items.items[i]), i};
-    bool ok = radix_sort(order, count);
+    bool ok = order_rules(task, rules, task->problem->system.goals.count, order);
     for (uint32_t i = 0; ok && i < count; i++) {
         const Candidate *found = rules->items.items[order[i].index];
+        __builtin_prefetch(rules->items.items[order[i + 8 < count ? i + 8 : i].index]->sets);
         Rule rule = {.kind = RULE_EXACT,
                      .premise = conditions,
                      .conclusions = conditions + found->length,
@@ -103,7 +89,7 @@ bool learn_exact(Problem *problem, Diagnostics *diagnostics) {
     RuleSystem *system = &problem->system;
     if (problem->options.coverage && system->goals.count == 0)
         return report_error(diagnostics, NOWHERE, "--coverage needs a goal or a structure");
-    if (!descriptors_choose_cuts(system, &problem->examples))
+    if (!choose_cuts(problem))
         return report_out_of_memory(diagnostics);
     const uint32_t expert_rules = count_expert_rules(system);
     Task task;

@@ -10,8 +10,8 @@ enum { WORTH_THREADS = 256, CLASSES_AT_A_TIME = 8 };
 
 // The fields of a sorting key, from the lowest. Closures that share a hash are reduced together,
 // which costs time and changes nothing.
-enum { REACH_BITS = 8, LENGTH_BITS = 8, HASH_BITS = 24 };
-enum { CLASS_SHIFT = REACH_BITS + LENGTH_BITS, SIZE_SHIFT = CLASS_SHIFT + HASH_BITS };
+enum { RARITY_BITS = 16, LENGTH_BITS = 8, HASH_BITS = 16 };
+enum { CLASS_SHIFT = RARITY_BITS + LENGTH_BITS, SIZE_SHIFT = CLASS_SHIFT + HASH_BITS };
 
 typedef struct Minimiser {
     const Task *task;
@@ -59,34 +59,28 @@ static uint64_t clamp_to_bits(uint32_t number, unsigned bits) {
     return number >> bits ? (1U << bits) - 1 : number;
 }
 
-// Within a closure the shortest premise comes first, and then the most general: the one from
-// which the background derives least.
-static uint64_t sorting_key(Reducer *reducer, const Candidate *candidate) {
-    const Theory *theory = &reducer->task->theory;
-    const size_t words = reducer->task->lexicon.words;
+// Within a closure the shortest premise comes first, and then the most general. A descriptor is
+// more general than another of its attribute only if it comes later in the lexicon.
+static uint64_t sorting_key(const Task *task, const Candidate *candidate) {
+    const size_t words = task->lexicon.words;
     const uint64_t *closure = CLOSURE(candidate, words);
-    uint32_t reach = 0;
-    if (theory->attributes.count) {
-        memcpy(reducer->known, PREMISE(candidate), words * sizeof *reducer->known);
-        theory_close(theory, reducer->workspace, reducer->known, closure);
-        reach = bits_count(reducer->known, words);
-    }
+    uint32_t rarity = 0;
+    if (task->theory.attributes.count)
+        BITS_FOR_EACH (descriptor, PREMISE(candidate), words)
+            rarity += task->lexicon.count - descriptor;
     return (uint64_t)bits_count(closure, words) << SIZE_SHIFT |
            bits_hash(closure, words) >> (64 - HASH_BITS) << CLASS_SHIFT |
-           clamp_to_bits(candidate->length, LENGTH_BITS) << REACH_BITS |
-           clamp_to_bits(reach, REACH_BITS);
+           clamp_to_bits(candidate->length, LENGTH_BITS) << RARITY_BITS |
+           clamp_to_bits(rarity, RARITY_BITS);
 }
 
-static bool sort_candidates(Minimiser *minimiser, const Harvest *candidates) {
-    const uint32_t count = candidates->items.count;
-#pragma omp parallel for num_threads(minimiser->task->threads) if (count > 16 * WORTH_THREADS)
+static bool sort_candidates(Minimiser *minimiser, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
-        minimiser->order[i] = (SortItem){
-            sorting_key(minimiser->reducers[omp_get_thread_num()], candidates->items.items[i]), i};
+        minimiser->order[i] = (SortItem){sorting_key(minimiser->task, minimiser->listed[i]), i};
     if (!radix_sort(minimiser->order, count))
         return false;
     for (uint32_t i = 0; i < count; i++)
-        minimiser->sorted[i] = candidates->items.items[minimiser->order[i].index];
+        minimiser->sorted[i] = minimiser->listed[minimiser->order[i].index];
     return true;
 }
 
@@ -168,7 +162,8 @@ Verdict minimise(const Task *task, const Harvest *candidates, const Budget *budg
            (minimiser.reducers[made] = make_reducer(&minimiser)))
         made++;
     rules->work = candidates->work;
-    const Verdict verdict = pool->failed || !sort_candidates(&minimiser, candidates)
+    rules->went_deep = candidates->went_deep;
+    const Verdict verdict = pool->failed || !sort_candidates(&minimiser, count)
                                 ? VERDICT_NO_MEMORY
                                 : reduce_all(&minimiser, count, budget, rules);
     while (made--) {

@@ -48,11 +48,11 @@ static bool searcher_start(Searcher *searcher) {
 }
 
 // Hands what a searcher found to the harvest's pool, and frees the rest.
-static void searcher_finish(Searcher *searcher, Harvest *harvest, bool *went_deep) {
+static void searcher_finish(Searcher *searcher, Harvest *harvest) {
     searcher_settle(searcher);
 #pragma omp critical(charade_harvest)
     {
-        *went_deep |= searcher->went_deep;
+        harvest->went_deep |= searcher->went_deep;
         harvest->pool.failed |= searcher->scratch.failed;
         pool_adopt(&harvest->pool, &searcher->results);
     }
@@ -66,8 +66,7 @@ static bool is_worth_threads(const Task *task, const Node *root, uint32_t max_pr
     return nodes * (double)task->incidence.row_count > 2e6;
 }
 
-static void search_branches(const Searcher *first, Candidate **lists, Harvest *harvest,
-                            bool *went_deep) {
+static void search_branches(const Searcher *first, Candidate **lists, Harvest *harvest) {
     const Task *task = first->task;
     const Node *root = first->path;
     const bool threaded = is_worth_threads(task, root, first->request->limits.max_premise);
@@ -83,32 +82,35 @@ static void search_branches(const Searcher *first, Candidate **lists, Harvest *h
             if (omp_get_thread_num() == 0)
                 report_progress(task->diagnostics, "searching", (double)i / root->extension_count);
         }
-        searcher_finish(&searcher, harvest, went_deep);
+        searcher_finish(&searcher, harvest);
     }
 }
 
 Verdict search_premises(const Task *task, const SearchRequest *request, const Budget *budget,
-                        Harvest *candidates, bool *went_deep) {
+                        Harvest *candidates) {
     Tally tally = {candidates->work, candidates->items.count, false};
     Searcher first = {task, request, budget, .tally = &tally};
     const uint32_t list_count = task->lexicon.count + 1;
     Candidate **lists = POOL_NEW(&candidates->pool, Candidate *, list_count);
-    *went_deep = false;
+    candidates->went_deep = false;
     if (lists && searcher_start(&first) && searcher_make_node(&first, 0)) {
         first.last = &lists[0];
         KERNEL_PICK(task->kernel, search_root)(&first);
         if (searcher_settle(&first))
-            search_branches(&first, lists + 1, candidates, went_deep);
+            search_branches(&first, lists + 1, candidates);
     }
-    searcher_finish(&first, candidates, went_deep);
+    searcher_finish(&first, candidates);
     candidates->work = tally.work;
     if (!lists || candidates->pool.failed)
         return VERDICT_NO_MEMORY;
     if (tally.stopped)
         return VERDICT_OVER_BUDGET;
     for (uint32_t i = 0; i < list_count; i++)
-        for (Candidate *candidate = lists[i]; candidate; candidate = candidate->next)
+        for (Candidate *candidate = lists[i], *next; candidate; candidate = next) {
+            next = candidate->next;
+            candidate->serial = candidates->items.count;
             if (!LIST_PUSH(&candidates->pool, &candidates->items, candidate))
                 return VERDICT_NO_MEMORY;
+        }
     return VERDICT_DONE;
 }

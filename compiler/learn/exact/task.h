@@ -4,6 +4,7 @@
 
 #include "compiler/learn/exact/incidence.h"
 #include "compiler/learn/exact/theory.h"
+#include "support/radix.h"
 
 // What stays the same from one search to the next.
 typedef struct Task {
@@ -44,7 +45,10 @@ typedef enum Verdict { VERDICT_DONE, VERDICT_OVER_BUDGET, VERDICT_NO_MEMORY } Ve
 
 // A premise, its conclusions and its closure: three bitsets of descriptors.
 typedef struct Candidate {
-    struct Candidate *next;
+    union {
+        struct Candidate *next; // during the search
+        uint32_t serial;        // after it: its place in the harvest
+    };
     uint32_t covers, length;
     uint64_t sets[];
 } Candidate;
@@ -62,6 +66,7 @@ typedef struct Harvest {
     Pool pool;
     LIST(Candidate *) items;
     uint64_t work;
+    bool went_deep; // the limit on the premise may have cut something off
 } Harvest;
 
 typedef struct SearchRequest {
@@ -72,11 +77,14 @@ typedef struct SearchRequest {
     const uint64_t *const *needy;
 } SearchRequest;
 
-// Both append to a harvest, and add to its work. `went_deep` tells whether the limit on the
-// premise cut anything off.
+// Both append to a harvest, and add to its work.
 Verdict search_premises(const Task *task, const SearchRequest *request, const Budget *budget,
-                        Harvest *candidates, bool *went_deep);
+                        Harvest *candidates);
 Verdict minimise(const Task *task, const Harvest *candidates, const Budget *budget, Harvest *rules);
+
+// Sorts by first conclusion or else by length; then the widest first, then as the search met them.
+// `order` has room for each rule. False when memory ran out.
+bool order_rules(const Task *task, const Harvest *rules, bool by_conclusion, SortItem *order);
 
 // Shortest premises first, until each example has Options.coverage rules for each goal.
 Verdict cover_examples(const Task *task, Limits limits, const Budget *budget, Harvest *rules);
