@@ -45,7 +45,9 @@ class CharadeTest(unittest.TestCase):
             **options,
         )
         if status is not None:
-            self.assertEqual(result.returncode, status, f"{command}\n{result.stdout[-2000:]}{result.stderr}")
+            self.assertEqual(
+                result.returncode, status, f"{command}\n{result.stdout[-2000:]}{result.stderr}"
+            )
         return result
 
     def charade(self, *arguments, **options):

@@ -1,0 +1,99 @@
+"""The description language: whole diagnostics, round trips, and files as people save them."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+from harness import CHARADE, ROOT, CharadeTest
+
+CASES = ROOT / "tests" / "cases"
+RANDOM_SYSTEM = Path(CHARADE).parent / "tests" / "random_system"
+STORED = (CASES / "stored-0.1.charade").read_text()
+
+
+class LanguageTest(CharadeTest):
+    def compiled(self, content, *arguments):
+        return self.charade("compile", self.write("in.charade", content), *arguments).stdout
+
+    def refusal(self, content):
+        self.write("in.charade", content)
+        return self.charade("learn", "in.charade", status=1).stderr
+
+    def test_diagnostics(self):
+        text = (CASES / "errors.txt").read_text()
+        cases = re.findall(r"^=== (.*?)\n(.*?)^---\n(.*?)(?=^===|\Z)", text, re.M | re.S)
+        self.assertEqual(len(cases), text.count("==="))
+        for title, source, expected in cases:
+            with self.subTest(title):
+                self.assertEqual(self.refusal(source), expected)
+
+    def test_a_stored_file_opens_whole(self):
+        self.assertEqual(self.compiled(STORED), STORED)
+
+    def test_printing_then_parsing_changes_nothing(self):
+        for seed in range(80):
+            self.execute(RANDOM_SYSTEM, seed, self.folder)
+            printed = (self.folder / "system.charade").read_text()
+            self.assertEqual(self.compiled(printed), printed)
+            system = json.loads(self.compiled(printed, "--to", "json"))
+            self.assertEqual(len(system["rules"]), len(re.findall("^rule ", printed, re.M)))
+
+    def test_line_ends_marks_and_spacing_change_nothing(self):
+        for saved in (
+            "\ufeff" + STORED.replace("\n", "\r\n"),
+            STORED.replace("\n", "\r"),
+            STORED.replace("\n", "  # note\n\t").rstrip(),
+            STORED.replace(" -> ", "->").replace(" then ", "\n    then "),
+        ):
+            self.assertEqual(self.compiled(saved), STORED)
+
+    def test_keywords_are_names_where_nothing_else_fits(self):
+        source = (
+            "attribute date: never | always | unknown | goal\n attribute note: boolean\n"
+            "rule if date = never and\n note then date = goal\n"
+        )
+        self.assertIn('if date = "never" and note then date = "goal"\n', self.compiled(source))
+
+    def test_json_shape(self):
+        system = json.loads(self.compiled(STORED, "--to", "json"))
+        rules = {rule["name"]: rule for rule in system["rules"]}
+        self.assertEqual(
+            rules["r2"],
+            {
+                "name": "r2",
+                "certainty": 0.85,
+                "covers": 41,
+                "correct": 38,
+                "if": [
+                    {"attribute": "spots", "op": "in", "value": ["brown", "yellow"]},
+                    {"attribute": "age", "op": ">", "value": 0.1},
+                    {"attribute": "wilting", "op": "=", "value": False},
+                ],
+                "then": [{"attribute": "disease", "op": "=", "value": "leaf mould"}],
+            },
+        )
+        self.assertEqual([axiom["then"] for axiom in system["axioms"]][1], [])
+
+    def test_the_command_line_overrules_the_file(self):
+        people = (ROOT / "samples" / "people.charade").read_text() + "option min-support 2\n"
+        self.write("in.charade", people)
+        self.assertEqual(len(self.learned("in.charade")["rules"]), 11)
+        self.assertEqual(len(self.learned("in.charade", "--min-support", 1)["rules"]), 19)
+
+    def test_a_table_is_found_beside_its_description(self):
+        os.mkdir(self.folder / "data")
+        self.write("data/t.csv", "heat,fan\nlow,off\nhigh,on\n")
+        self.write("data/d.charade", 'attribute heat: low < high\nexamples "t.csv"\n')
+        kinds = [attribute["type"] for attribute in self.learned("data/d.charade")["attributes"]]
+        self.assertEqual(kinds, ["ordered", "nominal"])
+
+    def test_limits_and_other_encodings_are_refused(self):
+        for content, cause in (
+            ("attribute a: " + "g(" * 10000, "nest too deep: the limit is 64"),
+            ("attribute " + "a" * 70000 + ": boolean", "too long: the limit is 65536"),
+            ("attribute é: boolean".encode("latin-1"), "in.charade:1:11: error: this is not UTF-8"),
+            ("attribute a: boolean".encode("utf-16"), "in.charade:1:1: error: this is not UTF-8"),
+            ("rule if a then b\n" * 1000, "too many errors"),
+        ):
+            self.assertIn(cause, self.refusal(content))

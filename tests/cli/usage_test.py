@@ -1,0 +1,75 @@
+"""Help, usage errors, and what is shown on a terminal."""
+
+import os
+import pty
+import subprocess
+
+from harness import CHARADE, ROOT, CharadeTest
+
+PEOPLE = ROOT / "samples" / "people.charade"
+COMMANDS = ["learn", "compile", "run", "check", "eval", "verify", "describe"]
+
+
+class UsageTest(CharadeTest):
+    def on_terminal(self, *arguments, until=None, **environment):
+        """What the program writes to standard error when that is a terminal."""
+        ours, theirs = pty.openpty()
+        command = [CHARADE, *map(str, arguments)]
+        environment = {"TERM": "xterm", **environment}
+        shown = b""
+        with subprocess.Popen(
+            command, stdout=subprocess.DEVNULL, stderr=theirs, env=environment
+        ) as program:
+            os.close(theirs)
+            try:
+                while until is None or until not in shown:
+                    shown += os.read(ours, 4096)
+            except OSError:
+                pass  # the program closed the terminal
+            program.kill()
+        os.close(ours)
+        return shown
+
+    def test_help_has_examples_for_each_command(self):
+        overview = self.charade("--help").stdout
+        for command in COMMANDS:
+            self.assertIn(f"  charade {command} ", overview)
+            self.assertIn(
+                f"Examples:\n  charade {command} ", self.charade(command, "--help").stdout
+            )
+        self.assertRegex(self.charade("--version").stdout, r"^charade \d+\.\d+\.\d+\n$")
+
+    def test_bad_usage_exits_2_and_says_why(self):
+        for arguments, cause in (
+            ([], "Usage:"),
+            (["lern"], "did you mean 'learn'?"),
+            (["learn"], "usage: charade learn INPUT"),
+            (["learn", PEOPLE, "--gaol", "x"], "no option --gaol; did you mean 'goal'?"),
+            (["learn", PEOPLE, "-x"], "no option -x"),
+            (["learn", PEOPLE, "--goal"], "'goal' needs a value"),
+            (["learn", PEOPLE, "--negation=3"], "--negation takes no value"),
+            (["learn", PEOPLE, "--min-support", "0"], "a whole number from 1"),
+            (["learn", PEOPLE, "--size", "huge"], "small|medium|large"),
+            (["learn", PEOPLE, "--to", "cobol"], "no format 'cobol'"),
+            (["compile", PEOPLE, "--explain"], "'charade compile' has no option --explain"),
+        ):
+            result = self.charade(*arguments, status=2)
+            self.assertIn(cause, result.stderr)
+            self.assertEqual(result.stdout, "")
+
+    def test_quiet_leaves_only_the_result(self):
+        loud, quiet = self.charade("learn", PEOPLE), self.charade("learn", PEOPLE, "--quiet")
+        self.assertIn("19 exact rules", loud.stderr)
+        self.assertEqual((quiet.stdout, quiet.stderr), (loud.stdout, ""))
+
+    def test_colour_only_on_a_terminal_that_wants_it(self):
+        self.assertIn(b"\033[1;31merror", self.on_terminal("lern"))
+        self.assertNotIn(b"\033", self.on_terminal("lern", NO_COLOR="1"))
+        self.assertNotIn("\033", self.charade("lern\033[2J", status=2).stderr)
+
+    def test_long_work_shows_a_progress_bar(self):
+        table = ROOT / "samples" / "soybean" / "plants.csv"
+        limits = ["--min-support", 1, "--max-premise", 99, "--threads", 1]
+        self.assertRegex(
+            self.on_terminal("learn", table, *limits, until=b"%"), rb"searching \[.*\] +\d+%"
+        )

@@ -1,0 +1,244 @@
+// The engine against a second one that follows runtime/engine.h word for word: no cells, no masks,
+// and the rules taken in a random order.
+#include "tests/support/unit.h"
+
+#include "runtime/certainty.h"
+#include "runtime/condition.h"
+#include "runtime/engine.h"
+#include "tests/support/random_system.h"
+
+#include <math.h>
+
+enum { MOST_ATTRIBUTES = 8, MOST_WORLDS = 1024, MOST_RULES = 160 };
+
+// Everything that one attribute could be, and what is known of each possibility.
+typedef struct Worlds {
+    Datum data[MOST_WORLDS];
+    bool is_value[MOST_WORLDS], excluded[MOST_WORLDS];
+    uint32_t count;
+    bool narrowed;
+} Worlds;
+
+typedef struct Plain {
+    const RuleSystem *system;
+    const Datum *given;
+    Worlds attributes[MOST_ATTRIBUTES];
+    bool fired[MOST_RULES];
+    uint64_t weights[MOST_ATTRIBUTES];
+} Plain;
+
+static void add_world(Worlds *worlds, Datum datum) {
+    for (uint32_t i = 0; i < worlds->count; i++)
+        if (worlds->data[i].value == datum.value && worlds->data[i].number == datum.number)
+            return;
+    worlds->data[worlds->count++] = datum;
+}
+
+static void add_numbers_around(Plain *plain, const Condition *conditions, uint32_t count) {
+    for (const Condition *condition = conditions; condition < conditions + count; condition++) {
+        if (attribute_at(plain->system, condition->attribute)->kind != ATTRIBUTE_NUMBER)
+            continue;
+        Worlds *worlds = &plain->attributes[condition->attribute];
+        add_world(worlds, (Datum){.number = -1e300});
+        add_world(worlds, (Datum){.number = 1e300});
+        add_world(worlds, (Datum){.number = condition->number});
+        add_world(worlds, (Datum){.number = nextafter(condition->number, INFINITY)});
+        add_world(worlds, (Datum){.number = nextafter(condition->number, -INFINITY)});
+    }
+}
+
+static void conclude(Plain *plain, const Condition *conclusion) {
+    Worlds *worlds = &plain->attributes[conclusion->attribute];
+    const bool definite = condition_is_definite(plain->system, conclusion);
+    worlds->narrowed |= !definite;
+    for (uint32_t i = 0; i < worlds->count; i++) {
+        const bool holds = condition_holds(plain->system, conclusion, worlds->data[i]);
+        worlds->is_value[i] |= definite && holds;
+        worlds->excluded[i] |= !definite && !holds;
+    }
+}
+
+static bool premise_holds(const Plain *plain, const Rule *rule) {
+    for (const Condition *test = rule->premise; test < rule->premise + rule->premise_count;
+         test++) {
+        const Worlds *worlds = &plain->attributes[test->attribute];
+        bool on_a_value = false, on_all_remaining = worlds->narrowed;
+        for (uint32_t i = 0; i < worlds->count; i++) {
+            const bool holds = condition_holds(plain->system, test, worlds->data[i]);
+            on_a_value |= holds && worlds->is_value[i];
+            on_all_remaining &= holds || worlds->excluded[i];
+        }
+        if (test->op == OP_UNKNOWN ? datum_is_known(plain->given[test->attribute])
+                                   : !on_a_value && !on_all_remaining)
+            return false;
+    }
+    return true;
+}
+
+static void chain(Plain *plain, Random *random) {
+    const uint32_t count = plain->system->rules.count;
+    for (uint32_t idle = 0, r = random_below(random, count); idle < count; r = (r + 1) % count) {
+        const Rule *rule = &plain->system->rules.items[r];
+        idle++;
+        if (rule->kind == RULE_EVIDENCE || plain->fired[r] || !premise_holds(plain, rule))
+            continue;
+        plain->fired[r] = true;
+        for (uint32_t i = 0; i < rule->conclusion_count; i++)
+            conclude(plain, &rule->conclusions[i]);
+        idle = 0;
+        r = random_below(random, count);
+    }
+}
+
+static Answer answer_of(const Plain *plain, uint32_t index) {
+    const Worlds *worlds = &plain->attributes[index];
+    const Attribute *attribute = attribute_at(plain->system, index);
+    Answer answer = {.datum = UNKNOWN_DATUM};
+    uint32_t values = 0, remaining = 0, first = 0, last = 0;
+    for (uint32_t i = 0; i < worlds->count; i++) {
+        values += worlds->is_value[i];
+        answer.conflict |= worlds->is_value[i] && worlds->excluded[i];
+        answer.datum = worlds->is_value[i] ? worlds->data[i] : answer.datum;
+        if (!worlds->excluded[i]) {
+            first = remaining++ ? first : i;
+            last = i;
+        }
+    }
+    answer.conflict |= values > 1 || (worlds->narrowed && remaining == 0);
+    if (answer.conflict)
+        answer.datum = UNKNOWN_DATUM;
+    else if (values == 0 && worlds->narrowed && remaining == 1)
+        answer.datum = worlds->data[first];
+    else if (values == 0 && worlds->narrowed)
+        for (uint32_t group = attribute->values.count; group-- > attribute->leaf_count;)
+            if (attribute->values.items[group].first_leaf <= first &&
+                last <= attribute->values.items[group].last_leaf)
+                answer.datum = (Datum){.value = group};
+    return answer;
+}
+
+static void decide(Plain *plain, uint32_t goal) {
+    const Answer so_far = answer_of(plain, goal);
+    const Worlds *worlds = &plain->attributes[goal];
+    if (so_far.conflict || so_far.datum.value < worlds->count)
+        return;
+    Condition best = {goal, OP_EQUAL, .value = NO_INDEX};
+    for (uint32_t leaf = 0; leaf < worlds->count; leaf++) {
+        uint64_t total = 0;
+        for (uint32_t r = 0; r < plain->system->rules.count; r++) {
+            const Rule *rule = &plain->system->rules.items[r];
+            if (rule->kind == RULE_EVIDENCE && rule->conclusions->attribute == goal &&
+                rule->conclusions->value == leaf && premise_holds(plain, rule)) {
+                plain->fired[r] = true;
+                total += certainty_weight(rule->certainty);
+            }
+        }
+        if (!worlds->excluded[leaf] && total > plain->weights[goal]) {
+            plain->weights[goal] = total;
+            best.value = leaf;
+        }
+    }
+    if (best.value != NO_INDEX)
+        conclude(plain, &best);
+}
+
+static void run_plainly(Plain *plain, const IndexList *decisions, Random *random) {
+    const RuleSystem *system = plain->system;
+    LIST_FOR_EACH (const Rule, rule, &system->rules) {
+        add_numbers_around(plain, rule->premise, rule->premise_count);
+        add_numbers_around(plain, rule->conclusions, rule->conclusion_count);
+    }
+    for (uint32_t i = 0; i < system->attributes.count; i++) {
+        const Condition fact = {i, OP_EQUAL, plain->given[i].value,
+                                .number = plain->given[i].number};
+        for (uint32_t leaf = 0; leaf < attribute_at(system, i)->leaf_count; leaf++)
+            add_world(&plain->attributes[i], (Datum){.value = leaf});
+        add_numbers_around(plain, &fact, 1);
+        if (datum_is_known(plain->given[i]))
+            conclude(plain, &fact);
+    }
+    chain(plain, random);
+    LIST_FOR_EACH (const uint32_t, goal, decisions) {
+        decide(plain, *goal);
+        chain(plain, random);
+    }
+}
+
+static void assert_same(const Plain *plain, const Outcome *outcome) {
+    bool conflict = false;
+    uint32_t fired = 0;
+    for (uint32_t r = 0; r < plain->system->rules.count; r++) {
+        fired += plain->fired[r];
+        conflict |= plain->fired[r] && plain->system->rules.items[r].conclusion_count == 0;
+    }
+    assert_int_equal(outcome->fired_count, fired);
+    for (uint32_t i = 0; i < outcome->fired_count; i++)
+        assert_true(plain->fired[outcome->fired[i]]);
+    for (uint32_t i = 0; i < plain->system->attributes.count; i++) {
+        const Answer expected = answer_of(plain, i), *actual = &outcome->answers[i];
+        assert_int_equal(actual->conflict, expected.conflict);
+        assert_int_equal(actual->datum.value, expected.datum.value);
+        assert_true(actual->datum.number == expected.datum.number);
+        assert_int_equal(actual->weight, plain->weights[i]);
+        conflict |= expected.conflict;
+    }
+    assert_int_equal(outcome->conflict, conflict);
+}
+
+static void agrees_with_a_plain_engine(void **state) {
+    (void)state;
+    uint32_t conflicts = 0, quiet_conclusions = 0;
+    for (uint32_t seed = 0; seed < 1024; seed++) {
+        Random random = {seed};
+        RuleSystem system = {0};
+        Plan plan;
+        random_system(&random, seed & RANDOM_ALL, &system);
+        assert_true(plan_build(&plan, &system));
+        Engine *engine = engine_new(&plan, 0);
+        for (uint32_t i = 0; system.rules.count && i < 12; i++) {
+            Datum given[MOST_ATTRIBUTES];
+            random_case(&random, &system, given);
+            Plain plain = {.system = &system, .given = given};
+            run_plainly(&plain, &plan.decisions, &random);
+            const Outcome *outcome = engine_run(engine, given);
+            assert_same(&plain, outcome);
+            conflicts += outcome->conflict;
+            quiet_conclusions += !outcome->conflict && outcome->fired_count;
+        }
+        engine_free(engine);
+        plan_free(&plan);
+        system_free(&system);
+    }
+    assert_true(conflicts > 1000 && quiet_conclusions > 1000);
+}
+
+static void evidence_combines_as_in_mycin(void **state) {
+    (void)state;
+    assert_int_equal(2 * certainty_weight(0.5), certainty_weight(0.75));
+    const double combined = weight_certainty(certainty_weight(0.6) + certainty_weight(0.3));
+    assert_true(fabs(combined - (0.6 + 0.3 - 0.6 * 0.3)) < 1e-4);
+    assert_true(certainty_weight(1) > certainty_weight(nextafter(1, 0)));
+}
+
+static void an_attribute_is_decided_after_those_that_it_reads(void **state) {
+    (void)state;
+    Problem problem;
+    load_source(&problem, "attribute loan: grant | deny\n attribute risk: low | high\n"
+                          "rule if risk = low then loan = grant certainty 0.8\n"
+                          "rule always risk = low certainty 0.5\n");
+    Plan plan;
+    assert_true(plan_build(&plan, &problem.system));
+    assert_int_equal(plan.decisions.count, 2);
+    assert_int_equal(plan.decisions.items[0], system_find_attribute(&problem.system, "risk"));
+    plan_free(&plan);
+    problem_free(&problem);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(agrees_with_a_plain_engine),
+        cmocka_unit_test(evidence_combines_as_in_mycin),
+        cmocka_unit_test(an_attribute_is_decided_after_those_that_it_reads),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
