@@ -25,8 +25,9 @@ bool searcher_make_node(Searcher *searcher, uint32_t length) {
 
 bool searcher_settle(Searcher *searcher) {
     Tally *tally = searcher->tally;
-    const uint64_t work = tally->work += searcher->work;
-    const uint64_t candidates = tally->candidates += searcher->candidates;
+    const uint64_t work = atomic_fetch_add(&tally->work, searcher->work) + searcher->work;
+    const uint64_t candidates =
+        atomic_fetch_add(&tally->candidates, searcher->candidates) + searcher->candidates;
     searcher->work = searcher->candidates = 0;
     if (work > searcher->budget->work || candidates > searcher->budget->candidates ||
         searcher->scratch.failed || searcher->results.failed)
