@@ -221,8 +221,14 @@ void process_stop(Process *process) {
 }
 
 bool process_split(const char *line, Pool *pool, StringList *words, Diagnostics *diagnostics) {
-    wordexp_t split;
-    if (wordexp(line, &split, WRDE_NOCMD))
+    wordexp_t split = {0};
+    errno = 0;
+    const int error = wordexp(line, &split, WRDE_NOCMD);
+    if (error == WRDE_NOSPACE)
+        wordfree(&split);
+    if (error == WRDE_NOSPACE || (error && errno == ENOMEM))
+        return report_out_of_memory(diagnostics);
+    if (error)
         return report_error(diagnostics, NOWHERE,
                             "cannot split '%s' into a program and its arguments: no shell runs it, "
                             "so quote any of | & ; < > ( ) { } ` and close each quote",
