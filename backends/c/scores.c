@@ -6,23 +6,58 @@
 #include "backends/c/syntax.h"
 #include "backends/phrase.h"
 
-// More would halve the bytes only slowly, while each doubles the tables.
-enum { RULES_PER_BYTE = 6, TERMS_PER_LINE = 3 };
+enum {
+    FEWEST_RULES_PER_BYTE = 6,
+    MOST_WIDENED_SCORES = 6000,
+    VECTOR_BYTES = 16,
+    TERMS_PER_LINE = 3
+};
 
 static const Attribute *goal_of(const CModel *model) {
     return attribute_at(model->system, model->layout.plan.decisions.items[0]);
 }
 
-static uint32_t bytes_for(const IndexList *rules) {
-    return (rules->count + RULES_PER_BYTE - 1) / RULES_PER_BYTE;
+static uint32_t bytes_for(const Ballot *ballot, const IndexList *rules) {
+    return (rules->count + ballot->rules_per_byte - 1) / ballot->rules_per_byte;
+}
+
+// A value's rules are dealt round its bytes, which keeps their tables equally small.
+static uint32_t rules_in_byte(const Ballot *ballot, const IndexList *rules, uint32_t byte) {
+    const uint32_t bytes = bytes_for(ballot, rules);
+    return (rules->count - byte + bytes - 1) / bytes;
+}
+
+// Sets the size of a mask, and returns the number of scores in all tables.
+static uint64_t measure(Ballot *ballot, uint32_t leaf_count, uint32_t rules_per_byte) {
+    ballot->rules_per_byte = rules_per_byte;
+    uint32_t bytes = 0, unit = 1;
+    uint64_t scores = 0;
+    for (const IndexList *rules = ballot->rules; rules < ballot->rules + leaf_count; rules++)
+        for (uint32_t i = 0; i < bytes_for(ballot, rules); i++, bytes++)
+            scores += 1U << rules_in_byte(ballot, rules, i);
+    while (unit < bytes && unit < VECTOR_BYTES)
+        unit *= 2;
+    ballot->byte_count = (bytes + unit - 1) / unit * unit;
+    ballot->word_bytes = unit < sizeof(uint64_t) ? unit : sizeof(uint64_t);
+    return scores;
+}
+
+// One more rule in a byte doubles its table, so it has to save a whole vector of each mask.
+static void choose_width(Ballot *ballot, uint32_t leaf_count) {
+    measure(ballot, leaf_count, FEWEST_RULES_PER_BYTE);
+    for (uint32_t wider = FEWEST_RULES_PER_BYTE + 1; wider <= 8; wider++) {
+        Ballot trial = *ballot;
+        if (measure(&trial, leaf_count, wider) <= MOST_WIDENED_SCORES &&
+            trial.byte_count + VECTOR_BYTES <= ballot->byte_count)
+            *ballot = trial;
+    }
 }
 
 bool ballot_build(Ballot *ballot, CModel *model) {
     const uint32_t leaf_count = goal_of(model)->leaf_count;
     *ballot = (Ballot){.bits = POOL_NEW(model->pool, uint32_t, model->system->rules.count),
                        .rules = POOL_NEW(model->pool, IndexList, leaf_count),
-                       .priors = POOL_NEW(model->pool, uint64_t, leaf_count),
-                       .word_bytes = 1};
+                       .priors = POOL_NEW(model->pool, uint64_t, leaf_count)};
     for (uint32_t r = 0; !model->pool->failed && r < model->system->rules.count; r++) {
         const Rule *rule = &model->system->rules.items[r];
         ballot->bits[r] = NO_INDEX;
@@ -31,27 +66,23 @@ bool ballot_build(Ballot *ballot, CModel *model) {
         else
             ballot->priors[rule->conclusions->value] += rule->weight;
     }
-    // A value's rules are dealt round its bytes, which keeps their tables equally small.
-    for (uint32_t leaf = 0; !model->pool->failed && leaf < leaf_count; leaf++) {
+    if (model->pool->failed)
+        return false;
+    choose_width(ballot, leaf_count);
+    for (uint32_t leaf = 0, first_byte = 0; leaf < leaf_count; leaf++) {
         const IndexList *rules = &ballot->rules[leaf];
-        const uint32_t bytes = bytes_for(rules);
+        const uint32_t bytes = bytes_for(ballot, rules);
         for (uint32_t i = 0; i < rules->count; i++)
-            ballot->bits[rules->items[i]] = 8 * (ballot->byte_count + i % bytes) + i / bytes;
-        ballot->byte_count += bytes;
+            ballot->bits[rules->items[i]] = 8 * (first_byte + i % bytes) + i / bytes;
+        first_byte += bytes;
     }
-    // Past one word, pairs of words suit the vector registers of any processor that has them.
-    uint32_t unit = 1;
-    while (unit < ballot->byte_count && unit < 16)
-        unit *= 2;
-    ballot->byte_count = (ballot->byte_count + unit - 1) / unit * unit;
-    ballot->word_bytes = unit < 8 ? unit : 8;
-    return !model->pool->failed;
+    return true;
 }
 
 // The table for the byte that holds a value's rules `first`, `first + step`, and so on.
-static void add_table(CModel *model, const IndexList *rules, uint32_t first, uint64_t scale,
-                      uint64_t base, uint32_t byte) {
-    const uint32_t step = bytes_for(rules), count = (rules->count - first + step - 1) / step;
+static void add_table(CModel *model, const Ballot *ballot, const IndexList *rules, uint32_t first,
+                      uint64_t scale, uint64_t base, uint32_t byte) {
+    const uint32_t step = bytes_for(ballot, rules), count = rules_in_byte(ballot, rules, first);
     text_format(text_clear(&model->phrase), "%s_score", model->prefix);
     Text *out = c_open_table(model, text_string(&model->phrase), "scores", number_text(byte).text,
                              1U << count);
@@ -73,9 +104,9 @@ static void add_value(CModel *model, const Ballot *ballot, uint32_t leaf, uint64
     text_format(tally, "    best = %s_max(best, ", model->prefix);
     if (!rules->count)
         text_add_count(tally, base);
-    for (uint32_t i = 0; i < bytes_for(rules); i++) {
+    for (uint32_t i = 0; i < bytes_for(ballot, rules); i++) {
         const uint32_t byte = ballot->bits[rules->items[i]] / 8;
-        add_table(model, rules, i, scale, i ? 0 : base, byte);
+        add_table(model, ballot, rules, i, scale, i ? 0 : base, byte);
         text_format(tally, "%st->scores_%u[fired[%u]]",
                     !i                   ? ""
                     : i % TERMS_PER_LINE ? " + "

@@ -6,7 +6,7 @@
 typedef struct Ballot {
     uint32_t *bits;      // of each rule; NO_INDEX for one with no premise
     uint32_t byte_count; // of a mask: a whole number of words
-    uint32_t word_bytes;
+    uint32_t word_bytes, rules_per_byte;
     IndexList *rules; // for each leaf of the goal, those with a premise that support it
     uint64_t *priors; // for each leaf, the weight of those with none
 } Ballot;

@@ -1,6 +1,6 @@
 """The generated C: its speed beside an m2cgen tree, its size, and the time to make and build it.
 
-Arguments choose among `speed`, `size` and `scale`; with none, all three run.
+Arguments choose among `speed`, `footprint` and `scale`; with none, all three run.
 """
 
 import array
@@ -35,9 +35,10 @@ def read_table(name: str) -> Rows:
         return list(csv.reader(file))
 
 
-def learn_model(folder: Path, table: Rows) -> Path:
+def learn_model(folder: Path, table: Rows, size: str = "medium") -> Path:
     train = write_table(folder / "train.csv", table)
-    run(CHARADE, "learn", train, "--goal", table[0][-1], "--quiet", "-o", folder / "model.c")
+    options = ["--goal", table[0][-1], "--size", size, "--quiet"]
+    run(CHARADE, "learn", train, *options, "-o", folder / "model.c")
     return folder / "model.c"
 
 
@@ -81,11 +82,11 @@ def export_tree(folder: Path, train: list[list[float]], test: list[list[float]])
     return int(run(python, HERE / "export_tree.py", *tables, folder / "tree.c"))
 
 
-def race(folder: Path, name: str) -> None:
+def race(folder: Path, name: str, size: str) -> None:
     header, *rows = read_table(name)
     train, test = [row for i, row in enumerate(rows) if i % 5], rows[::5]
     labels = column_labels(train)
-    model = learn_model(folder, [header, *train])
+    model = learn_model(folder, [header, *train], size)
     leaves = export_tree(folder, encode(train, labels), encode(test, labels))
     timer = shutil.copy(HERE / "generated_c_timer.c.in", folder / "timer.c")
     sizes = [f"-DWIDTH={len(header) - 1}", f"-DCLASSES={len(labels[-1] or [])}"]
@@ -96,6 +97,7 @@ def race(folder: Path, name: str) -> None:
     tree, tree_right, alone, right, batch, _ = figures
     print_row(
         name,
+        size,
         f"{tree:.1f} ({leaves} leaves)",
         f"{alone:.1f} ({tree / alone:.1f}x)",
         f"{batch:.1f} ({tree / batch:.1f}x)",
@@ -107,13 +109,14 @@ def race(folder: Path, name: str) -> None:
 def speed(folder: Path) -> None:
     print_header(
         "Generated C beside an m2cgen tree: ns a row, gcc -O2, test fold 0",
-        *("table", "m2cgen", "one case", "batch", "m2cgen accuracy", "accuracy"),
+        *("table", "--size", "m2cgen", "one case", "batch", "m2cgen accuracy", "accuracy"),
     )
     for name in ("adult", "letter"):
-        race(folder, name)
+        for model_size in ("small", "medium"):
+            race(folder, name, model_size)
 
 
-def size(folder: Path) -> None:
+def footprint(folder: Path) -> None:
     compilers = {"gcc": [], "arm-none-eabi-gcc": ["-mcpu=cortex-m0", "-mthumb"]}
     print_header("Generated C: bytes of code and data at -Os", "table", "this machine", "Cortex-M0")
     for name in ("iris", "adult", "letter"):
@@ -155,6 +158,6 @@ def scale(folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        for part in (speed, size, scale):
+        for part in (speed, footprint, scale):
             if part.__name__ in sys.argv or len(sys.argv) == 1:
                 part(Path(scratch))
