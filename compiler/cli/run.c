@@ -3,7 +3,6 @@
 #include "compiler/cli/output.h"
 #include "compiler/run/sheet.h"
 #include "compiler/table/cases.h"
-#include "support/spelling.h"
 
 #include <inttypes.h>
 
@@ -81,38 +80,22 @@ static bool write_answers(Run *run, Worker *worker) {
     return true;
 }
 
-static void warn_of_absent_column(const Run *run, const Table *table, const char *name) {
-    Speller speller = {.typed = name};
-    LIST_FOR_EACH (const Field, field, &table->fields)
-        if (field->attribute == NO_INDEX)
-            speller_offer(&speller, field->name);
-    report_warning(
-        run->diagnostics,
-        (Location){.file = table->feed.path, .line = table->fields.items->where.line},
-        "there is no column '%s', which the rules read, so it is unknown in every case%s",
-        excerpt(name).text, speller_hint(&speller));
-}
-
-// What the rules conclude need not be given.
-static bool warn_of_absent_columns(Run *run, const Table *table) {
+// What the rules conclude need not be given; but beside goals, an axiom only completes an input.
+static bool warn_of_absent_columns(Run *run, Table *table) {
     const RuleSystem *system = &run->problem.system;
-    bool *supplied = POOL_NEW(&run->pool, bool, system->attributes.count);
-    if (!supplied)
+    const bool *present = table_columns_present(table);
+    bool *concluded = POOL_NEW(&run->pool, bool, system->attributes.count);
+    if (!present || !concluded)
         return report_out_of_memory(run->diagnostics);
-    LIST_FOR_EACH (const Field, field, &table->fields)
-        if (field->attribute != NO_INDEX)
-            supplied[field->attribute] = true;
-    LIST_FOR_EACH (const uint32_t, goal, &system->goals)
-        supplied[*goal] = true;
     LIST_FOR_EACH (const Rule, rule, &system->rules)
         for (uint32_t i = 0; i < rule->conclusion_count; i++)
-            supplied[rule->conclusions[i].attribute] |=
+            concluded[rule->conclusions[i].attribute] |=
                 rule->kind != RULE_AXIOM || !system->goals.count;
     uint32_t absent = 0;
     for (uint32_t i = 0; i < system->attributes.count; i++)
-        if (!supplied[i] && run->plan.attributes[i].readers.count &&
-            absent++ < ABSENT_COLUMNS_SHOWN)
-            warn_of_absent_column(run, table, attribute_at(system, i)->name);
+        if (!present[i] && run->plan.attributes[i].readers.count && !system_is_goal(system, i))
+            absent += absent < ABSENT_COLUMNS_SHOWN ? table_warn_of_absence(table, i, !concluded[i])
+                                                    : !concluded[i];
     if (absent > ABSENT_COLUMNS_SHOWN)
         report_warning(run->diagnostics, (Location){.file = table->feed.path},
                        "in all, %u columns that the rules read are absent", absent);

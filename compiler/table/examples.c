@@ -85,6 +85,15 @@ static void warn_if_nameless(const Table *table, uint32_t column) {
         }
 }
 
+// A misspelt declaration would otherwise be passed over, and its column inferred.
+static bool warn_of_misspellings(Table *table) {
+    const bool *present = table_columns_present(table);
+    for (uint32_t i = 0, shown = 0; present && i < table->system->attributes.count; i++)
+        if (!present[i] && !attribute_at(table->system, i)->inferred && shown < MAX_ERRORS_SHOWN)
+            shown += table_warn_of_absence(table, i, false);
+    return present;
+}
+
 // What the file declares is declared at once; the rest waits until its cells have been seen.
 static bool plan_fields(Loader *loader) {
     Table *table = &loader->table;
@@ -210,7 +219,8 @@ bool table_read_examples(const TableRequest *request, RuleSystem *system, Exampl
     Table *table = &loader.table;
     const bool is_first = !examples || !examples->count;
     const bool ok = table_open(table, request, system) && table_mark_fields(table, is_first) &&
-                    plan_fields(&loader) && read_all(&loader) && declare_remaining(&loader) &&
+                    warn_of_misspellings(table) && plan_fields(&loader) && read_all(&loader) &&
+                    declare_remaining(&loader) &&
                     (!examples || (columns_append(&loader.columns) && refuse_totals(&loader)));
     table_close(table);
     return ok;

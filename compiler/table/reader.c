@@ -175,14 +175,17 @@ static Field *find_column(const ColumnFinder *columns, const char *name) {
     return column == NO_INDEX ? NULL : &table->fields.items[column];
 }
 
+static Location header_location(const Table *table) {
+    return (Location){.file = table->feed.path, .line = table->fields.items[0].where.line};
+}
+
 static bool report_no_column(const Table *table, const char *flag, const char *name) {
     Speller speller = {.typed = name};
     LIST_FOR_EACH (const Field, field, &table->fields)
         speller_offer(&speller, field->name);
-    Location where = table->fields.items[0].where;
-    where.column = 0;
-    return report_error(table->diagnostics, where, "there is no column '%s' for %s%s",
-                        excerpt(name).text, flag, speller_hint(&speller));
+    return report_error(table->diagnostics, header_location(table),
+                        "there is no column '%s' for %s%s", excerpt(name).text, flag,
+                        speller_hint(&speller));
 }
 
 static bool mark_listed(const ColumnFinder *columns, const char *list, bool ignore, bool strict) {
@@ -241,6 +244,28 @@ bool table_mark_fields(Table *table, bool strict) {
                          (!*field->name && field->attribute == NO_INDEX);
     }
     return check_duplicates(table);
+}
+
+bool table_warn_of_absence(const Table *table, uint32_t attribute, bool needed) {
+    Speller speller = {.typed = attribute_at(table->system, attribute)->name};
+    LIST_FOR_EACH (const Field, field, &table->fields)
+        if (field->attribute == NO_INDEX && !field->ignored)
+            speller_offer(&speller, field->name);
+    if (needed || speller.best)
+        report_warning(table->diagnostics, header_location(table), "there is no column '%s'%s%s",
+                       excerpt(speller.typed).text, needed ? ", which the rules read" : "",
+                       speller_hint(&speller));
+    return needed || speller.best;
+}
+
+bool *table_columns_present(Table *table) {
+    bool *present = POOL_NEW(&table->pool, bool, table->system->attributes.count);
+    if (!present)
+        report_out_of_memory(table->diagnostics);
+    LIST_FOR_EACH (const Field, field, &table->fields)
+        if (present && field->attribute != NO_INDEX)
+            present[field->attribute] = true;
+    return present;
 }
 
 Decoding decoding_for(const Attribute *attribute) {

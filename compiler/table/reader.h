@@ -93,6 +93,11 @@ bool starts_as_arff(Span text);
 // Marks the columns of --ignore, --nominal and the goals. With `strict`, a name in those flags
 // must be a column or an attribute.
 bool table_mark_fields(Table *table, bool strict);
+// Warns that an attribute has no column: always if it is `needed`, and otherwise only if a column
+// with no attribute looks like a misspelling of it. True if it warned.
+bool table_warn_of_absence(const Table *table, uint32_t attribute, bool needed);
+// For each attribute, whether it has a column; NULL after reporting that memory ran out.
+bool *table_columns_present(Table *table);
 // How to decode a column that has an attribute.
 Decoding decoding_for(const Attribute *attribute);
 // The mark for a column's numbers, given what its cells suggest.

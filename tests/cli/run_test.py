@@ -119,7 +119,7 @@ class Run(CharadeTest):
     def test_an_absent_column_is_reported(self):
         self.assertRegex(
             self.run_on("spots,wiltin,organ,age\nnone,no,root,1\n").stderr,
-            "^-:1: warning: there is no column 'wilting', .*did you mean 'wiltin'\\?\n$",
+            "^-:1: warning: there is no column 'wilting', which the rules read; did you mean 'wiltin'\\?\n$",
         )
 
     def test_declared_values_come_before_words_for_unknown_and_looser_matches(self):

@@ -197,6 +197,14 @@ class Inference(TableTest):
         printed = self.charade("compile", "d.charade").stdout
         self.assertEqual(printed, "attribute a: y | x\nattribute n: number\nattribute b: number\n")
 
+    def test_a_misspelt_declaration_is_pointed_out(self):
+        self.write("t.csv", "humidity\nlow\n")
+        self.write("d.charade", 'attribute humidty: low < high\nexamples "t.csv"\n')
+        self.assertEqual(
+            self.charade("compile", "d.charade").stderr,
+            "t.csv:1: warning: there is no column 'humidty'; did you mean 'humidity'?\n",
+        )
+
     def test_an_undeclared_value_in_examples_is_an_error(self):
         self.write("t.csv", "a\nred\ngren\n")
         self.write("d.charade", 'attribute a: red | green\nexamples "t.csv"\n')
