@@ -2,7 +2,6 @@
 // and nothing else, so that no learner can fit anything to a test row.
 #include "compiler/eval/eval.h"
 
-#include "compiler/language/description.h"
 #include "compiler/learn/learn.h"
 #include "runtime/engine.h"
 #include "support/limits.h"
@@ -14,6 +13,7 @@ typedef struct Trial {
     uint32_t *fold_of; // for each example; NO_INDEX if it is never tested
     uint32_t *rows;    // scratch, as long as the examples
     Datum *row;
+    uint32_t *origins; // of the learned attributes, since a learner may leave some out
     Diagnostics *diagnostics;
 } Trial;
 
@@ -89,14 +89,17 @@ static bool deal_folds(const Trial *trial) {
     return true;
 }
 
-static void test_example(const Trial *trial, Engine *engine, uint32_t example) {
-    examples_row(&trial->problem->examples, example, trial->row);
-    LIST_FOR_EACH (const Confusion, confusion, &trial->evaluation->goals)
-        trial->row[confusion->goal] = UNKNOWN_DATUM;
+static void test_example(const Trial *trial, const RuleSystem *learned, Engine *engine,
+                         uint32_t example) {
+    for (uint32_t i = 0; i < learned->attributes.count; i++)
+        trial->row[i] = examples_datum(&trial->problem->examples, example, trial->origins[i]);
+    LIST_FOR_EACH (const uint32_t, goal, &learned->goals)
+        trial->row[*goal] = UNKNOWN_DATUM;
     const Outcome *outcome = engine_run(engine, trial->row);
     LIST_FOR_EACH (Confusion, confusion, &trial->evaluation->goals) {
         const uint32_t actual = actual_class(trial, confusion, example);
-        uint32_t answer = class_of(trial, confusion, outcome->answers[confusion->goal].datum);
+        const uint32_t goal = learned->goals.items[confusion - trial->evaluation->goals.items];
+        uint32_t answer = class_of(trial, confusion, outcome->answers[goal].datum);
         // A definition of one value rejects whatever it does not accept.
         if (trial->problem->goal_value != NO_INDEX && answer != 0)
             answer = 1;
@@ -113,9 +116,12 @@ static bool test_fold(const Trial *trial, const RuleSystem *learned, uint32_t fo
                          ? engine_new(&plan, trial->problem->options.min_certainty)
                          : NULL;
     const bool ready = engine;
+    for (uint32_t i = 0; i < learned->attributes.count; i++)
+        trial->origins[i] =
+            system_find_attribute(&trial->problem->system, attribute_at(learned, i)->name);
     for (uint32_t example = 0; ready && example < trial->problem->examples.count; example++)
         if (trial->fold_of[example] == fold)
-            test_example(trial, engine, example);
+            test_example(trial, learned, engine, example);
     LIST_FOR_EACH (const Rule, rule, &learned->rules) {
         trial->evaluation->rules += rule->kind != RULE_AXIOM;
         trial->evaluation->conditions += rule->kind != RULE_AXIOM ? rule->premise_count : 0;
@@ -189,6 +195,7 @@ bool evaluate(Evaluation *evaluation, Problem *problem, Diagnostics *diagnostics
     Trial trial = {evaluation, problem, .diagnostics = diagnostics};
     trial.fold_of = POOL_NEW(pool, uint32_t, problem->examples.count);
     trial.rows = POOL_NEW(pool, uint32_t, problem->examples.count);
+    trial.origins = POOL_NEW(pool, uint32_t, problem->system.attributes.count);
     trial.row = POOL_NEW(pool, Datum, problem->system.attributes.count);
     if (pool->failed)
         return report_out_of_memory(diagnostics);

@@ -125,7 +125,9 @@ def write_blobs(path: Path, rows: int, columns: int, classes: int) -> Path:
         file.write("".join(f"x{column}," for column in range(columns)) + "class\n")
         for _ in range(rows):
             label = chance.randrange(classes)
-            file.write("".join(f"{chance.gauss(x, 1):.2f}," for x in centres[label]) + f"c{label}\n")
+            file.write(
+                "".join(f"{chance.gauss(x, 1):.2f}," for x in centres[label]) + f"c{label}\n"
+            )
     return path
 
 

@@ -24,11 +24,14 @@ static Tuning choose_tuning(const Dataset *data, uint32_t max_rules) {
     const SizeSetting *size = &size_settings[options->size];
     const double thousands = data->row_count / 1000.0;
     // Picking among more descriptors finds more by chance; more rows call for a plainer summary.
-    const double unit = dataset_choice(data) * steady_exp(0.2 * steady_log(thousands));
+    const double unit = dataset_choice(data) * steady_exp(0.2 * steady_log(thousands)) *
+                        sqrt(fmax(1, thousands / 50));
+    // With very many features, chance can fit every row, and then no error shows the noise.
+    const double hidden = 0.6 * size->noise_price * (1 - sqrt(64 / fmax(64, data->features.count)));
     // On a small table, further tries cost next to nothing.
     const double cells = (double)data->row_count * data->features.count + 1;
-    return (Tuning){.price = unit * size->price,
-                    .opening_price = unit * size->opening_price,
+    return (Tuning){.price = unit * (size->price + hidden),
+                    .opening_price = unit * (size->opening_price + hidden),
                     .noise_price = unit * size->noise_price,
                     .ridge = size->ridge,
                     .spare_margin = size->spare_margin,
@@ -188,8 +191,9 @@ bool learn_approximate(Problem *problem, Diagnostics *diagnostics) {
         excluded &&
         system_state(system, "size", option_text(&problem->options, option_named("size"), &pool)) &&
         !pool.failed;
-    const bool done =
+    bool done =
         ready ? learn_goals(problem, excluded, diagnostics) : report_out_of_memory(diagnostics);
+    done = done && (remove_identifiers(problem, excluded) || report_out_of_memory(diagnostics));
     pool_free(&pool);
     return done;
 }

@@ -4,8 +4,11 @@
 #include "compiler/learn/approximate/numeric.h"
 #include "support/random.h"
 
+#include <stdlib.h>
+
 enum {
     MOST_SCORES = 1 << 26, // rows times classes
+    NEAR_FEATURES = 100,
     THREADED_WORK = 3000000,
 };
 
@@ -129,19 +132,65 @@ static void fill_panel(const Dataset *data, Panel *panel) {
     }
 }
 
+// Pearson's chi-squared of bins against classes, in standard deviations above chance.
+static double measure_relevance(const Dataset *data, const Feature *feature) {
+    double in_bin[MAX_BINS] = {0}, squares[MAX_BINS] = {0};
+    LIST_FOR_EACH (const Class, class, &data->classes) {
+        uint32_t tally[MAX_BINS] = {0};
+        for (uint32_t row = class->first; row < class->end; row++)
+            tally[feature->bins[row]]++;
+        for (uint32_t bin = 0; bin < feature->bin_count; bin++) {
+            in_bin[bin] += tally[bin];
+            squares[bin] += (double)tally[bin] * tally[bin] / class_rows(class);
+        }
+    }
+    double dependence = -1, bins = 0;
+    for (uint32_t bin = 0; bin < feature->bin_count; bin++) {
+        dependence += in_bin[bin] > 0 ? squares[bin] / in_bin[bin] : 0;
+        bins += in_bin[bin] > 0;
+    }
+    const double freedom = (bins - 1) * (data->classes.count - 1);
+    return (dependence * data->row_count - freedom) / sqrt(2 * freedom + 1);
+}
+
+static int compare_relevance(const void *a, const void *b) {
+    const Feature *x = a, *y = b;
+    if (x->relevance != y->relevance)
+        return x->relevance > y->relevance ? -1 : 1;
+    return x->serial < y->serial ? -1 : 1;
+}
+
+// Puts the features of a wide table in order of relevance, and returns how many are near.
+static uint32_t rank_features(Dataset *data) {
+    const uint32_t count = data->features.count;
+    const uint32_t near = NEAR_FEATURES + 4 * data->classes.count + count / 50;
+    if (count < 2 * near)
+        return count;
+#pragma omp parallel for num_threads(dataset_threads(data, 5))
+    for (uint32_t i = 0; i < count; i++) {
+        data->features.items[i].relevance = measure_relevance(data, &data->features.items[i]);
+        data->features.items[i].serial = i;
+    }
+    qsort(data->features.items, count, sizeof(Feature), compare_relevance);
+    return near;
+}
+
 bool dataset_add_panels(Dataset *data) {
+    const uint32_t near_features = rank_features(data);
     for (uint32_t next = 0; next < data->features.count;) {
         Panel panel = {.first_feature = next};
         size_t entries = 0;
         for (; next < data->features.count; next++) {
             Feature *feature = &data->features.items[next];
-            if (panel.slot_count + feature->bin_count + ENTRY_GROUP > PANEL_SLOTS)
+            if (panel.slot_count + feature->bin_count + ENTRY_GROUP > PANEL_SLOTS ||
+                (next == near_features && panel.slot_count))
                 break;
             feature->first_slot = panel.slot_count;
             panel.slot_count += feature->bin_count;
             entries += feature->unusual_rows;
         }
         panel.end_feature = next;
+        data->near_panels += next <= near_features;
         // Where rows are short, giving most of them one length spares a mispredicted branch each.
         const uint32_t typical = (uint32_t)(entries * 11 / 10 / data->row_count) + 1;
         panel.least_entries = typical <= 24 ? typical + -typical % ENTRY_GROUP : 0;

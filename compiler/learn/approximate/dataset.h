@@ -37,7 +37,9 @@ typedef struct Feature {
     uint32_t unusual_rows;
     bool has_unknown; // and a rule may test for it
     bool modifier;
-    float cost; // of a plain condition on it, about 1
+    uint32_t serial;  // breaks ties of relevance
+    double relevance; // to the class, on its own; measured only in a wide table
+    float cost;       // of a plain condition on it, about 1
 } Feature;
 
 // A run of features whose bins are numbered together as slots.
@@ -67,6 +69,8 @@ typedef struct Dataset {
     LIST(Class) classes;
     LIST(Feature) features;
     LIST(Panel) panels;
+    // In a wide table the most relevant features come first, and most searches stop at these.
+    uint32_t near_panels;
     uint32_t descriptor_count;
 } Dataset;
 

@@ -67,7 +67,7 @@ static uint32_t count_openings(const Dataset *data) {
 }
 
 static bool try_opening(Searcher *searcher, Definition *definition, uint32_t opening) {
-    const PureSearch search = {definition->wanted, opening, definition->effort.no_sets};
+    const PureSearch search = {definition->wanted, opening, .no_sets = definition->effort.no_sets};
     return find_pure_vote(searcher, search, &definition->trial);
 }
 

@@ -80,8 +80,11 @@ static uint32_t choose_edges(const Keyed *tallies, uint32_t count, uint32_t budg
     uint32_t edge_count = 0, held = 0;
     for (uint32_t i = 0; i < count && edge_count < VALUE_BINS - 1; i++) {
         held += tallies[i].item;
-        if (held >= share || i + 1 == count || tallies[i + 1].item >= 2 * share) {
-            edges[edge_count++] = tallies[i].key;
+        // Undrawn rows must not share the bin of a frequent position, which may be a rare class's.
+        const bool fence = count > budget && i + 1 < count && tallies[i + 1].item >= 2 * share &&
+                           tallies[i].item < 2 * share;
+        if (fence || held >= share || i + 1 == count) {
+            edges[edge_count++] = fence ? nextafter(tallies[i + 1].key, -INFINITY) : tallies[i].key;
             held = 0;
         }
     }
@@ -124,8 +127,9 @@ static void bin_scale(const Dataset *data, Feature *feature, Keyed *scratch) {
     }
     for (uint32_t first = 0; first < data->row_count; first += STRIP)
         bin_strip(data, feature, edges, edge_count, first);
-    // Every edge is some row's position, so only the bin above the last can be empty.
-    feature->bin_count = FIRST_BIN + edge_count + isfinite(feature->low[FIRST_BIN + edge_count]);
+    // Each edge is at or above some row's position, so only the bin above the last can be empty.
+    feature->bin_count =
+        FIRST_BIN + edge_count + (isinf(feature->low[FIRST_BIN + edge_count]) ? 0 : 1);
 }
 
 static void find_usual_bin(const Dataset *data, Feature *feature) {

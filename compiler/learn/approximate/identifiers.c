@@ -82,3 +82,58 @@ bool is_identifier(const Problem *problem, uint32_t attribute) {
            column->leaf_count * UINT64_C(10) >= examples->count * UINT64_C(9) &&
            rarely_repeats(examples, attribute);
 }
+
+static void renumber_conditions(const Condition *conditions, uint32_t count,
+                                const uint32_t *places) {
+    Condition *own = (Condition *)conditions; // each rule has its own copy, in the system's pool
+    for (uint32_t i = 0; i < count; i++)
+        own[i].attribute = places[own[i].attribute];
+}
+
+static void renumber_list(IndexList *attributes, const uint32_t *places) {
+    LIST_FOR_EACH (uint32_t, attribute, attributes)
+        *attribute = places[*attribute];
+}
+
+// NO_INDEX for each attribute to remove, and 0 for the others.
+static uint32_t *mark_removals(RuleSystem *system, const bool *identifiers) {
+    uint32_t *places = POOL_NEW(&system->pool, uint32_t, system->attributes.count);
+    if (!places)
+        return NULL;
+    for (uint32_t i = 0; i < system->attributes.count; i++)
+        if (identifiers[i] && attribute_at(system, i)->kind != ATTRIBUTE_NUMBER &&
+            !attribute_at(system, i)->layer)
+            places[i] = NO_INDEX;
+    LIST_FOR_EACH (const Rule, rule, &system->rules) {
+        for (uint32_t i = 0; i < rule->premise_count; i++)
+            places[rule->premise[i].attribute] = 0;
+        for (uint32_t i = 0; i < rule->conclusion_count; i++)
+            places[rule->conclusions[i].attribute] = 0;
+    }
+    return places;
+}
+
+bool remove_identifiers(Problem *problem, const bool *identifiers) {
+    RuleSystem *system = &problem->system;
+    uint32_t *places = mark_removals(system, identifiers), kept = 0;
+    if (!places)
+        return false;
+    system->attribute_index = (NameIndex){0};
+    for (uint32_t i = 0; i < system->attributes.count; i++) {
+        if (places[i] == NO_INDEX)
+            continue;
+        const char *name = attribute_at(system, i)->name;
+        system->attributes.items[kept] = system->attributes.items[i];
+        problem->examples.columns.items[kept] = problem->examples.columns.items[i];
+        name_index_add(&system->attribute_index, &system->pool, name, strlen(name), kept);
+        places[i] = kept++;
+    }
+    system->attributes.count = problem->examples.columns.count = kept;
+    renumber_list(&system->goals, places);
+    renumber_list(&system->structure, places);
+    LIST_FOR_EACH (const Rule, rule, &system->rules) {
+        renumber_conditions(rule->premise, rule->premise_count, places);
+        renumber_conditions(rule->conclusions, rule->conclusion_count, places);
+    }
+    return !system->pool.failed;
+}

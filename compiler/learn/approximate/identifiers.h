@@ -6,3 +6,7 @@
 
 // Only an inferred attribute can be one, so declaring a column makes it a descriptor.
 bool is_identifier(const Problem *problem, uint32_t attribute);
+// Removes the textual identifiers that no rule mentions, from the system and the examples alike:
+// their values would fill the output, and every new case would bring an undeclared one. This
+// renumbers the attributes. False when memory ran out.
+bool remove_identifiers(Problem *problem, const bool *identifiers);

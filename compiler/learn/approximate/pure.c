@@ -9,11 +9,13 @@ static bool is_pure(const Dataset *data, const Vote *vote) {
            bits_count(vote->cover, data->words);
 }
 
-// The wanted rows, against all rows of other classes; the two sides weigh alike.
-static void sample_sides(Searcher *searcher, const Class *class, const uint64_t *wanted) {
+// The wanted rows, against all rows of other classes. Unless covetous, the sides weigh alike.
+static void sample_sides(Searcher *searcher, const Class *class, PureSearch search) {
+    const uint64_t *wanted = search.wanted;
     const Dataset *data = searcher->model->data;
     const uint32_t foreign = data->row_count - class_rows(class);
-    const int32_t amount = (int32_t)(foreign / bits_count(wanted, data->words) + 1);
+    const int32_t amount =
+        (int32_t)(foreign / bits_count(wanted, data->words) + 1) * (search.covetous ? 256 : 1);
     Sample sample = searcher->sample;
     sample.count = 0;
     for (uint32_t row = 0, rows = data->row_count; row < rows; row++) {
@@ -57,6 +59,20 @@ void tighten_vote(Searcher *searcher, const uint64_t *wanted, Vote *vote) {
             *term = narrow;
     }
     premise_cover(data, &vote->premise, NO_INDEX, vote->cover, searcher->spare);
+}
+
+// Puts first the terms that accept most rows, which are the likeliest to be there by chance.
+static void order_by_breadth(Searcher *searcher, Premise *premise) {
+    const Dataset *data = searcher->model->data;
+    const Premise given = *premise;
+    Keyed order[MAX_TERMS], spare[MAX_TERMS];
+    for (uint32_t i = 0; i < given.count; i++) {
+        term_cover(data, &given.terms[i], searcher->spare);
+        order[i] = (Keyed){-(double)bits_count(searcher->spare, data->words), i};
+    }
+    sort_keyed(order, spare, given.count);
+    for (uint32_t i = 0; i < given.count; i++)
+        premise->terms[i] = given.terms[order[i].item];
 }
 
 static void drop_needless_terms(Searcher *searcher, Vote *vote) {
@@ -118,14 +134,15 @@ static bool press_on(Sample *sample) {
 bool find_pure_vote(Searcher *searcher, PureSearch search, Vote *vote) {
     const uint64_t *wanted = search.wanted;
     const Dataset *data = searcher->model->data;
-    sample_sides(searcher, &data->classes.items[vote->class], wanted);
+    sample_sides(searcher, &data->classes.items[vote->class], search);
     Query query = searcher_query(searcher, vote->class, 1);
     query.price = 0;
+    query.panel_count = search.covetous ? data->panels.count : data->near_panels;
     query.no_sets = search.no_sets;
     vote->premise.count = 0;
     grow_premise(searcher, search.opening, query, &vote->premise);
-    for (uint32_t rows = UINT32_MAX;
-         searcher->sample.count < rows && vote->premise.count && press_on(&searcher->sample);) {
+    for (uint32_t rows = UINT32_MAX; !search.covetous && searcher->sample.count < rows &&
+                                     vote->premise.count && press_on(&searcher->sample);) {
         rows = searcher->sample.count;
         grow_premise(searcher, 0, query, &vote->premise);
     }
@@ -135,6 +152,8 @@ bool find_pure_vote(Searcher *searcher, PureSearch search, Vote *vote) {
         tighten_vote(searcher, wanted, vote);
     if (!is_pure(data, vote) || !bits_meet(vote->cover, wanted, data->words))
         return false;
+    if (search.covetous)
+        order_by_breadth(searcher, &vote->premise);
     drop_needless_terms(searcher, vote);
     widen_thresholds(searcher, vote);
     drop_needless_terms(searcher, vote);

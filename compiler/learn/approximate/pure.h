@@ -7,6 +7,7 @@ typedef struct PureSearch {
     const uint64_t *wanted; // rows of the vote's class
     uint32_t opening;       // see grow_premise
     bool no_sets;
+    bool covetous; // wants all of them or none
 } PureSearch;
 
 // Looks for a pure premise, with no needless term, that covers many wanted rows. The vote's cover

@@ -165,8 +165,8 @@ static Move best_move(const Revision *revision) {
     const Premise *premise = &revision->vote->premise;
     Move best = {.gain = revision->query.price * 0.05, .removed = NO_INDEX};
     consider_removals(revision, &best);
-    LIST_FOR_EACH (const Panel, panel, &revision->data->panels)
-        consider_panel(revision, panel, &best);
+    for (uint32_t i = 0; i < revision->query.panel_count; i++)
+        consider_panel(revision, &revision->data->panels.items[i], &best);
     for (uint32_t i = 0; i < premise->count; i++)
         if (term_is_threshold(&premise->terms[i]))
             consider_shift(revision, i, &best);

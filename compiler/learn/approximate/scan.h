@@ -27,6 +27,7 @@ typedef struct Query {
     bool of_gains;
     double price; // of a plain condition, in amounts
     Floor floor;
+    uint32_t panel_count; // the first so many are searched
     bool no_modifier, no_sets;
     const bool *banned; // for each feature; may be NULL
 } Query;

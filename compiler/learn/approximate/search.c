@@ -39,6 +39,7 @@ Query searcher_query(const Searcher *searcher, uint32_t class, double unit) {
     return (Query){.data = data,
                    .class = &data->classes.items[class],
                    .price = searcher->model->price / unit,
+                   .panel_count = data->near_panels,
                    .floor = class_floor(data, &data->classes.items[class])};
 }
 
@@ -84,7 +85,9 @@ static Sums narrow_sample(const Dataset *data, Sample *sample, const Term *term)
 
 static Choice best_addition(Searcher *searcher, const Query *query, double score_to_beat) {
     Choice choice = {.score = score_to_beat};
-    LIST_FOR_EACH (const Panel, panel, &query->data->panels) {
+    const Panel *panels = query->data->panels.items;
+    for (uint32_t i = 0; i < query->panel_count; i++) {
+        const Panel *panel = &panels[i];
         histogram_fill(&searcher->histogram, NULL, query, panel, &searcher->sample);
         histogram_scan(&searcher->histogram, query, panel, &choice);
     }
@@ -100,7 +103,7 @@ static Choice choose_opening(Searcher *searcher, Query query, uint32_t failures)
     for (uint32_t i = 0; i < failures && choice.found; i++) {
         searcher->banned[choice.term.feature] = true;
         choice = (Choice){.score = -INFINITY};
-        if (query.data->panels.count == 1)
+        if (query.panel_count == 1)
             histogram_scan(&searcher->histogram, &query, query.data->panels.items, &choice);
         else
             choice = best_addition(searcher, &query, -INFINITY);
@@ -175,7 +178,14 @@ static void keep_best_prefix(Searcher *searcher, Vote *vote) {
 
 void propose_vote(Searcher *searcher, const Attempt *attempt, Vote *vote) {
     *vote = (Vote){.class = attempt->class, .weight = 2, .worth = -INFINITY, .cover = vote->cover};
-    grow_premise(searcher, attempt->failures, sample_residuals(searcher, attempt), &vote->premise);
+    Query query = sample_residuals(searcher, attempt);
+    // Now and then, and after a failure, look at the features that are usually left out.
+    const bool wide = query.panel_count < query.data->panels.count;
+    if (attempt->failures || (attempt->searches & (attempt->searches - 1)) == 0)
+        query.panel_count = query.data->panels.count;
+    // Single values can lead where sets do not; revision may still widen them.
+    query.no_sets = attempt->searches == 0;
+    grow_premise(searcher, attempt->failures - (wide && attempt->failures), query, &vote->premise);
     keep_best_prefix(searcher, vote);
     if (vote->premise.count && vote->weight > 0)
         revise_vote(searcher, attempt, vote, NULL);

@@ -21,6 +21,7 @@ typedef struct Searcher {
 typedef struct Attempt {
     uint32_t class;
     uint32_t salt;              // varies the samples
+    uint32_t searches;          // for this class so far
     uint32_t failures;          // since the class last got a rule; each bans another opening
     double expected;            // the worth of its last rule: coarse samples will find a large gain
     const uint8_t *conclusions; // with --coverage, how many rules conclude on each row

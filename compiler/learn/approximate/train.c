@@ -62,6 +62,7 @@ static bool take_proposal(Trainer *trainer, Vote *vote) {
     Model *model = trainer->model;
     const uint32_t coverage = model->data->task->options->coverage;
     Attempt *attempt = &trainer->attempts[vote->class];
+    attempt->searches++;
     if (vote->worth <= 0 || !vote_is_allowed(model, vote) ||
         (coverage && !vote_is_wanted(model, vote, trainer->conclusions, coverage)) ||
         has_twin(model, vote, NO_INDEX)) {

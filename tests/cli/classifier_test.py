@@ -1,0 +1,412 @@
+"""The approximate learner, on planted concepts and on the reference tables."""
+
+import csv
+import itertools
+import json
+import operator
+import random
+import re
+
+from harness import SHARED, CharadeTest, needs_shared
+
+COMPARISONS = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<=": operator.le,
+    ">": operator.gt,
+    "in": lambda value, values: value in values,
+}
+
+
+def holds(condition, row):
+    value = row[condition["attribute"]]
+    if condition["op"] == "is unknown" or value == "?":
+        return condition["op"] == "is unknown" and value == "?"
+    return COMPARISONS[condition["op"]](value, condition["value"])
+
+
+def covered(premise, rows):
+    return [row for row in rows if all(holds(condition, row) for condition in premise)]
+
+
+def with_premise(model):
+    return [rule for rule in model["rules"] if rule["if"]]
+
+
+def attributes_used(model):
+    return {condition["attribute"] for rule in model["rules"] for condition in rule["if"]}
+
+
+def noisy_rows(count, seed=1):
+    """Three classes from numbers and names, with noise and missing values."""
+    chance = random.Random(seed)
+    rows = []
+    for _ in range(count):
+        x, y, colour = chance.random(), chance.gauss(0, 1), chance.choice("abcdef")
+        label = "p" if x > 0.6 and colour in "abc" else "q" if y < -0.3 or colour == "f" else "r"
+        row = {"x": round(x, 4), "y": round(y, 2), "colour": colour, "n": chance.randrange(5)}
+        row = {name: "?" if chance.random() < 0.04 else value for name, value in row.items()}
+        rows.append(row | {"class": chance.choice("pqr") if chance.random() < 0.1 else label})
+    return rows
+
+
+class ClassifierTest(CharadeTest):
+    def table(self, rows, name="data.csv"):
+        with (self.folder / name).open("w", newline="") as file:
+            writer = csv.DictWriter(file, rows[0])
+            writer.writeheader()
+            writer.writerows(rows)
+        return name
+
+    def classifier(self, rows, *flags):
+        return self.learned(self.table(rows), "--goal", "class", *flags)
+
+    def predictions(self, rows, *flags, source=None):
+        table = self.table(rows)
+        self.charade("learn", source or table, "--goal", "class", "-o", "model.charade", *flags)
+        return [answer["class"] for answer in self.answers("model.charade", table)]
+
+    def assert_all_right(self, rows, *flags, source=None):
+        self.assertEqual(self.predictions(rows, *flags, source=source), [r["class"] for r in rows])
+
+
+class RulesTest(ClassifierTest):
+    def test_counts_order_and_thresholds_by_brute_force(self):
+        for seed, size in enumerate(["small", "medium", "large"]):
+            rows = noisy_rows(700, seed)
+            rules = self.classifier(rows, "--size", size, "--negation")["rules"]
+            order = [(rule["then"][0]["value"], -rule["certainty"]) for rule in rules]
+            self.assertEqual(order, sorted(order))
+            for rule in rules:
+                labels = [row["class"] for row in covered(rule["if"], rows)]
+                self.assertEqual(rule["covers"], len(labels))
+                self.assertEqual(rule["correct"], labels.count(rule["then"][0]["value"]))
+                self.assertRegex(str(rule["certainty"]), r"^0\.\d{1,4}$")
+                kinds = [(condition["attribute"], condition["op"]) for condition in rule["if"]]
+                self.assertEqual(len(kinds), len(set(kinds)))
+                for condition in rule["if"]:
+                    if condition["op"] in ("<=", ">"):
+                        self.assert_shortest(condition, rows)
+
+    def assert_shortest(self, condition, rows):
+        cut, same = condition["value"], covered([condition], rows)
+        digits = len(re.sub(r"\D", "", f"{cut:e}".split("e")[0]).rstrip("0"))
+        if digits > 1:
+            shorter = condition | {"value": float(f"{cut:.{digits - 2}e}")}
+            self.assertNotEqual(covered([shorter], rows), same, condition)
+
+    def test_claims_hold(self):
+        for size in "small", "large":
+            self.predictions(noisy_rows(600), "--size", size)
+            self.charade("check", "model.charade", "data.csv")
+
+    def test_same_bytes_for_every_kernel_and_thread_count(self):
+        chance = random.Random(3)
+        rows = [{f"z{i}": chance.randrange(40) for i in range(60)} | r for r in noisy_rows(5000)]
+        command = ["learn", self.table(rows), "--goal", "class"]
+        settings = ("portable", 1), ("avx2", 3), ("avx512", 2)
+        outputs = {
+            self.charade(*command, "--kernel", k, "--threads", n).stdout for k, n in settings
+        }
+        self.assertEqual(len(outputs), 1)
+
+    def test_generalises_and_grows_with_size(self):
+        self.table(noisy_rows(1500), "train.csv")
+        self.table(noisy_rows(1500, seed=2), "test.csv")
+        sizes = []
+        for size in "small", "medium", "large":
+            flags = ["--goal", "class", "--test", "test.csv", "--size", size, "--json"]
+            result = json.loads(self.charade("eval", "train.csv", *flags).stdout)
+            self.assertGreater(result["accuracy"], 0.86)
+            sizes.append(result["conditions"])
+        self.assertEqual(sizes, sorted(set(sizes)))
+
+    def test_higher_certainty_is_more_often_right(self):
+        command = ["eval", self.table(noisy_rows(1500)), "--goal", "class", "--json"]
+        every, sure = (
+            json.loads(self.charade(*command, "--min-certainty", p).stdout) for p in (0, 0.8)
+        )
+        self.assertGreater(sure["unanswered"], 0)
+        self.assertGreater(
+            sure["correct"] / (sure["examples"] - sure["unanswered"]), every["accuracy"]
+        )
+
+
+class ConceptTest(ClassifierTest):
+    def test_threshold_between_quantiles(self):
+        chance = random.Random(1)
+        numbers = [chance.uniform(0, 1000) for _ in range(5000)]
+        rows = [{"x": x, "z": chance.random(), "class": "ny"[x > 437.2]} for x in numbers]
+        self.assert_all_right(rows)
+        self.assertEqual([len(rule["if"]) for rule in with_premise(self.classifier(rows))], [1])
+
+    def test_noise_free_concept_is_its_definition(self):
+        rows = [
+            dict(zip("abcdefghij", bits, strict=True))
+            for bits in itertools.product("pq", repeat=10)
+        ]
+        terms = ["abc", "def", "agh"]
+        for row in rows:
+            row["class"] = "ny"[any(all(row[name] == "p" for name in term) for term in terms)]
+        rules = with_premise(self.classifier(rows))
+        self.assertCountEqual(
+            ["".join(c["attribute"] for c in rule["if"]) for rule in rules], terms
+        )
+
+    def test_parity(self):
+        chance = random.Random(1)
+        rows = [{name: chance.choice("pq") for name in "abcdefgh"} for _ in range(500)]
+        rows = [row | {"class": "ny"[row["c"] == row["f"]]} for row in rows]
+        self.assertEqual(attributes_used(self.classifier(rows)), {"c", "f"})
+        self.assert_all_right(rows)
+
+    def test_sets_and_negation(self):
+        rows = [{"c": c, "class": "ny"[c in "bde"]} for c in "abcdefg" * 20]
+        (rule,) = with_premise(self.classifier(rows))
+        self.assertIn(rule["if"][0]["value"], (list("bde"), list("acfg")))
+        rows = [
+            {"c": c, "d": d, "class": "ny"[c != "a" and d != "a"]}
+            for c, d in list(itertools.product("abcd", repeat=2)) * 20
+        ]
+        for flags, op in ([], "in"), (["--negation"], "!="):
+            (rule,) = with_premise(self.classifier(rows, "--max-rules", 2, *flags))
+            self.assertEqual([condition["op"] for condition in rule["if"]], [op, op])
+
+    def test_missing_value_as_evidence(self):
+        rows = [{"x": "?" if i % 3 else i % 7, "class": "ny"[i % 3 > 0]} for i in range(90)]
+        self.assert_all_right(rows)
+
+    def test_rare_class_in_a_narrow_band(self):
+        for count in 2, 3, 6, 9:
+            rows = noisy_rows(4000, seed=count)
+            rows = [row for row in rows if row["x"] == "?" or not 0.5 <= row["x"] <= 0.501]
+            for i, row in enumerate(rows[:count]):
+                row.update({"x": 0.5 + i / 10000, "class": "rare"})
+            for size in "small", "medium":
+                self.assertEqual(self.predictions(rows, "--size", size)[:count], ["rare"] * count)
+
+    def test_one_prototype_for_each_class(self):
+        for count, columns, values in (
+            (2, 1, "pq"),
+            (5, 3, "pqr"),
+            (300, 12, "pq"),
+            (40, 2, range(9)),
+        ):
+            chance = random.Random(count)
+            patterns = chance.sample(list(itertools.product(values, repeat=columns)), count)
+            rows = [
+                {f"a{i}": value for i, value in enumerate(pattern)} | {"class": f"c{number}"}
+                for number, pattern in enumerate(patterns)
+            ]
+            self.assert_all_right(rows)
+            self.assert_all_right(rows, "--size", "small")
+
+    def test_single_class_and_single_row(self):
+        self.assert_all_right([{"x": i % 4, "class": "only"} for i in range(10)])
+        self.assert_all_right([{"x": 1, "class": "only"}])
+
+    def test_no_usable_column_gives_the_commonest_class(self):
+        rows = [{"x": "same", "class": label} for label in "abbbc"]
+        self.assertEqual(self.predictions(rows), ["b"] * 5)
+
+    def test_wide_table_with_a_column_that_matters_only_in_context(self):
+        chance = random.Random(1)
+        rows = [{f"w{i}": chance.choice("pq") for i in range(400)} for _ in range(600)]
+        for row in rows:
+            row["w7"] = chance.choice("ppqr")
+            row["class"] = "ny"[row["w7"] == "p" or (row["w7"] == "q") == (row["w300"] == "p")]
+        self.assert_all_right(rows)
+
+    def test_many_values(self):
+        rows = [{"zip": f"z{i % 600}", "class": f"c{i % 600 % 7}"} for i in range(3000)]
+        self.assert_all_right(rows)
+
+    def test_identifiers_are_not_learned_from(self):
+        rows = sorted(noisy_rows(300), key=lambda row: row["class"])
+        chance = random.Random(1)
+        rows = [
+            {"line": i + 1, "patientId": 900 + 7 * i, "who": f"p{chance.random()}"} | row
+            for i, row in enumerate(rows)
+        ]
+        self.assertLessEqual(attributes_used(self.classifier(rows)), {"x", "y", "colour", "n"})
+        self.assertNotIn("who", self.charade("learn", "data.csv", "--goal", "class").stdout)
+        result = json.loads(self.charade("eval", "data.csv", "--goal", "class", "--json").stdout)
+        self.assertTrue(0.75 < result["accuracy"] < 0.95, result["accuracy"])
+        self.write("kept.charade", 'attribute line: number\nexamples "data.csv"\n')
+        self.assertIn("line", attributes_used(self.learned("kept.charade", "--goal", "class")))
+
+    def test_rows_with_no_goal_value_are_left_out_and_counted(self):
+        rows = noisy_rows(200)
+        padded = rows + [row | {"class": "?"} for row in noisy_rows(7, seed=5)]
+        self.assertEqual(self.classifier(padded)["rules"], self.classifier(rows)["rules"])
+        summary = self.charade("learn", self.table(padded), "--goal", "class").stderr
+        self.assertIn("left out 7 examples", summary)
+
+    def test_balance_favours_the_rare_class(self):
+        chance = random.Random(1)
+        labels = ["rare" if i % 25 == 0 else "usual" for i in range(2500)]
+        rows = [
+            {"x": round(chance.gauss(label == "rare", 0.8), 2), "class": label} for label in labels
+        ]
+        recalls = [
+            self.predictions(rows, *flags)[::25].count("rare") for flags in ([], ["--balance"])
+        ]
+        self.assertLess(recalls[0], 25)
+        self.assertGreater(recalls[1], 60)
+
+    def test_errors(self):
+        self.write("n.charade", "attribute x: boolean\nattribute y: number\nexample x, y = 1.5\n")
+        self.write("bare.charade", "attribute x: boolean\nattribute y: a | b\nexample x\n")
+        for arguments, message in [
+            (["n.charade", "--goal", "y"], "the goal 'y' is a number"),
+            (["n.charade", "--method", "approximate"], "needs a goal"),
+            (["bare.charade", "--goal", "y"], "no example has a value for the goal"),
+        ]:
+            self.assertIn(message, self.charade("learn", *arguments, status=1).stderr)
+
+
+class ControlTest(ClassifierTest):
+    rows = noisy_rows(900)
+
+    def test_max_rules_counts_the_priors_too(self):
+        for cap in 1, 2, 3, 5, 9:
+            rules = self.classifier(self.rows, "--size", "large", "--max-rules", cap)["rules"]
+            self.assertIn(len(rules), (cap - 1, cap))
+        answers = self.predictions(self.rows, "--max-rules", 4)
+        self.assertGreater(
+            sum(a == r["class"] for a, r in zip(answers, self.rows, strict=True)), 740
+        )
+
+    def test_every_combination_of_limits_holds(self):
+        self.table(self.rows)
+        self.write("in.charade", 'examples "data.csv"\ngoal class\nmodifier colour, n\n')
+        for premise, support, share in itertools.product((1, 2), (1, 150), (0, 0.4)):
+            flags = ["--max-premise", premise, "--min-support", support, "--class-share", share]
+            rules = with_premise(self.learned("in.charade", "--size", "large", *flags))
+            self.assertGreaterEqual(len(rules), 2)
+            for rule in rules:
+                size = sum(row["class"] == rule["then"][0]["value"] for row in self.rows)
+                self.assertLessEqual(len(rule["if"]), premise)
+                self.assertGreaterEqual(rule["covers"], support)
+                self.assertGreaterEqual(rule["correct"], share * size)
+                self.assertTrue({"x", "y"} & {condition["attribute"] for condition in rule["if"]})
+
+    def test_coverage_leaves_no_rule_that_only_repeats_others(self):
+        for coverage in 1, 2:
+            rules = with_premise(
+                self.classifier(self.rows, "--size", "large", "--coverage", coverage)
+            )
+            concluded = [
+                {
+                    id(row)
+                    for row in covered(rule["if"], self.rows)
+                    if row["class"] == rule["then"][0]["value"]
+                }
+                for rule in rules
+            ]
+            self.assertGreaterEqual(len(rules), 3)
+            for own in concluded:
+                fewest = min(sum(row in other for other in concluded) for row in own)
+                self.assertLessEqual(fewest, coverage)
+
+
+class LanguageTest(ClassifierTest):
+    def rules_for(self, declarations, rows):
+        """The learned rules that have a premise, as text without names or figures."""
+        self.write("in.charade", f'{declarations}\nexamples "{self.table(rows)}"\n')
+        self.charade("learn", "in.charade", "-o", "model.charade")
+        text = (self.folder / "model.charade").read_text()
+        return re.findall(r"^rule r\d+: if (.*) certainty", text, re.MULTILINE)
+
+    def test_most_general_descriptors(self):
+        declarations = """
+            attribute organ: aerial(green(leaf | stem) | fruit) | root | seed
+            attribute damp: none < low < medium < high
+            attribute age: number cuts 10, 30
+            attribute wilt: boolean
+            goal class"""
+        organs, levels = "leaf stem green fruit aerial root seed".split(), ["none", "low", "high"]
+        rows = [
+            {"organ": organ, "damp": damp, "age": age, "wilt": wilt}
+            for organ, damp, age, wilt in itertools.product(
+                organs, levels, (2, 8, 15, 22, 50), ("true", "false")
+            )
+        ]
+        for row in rows:
+            ill = row["organ"] not in ("root", "seed") and row["damp"] == "high" and row["age"] > 10
+            row["class"] = "ill" if ill and row["wilt"] == "true" else "well"
+        self.assertEqual(
+            self.rules_for(declarations, rows),
+            ["organ = aerial and damp >= medium and age > 10 and wilt then class = ill"],
+        )
+
+    def test_dates(self):
+        days = [f"2024-{month:02}-{day:02}" for month in range(1, 13) for day in (5, 20)]
+        rows = [{"day": day, "class": "ny"[day > "2024-08-10"]} for day in days * 3]
+        (rule,) = self.rules_for("goal class", rows)
+        self.assertRegex(rule, r"day (<=|>) 2024-08-12 ")
+
+    def grid(self):
+        rows = [dict(zip("abcd", bits, strict=True)) for bits in itertools.product("pq", repeat=4)]
+        return [
+            row | {"class": "ny"[row["a"] == "p" or row["b"] == row["c"] == "p"]}
+            for row in rows * 10
+        ]
+
+    def test_what_the_expert_knows_is_not_learned_again(self):
+        for known in (
+            "axiom if a = p then class = y",
+            "rule known: if a = p then class = y",
+            "rule known: if a = p then class = y certainty 0.999",
+        ):
+            rules = self.rules_for(f"goal class\n{known}", self.grid())
+            self.assertEqual(rules, ["b = p and c = p then class = y"])
+            self.assertIn(known.split("if")[1], (self.folder / "model.charade").read_text())
+            self.assert_all_right(self.grid(), source="in.charade")
+
+    def test_learning_again_from_the_result_adds_nothing(self):
+        first = self.rules_for("goal class", self.grid())
+        self.assertEqual(
+            self.rules_for((self.folder / "model.charade").read_text(), self.grid()), first
+        )
+
+    def test_wrong_evidence_is_outweighed(self):
+        self.rules_for("goal class\nrule wrong: if d = p then class = y certainty 0.8", self.grid())
+        self.assert_all_right(self.grid(), source="in.charade")
+
+    def test_structure_chains_with_no_shortcut(self):
+        rows = [row | {"cure": "spray" if row["class"] == "y" else "wait"} for row in self.grid()]
+        rules = self.rules_for("structure a, b, c, d -> class -> cure", rows)
+        cures = [rule for rule in rules if "cure" in rule]
+        self.assertEqual([rule.split()[0] for rule in cures], ["class"])
+        answers = self.answers("model.charade", "data.csv")
+        self.assertEqual([a["cure"] for a in answers], [row["cure"] for row in rows])
+
+    def test_a_later_goal_does_not_rely_on_what_cannot_be_predicted(self):
+        chance = random.Random(1)
+        rows = [
+            row | {"class": chance.choice("ny"), "cure": "ny"[row["d"] == "p"]}
+            for row in self.grid()
+        ]
+        rows = [
+            row | {"class": row["cure"] + row["class"] if row["d"] == "p" else row["class"]}
+            for row in rows
+        ]
+        self.rules_for("structure a, b, c, d -> class -> cure", rows)
+        answers = self.answers("model.charade", "data.csv")
+        self.assertEqual([a["cure"] for a in answers], [row["cure"] for row in rows])
+
+
+@needs_shared
+class ReferenceTableTest(ClassifierTest):
+    def test_tic_tac_toe_is_the_eight_lines(self):
+        for size in "small", "medium", "large":
+            model = self.learned(SHARED / "data/tic-tac-toe.csv", "--goal", "Class", "--size", size)
+            rules = with_premise(model)
+            self.assertEqual([[c["value"] for c in rule["if"]] for rule in rules], [["x"] * 3] * 8)
+            self.assertTrue(all(rule["covers"] == rule["correct"] for rule in rules))
+
+    def test_iris_and_mushroom_take_a_handful_of_rules(self):
+        for table in "iris", "mushroom":
+            model = self.learned(SHARED / f"data/{table}.csv", "--goal", "class")
+            self.assertLessEqual(len(with_premise(model)), 6)
