@@ -1,6 +1,5 @@
 #include "compiler/spool.h"
 
-#include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -28,8 +27,8 @@ bool spool_input(Input *input, bool *rereadable, Diagnostics *diagnostics) {
     FILE *from = is_standard ? stdin : fopen(input->path, "re");
     input->copy = from ? tmpfile() : NULL;
     const bool ok = (input->copy && copy_stream(from, input->copy)) ||
-                    report_error(diagnostics, (Location){.file = input->path},
-                                 "cannot copy it to a temporary file: %s", strerror(errno));
+                    report_system_error(diagnostics, (Location){.file = input->path},
+                                        "copy it to a temporary file");
     if (from && !is_standard)
         fclose(from);
     return ok;

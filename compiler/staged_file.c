@@ -1,6 +1,5 @@
 #include "compiler/staged_file.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -10,10 +9,7 @@
 #include <unistd.h>
 
 static bool report_unwritable(const char *path, Diagnostics *diagnostics) {
-    if (errno == ENOMEM)
-        return report_out_of_memory(diagnostics);
-    return report_error(diagnostics, (Location){.file = path}, "cannot write it: %s",
-                        strerror(errno));
+    return report_system_error(diagnostics, (Location){.file = path}, "write it");
 }
 
 static bool is_an_input(const struct stat *output, const StringList *inputs) {

@@ -99,8 +99,9 @@ charade_status charade_emit(charade_session *session, const charade_model *model
 
 void charade_model_free(charade_model *model);
 
-/* Attributes and values are numbered from 0. Names live as long as the model. Out of range, these
- * give NULL, 0 or CHARADE_NONE. */
+/* Attributes and values are numbered from 0. Look them up by name: a learner may drop a column that
+ * only identifies the rows. Names live as long as the model. Out of range, these give NULL, 0 or
+ * CHARADE_NONE. */
 uint32_t charade_rule_count(const charade_model *model); /* axioms too */
 uint32_t charade_attribute_count(const charade_model *model);
 const char *charade_attribute_name(const charade_model *model, uint32_t attribute);

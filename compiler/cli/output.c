@@ -1,7 +1,6 @@
 // What the program adds to staged files: standard output, and cleaning up when it is interrupted.
 #include "compiler/cli/output.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,8 +70,7 @@ bool outputs_close(Output *outputs, uint32_t count, bool keep, Diagnostics *diag
         if (output->stream != stdout)
             continue;
         if ((fflush(stdout) != 0 || ferror(stdout)) && keep)
-            keep =
-                report_error(diagnostics, NOWHERE, "cannot write the output: %s", strerror(errno));
+            keep = report_system_error(diagnostics, NOWHERE, "write the output");
         output->stream = NULL;
     }
     outputs_state.renaming = staged;

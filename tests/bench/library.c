@@ -127,6 +127,7 @@ int main(int count, char **words) {
     time_step(&bench, "learn_text", learn_text);
     time_step(&bench, "emit", emit);
     time_step(&bench, "load", load);
+    require(charade_attribute_count(bench.model) == bench.table.examples.columns.count);
     time_step(&bench, "run_rows", run_rows);
     time_step(&bench, "run_cases", run_cases);
     free(bench.text);

@@ -4,14 +4,10 @@
 
 #include "compiler/learn/pac/flag.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 static bool fail(const Answers *answers, Diagnostics *diagnostics) {
-    if (errno == ENOMEM)
-        return report_out_of_memory(diagnostics);
-    return report_error(diagnostics, (Location){.file = answers->path},
-                        "cannot keep the answers: %s", strerror(errno));
+    return report_system_error(diagnostics, (Location){.file = answers->path}, "keep the answers");
 }
 
 static bool remember(Answers *answers, const char *question, uint32_t truth) {
