@@ -26,10 +26,7 @@ uint32_t count_lines(Span span) {
 }
 
 static bool report_unreadable(const Feed *feed) {
-    if (errno == ENOMEM)
-        return report_out_of_memory(feed->diagnostics);
-    return report_error(feed->diagnostics, (Location){.file = feed->path}, "cannot read: %s",
-                        strerror(errno));
+    return report_system_error(feed->diagnostics, (Location){.file = feed->path}, "read it");
 }
 
 bool report_endless_row(const Feed *feed, uint32_t line, bool at_end) {
