@@ -233,8 +233,11 @@ static void on_error(void *context, xmlErrorPtr error) {
     Parser *parser = parser_of(context);
     if (parser->stopped || error->level < XML_ERR_ERROR)
         return;
+    const xmlParserInput *input = parser->xml->input;
     if (error->code == XML_ERR_NO_MEMORY || errno == ENOMEM || !error->message)
         parser->pool.failed = true; // libxml2 often reports that as a fault of the document
+    else if (input && input->cur < input->end && !*input->cur) // taken for the end of the file
+        report(parser->diagnostics, SEVERITY_ERROR, here(parser), "malformed XML: a NUL byte");
     else
         report(parser->diagnostics, SEVERITY_ERROR,
                (Location){.file = parser->path, .line = (uint32_t)error->line},

@@ -248,6 +248,7 @@ class RuleMLTest(CharadeTest):
             ("too long", document(rule(has("a", "x" * 300000), has("b", "y")))),
             ("malformed XML", document(rule(has("a", "x"), has("b", "y")))[:-12]),
             ("malformed XML", document(has("é", "x")).encode("latin-1")),
+            ("NUL byte", document(has("a", "x\0y"))),
             ("not RuleML", "<html/>"),
             ("no rule", document()),
             ("empty", ""),

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
@@ -58,6 +59,15 @@ class DmnTest(CharadeTest):
     def test_learned_systems(self):
         for subject in learned_subjects(self, 60):
             self.check(subject, 6)
+
+    def test_a_modeller_opens_them(self):
+        files = [self.job(subject, 0)[1]["file"] for subject in random_subjects(self, 11)]
+        script = ENGINES.with_name("dmn_modeller.js")
+        results = json.loads(self.execute("node", script, shutil.which("chromium"), *files).stdout)
+        for file, result in zip(files, results, strict=True):
+            root = ElementTree.parse(file).getroot()
+            shapes, rows = len(root.findall("*[@name]")), len(root.findall(".//{*}rule"))
+            self.assertEqual(result, {"shapes": shapes, "rows": rows, "warnings": []})
 
     def test_cycles_too_large_to_unroll(self):
         """Repeating a system's exact rules changes no answer, and makes a cycle a FEEL loop."""

@@ -29,6 +29,9 @@ class SparkTest(CharadeTest):
             "columns": ["row number", *columns.values()],
         }
 
+    def count_loops(self, subject):
+        return self.charade("compile", subject.rules, "--to", "sql").stdout.count("UNION ALL")
+
     def check(self, subjects):
         """Takes the subjects two by two, in the portable dialect and in Spark's own."""
         dialects = [], [], ["--dialect", "spark"], ["--dialect", "spark"]
@@ -71,7 +74,9 @@ class SparkTest(CharadeTest):
         )
         cases = self.write("escapes.csv", "a\n\\\nit's\n${spark.master}\n\\n\n")
         escapes = [load(self, "escapes", rules, cases)] * 4
-        self.check(escapes + list(random_subjects(self, 32)))
+        # Spark takes seconds over each recursive step, so the systems with many are left out.
+        subjects = [each for each in random_subjects(self, 60) if self.count_loops(each) <= 2]
+        self.check(escapes + subjects[:24])
 
     @needs_shared
     def test_learned_systems(self):
