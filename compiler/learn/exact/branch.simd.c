@@ -130,7 +130,7 @@ static void list_candidate(Searcher *searcher, uint32_t length, uint32_t descrip
     *searcher->last = candidate;
     searcher->last = &candidate->next;
     searcher->candidates++;
-    searcher->work += 8 * (words + searcher->trial.block_count);
+    searcher->work += 8 * (4 * words + searcher->trial.block_count);
 }
 
 SIZED bool is_empty(const uint64_t *set, size_t words) {
@@ -214,7 +214,7 @@ SIZED void find_extensions(Searcher *searcher, const Node *parent, uint32_t posi
     }
     node->extension_count = found;
     searcher->work +=
-        (uint64_t)(parent->extension_count - position) * (4 + node->cover.block_count);
+        (uint64_t)(parent->extension_count - position) * (4 + node->cover.block_count + words);
 }
 
 // Finds the conclusions of each extension, and keeps the extensions that have any left open.
@@ -241,7 +241,7 @@ SIZED void extend_sized(Searcher *searcher, const Node *parent, uint32_t positio
         if (group != extension.descriptor / BLOCK_WORDS) {
             group = extension.descriptor / BLOCK_WORDS;
             find_shared(incidence, listed, sampled, group, searcher->shared, words);
-            searcher->work += sampled * words / 4;
+            searcher->work += sampled * words / 2;
         }
         for (size_t word = 0; word < words; word++)
             searcher->closure[word] =

@@ -79,10 +79,12 @@ static void raise_premise(Chooser *chooser, uint32_t min_support, uint32_t max_p
 static void choose_limits(Chooser *chooser) {
     const Options *options = &chooser->task->problem->options;
     const uint32_t floor = chooser->task->lexicon.min_support;
-    if (fits(chooser, floor, options->max_premise ? options->max_premise : NO_LIMIT) ||
-        (options->min_support && options->max_premise))
+    // Coverage goes by growing premises anyway, and keeps the rules few by itself.
+    const bool grows = options->coverage && !options->max_premise;
+    if (!grows && (fits(chooser, floor, options->max_premise ? options->max_premise : NO_LIMIT) ||
+                   (options->min_support && options->max_premise)))
         return;
-    if (options->min_support) {
+    if (options->min_support || grows) {
         raise_premise(chooser, floor, 1);
     } else if (options->max_premise) {
         lower_support(chooser, floor, options->max_premise);
@@ -98,7 +100,7 @@ static void choose_limits(Chooser *chooser) {
 static Budget budget_for(const Task *task) {
     const Options *options = &task->problem->options;
     const int given = (options->min_support > 0) + (options->max_premise > 0);
-    Budget budget = given ? GENEROUS : BROWSABLE;
+    Budget budget = given || options->coverage ? GENEROUS : BROWSABLE;
     // A tall table needs this much just to pair its descriptors.
     budget.work += 1000 * (uint64_t)task->lexicon.count * task->incidence.row_words / BLOCK_WORDS;
     budget.work = given == 2 || __builtin_mul_overflow(budget.work, options->effort, &budget.work)

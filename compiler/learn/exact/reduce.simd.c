@@ -61,7 +61,8 @@ static void apply_theory(Reducer *reducer, const uint64_t *closure, uint64_t *kn
     if (theory->attributes.count == 0)
         return;
     theory_close(theory, reducer->workspace, known, closure);
-    reducer->work += 64 + 4 * ((uint64_t)theory->attributes.count + theory->view.rules.count);
+    reducer->work += 8 * ((uint64_t)bits_count(closure, theory->lexicon->words) +
+                          theory->attributes.count + theory->view.rules.count);
 }
 
 // Chains the background and the settled rules, and stops early once `wanted` is known.
