@@ -162,12 +162,12 @@ void feel_test(Model *model, const Term *term) {
 }
 
 // 1 - 2^(-weight / WEIGHT_PER_HALVING) to five decimals. Some engines have only whole powers, so
-// this takes three terms of the series for a root of it.
+// this takes three terms of the series for a root of it. Some also mistake precedence.
 static void add_certainty(Text *text, const char *weights) {
     enum { ROOT = 256 };
     const long scale = lround(ROOT * WEIGHT_PER_HALVING / M_LN2);
-    text_format(text, "1 - (1 / (1 + max(%s) / %ld + (max(%s) / %ld) ** 2 / 2)) ** %d", weights,
-                scale, weights, scale, ROOT);
+    text_format(text, "1 - ((1 / (1 + ((max(%s) / %ld) * (1 + (max(%s) / %ld))))) ** %d)", weights,
+                scale, weights, 2 * scale, ROOT);
 }
 
 static void add_choice(Model *model, const Node *node, const Row *row) {

@@ -8,7 +8,7 @@ async function open(xml) {
   const { warnings } = await modeller.importXML(xml);
   const shapes = document.querySelectorAll(".djs-shape").length;
   let rows = 0;
-  for (const view of modeller.getViews()) {
+  for (const view of modeller.getViews().filter(({ type }) => type !== "drd")) {
     warnings.push(...(await modeller.open(view)).warnings);
     rows += document.querySelectorAll("td.rule-index:not(.rule-index-placeholder)").length;
   }
