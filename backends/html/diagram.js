@@ -3,7 +3,7 @@
 // Where rules form cycles no such order exists, and every attribute is drawn on both sides.
 
 const MOST_COLUMNS = 6, MOST_CARDS = 24, MOST_VALUES = 20, MOST_ROWS = 36, MOST_LINKS = 600;
-const ROW_HEIGHT = 22, CARD_WIDTH = 214, CARD_GAP = 5, MARGIN = 16, LABEL_LENGTH = 25;
+const ROW_HEIGHT = 22, CARD_WIDTH = 240, CARD_GAP = 5, MARGIN = 16;
 
 const forbidden = { attribute: attributes.length, text: "never" };
 const nameOf = (attribute) => attributes[attribute]?.name ?? "never";
@@ -143,7 +143,6 @@ function drawRow(row, card) {
     for (const path of paths) path.classList.toggle("traced", on);
   };
   const choose = () => showRules(row.title, (rule) => rule.kind !== "axiom" && row.selects(rule));
-  const letters = [...row.label];
   const description = `${counted(row.rules.size, "rule")} ${row.title}`;
   return draw("g", {
     class: row !== card.head ? "value" : card.column ? "head" : "input",
@@ -158,9 +157,18 @@ function drawRow(row, card) {
   },
     draw("title", {}, description),
     draw("rect", { width: CARD_WIDTH, height: ROW_HEIGHT - 1, rx: 4 }),
-    draw("text", { x: 8, y: ROW_HEIGHT / 2 },
-      letters.length > LABEL_LENGTH ? `${letters.slice(0, LABEL_LENGTH - 1).join("")}…` : row.label),
+    draw("text", { class: "label", x: 8, y: ROW_HEIGHT / 2 }, row.label),
     draw("text", { class: "tally", x: CARD_WIDTH - 7, y: ROW_HEIGHT / 2 }, figure(row.rules.size)));
+}
+
+// Shortens the labels that would run into their tally. Measuring all first keeps it to one layout.
+function fitLabels() {
+  const shares = [...document.querySelectorAll("#diagram .label")].map((label) =>
+    [label, (CARD_WIDTH - 24 - label.nextSibling.getComputedTextLength()) / label.getComputedTextLength()]);
+  for (const [label, share] of shares) {
+    const letters = [...label.textContent];
+    if (share < 1) label.textContent = `${letters.slice(0, share * letters.length - 1).join("")}…`;
+  }
 }
 
 function showDiagram() {
@@ -181,9 +189,10 @@ function showDiagram() {
   },
     links.map((link) => drawLink(link, heaviest, gap, height - MARGIN / 2)),
     cards.map((card) => rowsOf(card).map((row) => drawRow(row, card)))));
+  fitLabels();
   fill($("#chain-hint"), {}, [
     depths ? "Rules lead from left to right. " :
-      "The rules chain in cycles or at length, so premises are on the left and conclusions on the right. ",
+      "The chains are circular or long: premises are on the left, conclusions on the right. ",
     "Numbers and line widths count rules. ",
     (found.omitted || links.length === MOST_LINKS) && "Only the busiest rows and lines are drawn. ",
     make("span", { class: "on-screen" }, "Choose a row to list its rules."),
