@@ -4,12 +4,18 @@ import csv
 import io
 import os
 import re
+import shutil
+import unittest
 
 from harness import SHARED, CharadeTest, needs_shared
 from systems import CLASSIFIER, CLINIC, ODD
 
 STRICT = ["-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-pedantic", "-Werror"]
 CORTEX_M0 = ["arm-none-eabi-gcc", "-mcpu=cortex-m0", "-mthumb", "-ffreestanding", "-std=c99"]
+
+
+def needs(program):
+    return unittest.skipUnless(shutil.which(program), f"{program} is not installed")
 
 
 class GeneratedC(CharadeTest):
@@ -30,6 +36,7 @@ class GeneratedC(CharadeTest):
         self.assertEqual(filtered.splitlines()[0], expected.splitlines()[0])
         self.assertEqual(without_prose(filtered), without_prose(expected))
 
+    @needs("arm-none-eabi-gcc")
     def test_links_for_a_cortex_m0_with_no_c_library_and_no_variables(self):
         sources = [self.compile(CLASSIFIER, "pump"), self.compile(CLINIC, "clinic")]
         link = ["-nostdlib", "-Wl,-e,pump_run", "-lgcc", "-o", "firmware"]
@@ -39,9 +46,10 @@ class GeneratedC(CharadeTest):
             for line in self.execute("arm-none-eabi-nm", f"{stem}.o").stdout.splitlines():
                 self.assertRegex(line, rf" [TtRr] ({stem}_|factors)| U __(aeabi|gnu)_(?!mem)")
 
+    @needs("g++")
     def test_two_models_serve_one_cpp_program(self):
         sources = [self.compile(CLASSIFIER, "pump"), self.compile(CLINIC, "b", "--prefix", "farm")]
-        self.execute("clang", "-std=c99", *STRICT, "-DFARM_WITH_NAMES", "-c", *sources)
+        self.execute("gcc", "-std=c99", *STRICT, "-DFARM_WITH_NAMES", "-c", *sources)
         self.write(
             "main.cpp",
             r"""
@@ -74,14 +82,13 @@ class GeneratedC(CharadeTest):
 
     def test_odd_systems_build_cleanly_and_agree(self):
         compiler = {"CC": " ".join(["gcc -std=c99 -O0", *STRICT])}
+        other = shutil.which("clang") or "gcc"
         for name, rules in ODD.items():
             with self.subTest(name):
                 path = self.write("odd.charade", rules)
                 self.charade("verify", path, "--to", "c", env=os.environ | compiler)
                 source = self.charade("compile", path, "--to", "c", "--main").stdout
-                self.execute(
-                    "clang", "-std=c99", *STRICT, "-fsyntax-only", "-xc", "-", stdin=source
-                )
+                self.execute(other, "-std=c99", *STRICT, "-fsyntax-only", "-xc", "-", stdin=source)
 
     def test_a_classifier_too_large_for_masks_gets_the_general_engine(self):
         rules = "attribute n: number\nattribute g: a | b | c\ngoal g\n" + "".join(
@@ -131,6 +138,7 @@ class GeneratedC(CharadeTest):
         self.assertIn("row 2: warning: 'hot' is no value of 'heat'", warnings)
 
     @needs_shared
+    @needs("arm-none-eabi-gcc")
     def test_an_iris_model_fits_in_two_kilobytes(self):
         self.charade("learn", SHARED / "data" / "iris.csv", "--goal", "class", "-o", "iris.c")
         self.execute(*CORTEX_M0, "-Os", "-c", "iris.c")

@@ -1,4 +1,5 @@
 // The compiled C and the real CLIPS against the engine, on seeded random systems and cases.
+#include "compiler/process.h"
 #include "compiler/verify/probes.h"
 #include "compiler/verify/verify.h"
 #include "support/number.h"
@@ -79,7 +80,7 @@ static void random_classifier(Random *random, RuleSystem *system) {
 }
 
 static void try_random_systems(const char *target, uint32_t first_seed, uint32_t count) {
-    for (uint32_t seed = first_seed; seed < first_seed + count * COUNT_OF(kinds); seed++) {
+    for (uint32_t seed = first_seed; seed < first_seed + count; seed++) {
         RuleSystem system = {0};
         const unsigned kind = kinds[seed % COUNT_OF(kinds)];
         if (kind == CLASSIFIER)
@@ -91,32 +92,46 @@ static void try_random_systems(const char *target, uint32_t first_seed, uint32_t
     }
 }
 
+static void skip_without(const char *program) {
+    Text output = {0};
+    const Program probe = {(const char *[]){program, "--version", NULL}, NULL, 60};
+    const bool present = process_run(&probe, NULL, &output, &(Diagnostics){0});
+    text_free(&output);
+    if (!present) {
+        print_message("skipped: %s is not installed\n", program);
+        skip();
+    }
+}
+
 static void gcc_agrees(void **state) {
     (void)state;
     setenv("CC", "gcc -std=c99 -O2" STRICT, 1);
-    try_random_systems("c", 0, seed_count(1));
+    try_random_systems("c", 0, seed_count(8));
 }
 
 static void clang_agrees(void **state) {
     (void)state;
+    skip_without("clang");
     setenv("CC", "clang -std=c99 -O0 -fsanitize=undefined -fsanitize-trap=all" STRICT, 1);
-    try_random_systems("c", 10000, seed_count(1));
+    try_random_systems("c", 10000, seed_count(4));
 }
 
 // Firmware cannot run here, so it is only linked, with no C library, before the C++ build.
 static void cpp_agrees_and_firmware_links(void **state) {
     (void)state;
+    skip_without("g++");
+    skip_without("arm-none-eabi-gcc");
     setenv("CC",
            "sh -c 'arm-none-eabi-gcc -mcpu=cortex-m0 -mthumb -std=c99 -Os -ffreestanding" STRICT
            " model.c -nostdlib -Wl,-e,model_run -lgcc && g++ -x c++ -std=c++11" STRICT
            " \"$@\"' sh -O0",
            1);
-    try_random_systems("c", 20000, seed_count(1));
+    try_random_systems("c", 20004, seed_count(4));
 }
 
 static void clips_agrees(void **state) {
     (void)state;
-    try_random_systems("clips", 30000, seed_count(3));
+    try_random_systems("clips", 30000, seed_count(16));
 }
 
 int main(void) {
