@@ -161,13 +161,13 @@ void feel_test(Model *model, const Term *term) {
     }
 }
 
-// 1 - 2^(-weight / WEIGHT_PER_HALVING) to five decimals. Some engines have only whole powers, so
-// this takes three terms of the series for a root of it. Some also mistake precedence.
+// 1 - 2^(-weight / WEIGHT_PER_HALVING) to five decimals, from exp(-x) = (1 + x / n)^-n for a large
+// n. Some engines have only small whole powers, and mistake the precedence of operators.
 static void add_certainty(Text *text, const char *weights) {
-    enum { ROOT = 256 };
-    const long scale = lround(ROOT * WEIGHT_PER_HALVING / M_LN2);
-    text_format(text, "1 - ((1 / (1 + ((max(%s) / %ld) * (1 + (max(%s) / %ld))))) ** %d)", weights,
-                scale, weights, 2 * scale, ROOT);
+    enum { POWER = 40 };
+    const long scale = lround(POWER * POWER * POWER * WEIGHT_PER_HALVING / M_LN2);
+    text_format(text, "1 - ((((%1$ld / (%1$ld + max(%2$s))) ** %3$d) ** %3$d) ** %3$d)", scale,
+                weights, POWER);
 }
 
 static void add_choice(Model *model, const Node *node, const Row *row) {

@@ -11,7 +11,7 @@ static const char reserved_words[] =
     "and between else every external false for function if in instance not null of or return "
     "satisfies some then true item partial append concatenate contains count date defined duration "
     "flatten format formatDate formatDateTime formatTime max mean min remove reverse setTimezone "
-    "sum time union pass raised flags settled";
+    "sum time union pass raised flags settled TRUE True FALSE False";
 
 typedef struct Linker {
     Model *model;
@@ -115,6 +115,7 @@ static void name_all(Model *model) {
     Mangler mangler = {.pool = &flow->pool, .letters = LETTERS_KEPT, .separator = '_'};
     mangle_reserve(&mangler, reserved_words);
     const char **names = name_attributes(model, &mangler);
+    mangle_reserve(&mangler, "values"); // dmn-eval-js never evaluates a decision of this name
     for (uint32_t i = 0; names && i < flow->plan.outputs.count; i++) {
         const FlowOutput *output = &flow->outputs[i];
         const uint32_t attribute = flow->plan.outputs.items[i];
