@@ -76,7 +76,7 @@ static bool deal_folds(const Trial *trial) {
         trial->rows[place] = example;
         next[actual_class(trial, first, example) + 1]++;
     }
-    for (uint32_t class = 0; class < classes; class ++)
+    for (uint32_t class = 0; class < classes; class += 1)
         next[class + 1] += next[class];
     if (next[classes] < evaluation->folds)
         return report_error(

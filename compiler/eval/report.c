@@ -36,7 +36,7 @@ static ClassFigures class_figures(const Confusion *confusion, uint32_t class) {
 static Figures overall_figures(const Confusion *confusion) {
     Figures figures = {0};
     double recalls = 0, present = 0;
-    for (uint32_t class = 0; class < confusion->classes.count; class ++) {
+    for (uint32_t class = 0; class < confusion->classes.count; class += 1) {
         const ClassFigures own = class_figures(confusion, class);
         figures.examples += own.examples;
         figures.correct += own.correct;
@@ -90,7 +90,7 @@ static void add_percent(Text *text, double share) {
 static void add_class_table(Text *text, const Confusion *confusion, int width) {
     text_format(text, "\n    %-*s%11s%11s%11s%11s\n", width, "class", "examples", "precision",
                 "recall", "F1");
-    for (uint32_t class = 0; class < confusion->classes.count; class ++) {
+    for (uint32_t class = 0; class < confusion->classes.count; class += 1) {
         const ClassFigures figures = class_figures(confusion, class);
         add_label(text, confusion, class, width);
         text_format(text, "%11u", figures.examples);
@@ -202,7 +202,7 @@ static json_t *json_with(json_t *array, json_t *item) {
 static json_t *goal_as_json(const Confusion *confusion, const RuleSystem *system) {
     const uint32_t count = confusion->classes.count;
     json_t *classes = json_array(), *matrix = json_array();
-    for (uint32_t class = 0; class < count; class ++) {
+    for (uint32_t class = 0; class < count; class += 1) {
         const ClassFigures own = class_figures(confusion, class);
         const uint32_t *answers = confusion_row(confusion, class);
         classes = json_with(classes, json_pack("{ss si si si si so so so}", "name",

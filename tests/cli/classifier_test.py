@@ -4,11 +4,14 @@ import csv
 import itertools
 import json
 import operator
+import os
 import random
 import re
+from pathlib import Path
 
-from harness import SHARED, CharadeTest, needs_shared
+from harness import CHARADE, SHARED, CharadeTest, needs_shared
 
+RICH_LANGUAGE_WITH_GOALS = 1 + 2 + 16 + 128  # RandomFeature bits
 COMPARISONS = {
     "=": operator.eq,
     "!=": operator.ne,
@@ -395,6 +398,26 @@ class LanguageTest(ClassifierTest):
         self.rules_for("structure a, b, c, d -> class -> cure", rows)
         answers = self.answers("model.charade", "data.csv")
         self.assertEqual([a["cure"] for a in answers], [row["cure"] for row in rows])
+
+    def test_random_languages(self):
+        """Rich kinds, hostile names and structure: the claims hold, and all kernels agree."""
+        generator = Path(CHARADE).parent / "tests" / "random_system"
+        learned = 0
+        for seed in range(int(os.environ.get("CHARADE_SEEDS", 30))):
+            self.execute(generator, seed, ".", RICH_LANGUAGE_WITH_GOALS)
+            source = (self.folder / "system.charade").read_text()
+            if seed % 2:
+                source = re.sub(r"^rule .*", "", source, flags=re.MULTILINE)
+            self.write("in.charade", f'{source}\nexamples "cases.csv"\n')
+            command = ["learn", "in.charade", "--size", ("large", "medium", "small")[seed % 3]]
+            result = self.charade(*command, status=None)
+            if result.returncode:
+                self.assertRegex(result.stderr, "is a number, and rules|no example has a value")
+                continue
+            learned += 1
+            self.assertEqual(self.charade(*command, "--kernel", "portable").stdout, result.stdout)
+            self.charade("check", self.write("model.charade", result.stdout), "cases.csv")
+        self.assertGreater(learned, 5)
 
 
 @needs_shared

@@ -39,6 +39,7 @@ static Tuning choose_tuning(const Dataset *data, uint32_t max_rules) {
                     .max_terms =
                         options->max_premise ? smaller(options->max_premise, MAX_TERMS) : MAX_TERMS,
                     .max_rules = max_rules,
+                    .thorough = cells < 40000,
                     .patience = size->patience + (uint32_t)fmin(6, 40000 / cells)};
 }
 
@@ -91,7 +92,7 @@ static bool meets_controls(const Dataset *data, const Rule *rule) {
     const Options *options = data->task->options;
     const Class *class = data->classes.items;
     while (class->value != rule->conclusions->value)
-        class ++;
+        class += 1;
     return !rule->premise_count || (rule->covers >= options->min_support &&
                                     rule->correct >= options->class_share * class->examples - 1e-9);
 }

@@ -164,14 +164,14 @@ static double find_budget(const Model *model) {
     double cost = 0;
     LIST_FOR_EACH (const Vote, vote, &model->votes)
         cost += premise_cost(&vote->premise);
-    if (cost > 2 * LONGEST)
+    if (cost > 5 * LONGEST)
         return 0;
     uint32_t errors = 0;
     for (uint32_t k = 0; k < data->classes.count; k++)
         for (uint32_t row = data->classes.items[k].first; row < data->classes.items[k].end; row++)
             errors += !model_wins(model, k, row, 0);
     // A model with room for many conditions has had its chance to fit.
-    if (errors * fmax(25, cost) > data->row_count)
+    if (errors * fmax(25, cost) > data->row_count || (errors && cost > 2 * LONGEST))
         return 0;
     // Being right on every row is worth a few more conditions.
     return fmin(fmin(errors ? 1.5 * cost + 4 : cost + 0.5, LONGEST), convincing_cost(data));
@@ -258,6 +258,10 @@ static bool search(Model *model, Searcher *const *searchers, Effort effort) {
 
 bool try_evident_definition(Model *model, Searcher *const *searchers) {
     const Effort effort = {.budget = EVIDENT, .least_progress = 3};
+    // Measurements are too seldom free of noise to repay a look in advance.
+    LIST_FOR_EACH (const Feature, feature, &model->data->features)
+        if (feature->numbers)
+            return true;
     return convincing_cost(model->data) < 4 * EVIDENT || search(model, searchers, effort);
 }
 

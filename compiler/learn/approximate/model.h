@@ -15,12 +15,14 @@ typedef struct Tuning {
     double spare_margin;  // a vote goes if its rows would still be won by this much
     double grain;         // a row that matters less than this may be sampled
     uint32_t max_terms, max_rules;
+    bool thorough;     // every vote is revised every time
     uint32_t patience; // failed searches for a class before it rests
 } Tuning;
 
 typedef struct Vote {
     uint32_t class;
     uint32_t serial; // in order of adoption
+    bool settled;    // its last revision changed nothing, so the next is skipped
     Premise premise;
     double weight;
     double worth; // how much it lowered the objective when last fitted, its price paid

@@ -2,7 +2,6 @@
 #include "compiler/learn/approximate/search.h"
 
 #include "support/bits.h"
-#include "support/random.h"
 
 #include <string.h>
 
@@ -144,7 +143,7 @@ static Query sample_residuals(Searcher *searcher, const Attempt *attempt) {
         if (attempt->conclusions[row] >= data->task->options->coverage)
             workspace->values[row] = 0;
     Sieve sieve = searcher_sieve(searcher, attempt, 1);
-    sieve.grain = (float)fmax(sieve.unit, fmin(sieve.grain * 1, total / 512));
+    sieve.grain = (float)fmax(sieve.unit, fmin(sieve.grain, total / 512));
     KERNEL_PICK(data->kernel, sift_rows)
     (&searcher->sample, &workspace->shares, workspace->values, &sieve);
     return searcher_query(searcher, attempt->class, sieve.unit);
@@ -187,6 +186,7 @@ void propose_vote(Searcher *searcher, const Attempt *attempt, Vote *vote) {
     query.no_sets = attempt->searches == 0;
     grow_premise(searcher, attempt->failures - (wide && attempt->failures), query, &vote->premise);
     keep_best_prefix(searcher, vote);
-    if (vote->premise.count && vote->weight > 0)
+    // Revision seldom makes up for more than two conditions.
+    if (vote->weight > 0 && vote->worth > -2 * searcher->model->price)
         revise_vote(searcher, attempt, vote, NULL);
 }

@@ -128,34 +128,42 @@ static void run_revision(const Trainer *trainer, Searcher *searcher, Job *job) {
 
 static void take_revision(Model *model, Job *job) {
     Vote *original = &model->votes.items[job->revised], refitted = *original;
-    model_weigh(model, &model->workspace, &refitted, original);
-    if (job->changed && !has_twin(model, &job->vote, job->revised)) {
-        model_weigh(model, &model->workspace, &job->vote, original);
-        if (job->vote.worth > refitted.worth) {
-            model_replace(model, job->revised, &job->vote);
-            return;
-        }
+    original->settled = !job->changed;
+    if (!job->changed) {
+        original->worth = job->vote.worth;
+        return;
     }
-    model_set_weight(model, original, refitted.weight);
-    original->worth = refitted.worth;
+    model_weigh(model, &model->workspace, &refitted, original);
+    model_weigh(model, &model->workspace, &job->vote, original);
+    if (job->vote.worth > refitted.worth && !has_twin(model, &job->vote, job->revised))
+        model_replace(model, job->revised, &job->vote);
+}
+
+static void revise_batch(Trainer *trainer, uint32_t count) {
+#pragma omp parallel for schedule(dynamic) num_threads(model_threads(trainer->model))
+    for (uint32_t i = 0; i < count; i++)
+        run_revision(trainer, trainer->searchers[omp_get_thread_num()], &trainer->jobs[i]);
+    for (uint32_t i = 0; i < count; i++)
+        take_revision(trainer->model, &trainer->jobs[i]);
 }
 
 static void revise_all(Trainer *trainer) {
     Model *model = trainer->model;
     // Rules of one class are each revised in ignorance of the others' changes, so few go together.
     const uint32_t batch = (uint32_t)clamp(model->votes.count / 8.0, 1, BATCH / 2.0) * 2;
-    for (uint32_t first = 0; first < model->votes.count; first += batch) {
-        const uint32_t count = smaller(batch, model->votes.count - first);
-        for (uint32_t i = 0; i < count; i++) {
-            trainer->jobs[i].revised = first + i;
-            trainer->jobs[i].attempt = (Attempt){.class = model->votes.items[first + i].class,
-                                                 .salt = (uint32_t)random_bits(&trainer->random)};
+    for (uint32_t next = 0; next < model->votes.count;) {
+        uint32_t count = 0;
+        for (; next < model->votes.count && count < batch; next++) {
+            Vote *vote = &model->votes.items[next];
+            if (!vote->settled || model->tuning.thorough) {
+                Job *job = &trainer->jobs[count++];
+                job->revised = next;
+                job->attempt = (Attempt){.class = vote->class,
+                                         .salt = (uint32_t)random_bits(&trainer->random)};
+            }
+            vote->settled = false;
         }
-#pragma omp parallel for schedule(dynamic) num_threads(model_threads(model))
-        for (uint32_t i = 0; i < count; i++)
-            run_revision(trainer, trainer->searchers[omp_get_thread_num()], &trainer->jobs[i]);
-        for (uint32_t i = 0; i < count; i++)
-            take_revision(model, &trainer->jobs[i]);
+        revise_batch(trainer, count);
     }
 }
 
@@ -182,7 +190,7 @@ static void consolidate(Trainer *trainer) {
     prune_votes(trainer->model);
 }
 
-// Adds rules until no class finds one, consolidating whenever the model has grown by half.
+// Adds rules until no class finds one, consolidating whenever the model has grown by two thirds.
 static bool grow(Trainer *trainer, uint32_t cycle) {
     Model *model = trainer->model;
     const uint32_t classes = model->data->classes.count;
