@@ -123,7 +123,7 @@ void check_rule(Checker *checker, const Statement *statement) {
     ok &= check_count(checker, &syntax->correct, &rule.correct);
     if (ok) {
         rule.premise = checker->conditions.items;
-        rule.conclusions = rule.premise + rule.premise_count;
+        rule.conclusions = rule.conclusion_count ? rule.premise + rule.premise_count : NULL;
         add_checked_rule(checker->system, &rule, checker->diagnostics);
     }
 }

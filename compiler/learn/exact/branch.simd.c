@@ -182,6 +182,7 @@ static void list_own_hits(Searcher *searcher, uint32_t length, uint32_t descript
             any = true;
         else
             bits_remove(searcher->hits, hit);
+        searcher->work += 8;
     }
     if (any)
         list_candidate(searcher, length + 1, descriptor, row_count, is_exact);
@@ -208,13 +209,12 @@ SIZED void find_extensions(Searcher *searcher, const Node *parent, uint32_t posi
         }
         // What is too rare to join the premise is too rare to be concluded from it.
         own[sibling.descriptor / 64] &= ~((uint64_t)is_rare << sibling.descriptor % 64);
-        memcpy(node->open + found * words, parent->open + i * words, words * sizeof *own);
-        node->extensions[found] = (Extension){sibling.descriptor, rows};
+        node->extensions[found] = (Extension){sibling.descriptor, rows, i};
         found += (uint32_t)!is_rare & (rows != node->rows) & (rows != sibling.rows);
     }
     node->extension_count = found;
     searcher->work +=
-        (uint64_t)(parent->extension_count - position) * (4 + node->cover.block_count + words);
+        (uint64_t)(parent->extension_count - position) * (4 + node->cover.block_count);
 }
 
 // Finds the conclusions of each extension, and keeps the extensions that have any left open.
@@ -230,7 +230,8 @@ SIZED void extend_sized(Searcher *searcher, const Node *parent, uint32_t positio
         const uint64_t *column = incidence_column(incidence, extension.descriptor);
         uint64_t *open = node->open + kept * words;
         for (size_t word = 0; word < words; word++)
-            open[word] = node->open[i * words + word] & searcher->pending[word];
+            open[word] = parent->open[extension.sibling * words + word] & searcher->pending[word];
+        searcher->work += words;
         if (is_empty(open, words) || !all_needed(searcher, length, column, NULL))
             continue;
         if (group == NO_INDEX) {
@@ -343,7 +344,7 @@ void KERNEL_NAME(search_root)(Searcher *searcher) {
             list_candidate(searcher, 1, descriptor, rows, false);
         // No count of rows equals NO_INDEX, so a modifier alone never makes a pair look unfree.
         root->extensions[root->extension_count] =
-            (Extension){descriptor, is_modifier ? NO_INDEX : rows};
+            (Extension){descriptor, .rows = is_modifier ? NO_INDEX : rows};
         root->extension_count += !is_empty(open, words);
     }
 }

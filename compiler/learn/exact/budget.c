@@ -4,9 +4,11 @@
 
 #include "support/limits.h"
 
-// With no limit given the aim is a system that a person can still browse, in about a second. With
-// one given, the other is imposed only to keep off a runaway.
+// With no limit given the aim is a system that a person can still browse, in about a second, or
+// with --coverage one that reaches the examples. With one limit given, the other is imposed only to
+// keep off a runaway.
 static const Budget BROWSABLE = {300000000, 100000, 2500};
+static const Budget COVERING = {3000000000, 2000000, 500000};
 static const Budget GENEROUS = {20000000000, 2000000, 500000};
 
 enum { FIRST_PREMISE_LIMIT = 3 };
@@ -100,7 +102,7 @@ static void choose_limits(Chooser *chooser) {
 static Budget budget_for(const Task *task) {
     const Options *options = &task->problem->options;
     const int given = (options->min_support > 0) + (options->max_premise > 0);
-    Budget budget = given || options->coverage ? GENEROUS : BROWSABLE;
+    Budget budget = given ? GENEROUS : options->coverage ? COVERING : BROWSABLE;
     // A tall table needs this much just to pair its descriptors.
     budget.work += 1000 * (uint64_t)task->lexicon.count * task->incidence.row_words / BLOCK_WORDS;
     budget.work = given == 2 || __builtin_mul_overflow(budget.work, options->effort, &budget.work)

@@ -14,7 +14,8 @@ typedef struct RowSet {
 // A premise that is worth extending: its parent's, and one more descriptor.
 typedef struct Extension {
     uint32_t descriptor;
-    uint32_t rows; // that it covers
+    uint32_t rows;    // that it covers
+    uint32_t sibling; // the parent's extension with the same descriptor
 } Extension;
 
 // One premise on the path from the root, and the extensions found for it.
