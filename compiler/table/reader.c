@@ -238,11 +238,10 @@ bool table_mark_fields(Table *table, bool strict) {
         if (goal)
             goal->holds_labels = true;
     }
-    for (uint32_t i = 0; i < table->fields.count; i++) {
-        Field *field = &table->fields.items[i];
-        field->ignored = table->fields.items[columns.first_alike[i]].ignored ||
+    const uint32_t *alike = columns.first_alike;
+    LIST_FOR_EACH (Field, field, &table->fields)
+        field->ignored = table->fields.items[*alike++].ignored ||
                          (!*field->name && field->attribute == NO_INDEX);
-    }
     return check_duplicates(table);
 }
 
