@@ -65,6 +65,7 @@ class Allocations(FaultTest):
             "LD_PRELOAD": str(BUILT / "libfailing_malloc.so"),
             "ASAN_OPTIONS": f"verify_asan_link_order=0:detect_leaks={leaks:d}",
             "FAIL_ALLOCATION": str(position),
+            "LC_ALL": "C",  # setlocale leaks when it cannot load another
         }
         result = self.execute(*command, status=None, env=environment, errors="replace")
         files = self.snapshot()
