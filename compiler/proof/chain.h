@@ -53,7 +53,7 @@ bool chain_open(Chain *chain, const Logic *logic, RuleFilter *wanted, Pool *pool
 bool chain_open_like(Chain *chain, const Chain *model, Pool *pool);
 // From now on `held` lists every fact that holds, not only those that the rules read.
 void chain_watch_all(Chain *chain);
-void chain_strike_rule(Chain *chain, uint32_t rule, bool struck);
+void chain_strike_rule(Chain *chain, uint32_t index, bool struck);
 // Forgets everything, and assumes these facts.
 void chain_start(Chain *chain, const uint32_t *facts, uint32_t count);
 void chain_assume(Chain *chain, uint32_t fact);
@@ -63,9 +63,9 @@ void chain_example(Chain *chain, const Examples *examples, uint32_t row);
 // Chains to a fixed point or until `target` holds, and says whether it does. It may be NO_INDEX.
 bool chain_run(Chain *chain, uint32_t target);
 
-bool chain_holds(const Chain *chain, uint32_t fact);
+bool chain_holds(const Chain *chain, uint32_t index);
 // Whether the fact cannot hold, given what is known.
-bool chain_excludes(const Chain *chain, uint32_t fact);
+bool chain_excludes(const Chain *chain, uint32_t index);
 // These fill `rules`, which has room for every rule, with those that led to what is known of an
 // attribute, or to the first clash, the last to fire first.
 void chain_trace(Chain *chain, uint32_t attribute, IndexList *rules);

@@ -42,6 +42,14 @@ bool lookalikes_differ(const Lookalikes *found, uint32_t row, uint32_t other, ui
            !datum_within(attribute_at(found->system, goal), two, one);
 }
 
+uint32_t lookalikes_uncut(const Lookalikes *found, uint32_t row, uint32_t other) {
+    LIST_FOR_EACH (const uint32_t, input, &found->inputs)
+        if (examples_datum(found->examples, row, *input).number !=
+            examples_datum(found->examples, other, *input).number)
+            return *input;
+    return NO_INDEX;
+}
+
 uint32_t lookalikes_fuller(const Lookalikes *found, uint32_t row, uint32_t goal) {
     for (uint32_t other = 0; other < found->examples->count; other++)
         if (lookalikes_differ(found, row, other, goal) && is_included(found, row, other))

@@ -16,5 +16,7 @@ typedef struct Lookalikes {
 bool lookalikes_find(Lookalikes *found, const Problem *problem, const IndexList *goals, Pool *pool);
 // Whether both examples give the goal, and they disagree.
 bool lookalikes_differ(const Lookalikes *found, uint32_t row, uint32_t other, uint32_t goal);
+// Of two twins, the first number that differs, though no cut parts them; or NO_INDEX.
+uint32_t lookalikes_uncut(const Lookalikes *found, uint32_t row, uint32_t other);
 // An example that disagrees on the goal and has every value that this one has, or NO_INDEX.
 uint32_t lookalikes_fuller(const Lookalikes *found, uint32_t row, uint32_t goal);

@@ -13,7 +13,7 @@ typedef struct Probe {
 } Probe;
 
 // Comes first. The chain is left at the end of the run, with any clash that the premise leads to.
-void probe_rule(Probe *probe, uint32_t rule);
+void probe_rule(Probe *probe, uint32_t index);
 // If the premise derives the conclusion without it, strikes it out and is true.
 bool probe_conclusion(Probe *probe, const Implication *rule, uint32_t conclusion);
 bool probe_condition(Probe *probe, const Implication *rule, uint32_t condition);

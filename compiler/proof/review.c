@@ -145,9 +145,8 @@ static void summarise_twins(Reviewer *reviewer, Diagnostics *diagnostics) {
     word_example(reviewer, pair, row);
     text_add(pair, " and ");
     word_example(reviewer, pair, found->twin[row]);
-    report_summary(diagnostics,
-                   "%u examples are described alike but differ on a goal, such as %s; an "
-                   "attribute that tells them apart is missing",
+    word_likeness(reviewer, pair, row, found->twin[row]);
+    report_summary(diagnostics, "%u examples look like another with a different goal value: %s",
                    found->twin_count, text_string(pair));
 }
 

@@ -97,6 +97,21 @@ void word_example(const Reviewer *reviewer, Text *text, uint32_t row) {
         text_format(text, "example %u", row + 1);
 }
 
+void word_likeness(const Reviewer *reviewer, Text *text, uint32_t row, uint32_t twin) {
+    const uint32_t uncut = lookalikes_uncut(&reviewer->lookalikes, row, twin);
+    if (uncut == NO_INDEX) {
+        text_add(text, " are described alike; add an attribute that tells them apart");
+        return;
+    }
+    const Attribute *attribute = attribute_at(reviewer->system, uncut);
+    const double one = examples_datum(reviewer->examples, row, uncut).number;
+    const double other = examples_datum(reviewer->examples, twin, uncut).number;
+    text_add(text, " fall between the same cuts; add one, such as on ");
+    phrase_name(text, attribute->name);
+    text_format(text, " between %s and %s", attribute_number_text(attribute, fmin(one, other)).text,
+                attribute_number_text(attribute, fmax(one, other)).text);
+}
+
 void word_datum(const Reviewer *reviewer, Text *text, uint32_t attribute, Datum datum) {
     const Condition equal = {attribute, OP_EQUAL, datum.value, {.number = datum.number}};
     phrase_condition(text, reviewer->system, &equal);

@@ -51,6 +51,8 @@ void word_rule(const Reviewer *reviewer, Text *text, uint32_t rule);
 void word_rules(const Reviewer *reviewer, Text *text, const IndexList *rules);
 // Its name, or else "file:line".
 void word_example(const Reviewer *reviewer, Text *text, uint32_t row);
+// Why two twins are alike, and what would tell them apart.
+void word_likeness(const Reviewer *reviewer, Text *text, uint32_t row, uint32_t twin);
 // "a = v"
 void word_datum(const Reviewer *reviewer, Text *text, uint32_t attribute, Datum datum);
 

@@ -152,7 +152,7 @@ static void explain(Grader *grader, uint32_t row, uint32_t goal) {
     if (twin != NO_INDEX && lookalikes_differ(&reviewer->lookalikes, row, twin, goal)) {
         text_add(text, "it and ");
         word_rival(reviewer, text, twin, goal);
-        text_add(text, " are described alike; add an attribute that tells them apart");
+        word_likeness(reviewer, text, row, twin);
     } else if (!word_gap(grader, text, row, goal)) {
         word_outcome(grader, text, goal);
         if (!reviewer->trace.count)

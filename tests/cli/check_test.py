@@ -263,14 +263,24 @@ class UnclassifiedTest(CheckCase):
             "t.csv:4 (class = p): it and t.csv:5 (class = q) are described alike", summary
         )
 
+    def test_numbers_that_no_cut_parts_ask_for_a_cut(self):
+        self.write(
+            "t.charade",
+            "attribute n: number cuts 5\nattribute c: p | q\ngoal c\n"
+            "example n = 5, c = p\nexample n = 7.5, c = p\nexample n = 6, c = q\n",
+        )
+        summary = self.charade("learn", "t.charade", "--method", "exact").stderr
+        self.assertIn("unclassified: 2 of 3", summary)
+        self.assertIn("the same cuts; add one, such as on n between 6 and 7.5", summary)
+
     def test_the_summary_is_bounded_and_still_finds_late_twins(self):
         rows = [f"{i},{'pq'[i * 7919 % 10007 % 5 == 0]}" for i in range(3000)]
         self.write("t.csv", "\n".join(["n,class", *rows, "3000,p", "3000,q"]))
         for method in ["exact", "approximate"]:
             summary = self.charade("learn", "t.csv", "--goal", "class", "--method", method).stderr
             self.assertLess(len(summary.splitlines()), 15)
-        self.assertIn("2 examples are described alike", summary)
-        self.assertIn("t.csv:3002 and t.csv:3003", summary)
+        self.assertIn("2 examples look like another", summary)
+        self.assertIn("t.csv:3002 and t.csv:3003 are described alike", summary)
 
 
 class BoundsTest(CheckCase):
@@ -289,6 +299,15 @@ class BoundsTest(CheckCase):
         self.review(source, flags=["--effort", "3"])
         survey = self.surveys["conflicts"]
         self.assertEqual((survey["search"], survey["count"]), ("whole", 100))
+
+    def test_threads_do_not_change_the_findings(self):
+        names = [f"x{i}" for i in range(33)]
+        source = "".join(f"attribute {name}: boolean\n" for name in [*names, "y"])
+        for i, premise in enumerate(itertools.combinations(names, 3)):
+            source += f"rule if {' and '.join(premise[: 3 - (i % 900 == 0)])} then y\n"
+        found = self.review(source, flags=["--threads", "1"])
+        self.assertGreater(len(found["redundant_rules"]), 100)
+        self.assertEqual(self.review(source, flags=["--threads", "3"]), found)
 
     def test_a_cut_proof_is_not_passed_off_as_one(self):
         values = [f"v{i}" for i in range(20001)]

@@ -181,10 +181,14 @@ static void what_is_learned_passes_check(void **state) {
         make_language(&problem, &random, random_below(&random, 4));
         if (problem.system.goals.count && one_in(&random, 4))
             set_option(&problem, "coverage", one_in(&random, 2) ? "1" : "2");
+        // An expert's rule that the examples bear out, where there would have been an axiom.
+        const bool has_expert = problem.system.rules.count && one_in(&random, 3);
+        if (has_expert)
+            problem.system.rules.items[0].kind = RULE_EXACT;
         if (problem.examples.count) {
             assert_true(learn(&problem, &(Diagnostics){0}));
-            const unsigned expected =
-                CLAIM_SOUND | CLAIM_MINIMAL | (problem.options.coverage ? 0U : CLAIM_COMPLETE);
+            const unsigned expected = CLAIM_SOUND | (has_expert ? 0U : CLAIM_MINIMAL) |
+                                      (problem.options.coverage ? 0U : CLAIM_COMPLETE);
             assert_int_equal(problem.system.claims & expected, expected);
             const Review *review =
                 review_problem(&problem, &problem.system.pool, &(Diagnostics){0});

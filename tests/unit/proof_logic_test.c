@@ -8,6 +8,8 @@
 #include "tests/support/derivation.h"
 #include "tests/support/random_system.h"
 
+#include <stdlib.h>
+
 enum { MOST_ATTRIBUTES = 8, CHAINING = RANDOM_RICH_KINDS | RANDOM_PARTIAL | RANDOM_CYCLES };
 
 static void make_problem(Problem *problem, Random *random, unsigned features, uint32_t rows) {
@@ -80,8 +82,9 @@ static void chaining_means_what_the_engine_does(void **state) {
         Plan plan;
         Logic logic;
         Chain chain;
-        assert_true(plan_build(&plan, &problem.system) && logic_build(&logic, &plan, &plan.pool) &&
-                    chain_open(&chain, &logic, is_certain, &plan.pool));
+        if (!(plan_build(&plan, &problem.system) && logic_build(&logic, &plan, &plan.pool) &&
+              chain_open(&chain, &logic, is_certain, &plan.pool)))
+            abort();
         Engine *engine = engine_new(&plan, 0);
         for (uint32_t row = 0; row < problem.examples.count; row++)
             compare_case(&chain, engine, &problem.examples, row);
