@@ -157,7 +157,7 @@ static bool learn_goals(Problem *problem, const bool *excluded, Diagnostics *dia
     uint32_t goals_left = system->goals.count;
     for (uint32_t layer = 0; layer <= system->layer_count; layer++) {
         LIST_FOR_EACH (const uint32_t, goal, &system->goals) {
-            if (attribute_at(system, *goal)->layer != layer)
+            if (!goals_left || attribute_at(system, *goal)->layer != layer)
                 continue;
             const uint32_t share = (last_rule - system->rules.count + goals_left - 1) / goals_left;
             goals_left--;

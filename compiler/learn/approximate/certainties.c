@@ -8,6 +8,8 @@
 #include "compiler/learn/approximate/numeric.h"
 #include "support/bits.h"
 
+#include <string.h>
+
 #define STRONGEST 6.9 // nats: 0.999, past which four decimals would blur the weights
 #define ROUNDING 0.01 // nats that a shorter certainty may be off
 #define FAINTEST 0.0001
@@ -67,10 +69,28 @@ static double short_certainty(double weight) {
     return certainty;
 }
 
+static bool same_premise(const Rule *rule, ConditionList premise) {
+    bool same = rule->premise_count == premise.count;
+    for (uint32_t i = 0; same && i < premise.count; i++) {
+        const Condition *a = &rule->premise[i], *b = &premise.items[i];
+        same = a->attribute == b->attribute && a->op == b->op && a->value == b->value &&
+               (a->op == OP_IN ? !memcmp(a->set, b->set, a->value * sizeof *a->set)
+                               : a->number == b->number);
+    }
+    return same;
+}
+
 static bool add_rule(const Model *model, uint32_t class, ConditionList premise, double weight,
                      Pool *pool, RuleList *rules) {
     const Condition conclusion = {model->data->task->goal, OP_EQUAL,
                                   .value = model->data->classes.items[class].value};
+    // Votes on different levels of a hierarchy can come to the same words.
+    LIST_FOR_EACH (Rule, twin, rules) {
+        if (twin->conclusions->value == conclusion.value && same_premise(twin, premise)) {
+            twin->certainty = short_certainty(weight - steady_log(1 - twin->certainty));
+            return true;
+        }
+    }
     const Rule rule = {.kind = RULE_EVIDENCE,
                        .premise = premise.items,
                        .premise_count = premise.count,

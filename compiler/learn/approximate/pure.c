@@ -14,8 +14,8 @@ static void sample_sides(Searcher *searcher, const Class *class, PureSearch sear
     const uint64_t *wanted = search.wanted;
     const Dataset *data = searcher->model->data;
     const uint32_t foreign = data->row_count - class_rows(class);
-    const int32_t amount =
-        (int32_t)(foreign / bits_count(wanted, data->words) + 1) * (search.covetous ? 256 : 1);
+    const int32_t amount = (int32_t)(foreign / fmax(1, bits_count(wanted, data->words)) + 1) *
+                           (search.covetous ? 256 : 1);
     Sample sample = searcher->sample;
     sample.count = 0;
     for (uint32_t row = 0, rows = data->row_count; row < rows; row++) {
