@@ -1,9 +1,4 @@
-// Lays a flow out as a chain of common table expressions: each step adds the columns that need
-// only those of the step before.
-//
-// Without loops the user's rows pass through every step. A recursive step must list its columns,
-// and the user's are not known. So with loops the steps run on the distinct inputs alone, and the
-// last one is joined back to the table.
+// Assigns the nodes of a flow to steps, and writes the query under a heading.
 #include "backends/phrase.h"
 #include "backends/sql/writer.h"
 
@@ -14,18 +9,6 @@ enum {
     // column. A query that would grow past this many terms forbids that.
     MAX_MERGED_TERMS = 1000,
 };
-
-// Only SQLite, whose comments do not nest, sees the LIMIT, which it needs before an OFFSET.
-static const char fence[] = "\n  /* /* */ LIMIT -1 -- */\n  OFFSET 0";
-
-typedef struct Layout {
-    SqlQuery *query;
-    uint32_t step_count;
-    IndexList *steps; // from 1: the nodes that each computes
-    double *merged;   // for each node: its terms if all steps were merged
-    bool fenced;
-    StringList carried; // with loops: every column so far
-} Layout;
 
 static void note_reading(Layout *layout, const Node *reader, const Node *read, uint32_t *after) {
     if (!read)
@@ -95,178 +78,6 @@ static bool check_width(const SqlQuery *query, Diagnostics *diagnostics) {
     return true;
 }
 
-static void add_source(Layout *layout, uint32_t step) {
-    if (step > 1)
-        text_format(&layout->query->text, "\n  FROM step_%u_ c", step - 1);
-    else
-        text_format(&layout->query->text, "\n  FROM %s c", layout->query->table);
-}
-
-static void carry(Layout *layout, const char *name) {
-    (void)LIST_PUSH(&layout->query->flow.pool, &layout->carried, name ? name : "");
-}
-
-static void end_column(Layout *layout, const char *name) {
-    text_format(&layout->query->text, " AS %s" NEXT_COLUMN, name);
-    carry(layout, name);
-}
-
-static void add_columns(Layout *layout, uint32_t step) {
-    SqlQuery *query = layout->query;
-    LIST_FOR_EACH (const uint32_t, id, &layout->steps[step]) {
-        const Node *node = query->flow.nodes.items[*id];
-        const SqlNode *column = column_of(query, node);
-        if (node->kind == NODE_FLAGS) {
-            sql_flags(query, node);
-            for (uint32_t i = 0; i < node->flags.count; i++)
-                carry(layout, column->flags[i]);
-            text_add(&query->text, NEXT_COLUMN);
-        } else {
-            sql_value(query, node);
-            end_column(layout, column->name);
-        }
-    }
-}
-
-// New columns come first: of two with one name SQLite reads the first, where others complain.
-static void add_plain_step(Layout *layout, uint32_t step) {
-    text_add(&layout->query->text, "SELECT\n    ");
-    add_columns(layout, step);
-    text_add(&layout->query->text, "c.*");
-    add_source(layout, step);
-}
-
-// An input with unknown spelled as a value, since engines can index or hash only plain equality.
-static void add_key(SqlQuery *query, const Node *input) {
-    const Attribute *attribute = declaration_of(query, input);
-    text_add(&query->text, "coalesce(");
-    sql_tidy_input(query, input);
-    text_add(&query->text,
-             attribute->kind == ATTRIBUTE_NUMBER && !attribute->is_date ? ", 0)" : ", '')");
-}
-
-// A named value is its own key, since the empty text is no declared value.
-static const char *key_name(SqlQuery *query, const Node *input) {
-    const char *name = column_of(query, input)->name;
-    const char *key = declaration_of(query, input)->kind == ATTRIBUTE_NUMBER
-                          ? pool_format(&query->flow.pool, "%s_key", name)
-                          : name;
-    return key ? key : name;
-}
-
-static void add_distinct_step(Layout *layout) {
-    SqlQuery *query = layout->query;
-    text_add(&query->text, "SELECT DISTINCT\n    ");
-    LIST_FOR_EACH (const uint32_t, id, &layout->steps[1]) {
-        const Node *input = query->flow.nodes.items[*id];
-        if (declaration_of(query, input)->kind == ATTRIBUTE_NUMBER) {
-            sql_tidy_input(query, input);
-            end_column(layout, column_of(query, input)->name);
-        }
-        add_key(query, input);
-        end_column(layout, key_name(query, input));
-    }
-    text_add(&query->text, "1 AS any__");
-    carry(layout, "any__");
-    add_source(layout, 1);
-}
-
-static void add_carried(Layout *layout, uint32_t first, uint32_t end, const char *joint) {
-    enum { NAMES_PER_LINE = 5 };
-    Text *text = &layout->query->text;
-    const bool is_sum = *joint == '+';
-    for (uint32_t i = 0; i < end - first; i++) {
-        const char *gap = i % NAMES_PER_LINE ? " " : "\n    ";
-        text_format(text, "%s%s%s", i && is_sum ? " " : "", i ? joint : "", i ? gap : "");
-        sql_before_item(text, i, is_sum ? end - first : 0, "");
-        text_format(text, "c.%s", layout->carried.items[first + i]);
-        sql_after_item(text, i, is_sum ? end - first : 0);
-    }
-}
-
-// Each pass makes a row from the one before, until the count of raised flags stops growing. Two
-// columns hold the last two counts: a WHERE on the flags themselves costs Spark exponential time.
-static void add_loop(Layout *layout, uint32_t step) {
-    SqlQuery *query = layout->query;
-    Text *text = &query->text;
-    const uint32_t first_flag = layout->carried.count;
-    text_format(text, "passes_%u_ AS (\n  SELECT\n    ", step);
-    add_carried(layout, 0, first_flag, ",");
-    LIST_FOR_EACH (const uint32_t, id, &layout->steps[step])
-        for (uint32_t i = 0; i < query->flow.nodes.items[*id]->flags.count; i++)
-            text_format(text, NEXT_COLUMN "0 AS %s", query->columns[*id].flags[i]);
-    text_format(text, NEXT_COLUMN "-1 AS raised__%u, -2 AS before__%u", step, step);
-    add_source(layout, step);
-    text_add(text, "\n  UNION ALL\n  SELECT\n    ");
-    add_carried(layout, 0, first_flag, ",");
-    text_add(text, NEXT_COLUMN);
-    add_columns(layout, step);
-    add_carried(layout, first_flag, layout->carried.count, "+");
-    text_format(text,
-                NEXT_COLUMN "c.raised__%1$u\n  FROM passes_%1$u_ c\n"
-                            "  WHERE c.before__%1$u < c.raised__%1$u\n"
-                            "), step_%1$u_ AS (\n  SELECT c.* FROM passes_%1$u_ c\n"
-                            "  WHERE c.before__%1$u = c.raised__%1$u",
-                step);
-}
-
-static void add_join(Layout *layout) {
-    SqlQuery *query = layout->query;
-    Text *text = &query->text;
-    text_add(text, "SELECT\n    ");
-    LIST_FOR_EACH (Node *const, node, &query->flow.nodes)
-        if (column_of(query, *node)->is_result)
-            text_format(text, "r.%s" NEXT_COLUMN, column_of(query, *node)->name);
-    for (const FlowOutput *output = query->flow.outputs;
-         output < query->flow.outputs + query->flow.plan.outputs.count; output++) {
-        if (output->decided && output->decided != output->answer)
-            text_format(text, "r.%s" NEXT_COLUMN, column_of(query, output->decided)->name);
-        if (output->decided)
-            text_format(text, "r.%s" NEXT_COLUMN, column_of(query, output->weight)->name);
-    }
-    const IndexList *inputs = &layout->steps[1];
-    text_format(text, "c.*\n  FROM %s c LEFT JOIN step_%u_ r\n    ON %s", query->table,
-                layout->step_count, inputs->count ? "" : "r.any__ = 1");
-    for (uint32_t i = 0; i < inputs->count; i++) {
-        const Node *input = query->flow.nodes.items[inputs->items[i]];
-        const char *name = column_of(query, input)->name;
-        sql_before_item(text, i, inputs->count, "\n    AND ");
-        text_format(text, "r.%s = ", key_name(query, input));
-        add_key(query, input);
-        if (declaration_of(query, input)->kind == ATTRIBUTE_NUMBER) {
-            text_format(text, "\n    AND (r.%s IS NULL) = (", name);
-            sql_tidy_input(query, input);
-            text_add(text, " IS NULL)");
-        }
-        sql_after_item(text, i, inputs->count);
-    }
-}
-
-static void add_steps(Layout *layout) {
-    const Flow *flow = &layout->query->flow;
-    Text *text = &layout->query->text;
-    const uint32_t last = layout->step_count + (flow->loop_count || !layout->step_count);
-    for (uint32_t step = 1; step < last; step++) {
-        const IndexList *nodes = &layout->steps[step];
-        text_add(text, step > 1 ? ", " : flow->loop_count ? "WITH RECURSIVE " : "WITH ");
-        if (nodes->count && flow->nodes.items[nodes->items[0]]->loop) {
-            add_loop(layout, step);
-        } else {
-            text_format(text, "step_%u_ AS (\n  ", step);
-            if (step == 1 && flow->loop_count)
-                add_distinct_step(layout);
-            else
-                add_plain_step(layout, step);
-        }
-        text_format(text, "%s\n)%s", layout->fenced ? fence : "", step + 1 == last ? "\n" : "");
-    }
-    if (flow->loop_count)
-        add_join(layout);
-    else
-        add_plain_step(layout, last);
-    text_add(text, ";\n");
-}
-
 static void list_results(const SqlQuery *query, Text *words) {
     const Flow *flow = &query->flow;
     for (uint32_t i = 0; i < flow->plan.outputs.count; i++) {
@@ -327,7 +138,7 @@ bool sql_query_build(SqlQuery *query, const Emission *emission) {
     if (!check_width(query, diagnostics))
         return false;
     add_heading(&layout);
-    add_steps(&layout);
+    sql_steps(&layout);
     return (!flow->pool.failed && !query->text.failed) || report_out_of_memory(diagnostics);
 }
 

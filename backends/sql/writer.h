@@ -33,5 +33,17 @@ void sql_value(SqlQuery *query, const Node *node);
 // "EXPRESSION AS NAME" for each flag, split by commas.
 void sql_flags(SqlQuery *query, const Node *node);
 
+// steps.c
+typedef struct Layout {
+    SqlQuery *query;
+    uint32_t step_count;
+    IndexList *steps; // from 1: the nodes that each computes
+    double *merged;   // for each node: its terms if all steps were merged
+    bool fenced;
+    StringList carried; // with loops: every column so far
+} Layout;
+
+void sql_steps(Layout *layout);
+
 // Between the columns of a SELECT.
 #define NEXT_COLUMN ",\n    "

@@ -67,6 +67,22 @@ bool read_rule_meta(Translator *translator, const Element *meta, Statement *rule
 // The facts of the case that an Ind names; NULL after an error.
 ClauseList *facts_of(Translator *translator, const Element *individual);
 
+// One rule on its way.
+typedef struct Reading {
+    Translator *translator;
+    Pool *pool;
+    Statement statement;
+    const Element *subject; // the case
+    const Element *fork;    // the first Or that splits the rule
+    IndexList branches;     // the branch to take at each such Or, in the order met
+    IndexList widths;       // and how many each has
+} Reading;
+
+// conditions.c
+bool read_degree(Reading *reading, const Element *degree, bool allowed);
+// Takes the branches that the reading lists, and the first of any further Or. NULL is no premise.
+bool read_side(Reading *reading, const Element *formula, bool concluding);
+
 // rules.c
 // An Implies, or a formula that holds of every case.
 bool read_rule(Translator *translator, const Element *formula);

@@ -148,7 +148,8 @@ class RuleMLTest(CharadeTest):
 
     def test_tptp_symbols_stay_apart(self):
         """Its translator takes an IRI over the text, and lowers a first capital."""
-        source = "attribute a: a | A | é\nattribute A: a | b\nrule if a != é and A is unknown then A = a\n"
+        source = "attribute a: a | A | é\nattribute A: a | b\n"
+        source += "rule if a != é and A is unknown then A = a\n"
         root = ElementTree.fromstring(self.compiled(source, "--to=ruleml", "--dialect=tptp").stdout)
         relations, constants = (
             {each.get("iri", each.text) for each in root.findall(f"{{*}}Assert//{{*}}{tag}")}
@@ -170,6 +171,7 @@ class RuleMLTest(CharadeTest):
         )
 
     def test_rules_from_other_tools(self):
+        seven = f"<Equal>{X}<Data>7</Data></Equal>"
         at_least = '<Rel iri="&swrlb;#lessThanOrEqual"/><Data>18</Data>'
         text = document(
             rule(f"<And><Atom>{at_least}{X}</Atom>{AGE}</And>", atom("adult", CASE), ' key=":r2"'),
@@ -178,7 +180,7 @@ class RuleMLTest(CharadeTest):
             f'<arg index="2"><Ind>\n no \t job </Ind></arg><arg index="1">{CASE}</arg></Atom></head>'
             f"<body><Or>{has('town', 'a')}{has('town', 'b')}</Or></body></Implies>",
             rule(
-                f"<Or>{has('town', 'a')}<And>{AGE}<Equal>{X}<Data>7</Data></Equal></And></Or>",
+                f"<Or>{has('town', 'a')}<And>{AGE}{seven}</And></Or>",
                 "<Or/>",
             ),
             f"<Forall>{CASE}{has('town', 'b')}</Forall>",
