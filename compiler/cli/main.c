@@ -112,6 +112,9 @@ static ExitStatus run_command_line(int count, char **words, Terminal *terminal,
         print_command_help(stdout, command_at(id));
         return EXIT_DONE;
     }
+    // Whoever stops reading the messages still wants the file.
+    if (invocation.options.output && strcmp(invocation.options.output, "-") != 0)
+        signal(SIGPIPE, SIG_IGN);
     terminal->quiet = invocation.options.quiet;
     return handlers[id](&invocation);
 }

@@ -37,7 +37,7 @@ double shortest_cut(const Attribute *attribute, double low, double high) {
 static bool cut_at_quantiles(Pool *pool, Attribute *attribute, const NumberList *levels,
                              const uint32_t *counts, uint32_t total) {
     uint64_t below = 0, passed = 0;
-    for (uint32_t i = 0; i + 1 < levels->count; i++) {
+    for (uint32_t i = 0; total && i + 1 < levels->count; i++) {
         below += counts[i];
         const uint64_t reached = below * RANGES / total;
         const bool last_level_holds_a_quartile = i + 2 == levels->count && reached < RANGES - 1;

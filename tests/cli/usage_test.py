@@ -73,3 +73,10 @@ class UsageTest(CharadeTest):
         self.assertRegex(
             self.on_terminal("learn", table, *limits, until=b"%"), rb"searching \[.*\] +\d+%"
         )
+
+    def test_the_file_is_written_even_if_nobody_reads_the_messages(self):
+        reading, writing = os.pipe()
+        os.close(reading)
+        subprocess.run([CHARADE, "learn", PEOPLE, "-o", "out"], cwd=self.folder, stderr=writing)
+        os.close(writing)
+        self.assertEqual(os.listdir(self.folder), ["out"])

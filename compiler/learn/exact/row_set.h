@@ -87,7 +87,7 @@ static inline uint32_t row_set_sample(const RowSet *rows, uint32_t row_count, ui
                                       uint32_t *listed) {
     const uint32_t words = rows->block_count * BLOCK_WORDS;
     const uint32_t step = row_count > most ? words / most + 1 : 1;
-    const uint32_t quota = row_count > most ? (2 * most + words - 1) / words : 64;
+    const uint32_t quota = row_count > most ? 2 * most / (words + 1) + 1 : 64;
     uint32_t count = 0;
     for (uint32_t i = 0; i < words && count < most; i += step) {
         const uint32_t base = (rows->offsets[i / BLOCK_WORDS] + i % BLOCK_WORDS) * 64;
