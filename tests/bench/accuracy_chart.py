@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 WIDTH, HEIGHT = 720, 400
-LEFT, RIGHT, TOP, BOTTOM = 64, 690, 56, 344
+LEFT, RIGHT, TOP, BOTTOM = 64, 676, 56, 344
 DECADES = range(1, 7)
 OURS, THEIRS, GRID = "#0b62c4", "#5c6470", "#e3e6ea"
 

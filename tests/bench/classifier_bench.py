@@ -133,9 +133,8 @@ def write_blobs(path: Path, rows: int, columns: int, classes: int) -> Path:
 
 def measure_threads(folder: Path) -> None:
     jobs = {
-        "letter, large": learn_command(DATA / "letter.csv", "--size", "large"),
-        "100,000 rows, 2 classes": learn_command(write_blobs(folder / "tall.csv", 100_000, 20, 2)),
-        "2,000 columns": learn_command(write_blobs(folder / "wide.csv", 1000, 2000, 3)),
+        "250,000 rows, 2 classes": learn_command(write_blobs(folder / "tall.csv", 250_000, 20, 2)),
+        "5,000 columns": learn_command(write_blobs(folder / "wide.csv", 2000, 5000, 3)),
         "200 classes": learn_command(write_blobs(folder / "many.csv", 10_000, 20, 200)),
     }
     print_header("Classifiers: threads", "job", "one thread", "two threads", "speed-up")
