@@ -177,7 +177,7 @@ class RuleMLTest(CharadeTest):
             rule(f"<And><Atom>{at_least}{X}</Atom>{AGE}</And>", atom("adult", CASE), ' key=":r2"'),
             f"<Implies>{atom('adult', CASE)}<Neg>{atom('minor', CASE)}</Neg></Implies>",
             "<Implies><oid><Ind>old style</Ind></oid><head><Atom><op><Rel>job</Rel></op>"
-            f'<arg index="2"><Ind>\n no \t job </Ind></arg><arg index="1">{CASE}</arg></Atom></head>'
+            f'<arg index="2"><Ind>\n no \t job</Ind></arg><arg index="1">{CASE}</arg></Atom></head>'
             f"<body><Or>{has('town', 'a')}{has('town', 'b')}</Or></body></Implies>",
             rule(
                 f"<Or>{has('town', 'a')}<And>{AGE}{seven}</And></Or>",
