@@ -42,8 +42,13 @@ target_compile_definitions(charade_settings INTERFACE _GNU_SOURCE
 # Fused multiply-add would make results depend on the processor.
 target_compile_options(charade_settings INTERFACE -Wall -Wextra -Wconversion -Wshadow
                        -ffp-contract=off -fno-math-errno $<$<BOOL:${CHARADE_WERROR}>:-Werror>)
-target_link_libraries(charade_settings INTERFACE LibXml2::LibXml2 OpenMP::OpenMP_C
-                      PkgConfig::CharadeLibraries ${CSV_LIBRARY} m)
+target_link_libraries(charade_settings INTERFACE OpenMP::OpenMP_C PkgConfig::CharadeLibraries
+                      ${CSV_LIBRARY} ${CMAKE_DL_LIBS} m)
+# libxml2 is opened on first use; see backends/libxml.h.
+get_filename_component(libxml_file ${LIBXML2_LIBRARY} REALPATH)
+string(REGEX MATCH "libxml2\\.so\\.[0-9]+" libxml_soname ${libxml_file})
+target_compile_definitions(charade_settings INTERFACE LIBXML_SONAME="${libxml_soname}")
+target_include_directories(charade_settings SYSTEM INTERFACE ${LIBXML2_INCLUDE_DIRS})
 if(CHARADE_SANITIZE)
   target_compile_options(charade_settings INTERFACE -fsanitize=${CHARADE_SANITIZE}
                          -fno-sanitize-recover=all -fno-omit-frame-pointer)
@@ -63,8 +68,13 @@ charade_embed(charade_core ${assets})
 
 add_executable(charade ${program_sources})
 target_link_libraries(charade PRIVATE charade_core)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  # See compiler/cli/threads.c.
+  target_link_libraries(charade PRIVATE -l:libgomp.a)
+  target_link_options(charade PRIVATE LINKER:--as-needed)
+endif()
 
-include(cmake/Install.cmake OPTIONAL)
+include(cmake/Install.cmake)
 
 if(CHARADE_TESTS)
   enable_testing()

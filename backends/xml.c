@@ -10,45 +10,34 @@ static int write_bytes(void *out, const char *bytes, int length) {
     return length;
 }
 
-static void ignore_message(void *context, const char *format, ...) {
-    (void)context, (void)format;
-}
-
-XmlPrinter xml_mute(void) {
-    xmlInitParser();
-    const XmlPrinter printer = {xmlGenericError, xmlGenericErrorContext};
-    xmlSetGenericErrorFunc(NULL, ignore_message);
-    return printer;
-}
-
-void xml_unmute(XmlPrinter printer) {
-    xmlSetGenericErrorFunc(printer.context, printer.print);
-}
-
-void xml_begin(Xml *xml, FILE *out) {
-    const XmlPrinter printer = xml_mute();
-    xmlResetLastError();
-    xmlOutputBufferPtr buffer = xmlOutputBufferCreateIO(write_bytes, NULL, out, NULL);
-    *xml = (Xml){.writer = buffer ? xmlNewTextWriter(buffer) : NULL, .printer = printer};
+bool xml_begin(Xml *xml, FILE *out, Diagnostics *diagnostics) {
+    *xml = (Xml){0};
+    if (!libxml_open(&xml->library, diagnostics))
+        return false;
+    xml->library.xmlResetLastError();
+    xmlOutputBufferPtr buffer = xml->library.xmlOutputBufferCreateIO(write_bytes, NULL, out, NULL);
+    xml->writer = buffer ? xml->library.xmlNewTextWriter(buffer) : NULL;
     if (buffer && !xml->writer)
-        xmlOutputBufferClose(buffer);
+        xml->library.xmlOutputBufferClose(buffer);
     // Declared through the writer, UTF-8 would be converted to itself, at some cost.
     static const char declaration[] = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>";
     xml_markup(xml, declaration, sizeof declaration - 1);
+    return true;
 }
 
 bool xml_finish(Xml *xml, Diagnostics *diagnostics) {
     xml_markup(xml, "\n", 1);
-    check(xml, xmlTextWriterFlush(xml->writer));
-    xmlFreeTextWriter(xml->writer);
-    xml_unmute(xml->printer);
-    const bool failed = xml->failed || xmlGetLastError() || xml->scratch.failed;
+    check(xml, xml->library.xmlTextWriterFlush(xml->writer));
+    xml->library.xmlFreeTextWriter(xml->writer);
+    libxml_close(&xml->library);
+    const bool failed = xml->failed || xml->library.xmlGetLastError() || xml->scratch.failed;
     text_free(&xml->scratch);
     return !failed || report_out_of_memory(diagnostics);
 }
 
 void xml_markup(Xml *xml, const char *markup, size_t length) {
-    check(xml, xmlTextWriterWriteRawLen(xml->writer, (const xmlChar *)markup, (int)length));
+    check(xml,
+          xml->library.xmlTextWriterWriteRawLen(xml->writer, (const xmlChar *)markup, (int)length));
 }
 
 void xml_new_line(Xml *xml) {
@@ -59,7 +48,7 @@ void xml_new_line(Xml *xml) {
 }
 
 void xml_open(Xml *xml, const char *name) {
-    check(xml, xmlTextWriterStartElement(xml->writer, (const xmlChar *)name));
+    check(xml, xml->library.xmlTextWriterStartElement(xml->writer, (const xmlChar *)name));
     xml->depth++;
 }
 
@@ -71,7 +60,7 @@ void xml_open_line(Xml *xml, const char *name) {
 void xml_close(Xml *xml) {
     if (xml->depth-- == xml->broken)
         xml_new_line(xml);
-    check(xml, xmlTextWriterEndElement(xml->writer));
+    check(xml, xml->library.xmlTextWriterEndElement(xml->writer));
 }
 
 static const xmlChar *legal(Xml *xml, const char *text, bool in_comment) {
@@ -92,8 +81,8 @@ static const xmlChar *legal(Xml *xml, const char *text, bool in_comment) {
 }
 
 void xml_attribute(Xml *xml, const char *name, const char *value) {
-    check(xml, xmlTextWriterWriteAttribute(xml->writer, (const xmlChar *)name,
-                                           legal(xml, value, false)));
+    check(xml, xml->library.xmlTextWriterWriteAttribute(xml->writer, (const xmlChar *)name,
+                                                        legal(xml, value, false)));
 }
 
 // The writer's own escaping would spell out every quotation mark, and hides a failed allocation.
@@ -116,10 +105,10 @@ void xml_leaf(Xml *xml, const char *name, const char *text) {
 
 void xml_comment(Xml *xml, const char *text) {
     xml_new_line(xml);
-    check(xml, xmlTextWriterStartComment(xml->writer));
+    check(xml, xml->library.xmlTextWriterStartComment(xml->writer));
     xml_markup(xml, " ", 1);
     const xmlChar *words = legal(xml, text, true);
-    xml_markup(xml, (const char *)words, (size_t)xmlStrlen(words));
+    xml_markup(xml, (const char *)words, strlen((const char *)words));
     xml_markup(xml, " ", 1);
-    check(xml, xmlTextWriterEndComment(xml->writer));
+    check(xml, xml->library.xmlTextWriterEndComment(xml->writer));
 }

@@ -2,21 +2,11 @@
 // Failure is sticky, and xml_finish reports it.
 #pragma once
 
+#include "backends/libxml.h"
 #include "support/text.h"
 
-#include <libxml/xmlwriter.h>
-
-typedef struct XmlPrinter {
-    xmlGenericErrorFunc print;
-    void *context;
-} XmlPrinter;
-
-// Between these two, libxml2 prints no error from this thread.
-XmlPrinter xml_mute(void);
-void xml_unmute(XmlPrinter printer);
-
 typedef struct Xml {
-    XmlPrinter printer;
+    Libxml library;
     xmlTextWriterPtr writer;
     uint32_t depth;
     uint32_t broken; // the open elements down to this depth span several lines
@@ -24,8 +14,8 @@ typedef struct Xml {
     Text scratch;
 } Xml;
 
-// Call xml_finish whatever happens.
-void xml_begin(Xml *xml, FILE *out);
+// Once this has succeeded, call xml_finish whatever happens.
+bool xml_begin(Xml *xml, FILE *out, Diagnostics *diagnostics);
 bool xml_finish(Xml *xml, Diagnostics *diagnostics);
 
 void xml_new_line(Xml *xml);

@@ -58,6 +58,9 @@ if(top_level)
   set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Learns a rule system from examples, and compiles it to C, CLIPS, RuleML,
 DMN or SQL. Includes the library libcharade and its header.")
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  # Debian calls the package libxml2 for libxml2.so.2, and libxml2-N for later ones.
+  string(REGEX REPLACE "\\.so\\.2$" "" libxml_package ${libxml_soname})
+  string(REPLACE ".so." "-" CPACK_DEBIAN_PACKAGE_DEPENDS ${libxml_package})
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, clips, gcc | c-compiler, sqlite3")
   include(CPack)

@@ -3,7 +3,7 @@
 # Compiles each *.simd.c again for AVX2 and for AVX-512; see compiler/bitset/kernel.h.
 function(charade_add_kernels target)
   list(FILTER ARGN INCLUDE REGEX "\\.simd\\.c$")
-  if(NOT ARGN OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     return()
   endif()
   target_compile_definitions(charade_settings INTERFACE CHARADE_X86_KERNELS)

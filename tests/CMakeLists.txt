@@ -30,5 +30,5 @@ foreach(source ${tests})
 endforeach()
 
 add_subdirectory(library)
-include(fuzz/Fuzz.cmake OPTIONAL)
-include(bench/Bench.cmake OPTIONAL)
+include(fuzz/Fuzz.cmake)
+include(bench/Bench.cmake)

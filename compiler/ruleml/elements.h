@@ -1,6 +1,7 @@
 // RuleML as small trees of elements, one for each formula, in the compact form of the language.
 #pragma once
 
+#include "backends/libxml.h"
 #include "support/diagnostics.h"
 #include "support/pool.h"
 
@@ -49,5 +50,5 @@ typedef bool FormulaVisitor(void *context, const Element *formula);
 
 // Visits each child of RuleML, Assert and Rulebase. It opens no file and no connection, and expands
 // only short entities of plain text that the document itself defines.
-bool elements_read(const char *path, const char *bytes, size_t length, FormulaVisitor *visit,
-                   void *context, Diagnostics *diagnostics);
+bool elements_read(const Libxml *library, const char *path, const char *bytes, size_t length,
+                   FormulaVisitor *visit, void *context, Diagnostics *diagnostics);

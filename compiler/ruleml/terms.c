@@ -2,8 +2,6 @@
 #include "backends/ruleml/vocabulary.h"
 #include "compiler/ruleml/translator.h"
 
-#include <libxml/uri.h>
-#include <libxml/xmlmemory.h>
 #include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
@@ -28,13 +26,14 @@ static bool is_utf8(const char *text) {
 
 static bool keep_decoded(Translator *translator, const Element *element, const char *encoded,
                          Word *word) {
-    char *text = xmlURIUnescapeString(encoded, 0, NULL);
+    char *text = malloc(strlen(encoded) + 1);
     if (!text)
         return report_out_of_memory(translator->diagnostics);
+    translator->library.xmlURIUnescapeString(encoded, 0, text);
     const bool kept = is_utf8(text) && !strstr(encoded, "%00")
                           ? keep(translator, element, text, word)
                           : refuse(translator, element, "its name does not decode to UTF-8 text");
-    xmlFree(text);
+    free(text);
     return kept;
 }
 

@@ -19,6 +19,7 @@ typedef struct Usage {
 } Usage;
 
 typedef struct Translator {
+    Libxml library;
     SyntaxTree tree;
     Diagnostics *diagnostics;
     uint32_t errors_before;
