@@ -46,6 +46,7 @@ typedef enum Verdict {
 typedef struct Property {
     Verdict verdict;
     const char *remark; // may be NULL
+    bool cut;           // unproved for lack of budget
 } Property;
 
 // The examples that meet a rule's premise. The rest of `covers` leave a conclusion unknown.
@@ -68,7 +69,8 @@ typedef struct Review {
     Property properties[CLAIM_COUNT]; // by bit position, claimed or not
     RuleRecord *records;              // for each rule; NULL without examples
     LIST(Score) scores;
-    bool failed; // a claim is false, or an example refutes an axiom or an exact rule
+    bool failed; // a claim is false or its proof was cut, or an example refutes an axiom or an
+                 // exact rule
 } Review;
 
 static inline const char *verdict_text(Verdict verdict) {

@@ -79,8 +79,10 @@ static bool report_failure(const Problem *problem, const Review *review, Diagnos
     const Location file = {.file = problem->files.count ? problem->files.items[0] : NULL};
     const uint32_t refuted = review->surveys[FINDING_REFUTED].count;
     for (unsigned i = 0; i < CLAIM_COUNT; i++)
-        if (problem->system.claims >> i & 1 && review->properties[i].verdict == VERDICT_FAILS)
-            report(diagnostics, SEVERITY_ERROR, file, "the claim '%s' fails", claim_name(i));
+        if (problem->system.claims >> i & 1 &&
+            (review->properties[i].verdict == VERDICT_FAILS || review->properties[i].cut))
+            report(diagnostics, SEVERITY_ERROR, file, "the claim '%s' %s", claim_name(i),
+                   review->properties[i].cut ? "is not proved; raise --effort" : "fails");
     if (refuted && !(problem->system.claims & CLAIM_SOUND))
         report(diagnostics, SEVERITY_ERROR, file, "the examples refute %u rule%s", refuted,
                plural(refuted));

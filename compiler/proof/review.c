@@ -94,17 +94,18 @@ static bool check_examples(Reviewer *reviewer) {
 static Property judge(const Reviewer *reviewer, Claim claim, FindingKind kind) {
     const Survey *survey = &reviewer->review->surveys[kind];
     if (reviewer->broken & claim)
-        return (Property){VERDICT_FAILS, NULL};
+        return (Property){.verdict = VERDICT_FAILS};
     if (survey->extent == EXTENT_SKIPPED)
-        return (Property){VERDICT_UNCHECKED, survey->remark};
+        return (Property){VERDICT_UNCHECKED, .remark = survey->remark};
     if (survey->extent == EXTENT_CUT ||
         (claim == CLAIM_MINIMAL && reviewer->review->surveys[FINDING_DEAD].extent == EXTENT_CUT))
-        return (Property){VERDICT_UNPROVED, "the search was cut; --effort allows more"};
+        return (Property){VERDICT_UNPROVED, "the search was cut; --effort allows more", true};
     if (claim == CLAIM_MINIMAL && !reviewer->examples->count &&
         any_rule(reviewer->system, is_exact))
-        return (Property){VERDICT_UNPROVED, "nothing is redundant by logic, but only examples "
-                                            "can show that each condition is needed"};
-    return (Property){VERDICT_HOLDS, NULL};
+        return (Property){VERDICT_UNPROVED, .remark =
+                                                "nothing is redundant by logic, but only examples "
+                                                "can show that each condition is needed"};
+    return (Property){.verdict = VERDICT_HOLDS};
 }
 
 static int compare_by_rule(const void *a, const void *b) {
@@ -120,6 +121,8 @@ static void conclude(Reviewer *reviewer) {
     for (unsigned i = 0; i < CLAIM_COUNT; i++)
         review->properties[i] = judge(reviewer, (Claim)(1U << i), shown_by[i]);
     review->failed = reviewer->broken & (reviewer->system->claims | CLAIM_SOUND);
+    for (unsigned i = 0; i < CLAIM_COUNT; i++)
+        review->failed |= reviewer->system->claims >> i & 1 && review->properties[i].cut;
     for (uint32_t kind = FINDING_DEAD; kind <= FINDING_REDUNDANT_CONDITION; kind++)
         if (review->surveys[kind].listed.count)
             qsort(review->surveys[kind].listed.items, review->surveys[kind].listed.count,

@@ -312,7 +312,7 @@ class BoundsTest(CheckCase):
     def test_a_cut_proof_is_not_passed_off_as_one(self):
         values = [f"v{i}" for i in range(20001)]
         source = f"attribute id: {' | '.join(values)}\nclaims complete\nexample id = v1\n"
-        self.review(source)
+        self.review(source, status=1)
         self.assertEqual(self.verdicts["complete"], "not proved")
 
 
