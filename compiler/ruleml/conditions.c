@@ -216,10 +216,18 @@ static bool read_formula(Reading *reading, Side *side, const Element *formula) {
     return true;
 }
 
+// The operator that says the same with its sides exchanged.
+static Operator mirrored(Operator op) {
+    switch (op) {
+    case OP_LESS: return OP_GREATER;
+    case OP_LESS_EQUAL: return OP_GREATER_EQUAL;
+    case OP_GREATER: return OP_LESS;
+    case OP_GREATER_EQUAL: return OP_LESS_EQUAL;
+    default: return op;
+    }
+}
+
 static bool read_comparison(Reading *reading, Side *side, const Literal *literal) {
-    static const Relation mirrored[] = {RELATION_EQUAL,   RELATION_NOT_EQUAL,
-                                        RELATION_GREATER, RELATION_GREATER_EQUAL,
-                                        RELATION_LESS,    RELATION_LESS_EQUAL};
     const bool swapped = literal->count == 2 && is_constant(literal->arguments[0]);
     const Element *variable = literal->arguments[swapped], *value = literal->arguments[!swapped];
     if (literal->count != 2 || is_constant(variable) || !is_constant(value))
@@ -233,7 +241,7 @@ static bool read_comparison(Reading *reading, Side *side, const Literal *literal
     binding->compared = true;
     const Operator op = comparison_of(reading, literal);
     return add_clause(reading->translator, side->clauses, binding->attribute,
-                      swapped ? mirrored[op] : (Relation)op, &value, 1);
+                      (Relation)(swapped ? mirrored(op) : op), &value, 1);
 }
 
 bool read_side(Reading *reading, const Element *formula, bool concluding) {
