@@ -124,3 +124,9 @@ class ExactTest(CharadeTest):
         whole, covered = self.learned(*arguments), self.learned(*arguments, "--coverage", 1)
         self.assertLess(10 * len(covered["rules"]), len(whole["rules"]))
         self.assertNotIn("complete", covered["claims"])
+
+    def test_an_unlabelled_example_stops_a_rule_and_is_pointed_out(self):
+        self.write("t.csv", "a,c\nx,p\nx,?\ny,q\n")
+        result = self.charade("learn", "t.csv", "--goal", "c", "--method", "exact")
+        self.assertIn("t.csv:3: warning: 'c' is unknown in 1 example", result.stderr)
+        self.assertNotIn("then c = p", result.stdout)

@@ -63,9 +63,26 @@ static bool state_result(const Task *task, Limits limits, uint32_t expert_rules,
             system_state(system, "max-premise", number_text(limits.max_premise).text));
 }
 
+// An unknown goal is no evidence for a rule, so such an example stops every rule that covers it.
+static void warn_of_unlabelled(const Task *task) {
+    const Problem *problem = task->problem;
+    LIST_FOR_EACH (const uint32_t, goal, &problem->system.goals) {
+        uint32_t count = 0, first = 0;
+        for (uint32_t row = 0; row < problem->examples.count; row++)
+            if (!datum_is_known(examples_datum(&problem->examples, row, *goal)))
+                first = count++ ? first : row;
+        if (count)
+            report_warning(task->diagnostics, examples_location(&problem->examples, first),
+                           "'%s' is unknown in %u example%s, starting here; an exact rule cannot "
+                           "conclude on it from a premise that covers one",
+                           attribute_at(&problem->system, *goal)->name, count, plural(count));
+    }
+}
+
 static void summarise(const Task *task, Limits limits, uint32_t learned, uint32_t expert_rules) {
     const Problem *problem = task->problem;
     const Options *options = &problem->options;
+    warn_of_unlabelled(task);
     report_summary(task->diagnostics,
                    "Learned %u exact rule%s from %u example%s and %u descriptor%s.", learned,
                    plural(learned), problem->examples.count, plural(problem->examples.count),
