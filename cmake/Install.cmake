@@ -6,7 +6,9 @@ option(CHARADE_INSTALL "Add install rules" ${top_level})
 file(GLOB library_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/compiler/library/*.c)
 add_library(charade_library SHARED ${library_sources})
 target_link_libraries(charade_library PRIVATE charade_core)
-target_link_options(charade_library PRIVATE LINKER:--exclude-libs,ALL)
+# The library starts once, so it can afford to name libxml2, which then cannot fail to open.
+target_link_libraries(charade_library PRIVATE LibXml2::LibXml2)
+target_link_options(charade_library PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-as-needed)
 target_include_directories(charade_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 set_target_properties(charade_library PROPERTIES OUTPUT_NAME charade EXPORT_NAME library
                       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
@@ -58,9 +60,6 @@ if(top_level)
   set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Learns a rule system from examples, and compiles it to C, CLIPS, RuleML,
 DMN or SQL. Includes the library libcharade and its header.")
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  # Debian calls the package libxml2 for libxml2.so.2, and libxml2-N for later ones.
-  string(REGEX REPLACE "\\.so\\.2$" "" libxml_package ${libxml_soname})
-  string(REPLACE ".so." "-" CPACK_DEBIAN_PACKAGE_DEPENDS ${libxml_package})
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, clips, gcc | c-compiler, sqlite3")
   include(CPack)

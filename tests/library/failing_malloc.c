@@ -1,6 +1,6 @@
 // Preloaded into a program, fails the allocation that FAIL_ALLOCATION counts to from the start of
-// main, and then creates the file "failed". OpenMP's runtime is spared: it exits when memory runs
-// out.
+// main, and then creates the file "failed". OpenMP's runtime and the dynamic loader are spared:
+// they exit when memory runs out.
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -22,7 +22,8 @@ static bool fails(const void *caller) {
         return false;
     Dl_info library;
     if (dladdr(caller, &library) &&
-        (strstr(library.dli_fname, "libgomp") || strstr(library.dli_fname, "libomp"))) {
+        (strstr(library.dli_fname, "libgomp") || strstr(library.dli_fname, "libomp") ||
+         strstr(library.dli_fname, "/ld-"))) {
         countdown = 1;
         return false;
     }
