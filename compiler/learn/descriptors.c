@@ -9,8 +9,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// Exact rules multiply with each cut, so a number is cut at its quartiles only.
-enum { RANGES = 4, MOST_SAMPLED = 100000 };
+// Exact rules multiply with each cut, so a number of many values is cut at its quartiles only.
+enum { FEW_LEVELS = 12, RANGES = 4, MOST_SAMPLED = 100000 };
 
 double shortest_cut(const Attribute *attribute, double low, double high) {
     const double middle = low / 2 + high / 2;
@@ -41,7 +41,7 @@ static bool cut_at_quantiles(Pool *pool, Attribute *attribute, const NumberList 
         below += counts[i];
         const uint64_t reached = below * RANGES / total;
         const bool last_level_holds_a_quartile = i + 2 == levels->count && reached < RANGES - 1;
-        if ((levels->count <= RANGES || reached > passed || last_level_holds_a_quartile) &&
+        if ((levels->count <= FEW_LEVELS || reached > passed || last_level_holds_a_quartile) &&
             !LIST_PUSH(pool, &attribute->cuts,
                        shortest_cut(attribute, levels->items[i], levels->items[i + 1])))
             return false;

@@ -16,7 +16,7 @@ from measure import (
 )
 
 SHORTEST_PEER_SECONDS = 0.05
-VARIANTS = ([], ["--threads", "1"], ["--kernel", "avx2"])
+VARIANTS: list[list[str]] = [[], ["--threads", "1"], ["--kernel", "avx2"]]
 
 # Settings with no reference answer, on which nothing was tuned.
 OTHER_SETTINGS = [
@@ -33,7 +33,7 @@ OTHER_SETTINGS = [
 def time_peer(table: Path, support: int, premise: int) -> float:
     python = conda_environment("pyfim", "pyfim=6.28") / "bin" / "python"
     script = Path(__file__).with_name("count_generators.py")
-    command = [python, script, table, str(support), str(premise)]
+    command = [str(word) for word in (python, script, table, support, premise)]
     return float(subprocess.run(command, capture_output=True, check=True).stdout.split()[1])
 
 
@@ -49,7 +49,7 @@ def compare(title: str, settings: list[tuple[str, int, int]], folder: Path) -> N
             continue
         limits = ["--min-support", support, "--max-premise", premise]
         command = [CHARADE, "learn", table, *limits, "-o", output]
-        timings = [time_command(command + variant, 2 if peer > 2 else 5) for variant in VARIANTS]
+        timings = [time_command([*command, *variant], 2 if peer > 2 else 5) for variant in VARIANTS]
         rules = sum(line.startswith("rule ") for line in output.read_text().splitlines())
         ratios.append([peer / timing.seconds for timing in timings])
         figures = [peer * 1e3, timings[0].seconds * 1e3, timings[0].megabytes]

@@ -130,3 +130,9 @@ class ExactTest(CharadeTest):
         result = self.charade("learn", "t.csv", "--goal", "c", "--method", "exact")
         self.assertIn("t.csv:3: warning: 'c' is unknown in 1 example", result.stderr)
         self.assertNotIn("then c = p", result.stdout)
+
+    def test_a_number_of_few_values_is_cut_between_each_two(self):
+        rows = "".join(f"{n},{'hi' if n > 3 else 'lo'}\n" for n in [1] * 20 + [2] * 20 + [3, 4, 5])
+        self.assertIn(
+            "if n > 3 then level = hi", self.rules(self.write("t.csv", "n,level\n" + rows))
+        )

@@ -87,6 +87,12 @@ static void summarise(const Task *task, Limits limits, uint32_t learned, uint32_
                    "Learned %u exact rule%s from %u example%s and %u descriptor%s.", learned,
                    plural(learned), problem->examples.count, plural(problem->examples.count),
                    task->lexicon.count, plural(task->lexicon.count));
+    bool has_cuts = false;
+    LIST_FOR_EACH (const Attribute, attribute, &problem->system.attributes)
+        has_cuts |= attribute->cuts.count > 0 && attribute->inferred;
+    if (has_cuts)
+        report_summary(task->diagnostics,
+                       "Numbers are compared only at the cuts that the result declares.");
     if (expert_rules)
         report_summary(task->diagnostics, "Kept the %u rule%s of the input.", expert_rules,
                        plural(expert_rules));
