@@ -60,15 +60,30 @@ static void add_column(CModel *model, const SheetColumn *column, bool is_alone) 
         text_add(out, "    (void)result;\n    fputs(\"\\\"\\\"\", stdout);\n");
 }
 
+static bool is_read(const CModel *model, uint32_t attribute) {
+    return model->layout.attributes[attribute].is_input &&
+           model->layout.plan.attributes[attribute].tests.count;
+}
+
+static void fill_inputs(CModel *model) {
+    Form *form = &model->form;
+    const uint32_t attribute_count = model->system->attributes.count;
+    uint32_t input_count = 0;
+    c_add_string_item(form_field(form, "@columns@"), "");
+    for (uint32_t a = 0; a < attribute_count; a++)
+        if (is_read(model, a))
+            add_input(model, a, ++input_count);
+    for (uint32_t a = 0; a < attribute_count; a++)
+        if (!is_read(model, a))
+            c_add_string_item(form_field(form, "@columns@"), attribute_at(model->system, a)->name);
+    text_add(form_field(form, "@columns@"), "\n");
+    text_add_count(form_field(form, "@input_count@"), input_count);
+    text_add_count(form_field(form, "@name_count@"), attribute_count);
+}
+
 void c_fill_main(CModel *model) {
     Form *form = &model->form;
-    uint32_t column_count = 0;
-    c_add_string_item(form_field(form, "@columns@"), "");
-    for (uint32_t a = 0; a < model->system->attributes.count; a++)
-        if (model->layout.attributes[a].is_input && model->layout.plan.attributes[a].tests.count)
-            add_input(model, a, ++column_count);
-    text_add(form_field(form, "@columns@"), "\n");
-    text_add_count(form_field(form, "@column_count@"), column_count);
+    fill_inputs(model);
     form_field(form, "@cell_tables@");
     Sheet sheet;
     if (sheet_build(&sheet, &model->layout.plan, false)) {

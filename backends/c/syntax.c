@@ -31,7 +31,8 @@ static bool is_direction_control(const unsigned char *at) {
 void c_add_comment(Text *out, const char *indent, const char *lines) {
     while (*lines) {
         text_add(out, indent);
-        text_add(out, *lines == '\n' ? "//" : "// ");
+        const bool is_blank = *lines == '\n';
+        text_add(out, is_blank ? "//" : "// ");
         while (*lines && *lines != '\n') {
             const bool dropped = is_direction_control((const unsigned char *)lines);
             const size_t length = dropped ? 3 : 1 + strcspn(lines + 1, "\n\xE2");
@@ -39,7 +40,8 @@ void c_add_comment(Text *out, const char *indent, const char *lines) {
             lines += length;
         }
         // A last backslash, or the trigraph for one, would swallow the next line.
-        const bool continues = out->length && strchr("\\/", out->bytes[out->length - 1]);
+        const bool continues =
+            !is_blank && out->length && strchr("\\/", out->bytes[out->length - 1]);
         text_add(out, continues ? ".\n" : "\n");
         lines += *lines == '\n';
     }

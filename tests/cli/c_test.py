@@ -109,6 +109,7 @@ class GeneratedC(CharadeTest):
         self.compile(CLASSIFIER + 'option min-support 2\nnote "for */ pumps"\n')
         header = (self.folder / "model.h").read_text()
         self.assertIn('// option min-support 2\n// note "for */ pumps"\n', header)
+        self.assertEqual(header.splitlines()[2], "//")
 
     def test_the_filter_answers_as_run_does(self):
         self.build_filter(CLINIC)
@@ -124,13 +125,26 @@ class GeneratedC(CharadeTest):
         self.build_filter(ODD["names"])
         self.assert_filter_answers_as_run('id,uint8_t,case\n"a\nb",y,\n,n,?\nTRUE,y,back\\\n')
 
+    def test_the_filter_prefers_the_column_that_is_spelled_exactly(self):
+        self.build_filter(
+            "attribute xy: p | q\nattribute Xy: p | q\nattribute XY: p | q\ngoal XY\n"
+            "attribute heat: number\n"
+            "rule r1: if xy = p then XY = q certainty 0.5\n"
+            "rule r2: if heat > 1 then XY = p certainty 0.9\n"
+        )
+        for header in ("xy,XY,heat", "Xy,xy,HEAT", "XY,Xy,heat", "xy,Heat,heat", "xy,heat,Heat"):
+            with self.subTest(header):
+                rows = "p,2,0\np,0,2\n" if "Heat" in header else "p,q,0\nq,p,0\nq,q,2\n"
+                self.assert_filter_answers_as_run(f"{header}\n{rows}")
+
     def test_the_filter_refuses_what_it_would_misread(self):
         self.build_filter(CLASSIFIER)
         for cases, cause in [
             ("heat;noise\n1;yes\n", "row 1: error: the header names no attribute"),
             ("heat,noise\n1,yes\n2\n", "row 3: error: it has not as many cells"),
             ('heat,noise\n"1,yes\n', "row 2: error: a quote is not closed"),
-            ("heat,Heat\n1,2\n", "row 1: error: two columns"),
+            ("HEAT,Heat\n1,2\n", "row 1: error: two columns"),
+            ("heat,heat\n1,2\n", "row 1: error: two columns"),
         ]:
             self.assertIn(cause, self.execute("./f", stdin=cases, status=1).stderr)
         warnings = self.execute("./f", stdin="heat,noise\nhot,yes\n").stderr
