@@ -83,7 +83,8 @@ typedef enum RuleKind {
 typedef struct Rule {
     const char *name; // unique among axioms and rules
     RuleKind kind;
-    const Condition *premise;     // none: it always fires
+    bool reveals_goal;        // it leads from a goal to an attribute that is none; see set_goals
+    const Condition *premise; // none: it always fires
     const Condition *conclusions; // none: a `never`
     uint32_t premise_count, conclusion_count;
     double certainty; // evidence only, 0 to 1
@@ -155,6 +156,12 @@ const char *claim_name(unsigned position);
 
 static inline const Attribute *attribute_at(const RuleSystem *system, uint32_t attribute) {
     return &system->attributes.items[attribute];
+}
+
+// A case comes without its goals, so an example must not be completed from them: a learner would
+// take what follows from the answer for a clue to it.
+static inline bool rule_completes_examples(const Rule *rule) {
+    return rule->kind == RULE_AXIOM && !rule->reveals_goal;
 }
 
 static inline bool datum_is_known(Datum datum) {

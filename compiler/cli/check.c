@@ -116,12 +116,9 @@ static bool load(const Invocation *invocation, Problem *problem) {
 }
 
 ExitStatus command_check(const Invocation *invocation) {
-    const InputFormat format = input_format(invocation->operands[0], INPUT_CHARADE);
-    if (format == INPUT_CSV || format == INPUT_ARFF) {
-        report(invocation->diagnostics, SEVERITY_ERROR, (Location){.file = invocation->operands[0]},
-               "a table has no rules to check; give the rules first, then the table");
+    const char *path = invocation->operands[0];
+    if (!require_rules(path, input_format(path, INPUT_CHARADE), invocation->diagnostics))
         return EXIT_FAILED;
-    }
     Problem problem;
     const bool ok = load(invocation, &problem) && check(&problem, invocation->diagnostics);
     problem_free(&problem);

@@ -1,19 +1,7 @@
 // charade verify RULES [CASES] --to FORMAT: a real target against the engine.
 #include "compiler/verify/verify.h"
 #include "compiler/cli/command.h"
-#include "compiler/table/table.h"
 #include "compiler/verify/probes.h"
-
-typedef struct Gatherer {
-    Examples *cases;
-    Diagnostics *diagnostics;
-} Gatherer;
-
-static bool gather_case(void *context, const Datum *row, Location where) {
-    const Gatherer *gatherer = context;
-    return examples_add(gatherer->cases, row, NULL, where) ||
-           report_out_of_memory(gatherer->diagnostics);
-}
 
 // The cases take the place of any examples that came with the rules.
 static bool load_cases(const Invocation *invocation, Problem *problem) {
@@ -26,14 +14,7 @@ static bool load_cases(const Invocation *invocation, Problem *problem) {
     if (!examples_widen(cases, &problem->system))
         return report_out_of_memory(diagnostics);
     const Input input = {.path = invocation->operands[1]};
-    const TableRequest request = {.input = input,
-                                  .format = input_format(input.path, INPUT_CSV),
-                                  .options = &problem->options,
-                                  .diagnostics = diagnostics};
-    const bool read = request.format == INPUT_CSV || request.format == INPUT_ARFF
-                          ? table_stream_cases(&request, &problem->system, gather_case,
-                                               &(Gatherer){cases, diagnostics})
-                          : problem_load_examples(problem, input, diagnostics);
+    const bool read = problem_load_examples(problem, input, diagnostics);
     return read && (cases->count || report_error(diagnostics, (Location){.file = input.path},
                                                  "there is no case to verify"));
 }
@@ -50,6 +31,9 @@ ExitStatus command_verify(const Invocation *invocation) {
                                .prefix = options->prefix,
                                .dialect = options->dialect,
                                .diagnostics = invocation->diagnostics};
+    const char *path = invocation->operands[0];
+    if (!require_rules(path, input_format(path, INPUT_CHARADE), invocation->diagnostics))
+        return EXIT_FAILED;
     const bool agreed = load_first_operand(invocation, INPUT_CHARADE, &problem) &&
                         load_cases(invocation, &problem) &&
                         verify_target(options->to, &settings, &problem.examples);

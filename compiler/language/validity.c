@@ -147,6 +147,14 @@ bool add_checked_rule(RuleSystem *system, const Rule *rule, Diagnostics *diagnos
     return system_add_rule(system, rule) || report_out_of_memory(diagnostics);
 }
 
+static uint32_t count_on_goals(const RuleSystem *system, const Condition *conditions,
+                               uint32_t count) {
+    uint32_t on_goals = 0;
+    for (uint32_t i = 0; i < count; i++)
+        on_goals += system_is_goal(system, conditions[i].attribute);
+    return on_goals;
+}
+
 bool set_goals(RuleSystem *system, const IndexList *goals, Location where,
                Diagnostics *diagnostics) {
     system->goals.count = 0;
@@ -159,5 +167,9 @@ bool set_goals(RuleSystem *system, const IndexList *goals, Location where,
         if (!system_is_goal(system, *goal) && !LIST_PUSH(&system->pool, &system->goals, *goal))
             return report_out_of_memory(diagnostics);
     }
+    LIST_FOR_EACH (Rule, rule, &system->rules)
+        rule->reveals_goal = count_on_goals(system, rule->premise, rule->premise_count) &&
+                             count_on_goals(system, rule->conclusions, rule->conclusion_count) <
+                                 rule->conclusion_count;
     return true;
 }

@@ -22,6 +22,7 @@ bool require_new_value(const Attribute *attribute, const char *name, Location wh
 // Like system_add_rule, after checking its name, shape and figures. Errors are at `rule->where`.
 bool add_checked_rule(RuleSystem *system, const Rule *rule, Diagnostics *diagnostics);
 
-// Makes the attributes the system's goals, in place of any others.
+// Makes the attributes the system's goals, in place of any others, and marks the rules that
+// reveal them.
 bool set_goals(RuleSystem *system, const IndexList *goals, Location where,
                Diagnostics *diagnostics);

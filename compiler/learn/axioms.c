@@ -3,11 +3,16 @@
 #include "backends/phrase.h"
 #include "support/limits.h"
 
-void axiom_engine_free(AxiomEngine *axioms) {
+static void axiom_set_free(AxiomSet *axioms) {
     engine_free(axioms->engine);
     plan_free(&axioms->plan);
     system_free(&axioms->system);
     axioms->engine = NULL;
+}
+
+void axiom_engine_free(AxiomEngine *axioms) {
+    axiom_set_free(&axioms->all);
+    axiom_set_free(&axioms->completing);
 }
 
 static bool is_in_conflict(const Outcome *outcome, const Rule *rule) {
@@ -33,7 +38,7 @@ static const Rule *list_culprits(Text *text, const RuleSystem *system, const Out
 }
 
 // Runs the axioms on `row`, which stands for `premise` (or for any case, if that is NULL).
-static bool require_no_conflict(AxiomEngine *axioms, const Datum *row, const Rule *premise,
+static bool require_no_conflict(AxiomSet *axioms, const Datum *row, const Rule *premise,
                                 Diagnostics *diagnostics) {
     const Outcome *outcome = engine_run(axioms->engine, row);
     if (!outcome->conflict)
@@ -54,7 +59,7 @@ static bool require_no_conflict(AxiomEngine *axioms, const Datum *row, const Rul
     return false;
 }
 
-static bool start_engine(AxiomEngine *axioms) {
+static bool start_engine(AxiomSet *axioms) {
     return plan_build(&axioms->plan, &axioms->system) &&
            (axioms->engine = engine_new(&axioms->plan, 0));
 }
@@ -70,7 +75,7 @@ static bool asks_for_unknown(const Rule *rule) {
 // premise of one that has a conclusion: that axiom could then never apply. Each premise is put to
 // the test as the conclusion of a probe, a rule that fires on one value of an added attribute.
 static bool require_consistent(const RuleSystem *only_axioms, Diagnostics *diagnostics) {
-    AxiomEngine probes = {0};
+    AxiomSet probes = {0};
     RuleSystem *system = &probes.system;
     const uint32_t count = only_axioms->rules.count, selector = only_axioms->attributes.count;
     bool ok = system_copy(system, only_axioms) &&
@@ -101,39 +106,45 @@ static bool require_consistent(const RuleSystem *only_axioms, Diagnostics *diagn
         row[selector] = (Datum){.number = i};
         ok = require_no_conflict(&probes, row, &only_axioms->rules.items[i], diagnostics);
     }
-    axiom_engine_free(&probes);
+    axiom_set_free(&probes);
     return ok;
+}
+
+static bool gather(AxiomSet *set, const RuleSystem *system, bool only_completing) {
+    RuleSystem declarations = *system;
+    declarations.rules.count = 0;
+    LIST_FOR_EACH (const Rule, rule, &system->rules)
+        if ((only_completing ? rule_completes_examples(rule) : rule->kind == RULE_AXIOM) &&
+            !((set->system.rules.count || system_copy(&set->system, &declarations)) &&
+              system_add_rule(&set->system, rule)))
+            return false;
+    return set->system.rules.count == 0 || start_engine(set);
 }
 
 bool axiom_engine_start(AxiomEngine *axioms, const RuleSystem *system, Diagnostics *diagnostics) {
     *axioms = (AxiomEngine){0};
-    RuleSystem declarations = *system;
-    declarations.rules.count = 0;
-    LIST_FOR_EACH (const Rule, rule, &system->rules)
-        if (rule->kind == RULE_AXIOM &&
-            !((axioms->system.rules.count || system_copy(&axioms->system, &declarations)) &&
-              system_add_rule(&axioms->system, rule)))
-            return report_out_of_memory(diagnostics);
-    if (axioms->system.rules.count == 0)
-        return true;
-    return require_consistent(&axioms->system, diagnostics) &&
-           (start_engine(axioms) || report_out_of_memory(diagnostics));
+    if (!gather(&axioms->all, system, false) || !gather(&axioms->completing, system, true))
+        return report_out_of_memory(diagnostics);
+    return !axioms->all.engine || require_consistent(&axioms->all.system, diagnostics);
 }
 
 bool axioms_complete_row(AxiomEngine *axioms, Datum *row, Location where,
                          Diagnostics *diagnostics) {
-    if (!axioms->engine)
+    if (!axioms->all.engine)
         return true;
-    const Outcome *outcome = engine_run(axioms->engine, row);
+    const Outcome *outcome = engine_run(axioms->all.engine, row);
     if (outcome->conflict) {
         Text culprits = {0};
-        list_culprits(&culprits, &axioms->system, outcome);
+        list_culprits(&culprits, &axioms->all.system, outcome);
         report(diagnostics, SEVERITY_ERROR, where, "this example breaks an axiom:%s",
                text_string(&culprits));
         text_free(&culprits);
         return false;
     }
-    LIST_FOR_EACH (const uint32_t, attribute, &axioms->plan.outputs)
+    const AxiomSet *completing = &axioms->completing;
+    if (completing->engine && completing->system.rules.count < axioms->all.system.rules.count)
+        outcome = engine_run(completing->engine, row);
+    LIST_FOR_EACH (const uint32_t, attribute, &completing->plan.outputs)
         row[*attribute] = outcome->answers[*attribute].datum;
     return true;
 }
@@ -142,14 +153,14 @@ bool axioms_complete_examples(const RuleSystem *system, Examples *examples,
                               Diagnostics *diagnostics) {
     AxiomEngine axioms;
     const bool started = axiom_engine_start(&axioms, system, diagnostics);
-    Datum *row = POOL_NEW(&axioms.system.pool, Datum, system->attributes.count);
+    Datum *row = POOL_NEW(&axioms.all.system.pool, Datum, system->attributes.count);
     uint32_t broken = !started || !(row || report_out_of_memory(diagnostics));
     for (uint32_t i = 0;
-         started && row && axioms.engine && i < examples->count && broken <= MAX_ERRORS_SHOWN;
+         started && row && axioms.all.engine && i < examples->count && broken <= MAX_ERRORS_SHOWN;
          i++) {
         examples_row(examples, i, row);
         broken += !axioms_complete_row(&axioms, row, examples_location(examples, i), diagnostics);
-        LIST_FOR_EACH (const uint32_t, attribute, &axioms.plan.outputs)
+        LIST_FOR_EACH (const uint32_t, attribute, &axioms.completing.plan.outputs)
             examples_set(examples, i, *attribute, row[*attribute]);
     }
     axiom_engine_free(&axioms);

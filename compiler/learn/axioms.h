@@ -4,11 +4,15 @@
 #include "runtime/engine.h"
 #include "runtime/examples.h"
 
-// An engine that runs the axioms of a system and none of its rules.
-typedef struct AxiomEngine {
+// Some of a system's axioms, ready to run.
+typedef struct AxiomSet {
     RuleSystem system;
     Plan plan;
-    Engine *engine; // NULL when there is no axiom
+    Engine *engine; // NULL when there is none
+} AxiomSet;
+
+typedef struct AxiomEngine {
+    AxiomSet all, completing; // see rule_completes_examples
 } AxiomEngine;
 
 // Fails if the axioms contradict each other. Call axiom_engine_free either way.

@@ -52,7 +52,7 @@ static bool build_logic(Proof *proof) {
     if (!LIST_PUSH(&proof->pool, &proof->system.rules, names) || proof->pool.failed ||
         !plan_build(&proof->plan, &proof->system) ||
         !logic_build(&proof->logic, &proof->plan, &proof->pool) ||
-        !chain_open(&proof->axioms, &proof->logic, is_axiom, &proof->pool) ||
+        !chain_open(&proof->axioms, &proof->logic, rule_completes_examples, &proof->pool) ||
         !chain_open(&proof->certain, &proof->logic, is_certain, &proof->pool))
         return false;
     chain_watch_all(&proof->axioms);

@@ -51,7 +51,7 @@ static bool open_trial(Trial *trial) {
             seen[fact] = true;
         }
     }
-    if (!chain_open(&trial->axioms, logic, is_axiom, pool))
+    if (!chain_open(&trial->axioms, logic, rule_completes_examples, pool))
         return false;
     chain_watch_all(&trial->axioms);
     return true;

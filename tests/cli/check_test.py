@@ -217,7 +217,7 @@ class PlantedDefectTest(CheckCase):
 
     def test_a_table_is_not_rules(self):
         result = self.charade("check", self.write("cases.csv", TABLE), status=1)
-        self.assertIn("no rules to check", result.stderr)
+        self.assertIn("a table has no rules", result.stderr)
 
 
 class UnclassifiedTest(CheckCase):

@@ -136,3 +136,16 @@ class ExactTest(CharadeTest):
         self.assertIn(
             "if n > 3 then level = hi", self.rules(self.write("t.csv", "n,level\n" + rows))
         )
+
+    def test_an_axiom_does_not_give_the_goal_away(self):
+        axioms = (
+            "attribute action: keep | drop\n attribute risk: low < some < high\n goal class\n"
+            "axiom if class = + then action = keep and risk <= some\n"
+            "axiom if class = - then action = drop\n"
+        )
+        self.write("in.charade", PEOPLE.read_text() + axioms)
+        for method in ("exact", "approximate"):
+            plain = self.rules(PEOPLE, "--goal", "class", "--method", method)
+            self.assertEqual(self.rules("in.charade", "--method", method), plain)
+            self.charade("learn", "in.charade", "--method", method, "-o", "out.charade")
+            self.charade("check", "out.charade", "in.charade")

@@ -33,7 +33,7 @@ static void prover_start(Prover *prover, const BruteForce *brute, bool axioms_on
             BITS_FOR_EACH (descriptor, &kept, 1)
                 conclusions[rule.conclusion_count++] = brute->descriptors.items[descriptor];
         }
-        if (rule.kind == RULE_AXIOM || !axioms_only)
+        if (rule_completes_examples(&rule) || !axioms_only)
             assert_true(system_add_rule(system, &rule));
     }
     prover->first_rule = system->rules.count;

@@ -2,6 +2,7 @@
 #include "tests/support/unit.h"
 
 #include "backends/phrase.h"
+#include "compiler/language/validity.h"
 #include "compiler/learn/axioms.h"
 #include "compiler/learn/learn.h"
 #include "support/bits.h"
@@ -40,12 +41,13 @@ static void add_layers(Random *random, unsigned mix, RuleSystem *system) {
     }
 }
 
-// From one attribute to a later one, so that they seldom contradict each other.
+// Mostly from one attribute to a later one, so that they seldom contradict each other.
 static void add_axioms(Random *random, RuleSystem *system) {
     for (uint32_t left = 1 + random_below(random, 2); left; left--) {
         const uint32_t to = 1 + random_below(random, system->attributes.count - 1);
-        const Condition both[] = {random_condition(random, system, random_below(random, to)),
-                                  random_condition(random, system, to)};
+        const uint32_t from = random_below(random, to), backwards = random_below(random, 4) == 0;
+        const Condition both[] = {random_condition(random, system, backwards ? to : from),
+                                  random_condition(random, system, backwards ? from : to)};
         const bool is_never = random_below(random, 4) == 0;
         assert_true(system_add_rule(system, &(Rule){.kind = RULE_AXIOM,
                                                     .premise = both,
@@ -82,6 +84,8 @@ static bool draw_problem(uint64_t seed, unsigned mix, Problem *problem) {
     add_layers(&random, mix, system);
     if (mix & AXIOMS)
         add_axioms(&random, system);
+    const IndexList goals = system->goals;
+    assert_true(set_goals(system, &goals, NOWHERE, &(Diagnostics){0}));
     Options *options = &problem->options;
     options->method = METHOD_EXACT;
     options->min_support = 1 + random_below(&random, 2) * random_below(&random, 4);
@@ -127,7 +131,8 @@ static const char *flaw_of_rule(const BruteForce *brute, uint32_t index) {
     BITS_FOR_EACH (descriptor, &premise, 1)
         if (stated & brute_force_conclusions(brute, premise ^ UINT64_C(1) << descriptor))
             return "a premise could be shorter";
-    BITS_FOR_EACH (conclusion, &stated, 1)
+    const DescriptorSet claimed = brute->problem->system.claims & CLAIM_MINIMAL ? stated : 0;
+    BITS_FOR_EACH (conclusion, &claimed, 1)
         if (brute_force_derive(brute, premise, index, stated ^ UINT64_C(1) << conclusion) >>
                 conclusion &
             1)
@@ -165,6 +170,8 @@ static const char *flaw_of_system(const BruteForce *brute, unsigned mix) {
             return flaw;
         learned += is_learned;
     }
+    if (!(system->claims & CLAIM_MINIMAL) && !(system->goals.count && mix & AXIOMS))
+        return "the system does not claim to be minimal";
     if (mix & COVERAGE)
         return leaves_an_example_out(brute) ? "an example is left out" : NULL;
     if (brute_force_find_underived(brute) != NO_INDEX)

@@ -56,7 +56,7 @@ static bool state_result(const Task *task, Limits limits, uint32_t expert_rules,
                          RuleSystem *system) {
     system->claims = (task->refuted_rules ? 0U : CLAIM_SOUND) |
                      (task->problem->options.coverage ? 0U : CLAIM_COMPLETE) |
-                     (expert_rules ? 0U : CLAIM_MINIMAL) |
+                     (expert_rules || task->misses_chains ? 0U : CLAIM_MINIMAL) |
                      (system->goals.count && !expert_rules ? CLAIM_ACYCLIC : 0U);
     return system_state(system, "min-support", number_text(limits.min_support).text) &&
            (limits.max_premise == NO_LIMIT ||

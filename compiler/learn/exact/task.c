@@ -23,15 +23,29 @@ static uint32_t find_counter_example(const Problem *problem, const Rule *rule) {
     return NO_INDEX;
 }
 
+static bool leads_back(const RuleSystem *system, const Rule *rule) {
+    for (uint32_t i = 0; i < rule->premise_count; i++)
+        for (uint32_t j = 0; j < rule->conclusion_count; j++)
+            if (system_is_goal(system, rule->premise[i].attribute) &&
+                !system_allows(system, rule->premise[i].attribute, rule->conclusions[j].attribute))
+                return true;
+    return false;
+}
+
 // An expert's rule stays in the system whatever the examples say, but nothing is left to one that
 // they contradict.
 static void find_trusted_rules(Task *task, uint64_t *trusted) {
     const Problem *problem = task->problem;
     for (uint32_t i = 0; i < problem->system.rules.count; i++) {
         const Rule *rule = &problem->system.rules.items[i];
-        if (rule->kind != RULE_EXACT)
+        // Coverage takes just enough rules to go forwards, so a chain that leads back from a goal
+        // may lack a link.
+        const bool is_set_aside = problem->options.coverage && leads_back(&problem->system, rule);
+        task->misses_chains |= is_set_aside || rule->reveals_goal;
+        if (rule->kind == RULE_EVIDENCE || is_set_aside)
             continue;
-        const uint32_t row = find_counter_example(problem, rule);
+        const uint32_t row =
+            rule->kind == RULE_AXIOM ? NO_INDEX : find_counter_example(problem, rule);
         if (row == NO_INDEX) {
             bits_add(trusted, i);
         } else if (task->refuted_rules++ < MAX_ERRORS_SHOWN) {

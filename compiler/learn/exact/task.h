@@ -19,6 +19,8 @@ typedef struct Task {
     // By descriptor: the examples that --class-share asks of a rule. NULL unless that or a goal
     // restricts the conclusions.
     uint32_t *class_needs;
+    // Some chain leads back from a goal, out of the search's sight, so a rule may be redundant.
+    bool misses_chains;
     uint32_t refuted_rules; // of the expert's
     Kernel kernel;
     uint32_t threads;

@@ -10,7 +10,7 @@ static bool gather_rules(Theory *theory, const RuleSystem *system, const uint64_
     *view = *system;
     memset(&view->rules, 0, sizeof view->rules);
     for (uint32_t i = 0; i < system->rules.count; i++)
-        if (system->rules.items[i].kind == RULE_AXIOM || (trusted && bits_has(trusted, i)))
+        if (trusted ? bits_has(trusted, i) : rule_completes_examples(&system->rules.items[i]))
             (void)LIST_PUSH(&theory->pool, &view->rules, system->rules.items[i]);
     const Rule mention = {.kind = RULE_EXACT,
                           .premise = theory->lexicon->descriptors,

@@ -17,7 +17,8 @@ typedef struct Theory {
     uint64_t *involved;     // the descriptors of those attributes
 } Theory;
 
-// Takes the axioms and the `trusted` rules (a bitset over the system's, or NULL).
+// Takes the `trusted` axioms and rules, a bitset over the system's; or, if that is NULL, the axioms
+// that complete examples.
 // False when memory ran out. Call theory_free either way.
 bool theory_build(Theory *theory, const RuleSystem *system, const Lexicon *lexicon,
                   const uint64_t *trusted);

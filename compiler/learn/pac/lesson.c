@@ -84,7 +84,7 @@ static bool sort_row(const Visit *visit, const Datum *row, Location where) {
 static bool sort_streamed_row(void *context, const Datum *row, Location where) {
     const Visit *visit = context;
     Lesson *lesson = visit->lesson;
-    if (!lesson->axioms.engine)
+    if (!lesson->axioms.all.engine)
         return sort_row(visit, row, where);
     memcpy(lesson->row, row, lesson->system->attributes.count * sizeof *row);
     return axioms_complete_row(&lesson->axioms, lesson->row, where, lesson->diagnostics) &&
