@@ -2,6 +2,26 @@
 
 #include "compiler/learn/axioms.h"
 
+// A flag that does nothing usually means that --goal or --method was forgotten.
+static void warn_of_idle_options(const Options *options, Diagnostics *diagnostics) {
+    static const struct {
+        const char *name, *needs;
+        Method first, last;
+    } uses[] = {
+        {"size", "a goal and --method approximate", METHOD_APPROXIMATE, METHOD_APPROXIMATE},
+        {"balance", "a goal and --method approximate", METHOD_APPROXIMATE, METHOD_APPROXIMATE},
+        {"delta", "--method kcnf or dnf", METHOD_KCNF, METHOD_DNF},
+        {"epsilon", "--method kcnf or dnf", METHOD_KCNF, METHOD_DNF},
+        {"oracle", "--method dnf", METHOD_DNF, METHOD_DNF},
+        {"oracle-program", "--method dnf", METHOD_DNF, METHOD_DNF},
+    };
+    for (size_t i = 0; i < COUNT_OF(uses); i++)
+        if (option_is_given(options, option_named(uses[i].name)) &&
+            (options->method < uses[i].first || options->method > uses[i].last))
+            report_warning(diagnostics, NOWHERE, "--%s has no effect without %s", uses[i].name,
+                           uses[i].needs);
+}
+
 // What the input said of an earlier result no longer holds: the settings start afresh.
 static bool state_options(Problem *problem) {
     RuleSystem *system = &problem->system;
@@ -22,6 +42,7 @@ bool learn(Problem *problem, Diagnostics *diagnostics) {
     const Location input = {.file = problem->files.count ? problem->files.items[0] : NULL};
     if (options->method == METHOD_DEFAULT)
         options->method = problem->system.goals.count ? METHOD_APPROXIMATE : METHOD_EXACT;
+    warn_of_idle_options(options, diagnostics);
     const bool is_pac = options->method == METHOD_KCNF || options->method == METHOD_DNF;
     if (!is_pac && problem->goal_value != NO_INDEX)
         return report_error(diagnostics, NOWHERE,

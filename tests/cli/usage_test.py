@@ -80,3 +80,16 @@ class UsageTest(CharadeTest):
         subprocess.run([CHARADE, "learn", PEOPLE, "-o", "out"], cwd=self.folder, stderr=writing)
         os.close(writing)
         self.assertEqual(os.listdir(self.folder), ["out"])
+
+    def test_a_flag_of_another_method_is_pointed_out(self):
+        self.assertIn(
+            "--size has no effect", self.charade("learn", PEOPLE, "--size", "small").stderr
+        )
+        result = self.charade("learn", PEOPLE, "--size", "small", "--goal", "class")
+        self.assertNotIn("no effect", result.stderr)
+
+    def test_a_table_is_not_taken_for_rules(self):
+        table = self.write("t.csv", "a,b\nx,y\n")
+        for arguments in (["compile"], ["check"], ["run", table], ["verify", "--to", "c"]):
+            result = self.charade(arguments[0], table, *arguments[1:], status=1)
+            self.assertIn("a table has no rules", result.stderr)
