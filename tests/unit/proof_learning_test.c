@@ -185,9 +185,13 @@ static void what_is_learned_passes_check(void **state) {
         const bool has_expert = problem.system.rules.count && one_in(&random, 3);
         if (has_expert)
             problem.system.rules.items[0].kind = RULE_EXACT;
+        // With coverage, an axiom that leads back from a goal also forfeits the claim of
+        // minimality.
+        const bool may_be_redundant =
+            has_expert || (problem.options.coverage && problem.system.rules.count);
         if (problem.examples.count) {
             assert_true(learn(&problem, &(Diagnostics){0}));
-            const unsigned expected = CLAIM_SOUND | (has_expert ? 0U : CLAIM_MINIMAL) |
+            const unsigned expected = CLAIM_SOUND | (may_be_redundant ? 0U : CLAIM_MINIMAL) |
                                       (problem.options.coverage ? 0U : CLAIM_COMPLETE);
             assert_int_equal(problem.system.claims & expected, expected);
             const Review *review =
