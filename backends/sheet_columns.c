@@ -1,6 +1,6 @@
 #include "backends/sheet_columns.h"
 
-#include "compiler/table/csv_writer.h"
+#include "support/csv_writer.h"
 
 void sheet_free(Sheet *sheet) {
     pool_free(&sheet->pool);

@@ -1,8 +1,8 @@
 #include "compiler/run/sheet.h"
 
 #include "backends/phrase.h"
-#include "compiler/table/csv_writer.h"
 #include "runtime/certainty.h"
+#include "support/csv_writer.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "compiler/table/names.h"
 
-#include "compiler/table/csv_writer.h"
 #include "compiler/table/numeral.h"
+#include "support/csv_writer.h"
 
 #include <stdlib.h>
 #include <utf8proc.h>

@@ -1,4 +1,4 @@
-#include "compiler/table/csv_writer.h"
+#include "support/csv_writer.h"
 
 #include "support/number.h"
 
