@@ -53,6 +53,25 @@ def noisy_rows(count, seed=1):
     return rows
 
 
+def parity(count):
+    return lambda bits: sum(bits[-count:]) % 2
+
+
+def multiplexer(address):
+    return lambda bits: bits[address + sum(bit << i for i, bit in enumerate(bits[:address]))]
+
+
+def random_bits(chance, count, width):
+    return [[chance.randrange(2) for _ in range(width)] for _ in range(count)]
+
+
+def labelled(cases, concept, symbols="pq"):
+    return [
+        {f"a{i}": symbols[value] for i, value in enumerate(case)} | {"class": "ny"[concept(case)]}
+        for case in cases
+    ]
+
+
 class ClassifierTest(CharadeTest):
     def table(self, rows, name="data.csv"):
         with (self.folder / name).open("w", newline="") as file:
@@ -163,6 +182,56 @@ class ConceptTest(ClassifierTest):
         self.assertEqual(attributes_used(self.classifier(rows)), {"c", "f"})
         self.assert_all_right(rows)
 
+    def assert_defined(self, rows, rules, conditions):
+        found = with_premise(self.classifier(rows))
+        self.assertEqual((len(found), sum(len(rule["if"]) for rule in found)), (rules, conditions))
+        self.assertEqual([rule["correct"] for rule in found], [rule["covers"] for rule in found])
+        self.assert_all_right(rows)
+
+    def test_truth_tables_are_their_shortest_definitions(self):
+        for width, concept, rules, conditions in [
+            (2, parity(2), 2, 4),
+            (3, parity(2), 2, 4),
+            (3, parity(3), 4, 12),
+            (7, parity(3), 4, 12),
+            (6, parity(4), 8, 32),
+            (3, lambda x: x[0] and x[1], 1, 2),
+            (3, lambda x: x[0] or (x[1] and x[2]), 2, 3),
+            (3, multiplexer(1), 2, 4),
+            (6, multiplexer(2), 4, 12),
+        ]:
+            for symbols in "pq", "01":
+                with self.subTest(width=width, conditions=conditions, symbols=symbols):
+                    cases = itertools.product((0, 1), repeat=width)
+                    self.assert_defined(labelled(cases, concept, symbols), rules, conditions)
+
+    def test_interactions_among_irrelevant_attributes(self):
+        for count, width, concept, rules, conditions in [
+            (300, 200, parity(2), 2, 4),
+            (400, 3, parity(3), 4, 12),
+            (1000, 40, parity(3), 4, 12),
+            (1000, 10, parity(5), 16, 80),
+            (150, 15, multiplexer(2), 4, 12),
+            (600, 14, multiplexer(3), 8, 32),
+        ]:
+            with self.subTest(count=count, width=width):
+                cases = random_bits(random.Random(1), count, width)
+                self.assert_defined(labelled(cases, concept), rules, conditions)
+
+    def test_a_few_rows_written_from_a_definition(self):
+        for seed in range(5):
+            cases = random.Random(seed).sample(list(itertools.product(range(3), repeat=4)), 20)
+            rows = labelled(cases, lambda x: x[0] == x[1] == 0 or x[0] == x[2] == 1, "pqr")
+            self.assertLessEqual(len(with_premise(self.classifier(rows))), 2)
+            self.assert_all_right(rows)
+
+    def test_noise_is_not_memorised(self):
+        chance = random.Random(1)
+        for cases in itertools.product((0, 1), repeat=6), random_bits(chance, 200, 14):
+            rules = self.classifier(labelled(cases, lambda _: chance.random() < 0.5))["rules"]
+            self.assertLess(sum(rule["correct"] == rule["covers"] for rule in rules), 3)
+            self.assertLess(len(rules), 8)
+
     def test_sets_and_negation(self):
         rows = [{"c": c, "class": "ny"[c in "bde"]} for c in "abcdefg" * 20]
         (rule,) = with_premise(self.classifier(rows))
@@ -238,6 +307,32 @@ class ConceptTest(ClassifierTest):
         self.write("kept.charade", 'attribute line: number\nexamples "data.csv"\n')
         self.assertIn("line", attributes_used(self.learned("kept.charade", "--goal", "class")))
 
+    def test_row_counters_from_any_start_and_in_any_order(self):
+        rows = sorted(noisy_rows(200), key=lambda row: row["class"])
+        rising = [row | {"tag": 1002 + i} for i, row in enumerate(rows)]
+        falling = [row | {"tag": 5000 - i} for i, row in enumerate(rows)]
+        shuffled = random.Random(1).sample(rising, len(rising))
+        for table in rising, falling, shuffled, shuffled[:180]:
+            self.assertNotIn("tag", attributes_used(self.classifier(table)))
+            result = self.charade("eval", "data.csv", "--goal", "class", "--folds", 2, "--json")
+            self.assertLess(json.loads(result.stdout)["accuracy"], 0.93)
+
+    def test_a_feature_that_resembles_a_counter_is_kept(self):
+        chance = random.Random(1)
+        for name, values, others in [
+            ("x", range(1000, 1060), {}),
+            ("year", range(1950, 2010), {"u": "pq"}),
+            ("age", range(60), {"u": "pq"}),
+            ("x", sorted(chance.sample(range(500), 60)), {"u": "pq"}),
+            ("x", [*range(30), *range(32, 61), 60], {"u": "pq"}),
+        ]:
+            rows = [
+                {name: value, "class": "ny"[i >= 30]}
+                | {k: chance.choice(others[k]) for k in others}
+                for i, value in enumerate(values)
+            ]
+            self.assertEqual(attributes_used(self.classifier(rows)), {name})
+
     def test_rows_with_no_goal_value_are_left_out_and_counted(self):
         rows = noisy_rows(200)
         padded = rows + [row | {"class": "?"} for row in noisy_rows(7, seed=5)]
@@ -279,6 +374,19 @@ class ControlTest(ClassifierTest):
         self.assertGreater(
             sum(a == r["class"] for a, r in zip(answers, self.rows, strict=True)), 740
         )
+
+    def test_each_rule_under_a_cap_wins_another_class(self):
+        for sizes in (30, 30, 30), (40, 30, 20, 10), (10, 20, 50, 20, 10):
+            labels = [f"c{k}" for k, size in enumerate(sizes) for _ in range(size)]
+            rows = [{"x": i / 7, "class": label} for i, label in enumerate(labels)]
+            for cap in range(1, len(sizes) + 1):
+                answers = self.predictions(rows, "--max-rules", cap)
+                right = sum(map(operator.eq, answers, labels))
+                self.assertEqual(right, sum(sorted(sizes)[-cap:]), (sizes, cap))
+
+    def test_a_cap_that_is_not_reached_changes_nothing(self):
+        rules = self.classifier(self.rows)["rules"]
+        self.assertEqual(self.classifier(self.rows, "--max-rules", len(rules))["rules"], rules)
 
     def test_every_combination_of_limits_holds(self):
         self.table(self.rows)
@@ -428,6 +536,19 @@ class ReferenceTableTest(ClassifierTest):
             rules = with_premise(model)
             self.assertEqual([[c["value"] for c in rule["if"]] for rule in rules], [["x"] * 3] * 8)
             self.assertTrue(all(rule["covers"] == rule["correct"] for rule in rules))
+
+    def test_tight_caps_are_well_used(self):
+        for table, goal, cap, least in [
+            ("iris", "class", 2, 0.66),
+            ("iris", "class", 3, 0.96),
+            ("breast-w", "Class", 2, 0.92),
+            ("tic-tac-toe", "Class", 3, 0.75),
+        ]:
+            path = SHARED / f"data/{table}.csv"
+            flags = ["--goal", goal, "--test", path, "--max-rules", cap, "--json"]
+            result = json.loads(self.charade("eval", path, *flags).stdout)
+            self.assertEqual(result["rules"], cap)
+            self.assertGreaterEqual(result["accuracy"], least)
 
     def test_iris_and_mushroom_take_a_handful_of_rules(self):
         for table in "iris", "mushroom":

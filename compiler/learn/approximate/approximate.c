@@ -104,7 +104,7 @@ static bool add_rules(Problem *problem, Dataset *data, uint32_t max_rules,
     const Tuning tuning = choose_tuning(data, max_rules);
     Model model;
     RuleList rules = {0};
-    const bool done = model_start(&model, data, &tuning) && train_model(&model, diagnostics) &&
+    const bool done = train_within_cap(&model, data, &tuning, diagnostics) &&
                       model_to_rules(&model, &model.pool, &rules) &&
                       count_covers(problem, &model.pool, &rules);
     for (uint32_t i = 0; done && i < rules.count; i++)
@@ -139,7 +139,7 @@ static bool *find_identifiers(const Problem *problem, Pool *pool, Diagnostics *d
     const RuleSystem *system = &problem->system;
     bool *excluded = POOL_NEW(pool, bool, system->attributes.count);
     for (uint32_t i = 0; excluded && i < system->attributes.count; i++) {
-        excluded[i] = is_identifier(problem, i);
+        excluded[i] = is_identifier(problem, i, pool);
         if (excluded[i])
             report_summary(
                 diagnostics,

@@ -1,7 +1,7 @@
 // A noise-free concept should come out as its definition: pure rules that cover each class but one,
-// which is the default. Weighing evidence tends to a mixture instead, so when the model fits nearly
-// every row, a definition is sought by sequential covering. It replaces the model if it is no
-// longer, and so much shorter than the list of labels that it cannot be an accident.
+// which is the default. Weighing evidence tends to a mixture instead, and misses interactions, so a
+// definition is sought by sequential covering. It replaces the model if it is within a budget.
+#include "compiler/learn/approximate/budget.h"
 #include "compiler/learn/approximate/pure.h"
 #include "compiler/learn/approximate/train.h"
 
@@ -12,25 +12,15 @@
 #include <string.h>
 
 enum {
-    MOST_RULES = 24,       // for one class
-    LONGEST = 80,          // conditions; more are no plain definition
-    EVIDENT = 10,          // conditions; a definition so short is taken without training first
-    LEAST_COMPRESSION = 4, // the nats in the labels over those in the definition
-    LEAST_ROWS = 3,        // that need each rule
+    MOST_RULES = 24, // for one class
     MOST_OPENINGS = 6,
     CELLS_PER_RULE = 100000,
 };
 
-// How far a search may go.
-typedef struct Effort {
-    double budget;           // the most that the definition may cost
-    uint32_t least_progress; // a rule must cover one in this many of the rows that are left
-    bool no_sets;
-} Effort;
-
 typedef struct Definition {
     uint32_t class, count;
-    Vote votes[MOST_RULES], trial;
+    Vote *votes, trial;
+    uint64_t *covers; // room for those of the votes
     uint64_t *wanted;
     Effort effort;
     double cost; // infinite if the class has none
@@ -67,6 +57,9 @@ static uint32_t count_openings(const Dataset *data) {
 }
 
 static bool try_opening(Searcher *searcher, Definition *definition, uint32_t opening) {
+    if (definition->effort.is_seeded)
+        return !opening && find_seeded_vote(searcher, &definition->effort.seeded,
+                                            definition->wanted, &definition->trial);
     const PureSearch search = {definition->wanted, opening, .no_sets = definition->effort.no_sets};
     return find_pure_vote(searcher, search, &definition->trial);
 }
@@ -93,14 +86,22 @@ static bool find_next_rule(Searcher *searcher, Definition *definition, Vote *vot
 static bool cover_class(Searcher *searcher, Definition *definition) {
     const Dataset *data = searcher->model->data;
     uint32_t left = find_uncovered(data, definition, NO_INDEX), patches = 0;
+    const int64_t allowance = definition->effort.seeded.allowance;
     while (left && definition->count < MOST_RULES &&
            definition_cost(definition) < 1.5 * definition->effort.budget) {
-        if (!find_next_rule(searcher, definition, &definition->votes[definition->count++]))
+        Vote *vote = &definition->votes[definition->count];
+        *vote = (Vote){.class = definition->class,
+                       .cover = definition->covers + definition->count++ * data->words};
+        if (!find_next_rule(searcher, definition, vote))
             return false;
         const uint32_t before = left;
         left = find_uncovered(data, definition, NO_INDEX);
-        patches += before - left < LEAST_ROWS;
-        if (patches > 1 || (before - left) * (uint64_t)definition->effort.least_progress < before)
+        // A rule for a good part of the class is a sign that the search will pay.
+        if ((before - left) * UINT64_C(20) >= class_rows(&data->classes.items[definition->class]))
+            definition->effort.seeded.allowance = 2 * allowance;
+        patches += before - left < definition->effort.least_rows;
+        if (patches > (definition->effort.is_seeded ? 3 : 1) ||
+            (before - left) * (uint64_t)definition->effort.least_progress < before)
             return false;
     }
     return !left;
@@ -143,38 +144,10 @@ static void define_class(Searcher *searcher, Definition *definition) {
         return;
     simplify(searcher, definition);
     simplify(searcher, definition);
-    // A rule that exists for a row or two is a patch over noise.
     for (uint32_t i = 0; i < definition->count; i++)
-        if (find_uncovered(searcher->model->data, definition, i) < LEAST_ROWS)
+        if (find_uncovered(searcher->model->data, definition, i) < definition->effort.least_rows)
             return;
     definition->cost = definition_cost(definition);
-}
-
-// The most that a definition may cost and still be no accident.
-static double convincing_cost(const Dataset *data) {
-    double entropy = 0;
-    LIST_FOR_EACH (const Class, class, &data->classes)
-        entropy += class_rows(class) * steady_log((double)data->row_count / class_rows(class));
-    return entropy / (LEAST_COMPRESSION * dataset_choice(data));
-}
-
-// The most that a definition may cost to replace the model; 0 if there is no point in looking.
-static double find_budget(const Model *model) {
-    const Dataset *data = model->data;
-    double cost = 0;
-    LIST_FOR_EACH (const Vote, vote, &model->votes)
-        cost += premise_cost(&vote->premise);
-    if (cost > 5 * LONGEST)
-        return 0;
-    uint32_t errors = 0;
-    for (uint32_t k = 0; k < data->classes.count; k++)
-        for (uint32_t row = data->classes.items[k].first; row < data->classes.items[k].end; row++)
-            errors += !model_wins(model, k, row, 0);
-    // A model with room for many conditions has had its chance to fit.
-    if (errors * fmax(25, cost) > data->row_count || (errors && cost > 2 * LONGEST))
-        return 0;
-    // Being right on every row is worth a few more conditions.
-    return fmin(fmin(errors ? 1.5 * cost + 4 : cost + 0.5, LONGEST), convincing_cost(data));
 }
 
 static bool adopt(Model *model, Definition *definitions, uint32_t default_class) {
@@ -210,16 +183,18 @@ static bool adopt_if_better(Model *model, Definition *definitions, double budget
 
 static Definition *definitions_new(Pool *pool, const Dataset *data) {
     Definition *definitions = POOL_NEW(pool, Definition, data->classes.count);
-    for (uint32_t k = 0; definitions && k < data->classes.count; k++) {
+    // Most searches fail early, and leave these two untouched.
+    const size_t most = (size_t)data->classes.count * MOST_RULES;
+    Vote *votes = POOL_NEW(pool, Vote, most);
+    uint64_t *covers = POOL_NEW(pool, uint64_t, most * data->words);
+    for (uint32_t k = 0; !pool->failed && k < data->classes.count; k++) {
         Definition *definition = &definitions[k];
         definition->class = k;
         definition->cost = INFINITY;
         definition->wanted = POOL_NEW(pool, uint64_t, data->words);
-        for (uint32_t i = 0; i <= MOST_RULES; i++) {
-            Vote *vote = i < MOST_RULES ? &definition->votes[i] : &definition->trial;
-            vote->class = k;
-            vote->cover = POOL_NEW(pool, uint64_t, data->words);
-        }
+        definition->votes = votes + (size_t)k * MOST_RULES;
+        definition->covers = covers + (size_t)k * MOST_RULES * data->words;
+        definition->trial = (Vote){.class = k, .cover = POOL_NEW(pool, uint64_t, data->words)};
     }
     return pool->failed ? NULL : definitions;
 }
@@ -251,22 +226,27 @@ static bool search(Model *model, Searcher *const *searchers, Effort effort) {
             define_class(searchers[omp_get_thread_num()], &definitions[k]);
         failures += isinf(definitions[k].cost) ? 1 : 0;
     }
-    const bool done = definitions && adopt_if_better(model, definitions, effort.budget);
+    bool done = definitions;
+    for (uint32_t k = 0; k < count; k++)
+        done = done && !definitions[k].effort.seeded.out_of_memory;
+    done = done && adopt_if_better(model, definitions, effort.budget);
     pool_free(&pool);
     return done;
 }
 
 bool try_evident_definition(Model *model, Searcher *const *searchers) {
-    const Effort effort = {.budget = EVIDENT, .least_progress = 3};
-    // Measurements are too seldom free of noise to repay a look in advance.
-    LIST_FOR_EACH (const Feature, feature, &model->data->features)
-        if (feature->numbers)
-            return true;
-    return convincing_cost(model->data) < 4 * EVIDENT || search(model, searchers, effort);
+    return search(model, searchers, evident_effort(model));
+}
+
+// Sets make wide rules, which can lead the covering astray.
+static bool search_without_sets(Model *model, Searcher *const *searchers) {
+    Effort effort = growth_effort(model);
+    effort.no_sets = true;
+    return search(model, searchers, effort);
 }
 
 bool try_definition(Model *model, Searcher *const *searchers) {
-    // Sets make wide rules, which can lead the covering astray, so it is also tried without them.
-    return search(model, searchers, (Effort){find_budget(model), 20, false}) &&
-           (!uses_sets(model) || search(model, searchers, (Effort){find_budget(model), 20, true}));
+    return search(model, searchers, growth_effort(model)) &&
+           (!uses_sets(model) || search_without_sets(model, searchers)) &&
+           search(model, searchers, seeded_effort(model));
 }

@@ -1,14 +1,16 @@
 #include "compiler/learn/approximate/identifiers.h"
 
 #include "compiler/learn/approximate/numeric.h"
+#include "support/bits.h"
 
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
 enum {
-    FEWEST_ROWS = 8,     // below this, all-different values are no sign of anything
-    ROWS_COMPARED = 512, // for repeats
+    FEWEST_ROWS = 8,      // below this, all-different values are no sign of anything
+    FEWEST_SHUFFLED = 16, // fewer could fill a range by chance
+    ROWS_COMPARED = 512,  // for repeats
 };
 
 // Whether the name's last word is `word`: "id", "patient_id" and "patientId", but not "acid".
@@ -23,15 +25,29 @@ static bool ends_in_word(const char *name, const char *word) {
     return end == length || !isalpha(start[-1]) || (islower(start[-1]) && !islower(start[0]));
 }
 
+static bool ends_in_any(const char *name, const char *const *words, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (ends_in_word(name, words[i]))
+            return true;
+    return false;
+}
+
+// A table may well have one row for each year or each degree.
+static bool is_named_like_a_quantity(const char *name) {
+    static const char *const words[] = {
+        "age",   "year",  "years",   "month",   "months",  "week",  "weeks",       "days",
+        "hour",  "hours", "minutes", "seconds", "time",    "temp",  "temperature", "degrees",
+        "angle", "size",  "length",  "width",   "height",  "depth", "weight",      "distance",
+        "speed", "dose",  "level",   "score",   "percent", "price", "amount",      "quantity"};
+    return ends_in_any(name, words, COUNT_OF(words));
+}
+
 static bool is_named_like_one(const char *name) {
     static const char *const words[] = {"id",      "identifier", "idx",    "index",  "key",
                                         "no",      "nr",         "num",    "number", "#",
                                         "row",     "rowid",      "rownum", "record", "serial",
                                         "unnamed", "uid",        "uuid",   "guid",   "code"};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (ends_in_word(name, words[i]))
-            return true;
-    return false;
+    return ends_in_any(name, words, COUNT_OF(words));
 }
 
 // Whether nearly all of the first rows have different values, and whole ones if they are numbers.
@@ -52,17 +68,53 @@ static bool rarely_repeats(const Examples *examples, uint32_t attribute) {
     return different * 10 >= rows * 9;
 }
 
-// Whether the numbers count the lines of the file from its start, which holds in a subset too.
-static bool counts_lines(const Examples *examples, const double *numbers) {
+// Whether the numbers go up or down by `step` with each line, which holds in a subset too.
+static bool follows_lines(const Examples *examples, const double *numbers, double step) {
     const uint32_t *lines = examples->lines.items;
-    const double lag = lines[0] - numbers[0];
     for (uint32_t row = 1; row < examples->count; row++)
-        if (lines[row] - numbers[row] != lag)
+        if (numbers[row] - numbers[0] != step * ((double)lines[row] - lines[0]))
             return false;
-    return lag >= 0 && numbers[0] >= 0;
+    return true;
 }
 
-bool is_identifier(const Problem *problem, uint32_t attribute) {
+// Spares most columns a pass over all of their rows.
+static bool repeats_early(const double *numbers) {
+    for (uint32_t row = 1; row < FEWEST_SHUFFLED; row++)
+        for (uint32_t earlier = 0; earlier < row; earlier++)
+            if (numbers[row] == numbers[earlier])
+                return true;
+    return false;
+}
+
+// Whether the numbers are whole, all different, and span little more than the file has lines (some
+// rows may have been deleted). False too when memory ran out, which the pool records.
+static bool fills_a_range(const Examples *examples, const double *numbers, Pool *pool) {
+    const double lines = fmax(examples->count, examples->lines.items[examples->count - 1]);
+    double low = numbers[0], high = numbers[0];
+    for (uint32_t row = 0; row < examples->count; row++) {
+        low = fmin(low, numbers[row]);
+        high = fmax(high, numbers[row]);
+        if (numbers[row] != floor(numbers[row]) || low < 0 || high - low > 1.25 * lines)
+            return false;
+    }
+    uint64_t *seen = POOL_NEW(pool, uint64_t, bits_words((size_t)(high - low) + 1));
+    for (uint32_t row = 0; seen && row < examples->count; row++) {
+        if (bits_has(seen, (size_t)(numbers[row] - low)))
+            return false;
+        bits_add(seen, (size_t)(numbers[row] - low));
+    }
+    return seen;
+}
+
+static bool counts_rows(const Examples *examples, uint32_t attribute, Pool *pool) {
+    const double *numbers = examples->columns.items[attribute].numbers.items;
+    return numbers[0] >= 0 && numbers[0] == floor(numbers[0]) &&
+           (follows_lines(examples, numbers, 1) || follows_lines(examples, numbers, -1) ||
+            (examples->count >= FEWEST_SHUFFLED && !repeats_early(numbers) &&
+             fills_a_range(examples, numbers, pool)));
+}
+
+bool is_identifier(const Problem *problem, uint32_t attribute, Pool *pool) {
     const RuleSystem *system = &problem->system;
     const Examples *examples = &problem->examples;
     const Attribute *column = attribute_at(system, attribute);
@@ -75,7 +127,7 @@ bool is_identifier(const Problem *problem, uint32_t attribute) {
     if (alone || examples->count < FEWEST_ROWS)
         return false;
     if (column->kind == ATTRIBUTE_NUMBER)
-        return counts_lines(examples, examples->columns.items[attribute].numbers.items);
+        return !is_named_like_a_quantity(column->name) && counts_rows(examples, attribute, pool);
     // With one example for each class, all-different values may be just what tells them apart.
     const uint32_t classes = attribute_at(system, system->goals.items[0])->leaf_count;
     return examples->count >= 2 * (uint64_t)classes &&

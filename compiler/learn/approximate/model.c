@@ -7,6 +7,8 @@
 #define MOST_WEIGHT 14.0      // more would cancel all the digits of a total
 #define MOST_EXPERT_ODDS 1e20 // beyond this, nothing learned could change the answer
 
+#define LEAST_PRIOR 0.1 // a lone prior must win the rows that no vote covers
+
 #define KNEE 1.5
 #define LASSO 0.1
 #define RULE_COST 0.5 // in plain conditions
@@ -64,23 +66,12 @@ static bool apply_expert_evidence(Model *model) {
     return true;
 }
 
-// A prior for each class would use up a tight cap on rules.
-static uint32_t choose_lone_prior(const Dataset *data, const Tuning *tuning) {
-    if (tuning->max_rules / 4 >= data->classes.count - 1)
-        return NO_INDEX;
-    uint32_t commonest = 0;
-    for (uint32_t k = 1; k < data->classes.count; k++)
-        if (class_mass(data, k) > class_mass(data, commonest))
-            commonest = k;
-    return commonest;
-}
-
-bool model_start(Model *model, const Dataset *data, const Tuning *tuning) {
+bool model_start(Model *model, const Dataset *data, const Tuning *tuning, uint32_t lone_prior) {
     *model = (Model){.data = data,
                      .tuning = *tuning,
                      .price = tuning->price,
                      .ridge = tuning->ridge,
-                     .lone_prior = choose_lone_prior(data, tuning)};
+                     .lone_prior = lone_prior};
     const size_t rows = data->words * 64;
     model->priors = POOL_NEW(&model->pool, double, data->classes.count);
     model->odds = POOL_NEW(&model->pool, float, rows * data->classes.count);
@@ -215,7 +206,7 @@ static void fit_prior(Model *model, uint32_t class) {
     model_gather(model, &model->workspace, class, model->all_rows, NULL);
     const Slope slope = slope_at(model, &model->workspace.shares, 0);
     const double prior = model->priors[class] + clamp(slope.rise / (slope.bend + 0.1), -1, 1);
-    model_set_prior(model, class, model->lone_prior == NO_INDEX ? prior : fmax(0, prior));
+    model_set_prior(model, class, model->lone_prior == NO_INDEX ? prior : fmax(LEAST_PRIOR, prior));
 }
 
 void model_fit_priors(Model *model) {

@@ -53,7 +53,7 @@ typedef struct Model {
 } Model;
 
 // These two return false when memory ran out.
-bool model_start(Model *model, const Dataset *data, const Tuning *tuning);
+bool model_start(Model *model, const Dataset *data, const Tuning *tuning, uint32_t lone_prior);
 // Copies the vote and its cover.
 bool model_add(Model *model, const Vote *vote);
 // The last vote takes its place.

@@ -118,6 +118,13 @@ void widen_thresholds(Searcher *searcher, Vote *vote) {
     premise_cover(data, &vote->premise, NO_INDEX, vote->cover, searcher->spare);
 }
 
+bool generalise_pure_vote(Searcher *searcher, Vote *vote) {
+    drop_needless_terms(searcher, vote);
+    widen_thresholds(searcher, vote);
+    drop_needless_terms(searcher, vote);
+    return vote_is_allowed(searcher->model, vote);
+}
+
 // Growth stops when shedding foreign rows costs too many wanted ones. Making the foreign ones
 // outweigh them sends it on. False if none is left.
 static bool press_on(Sample *sample) {
@@ -154,8 +161,5 @@ bool find_pure_vote(Searcher *searcher, PureSearch search, Vote *vote) {
         return false;
     if (search.covetous)
         order_by_breadth(searcher, &vote->premise);
-    drop_needless_terms(searcher, vote);
-    widen_thresholds(searcher, vote);
-    drop_needless_terms(searcher, vote);
-    return vote_is_allowed(searcher->model, vote);
+    return generalise_pure_vote(searcher, vote);
 }

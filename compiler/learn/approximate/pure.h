@@ -13,6 +13,8 @@ typedef struct PureSearch {
 // Looks for a pure premise, with no needless term, that covers many wanted rows. The vote's cover
 // is the caller's.
 bool find_pure_vote(Searcher *searcher, PureSearch search, Vote *vote);
+// Drops and widens terms while the premise stays pure, and sets the cover. False if not allowed.
+bool generalise_pure_vote(Searcher *searcher, Vote *vote);
 // Narrows each term to what the covered rows among `wanted` need.
 void tighten_vote(Searcher *searcher, const uint64_t *wanted, Vote *vote);
 // Moves each threshold of a pure vote out as far as it stays pure.

@@ -9,6 +9,9 @@
 
 // Grows, revises and prunes the votes until none pays its price.
 bool train_model(Model *model, Diagnostics *diagnostics);
+// Starts and trains a model of at most `max_rules` rules. The caller frees its pool in any case.
+bool train_within_cap(Model *model, const Dataset *data, const Tuning *tuning,
+                      Diagnostics *diagnostics);
 // Replaces the model by a plain definition of the classes, if there is one.
 bool try_definition(Model *model, Searcher *const *searchers);
 // The same for an untrained model: a quick look for a very short one.
