@@ -2,15 +2,16 @@
 #include "backends/phrase.h"
 #include "compiler/cli/command.h"
 #include "compiler/cli/output.h"
+#include "compiler/learn/approximate/identifiers.h"
 
 #include <libgen.h>
 #include <stdlib.h>
 
-enum { MOST_VALUES_LISTED = 1000, LEAST_IDENTIFIER_ROWS = 20 };
+enum { MOST_VALUES_LISTED = 1000 };
 
 // What a column's cells came to.
 typedef struct Profile {
-    uint32_t unknown;
+    uint32_t unknown, bits; // the cells that are 0 or 1
     double least, greatest;
 } Profile;
 
@@ -22,10 +23,24 @@ static Profile profile_of(const Examples *examples, uint32_t attribute) {
             profile.unknown++;
             continue;
         }
+        profile.bits += datum.number == 0 || datum.number == 1;
         profile.least = datum.number < profile.least ? datum.number : profile.least;
         profile.greatest = datum.number > profile.greatest ? datum.number : profile.greatest;
     }
     return profile;
+}
+
+// That is judged against a goal; until there is one, the last attribute stands in.
+static bool seems_identifier(Text *text, const Problem *problem, uint32_t attribute) {
+    Problem view = *problem;
+    uint32_t last = problem->system.attributes.count - 1;
+    if (!view.system.goals.count)
+        view.system.goals = (IndexList){.items = &last, .count = 1};
+    Pool scratch = {0};
+    const bool found = is_identifier(&view, attribute, &scratch);
+    text->failed |= scratch.failed;
+    pool_free(&scratch);
+    return found;
 }
 
 static void describe_attribute(Text *text, const Problem *problem, uint32_t index) {
@@ -33,21 +48,26 @@ static void describe_attribute(Text *text, const Problem *problem, uint32_t inde
     const Profile profile = profile_of(&problem->examples, index);
     const uint32_t known = problem->examples.count - profile.unknown;
     const char *before = "  # ";
-    if (attribute->inferred && attribute->values.count > MOST_VALUES_LISTED) {
+    const bool is_number = attribute->kind == ATTRIBUTE_NUMBER;
+    // Declaring any of these would change what is learned, or drown the file.
+    const char *reason =
+        !attribute->inferred                              ? NULL
+        : known && seems_identifier(text, problem, index) ? "seems to be an identifier"
+        : is_number && known && profile.bits == known     ? "may hold labels or numbers"
+        : attribute->values.count > MOST_VALUES_LISTED    ? "has too many values to list"
+                                                          : NULL;
+    if (reason) {
         text_add(text, "# ");
         phrase_name(text, attribute->name);
-        text_format(text, " is left to be inferred, as it has %u values", attribute->values.count);
+        text_format(text, " is left to be inferred, as it %s", reason);
         before = "; ";
     } else {
         phrase_attribute(text, attribute);
     }
-    if (attribute->kind == ATTRIBUTE_NUMBER && known) {
+    if (is_number && known) {
         text_format(text, "%s%s to %s", before,
                     attribute_number_text(attribute, profile.least).text,
                     attribute_number_text(attribute, profile.greatest).text);
-        before = "; ";
-    } else if (attribute->values.count == known && known >= LEAST_IDENTIFIER_ROWS) {
-        text_format(text, "%sno two rows are alike in it: an identifier?", before);
         before = "; ";
     }
     if (profile.unknown)
@@ -85,7 +105,8 @@ static void add_route(Text *route, const char *folder, const char *file) {
     text_add(route, file);
 }
 
-// `examples` looks for its table from the description's folder.
+// `examples` looks for its table from the description's folder. That of standard output is not
+// known, so a table in another folder is then named in full.
 static void describe_origin(Text *text, Pool *pool, const char *table, const char *output) {
     if (strcmp(table, "-") == 0) {
         text_add(text, "# Name the table here: examples \"data.csv\"\n");
@@ -95,7 +116,8 @@ static void describe_origin(Text *text, Pool *pool, const char *table, const cha
     char *table_copy = pool_string(pool, table, strlen(table));
     const bool moves = output_copy && table_copy && table[0] != '/' && strchr(output, '/');
     char *from = moves ? realpath(dirname(output_copy), NULL) : NULL;
-    char *to = moves ? realpath(dirname(table_copy), NULL) : NULL;
+    const bool in_full = !output && table_copy && table[0] != '/' && strchr(table, '/');
+    char *to = moves || in_full ? realpath(dirname(table_copy), NULL) : NULL;
     Text route = {0};
     const char *slash = strrchr(table, '/');
     const char *file =
@@ -103,7 +125,7 @@ static void describe_origin(Text *text, Pool *pool, const char *table, const cha
     if (from && file)
         add_route(&route, from, file);
     else
-        text_add(&route, table);
+        text_add(&route, in_full && file ? file : table);
     text_add(text, "examples ");
     phrase_name(text, text_string(&route));
     text_add(text, "\n");

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { CONFLICTS_SHOWN = 3, ABSENT_COLUMNS_SHOWN = 10 };
+enum { CONFLICTS_SHOWN = 3 };
 
 typedef struct Conflict {
     Location where;
@@ -80,28 +80,6 @@ static bool write_answers(Run *run, Worker *worker) {
     return true;
 }
 
-// What the rules conclude need not be given; but beside goals, an axiom only completes an input.
-static bool warn_of_absent_columns(Run *run, Table *table) {
-    const RuleSystem *system = &run->problem.system;
-    const bool *present = table_columns_present(table);
-    bool *concluded = POOL_NEW(&run->pool, bool, system->attributes.count);
-    if (!present || !concluded)
-        return report_out_of_memory(run->diagnostics);
-    LIST_FOR_EACH (const Rule, rule, &system->rules)
-        for (uint32_t i = 0; i < rule->conclusion_count; i++)
-            concluded[rule->conclusions[i].attribute] |=
-                rule->kind != RULE_AXIOM || !system->goals.count;
-    uint32_t absent = 0;
-    for (uint32_t i = 0; i < system->attributes.count; i++)
-        if (!present[i] && run->plan.attributes[i].readers.count && !system_is_goal(system, i))
-            absent += absent < ABSENT_COLUMNS_SHOWN ? table_warn_of_absence(table, i, !concluded[i])
-                                                    : !concluded[i];
-    if (absent > ABSENT_COLUMNS_SHOWN)
-        report_warning(run->diagnostics, (Location){.file = table->feed.path},
-                       "in all, %u columns that the rules read are absent", absent);
-    return true;
-}
-
 static void answer_batch(const Run *run, const Cases *cases, uint32_t index) {
     const Batch *batch = &cases->table.decoders[index].batch;
     Worker *worker = &run->workers[index];
@@ -115,7 +93,6 @@ static bool answer_table(Run *run, Input input, InputFormat format) {
     const TableRequest request = {input, format, &run->problem.options, NULL, run->diagnostics};
     Cases cases;
     bool ok = cases_open(&cases, &request, &run->problem.system, true) &&
-              warn_of_absent_columns(run, &cases.table) &&
               hire_workers(run, cases.table.decoder_count);
     while (!ferror(run->output.stream) && cases_next(&cases, &ok)) {
         const uint32_t count = cases.table.batch_count;
@@ -169,7 +146,9 @@ static bool answer_all(Run *run, const char *path) {
 
 ExitStatus command_run(const Invocation *invocation) {
     Run run = {.diagnostics = invocation->diagnostics};
-    bool ok = load_first_operand(invocation, INPUT_CHARADE, &run.problem) &&
+    const char *path = invocation->operands[0];
+    bool ok = require_rules(path, input_format(path, INPUT_CHARADE), run.diagnostics) &&
+              load_first_operand(invocation, INPUT_CHARADE, &run.problem) &&
               answer_all(&run, invocation->operands[1]);
     ok = outputs_close(&run.output, 1, ok, run.diagnostics);
     for (uint32_t i = 0; i < run.worker_count; i++) {

@@ -4,13 +4,58 @@
 
 #include <inttypes.h>
 
-enum { STRAYS_SHOWN_PER_COLUMN = 3 };
+enum { STRAYS_SHOWN_PER_COLUMN = 3, ABSENT_COLUMNS_SHOWN = 10 };
+
+typedef struct Use {
+    bool read, concluded;
+} Use;
+
+// What the rules conclude need not be given; but beside goals, an axiom only completes an input.
+static const Use *find_uses(Pool *pool, const RuleSystem *system) {
+    Use *uses = POOL_NEW(pool, Use, system->attributes.count);
+    LIST_FOR_EACH (const Rule, rule, &system->rules) {
+        for (uint32_t i = 0; uses && i < rule->premise_count; i++)
+            uses[rule->premise[i].attribute].read = true;
+        for (uint32_t i = 0; uses && i < rule->conclusion_count; i++)
+            uses[rule->conclusions[i].attribute].concluded |=
+                rule->kind != RULE_AXIOM || !system->goals.count;
+    }
+    return uses;
+}
+
+static bool check_absent_columns(Table *table) {
+    const RuleSystem *system = table->system;
+    const bool *present = table_columns_present(table);
+    const Use *uses = find_uses(&table->pool, system);
+    if (!present || !uses)
+        return report_out_of_memory(table->diagnostics);
+    uint32_t absent = 0;
+    bool any_wanted = false, any_present = false;
+    for (uint32_t i = 0; i < system->attributes.count; i++) {
+        const bool wanted = uses[i].read && !system_is_goal(system, i);
+        any_wanted |= wanted;
+        any_present |= present[i] && (wanted || !system->goals.count);
+        if (wanted && !present[i])
+            absent += absent < ABSENT_COLUMNS_SHOWN
+                          ? table_warn_of_absence(table, i, !uses[i].concluded)
+                          : !uses[i].concluded;
+    }
+    const Location header = {.file = table->feed.path, .line = table->fields.items->where.line};
+    if (any_wanted && !any_present)
+        return report_error(table->diagnostics, header,
+                            "the table has none of the columns that the rules read");
+    if (absent > ABSENT_COLUMNS_SHOWN)
+        report_warning(table->diagnostics, header,
+                       "in all, %u columns that the rules read are absent", absent);
+    return true;
+}
 
 bool cases_open(Cases *cases, const TableRequest *request, const RuleSystem *system,
                 bool hide_goals) {
     *cases = (Cases){0};
     Table *table = &cases->table;
-    if (!table_open(table, request, system) || !table_mark_fields(table, false))
+    if (!table_open(table, request, system) || !table_mark_fields(table, false) ||
+        !check_absent_columns(table))
         return false;
     table->feed.retain = false;
     LIST_FOR_EACH (Field, field, &table->fields)

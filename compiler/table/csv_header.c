@@ -207,6 +207,35 @@ static bool looks_like_data(const SampleRow *row) {
     return numbers * 2 > row->filled && !(ascending && numbers >= LEAST_NUMBERED_COLUMNS);
 }
 
+// The last line of a row, with its end.
+static Span line_of(const Table *table, const SampleRow *row) {
+    const char *text = feed_window(&table->feed).bytes;
+    const size_t start = whole_lines((Span){text, row->through.bytes - 1}).length;
+    return (Span){text + start, row->through.bytes - start};
+}
+
+static bool has_spaced_separator(const Table *table, const SampleRow *row) {
+    const Span line = line_of(table, row);
+    return memmem(line.bytes, line.length, (char[]){table->separator, ' '}, 2);
+}
+
+// A title with as many commas as the table: it is spaced as prose is, and the row below it is not,
+// and holds only words that their columns never repeat.
+static bool may_be_title(const Table *table, const SampleRow *header) {
+    const SampleRow *next = table->sample.items;
+    if (table->sample.count < 2 || !has_spaced_separator(table, header) ||
+        has_spaced_separator(table, next) || next->filled < header->cells.count)
+        return false;
+    for (uint32_t i = 0; i < next->cells.count; i++) {
+        if (is_number(next->cells.items[i]))
+            return false;
+        for (const SampleRow *row = next + 1; row < next + table->sample.count; row++)
+            if (i < row->cells.count && strcmp(row->cells.items[i], next->cells.items[i]) == 0)
+                return false;
+    }
+    return true;
+}
+
 // Some exports end every row but the header with a separator.
 static bool rows_have_spare_cell(const Table *table) {
     LIST_FOR_EACH (const SampleRow, row, &table->sample)
@@ -246,6 +275,15 @@ bool csv_read_header(Table *table) {
                "taking this line as the header; --header-line chooses another");
     table->separator = sampler.separator;
     table->sample = (Sample){.items = header + 1, .count = sampler.rows.count - above - 1};
+    if (!is_stated && may_be_title(table, header) && !count_attribute_names(table, header))
+        return report_error(table->diagnostics, where,
+                            "this row may be a title; give --header-line %u if so, and else "
+                            "--header-line %u",
+                            feed_location(&table->feed, header[1].line).line, where.line);
+    const Span line = line_of(table, header);
+    if (!is_stated && header->filled > 1)
+        table->header_line =
+            (Span){pool_copy(&table->pool, line.bytes, line.length, 1), line.length};
     if (!add_fields(table, header))
         return false;
     feed_advance(&table->feed, header->through);

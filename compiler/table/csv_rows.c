@@ -45,11 +45,19 @@ CsvStatus csv_split(Span lines, char separator, const CsvVisitor *visitor) {
     return status;
 }
 
-static bool end_decoded_row(void *decoder, Extent through) {
+static bool end_decoded_row(void *context, Extent through) {
+    Decoder *decoder = context;
+    const Span header = decoder->table->header_line;
+    const size_t start = decoder->batch.extent.bytes;
+    if (through.bytes - start == header.length &&
+        memcmp(decoder->piece + start, header.bytes, header.length) == 0)
+        decoder_fail(decoder, 0,
+                     "this row repeats the header; delete it, or give --header-line if it is data");
     return decode_row_end(decoder, through);
 }
 
 void csv_decode(Decoder *decoder, Span piece) {
+    decoder->piece = piece.bytes;
     const CsvVisitor visitor = {decode_cell, end_decoded_row, decoder};
     const CsvStatus status = csv_split(piece, decoder->table->separator, &visitor);
     if (status == CSV_TEXT_AFTER_QUOTE)

@@ -18,7 +18,7 @@ bool decoder_start(Decoder *decoder, const Table *table) {
         const Field *field = &table->fields.items[i];
         decoder->lanes[i].decoding = field->decoding;
         decoder->lanes[i].plain_numbers = field->decoding != DECODE_DATE &&
-                                          field->decimal != DECIMAL_COMMA &&
+                                          table->decimal != DECIMAL_COMMA &&
                                           !table->missing_numbers.count;
     }
     return decoder->lanes;
@@ -147,11 +147,9 @@ static NumeralStatus read_quantity(const Decoder *decoder, const Lane *lane, Spa
                                    double *number) {
     if (lane->decoding == DECODE_DATE)
         return day_read(text.bytes, text.length, number) ? NUMERAL_READ : NUMERAL_NONE;
-    const DecimalMark mark = current_field(decoder)->decimal;
-    // The column as a whole must decide what these mean.
-    if (lane->decoding == DECODE_GUESS &&
-        (has_leading_zero(text.bytes, text.length) ||
-         (mark == DECIMAL_UNSETTLED && memchr(text.bytes, ',', text.length))))
+    const DecimalMark mark = decoder->table->decimal;
+    // The column as a whole must decide whether it is a code.
+    if (lane->decoding == DECODE_GUESS && has_leading_zero(text.bytes, text.length))
         return NUMERAL_NONE;
     return numeral_read(text.bytes, text.length, mark, number);
 }

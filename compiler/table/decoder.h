@@ -51,6 +51,7 @@ typedef struct Decoder {
     uint32_t column, width;
     size_t filled; // not 0 once the row has any text
     const Table *table;
+    const char *piece; // being decoded, in CSV
     Batch batch;
     uint32_t whole_strays; // those of finished rows
     Pool pool, batch_pool;
@@ -88,5 +89,5 @@ static inline bool decodes_numbers(Decoding decoding) {
 // Appends what is wrong with the cell, then the sequel, then any hint at the value meant.
 void describe_stray(Text *message, const Table *table, const Remark *stray, const char *sequel);
 #define AMBIGUOUS_NUMERAL                                                                          \
-    "the comma in '%s' may mark decimals or thousands; give --decimal , or --decimal ."
+    "the first rows do not settle what the comma in '%s' means; give --decimal , or --decimal ."
 #define TOO_MANY_VALUES "a column may have at most %d values; leave it out with --ignore"

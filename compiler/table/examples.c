@@ -26,8 +26,7 @@ static bool sample_is_numbers(const Table *table, uint32_t column) {
         if (table_is_missing(table, cell, true))
             continue;
         if (has_leading_zero(cell, strlen(cell)) ||
-            numeral_read(cell, strlen(cell), table->fields.items[column].decimal, &number) !=
-                NUMERAL_READ)
+            numeral_read(cell, strlen(cell), table->decimal, &number) != NUMERAL_READ)
             return false;
         any |= !table_is_missing_number(table, number) && !is_bit_label(table, cell);
     }
@@ -214,6 +213,28 @@ static bool refuse_totals(const Loader *loader) {
     return true;
 }
 
+static uint32_t count_known(const Examples *examples, uint32_t row) {
+    uint32_t known = 0;
+    for (uint32_t i = 0; i < examples->columns.count; i++)
+        known += datum_is_known(examples_datum(examples, row, i));
+    return known;
+}
+
+// Last rows of one cell each, which the table's only recent gap sets apart from fuller ones.
+static bool refuse_footer(const Loader *loader) {
+    const Examples *examples = loader->columns.examples;
+    const uint32_t first = examples->count - (uint32_t)loader->columns.row_count;
+    const uint32_t *lines = examples->lines.items;
+    uint32_t row = examples->count;
+    while (row > first && count_known(examples, row - 1) == 1)
+        row--;
+    if (loader->table.format == INPUT_ARFF || row == examples->count || row < first + 2 ||
+        lines[row] == lines[row - 1] + 1 || lines[row - 1] != lines[row - 2] + 1)
+        return true;
+    return report_error(loader->table.diagnostics, examples_location(examples, row),
+                        "this row looks like a footer; delete it, or else the gap above it");
+}
+
 bool table_read_examples(const TableRequest *request, RuleSystem *system, Examples *examples) {
     Loader loader = {.system = system, .columns = {.table = &loader.table, .examples = examples}};
     Table *table = &loader.table;
@@ -221,7 +242,8 @@ bool table_read_examples(const TableRequest *request, RuleSystem *system, Exampl
     const bool ok = table_open(table, request, system) && table_mark_fields(table, is_first) &&
                     warn_of_misspellings(table) && plan_fields(&loader) && read_all(&loader) &&
                     declare_remaining(&loader) &&
-                    (!examples || (columns_append(&loader.columns) && refuse_totals(&loader)));
+                    (!examples || (columns_append(&loader.columns) && refuse_totals(&loader) &&
+                                   refuse_footer(&loader)));
     table_close(table);
     return ok;
 }

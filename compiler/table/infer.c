@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <time.h>
 
 enum {
@@ -39,6 +40,7 @@ typedef struct Tally {
 // How a column would fare as numbers, or as dates.
 typedef struct Census {
     Tally read, words, ambiguous, codes, measures;
+    Tally other_mark, timed; // words that the other decimal mark would read; dates with a time
 } Census;
 
 bool declare_field(Table *table, RuleSystem *system, Field *field, Decoding decoding) {
@@ -87,6 +89,15 @@ static void add_entry(Inference *inference, const Label *label, uint32_t code) {
     (void)LIST_PUSH(&table->pool, &inference->entries, entry);
 }
 
+// As labels, 1 and 1.0 are one; 1.1 and 1.10 may be two codes.
+static bool adds_only_zeros(const Entry *shorter, const Entry *longer) {
+    if (isinf(longer->rank) || shorter->rank != longer->rank)
+        return false;
+    const size_t length = strlen(shorter->text);
+    const char *rest = strncmp(shorter->text, longer->text, length) ? "" : longer->text + length;
+    return *rest == '.' && !rest[1 + strspn(rest + 1, "0")];
+}
+
 static bool gather_entries(Inference *inference, uint32_t column) {
     Table *table = inference->table;
     for (uint32_t i = 0; i < table->decoder_count; i++) {
@@ -104,8 +115,13 @@ static bool gather_entries(Inference *inference, uint32_t column) {
     if (!entries)
         return true;
     qsort(entries, inference->entries.count, sizeof *entries, compare_entries);
-    for (uint32_t i = 1; i < inference->entries.count; i++)
+    for (uint32_t i = 1; i < inference->entries.count; i++) {
+        if (inference->field->holds_labels && adds_only_zeros(&entries[i - 1], &entries[i])) {
+            entries[i].text = entries[i - 1].text;
+            entries[i].start = entries[i - 1].start;
+        }
         entries[i].repeats = compare_entries(&entries[i - 1], &entries[i]) == 0;
+    }
     return true;
 }
 
@@ -116,17 +132,10 @@ static void count(Tally *tally, const Entry *entry) {
         tally->first = entry;
 }
 
-static DecimalMark elect_mark(const Inference *inference) {
-    DecimalVotes votes = {0};
-    LIST_FOR_EACH (const Entry, entry, &inference->entries)
-        if (!entry->repeats && !entry->is_word)
-            decimal_vote(&votes, entry->text, strlen(entry->text));
-    return table_decimal(inference->table, votes);
-}
-
 // Also leaves the meanings as they are if the column does hold numbers or dates.
 static Census take_census(const Inference *inference, Decoding decoding) {
-    const DecimalMark mark = elect_mark(inference);
+    const DecimalMark mark = inference->table->decimal;
+    const DecimalMark other = mark == DECIMAL_COMMA ? DECIMAL_POINT : DECIMAL_COMMA;
     Census census = {0};
     for (uint32_t i = 0; i < inference->code_count; i++)
         inference->meanings[i].number = NAN;
@@ -140,9 +149,14 @@ static Census take_census(const Inference *inference, Decoding decoding) {
         if (status == NUMERAL_NONE) {
             if (entry->is_word || !table_is_missing(inference->table, entry->text, true))
                 count(&census.words, entry);
+            if (decoding == DECODE_NUMBER && mark != DECIMAL_UNSETTLED &&
+                numeral_read(entry->text, length, other, &number) == NUMERAL_READ)
+                count(&census.other_mark, entry);
             continue;
         }
         count(&census.read, entry);
+        if (decoding == DECODE_DATE && strpbrk(entry->text + strlen("YYYY-MM-DD"), "123456789"))
+            count(&census.timed, entry);
         if (status == NUMERAL_AMBIGUOUS)
             count(&census.ambiguous, entry);
         if (strspn(entry->text, "0123456789") < length)
@@ -166,6 +180,10 @@ static bool words_are_slips(const Census *census) {
     const uint64_t words = census->words.uses, read = census->read.uses;
     const bool are_measured =
         census->read.spellings > MEASURED_NUMBERS || census->measures.uses > words;
+    const char *word = census->words.first->text;
+    word += *word == '-' || *word == '+';
+    if (!strcasecmp(word, "inf") || !strcasecmp(word, "infinity"))
+        return true;
     return (words == 1 && read > 1) || words * RARE_WORDS < words + read ||
            (census->words.spellings <= FEW_WORDS && are_measured);
 }
@@ -215,6 +233,17 @@ static bool choose_type(const Inference *inference, Decoding *type) {
     if (dates > census.read.uses)
         census = take_census(inference, *type = DECODE_DATE);
     const Entry *word = census.words.first, *ambiguous = census.ambiguous.first;
+    const Excerpt name = excerpt(inference->field->name);
+    if (word && census.other_mark.uses == census.words.uses)
+        return report_error(diagnostics, locate(inference, word),
+                            "'%s' does not have this table's decimal mark; correct it, give "
+                            "--decimal, or read '%s' as labels with --nominal",
+                            excerpt(word->text).text, name.text);
+    if (!word && census.timed.uses)
+        report_warning(diagnostics, locate(inference, census.timed.first),
+                       "'%s' is read as days, so its times of day are dropped; to learn from them, "
+                       "give them a column of their own",
+                       name.text);
     if (!census.read.uses || (census.codes.uses && !census.measures.uses)) {
         *type = DECODE_LABEL;
         if (word)
@@ -224,7 +253,7 @@ static bool choose_type(const Inference *inference, Decoding *type) {
     if (!word)
         return !ambiguous || report_error(diagnostics, locate(inference, ambiguous),
                                           AMBIGUOUS_NUMERAL, ambiguous->text);
-    const Excerpt name = excerpt(inference->field->name), text = excerpt(word->text);
+    const Excerpt text = excerpt(word->text);
     const char *noun = *type == DECODE_DATE ? "date" : "number";
     if (words_are_slips(&census))
         return report_error(diagnostics, locate(inference, word),

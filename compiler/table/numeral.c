@@ -74,9 +74,7 @@ NumeralStatus numeral_read(const char *text, size_t length, DecimalMark mark, do
     const bool with_point = read_with(text, length, '.', number);
     const bool with_comma = mark == DECIMAL_UNSETTLED && memchr(text, ',', length) &&
                             read_with(text, length, ',', number);
-    return with_point && with_comma   ? NUMERAL_AMBIGUOUS
-           : with_point || with_comma ? NUMERAL_READ
-                                      : NUMERAL_NONE;
+    return with_comma ? NUMERAL_AMBIGUOUS : with_point ? NUMERAL_READ : NUMERAL_NONE;
 }
 
 void decimal_vote(DecimalVotes *votes, const char *text, size_t length) {
@@ -91,10 +89,10 @@ void decimal_vote(DecimalVotes *votes, const char *text, size_t length) {
     votes->comma += with_comma && !with_point && has_comma;
 }
 
-DecimalMark decimal_elect(DecimalVotes votes, DecimalMark on_a_tie) {
+DecimalMark decimal_elect(DecimalVotes votes) {
     return votes.point > votes.comma   ? DECIMAL_POINT
            : votes.comma > votes.point ? DECIMAL_COMMA
-                                       : on_a_tie;
+                                       : DECIMAL_UNSETTLED;
 }
 
 static bool is_time_of_day(const char *text, size_t length) {

@@ -11,7 +11,7 @@ typedef enum DecimalMark { DECIMAL_UNSETTLED, DECIMAL_POINT, DECIMAL_COMMA } Dec
 typedef enum NumeralStatus { NUMERAL_NONE, NUMERAL_READ, NUMERAL_AMBIGUOUS } NumeralStatus;
 
 // Accepts groups of thousands and the typographic minus. With the mark unsettled, 1.234 has a
-// decimal point, 1,5 a decimal comma, and 1,234 is ambiguous.
+// decimal point, so a comma that could be decimal is ambiguous: it would change what 1.234 means.
 NumeralStatus numeral_read(const char *text, size_t length, DecimalMark mark, double *number);
 
 // How many numerals make sense only with a decimal point, and only with a decimal comma.
@@ -20,7 +20,7 @@ typedef struct DecimalVotes {
 } DecimalVotes;
 
 void decimal_vote(DecimalVotes *votes, const char *text, size_t length);
-DecimalMark decimal_elect(DecimalVotes votes, DecimalMark on_a_tie);
+DecimalMark decimal_elect(DecimalVotes votes);
 
 // An ISO date, as a day; a time of day may follow it.
 bool day_read(const char *text, size_t length, double *day);

@@ -82,30 +82,15 @@ static bool bind_fields(Table *table) {
     return true;
 }
 
-DecimalMark table_decimal(const Table *table, DecimalVotes votes) {
-    return table->request->options->decimal ? table->decimal : decimal_elect(votes, table->decimal);
-}
-
-static DecimalVotes sample_votes(const Table *table, uint32_t column) {
+// A table has one decimal mark; a later cell that disagrees with it is never read as a number.
+static bool choose_decimal_mark(Table *table) {
+    const char *given = table->request->options->decimal;
     DecimalVotes votes = {0};
     LIST_FOR_EACH (const SampleRow, row, &table->sample)
-        if (column < row->cells.count)
-            decimal_vote(&votes, row->cells.items[column], strlen(row->cells.items[column]));
-    return votes;
-}
-
-static bool choose_decimal_marks(Table *table) {
-    const char *given = table->request->options->decimal;
-    DecimalVotes *votes = POOL_NEW(&table->pool, DecimalVotes, table->fields.count), all = {0};
-    if (!votes)
-        return report_out_of_memory(table->diagnostics);
-    for (uint32_t i = 0; i < table->fields.count; i++) {
-        votes[i] = sample_votes(table, i);
-        all.point += votes[i].point;
-        all.comma += votes[i].comma;
-    }
+        for (uint32_t i = 0; i < row->cells.count; i++)
+            decimal_vote(&votes, row->cells.items[i], strlen(row->cells.items[i]));
     if (!given)
-        table->decimal = decimal_elect(all, DECIMAL_UNSETTLED);
+        table->decimal = decimal_elect(votes);
     else if (!strcmp(given, ".") || !strcmp(given, "point"))
         table->decimal = DECIMAL_POINT;
     else if (!strcmp(given, ",") || !strcmp(given, "comma"))
@@ -113,8 +98,6 @@ static bool choose_decimal_marks(Table *table) {
     else
         return report_error(table->diagnostics, NOWHERE, "--decimal takes '.' or ',', not '%s'",
                             given);
-    for (uint32_t i = 0; i < table->fields.count; i++)
-        table->fields.items[i].decimal = table_decimal(table, votes[i]);
     return true;
 }
 
@@ -135,7 +118,7 @@ bool table_open(Table *table, const TableRequest *request, const RuleSystem *sys
     const bool ok =
         list_missing(table) &&
         feed_open(&table->feed, request->input, request->options->encoding, table->diagnostics) &&
-        read_header(table) && bind_fields(table) && choose_decimal_marks(table);
+        read_header(table) && bind_fields(table) && choose_decimal_mark(table);
     return ok && (!ran_out(table) || report_out_of_memory(table->diagnostics));
 }
 

@@ -38,7 +38,6 @@ typedef struct Field {
     bool ignored, holds_labels;
     uint32_t attribute; // NO_INDEX while it has none
     Decoding decoding;
-    DecimalMark decimal;
 } Field;
 
 static inline bool field_is_read(const Field *field) {
@@ -70,6 +69,7 @@ typedef struct Table {
     LIST(Field) fields;
     uint32_t least_width; // a row may leave out the nameless columns at the end
     Extent header;        // the text before the first row
+    Span header_line;     // which no row may repeat; empty if they may
     char separator;
     DecimalMark decimal; // of the table as a whole
     Sample sample;       // rows below the header
@@ -100,8 +100,6 @@ bool table_warn_of_absence(const Table *table, uint32_t attribute, bool needed);
 bool *table_columns_present(Table *table);
 // How to decode a column that has an attribute.
 Decoding decoding_for(const Attribute *attribute);
-// The mark for a column's numbers, given what its cells suggest.
-DecimalMark table_decimal(const Table *table, DecimalVotes votes);
 // `any_case` is for cells that are no value of their column anyway.
 bool table_is_missing(const Table *table, const char *text, bool any_case);
 bool table_is_missing_number(const Table *table, double number);

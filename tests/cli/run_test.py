@@ -119,8 +119,16 @@ class Run(CharadeTest):
     def test_an_absent_column_is_reported(self):
         self.assertRegex(
             self.run_on("spots,wiltin,organ,age\nnone,no,root,1\n").stderr,
-            "^-:1: warning: there is no column 'wilting', which the rules read; did you mean 'wiltin'\\?\n$",
+            "^-:1: warning: there is no column 'wilting', .* did you mean 'wiltin'",
         )
+
+    def test_the_wrong_file_is_refused(self):
+        self.write("r.charade", CLINIC)
+        self.write("c.csv", "other,disease\nx,mildew\n")
+        for command in ["run", "check"]:
+            refusal = self.charade(command, "r.charade", "c.csv", status=1).stderr
+            self.assertIn("c.csv:1: error: the table has none of the columns", refusal)
+        self.assertIn("no rules", self.charade("run", "c.csv", "r.charade", status=1).stderr)
 
     def test_declared_values_come_before_words_for_unknown_and_looser_matches(self):
         values = ["NA", "?", "ab", "AB", "Nan", "1"]

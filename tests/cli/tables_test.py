@@ -147,6 +147,7 @@ class Forms(TableTest):
 class Inference(TableTest):
     def test_labels(self):
         self.assertEqual(self.kind(["-", "none", "NA", "Na"]), "- | Na | none")
+        self.assertEqual(self.kind(["1", "1.0", "1.1", "1.10"], "--goal=x"), "1 | 1.1 | 1.10")
         self.assertEqual(self.kind(["A", "a"]), "A | a")
         self.assertEqual(self.kind(["yes", "no"]), "no | yes")
         self.assertEqual(self.kind(["120", "007", "15"]), "007 | 15 | 120")
@@ -157,9 +158,22 @@ class Inference(TableTest):
         self.assertEqual(self.kind(['5" disk', "x"]), '"5\\" disk" | x')
 
     def test_numbers(self):
-        self.assertEqual(self.kind(["0", "1"]), "number")
+        self.assertEqual(self.kind(["0", "2"]), "number")
         self.assertEqual(self.kind(["05", "2.5"]), "number")
-        self.assertEqual(self.kind(["1"] * 100 + ["2,5"]), "number")
+
+    def test_a_table_has_one_decimal_mark(self):
+        late = "a;b\n" + "1.277;2\n" * 100 + "1.250;2,5\n"
+        self.refuses(late, "t.csv:102:2: error: .*--decimal")
+        self.assertIn("# 1250 to 1277", self.declarations(late, "--decimal", ",")[0])
+        self.refuses("a;b\n1.5;1,5\n2.25;2,5\n", "t.csv:2:2: error: .*--decimal")
+        self.refuses("a;b;c\n1.5;1.5;1,5\n", "t.csv:2:3: error: .*--decimal")
+        self.write("r.charade", "attribute a: number\nattribute b: number\n")
+        self.write("t.csv", late)
+        self.assertIn("--decimal", self.charade("run", "r.charade", "t.csv", status=1).stderr)
+
+    def test_a_dropped_time_of_day_is_pointed_out(self):
+        self.write("t.csv", "x\n2024-01-01T00:00\n2024-01-01T18:00\n")
+        self.assertRegex(self.charade("describe", "t.csv").stderr, "t.csv:3:1: .*times of day")
 
     def test_a_stray_word_is_located_wherever_it_is(self):
         for count, line in [(3, 2), (3, 4), (30000, 25000)]:
@@ -233,6 +247,10 @@ class Faults(TableTest):
             ('a,b\nx,y\n"x,y\n' + long_table, "3: error: a quote in this row is never closed"),
             ('a,b\n"x,y\n"x",y\n', "2: error: text follows a closing quote"),
             ("5.1,3.5,1.4,setosa\n4.9,3,1.4,setosa\n", "1: error: this row looks like data"),
+            ("Survey, 2024\n\na,b\nx,p\n", "1: error: .* title; give --header-line 3 if so"),
+            ("a,c\nx,p\na,c\ny,q\n", "3: error: this row repeats the header"),
+            ("a,b\nx,p\ny,q\n\nSource: us,\n", "5: error: this row looks like a footer"),
+            ("a\n1.5\ninf\n-inf\n2\n", "3:1: error: 'inf' is not a number"),
             ("a,b\nx,1\ny,2\nTotal,3\n", "4: error: this row holds the totals"),
             ("a\n" + "x" * 70000, "2:1: error: a cell may have at most 65536 bytes"),
             ("c," * 100001 + "\n", "1:100001: error: a table may have at most 100000 columns"),
@@ -317,6 +335,13 @@ class Describe(TableTest):
         self.charade("describe", "my data.csv", *flags, "-o", "out/d.charade")
         self.assertIn('examples "../my data.csv"\n', (self.folder / "out/d.charade").read_text())
         self.assertEqual(self.learned("out/d.charade"), self.learned("my data.csv", *flags))
+
+    def test_identifiers_and_bits_stay_inferred(self):
+        (self.folder / "in").mkdir()
+        self.write("in/t.csv", "id,a,y\n" + "".join(f"{i},{i % 7},{i // 50}\n" for i in range(100)))
+        self.write("in/d.charade", self.charade("describe", "in/t.csv").stdout)
+        direct = self.learned("in/t.csv", "--goal=y")["rules"]
+        self.assertEqual(self.learned("in/d.charade", "--goal=y")["rules"], direct)
 
     def test_it_never_replaces_its_table(self):
         self.refuses(CLEAN, "this is an input", "-o", "t.csv")
