@@ -149,3 +149,14 @@ class ExactTest(CharadeTest):
             self.assertEqual(self.rules("in.charade", "--method", method), plain)
             self.charade("learn", "in.charade", "--method", method, "-o", "out.charade")
             self.charade("check", "out.charade", "in.charade")
+
+    def test_a_wide_table_is_proved_like_a_narrow_one(self):
+        draw = random.Random(2)
+        rows = [[f"c{i}" for i in range(200)]]
+        rows += [[draw.choice("abc") for _ in range(200)] for _ in range(90)]
+        self.write("t.csv", "".join(",".join(row) + "\n" for row in rows))
+        for support, premise in ((8, 2), (1, 1)):
+            limits = ["--min-support", support, "--max-premise", premise]
+            self.charade("learn", "t.csv", *limits, "-o", "t.charade")
+            self.assertIn("complete: holds", self.charade("check", "t.charade", "t.csv").stdout)
+        self.assertGreater(len(self.rules("t.csv", "--min-support", 8, "--max-premise", 2)), 100)

@@ -12,17 +12,10 @@
 // Modifiers bend this: a premise of modifiers alone is no rule, so it cannot stand in for a longer
 // one. They come last in the order, so that concerns only a premise whose second descriptor is a
 // modifier, and its first descriptor is then never asked to be needed.
-#include "compiler/learn/exact/row_set.h"
+#include "compiler/learn/exact/closure.h"
 
 // Steps of work: for looking at one premise, and before the shared tally is consulted.
 enum { WORK_PER_PREMISE = 24, WORK_BETWEEN_CHECKS = 1 << 18 };
-
-// How many of a node's rows to sample: more rows leave fewer conclusions to test one by one.
-enum { SAMPLED_PER_EXTENSION = 16, MOST_SAMPLED = 256 };
-
-// The hot functions take `words`, the size of a descriptor set, and are inlined into one copy for
-// each common size.
-#define SIZED static inline __attribute__((always_inline))
 
 static inline uint32_t count_examples(const Incidence *incidence, const RowSet *rows,
                                       uint32_t row_count) {
@@ -36,44 +29,6 @@ static inline bool has_examples(const Incidence *incidence, const RowSet *rows, 
                                 uint32_t wanted) {
     return row_count >= wanted || ((uint64_t)row_count << incidence->plane_count >= wanted &&
                                    count_examples(incidence, rows, row_count) >= wanted);
-}
-
-// Reduces `set` to the descriptors that all the rows have. A row that lacks one descriptor lacks
-// many, so each counter-example removes all that it can.
-SIZED void keep_common(const Incidence *incidence, const RowSet *rows, uint64_t *restrict set,
-                       size_t words) {
-    for (size_t word = 0; word < words; word++)
-        for (uint64_t untested = set[word]; untested;
-             untested &= untested - 1, untested &= set[word]) {
-            const uint32_t descriptor = (uint32_t)word * 64 + (uint32_t)__builtin_ctzll(untested);
-            const uint32_t row =
-                row_set_find_outside(rows, incidence_column(incidence, descriptor));
-            if (row != NO_INDEX)
-                bits_and(set, incidence->rows + row * words, words);
-        }
-}
-
-// For each of eight descriptors, 8 * group and on, finds what the listed rows that have it share.
-// Word w of the result for the descriptor in lane i goes to shared[8 * w + i].
-SIZED void find_shared(const Incidence *incidence, const uint32_t *listed, uint32_t count,
-                       uint32_t group, uint64_t *shared, size_t words) {
-    enum { AT_ONCE = 3 };
-    for (size_t first = 0; first < words; first += AT_ONCE) {
-        const size_t width = words < AT_ONCE ? words : AT_ONCE;
-        const size_t start = first + width > words ? words - width : first;
-        Vector common[AT_ONCE][BLOCK_WORDS / VECTOR_WORDS];
-        memset(common, 0xFF, sizeof common);
-        for (uint32_t i = 0; i < count; i++) {
-            const uint64_t *row = incidence->rows + listed[i] * words;
-            const uint8_t has = bits_byte(row, group);
-            for (size_t word = 0; word < width; word++)
-                FOR_EACH_VECTOR(lane) {
-                    Vector *lanes = &common[word][lane / VECTOR_WORDS];
-                    *lanes = vector_and_where(*lanes, row[start + word], (uint8_t)(has >> lane));
-                }
-        }
-        memcpy(shared + start * BLOCK_WORDS, common, width * sizeof *common);
-    }
 }
 
 // Closes the conclusions for which the trial premise covers too few examples, or no needy one.
@@ -218,13 +173,15 @@ SIZED void find_extensions(Searcher *searcher, const Node *parent, uint32_t posi
 }
 
 // Finds the conclusions of each extension, and keeps the extensions that have any left open.
-// A sample of the node's rows rules out nearly all conclusions for eight extensions at once.
 SIZED void extend_sized(Searcher *searcher, const Node *parent, uint32_t position, uint32_t length,
                         size_t words) {
     const Incidence *incidence = &searcher->task->incidence;
     Node *node = &searcher->path[length];
     find_extensions(searcher, parent, position, length, words);
-    uint32_t listed[MOST_SAMPLED + 16], sampled = 0, group = NO_INDEX, kept = 0;
+    Sample sample;
+    sample.count = 0;
+    sample.group = NO_INDEX;
+    uint32_t kept = 0;
     for (uint32_t i = 0; i < node->extension_count; i++) {
         const Extension extension = node->extensions[i];
         const uint64_t *column = incidence_column(incidence, extension.descriptor);
@@ -234,20 +191,7 @@ SIZED void extend_sized(Searcher *searcher, const Node *parent, uint32_t positio
         searcher->work += words;
         if (is_empty(open, words) || !all_needed(searcher, length, column, NULL))
             continue;
-        if (group == NO_INDEX) {
-            const uint32_t worthwhile = SAMPLED_PER_EXTENSION * (node->extension_count - i + 2);
-            sampled = row_set_sample(&node->cover, node->rows,
-                                     worthwhile < MOST_SAMPLED ? worthwhile : MOST_SAMPLED, listed);
-        }
-        if (group != extension.descriptor / BLOCK_WORDS) {
-            group = extension.descriptor / BLOCK_WORDS;
-            find_shared(incidence, listed, sampled, group, searcher->shared, words);
-            searcher->work += sampled * words / 2;
-        }
-        for (size_t word = 0; word < words; word++)
-            searcher->closure[word] =
-                searcher->shared[word * BLOCK_WORDS + extension.descriptor % BLOCK_WORDS];
-        const bool is_exact = sampled == node->rows;
+        const bool is_exact = bound_closure(searcher, node, i, &sample, words);
         if (find_hits(searcher, &node->cover, column, open, is_exact, words))
             list_own_hits(searcher, length, extension.descriptor, extension.rows, is_exact);
         node->extensions[kept] = extension;

@@ -101,7 +101,9 @@ static bool choose_descriptors(Lexicon *lexicon, const Problem *problem, bool ma
                 return false;
         }
     }
-    lexicon->words = (uint32_t)bits_words(lexicon->count ? lexicon->count : 1);
+    // A long set is made whole blocks, so that vectors read it without straddling cache lines.
+    const size_t words = bits_words(lexicon->count ? lexicon->count : 1);
+    lexicon->words = (uint32_t)(words > BLOCK_WORDS ? block_words(lexicon->count) : words);
     return true;
 }
 
