@@ -15,6 +15,10 @@ typedef struct Masks {
     Ballot ballot;
 } Masks;
 
+static bool is_wide(const Masks *masks) {
+    return masks->ballot.byte_count > masks->ballot.word_bytes;
+}
+
 // Row 0 is for unknown. Then come the values of an attribute, groups too, or the cells of a number.
 static uint32_t row_count(const Layout *layout, uint32_t attribute) {
     return 1 + layout->plan.attributes[attribute].cell_count +
@@ -95,6 +99,24 @@ static void add_named_masks(const Masks *masks, uint32_t index, const uint8_t *r
     form_flag(&model->form, "@given_names@", true);
 }
 
+// Wide masks are read once all rows are known, so that their many loads do not queue behind each
+// look-up in turn. A mask of one word is quickest read at once.
+static void add_number_row(const Masks *masks, uint32_t index, const NumberList *cuts) {
+    CModel *model = masks->model;
+    Form *form = &model->form;
+    if (!is_wide(masks)) {
+        c_add_rank(model, index, cuts, form_field(form, "@match@"));
+        return;
+    }
+    const char *field = model->attributes[index].field, *type = c_unsigned_type(cuts->count + 1);
+    Text *locate = form_field(form, "@locate@");
+    text_format(locate, "    rows->%s = (%s)", field, type);
+    c_add_rank(model, index, cuts, locate);
+    text_add(locate, ";\n");
+    text_format(form_field(form, "@row_fields@"), "    %s %s;\n", type, field);
+    text_format(form_field(form, "@match@"), "rows->%s", field);
+}
+
 // Neighbouring cells share a row unless a rule parts them. Every cut reads `number > cut`, so one
 // that starts at an operand is the double just below it.
 static void add_number_masks(const Masks *masks, uint32_t index, const uint8_t *rows) {
@@ -109,7 +131,7 @@ static void add_number_masks(const Masks *masks, uint32_t index, const uint8_t *
             (void)LIST_PUSH(model->pool, &firsts, cell);
             (void)LIST_PUSH(model->pool, &cuts, cell % 2 ? nextafter(point, -INFINITY) : point);
         }
-    c_add_rank(model, index, &cuts);
+    add_number_row(masks, index, &cuts);
     Text *out = open_masks(masks, index, cuts.count + 2, rows);
     text_add(text_clear(&model->phrase), "lowest");
     add_row(masks, out, rows + width);
@@ -120,7 +142,6 @@ static void add_number_masks(const Masks *masks, uint32_t index, const uint8_t *
         add_row(masks, out, rows + (*cell + 1) * width);
     }
     c_close_table(out);
-    text_format(form_field(&model->form, "@match@"), "rows->%s", model->attributes[index].field);
 }
 
 static void add_attribute(const Masks *masks, uint32_t index) {
@@ -139,6 +160,14 @@ static void add_attribute(const Masks *masks, uint32_t index) {
     text_add(match, is_first ? "], true);\n" : "], false);\n");
 }
 
+static void add_attributes(const Masks *masks, bool numbers) {
+    const CModel *model = masks->model;
+    for (uint32_t a = 0; a < model->system->attributes.count; a++)
+        if (model->layout.plan.attributes[a].readers.count &&
+            (attribute_at(model->system, a)->kind == ATTRIBUTE_NUMBER) == numbers)
+            add_attribute(masks, a);
+}
+
 bool c_fill_masks(CModel *model) {
     const Layout *layout = &model->layout;
     Masks masks = {.model = model};
@@ -149,13 +178,13 @@ bool c_fill_masks(CModel *model) {
         rows * masks.ballot.byte_count > MAX_MASK_BYTES)
         return false;
     Form *form = &model->form;
-    for (uint32_t a = 0; a < model->system->attributes.count; a++)
-        if (layout->plan.attributes[a].readers.count)
-            add_attribute(&masks, a);
+    // Named values come first, as their rows are known sooner.
+    add_attributes(&masks, false);
+    add_attributes(&masks, true);
     c_fill_scores(model, &masks.ballot);
     text_add_count(form_field(form, "@fired_bytes@"), masks.ballot.byte_count);
     text_format(form_field(form, "@mask_word@"), "uint%u_t", 8 * masks.ballot.word_bytes);
-    form_flag(form, "@wide@", masks.ballot.byte_count > masks.ballot.word_bytes);
+    form_flag(form, "@wide@", is_wide(&masks));
     form_fill(form, backends_c_masks_c_in, form_field(form, "@engine@"));
     return true;
 }

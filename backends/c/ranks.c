@@ -1,14 +1,22 @@
-// A binary search is a chain of dependent loads. Where a small even grid parts all the cuts, one
-// look-up and one comparison do instead; numbers off the grid are still searched for.
+// A binary search is a chain of dependent loads. Where a small even grid leaves few cuts in a step,
+// one look-up and a comparison with each do instead; numbers off the grid are still searched for.
+// Very few cuts are all compared, which needs no table and mispredicts nothing.
 #include "backends/c/ranks.h"
 
 #include "backends/c/syntax.h"
 
-enum { FEWEST_GRID_CUTS = 3, MOST_STEPS_PER_CUT = 96, MOST_STEPS = 2048, LARGEST_EXPONENT = 200 };
+enum {
+    MOST_SCANNED_CUTS = 4,
+    MOST_STEPS_PER_CUT = 96,
+    MOST_STEPS = 2048,
+    LARGEST_CROWD = 4,
+    LARGEST_EXPONENT = 200
+};
 
 typedef struct Grid {
     double low, scale; // a step is 1 / scale: a power of two, so that scaling is exact
     uint32_t steps;    // 0 when there is no grid
+    uint32_t crowd;    // no step has more cuts
 } Grid;
 
 static double position(Grid grid, double number) {
@@ -17,20 +25,19 @@ static double position(Grid grid, double number) {
 
 // A cut that only rounding puts on the edge of a step might fall before it on another machine.
 static bool parts_cuts(Grid grid, const NumberList *cuts) {
-    double last = -1;
-    LIST_FOR_EACH (const double, cut, cuts) {
-        const double step = floor(position(grid, *cut));
-        if (step <= last || (step == position(grid, *cut) && grid.low + step / grid.scale != *cut))
+    for (uint32_t i = 0; i < cuts->count; i++) {
+        const double cut = cuts->items[i], step = floor(position(grid, cut));
+        if ((i >= grid.crowd && position(grid, cuts->items[i - grid.crowd]) >= step) ||
+            (step == position(grid, cut) && grid.low + step / grid.scale != cut))
             return false;
-        last = step;
     }
     return true;
 }
 
 // Data reach past their outer cuts, so the grid does too, by as much again. If no cut is negative
 // the data seldom are, and often are zero.
-static Grid choose_grid(const NumberList *cuts) {
-    if (cuts->count < FEWEST_GRID_CUTS || cuts->count > UINT8_MAX)
+static Grid find_grid(const NumberList *cuts, uint32_t crowd) {
+    if (cuts->count <= MOST_SCANNED_CUTS || cuts->count > UINT8_MAX)
         return (Grid){0};
     const double first = cuts->items[0], last = cuts->items[cuts->count - 1], span = last - first;
     if (!isfinite(span) || fabs(logb(span)) > LARGEST_EXPONENT)
@@ -38,7 +45,7 @@ static Grid choose_grid(const NumberList *cuts) {
     const double low = first >= 0 && first <= 2 * span ? 0 : first - span;
     for (int exponent = -ilogb(span);; exponent++) {
         const double scale = ldexp(1, exponent);
-        Grid grid = {floor(low * scale) / scale, scale, 0};
+        Grid grid = {floor(low * scale) / scale, scale, 0, crowd};
         const double steps = floor(position(grid, last + span)) + 1;
         if (steps > fmin(MOST_STEPS, MOST_STEPS_PER_CUT * cuts->count))
             return (Grid){0};
@@ -48,6 +55,13 @@ static Grid choose_grid(const NumberList *cuts) {
         if (!prefers_units && parts_cuts(grid, cuts))
             return grid;
     }
+}
+
+static Grid choose_grid(const NumberList *cuts) {
+    Grid grid = {0};
+    for (uint32_t crowd = 1; !grid.steps && crowd <= LARGEST_CROWD; crowd++)
+        grid = find_grid(cuts, crowd);
+    return grid;
 }
 
 Text *c_open_table(CModel *model, const char *type, const char *name, const char *suffix,
@@ -73,32 +87,36 @@ static void add_grid(CModel *model, const char *field, Grid grid, const NumberLi
         c_add_count_item(out, below);
     }
     c_close_table(out);
-    out = form_field(&model->form, "@locate@");
-    text_format(out, ",\n        t->%s_grid", field);
-    const double arguments[] = {grid.low, grid.steps / grid.scale, grid.scale};
-    for (size_t i = 0; i < COUNT_OF(arguments); i++) {
-        text_add(out, ", ");
-        add_float_literal(out, arguments[i]);
-    }
     form_flag(&model->form, "@grids@", true);
 }
 
-void c_add_rank(CModel *model, uint32_t attribute, const NumberList *cuts) {
+static void add_grid_arguments(Text *call, const char *field, Grid grid) {
+    text_format(call, ",\n        t->%s_grid", field);
+    const double arguments[] = {grid.low, grid.steps / grid.scale, grid.scale};
+    for (size_t i = 0; i < COUNT_OF(arguments); i++) {
+        text_add(call, ", ");
+        add_float_literal(call, arguments[i]);
+    }
+    text_format(call, ", %u", grid.crowd);
+}
+
+void c_add_rank(CModel *model, uint32_t attribute, const NumberList *cuts, Text *call) {
     const char *field = model->attributes[attribute].field;
-    const char *type = c_unsigned_type(cuts->count + 1);
-    // The last cut is one that no number passes.
-    Text *out = c_open_table(model, "double", field, "cuts", cuts->count + 1);
-    LIST_FOR_EACH (const double, cut, cuts)
-        c_add_number_item(out, *cut);
-    c_add_number_item(out, INFINITY);
-    c_close_table(out);
+    const bool is_scanned = cuts->count <= MOST_SCANNED_CUTS;
     const Grid grid = choose_grid(cuts);
-    text_format(form_field(&model->form, "@row_fields@"), "    %s %s;\n", type, field);
-    out = form_field(&model->form, "@locate@");
-    text_format(out, "    rows->%s = (%s)%s_%s(input->%s, t->%s_cuts, %u", field, type,
-                model->prefix, grid.steps ? "look_up" : "search", field, field, cuts->count);
-    if (grid.steps)
+    const char *method = is_scanned ? "scan" : grid.steps ? "look_up" : "search";
+    // The last cuts are ones that no number passes, so a comparison never reads beyond the table.
+    const uint32_t length = cuts->count + (grid.steps ? grid.crowd : 1);
+    Text *out = c_open_table(model, "double", field, "cuts", length);
+    for (uint32_t i = 0; i < length; i++)
+        c_add_number_item(out, i < cuts->count ? cuts->items[i] : INFINITY);
+    c_close_table(out);
+    text_format(call, "%s_%s(input->%s, t->%s_cuts, %u", model->prefix, method, field, field,
+                cuts->count);
+    if (grid.steps) {
         add_grid(model, field, grid, cuts);
-    text_add(out, ");\n");
-    form_flag(&model->form, "@ranks@", true);
+        add_grid_arguments(call, field, grid);
+    }
+    text_add(call, ")");
+    form_flag(&model->form, is_scanned ? "@scans@" : "@searches@", true);
 }

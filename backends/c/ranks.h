@@ -3,8 +3,8 @@
 
 #include "backends/c/model.h"
 
-// Adds the tables and the statement that set `rows->FIELD`. The cuts ascend.
-void c_add_rank(CModel *model, uint32_t attribute, const NumberList *cuts);
+// Adds the tables for an attribute, and appends the call that finds its row. The cuts ascend.
+void c_add_rank(CModel *model, uint32_t attribute, const NumberList *cuts, Text *call);
 // Declares a member of the classifier's tables, and opens its initializer in the text returned.
 Text *c_open_table(CModel *model, const char *type, const char *name, const char *suffix,
                    uint64_t count);

@@ -42,13 +42,19 @@ static uint64_t measure(Ballot *ballot, uint32_t leaf_count, uint32_t rules_per_
     return scores;
 }
 
-// One more rule in a byte doubles its table, so it has to save a whole vector of each mask.
+// One more rule in a byte doubles its table, so it has to save a whole vector of each mask, or
+// bring it down to one word.
+static bool is_worth_widening(uint32_t bytes_before, uint32_t bytes_after) {
+    return bytes_after + VECTOR_BYTES <= bytes_before ||
+           (bytes_after <= sizeof(uint64_t) && bytes_before > sizeof(uint64_t));
+}
+
 static void choose_width(Ballot *ballot, uint32_t leaf_count) {
     measure(ballot, leaf_count, FEWEST_RULES_PER_BYTE);
     for (uint32_t wider = FEWEST_RULES_PER_BYTE + 1; wider <= 8; wider++) {
         Ballot trial = *ballot;
         if (measure(&trial, leaf_count, wider) <= MOST_WIDENED_SCORES &&
-            trial.byte_count + VECTOR_BYTES <= ballot->byte_count)
+            is_worth_widening(ballot->byte_count, trial.byte_count))
             *ballot = trial;
     }
 }

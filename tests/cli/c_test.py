@@ -101,6 +101,25 @@ class GeneratedC(CharadeTest):
         self.write("cases.csv", "n\n0.5\n1000\n1000.5\n2001.5\n3000\n")
         self.charade("verify", "model.charade", "cases.csv", "--to", "c")
 
+    def test_each_way_to_rank_a_number_agrees_in_narrow_and_wide_masks(self):
+        def crowded(start, crowd):
+            return [start + step + i / 1000 for step in range(5) for i in range(crowd)]
+
+        ways = [([-1, 0, 2.5, 7], r"scan\(input->n,"), (crowded(0, 5), r"search\(input->n,")]
+        ways += [(crowded(start, n), rf"n_grid, .*, {n}\)") for start, n in ((0, 2), (-2, 4))]
+        compiler = {"CC": " ".join(["gcc -std=c99 -O2", *STRICT])}
+        for (cuts, call), values in zip(ways * 2, [2] * 4 + [12] * 4, strict=True):
+            goal = " | ".join(f"v{v}" for v in range(values))
+            rules = f"attribute n: number\nattribute g: {goal}\ngoal g\n" + "".join(
+                f"rule r{i}: if n > {cuts[i % len(cuts)]} then g = v{i % values} certainty 0.5\n"
+                for i in range(25)
+            )
+            with self.subTest(call=call, values=values):
+                source = (self.folder / self.compile(rules)).read_text()
+                self.assertRegex(source, call)
+                self.assertEqual("model_locate" in source, values == 12)
+                self.charade("verify", "model.charade", "--to", "c", env=os.environ | compiler)
+
     def test_fast_math_is_refused_since_it_loses_nan(self):
         result = self.execute("gcc", "-ffast-math", "-c", self.compile(CLASSIFIER), status=1)
         self.assertIn("without -ffast-math", result.stderr)

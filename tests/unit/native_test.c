@@ -40,7 +40,8 @@ static void assert_agreement(const char *target, const RuleSystem *system, uint3
     text_free(&log);
 }
 
-// Thresholds on a random lattice, which is what the generated C tries to find a grid for.
+// Thresholds on a random lattice, which is what the generated C tries to find a grid for, and some
+// just beside it, which crowd the grid's steps.
 static void random_classifier(Random *random, RuleSystem *system) {
     static const double steps[] = {1, 1, 0.1, 0.25, 1000, 1e-9, 1e300},
                         lowest[] = {0, 0, 3, -7, 90};
@@ -53,6 +54,7 @@ static void random_classifier(Random *random, RuleSystem *system) {
     assert_true(LIST_PUSH(&system->pool, &system->goals, goal));
     const double step = steps[random_below(random, COUNT_OF(steps))];
     const double low = lowest[random_below(random, COUNT_OF(lowest))];
+    const uint32_t crowd = 1 + random_below(random, 5);
     const bool learned_form = random_below(random, 4);
     for (uint32_t left = 1 + random_below(random, 1U << random_below(random, 9)); left; left--) {
         Condition premise[3];
@@ -73,6 +75,7 @@ static void random_classifier(Random *random, RuleSystem *system) {
             } else if (attribute->kind == ATTRIBUTE_NUMBER && !attribute->is_date && learned_form) {
                 c->op = c->op % 2 ? OP_GREATER : OP_LESS_EQUAL;
                 c->number = (low + random_below(random, 20)) * step;
+                c->number += random_below(random, crowd) * step / 1000;
             }
         }
         assert_true(system_add_rule(system, &rule));
