@@ -40,5 +40,11 @@ static inline bool clips_has_range(const ClipsBase *base, uint32_t attribute) {
     return place->is_narrowed && place->is_concluded;
 }
 
+// Any other attribute gets a slot in the case and nothing more, so that it costs a case no time.
+static inline bool clips_is_used(const ClipsBase *base, uint32_t attribute) {
+    return base->layout.plan.attributes[attribute].tests.count ||
+           base->layout.attributes[attribute].is_output;
+}
+
 // Fills "@rules@" with a defrule for each rule.
 void clips_fill_rules(ClipsBase *base);

@@ -32,14 +32,17 @@ static void list_attribute(ClipsBase *base, const char *key, uint32_t attribute)
     text_format(form_field(&base->form, key), " %s", base->attributes[attribute].slot);
 }
 
-static void add_input(ClipsBase *base, uint32_t index, uint32_t position) {
-    const char *slot = base->attributes[index].slot;
+static void add_slot(ClipsBase *base, uint32_t index) {
     Text *slots = form_field(&base->form, "@slots@");
-    text_format(slots, "   (slot %s)", slot);
+    text_format(slots, "   (slot %s)", base->attributes[index].slot);
     phrase_attribute(text_clear(&base->phrase), attribute_at(base->system, index));
     if (base->attributes[index].has_strings)
         text_add(&base->phrase, " (give these as strings)");
     add_comment(slots, "  ", text_string(&base->phrase));
+}
+
+static void add_input(ClipsBase *base, uint32_t index, uint32_t position) {
+    const char *slot = base->attributes[index].slot;
     list_attribute(base, "@inputs@", index);
     text_format(form_field(&base->form, "@given_slots@"), "\n      (%s (nth$ %u ?given))", slot,
                 position);
@@ -80,6 +83,10 @@ static void fill_attributes(ClipsBase *base) {
     const Layout *layout = &base->layout;
     uint32_t input_count = 0;
     for (uint32_t a = 0; a < base->system->attributes.count; a++) {
+        if (layout->attributes[a].is_input)
+            add_slot(base, a);
+        if (!clips_is_used(base, a))
+            continue;
         if (layout->attributes[a].is_input)
             add_input(base, a, ++input_count);
         if (attribute_at(base->system, a)->is_date)
@@ -152,8 +159,9 @@ static void add_rule_data(ClipsBase *base, Text *out, uint32_t index) {
 
 static bool write_base(ClipsBase *base, const Emission *emission) {
     static const char *const lists[] = {
-        "@slots@",  "@inputs@",     "@outputs@", "@decisions@",   "@values@",     "@points@",
-        "@labels@", "@conditions@", "@sought@",  "@given_slots@", "@rule_table@", "@asked_last@"};
+        "@slots@",      "@inputs@",     "@outputs@",        "@decisions@", "@values@",
+        "@points@",     "@labels@",     "@conditions@",     "@sought@",    "@given_slots@",
+        "@rule_table@", "@asked_last@", "@date_attributes@"};
     const Layout *layout = &base->layout;
     Form *form = &base->form;
     for (size_t i = 0; i < COUNT_OF(lists); i++)

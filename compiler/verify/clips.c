@@ -30,11 +30,12 @@ static const char driver[] =
     "@cases@\n"
     "(exit 0)\n";
 
+// CLIPS reads an `assert` in time that grows with the slots given times the slots declared.
 static void add_case(Trial *trial, const ClipsBase *base, Text *out, uint32_t row) {
     text_format(out, "(assert (%s-case (id %u)", base->prefix, row);
     for (uint32_t a = 0; a < base->system->attributes.count; a++) {
         const Datum datum = examples_datum(trial->cases, row, a);
-        if (!datum_is_known(datum))
+        if (!datum_is_known(datum) || !clips_is_used(base, a))
             continue;
         text_format(out, " (%s ", base->attributes[a].slot);
         if (attribute_at(base->system, a)->kind != ATTRIBUTE_NUMBER)

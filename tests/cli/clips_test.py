@@ -73,6 +73,24 @@ class Clips(CharadeTest):
         self.write("cases.csv", "a598,a300,a86,a44\nx,y,y,x\ny,x,x,y\n")
         self.charade("verify", self.write("wide.charade", rules), "cases.csv", "--to", "clips")
 
+    def test_unread_slots_are_accepted_and_never_looked_at(self):
+        rules = "".join(f"attribute a{i}: x | y\n" for i in range(2000))
+        rules += "attribute day: date\nattribute part: top(leaf | stem) | root\n"
+        rules += "attribute c: p | q\ngoal c\nrule r: if a77 = x then c = q\n"
+        said = self.clips(
+            rules,
+            """
+            (defrule show (model-answer (value ?v)) => (printout t ?v (model-inputs) crlf))
+            (assert (model-case (a0 y) (a77 x) (a1999 other) (day 3) (part top)))
+            (run)
+            """,
+        )
+        self.assertEqual(said, "q(a77)\n")
+        self.assertEqual(self.consult(rules, "x")[0], ["a77"])
+        rows = [[f"a{i}" for i in range(2000)], ["x"] * 2000, ["y"] * 2000]
+        self.write("cases.csv", "".join(",".join(row) + "\n" for row in rows))
+        self.charade("verify", "model.charade", "cases.csv", "--to", "clips")
+
     def test_it_keeps_to_what_later_versions_accept(self):
         source = self.charade("compile", self.write("a.charade", CLINIC), "--to", "clips").stdout
         self.assertNotRegex(source, r"\((member|nth|length|subset|print|initial-fact)[ )]|werror")
