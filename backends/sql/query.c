@@ -59,23 +59,39 @@ static void assign_steps(Layout *layout) {
     layout->fenced &= !query->spark;
 }
 
+// For an input, the first rule that reads it.
+static const Rule *rule_to_name(const RuleSystem *system, const Node *node) {
+    if (node->cause)
+        return node->cause;
+    LIST_FOR_EACH (const Rule, rule, &system->rules)
+        for (uint32_t i = 0; i < rule->premise_count; i++)
+            if (rule->premise[i].attribute == node->attribute)
+                return rule;
+    return system->rules.items;
+}
+
+// Attributes that no rule mentions have no node, and the table need not have their columns.
 static bool check_width(const SqlQuery *query, Diagnostics *diagnostics) {
     const RuleSystem *system = query->flow.plan.system;
-    uint64_t width = query->flow.loop_count ? 3 : system->attributes.count;
+    uint64_t read = 0, added = query->flow.loop_count ? 3 : 0;
+    const Node *first_over = NULL;
     LIST_FOR_EACH (Node *const, item, &query->flow.nodes) {
         const Node *node = *item;
+        read += node->kind == NODE_INPUT;
         if (!node->helper && column_of(query, node)->step)
-            width += node->kind == NODE_FLAGS ? node->flags.count : 1;
-        width += query->flow.loop_count && node->kind == NODE_INPUT;
-        if (width <= MAX_COLUMNS || query->spark || !system->rules.count)
-            continue;
-        const Rule *rule = node->cause ? node->cause : system->rules.items;
-        return report_error(diagnostics, rule->where,
-                            "SQL cannot express rule '%s': the query would pass PostgreSQL's limit "
-                            "of %d columns; --dialect spark has no such limit",
-                            rule->name, MAX_COLUMNS);
+            added += node->kind == NODE_FLAGS ? node->flags.count : 1;
+        if (!first_over && read + added > MAX_COLUMNS)
+            first_over = node;
     }
-    return true;
+    if (!first_over || query->spark || !system->rules.count)
+        return true;
+    const Rule *rule = rule_to_name(system, first_over);
+    return report_error(
+        diagnostics, rule->where,
+        "SQL cannot express rule '%s': the rules use %llu column%s of the table and "
+        "the query must compute %llu more, which passes PostgreSQL's limit of %d "
+        "in all; --dialect spark has no such limit",
+        rule->name, (unsigned long long)read, plural(read), (unsigned long long)added, MAX_COLUMNS);
 }
 
 static void list_results(const SqlQuery *query, Text *words) {

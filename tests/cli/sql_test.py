@@ -104,6 +104,15 @@ class SqlTest(CharadeTest):
         self.assertIn("so it is read from the column a_2", result.stderr)
         self.verify(source)
 
+    def test_only_the_attributes_that_rules_mention_count_as_columns(self):
+        source = "".join(f"attribute g{i}: number\n" for i in range(5000))
+        source += "attribute c: p | q\ngoal c\n"
+        query = self.query(source + "rule if g77 <= 0 then c = q\n").stdout
+        rows = self.rows("CREATE TABLE cases (g77); INSERT INTO cases VALUES (0), (1);", query)
+        self.assertEqual([row["predicted_c"] for row in rows], ["q", None])
+        source += "".join(f"rule on_{i}: if g{i} <= 0 then c = q\n" for i in range(900))
+        self.assertIn("'on_800': the rules use 900 columns", self.query(source, status=1).stderr)
+
     def test_too_many_columns_are_refused_by_rule(self):
         values = [f"v{i}" for i in range(1700)]
         source = f"attribute x: boolean\nattribute y: {' | '.join(values)}\ngoal y\n"
