@@ -223,6 +223,16 @@ class Dnf(PacTest):
             self.assertIn(term, result)
         self.assertEqual(self.converse(0), ([], result))
 
+    def test_a_mistaken_no_is_corrected_in_the_file_that_the_error_names(self):
+        self.write("one.csv", "a,b,ok\n1,0,true\n0,0,false\n0,1,false\n")
+        advice = "change its 'no' to 'yes' in one.csv.answers"
+        self.assertIn(advice, self.refusal("one.csv", "-g", "ok", *DNF, stdin="n\n" * 9))
+        self.assertIn(advice, self.refusal("one.csv", "-g", "ok", *DNF, stdin=""))
+        kept = self.folder / "one.csv.answers"
+        *others, last = kept.read_text().splitlines(keepends=True)
+        kept.write_text("".join(others) + last.replace("no", "yes", 1))
+        self.assertEqual(self.rules("one.csv", "-g", "ok", *DNF)[0], "if a = 1 then ok = true")
+
     def test_the_end_of_input_and_a_file_that_is_not_answers(self):
         self.assertIn("no answer", self.refusal("good.csv", *DNF, stdin="what?\n"))
         before = (self.folder / "good.csv").read_text()

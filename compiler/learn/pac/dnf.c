@@ -136,6 +136,16 @@ static bool add_term(Learner *learner, Location where) {
     return definition_add(&learner->lesson, learner->term.items, learner->term.count, true);
 }
 
+// A kept answer is never asked for again, so a mistaken one can be corrected only in its file.
+static bool report_refusal(const Learner *learner, Location where) {
+    const char *path = learner->oracle.answers.path;
+    return report_error(learner->lesson.diagnostics, where,
+                        "the oracle says no to this positive example, or to a case above it: "
+                        "either they disagree, or the target is not monotone%s%s",
+                        path ? "; if that answer was a mistake, change its 'no' to 'yes' in " : "",
+                        path ? path : "");
+}
+
 static bool add_example(void *context, const Datum *row, Location where) {
     Learner *learner = context;
     Lesson *lesson = &learner->lesson;
@@ -160,10 +170,7 @@ static bool add_example(void *context, const Datum *row, Location where) {
     // took no question, which leaves one to spare for this.
     if (!learner->confirmed && !at_top && !ask(learner, &yes))
         return false;
-    return yes ? add_term(learner, where)
-               : report_error(lesson->diagnostics, where,
-                              "the oracle says no to this positive example, or to a case above "
-                              "it: either they disagree, or the target is not monotone");
+    return yes ? add_term(learner, where) : report_refusal(learner, where);
 }
 
 // With no goal every example is positive, and the rules need something to conclude.
