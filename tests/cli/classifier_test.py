@@ -212,6 +212,7 @@ class ConceptTest(ClassifierTest):
             (1000, 40, parity(3), 4, 12),
             (1000, 10, parity(5), 16, 80),
             (150, 15, multiplexer(2), 4, 12),
+            (400, 11, multiplexer(3), 8, 32),
             (600, 14, multiplexer(3), 8, 32),
         ]:
             with self.subTest(count=count, width=width):
@@ -224,6 +225,40 @@ class ConceptTest(ClassifierTest):
             rows = labelled(cases, lambda x: x[0] == x[1] == 0 or x[0] == x[2] == 1, "pqr")
             self.assertLessEqual(len(with_premise(self.classifier(rows))), 2)
             self.assert_all_right(rows)
+
+    def test_each_of_many_boxes_is_one_rule(self):
+        chance = random.Random(1)
+        rows = [
+            {"x": x + chance.uniform(0, 0.9), "y": y + chance.uniform(0, 0.9), "class": f"c{x}_{y}"}
+            for x, y, _ in itertools.product(range(15), range(12), range(8))
+        ]
+        self.assertEqual(len(self.classifier(rows)["rules"]), 180)
+        self.assert_all_right(rows)
+
+    def test_bands_and_squares_finer_than_the_bins(self):
+        chance = random.Random(1)
+        points = [(chance.random(), chance.random()) for _ in range(4000)]
+        for across, down, rules, conditions in (30, 0, 15, 29), (4, 4, 8, 24):
+            rows = [
+                {"x": x, "y": y, "class": "ny"[(int(x * across) + int(y * down)) % 2]}
+                for x, y in points
+            ]
+            self.assert_defined(rows, rules, conditions)
+            self.assert_all_right(rows + [{"x": "?", "y": "?", "class": "n"}] * 40)
+
+    def test_rare_conjunction_with_a_set(self):
+        cases = list(itertools.product(range(5), repeat=5))
+        rows = labelled(cases, lambda x: x[:3] == (0, 1, 2) and x[3] < 2, "pqrst")
+        self.assert_defined(rows, 1, 4)
+
+    def test_a_clean_rule_is_not_shadowed_by_a_broad_one(self):
+        chance = random.Random(1)
+        rows = [{"x": round(chance.gauss(0, 1), 3), "a": chance.choice("pq")} for _ in range(30000)]
+        rows = [r | {"class": "ny"[(r["a"] == "p") == (chance.random() < 0.95)]} for r in rows]
+        rows += [{"x": 6 + i / 10, "a": "pq"[i % 2], "class": "rare"} for i in range(10)]
+        rules = with_premise(self.classifier(rows))
+        rare = [(r["covers"], r["correct"]) for r in rules if r["then"][0]["value"] == "rare"]
+        self.assertEqual(rare, [(10, 10)])
 
     def test_noise_is_not_memorised(self):
         chance = random.Random(1)

@@ -8,7 +8,7 @@ enum {
     EVIDENT = 10,          // conditions; a definition so short is taken without training first
     LEAST_COMPRESSION = 4, // the nats in the labels over those in the definition
     LEAST_ROWS = 3,
-    LEAST_PROGRESS = 20,
+    LEAST_PROGRESS = 24,
     TINY_ROWS = 32, // so few can prove no definition, and were most likely written from one
 };
 
@@ -96,10 +96,11 @@ Effort growth_effort(const Model *model) {
         (fit.errors && fit.cost > 2 * LONGEST))
         return (Effort){0};
     // Chance may shorten the rules of a few classes, but hardly those of dozens.
-    const double compression = longest_cost(data) > LONGEST ? 1.5 : LEAST_COMPRESSION;
+    const bool many_classes = longest_cost(data) > LONGEST;
+    const double compression = many_classes ? 1.5 : LEAST_COMPRESSION;
     const double convincing = fmin(longest_cost(data), cost_of_labels(data) / compression);
     return (Effort){fmin(cost_to_match(model, fit), convincing), LEAST_PROGRESS,
-                    .least_rows = LEAST_ROWS};
+                    .least_rows = LEAST_ROWS, .whole_first = many_classes};
 }
 
 Effort seeded_effort(const Model *model) {

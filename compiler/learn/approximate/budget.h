@@ -9,7 +9,8 @@ typedef struct Effort {
     uint32_t least_progress; // a rule must cover one in this many of the rows that are left
     uint32_t least_rows;     // that need each rule; a rule for fewer is a patch over noise
     bool no_sets;
-    bool is_seeded; // rules come from the exhaustive search, and not from growth
+    bool whole_first; // one rule for the whole class is tried first
+    bool is_seeded;   // rules come from the exhaustive search, and not from growth
     SeededSearch seeded;
 } Effort;
 

@@ -14,6 +14,7 @@
 enum {
     MOST_RULES = 24, // for one class
     MOST_OPENINGS = 6,
+    COARSE_ROWS = 1000, // from here on, a bin holds dozens of rows
     CELLS_PER_RULE = 100000,
 };
 
@@ -60,26 +61,39 @@ static bool try_opening(Searcher *searcher, Definition *definition, uint32_t ope
     if (definition->effort.is_seeded)
         return !opening && find_seeded_vote(searcher, &definition->effort.seeded,
                                             definition->wanted, &definition->trial);
-    const PureSearch search = {definition->wanted, opening, .no_sets = definition->effort.no_sets};
+    const PureSearch search = {definition->wanted, opening, .no_sets = definition->effort.no_sets,
+                               .shrinks = searcher->model->data->row_count >= COARSE_ROWS};
     return find_pure_vote(searcher, search, &definition->trial);
+}
+
+static void keep_if_better(Searcher *searcher, Definition *definition, Vote *vote, double *best) {
+    const size_t words = searcher->model->data->words;
+    memcpy(searcher->spare, definition->trial.cover, words * sizeof(uint64_t));
+    bits_and(searcher->spare, definition->wanted, words);
+    const double yield =
+        bits_count(searcher->spare, words) / premise_cost(&definition->trial.premise);
+    if (yield > *best) {
+        *best = yield;
+        swap_votes(vote, &definition->trial);
+    }
 }
 
 // Of the pure rules found, takes the one that covers most wanted rows for its cost.
 static bool find_next_rule(Searcher *searcher, Definition *definition, Vote *vote) {
     const Dataset *data = searcher->model->data;
+    // Bins are too coarse to follow each of many small classes, so growth would cut corners off.
+    if (definition->effort.whole_first && definition->count == 1 &&
+        find_pure_vote(searcher, (PureSearch){definition->wanted, .covetous = true}, vote) &&
+        bits_within(definition->wanted, vote->cover, data->words))
+        return true;
     double best = 0;
-    for (uint32_t opening = 0; opening < count_openings(data) + (best == 0); opening++) {
-        if (!try_opening(searcher, definition, opening))
-            continue;
-        memcpy(searcher->spare, definition->trial.cover, data->words * sizeof(uint64_t));
-        bits_and(searcher->spare, definition->wanted, data->words);
-        const double yield =
-            bits_count(searcher->spare, data->words) / premise_cost(&definition->trial.premise);
-        if (yield > best) {
-            best = yield;
-            swap_votes(vote, &definition->trial);
-        }
-    }
+    for (uint32_t opening = 0; opening < count_openings(data) + (best == 0); opening++)
+        if (try_opening(searcher, definition, opening))
+            keep_if_better(searcher, definition, vote, &best);
+    if (!definition->effort.is_seeded && data->row_count >= COARSE_ROWS)
+        for (int as_band = 0; as_band < 2; as_band++)
+            if (salvage_vote(searcher, definition->wanted, as_band, &definition->trial))
+                keep_if_better(searcher, definition, vote, &best);
     return best > 0;
 }
 
@@ -90,8 +104,10 @@ static bool cover_class(Searcher *searcher, Definition *definition) {
     while (left && definition->count < MOST_RULES &&
            definition_cost(definition) < 1.5 * definition->effort.budget) {
         Vote *vote = &definition->votes[definition->count];
-        *vote = (Vote){.class = definition->class,
-                       .cover = definition->covers + definition->count++ * data->words};
+        if (!vote->cover)
+            *vote = (Vote){.class = definition->class,
+                           .cover = definition->covers + definition->count * data->words};
+        definition->count++;
         if (!find_next_rule(searcher, definition, vote))
             return false;
         const uint32_t before = left;
@@ -139,15 +155,41 @@ static void simplify(Searcher *searcher, Definition *definition) {
     }
 }
 
-static void define_class(Searcher *searcher, Definition *definition) {
+static bool cover_simply(Searcher *searcher, Definition *definition) {
     if (!cover_class(searcher, definition))
-        return;
+        return false;
     simplify(searcher, definition);
     simplify(searcher, definition);
+    return true;
+}
+
+static bool has_patch(const Dataset *data, Definition *definition) {
     for (uint32_t i = 0; i < definition->count; i++)
-        if (find_uncovered(searcher->model->data, definition, i) < definition->effort.least_rows)
-            return;
-    definition->cost = definition_cost(definition);
+        if (find_uncovered(data, definition, i) < definition->effort.least_rows)
+            return true;
+    return false;
+}
+
+// Several rules that mostly repeat others may together stand in for one that was missed.
+static bool drop_repetitive_rules(const Dataset *data, Definition *definition) {
+    bool repetitive[MOST_RULES] = {0};
+    const uint32_t count = definition->count;
+    for (uint32_t i = 0; i < count; i++)
+        repetitive[i] = 3 * find_uncovered(data, definition, i) <
+                        bits_count(definition->votes[i].cover, data->words);
+    for (uint32_t i = count; i--;)
+        if (repetitive[i])
+            swap_votes(&definition->votes[i], &definition->votes[--definition->count]);
+    return definition->count < count;
+}
+
+static void define_class(Searcher *searcher, Definition *definition) {
+    const Dataset *data = searcher->model->data;
+    bool covered = cover_simply(searcher, definition);
+    if (covered && definition->effort.is_seeded && has_patch(data, definition))
+        covered = drop_repetitive_rules(data, definition) && cover_simply(searcher, definition);
+    if (covered && !has_patch(data, definition))
+        definition->cost = definition_cost(definition);
 }
 
 static bool adopt(Model *model, Definition *definitions, uint32_t default_class) {

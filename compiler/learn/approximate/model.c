@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#define MOST_WEIGHT 14.0      // more would cancel all the digits of a total
 #define MOST_EXPERT_ODDS 1e20 // beyond this, nothing learned could change the answer
 
 #define LEAST_PRIOR 0.1 // a lone prior must win the rows that no vote covers

@@ -7,6 +7,8 @@
 
 #include "compiler/learn/approximate/premise.h"
 
+#define MOST_WEIGHT 14.0 // more would cancel all the digits of a total
+
 typedef struct Tuning {
     double price;         // of a plain condition in noise-free data, in nats
     double opening_price; // the same until the noise has been measured

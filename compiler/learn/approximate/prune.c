@@ -1,6 +1,7 @@
 // Takes out of a model what it can do without.
 #include "compiler/learn/approximate/train.h"
 
+#include "compiler/learn/approximate/pure.h"
 #include "support/bits.h"
 
 #include <string.h>
@@ -110,6 +111,25 @@ static int compare_worth(const void *a, const void *b) {
     return x->serial < y->serial ? -1 : 1;
 }
 
+// A vote that is mostly wrong, and right only where a pure one is too, hands that one its weight.
+static void absorb_vote(Model *model, uint32_t index) {
+    const Dataset *data = model->data;
+    const Vote *broad = &model->votes.items[index];
+    const Class *class = &data->classes.items[broad->class];
+    const uint32_t own = count_in_class(class, broad->cover);
+    if (2 * own > bits_count(broad->cover, data->words))
+        return;
+    LIST_FOR_EACH (Vote, vote, &model->votes) {
+        if (vote->class == broad->class && vote->weight + broad->weight <= MOST_WEIGHT &&
+            bits_within(vote->cover, broad->cover, data->words) &&
+            count_in_class(class, vote->cover) == own && vote_is_pure(data, vote)) {
+            model_set_weight(model, vote, vote->weight + broad->weight);
+            model_remove(model, index);
+            return;
+        }
+    }
+}
+
 bool trim_model(Model *model) {
     if (model->votes.count)
         qsort(model->votes.items, model->votes.count, sizeof(Vote), compare_worth);
@@ -120,6 +140,8 @@ bool trim_model(Model *model) {
         if (!is_needed(model, vote->class, vote->cover, vote->weight))
             model_remove(model, i);
     }
+    for (uint32_t i = model->votes.count; i--;)
+        absorb_vote(model, i);
     const double base = model_lowest_prior(model);
     for (uint32_t k = 0; k < model->data->classes.count; k++)
         if (!is_needed(model, k, model->all_rows, model->priors[k] - base))

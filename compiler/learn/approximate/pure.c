@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static bool is_pure(const Dataset *data, const Vote *vote) {
+bool vote_is_pure(const Dataset *data, const Vote *vote) {
     return count_in_class(&data->classes.items[vote->class], vote->cover) ==
            bits_count(vote->cover, data->words);
 }
@@ -79,7 +79,7 @@ static void drop_needless_terms(Searcher *searcher, Vote *vote) {
     const Dataset *data = searcher->model->data;
     for (uint32_t i = 0; i < vote->premise.count;) {
         premise_cover(data, &vote->premise, i, vote->cover, searcher->spare);
-        if (premise_is_anchored(data, &vote->premise, i) && is_pure(data, vote))
+        if (premise_is_anchored(data, &vote->premise, i) && vote_is_pure(data, vote))
             premise_remove(&vote->premise, i);
         else
             i++;
@@ -155,9 +155,11 @@ bool find_pure_vote(Searcher *searcher, PureSearch search, Vote *vote) {
     }
     premise_cover(data, &vote->premise, NO_INDEX, vote->cover, searcher->spare);
     // Bins may be too coarse to part the classes, where the rows' own positions do.
-    if (!is_pure(data, vote))
+    if (!vote_is_pure(data, vote))
         tighten_vote(searcher, wanted, vote);
-    if (!is_pure(data, vote) || !bits_meet(vote->cover, wanted, data->words))
+    if (search.shrinks)
+        shrink_vote(searcher, wanted, vote);
+    if (!vote_is_pure(data, vote) || !bits_meet(vote->cover, wanted, data->words))
         return false;
     if (search.covetous)
         order_by_breadth(searcher, &vote->premise);

@@ -150,6 +150,28 @@ static bool can_be_pure(const Hunt *hunt) {
     return !bits_count(rows, hunt->words);
 }
 
+// Lets a term on names take in each further value that brings wanted rows, and no foreign one.
+static void widen_set(Searcher *searcher, const uint64_t *wanted, uint32_t index, Vote *vote) {
+    const Dataset *data = searcher->model->data;
+    Term *term = &vote->premise.terms[index];
+    const Feature *feature = &data->features.items[term->feature];
+    if (term->kind != TERM_AMONG || feature->bin_count <= FIRST_BIN + 2)
+        return;
+    BinSet bins = term->bins, spoilt = {0};
+    uint32_t gains[MAX_BINS] = {0};
+    premise_cover(data, &vote->premise, index, vote->cover, searcher->spare);
+    BITS_FOR_EACH (row, vote->cover, data->words) {
+        gains[feature->bins[row]] += bits_has(wanted, row);
+        if (!class_has(&data->classes.items[vote->class], row))
+            bits_add(spoilt.bits, feature->bins[row]);
+    }
+    // One row is no sign that a value belongs.
+    for (uint32_t bin = FIRST_BIN; bin < feature->bin_count; bin++)
+        if (gains[bin] > 1 && !bits_has(spoilt.bits, bin))
+            bits_add(bins.bits, bin);
+    *term = term_among(data, term->feature, &bins);
+}
+
 bool find_seeded_vote(Searcher *searcher, SeededSearch *search, const uint64_t *wanted,
                       Vote *vote) {
     if (search->allowance <= 0)
@@ -174,5 +196,7 @@ bool find_seeded_vote(Searcher *searcher, SeededSearch *search, const uint64_t *
     }
     search->out_of_memory |= pool.failed;
     pool_free(&pool);
+    for (uint32_t i = 0; hunt.best_yield > 0 && i < vote->premise.count; i++)
+        widen_set(searcher, wanted, i, vote);
     return hunt.best_yield > 0 && generalise_pure_vote(searcher, vote);
 }
