@@ -9,7 +9,8 @@ enum {
     LEAST_COMPRESSION = 4, // the nats in the labels over those in the definition
     LEAST_ROWS = 3,
     LEAST_PROGRESS = 24,
-    TINY_ROWS = 32, // so few can prove no definition, and were most likely written from one
+    AMPLE_ROWS = 500, // with more, a definition that growth found is seldom improved on
+    TINY_ROWS = 32,   // so few can prove no definition, and were most likely written from one
 };
 
 typedef struct Fit {
@@ -105,6 +106,8 @@ Effort growth_effort(const Model *model) {
 
 Effort seeded_effort(const Model *model) {
     const Dataset *data = model->data;
+    if (model->is_definition && data->row_count > AMPLE_ROWS)
+        return (Effort){0};
     const Fit fit = measure_fit(model);
     const bool tiny = data->row_count <= TINY_ROWS;
     const bool poor = fit.errors * UINT64_C(10) > data->row_count;
@@ -116,7 +119,7 @@ Effort seeded_effort(const Model *model) {
         effort.budget = fmin(effort.budget, cost_to_match(model, fit));
     // The search takes a small part of the time of training, or more if that has found little.
     const double cells = (double)data->row_count * data->features.count;
-    const double allowance = poor || tiny ? 100000 + 15 * cells : 40000 + 3 * cells;
+    const double allowance = poor || tiny ? 60000 + 6 * cells : 40000 + 1.5 * cells;
     effort.is_seeded = true;
     effort.seeded = (SeededSearch){.no_measurements = !poor && !tiny,
                                    .allowance = (int64_t)fmin(allowance, 3e7)};

@@ -114,7 +114,7 @@ static bool cover_class(Searcher *searcher, Definition *definition) {
         left = find_uncovered(data, definition, NO_INDEX);
         // A rule for a good part of the class is a sign that the search will pay.
         if ((before - left) * UINT64_C(20) >= class_rows(&data->classes.items[definition->class]))
-            definition->effort.seeded.allowance = 2 * allowance;
+            definition->effort.seeded.allowance = 3 * allowance;
         patches += before - left < definition->effort.least_rows;
         if (patches > (definition->effort.is_seeded ? 3 : 1) ||
             (before - left) * (uint64_t)definition->effort.least_progress < before)
@@ -156,8 +156,10 @@ static void simplify(Searcher *searcher, Definition *definition) {
 }
 
 static bool cover_simply(Searcher *searcher, Definition *definition) {
+    const int64_t allowance = definition->effort.seeded.allowance;
     if (!cover_class(searcher, definition))
         return false;
+    definition->effort.seeded.allowance = 4 * allowance; // a whole cover is worth finishing
     simplify(searcher, definition);
     simplify(searcher, definition);
     return true;
