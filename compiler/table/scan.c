@@ -7,12 +7,14 @@
 #include "support/limits.h"
 
 enum {
-    LONE_PIECE = 48 << 10,        // its batch stays in the cache
-    SHARED_PIECE = 1 << 20,       // outlasts the wait for a thread, even on a busy machine
-    LEAST_SHARE = 256 << 10,      // of a short round, such as all of a small pipe
-    BYTES_PER_COLUMN = 256,       // so that a wide table's columns are stored in runs
-    BYTES_FOR_A_THREAD = 2 << 20, // a new thread takes milliseconds to be of use
-    MOST_DECODERS = 16,           // more only wait for the file
+    LONE_PIECE = 48 << 10,  // its batch stays in the cache
+    SHARED_PIECE = 1 << 20, // outlasts the wait for a thread, even on a busy machine
+    SHORT_FILE = 16 << 20,  // below this, fresh memory for large batches costs more than waiting
+    SHORT_PIECE = 96 << 10,
+    LEAST_SHARE = 32 << 10,         // of a short round, such as all of a small pipe
+    BYTES_PER_COLUMN = 256,         // so that a wide table's columns are stored in runs
+    BYTES_FOR_A_THREAD = 256 << 10, // about a millisecond of work, which pays for starting one
+    MOST_DECODERS = 16,             // more only wait for the file
 };
 
 static uint32_t decoders_worth_having(const Table *table) {
@@ -83,7 +85,9 @@ static bool decode_round(Table *table, Span lines, uint32_t threads) {
 }
 
 static size_t piece_size(const Table *table) {
-    const size_t least = table->decoder_count > 1 ? SHARED_PIECE : LONE_PIECE;
+    const bool is_short = table->feed.size && table->feed.size < SHORT_FILE;
+    const size_t shared = is_short ? SHORT_PIECE : SHARED_PIECE;
+    const size_t least = table->decoder_count > 1 ? shared : LONE_PIECE;
     const size_t wide = (size_t)table->fields.count * BYTES_PER_COLUMN;
     return least > wide ? least : wide < SHARED_PIECE ? wide : SHARED_PIECE;
 }

@@ -93,3 +93,11 @@ class UsageTest(CharadeTest):
         for arguments in (["compile"], ["check"], ["run", table], ["verify", "--to", "c"]):
             result = self.charade(arguments[0], table, *arguments[1:], status=1)
             self.assertIn("a table has no rules", result.stderr)
+
+    def test_children_do_not_inherit_the_settings_for_threads(self):
+        compiler = self.write("cc", '#!/bin/sh\nenv > "$SEEN"\nexit 1\n')
+        compiler.chmod(0o755)
+        environment = {"CC": str(compiler), "SEEN": str(self.folder / "seen"), "PATH": os.defpath}
+        self.charade("learn", PEOPLE, "-o", "rules.charade")
+        self.charade("verify", "rules.charade", "--to", "c", status=1, env=environment)
+        self.assertNotIn("OMP", (self.folder / "seen").read_text())
