@@ -51,16 +51,21 @@ class DmnTest(CharadeTest):
                 )
                 compare(self, part, rows, columns)
 
-    def test_random_systems(self):
+    def small_subjects(self, count):
         """These engines take minutes over the few models of megabytes, which are left out."""
         small = [
-            replace(subject, cases=subject.cases[:20], expected=subject.expected[:20])
-            for subject in random_subjects(self, 80)
+            subject
+            for subject in random_subjects(self, count * 8 // 5)
             if len(self.charade("compile", subject.rules, "--to", "dmn").stdout) < 300_000
         ]
-        self.assertGreaterEqual(len(small), 50)
-        for subject in small[:50]:
-            self.check(subject, 4)
+        self.assertGreaterEqual(len(small), count)
+        return small[:count]
+
+    def test_random_systems(self):
+        for subject in self.small_subjects(50):
+            self.check(
+                replace(subject, cases=subject.cases[:20], expected=subject.expected[:20]), 4
+            )
 
     @needs_shared
     def test_learned_systems(self):
@@ -68,7 +73,7 @@ class DmnTest(CharadeTest):
             self.check(subject, 3)
 
     def test_a_modeller_opens_them(self):
-        files = [self.job(subject, 0)[1]["file"] for subject in random_subjects(self, 11)]
+        files = [self.job(subject, 0)[1]["file"] for subject in self.small_subjects(11)]
         script = ENGINES.with_name("dmn_modeller.js")
         results = json.loads(self.execute("node", script, shutil.which("chromium"), *files).stdout)
         for file, result in zip(files, results, strict=True):
