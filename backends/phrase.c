@@ -1,5 +1,7 @@
 #include "backends/phrase.h"
 
+#define NO_BREAK_SPACE "\xC2\xA0"
+
 // Every word that grammar/scanner.l gives a meaning to, wherever it stands.
 static bool is_keyword(const char *name) {
     static const char *const keywords[] = {
@@ -37,7 +39,7 @@ void phrase_name(Text *text, const char *name) {
     size_t length = 0;
     while (is_bare((unsigned char)name[length]))
         length++;
-    if (length && !name[length] && !is_keyword(name))
+    if (length && !name[length] && !is_keyword(name) && !strstr(name, NO_BREAK_SPACE))
         text_add_bytes(text, name, length);
     else
         phrase_quoted(text, name);

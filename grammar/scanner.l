@@ -30,12 +30,14 @@
     TOKEN(CHARADE_error)
 %}
 
-WORD    [^\x00-\x20\x7f#":,|(){}=!<>;&\\]+
+/* C2 A0 is the no-break space that comes with text pasted from a page. */
+SPACE   [ \t\f]|\xc2\xa0
+WORD    ([^\x00-\x20\x7f\xc2#":,|(){}=!<>;&\\]|\xc2[\x80-\x9f\xa1-\xbf])+
 QUOTED  \"([^"\\\r\n]|\\[^\r\n])*
 
 %%
 
-[ \t\f]+|#[^\r\n]*  ;
+{SPACE}+|#[^\r\n]*  ;
 \r\n|\r|\n          parse_new_line(yyextra);
 
 attribute           { STATEMENT(ATTRIBUTE); }
@@ -48,7 +50,7 @@ goal                { STATEMENT(GOAL); }
 modifier            { STATEMENT(MODIFIER); }
 option              { STATEMENT(OPTION); }
 claims              { STATEMENT(CLAIMS); }
-note/[ \t]*\"       { STATEMENT(NOTE); }
+note/{SPACE}*\"     { STATEMENT(NOTE); }
 
 if                  TOKEN(IF);
 then                TOKEN(THEN);

@@ -1,13 +1,16 @@
 // `eval`: accuracy on examples that were held out from learning.
 #include "compiler/eval/eval.h"
+#include "backends/backend.h"
 #include "compiler/cli/command.h"
 #include "compiler/cli/output.h"
 
 static bool write_report(const Evaluation *evaluation, const Problem *problem, FILE *stream,
                          Diagnostics *diagnostics) {
     Text text = {0};
-    (problem->options.json ? evaluation_as_json : evaluation_as_text)(evaluation, &problem->system,
-                                                                      &text);
+    const char *path = problem->options.output;
+    const bool as_json =
+        problem->options.json || (path && backend_for_path(path) == backend_named("json"));
+    (as_json ? evaluation_as_json : evaluation_as_text)(evaluation, &problem->system, &text);
     const bool whole = !text.failed;
     if (whole)
         fwrite(text.bytes, 1, text.length, stream);

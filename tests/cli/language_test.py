@@ -43,6 +43,7 @@ class LanguageTest(CharadeTest):
         for saved in (
             "\ufeff" + STORED.replace("\n", "\r\n"),
             STORED.replace("\n", "\r"),
+            STORED.replace(" and ", "\u00a0and\u00a0"),
             STORED.replace("\n", "  # note\n\t").rstrip(),
             STORED.replace(" -> ", "->").replace(" then ", "\n    then "),
         ):
@@ -97,3 +98,7 @@ class LanguageTest(CharadeTest):
             ("rule if a then b\n" * 1000, "too many errors"),
         ):
             self.assertIn(cause, self.refusal(content))
+
+    def test_a_no_break_space_inside_a_name_stays_quoted(self):
+        source = 'attribute "a\u00a0b": £1 | £2\n'
+        self.assertEqual(self.compiled(source), source)

@@ -101,3 +101,7 @@ class UsageTest(CharadeTest):
         self.charade("learn", PEOPLE, "-o", "rules.charade")
         self.charade("verify", "rules.charade", "--to", "c", status=1, env=environment)
         self.assertNotIn("OMP", (self.folder / "seen").read_text())
+
+    def test_eval_writes_json_to_a_json_file(self):
+        self.charade("eval", PEOPLE, "--goal", "class", "--folds", 3, "-o", "e.json")
+        self.assertIn('"accuracy"', (self.folder / "e.json").read_text())
