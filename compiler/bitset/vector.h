@@ -109,31 +109,3 @@ static inline uint64_t vector_sum(Vector vector) {
     return sum;
 #endif
 }
-
-// The size of the intersection. `words` is a multiple of VECTOR_WORDS, here and below.
-static inline uint32_t vectors_count_common(const uint64_t *a, const uint64_t *b, size_t words) {
-    Vector counts = {0};
-    for (size_t i = 0; i < words; i += VECTOR_WORDS)
-        counts += vector_popcounts(vector_load(a + i) & vector_load(b + i));
-    return (uint32_t)vector_sum(counts);
-}
-
-static inline void vectors_intersect(uint64_t *out, const uint64_t *a, const uint64_t *b,
-                                     size_t words) {
-    for (size_t i = 0; i < words; i += VECTOR_WORDS)
-        vector_store(out + i, vector_load(a + i) & vector_load(b + i));
-}
-
-static inline bool vectors_meet(const uint64_t *a, const uint64_t *b, size_t words) {
-    for (size_t i = 0; i < words; i += VECTOR_WORDS)
-        if (vector_any(vector_load(a + i) & vector_load(b + i)))
-            return true;
-    return false;
-}
-
-static inline bool vectors_within(const uint64_t *part, const uint64_t *whole, size_t words) {
-    for (size_t i = 0; i < words; i += VECTOR_WORDS)
-        if (vector_any(vector_load(part + i) & ~vector_load(whole + i)))
-            return false;
-    return true;
-}
