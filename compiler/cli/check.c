@@ -104,7 +104,7 @@ static bool check(Problem *problem, Diagnostics *diagnostics) {
 
 // EXAMPLES takes the place of any that RULES holds, as --examples does.
 static bool load(const Invocation *invocation, Problem *problem) {
-    if (!load_first_operand(invocation, INPUT_CHARADE, problem))
+    if (!load_rules(invocation, problem))
         return false;
     if (invocation->operand_count < 2)
         return true;
@@ -116,9 +116,6 @@ static bool load(const Invocation *invocation, Problem *problem) {
 }
 
 ExitStatus command_check(const Invocation *invocation) {
-    const char *path = invocation->operands[0];
-    if (!require_rules(path, input_format(path, INPUT_CHARADE), invocation->diagnostics))
-        return EXIT_FAILED;
     Problem problem;
     const bool ok = load(invocation, &problem) && check(&problem, invocation->diagnostics);
     problem_free(&problem);

@@ -29,3 +29,11 @@ static inline bool load_first_operand(const Invocation *invocation, InputFormat 
     return problem_load(problem, (Input){.path = path}, input_format(path, otherwise),
                         invocation->diagnostics);
 }
+
+// Loads the first operand as rules, and refuses a table. Call problem_free either way.
+static inline bool load_rules(const Invocation *invocation, Problem *problem) {
+    const char *path = invocation->operands[0];
+    *problem = (Problem){0};
+    return require_rules(path, input_format(path, INPUT_CHARADE), invocation->diagnostics) &&
+           load_first_operand(invocation, INPUT_CHARADE, problem);
+}

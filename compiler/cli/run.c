@@ -146,10 +146,7 @@ static bool answer_all(Run *run, const char *path) {
 
 ExitStatus command_run(const Invocation *invocation) {
     Run run = {.diagnostics = invocation->diagnostics};
-    const char *path = invocation->operands[0];
-    bool ok = require_rules(path, input_format(path, INPUT_CHARADE), run.diagnostics) &&
-              load_first_operand(invocation, INPUT_CHARADE, &run.problem) &&
-              answer_all(&run, invocation->operands[1]);
+    bool ok = load_rules(invocation, &run.problem) && answer_all(&run, invocation->operands[1]);
     ok = outputs_close(&run.output, 1, ok, run.diagnostics);
     for (uint32_t i = 0; i < run.worker_count; i++) {
         engine_free(run.workers[i].engine);

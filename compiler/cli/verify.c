@@ -31,11 +31,7 @@ ExitStatus command_verify(const Invocation *invocation) {
                                .prefix = options->prefix,
                                .dialect = options->dialect,
                                .diagnostics = invocation->diagnostics};
-    const char *path = invocation->operands[0];
-    if (!require_rules(path, input_format(path, INPUT_CHARADE), invocation->diagnostics))
-        return EXIT_FAILED;
-    const bool agreed = load_first_operand(invocation, INPUT_CHARADE, &problem) &&
-                        load_cases(invocation, &problem) &&
+    const bool agreed = load_rules(invocation, &problem) && load_cases(invocation, &problem) &&
                         verify_target(options->to, &settings, &problem.examples);
     problem_free(&problem);
     return agreed ? EXIT_DONE : EXIT_FAILED;
