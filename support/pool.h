@@ -55,5 +55,11 @@ void *pool_grow(Pool *pool, void *items, uint32_t *capacity, size_t wanted, size
 typedef LIST(uint32_t) IndexList;
 typedef LIST(const char *) StringList;
 
+// Orders uint32_t, for qsort and bsearch.
+static inline int compare_indexes(const void *left, const void *right) {
+    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
 #define NO_INDEX UINT32_MAX
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))

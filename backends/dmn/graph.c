@@ -49,11 +49,6 @@ static void link_rows(Linker *linker, uint32_t index, const Node *node, uint32_t
     }
 }
 
-static int compare_indexes(const void *left, const void *right) {
-    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
 static void link(Linker *linker, uint32_t index) {
     const Flow *flow = &linker->model->flow;
     Element *element = &linker->model->elements[index];

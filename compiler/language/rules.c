@@ -8,11 +8,6 @@
 
 _Static_assert((int)RELATION_UNKNOWN == (int)OP_UNKNOWN, "relations begin with the operators");
 
-static int compare_indexes(const void *left, const void *right) {
-    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
 static bool check_set(Checker *checker, const Clause *clause, Condition *condition) {
     uint32_t *set = POOL_NEW(&checker->scratch, uint32_t, clause->operand_count);
     if (!set)

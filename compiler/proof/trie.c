@@ -39,11 +39,6 @@ bool is_evidence(const Rule *rule) {
     return rule->kind == RULE_EVIDENCE;
 }
 
-static int compare_indexes(const void *a, const void *b) {
-    const uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-    return (x > y) - (x < y);
-}
-
 static int compare_paths(const void *a, const void *b) {
     const Path *x = a, *y = b;
     for (uint32_t i = 0; i < x->length && i < y->length; i++)

@@ -91,11 +91,6 @@ static void word_scale(const Dataset *data, const Term *above, const Term *at_mo
     }
 }
 
-static int compare_indexes(const void *a, const void *b) {
-    return (*(const uint32_t *)a > *(const uint32_t *)b) -
-           (*(const uint32_t *)a < *(const uint32_t *)b);
-}
-
 // The leaves that a term accepts, ascending.
 static IndexList accepted_leaves(const Dataset *data, const Term *term, Pool *pool) {
     const Feature *feature = &data->features.items[term->feature];
