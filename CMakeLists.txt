@@ -44,7 +44,7 @@ target_compile_options(charade_settings INTERFACE -Wall -Wextra -Wconversion -Ws
                        -ffp-contract=off -fno-math-errno $<$<BOOL:${CHARADE_WERROR}>:-Werror>)
 target_link_libraries(charade_settings INTERFACE OpenMP::OpenMP_C PkgConfig::CharadeLibraries
                       ${CSV_LIBRARY} ${CMAKE_DL_LIBS} m)
-# libxml2 is opened on first use; see backends/libxml.h.
+# libxml2 is opened on first use; see backends/common/libxml.h.
 get_filename_component(libxml_file ${LIBXML2_LIBRARY} REALPATH)
 string(REGEX MATCH "libxml2\\.so\\.[0-9]+" libxml_soname ${libxml_file})
 target_compile_definitions(charade_settings INTERFACE LIBXML_SONAME="${libxml_soname}")

@@ -1,6 +1,6 @@
 # Sources that the build derives from others.
 
-# Compiles each *.simd.c again for AVX2 and for AVX-512; see compiler/bitset/kernel.h.
+# Compiles each *.simd.c again for AVX2 and for AVX-512; see support/kernel.h.
 function(charade_add_kernels target)
   list(FILTER ARGN INCLUDE REGEX "\\.simd\\.c$")
   if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

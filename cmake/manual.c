@@ -2,7 +2,7 @@
 // options, so that neither can drift from it.
 //
 //     charade_manual PAGE COMPLETION
-#include "backends/backend.h"
+#include "backends/common/backend.h"
 #include "compiler/cli/commands.h"
 
 // Running text. The zero-width \& keeps a leading dot from being a request.

@@ -1,4 +1,4 @@
-// What examining a rule system found: made by compiler/proof, shown by `check` and the report.
+// What examining a rule system found: made by compiler/check, shown by `check` and the report.
 // Every list in it is bounded, whatever the size of the system.
 #pragma once
 

@@ -1,7 +1,7 @@
 // The general engine in C: the rules as tables for chain.c.in, which grow linearly with them.
 #include "backends/c/model.h"
 #include "backends/c/syntax.h"
-#include "backends/phrase.h"
+#include "runtime/phrase.h"
 
 typedef struct Chain {
     CModel *model;

@@ -1,7 +1,7 @@
 // The C back end: a typed header, and a source with the smallest engine that the rules need.
 #include "backends/c/model.h"
 #include "backends/c/syntax.h"
-#include "backends/phrase.h"
+#include "runtime/phrase.h"
 
 static void fill_banner(CModel *model) {
     const uint32_t count = model->system->rules.count;

@@ -1,7 +1,7 @@
 // The program that --main adds. Its columns and cells come from the sheet that `run` prints.
 #include "backends/c/model.h"
 #include "backends/c/syntax.h"
-#include "backends/sheet_columns.h"
+#include "backends/common/sheet_columns.h"
 
 static void add_input(CModel *model, uint32_t index, uint32_t column) {
     const Attribute *attribute = attribute_at(model->system, index);

@@ -1,8 +1,8 @@
 // The header of a generated model, and the parts of its source that any engine has.
 #include "backends/c/model.h"
 #include "backends/c/syntax.h"
-#include "backends/phrase.h"
 #include "runtime/certainty.h"
+#include "runtime/phrase.h"
 
 #include <math.h>
 

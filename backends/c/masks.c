@@ -3,7 +3,7 @@
 #include "backends/c/ranks.h"
 #include "backends/c/scores.h"
 #include "backends/c/syntax.h"
-#include "backends/phrase.h"
+#include "runtime/phrase.h"
 
 #include <math.h>
 

@@ -2,10 +2,10 @@
 // that fills the templates. In a template, `model_` and `MODEL_` stand for the prefix.
 #pragma once
 
-#include "backends/backend.h"
-#include "backends/layout.h"
-#include "backends/mangle.h"
-#include "backends/template.h"
+#include "backends/common/backend.h"
+#include "backends/common/layout.h"
+#include "backends/common/mangle.h"
+#include "backends/common/template.h"
 
 extern const char backends_c_model_h_in[], backends_c_model_c_in[], backends_c_chain_c_in[],
     backends_c_masks_c_in[], backends_c_empty_c_in[], backends_c_main_c_in[];

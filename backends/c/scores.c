@@ -4,7 +4,7 @@
 
 #include "backends/c/ranks.h"
 #include "backends/c/syntax.h"
-#include "backends/phrase.h"
+#include "runtime/phrase.h"
 
 enum {
     FEWEST_RULES_PER_BYTE = 6,

@@ -1,7 +1,7 @@
 // Strings are plain ASCII, whatever the compiler's source encoding; comments keep their UTF-8.
 #include "backends/c/syntax.h"
 
-#include "backends/template.h"
+#include "backends/common/template.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 // Names and values as CLIPS reads them. A name that is a plain symbol stays as it is.
 #include "backends/clips/base.h"
 
-#include "backends/mangle.h"
-#include "backends/phrase.h"
+#include "backends/common/mangle.h"
+#include "runtime/phrase.h"
 
 #include <ctype.h>
 

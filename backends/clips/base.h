@@ -2,9 +2,9 @@
 // form that fills the templates. In a template, `model-` stands for the prefix.
 #pragma once
 
-#include "backends/backend.h"
-#include "backends/layout.h"
-#include "backends/template.h"
+#include "backends/common/backend.h"
+#include "backends/common/layout.h"
+#include "backends/common/template.h"
 
 typedef struct ClipsAttribute {
     const char *slot;

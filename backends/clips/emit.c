@@ -1,7 +1,7 @@
 // The CLIPS back end: the declarations, a defrule for each rule, the part of the engine that they
 // need, and the same rules as data for a consultation to reason about.
 #include "backends/clips/base.h"
-#include "backends/phrase.h"
+#include "runtime/phrase.h"
 
 extern const char backends_clips_model_clp_in[], backends_clips_engine_clp_in[],
     backends_clips_questions_clp_in[], backends_clips_dialogue_clp_in[];

@@ -1,7 +1,7 @@
 // A defrule for each rule. A condition on an attribute that only the case gives matches a slot of
 // the case; one on a concluded attribute matches a value fact, or a `holds` fact if it has bounds.
 #include "backends/clips/base.h"
-#include "backends/phrase.h"
+#include "runtime/phrase.h"
 
 // Past this many values, a pattern names those that it refuses if they are fewer.
 enum { SHORT_LIST = 8 };

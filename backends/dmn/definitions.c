@@ -1,7 +1,7 @@
 // A DMN 1.3 document: the inputs, the decisions, and their diagram.
-#include "backends/backend.h"
+#include "backends/common/backend.h"
+#include "backends/common/mangle.h"
 #include "backends/dmn/model.h"
-#include "backends/mangle.h"
 
 // Tables run on more engines than a FEEL loop does, so a cycle is unrolled while that stays small.
 enum { UNROLLED_CONDITIONS = 20000 };

@@ -1,8 +1,8 @@
 // FEEL for the cells of tables, and for loops. A table tests a value only for membership, never for
 // null, because engines disagree on what a missing input matches.
 #include "backends/dmn/model.h"
-#include "backends/phrase.h"
 #include "runtime/certainty.h"
+#include "runtime/phrase.h"
 #include "support/bits.h"
 
 #include <math.h>

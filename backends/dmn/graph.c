@@ -1,6 +1,6 @@
 // The decision requirements graph: which elements there are, what each needs, and their names.
+#include "backends/common/mangle.h"
 #include "backends/dmn/model.h"
-#include "backends/mangle.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 // the decision requirements graph, whose id is also its name and that of its variable.
 #pragma once
 
-#include "backends/flow/flow.h"
-#include "backends/xml.h"
+#include "backends/common/flow/flow.h"
+#include "backends/common/xml.h"
 
 typedef struct Element {
     const char *name;   // NULL if nothing needs the element

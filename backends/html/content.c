@@ -2,8 +2,8 @@
 // finding points to are included, and only as many as keep the page small.
 #include "backends/html/content.h"
 
-#include "backends/phrase.h"
-#include "backends/review_json.h"
+#include "backends/common/review_json.h"
+#include "runtime/phrase.h"
 
 enum { MAX_CELLS = 300000, MAX_VALUES_SPELLED = 200 };
 

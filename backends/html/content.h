@@ -1,7 +1,7 @@
 // Everything that the report's page shows, as the JSON that its scripts read.
 #pragma once
 
-#include "backends/backend.h"
+#include "backends/common/backend.h"
 
 #include <jansson.h>
 

@@ -1,9 +1,9 @@
 // A rule as an implication about one case. An attribute is a relation between a case and a value.
 // No rule uses Naf, which consumers drop or misread: `!=` is "has a value, and it differs", and
 // `is unknown` is a relation of its own.
-#include "backends/phrase.h"
 #include "backends/ruleml/writer.h"
 #include "runtime/condition.h"
+#include "runtime/phrase.h"
 
 // OO jDREW has no Or, so a rule is repeated for each choice of values, up to so many times.
 enum { MAX_COPIES = 1000 };

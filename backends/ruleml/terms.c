@@ -1,6 +1,6 @@
 // Relations, individuals and data.
-#include "backends/phrase.h"
 #include "backends/ruleml/writer.h"
+#include "runtime/phrase.h"
 
 #include <ctype.h>
 

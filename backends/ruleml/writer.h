@@ -1,9 +1,9 @@
 // What the files of this folder share.
 #pragma once
 
-#include "backends/backend.h"
+#include "backends/common/backend.h"
+#include "backends/common/xml.h"
 #include "backends/ruleml/vocabulary.h"
-#include "backends/xml.h"
 
 typedef enum Dialect { DIALECT_STANDARD, DIALECT_OOJDREW, DIALECT_TPTP } Dialect;
 

@@ -1,8 +1,8 @@
 // The SQL expression for each kind of node. A condition on an unknown is NULL, which no WHEN takes;
 // nothing negates one without turning it into 0 first. Flags and tests are 0 or 1.
-#include "backends/phrase.h"
 #include "backends/sql/writer.h"
 #include "runtime/certainty.h"
+#include "runtime/phrase.h"
 #include "support/bits.h"
 
 // Items at one level of parentheses. SQLite refuses an expression deeper than 1,000.

@@ -1,6 +1,6 @@
 // Strings, numbers and comments, spelled so that SQLite, PostgreSQL and Spark all read them alike.
-#include "backends/phrase.h"
 #include "backends/sql/writer.h"
+#include "runtime/phrase.h"
 
 #include <float.h>
 

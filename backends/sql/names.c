@@ -1,6 +1,6 @@
 // The names of the user's table and columns, and of the columns that the query adds.
 // Working columns end in an underscore, which keeps them clear of keywords and of users' columns.
-#include "backends/mangle.h"
+#include "backends/common/mangle.h"
 #include "backends/sql/writer.h"
 #include "support/number.h"
 

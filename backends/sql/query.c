@@ -1,6 +1,6 @@
 // Assigns the nodes of a flow to steps, and writes the query under a heading.
-#include "backends/phrase.h"
 #include "backends/sql/writer.h"
+#include "runtime/phrase.h"
 
 enum {
     MAX_COLUMNS = 1600, // of a table or view in PostgreSQL; SQLite allows 2,000

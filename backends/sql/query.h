@@ -1,8 +1,8 @@
 // A rule system as one SQL query, with the names that a caller needs to run it.
 #pragma once
 
-#include "backends/backend.h"
-#include "backends/flow/flow.h"
+#include "backends/common/backend.h"
+#include "backends/common/flow/flow.h"
 #include "support/text.h"
 
 typedef struct SqlQuery {

@@ -1,9 +1,10 @@
 // `check`: prints a review, for people or as JSON, and fails if the review does.
-#include "backends/review_json.h"
+#include "backends/common/review_json.h"
+#include "compiler/check/review.h"
 #include "compiler/cli/command.h"
 #include "compiler/cli/output.h"
-#include "compiler/learn/axioms.h"
-#include "compiler/proof/review.h"
+#include "compiler/input/load.h"
+#include "compiler/problem/axioms.h"
 
 enum { FINDINGS_PRINTED = 20 };
 

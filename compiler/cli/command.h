@@ -1,7 +1,7 @@
 // The commands of the `charade` program. Only this folder prints or decides an exit status.
 #pragma once
 
-#include "compiler/problem.h"
+#include "compiler/input/load.h"
 
 typedef enum ExitStatus { EXIT_DONE, EXIT_FAILED, EXIT_USAGE } ExitStatus;
 

@@ -2,7 +2,7 @@
 // the shell completion.
 #pragma once
 
-#include "compiler/options.h"
+#include "compiler/problem/options.h"
 
 typedef enum CommandId {
     COMMAND_LEARN,

@@ -1,8 +1,8 @@
 // charade describe TABLE: a description that stands for the table, for an expert to refine.
-#include "backends/phrase.h"
 #include "compiler/cli/command.h"
 #include "compiler/cli/output.h"
-#include "compiler/learn/approximate/identifiers.h"
+#include "compiler/input/identifiers.h"
+#include "runtime/phrase.h"
 
 #include <libgen.h>
 #include <stdlib.h>

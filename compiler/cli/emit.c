@@ -1,9 +1,10 @@
 // `learn` and `compile`: both end by writing a rule system through a back end.
+#include "compiler/check/review.h"
 #include "compiler/cli/command.h"
 #include "compiler/cli/output.h"
-#include "compiler/emission.h"
+#include "compiler/emit/emission.h"
+#include "compiler/input/load.h"
 #include "compiler/learn/learn.h"
-#include "compiler/proof/review.h"
 
 static ExitStatus load_and_emit(const Invocation *invocation, bool learning) {
     Diagnostics *diagnostics = invocation->diagnostics;

@@ -1,6 +1,6 @@
 // `eval`: accuracy on examples that were held out from learning.
 #include "compiler/eval/eval.h"
-#include "backends/backend.h"
+#include "backends/common/backend.h"
 #include "compiler/cli/command.h"
 #include "compiler/cli/output.h"
 

@@ -1,7 +1,7 @@
 // Results go to standard output, or replace a file only once they are whole.
 #pragma once
 
-#include "compiler/staged_file.h"
+#include "support/staged_file.h"
 
 typedef StagedFile Output;
 

@@ -1,8 +1,9 @@
 // charade run RULES CASES: the engine's answers as CSV. Each thread answers the batch that it read.
 #include "compiler/cli/command.h"
 #include "compiler/cli/output.h"
+#include "compiler/input/load.h"
+#include "compiler/input/table/cases.h"
 #include "compiler/run/sheet.h"
-#include "compiler/table/cases.h"
 
 #include <inttypes.h>
 

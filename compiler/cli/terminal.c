@@ -1,7 +1,7 @@
 #include "compiler/cli/terminal.h"
 
-#include "compiler/learn/pac/flag.h"
 #include "grammar/message.h"
+#include "runtime/flag.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,6 +1,7 @@
 // charade verify RULES [CASES] --to FORMAT: a real target against the engine.
 #include "compiler/verify/verify.h"
 #include "compiler/cli/command.h"
+#include "compiler/input/load.h"
 #include "compiler/verify/probes.h"
 
 // The cases take the place of any examples that came with the rules.

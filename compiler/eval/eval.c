@@ -2,6 +2,8 @@
 // and nothing else, so that no learner can fit anything to a test row.
 #include "compiler/eval/eval.h"
 
+#include "compiler/input/load.h"
+#include "compiler/input/table/gather.h"
 #include "compiler/learn/learn.h"
 #include "runtime/engine.h"
 #include "support/limits.h"

@@ -1,7 +1,7 @@
 // How well a method predicts examples that it did not learn from.
 #pragma once
 
-#include "compiler/problem.h"
+#include "compiler/problem/problem.h"
 #include "support/text.h"
 
 // The answers for one goal.

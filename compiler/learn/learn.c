@@ -1,6 +1,10 @@
 #include "compiler/learn/learn.h"
 
-#include "compiler/learn/axioms.h"
+#include "compiler/learn/classifier/classifier.h"
+#include "compiler/learn/cuts.h"
+#include "compiler/learn/exact/exact.h"
+#include "compiler/learn/pac/pac.h"
+#include "compiler/problem/axioms.h"
 
 // A flag that does nothing usually means that --goal or --method was forgotten.
 static void warn_of_idle_options(const Options *options, Diagnostics *diagnostics) {
@@ -55,9 +59,11 @@ bool learn(Problem *problem, Diagnostics *diagnostics) {
     if (!state_options(problem))
         return report_out_of_memory(diagnostics);
     switch (options->method) {
-    case METHOD_APPROXIMATE: return learn_approximate(problem, diagnostics);
+    case METHOD_APPROXIMATE: return learn_classifier(problem, diagnostics);
     case METHOD_KCNF: return learn_kcnf(problem, diagnostics);
     case METHOD_DNF: return learn_dnf(problem, diagnostics);
-    default: return learn_exact(problem, diagnostics);
+    default:
+        return choose_cuts(problem) ? learn_exact(problem, diagnostics)
+                                    : report_out_of_memory(diagnostics);
     }
 }

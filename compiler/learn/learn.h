@@ -2,12 +2,7 @@
 // axioms and rules that it already has, and sends its summary to the diagnostics.
 #pragma once
 
-#include "compiler/problem.h"
+#include "compiler/problem/problem.h"
 
 // Completes the examples by the axioms, resolves the method, and runs it.
 bool learn(Problem *problem, Diagnostics *diagnostics);
-
-bool learn_exact(Problem *problem, Diagnostics *diagnostics);
-bool learn_approximate(Problem *problem, Diagnostics *diagnostics);
-bool learn_kcnf(Problem *problem, Diagnostics *diagnostics);
-bool learn_dnf(Problem *problem, Diagnostics *diagnostics);

@@ -1,9 +1,9 @@
 // Cases: the engine and its explanations.
 #include "compiler/library/library.h"
 
-#include "compiler/language/validity.h"
+#include "compiler/input/language/validity.h"
+#include "compiler/input/table/cases.h"
 #include "compiler/run/explain.h"
-#include "compiler/table/cases.h"
 #include "runtime/certainty.h"
 
 #include <stdlib.h>

@@ -2,8 +2,9 @@
 // ties fall the same way whatever the order of the rows.
 #include "compiler/library/library.h"
 
-#include "compiler/language/validity.h"
-#include "compiler/table/names.h"
+#include "compiler/input/language/validity.h"
+#include "compiler/input/load.h"
+#include "compiler/input/table/names.h"
 #include "support/limits.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // A model through a back end, into memory or a file.
 #include "compiler/library/library.h"
 
-#include "compiler/emission.h"
+#include "compiler/emit/emission.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // What the files behind include/charade.h share.
 #pragma once
 
-#include "compiler/problem.h"
+#include "compiler/problem/problem.h"
 #include "runtime/plan.h"
 #include "support/text.h"
 

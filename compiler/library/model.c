@@ -1,6 +1,7 @@
 // Models: making them, and what they declare.
 #include "compiler/library/library.h"
 
+#include "compiler/input/load.h"
 #include "compiler/learn/learn.h"
 
 #include <stdlib.h>

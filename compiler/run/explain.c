@@ -1,8 +1,8 @@
 #include "compiler/run/explain.h"
 
-#include "backends/phrase.h"
 #include "runtime/certainty.h"
 #include "runtime/condition.h"
+#include "runtime/phrase.h"
 #include "support/bits.h"
 
 // One text under way.

@@ -1,7 +1,7 @@
 #include "compiler/run/sheet.h"
 
-#include "backends/phrase.h"
 #include "runtime/certainty.h"
+#include "runtime/phrase.h"
 #include "support/csv_writer.h"
 
 #include <math.h>

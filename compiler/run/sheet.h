@@ -1,7 +1,7 @@
 // The engine's answers as rows of CSV.
 #pragma once
 
-#include "backends/sheet_columns.h"
+#include "backends/common/sheet_columns.h"
 #include "compiler/run/explain.h"
 
 // Appends a line. `prose` is working memory.

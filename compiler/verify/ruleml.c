@@ -1,6 +1,7 @@
 // No RuleML engine has Charade's meaning, so the document is read back, with its comments ignored,
 // and the rules that its logic states are run on the cases.
-#include "compiler/problem.h"
+#include "compiler/input/load.h"
+#include "compiler/problem/problem.h"
 #include "compiler/verify/trial.h"
 
 // Whether data mean the same in both systems.

@@ -2,9 +2,9 @@
 // Each function that fails has reported why.
 #pragma once
 
-#include "backends/backend.h"
-#include "compiler/process.h"
+#include "backends/common/backend.h"
 #include "runtime/engine.h"
+#include "support/process.h"
 
 // What the target said about one attribute of one case. It starts as unknown, with no weight.
 typedef struct Reply {

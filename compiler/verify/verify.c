@@ -1,8 +1,8 @@
 // The registry of verifiers, and the comparison of their verdicts with the engine's outcomes.
 #include "compiler/verify/verify.h"
 
-#include "backends/phrase.h"
 #include "compiler/verify/trial.h"
+#include "runtime/phrase.h"
 
 #include <errno.h>
 #include <ftw.h>

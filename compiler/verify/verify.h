@@ -1,7 +1,7 @@
 // Runs a real target on cases, and compares what it says with the engine.
 #pragma once
 
-#include "backends/backend.h"
+#include "backends/common/backend.h"
 
 // Whether there is a verifier for the target of this name.
 bool verify_supports(const char *target);

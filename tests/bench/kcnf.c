@@ -3,7 +3,7 @@
 //
 //     bench_kcnf VARIABLES EXAMPLES PLANTED_CLAUSES FILE
 #include "compiler/learn/pac/sieve.h"
-#include "compiler/options.h"
+#include "compiler/problem/options.h"
 #include "support/number.h"
 #include "support/random.h"
 

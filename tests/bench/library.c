@@ -1,8 +1,9 @@
 // Times the library on a CSV table held in memory, and prints seconds for each step.
 //
 //     bench_library TABLE GOAL
-#include "compiler/source.h"
-#include "compiler/table/table.h"
+#include "compiler/input/language/source.h"
+#include "compiler/input/load.h"
+#include "compiler/input/table/table.h"
 
 #include <charade.h>
 #include <omp.h>

@@ -1,6 +1,6 @@
 // bench_read TABLE THREADS REPEATS: the best seconds of a bare libcsv pass over the file, of
 // reading it as examples, and of streaming it as cases.
-#include "compiler/table/table.h"
+#include "compiler/input/table/table.h"
 
 #include <csv.h>
 #include <omp.h>

@@ -1,8 +1,9 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "backends/backend.h"
+#include "backends/common/backend.h"
+#include "compiler/input/load.h"
+#include "compiler/input/table/cases.h"
 #include "compiler/run/sheet.h"
-#include "compiler/table/cases.h"
 #include "grammar/message.h"
 
 #include <stdlib.h>

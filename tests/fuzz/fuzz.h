@@ -1,7 +1,7 @@
 // What the fuzz targets share. A target aborts when a property fails, and reads no file.
 #pragma once
 
-#include "compiler/problem.h"
+#include "compiler/problem/problem.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

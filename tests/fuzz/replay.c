@@ -1,6 +1,6 @@
 // Stands in for libFuzzer with any compiler: TARGET FILE... runs the target on each file, and on
 // seeded mutations of it.
-#include "compiler/source.h"
+#include "compiler/input/language/source.h"
 #include "support/random.h"
 #include "tests/fuzz/fuzz.h"
 

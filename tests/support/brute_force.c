@@ -1,6 +1,6 @@
 #include "tests/support/brute_force.h"
 
-#include "compiler/learn/descriptors.h"
+#include "compiler/problem/descriptors.h"
 #include "runtime/engine.h"
 #include "support/bits.h"
 #include "tests/support/unit.h"

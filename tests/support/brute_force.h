@@ -2,7 +2,7 @@
 // descriptors with the learner, and takes languages of up to 64 of them.
 #pragma once
 
-#include "compiler/problem.h"
+#include "compiler/problem/problem.h"
 
 typedef uint64_t DescriptorSet;
 

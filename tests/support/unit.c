@@ -1,4 +1,5 @@
 #include "tests/support/unit.h"
+#include "compiler/input/load.h"
 
 static void log_message(void *log, Severity severity, Location where, const char *message) {
     if (severity != SEVERITY_SUMMARY)

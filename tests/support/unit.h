@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-#include "compiler/problem.h"
+#include "compiler/problem/problem.h"
 #include "support/text.h"
 
 // Diagnostics that append "line:column: message\n" to `log`, summaries aside.

@@ -1,8 +1,8 @@
 // random_system SEED FOLDER [FEATURES]: writes system.charade and cases.csv for tests in Python.
 // FEATURES is a sum of RandomFeature bits; without it the seed chooses them.
 #include "tests/support/random_system.h"
-#include "backends/backend.h"
-#include "backends/phrase.h"
+#include "backends/common/backend.h"
+#include "runtime/phrase.h"
 
 #include <csv.h>
 #include <stdlib.h>

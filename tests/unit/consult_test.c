@@ -1,9 +1,9 @@
 // (consult) in the real CLIPS, answered from seeded random cases: though it skips questions, it
 // must reach what the engine does on the whole case.
-#include "backends/backend.h"
-#include "backends/phrase.h"
-#include "compiler/process.h"
+#include "backends/common/backend.h"
 #include "runtime/engine.h"
+#include "runtime/phrase.h"
+#include "support/process.h"
 #include "tests/support/random_system.h"
 #include "tests/support/seeds.h"
 #include "tests/support/unit.h"

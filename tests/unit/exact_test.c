@@ -1,10 +1,10 @@
 // The exact learner against brute force, on seeded random tables and languages.
 #include "tests/support/unit.h"
 
-#include "backends/phrase.h"
-#include "compiler/language/validity.h"
-#include "compiler/learn/axioms.h"
+#include "compiler/input/language/validity.h"
 #include "compiler/learn/learn.h"
+#include "compiler/problem/axioms.h"
+#include "runtime/phrase.h"
 #include "support/bits.h"
 #include "tests/support/brute_force.h"
 #include "tests/support/random_system.h"

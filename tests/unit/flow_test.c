@@ -1,5 +1,5 @@
 // A flow, evaluated row by row as its header says, must give the engine's answers.
-#include "backends/flow/flow.h"
+#include "backends/common/flow/flow.h"
 #include "runtime/engine.h"
 #include "support/bits.h"
 #include "tests/support/random_system.h"

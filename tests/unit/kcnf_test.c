@@ -1,11 +1,11 @@
 // The k-CNF learner against the textbook: list every clause, and strike out the falsified ones.
 #include "tests/support/unit.h"
 
-#include "backends/phrase.h"
-#include "compiler/learn/descriptors.h"
-#include "compiler/learn/learn.h"
+#include "compiler/learn/pac/pac.h"
+#include "compiler/problem/descriptors.h"
 #include "runtime/condition.h"
 #include "runtime/engine.h"
+#include "runtime/phrase.h"
 #include "support/bits.h"
 #include "support/random.h"
 

@@ -1,4 +1,4 @@
-#include "backends/mangle.h"
+#include "backends/common/mangle.h"
 #include "tests/support/unit.h"
 
 static void names_become_distinct_identifiers(void **state) {

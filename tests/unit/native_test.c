@@ -1,8 +1,8 @@
 // The compiled C and the real CLIPS against the engine, on seeded random systems and cases.
-#include "compiler/process.h"
 #include "compiler/verify/probes.h"
 #include "compiler/verify/verify.h"
 #include "support/number.h"
+#include "support/process.h"
 #include "tests/support/random_system.h"
 #include "tests/support/seeds.h"
 #include "tests/support/unit.h"

@@ -1,7 +1,7 @@
 // The stated guarantee against the true error, summed over every case, on seeded targets.
 #include "tests/support/unit.h"
 
-#include "compiler/learn/learn.h"
+#include "compiler/learn/pac/pac.h"
 #include "runtime/condition.h"
 #include "support/random.h"
 

@@ -1,8 +1,9 @@
 // The values that Ganascia (IJCAI 1987) states for his table of nine people.
 #include "tests/support/unit.h"
 
-#include "compiler/learn/descriptors.h"
+#include "compiler/input/load.h"
 #include "compiler/learn/exact/task.h"
+#include "compiler/problem/descriptors.h"
 
 typedef struct Fixture {
     Problem problem;

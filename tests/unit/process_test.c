@@ -1,5 +1,5 @@
 // Child processes: their output, their failures, and that none is waited for past its time-out.
-#include "compiler/process.h"
+#include "support/process.h"
 #include "tests/support/unit.h"
 
 static void assert_run_fails(const char *script, double timeout, const char *message) {

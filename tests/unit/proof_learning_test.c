@@ -1,11 +1,11 @@
 // On seeded random languages: completeness against its definition, and the exact learner's claims.
 #include "tests/support/unit.h"
 
-#include "backends/backend.h"
-#include "compiler/learn/axioms.h"
-#include "compiler/learn/descriptors.h"
+#include "backends/common/backend.h"
+#include "compiler/check/review.h"
 #include "compiler/learn/learn.h"
-#include "compiler/proof/review.h"
+#include "compiler/problem/axioms.h"
+#include "compiler/problem/descriptors.h"
 #include "runtime/condition.h"
 #include "tests/support/derivation.h"
 #include "tests/support/random_system.h"

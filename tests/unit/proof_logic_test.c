@@ -1,8 +1,8 @@
 // The logical checks against the real engine and brute force, on seeded random rule systems.
 #include "tests/support/unit.h"
 
-#include "compiler/proof/review.h"
-#include "compiler/proof/reviewer.h"
+#include "compiler/check/review.h"
+#include "compiler/check/reviewer.h"
 #include "runtime/condition.h"
 #include "runtime/engine.h"
 #include "tests/support/derivation.h"

@@ -1,5 +1,5 @@
 // Tables large enough to be cut into many pieces, against the cells that they were written from.
-#include "compiler/table/table.h"
+#include "compiler/input/table/table.h"
 #include "support/csv_writer.h"
 #include "support/random.h"
 #include "tests/support/unit.h"

@@ -1,7 +1,6 @@
 // The exact learner from end to end, and its result as rules, settings and claims.
-#include "compiler/learn/exact/cuts.h"
+#include "compiler/learn/exact/exact.h"
 #include "compiler/learn/exact/task.h"
-#include "compiler/learn/learn.h"
 #include "support/number.h"
 
 // Appends the descriptors of a set in declared order, and returns how many.
@@ -112,8 +111,6 @@ bool learn_exact(Problem *problem, Diagnostics *diagnostics) {
     RuleSystem *system = &problem->system;
     if (problem->options.coverage && system->goals.count == 0)
         return report_error(diagnostics, NOWHERE, "--coverage needs a goal or a structure");
-    if (!choose_cuts(problem))
-        return report_out_of_memory(diagnostics);
     const uint32_t expert_rules = count_expert_rules(system);
     Task task;
     Limits limits;

@@ -1,7 +1,7 @@
 // The descriptors that a search uses, in the order in which it tries them.
 #pragma once
 
-#include "compiler/problem.h"
+#include "compiler/problem/problem.h"
 
 typedef struct Lexicon {
     uint32_t count;

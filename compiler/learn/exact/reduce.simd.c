@@ -8,7 +8,7 @@
 // conclusions, leaves exactly that many. Only then are conclusions trimmed.
 #include "compiler/learn/exact/reduce.h"
 
-#include "compiler/bitset/vector.h"
+#include "support/vector.h"
 
 // A kept rule is a copy of its candidate with the base as a fourth set.
 #define BASE(rule, words) ((rule)->sets + 3 * (size_t)(words))

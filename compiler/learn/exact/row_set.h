@@ -2,8 +2,8 @@
 // grows, so deep nodes cost little however tall the table. Columns are plain bitsets.
 #pragma once
 
-#include "compiler/bitset/vector.h"
 #include "compiler/learn/exact/search.h"
+#include "support/vector.h"
 
 #define FOR_EACH_VECTOR(lane) for (size_t lane = 0; (lane) < BLOCK_WORDS; (lane) += VECTOR_WORDS)
 

@@ -2,7 +2,7 @@
 // interruption can at worst leave a last line cut short, which matches no question.
 #include "compiler/learn/pac/oracle.h"
 
-#include "compiler/learn/pac/flag.h"
+#include "runtime/flag.h"
 
 #include <stdlib.h>
 

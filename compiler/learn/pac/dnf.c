@@ -3,7 +3,7 @@
 //
 // No question comes twice. A case that got a yes lies above the term that it led to, so no later
 // example leads to it; and a case at or below one that got a no is not put at all.
-#include "compiler/learn/learn.h"
+#include "compiler/learn/pac/pac.h"
 
 #include "compiler/learn/pac/definition.h"
 #include "compiler/learn/pac/guarantee.h"

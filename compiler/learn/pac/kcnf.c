@@ -1,6 +1,6 @@
 // Valiant's learner of k-CNF: the conjunction of all the clauses of at most k literals that no
 // positive example falsifies. Only the strongest are written, since they imply the rest.
-#include "compiler/learn/learn.h"
+#include "compiler/learn/pac/pac.h"
 
 #include "compiler/learn/pac/background.h"
 #include "compiler/learn/pac/definition.h"

@@ -1,6 +1,6 @@
 #include "compiler/learn/pac/ladder.h"
 
-#include "compiler/learn/pac/flag.h"
+#include "runtime/flag.h"
 
 static bool is_uncut(const Attribute *attribute) {
     return attribute->kind == ATTRIBUTE_NUMBER && !attribute->cuts.count;

@@ -1,6 +1,6 @@
 #include "compiler/learn/pac/lesson.h"
 
-#include "compiler/learn/pac/flag.h"
+#include "runtime/flag.h"
 
 static bool resolve_goal(Lesson *lesson) {
     RuleSystem *system = lesson->system;

@@ -2,8 +2,8 @@
 // them. Examples are visited one at a time, so that tables can stream.
 #pragma once
 
-#include "compiler/learn/axioms.h"
-#include "compiler/table/table.h"
+#include "compiler/input/table/table.h"
+#include "compiler/problem/axioms.h"
 #include "support/text.h"
 
 typedef struct Lesson {

@@ -1,8 +1,8 @@
 // The protocol for programs is in docs/pac.md: a JSON object on a line, answered by yes or no.
 #include "compiler/learn/pac/oracle.h"
 
-#include "backends/phrase.h"
-#include "compiler/learn/pac/flag.h"
+#include "runtime/flag.h"
+#include "runtime/phrase.h"
 
 #include <jansson.h>
 

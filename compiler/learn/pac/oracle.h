@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/learn/pac/lesson.h"
-#include "compiler/process.h"
+#include "support/process.h"
 
 #include <stdio.h>
 

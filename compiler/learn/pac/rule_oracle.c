@@ -2,7 +2,8 @@
 // of 0 and 1 can stand for a boolean.
 #include "compiler/learn/pac/oracle.h"
 
-#include "compiler/learn/pac/flag.h"
+#include "compiler/input/load.h"
+#include "runtime/flag.h"
 #include "support/number.h"
 
 static Datum translate(const Attribute *from, const Attribute *to, Datum datum) {

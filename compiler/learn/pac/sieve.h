@@ -2,8 +2,8 @@
 // The result is the same whatever the size of the batches, the kernel or the threads.
 #pragma once
 
-#include "compiler/bitset/kernel.h"
 #include "compiler/learn/pac/lattice.h"
+#include "support/kernel.h"
 
 enum { UNKNOWN_CELL = UINT16_MAX };
 

@@ -1,7 +1,7 @@
 // The inner loops of the sieve.
 #include "compiler/learn/pac/sieve.h"
 
-#include "compiler/bitset/vector.h"
+#include "support/vector.h"
 
 #include <endian.h>
 

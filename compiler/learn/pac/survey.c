@@ -1,6 +1,6 @@
 #include "compiler/learn/pac/survey.h"
 
-#include "compiler/learn/descriptors.h"
+#include "compiler/problem/descriptors.h"
 #include "support/random.h"
 
 enum {

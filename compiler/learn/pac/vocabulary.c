@@ -1,6 +1,6 @@
 #include "compiler/learn/pac/vocabulary.h"
 
-#include "compiler/learn/descriptors.h"
+#include "compiler/problem/descriptors.h"
 #include "runtime/condition.h"
 #include "support/bits.h"
 #include "support/limits.h"

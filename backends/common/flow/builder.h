@@ -1,0 +1,110 @@
+// What the files of this folder share while they build a flow.
+// When memory runs out the pool is failed, and spare objects stand in until the build stops.
+#pragma once
+
+#include "backends/common/flow/flow.h"
+
+typedef LIST(Term) TermList;
+
+// An exact conclusion: a rule, and the flag that it raises in an attribute's values or limits.
+typedef struct Conclusion {
+    uint32_t rule, flag;
+    bool definite;
+} Conclusion;
+
+// All that exact rules can ever say about one attribute.
+typedef struct Range {
+    LIST(Conclusion) conclusions;
+    IndexList value_cells; // of each flag of Knowledge.values
+    IndexList limit_tests; // of each flag of Knowledge.limits
+    StringList value_titles, limit_titles;
+    uint64_t *concluded; // the members of value_cells
+    uint64_t *kept;      // the cells that neither a limit nor a given group rules out
+    // The cells that are ruled out whenever the one below is, and whenever the one above is.
+    uint64_t *follows_below, *follows_above;
+} Range;
+
+enum { SINGLE_GIVEN, SINGLE_DECIDED, SINGLE_COUNT };
+
+// The nodes that hold what is known of one attribute, so far. Each may be NULL.
+typedef struct Knowledge {
+    const Node *given;
+    // Nodes with one value, of which at most one has a leaf: the given value (or the conclusion of
+    // rules that cannot disagree), and the decided one.
+    const Node *singles[SINGLE_COUNT];
+    bool merged[SINGLE_COUNT];    // its value also raises a flag of `values`
+    Node *values;                 // a flag for each value concluded, then one for any other
+    Node *limits;                 // a flag for each conclusion that only narrows
+    const Node *weight;           // behind the decided value
+    uint32_t version;             // from 1; changes with the above, which outdates cached terms
+    struct CachedTerm *ruled_out; // for each cell
+    Term unknown;                 // made on first use
+} Knowledge;
+
+typedef struct CachedTerm {
+    Term term;
+    uint32_t version;
+} CachedTerm;
+
+typedef struct Builder {
+    Flow *flow;
+    Pool *pool;
+    const Plan *plan;
+    const RuleSystem *system;
+    FlowStyle style;
+    Range *ranges;
+    Knowledge *known;
+    CachedTerm *tests; // for each of Plan.tests
+    const Rule *cause; // the last rule written
+    uint64_t size, max_size;
+    TermList premise;
+    Node spare_node;
+    uint64_t *spare_set;
+} Builder;
+
+#define NEVER ((Term){.kind = TERM_NEVER})
+#define ALWAYS ((Term){.kind = TERM_ALWAYS})
+
+static inline bool builder_stopped(const Builder *builder) {
+    return builder->pool->failed || builder->size > builder->max_size;
+}
+
+// terms.c: nodes, rows, and terms on them.
+Node *node_new(Builder *builder, NodeKind kind, uint32_t attribute, const char *title);
+// Adds the row unless a term is never true. It takes its terms from `terms`, simplified.
+void node_add(Builder *builder, Node *node, Row row, const Term *terms, uint32_t count);
+// "ATTRIBUTE WORDS".
+const char *title_of(Builder *builder, uint32_t attribute, const char *words);
+const char *title_of_test(Builder *builder, uint32_t test);
+const char *title_of_cell(Builder *builder, uint32_t attribute, uint32_t cell);
+// Empty, with room for the values or the cells of the attribute.
+uint64_t *set_new(Builder *builder, uint32_t attribute);
+const uint64_t *set_of_range(Builder *builder, uint32_t attribute, uint32_t first, uint32_t end);
+// NEVER if the node is NULL or can have no value, or the set is empty.
+Term term_in(const Builder *builder, const Node *node, const uint64_t *set);
+Term term_is_known(Builder *builder, const Node *node);
+// A helper is drafted on the stack and becomes a node only if no single term can stand for it.
+void draft_add(Builder *builder, Node *draft, Term term);
+Term draft_finish(Builder *builder, const Node *draft, const char *title);
+Term term_not(Builder *builder, Term term, const char *title);
+
+// range.c
+void ranges_build(Builder *builder);
+
+// knowledge.c: questions about the present Knowledge.
+// Adds a row to the draft for each way in which the attribute has a value in the cells.
+void draft_value_in(Builder *builder, Node *draft, uint32_t attribute, const uint64_t *cells);
+// Adds the row for "the attribute is narrowed, and all that remains is in the cells".
+void add_within(Builder *builder, Node *node, Row row, uint32_t attribute, const uint64_t *cells);
+Term term_ruled_out(Builder *builder, uint32_t attribute, uint32_t cell);
+// Adds the row for the premise of `row.rule`, and `also`.
+void add_rule(Builder *builder, Node *node, Row row, Term also);
+bool can_be_narrowed(const Builder *builder, uint32_t attribute);
+
+// derive.c: exact rules.
+void derive_attribute(Builder *builder, uint32_t attribute);
+void derive_cycle(Builder *builder, const uint32_t *attributes, uint32_t count);
+
+// decide.c: evidence, and answers.
+void decide_attribute(Builder *builder, uint32_t attribute);
+void answer_outputs(Builder *builder);

@@ -1,0 +1,170 @@
+// Writes the exact rules that conclude on an attribute as nodes, which become what is known of it.
+// A node joins the flow after its rows are drafted, so that the helpers they need come before it.
+#include "backends/common/flow/builder.h"
+#include "support/bits.h"
+
+// Comparing every pair of rules is worth it only for a table that a person would read.
+enum { MAX_RULES_COMPARED = 500 };
+
+typedef struct Drafts {
+    Node values, limits;
+} Drafts;
+
+static void draft_rules(Builder *builder, uint32_t attribute, Node *values, Node *limits) {
+    LIST_FOR_EACH (const Conclusion, conclusion, &builder->ranges[attribute].conclusions) {
+        const Row row = {.index = conclusion->flag,
+                         .rule = &builder->system->rules.items[conclusion->rule]};
+        add_rule(builder, conclusion->definite ? values : limits, row, ALWAYS);
+    }
+}
+
+static bool rows_exclude(const Builder *builder, const Row *a, const Row *b) {
+    for (const Term *x = a->terms; x < a->terms + a->term_count; x++)
+        for (const Term *y = b->terms; y < b->terms + b->term_count; y++)
+            if (x->kind == TERM_IN && x->node == y->node &&
+                !bits_meet(x->set, y->set,
+                           bits_words(flow_set_size(builder->flow, x->node->attribute))))
+                return true;
+    return false;
+}
+
+// Whether these rows are the attribute's only source, and can never give it two values.
+static bool is_single_valued(const Builder *builder, uint32_t attribute, const Node *values) {
+    const Knowledge *known = &builder->known[attribute];
+    const Range *range = &builder->ranges[attribute];
+    if (known->given || known->singles[SINGLE_DECIDED] || range->limit_tests.count)
+        return false;
+    if (range->value_cells.count == 1)
+        return true;
+    if (values->rows.count > MAX_RULES_COMPARED)
+        return false;
+    LIST_FOR_EACH (const Row, row, &values->rows)
+        for (const Row *earlier = values->rows.items; earlier < row; earlier++)
+            if (earlier->index != row->index && !rows_exclude(builder, earlier, row))
+                return false;
+    return true;
+}
+
+static void take_rows(Node *node, const Node *draft) {
+    if (!node)
+        return;
+    node->rows = draft->rows;
+    node->size = draft->size;
+    node->cause = draft->cause;
+}
+
+static void know_choice(Builder *builder, uint32_t attribute, const Node *draft) {
+    Node *choice = node_new(builder, NODE_CHOICE, attribute, title_of(builder, attribute, "rules"));
+    take_rows(choice, draft);
+    LIST_FOR_EACH (Row, row, &choice->rows) {
+        row->result = RESULT_VALUE;
+        row->index = builder->ranges[attribute].value_cells.items[row->index];
+    }
+    Knowledge *known = &builder->known[attribute];
+    known->singles[SINGLE_GIVEN] = choice;
+    known->values = NULL;
+    known->version++;
+}
+
+// Makes the attribute's flags, with no rows yet. From now on terms refer to them.
+static void know_flags(Builder *builder, uint32_t attribute, uint32_t loop) {
+    Knowledge *known = &builder->known[attribute];
+    const Range *range = &builder->ranges[attribute];
+    known->singles[SINGLE_GIVEN] = known->given;
+    known->version++;
+    if (range->value_cells.count) {
+        known->values =
+            node_new(builder, NODE_FLAGS, NO_INDEX, title_of(builder, attribute, "values"));
+        known->values->loop = loop;
+        LIST_FOR_EACH (const char *const, title, &range->value_titles)
+            (void)LIST_PUSH(builder->pool, &known->values->flags, *title);
+        for (uint32_t i = 0; i < SINGLE_COUNT; i++)
+            known->merged[i] = known->singles[i];
+    }
+    if (range->limit_tests.count) {
+        known->limits =
+            node_new(builder, NODE_FLAGS, NO_INDEX, title_of(builder, attribute, "limits"));
+        known->limits->loop = loop;
+        known->limits->flags = range->limit_titles;
+    }
+}
+
+// Lets the given and the decided value raise flags too, so that two values are two flags.
+static void merge_singles(Builder *builder, uint32_t attribute) {
+    const Knowledge *known = &builder->known[attribute];
+    const Range *range = &builder->ranges[attribute];
+    const PlanAttribute *planned = &builder->plan->attributes[attribute];
+    const uint32_t count = range->value_cells.count;
+    uint64_t *others = set_new(builder, attribute);
+    bits_add_range(others, 0, planned->cell_count);
+    bits_subtract(others, range->concluded, planned->cell_words);
+    for (uint32_t i = 0; i < SINGLE_COUNT; i++) {
+        for (uint32_t flag = 0; known->merged[i] && flag <= count; flag++) {
+            const uint32_t cell = flag < count ? range->value_cells.items[flag] : 0;
+            const Term term =
+                term_in(builder, known->singles[i],
+                        flag < count ? set_of_range(builder, attribute, cell, cell + 1) : others);
+            node_add(builder, known->values, (Row){.index = flag}, &term, 1);
+            if (term.kind != TERM_NEVER && flag == known->values->flags.count)
+                (void)LIST_PUSH(builder->pool, &known->values->flags,
+                                title_of(builder, attribute, "has another value"));
+        }
+    }
+}
+
+static void fill_flags(Builder *builder, uint32_t attribute, const Drafts *drafts) {
+    take_rows(builder->known[attribute].values, &drafts->values);
+    take_rows(builder->known[attribute].limits, &drafts->limits);
+    merge_singles(builder, attribute);
+}
+
+void derive_attribute(Builder *builder, uint32_t attribute) {
+    Drafts drafts = {0};
+    draft_rules(builder, attribute, &drafts.values, &drafts.limits);
+    if (builder_stopped(builder))
+        return;
+    if (is_single_valued(builder, attribute, &drafts.values)) {
+        know_choice(builder, attribute, &drafts.values);
+        return;
+    }
+    know_flags(builder, attribute, 0);
+    fill_flags(builder, attribute, &drafts);
+}
+
+// A pass is needed only if the one before raised a flag that it had read too early. The first
+// attribute's flags are read too early only by itself.
+static uint64_t count_passes(const Builder *builder, const uint32_t *attributes, uint32_t count,
+                             uint64_t *conditions) {
+    uint64_t flags = 0, first_flags = 0;
+    bool first_reads_itself = false;
+    for (uint32_t i = 0; i < count; i++) {
+        const Range *range = &builder->ranges[attributes[i]];
+        *(i ? &flags : &first_flags) += range->value_cells.count + range->limit_tests.count;
+        LIST_FOR_EACH (const Conclusion, conclusion, &range->conclusions) {
+            const Rule *rule = &builder->system->rules.items[conclusion->rule];
+            *conditions += rule->premise_count + 1;
+            for (uint32_t k = 0; i == 0 && k < rule->premise_count; k++)
+                first_reads_itself |= rule->premise[k].attribute == attributes[0];
+        }
+    }
+    return 1 + flags + (first_reads_itself ? first_flags : 0);
+}
+
+void derive_cycle(Builder *builder, const uint32_t *attributes, uint32_t count) {
+    uint64_t conditions = 0;
+    const uint64_t passes = count_passes(builder, attributes, count, &conditions);
+    if (passes * conditions <= builder->style.unrolled_size) {
+        for (uint64_t pass = 0; pass < passes; pass++)
+            for (uint32_t i = 0; i < count; i++)
+                derive_attribute(builder, attributes[i]);
+        return;
+    }
+    const uint32_t loop = ++builder->flow->loop_count;
+    for (uint32_t i = 0; i < count; i++)
+        know_flags(builder, attributes[i], loop);
+    for (uint32_t i = 0; i < count; i++) {
+        Drafts drafts = {0};
+        draft_rules(builder, attributes[i], &drafts.values, &drafts.limits);
+        fill_flags(builder, attributes[i], &drafts);
+    }
+}

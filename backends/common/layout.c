@@ -1,0 +1,96 @@
+// Sets of cells become spans, so that generated tables grow with the rules and not with their
+// number times the number of thresholds.
+#include "backends/common/layout.h"
+
+#include "support/bits.h"
+
+static uint32_t next_absent(const uint64_t *cells, uint32_t count, uint32_t cell) {
+    while (cell < count && bits_has(cells, cell))
+        cell += cell % 64 == 0 && cells[cell / 64] == UINT64_MAX ? 64 : 1;
+    return cell < count ? cell : count;
+}
+
+static Check check_of(Layout *layout, const Test *test) {
+    Check check = {.condition = *test->condition, .definite = test->definite};
+    const PlanAttribute *attribute = &layout->plan.attributes[check.condition.attribute];
+    if (check.condition.op == OP_UNKNOWN) {
+        (void)LIST_PUSH(&layout->pool, &check.spans, (Span){0, 0});
+        return check;
+    }
+    uint32_t first, end = 0;
+    while ((first = bits_next(test->cells, attribute->cell_words, end)) < attribute->cell_count) {
+        end = next_absent(test->cells, attribute->cell_count, first);
+        (void)LIST_PUSH(&layout->pool, &check.spans, (Span){first + 1, end});
+    }
+    return check;
+}
+
+static void add_checks(Layout *layout, uint32_t index) {
+    const Attribute *attribute = attribute_at(layout->system, index);
+    AttributeLayout *place = &layout->attributes[index];
+    place->first_check = layout->checks.count;
+    for (uint32_t group = attribute->leaf_count; group < attribute->values.count; group++) {
+        const Value *value = &attribute->values.items[group];
+        Check check = {.condition = {.attribute = index, .op = OP_EQUAL, .value = group}};
+        (void)LIST_PUSH(&layout->pool, &check.spans,
+                        (Span){value->first_leaf + 1, value->last_leaf + 1});
+        (void)LIST_PUSH(&layout->pool, &layout->checks, check);
+        place->group_count++;
+    }
+    LIST_FOR_EACH (const uint32_t, number, &layout->plan.attributes[index].tests) {
+        const Test *test = &layout->plan.tests.items[*number];
+        const uint32_t value = test->condition->value;
+        if (place->group_count && test->condition->op == OP_EQUAL &&
+            value >= attribute->leaf_count) {
+            layout->check_of_test[*number] = place->first_check + value - attribute->leaf_count;
+        } else {
+            layout->check_of_test[*number] = layout->checks.count;
+            (void)LIST_PUSH(&layout->pool, &layout->checks, check_of(layout, test));
+        }
+    }
+    place->end_check = layout->checks.count;
+}
+
+static bool is_classifier(const Layout *layout) {
+    const Plan *plan = &layout->plan;
+    if (plan->can_conflict || plan->decisions.count != 1 || plan->outputs.count != 1)
+        return false;
+    const uint32_t goal = plan->decisions.items[0];
+    return !layout->attributes[goal].is_input && !plan->attributes[goal].readers.count;
+}
+
+bool layout_build(Layout *layout, const RuleSystem *system) {
+    *layout = (Layout){.system = system};
+    if (!plan_build(&layout->plan, system))
+        return false;
+    layout->attributes = POOL_NEW(&layout->pool, AttributeLayout, system->attributes.count);
+    layout->check_of_test = POOL_NEW(&layout->pool, uint32_t, layout->plan.tests.count);
+    if (layout->pool.failed)
+        return false;
+    for (uint32_t a = 0; a < system->attributes.count; a++) {
+        const PlanAttribute *planned = &layout->plan.attributes[a];
+        AttributeLayout *place = &layout->attributes[a];
+        add_checks(layout, a);
+        place->is_input = !system_is_goal(system, a);
+        place->is_concluded = planned->derived || planned->evidence.count;
+        place->is_output = place->is_concluded || !place->is_input;
+        place->is_narrowed = planned->narrowed || (place->is_input && place->group_count);
+        layout->has_numbers |= attribute_at(system, a)->kind == ATTRIBUTE_NUMBER;
+        layout->has_dates |= attribute_at(system, a)->is_date;
+        layout->has_groups |= place->group_count > 0;
+    }
+    layout->is_classifier = is_classifier(layout);
+    return !layout->pool.failed;
+}
+
+void layout_free(Layout *layout) {
+    plan_free(&layout->plan);
+    pool_free(&layout->pool);
+}
+
+bool check_accepts(const Check *check, const Value *value) {
+    LIST_FOR_EACH (const Span, span, &check->spans)
+        if (span->low <= value->first_leaf + 1 && value->last_leaf < span->high)
+            return true;
+    return false;
+}

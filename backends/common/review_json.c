@@ -1,0 +1,55 @@
+#include "backends/common/review_json.h"
+
+#include "support/text.h"
+
+json_t *json_lenient_string(const char *text) {
+    json_t *string = json_string(text);
+    if (string)
+        return string;
+    Text ascii = {0};
+    for (; *text; text++)
+        text_add_bytes(&ascii, *text & 0x80 ? "?" : text, 1);
+    string = ascii.failed ? NULL : json_string(text_string(&ascii));
+    text_free(&ascii);
+    return string;
+}
+
+json_t *json_push(json_t *array, json_t *value) {
+    if (json_array_append_new(array, value) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}
+
+static json_t *index_or_null(uint32_t index) {
+    return index == NO_INDEX ? json_null() : json_integer(index);
+}
+
+static json_t *survey_json(const Survey *survey, const RuleSystem *system) {
+    static const char *const extents[] = {"whole", "cut", "skipped"};
+    json_t *listed = json_array();
+    LIST_FOR_EACH (const Finding, finding, &survey->listed) {
+        const char *rule =
+            finding->rule == NO_INDEX ? NULL : system->rules.items[finding->rule].name;
+        listed = json_push(listed,
+                           json_pack("{s:o, s:s?, s:o}", "text", json_lenient_string(finding->text),
+                                     "rule", rule, "example", index_or_null(finding->example)));
+    }
+    return json_pack("{s:s, s:s, s:I, s:s, s:s?, s:o}", "kind", survey->key, "title", survey->title,
+                     "count", (json_int_t)survey->count, "search", extents[survey->extent],
+                     "remark", survey->remark, "listed", listed);
+}
+
+json_t *review_json(const Review *review, const RuleSystem *system) {
+    json_t *properties = json_array(), *findings = json_array();
+    for (unsigned i = 0; i < CLAIM_COUNT; i++)
+        properties =
+            json_push(properties, json_pack("{s:s, s:b, s:s, s:s?}", "name", claim_name(i),
+                                            "claimed", (int)(system->claims >> i & 1), "verdict",
+                                            verdict_text(review->properties[i].verdict), "remark",
+                                            review->properties[i].remark));
+    for (uint32_t kind = 0; kind < FINDING_KIND_COUNT; kind++)
+        findings = json_push(findings, survey_json(&review->surveys[kind], system));
+    return json_pack("{s:b, s:o, s:o}", "passed", !review->failed, "properties", properties,
+                     "findings", findings);
+}

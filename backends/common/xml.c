@@ -1,0 +1,114 @@
+#include "backends/common/xml.h"
+
+static void check(Xml *xml, int status) {
+    xml->failed |= status < 0;
+}
+
+// Write errors are left for the caller's ferror, or libxml2 would print them.
+static int write_bytes(void *out, const char *bytes, int length) {
+    fwrite(bytes, 1, (size_t)length, out);
+    return length;
+}
+
+bool xml_begin(Xml *xml, FILE *out, Diagnostics *diagnostics) {
+    *xml = (Xml){0};
+    if (!libxml_open(&xml->library, diagnostics))
+        return false;
+    xml->library.xmlResetLastError();
+    xmlOutputBufferPtr buffer = xml->library.xmlOutputBufferCreateIO(write_bytes, NULL, out, NULL);
+    xml->writer = buffer ? xml->library.xmlNewTextWriter(buffer) : NULL;
+    if (buffer && !xml->writer)
+        xml->library.xmlOutputBufferClose(buffer);
+    // Declared through the writer, UTF-8 would be converted to itself, at some cost.
+    static const char declaration[] = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>";
+    xml_markup(xml, declaration, sizeof declaration - 1);
+    return true;
+}
+
+bool xml_finish(Xml *xml, Diagnostics *diagnostics) {
+    xml_markup(xml, "\n", 1);
+    check(xml, xml->library.xmlTextWriterFlush(xml->writer));
+    xml->library.xmlFreeTextWriter(xml->writer);
+    libxml_close(&xml->library);
+    const bool failed = xml->failed || xml->library.xmlGetLastError() || xml->scratch.failed;
+    text_free(&xml->scratch);
+    return !failed || report_out_of_memory(diagnostics);
+}
+
+void xml_markup(Xml *xml, const char *markup, size_t length) {
+    check(xml,
+          xml->library.xmlTextWriterWriteRawLen(xml->writer, (const xmlChar *)markup, (int)length));
+}
+
+void xml_new_line(Xml *xml) {
+    static const char indent[] = "\n                        ";
+    const size_t length = 1 + 2 * (size_t)xml->depth;
+    xml_markup(xml, indent, length < sizeof indent ? length : sizeof indent - 1);
+    xml->broken = xml->depth;
+}
+
+void xml_open(Xml *xml, const char *name) {
+    check(xml, xml->library.xmlTextWriterStartElement(xml->writer, (const xmlChar *)name));
+    xml->depth++;
+}
+
+void xml_open_line(Xml *xml, const char *name) {
+    xml_new_line(xml);
+    xml_open(xml, name);
+}
+
+void xml_close(Xml *xml) {
+    if (xml->depth-- == xml->broken)
+        xml_new_line(xml);
+    check(xml, xml->library.xmlTextWriterEndElement(xml->writer));
+}
+
+static const xmlChar *legal(Xml *xml, const char *text, bool in_comment) {
+    Text *copy = text_clear(&xml->scratch);
+    for (const char *at = text, *kept = text;; at++) {
+        const size_t forbidden = *at ? xml_forbidden_length(at) : 0;
+        if (*at && !forbidden && !(in_comment && at[0] == '-' && at[1] == '-'))
+            continue;
+        if (!*at && kept == text)
+            return (const xmlChar *)text;
+        text_add_bytes(copy, kept, (size_t)(at - kept));
+        if (!*at)
+            return (const xmlChar *)text_string(copy);
+        text_add(copy, forbidden ? "\uFFFD" : "- ");
+        at += forbidden ? forbidden - 1 : 0;
+        kept = at + 1;
+    }
+}
+
+void xml_attribute(Xml *xml, const char *name, const char *value) {
+    check(xml, xml->library.xmlTextWriterWriteAttribute(xml->writer, (const xmlChar *)name,
+                                                        legal(xml, value, false)));
+}
+
+// The writer's own escaping would spell out every quotation mark, and hides a failed allocation.
+void xml_text(Xml *xml, const char *text) {
+    static const char special[] = "&<>\r";
+    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&#13;"};
+    for (const char *at = (const char *)legal(xml, text, false); *at;) {
+        const size_t plain = strcspn(at, special);
+        const char *markup = plain ? at : entities[strchr(special, *at) - special];
+        xml_markup(xml, markup, plain ? plain : strlen(markup));
+        at += plain ? plain : 1;
+    }
+}
+
+void xml_leaf(Xml *xml, const char *name, const char *text) {
+    xml_open(xml, name);
+    xml_text(xml, text);
+    xml_close(xml);
+}
+
+void xml_comment(Xml *xml, const char *text) {
+    xml_new_line(xml);
+    check(xml, xml->library.xmlTextWriterStartComment(xml->writer));
+    xml_markup(xml, " ", 1);
+    const xmlChar *words = legal(xml, text, true);
+    xml_markup(xml, (const char *)words, strlen((const char *)words));
+    xml_markup(xml, " ", 1);
+    check(xml, xml->library.xmlTextWriterEndComment(xml->writer));
+}

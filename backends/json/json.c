@@ -1,0 +1,166 @@
+// JSON, a line for each attribute and rule. Jansson writes the strings; numbers go through
+// number_text, since Jansson would print 0.85 with seventeen digits.
+#include "backends/common/backend.h"
+#include "runtime/phrase.h"
+
+#include <jansson.h>
+
+typedef struct Writer {
+    const Emission *emission;
+    const RuleSystem *system;
+    Text text;
+    json_t *string; // reused for every string
+} Writer;
+
+static int append_bytes(const char *bytes, size_t length, void *text) {
+    text_add_bytes(text, bytes, length);
+    return 0;
+}
+
+static void add(Writer *writer, const char *syntax) {
+    text_add(&writer->text, syntax);
+}
+
+static void add_string(Writer *writer, const char *before, const char *string) {
+    add(writer, before);
+    if (json_string_set_nocheck(writer->string, string) != 0 ||
+        json_dump_callback(writer->string, append_bytes, &writer->text, JSON_ENCODE_ANY) != 0)
+        writer->text.failed = true;
+}
+
+static void add_number(Writer *writer, const char *before, const Attribute *attribute,
+                       double number) {
+    if (attribute->is_date)
+        add_string(writer, before, date_text(number).text);
+    else
+        text_format(&writer->text, "%s%s", before, number_text(number).text);
+}
+
+static void add_value(Writer *writer, const char *before, const Attribute *attribute,
+                      uint32_t value) {
+    const char *name = attribute->values.items[value].name;
+    if (attribute->kind == ATTRIBUTE_BOOLEAN)
+        text_format(&writer->text, "%s%s", before, name);
+    else
+        add_string(writer, before, name);
+}
+
+static const char *comma(uint32_t position) {
+    return position ? ", " : "";
+}
+
+static void add_conditions(Writer *writer, const Condition *conditions, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        const Condition *condition = &conditions[i];
+        const Attribute *attribute = attribute_at(writer->system, condition->attribute);
+        add(writer, comma(i));
+        add_string(writer, "{\"attribute\": ", attribute->name);
+        add(writer, ", \"op\": \"");
+        add(writer, operator_text(condition->op));
+        add(writer, condition->op == OP_UNKNOWN ? "\"" : "\", \"value\": ");
+        if (condition->op == OP_IN) {
+            for (uint32_t j = 0; j < condition->value; j++)
+                add_value(writer, j ? ", " : "[", attribute, condition->set[j]);
+            add(writer, "]");
+        } else if (condition->op != OP_UNKNOWN && attribute->kind == ATTRIBUTE_NUMBER) {
+            add_number(writer, "", attribute, condition->number);
+        } else if (condition->op != OP_UNKNOWN) {
+            add_value(writer, "", attribute, condition->value);
+        }
+        add(writer, "}");
+    }
+}
+
+static void add_rules(Writer *writer, bool axioms) {
+    uint32_t count = 0;
+    LIST_FOR_EACH (const Rule, rule, &writer->system->rules) {
+        if ((rule->kind == RULE_AXIOM) != axioms)
+            continue;
+        add(writer, count++ ? ",\n" : "\n");
+        add_string(writer, "    {\"name\": ", rule->name);
+        if (rule->kind == RULE_EVIDENCE)
+            text_format(&writer->text, ", \"certainty\": %s", number_text(rule->certainty).text);
+        if (rule->covers != UNCOUNTED)
+            text_format(&writer->text, ", \"covers\": %u", rule->covers);
+        if (rule->correct != UNCOUNTED)
+            text_format(&writer->text, ", \"correct\": %u", rule->correct);
+        add(writer, ", \"if\": [");
+        add_conditions(writer, rule->premise, rule->premise_count);
+        add(writer, "], \"then\": [");
+        add_conditions(writer, rule->conclusions, rule->conclusion_count);
+        add(writer, "]}");
+        if (!emission_drain(writer->emission, &writer->text, false))
+            return;
+    }
+    add(writer, count ? "\n  ]" : "]");
+}
+
+static void add_attribute(Writer *writer, const Attribute *attribute) {
+    static const char *const kinds[] = {"boolean", "nominal", "ordered", "hierarchy", "number"};
+    add_string(writer, "    {\"name\": ", attribute->name);
+    add_string(writer, ", \"type\": ", attribute->is_date ? "date" : kinds[attribute->kind]);
+    const bool is_number = attribute->kind == ATTRIBUTE_NUMBER;
+    add(writer, is_number ? ", \"cuts\": [" : ", \"values\": [");
+    for (uint32_t i = 0; i < attribute->cuts.count; i++)
+        add_number(writer, comma(i), attribute, attribute->cuts.items[i]);
+    for (uint32_t i = 0; i < attribute->leaf_count; i++)
+        add_value(writer, comma(i), attribute, i);
+    add(writer, "]");
+    for (uint32_t i = attribute->leaf_count; i < attribute->values.count; i++) {
+        const Value *group = &attribute->values.items[i];
+        add_string(writer, i == attribute->leaf_count ? ", \"groups\": {" : ", ", group->name);
+        for (uint32_t leaf = group->first_leaf; leaf <= group->last_leaf; leaf++)
+            add_value(writer, leaf == group->first_leaf ? ": [" : ", ", attribute, leaf);
+        add(writer, i + 1 == attribute->values.count ? "]}" : "]");
+    }
+    if (attribute->layer)
+        text_format(&writer->text, ", \"layer\": %u", attribute->layer);
+    add(writer, attribute->modifier ? ", \"modifier\": true}" : "}");
+}
+
+static void add_controls(Writer *writer) {
+    const RuleSystem *system = writer->system;
+    add(writer, "  \"goals\": [");
+    for (uint32_t i = 0; i < system->goals.count; i++)
+        add_string(writer, comma(i), attribute_at(system, system->goals.items[i])->name);
+    add(writer, "],\n  \"options\": {");
+    for (uint32_t i = 0; i < system->settings.count; i++) {
+        const Setting *setting = &system->settings.items[i];
+        double number;
+        add_string(writer, comma(i), setting->name);
+        if (!setting->value)
+            add(writer, ": true");
+        else if (number_parse(setting->value, strlen(setting->value), &number))
+            text_format(&writer->text, ": %s", number_text(number).text);
+        else
+            add_string(writer, ": ", setting->value);
+    }
+    add(writer, "},\n  \"claims\": [");
+    for (uint32_t i = 0, count = 0; i < CLAIM_COUNT; i++)
+        if (system->claims >> i & 1)
+            add_string(writer, comma(count++), claim_name(i));
+    add(writer, "],\n  \"notes\": [");
+    for (uint32_t i = 0; i < system->notes.count; i++)
+        add_string(writer, comma(i), system->notes.items[i]);
+    add(writer, "],\n");
+}
+
+bool emit_json(const Emission *emission) {
+    Writer writer = {emission, emission->system, .string = json_string("")};
+    add(&writer, "{\n  \"attributes\": [");
+    for (uint32_t i = 0; i < writer.system->attributes.count; i++) {
+        add(&writer, i ? ",\n" : "\n");
+        add_attribute(&writer, attribute_at(writer.system, i));
+    }
+    add(&writer, "\n  ],\n");
+    add_controls(&writer);
+    add(&writer, "  \"axioms\": [");
+    add_rules(&writer, true);
+    add(&writer, ",\n  \"rules\": [");
+    add_rules(&writer, false);
+    add(&writer, "\n}\n");
+    const bool ok = emission_drain(emission, &writer.text, true);
+    json_decref(writer.string);
+    text_free(&writer.text);
+    return ok;
+}

@@ -1,0 +1,81 @@
+#include "compiler/check/logic.h"
+
+#include <string.h>
+
+// The earlier fact that means the same as a test, or else the test, now listed as a fact.
+static uint32_t enter_fact(Logic *logic, uint32_t test, NameIndex *broad, Pool *pool) {
+    const Test *source = &logic->plan->tests.items[test];
+    const uint32_t attribute = source->condition->attribute;
+    const uint32_t words = logic->plan->attributes[attribute].cell_words;
+    AttributeFacts *facts = &logic->attributes[attribute];
+    Fact *fact = &logic->facts[test];
+    *fact =
+        (Fact){cells_of_bits(source->cells, words), attribute, source->condition->op == OP_UNKNOWN};
+    const uint32_t first = fact->cells.first;
+    if (fact->is_unknown)
+        return facts->unknown == NO_INDEX ? (facts->unknown = test) : facts->unknown;
+    if (first == NO_INDEX)
+        return test;
+    if (first == fact->cells.last)
+        return facts->of_cell[first] == NO_INDEX ? (facts->of_cell[first] = test)
+                                                 : facts->of_cell[first];
+    const size_t bytes = words * sizeof *source->cells;
+    const uint32_t same = name_index_find(broad, source->cells, bytes);
+    if (same != NO_INDEX)
+        return same;
+    if (name_index_add(broad, pool, source->cells, bytes, test))
+        LIST_PUSH(pool, &logic->broad[attribute], test);
+    return test;
+}
+
+static bool enter_attribute(Logic *logic, uint32_t attribute, uint32_t *fact_of_test, Pool *pool) {
+    const PlanAttribute *planned = &logic->plan->attributes[attribute];
+    AttributeFacts *facts = &logic->attributes[attribute];
+    facts->unknown = NO_INDEX;
+    facts->of_cell = POOL_NEW(pool, uint32_t, planned->cell_count);
+    if (!facts->of_cell)
+        return false;
+    memset(facts->of_cell, 0xFF, planned->cell_count * sizeof *facts->of_cell);
+    NameIndex broad = {0};
+    LIST_FOR_EACH (const uint32_t, test, &planned->tests)
+        fact_of_test[*test] = enter_fact(logic, *test, &broad, pool);
+    return !pool->failed;
+}
+
+static const uint32_t *translate(const uint32_t *tests, uint32_t count,
+                                 const uint32_t *fact_of_test, Pool *pool) {
+    uint32_t *facts = POOL_NEW(pool, uint32_t, count);
+    for (uint32_t i = 0; facts && i < count; i++)
+        facts[i] = fact_of_test[tests[i]];
+    return facts;
+}
+
+bool logic_build(Logic *logic, const Plan *plan, Pool *pool) {
+    const RuleSystem *system = plan->system;
+    *logic = (Logic){.plan = plan, .system = system, .fact_count = plan->tests.count};
+    logic->facts = POOL_NEW(pool, Fact, logic->fact_count);
+    logic->attributes = POOL_NEW(pool, AttributeFacts, system->attributes.count);
+    logic->broad = POOL_NEW(pool, IndexList, system->attributes.count);
+    logic->rules = POOL_NEW(pool, Implication, system->rules.count);
+    uint32_t *fact_of_test = POOL_NEW(pool, uint32_t, logic->fact_count);
+    if (pool->failed)
+        return false;
+    for (uint32_t attribute = 0; attribute < system->attributes.count; attribute++)
+        if (!enter_attribute(logic, attribute, fact_of_test, pool))
+            return false;
+    for (uint32_t i = 0; i < system->rules.count; i++) {
+        const Rule *rule = &system->rules.items[i];
+        const PlanRule *tests = &plan->rules[i];
+        logic->rules[i] =
+            (Implication){translate(tests->premise, rule->premise_count, fact_of_test, pool),
+                          translate(tests->conclusions, rule->conclusion_count, fact_of_test, pool),
+                          rule->premise_count, rule->conclusion_count, logic->effect_count};
+        logic->effect_count += effect_count(&logic->rules[i]);
+    }
+    return !pool->failed;
+}
+
+bool facts_clash(const Logic *logic, uint32_t a, uint32_t b) {
+    const Fact *one = &logic->facts[a], *other = &logic->facts[b];
+    return one->attribute == other->attribute && !cells_meet(one->cells, other->cells);
+}

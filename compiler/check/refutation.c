@@ -1,0 +1,191 @@
+// Each rule against each example, once the axioms have completed it: who is behind the rule, who
+// refutes it, and which conditions exclude a counter-example. Examples are taken a block at a time,
+// as one bit each, so memory does not grow with their number.
+#include "compiler/check/reviewer.h"
+
+#include "runtime/phrase.h"
+#include "support/bits.h"
+
+enum { BLOCK_ROWS = 1024, WORDS = BLOCK_ROWS / 64 };
+
+// The rules share this many places for examples, and each gets a number within these bounds.
+enum { SAMPLES_SHARED = 100000, FEWEST_SAMPLES = 3, MOST_SAMPLES = 200 };
+
+// What dropping a condition would let in.
+enum { ADMITS_EXAMPLE = 1, ADMITS_COUNTER_EXAMPLE = 2 };
+
+typedef struct FactRows {
+    uint64_t holds[WORDS], excluded[WORDS];
+} FactRows;
+
+typedef struct Trial {
+    Reviewer *reviewer;
+    Chain axioms;
+    FactRows *rows;      // for each fact
+    IndexList concluded; // the facts for which `excluded` is kept
+    uint8_t **admits;    // for each rule, for each condition
+    uint32_t sample_limit;
+} Trial;
+
+static bool open_trial(Trial *trial) {
+    Reviewer *reviewer = trial->reviewer;
+    const Logic *logic = &reviewer->logic;
+    Pool *pool = &reviewer->scratch;
+    const uint32_t count = logic->system->rules.count, share = SAMPLES_SHARED / (count + 1);
+    trial->sample_limit = share < FEWEST_SAMPLES ? FEWEST_SAMPLES
+                          : share > MOST_SAMPLES ? MOST_SAMPLES
+                                                 : share;
+    reviewer->review->records = POOL_NEW(reviewer->pool, RuleRecord, count);
+    trial->rows = POOL_NEW(pool, FactRows, logic->fact_count);
+    trial->concluded = index_room(pool, logic->fact_count);
+    trial->admits = POOL_NEW(pool, uint8_t *, count);
+    bool *seen = POOL_NEW(pool, bool, logic->fact_count);
+    if (pool->failed || !reviewer->review->records)
+        return false;
+    for (uint32_t rule = 0; rule < count; rule++) {
+        trial->admits[rule] = POOL_NEW(pool, uint8_t, logic->rules[rule].premise_count);
+        for (uint32_t i = 0; i < logic->rules[rule].conclusion_count; i++) {
+            const uint32_t fact = logic->rules[rule].conclusions[i];
+            if (!seen[fact])
+                push_index(&trial->concluded, fact);
+            seen[fact] = true;
+        }
+    }
+    if (!chain_open(&trial->axioms, logic, rule_completes_examples, pool))
+        return false;
+    chain_watch_all(&trial->axioms);
+    return true;
+}
+
+static void load_block(Trial *trial, uint32_t first, uint32_t count) {
+    memset(trial->rows, 0, trial->reviewer->logic.fact_count * sizeof *trial->rows);
+    for (uint32_t row = 0; row < count; row++) {
+        chain_example(&trial->axioms, trial->reviewer->examples, first + row);
+        LIST_FOR_EACH (const uint32_t, fact, &trial->axioms.held)
+            bits_add(trial->rows[*fact].holds, row);
+        LIST_FOR_EACH (const uint32_t, fact, &trial->concluded)
+            if (trial->axioms.ranges[trial->reviewer->logic.facts[*fact].attribute].known &&
+                chain_excludes(&trial->axioms, *fact))
+                bits_add(trial->rows[*fact].excluded, row);
+    }
+}
+
+static uint32_t count_and_sample(Trial *trial, uint64_t rows, uint32_t first, IndexList *sample) {
+    for (uint64_t rest = rows; rest && sample->count < trial->sample_limit; rest &= rest - 1)
+        LIST_PUSH(trial->reviewer->pool, sample, first + (uint32_t)__builtin_ctzll(rest));
+    return bits_count(&rows, 1);
+}
+
+// Tries a rule on the examples `present` in one word of the block; the first of them is `first`.
+static void try_rule(Trial *trial, uint32_t index, uint32_t first, uint64_t present) {
+    const Implication *rule = &trial->reviewer->logic.rules[index];
+    const uint32_t word = first % BLOCK_ROWS / 64;
+    uint64_t covered = present, just_missed = 0;
+    for (uint32_t i = 0; i < rule->premise_count; i++) {
+        const uint64_t holds = trial->rows[rule->premise[i]].holds[word];
+        just_missed = (just_missed & holds) | (covered & ~holds);
+        covered &= holds;
+    }
+    uint64_t right = rule->conclusion_count ? present : 0, wrong = ~right;
+    for (uint32_t i = 0; i < rule->conclusion_count; i++) {
+        right &= trial->rows[rule->conclusions[i]].holds[word];
+        wrong |= trial->rows[rule->conclusions[i]].excluded[word];
+    }
+    for (uint32_t i = 0; just_missed && i < rule->premise_count; i++) {
+        const uint64_t admitted = just_missed & ~trial->rows[rule->premise[i]].holds[word];
+        trial->admits[index][i] |=
+            (admitted ? ADMITS_EXAMPLE : 0) | (admitted & ~right ? ADMITS_COUNTER_EXAMPLE : 0);
+    }
+    if (!covered)
+        return;
+    RuleRecord *record = &trial->reviewer->review->records[index];
+    record->covers += bits_count(&covered, 1);
+    record->correct += count_and_sample(trial, covered & right & ~wrong, first, &record->behind);
+    record->wrong += count_and_sample(trial, covered & wrong, first, &record->against);
+}
+
+static void report_refuted(Reviewer *reviewer, uint32_t index) {
+    const RuleRecord *record = &reviewer->review->records[index];
+    reviewer->broken |= CLAIM_SOUND;
+    Text *text = finding_begin(reviewer, FINDING_REFUTED);
+    if (!text)
+        return;
+    word_rule(reviewer, text, index);
+    text_add(text, " is refuted by ");
+    const uint32_t named = record->wrong < FEWEST_SAMPLES ? record->wrong : FEWEST_SAMPLES;
+    for (uint32_t i = 0; i < named; i++) {
+        text_add(text, !i ? "" : i + 1 == record->wrong ? " and " : ", ");
+        word_example(reviewer, text, record->against.items[i]);
+    }
+    if (named < record->wrong)
+        text_format(text, " and %u more", record->wrong - named);
+    text_add(text, ": ");
+    phrase_rule_body(text, reviewer->system, &reviewer->system->rules.items[index]);
+    finding_end(reviewer, FINDING_REFUTED, index, record->against.items[0]);
+}
+
+// Whether the rule is still true of the examples, and not vacuously, without this condition.
+static bool is_needless(const Trial *trial, uint32_t index, uint32_t condition) {
+    const RuleSystem *system = trial->reviewer->system;
+    const Rule *rule = &system->rules.items[index];
+    const RuleRecord *record = &trial->reviewer->review->records[index];
+    const uint8_t admits = trial->admits[index][condition];
+    if (record->correct < record->covers || admits & ADMITS_COUNTER_EXAMPLE ||
+        !may_drop(system, rule, condition))
+        return false;
+    // In a `never`, a condition on a goal says what the rule is about.
+    return rule->conclusion_count ? record->covers || admits
+                                  : !system_is_goal(system, rule->premise[condition].attribute);
+}
+
+static void report_needless_condition(const Trial *trial, uint32_t index) {
+    Reviewer *reviewer = trial->reviewer;
+    const Rule *rule = &reviewer->system->rules.items[index];
+    uint32_t condition = rule->premise_count - 1;
+    while (condition != NO_INDEX && !is_needless(trial, index, condition))
+        condition--;
+    if (condition == NO_INDEX)
+        return;
+    reviewer->broken |= CLAIM_MINIMAL;
+    Text *text = finding_begin(reviewer, FINDING_REDUNDANT_CONDITION);
+    if (!text)
+        return;
+    word_rule(reviewer, text, index);
+    text_add(text, ": the condition ");
+    phrase_condition(text, reviewer->system, &rule->premise[condition]);
+    text_add(text, " excludes no example that would break the rule");
+    finding_end(reviewer, FINDING_REDUNDANT_CONDITION, index, NO_INDEX);
+}
+
+static void report_rules(const Trial *trial) {
+    Reviewer *reviewer = trial->reviewer;
+    // A DNF's conditions answer to an oracle, and its examples are all positive.
+    const bool by_oracle = method_is(reviewer->system, "dnf");
+    for (uint32_t index = 0; index < reviewer->system->rules.count; index++) {
+        const Rule *rule = &reviewer->system->rules.items[index];
+        if (is_certain(rule) && reviewer->review->records[index].wrong)
+            report_refuted(reviewer, index);
+        else if (rule->kind == RULE_EXACT && !reviewer->faulted[index] && !by_oracle)
+            report_needless_condition(trial, index);
+    }
+}
+
+bool find_refutations(Reviewer *reviewer) {
+    Trial trial = {.reviewer = reviewer};
+    if (!open_trial(&trial))
+        return false;
+    for (uint32_t first = 0; first < reviewer->examples->count; first += BLOCK_ROWS) {
+        const uint32_t left = reviewer->examples->count - first;
+        const uint32_t count = left < BLOCK_ROWS ? left : BLOCK_ROWS;
+        uint64_t present[WORDS] = {0};
+        bits_add_range(present, 0, count);
+        load_block(&trial, first, count);
+        for (uint32_t rule = 0; rule < reviewer->system->rules.count; rule++)
+            for (uint32_t word = 0; word < bits_words(count); word++)
+                try_rule(&trial, rule, first + 64 * word, present[word]);
+        if (reviewer->pool->failed)
+            return false;
+    }
+    report_rules(&trial);
+    return true;
+}

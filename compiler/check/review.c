@@ -1,0 +1,189 @@
+// Runs the checks in turn, and judges each property by what they found.
+#include "compiler/check/review.h"
+
+#include "compiler/check/reviewer.h"
+
+#include <stdlib.h>
+
+enum { FINDINGS_LISTED = 1000, SUMMARY_LISTED = 5 };
+
+// Evidence rules are expected to miss some examples, so a summary only looks at this many.
+enum { SUMMARY_SAMPLE = 500 };
+
+static void name_surveys(Review *review) {
+    static const char *const names[FINDING_KIND_COUNT][2] = {
+        {"refuted", "Refuted rules"},
+        {"dead", "Rules that can never fire"},
+        {"redundant_rules", "Redundant rules"},
+        {"redundant_conditions", "Redundant conditions"},
+        {"cycles", "Cycles"},
+        {"conflicts", "Pairs that can conflict"},
+        {"missing", "Missing rules"},
+        {"unclassified", "Unclassified examples"}};
+    for (uint32_t kind = 0; kind < FINDING_KIND_COUNT; kind++)
+        review->surveys[kind] = (Survey){.key = names[kind][0], .title = names[kind][1]};
+}
+
+static bool open_reviewer(Reviewer *reviewer, const Problem *problem, Pool *pool) {
+    *reviewer = (Reviewer){.problem = problem,
+                           .system = &problem->system,
+                           .examples = &problem->examples,
+                           .review = POOL_NEW(pool, Review, 1),
+                           .pool = pool};
+    reviewer->trace = index_room(&reviewer->scratch, problem->system.rules.count + 1);
+    if (!reviewer->review || !reviewer->trace.items)
+        return false;
+    name_surveys(reviewer->review);
+    return plan_build(&reviewer->plan, reviewer->system);
+}
+
+// True if all went well.
+static bool close_reviewer(Reviewer *reviewer, bool ok, Diagnostics *diagnostics) {
+    ok = ok && !reviewer->pool->failed && !reviewer->scratch.failed && !reviewer->text.failed;
+    plan_free(&reviewer->plan);
+    pool_free(&reviewer->scratch);
+    text_free(&reviewer->text);
+    return ok || report_out_of_memory(diagnostics);
+}
+
+static bool check_logic(Reviewer *reviewer) {
+    Pool *pool = &reviewer->scratch;
+    reviewer->faulted = POOL_NEW(pool, bool, reviewer->system->rules.count);
+    return logic_build(&reviewer->logic, &reviewer->plan, pool) &&
+           chain_open(&reviewer->certain, &reviewer->logic, is_certain, pool) &&
+           chain_open(&reviewer->constraints, &reviewer->logic, is_constraint, pool) &&
+           find_dead_rules(reviewer) && find_redundancy(reviewer) && find_cycles(reviewer) &&
+           find_conflicts(reviewer);
+}
+
+static bool is_exact(const Rule *rule) {
+    return rule->kind == RULE_EXACT;
+}
+
+static bool concludes_exactly(const Rule *rule) {
+    return is_exact(rule) && rule->conclusion_count;
+}
+
+// Why missing rules would say nothing about this system, or NULL.
+static const char *why_not_complete(const RuleSystem *system) {
+    if (system->claims & CLAIM_COMPLETE)
+        return NULL;
+    if (stated(system, "coverage"))
+        return "learning stops early under coverage";
+    if (any_rule(system, is_evidence) || method_is_pac(system) ||
+        !any_rule(system, concludes_exactly))
+        return "it is not a system of exact rules";
+    return NULL;
+}
+
+static bool check_examples(Reviewer *reviewer) {
+    if (!reviewer->examples->count) {
+        static const char none[] = "there are no examples";
+        survey_limit(reviewer, FINDING_REFUTED, EXTENT_SKIPPED, none);
+        survey_limit(reviewer, FINDING_MISSING, EXTENT_SKIPPED, none);
+        survey_limit(reviewer, FINDING_UNCLASSIFIED, EXTENT_SKIPPED, none);
+        return true;
+    }
+    const char *excuse = why_not_complete(reviewer->system);
+    if (excuse)
+        survey_limit(reviewer, FINDING_MISSING, EXTENT_SKIPPED, excuse);
+    return find_refutations(reviewer) && (excuse || find_missing_rules(reviewer)) &&
+           find_unclassified(reviewer, reviewer->examples->count);
+}
+
+static Property judge(const Reviewer *reviewer, Claim claim, FindingKind kind) {
+    const Survey *survey = &reviewer->review->surveys[kind];
+    if (reviewer->broken & claim)
+        return (Property){.verdict = VERDICT_FAILS};
+    if (survey->extent == EXTENT_SKIPPED)
+        return (Property){VERDICT_UNCHECKED, .remark = survey->remark};
+    if (survey->extent == EXTENT_CUT ||
+        (claim == CLAIM_MINIMAL && reviewer->review->surveys[FINDING_DEAD].extent == EXTENT_CUT))
+        return (Property){VERDICT_UNPROVED, "the search was cut; --effort allows more", true};
+    if (claim == CLAIM_MINIMAL && !reviewer->examples->count &&
+        any_rule(reviewer->system, is_exact))
+        return (Property){VERDICT_UNPROVED, .remark =
+                                                "nothing is redundant by logic, but only examples "
+                                                "can show that each condition is needed"};
+    return (Property){.verdict = VERDICT_HOLDS};
+}
+
+static int compare_by_rule(const void *a, const void *b) {
+    const Finding *x = a, *y = b;
+    return x->rule != y->rule ? (x->rule > y->rule) - (x->rule < y->rule)
+                              : strcmp(x->text, y->text);
+}
+
+static void conclude(Reviewer *reviewer) {
+    static const FindingKind shown_by[CLAIM_COUNT] = {FINDING_REFUTED, FINDING_MISSING,
+                                                      FINDING_REDUNDANT_RULE, FINDING_CYCLE};
+    Review *review = reviewer->review;
+    for (unsigned i = 0; i < CLAIM_COUNT; i++)
+        review->properties[i] = judge(reviewer, (Claim)(1U << i), shown_by[i]);
+    review->failed = reviewer->broken & (reviewer->system->claims | CLAIM_SOUND);
+    for (unsigned i = 0; i < CLAIM_COUNT; i++)
+        review->failed |= reviewer->system->claims >> i & 1 && review->properties[i].cut;
+    for (uint32_t kind = FINDING_DEAD; kind <= FINDING_REDUNDANT_CONDITION; kind++)
+        if (review->surveys[kind].listed.count)
+            qsort(review->surveys[kind].listed.items, review->surveys[kind].listed.count,
+                  sizeof(Finding), compare_by_rule);
+}
+
+const Review *review_problem(const Problem *problem, Pool *pool, Diagnostics *diagnostics) {
+    Reviewer reviewer;
+    bool ok = open_reviewer(&reviewer, problem, pool);
+    reviewer.list_limit = (uint32_t)work_allowed(&reviewer, FINDINGS_LISTED);
+    ok = ok && check_logic(&reviewer) && check_examples(&reviewer);
+    if (ok)
+        conclude(&reviewer);
+    return close_reviewer(&reviewer, ok, diagnostics) ? reviewer.review : NULL;
+}
+
+static void summarise_twins(Reviewer *reviewer, Diagnostics *diagnostics) {
+    const Lookalikes *found = &reviewer->lookalikes;
+    uint32_t row = 0;
+    while (found->twin[row] == NO_INDEX)
+        row++;
+    Text *pair = text_clear(&reviewer->text);
+    word_example(reviewer, pair, row);
+    text_add(pair, " and ");
+    word_example(reviewer, pair, found->twin[row]);
+    word_likeness(reviewer, pair, row, found->twin[row]);
+    report_summary(diagnostics, "%u examples look like another with a different goal value: %s",
+                   found->twin_count, text_string(pair));
+}
+
+static void summarise(Reviewer *reviewer, uint32_t examined, Diagnostics *diagnostics) {
+    const Survey *survey = &reviewer->review->surveys[FINDING_UNCLASSIFIED];
+    const bool whole = examined == reviewer->examples->count;
+    if (survey->count)
+        report_summary(diagnostics, "unclassified: %u of %s%u examples", survey->count,
+                       whole ? "" : "the first ", examined);
+    LIST_FOR_EACH (const Finding, finding, &survey->listed)
+        report_summary(diagnostics, "  %s", finding->text);
+    if (survey->count > survey->listed.count)
+        report_summary(diagnostics, "  and %u more, which 'charade check' lists",
+                       survey->count - survey->listed.count);
+    if (reviewer->lookalikes.twin_count && (!whole || survey->count > survey->listed.count))
+        summarise_twins(reviewer, diagnostics);
+}
+
+bool report_unclassified(const Problem *problem, Diagnostics *diagnostics) {
+    const RuleSystem *system = &problem->system;
+    const uint32_t count = problem->examples.count;
+    // A PAC learner reports the examples that its definition gets wrong by itself.
+    if (!system->goals.count || !count || method_is_pac(system))
+        return true;
+    const uint32_t examined =
+        count > SUMMARY_SAMPLE && any_rule(system, is_evidence) ? SUMMARY_SAMPLE : count;
+    Pool pool = {0};
+    Reviewer reviewer;
+    bool ok = open_reviewer(&reviewer, problem, &pool);
+    reviewer.list_limit = SUMMARY_LISTED;
+    ok = ok && find_unclassified(&reviewer, examined);
+    if (ok)
+        summarise(&reviewer, examined, diagnostics);
+    ok = close_reviewer(&reviewer, ok, diagnostics);
+    pool_free(&pool);
+    return ok;
+}

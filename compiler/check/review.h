@@ -1,0 +1,11 @@
+// Examining a rule system, by simple code that shares nothing with the learners' searches.
+#pragma once
+
+#include "compiler/problem/problem.h"
+#include "runtime/review.h"
+
+// Runs every check; the result lives in `pool`. NULL after an error has been reported.
+const Review *review_problem(const Problem *problem, Pool *pool, Diagnostics *diagnostics);
+
+// For the summary of `learn`: the examples that the system cannot classify, each with its reason.
+bool report_unclassified(const Problem *problem, Diagnostics *diagnostics);

@@ -1,0 +1,66 @@
+// What the checks share. Each returns false only when memory ran out.
+// Searches are limited by work, never by time, so the same input gives the same findings.
+#pragma once
+
+#include "compiler/check/chain.h"
+#include "compiler/check/lookalikes.h"
+#include "compiler/problem/problem.h"
+#include "runtime/review.h"
+#include "support/text.h"
+
+typedef struct Reviewer {
+    const Problem *problem;
+    const RuleSystem *system;
+    const Examples *examples;
+    Review *review;
+    Pool *pool;   // holds the review
+    Pool scratch; // holds the rest
+    Text text;    // the finding being worded
+    uint32_t list_limit;
+    unsigned broken; // the Claim bits that the findings refute
+    Plan plan;
+    Lookalikes lookalikes;
+
+    Logic logic;
+    Chain certain, constraints; // see is_certain and is_constraint
+    IndexList trace;            // room for every rule
+    bool *faulted;              // for each rule: found dead or redundant, in whole or in part
+} Reviewer;
+
+// Counts a finding. If it is to be listed, gives the text to word it in; then call finding_end.
+Text *finding_begin(Reviewer *reviewer, FindingKind kind);
+void finding_end(Reviewer *reviewer, FindingKind kind, uint32_t rule, uint32_t example);
+void survey_limit(Reviewer *reviewer, FindingKind kind, Extent extent, const char *remark);
+// An allowance of work, multiplied by --effort.
+uint64_t work_allowed(const Reviewer *reviewer, uint64_t work);
+// For a pass over all the rules; it grows with their number.
+uint64_t logic_work_allowed(const Reviewer *reviewer);
+
+// The value of an `option` line: "" for a flag, NULL if there is none.
+const char *stated(const RuleSystem *system, const char *option);
+bool method_is(const RuleSystem *system, const char *method);
+bool method_is_pac(const RuleSystem *system);
+// Whether the one datum, which is known, is the other or lies within it.
+bool datum_within(const Attribute *attribute, Datum part, Datum whole);
+// Whether a premise without this condition is empty or has more than modifiers.
+bool may_drop(const RuleSystem *system, const Rule *rule, uint32_t condition);
+bool any_rule(const RuleSystem *system, RuleFilter *wanted);
+
+void word_rule(const Reviewer *reviewer, Text *text, uint32_t rule);
+// "r1, r2 and r3", from the last listed to the first; a long list is shortened.
+void word_rules(const Reviewer *reviewer, Text *text, const IndexList *rules);
+// Its name, or else "file:line".
+void word_example(const Reviewer *reviewer, Text *text, uint32_t row);
+// Why two twins are alike, and what would tell them apart.
+void word_likeness(const Reviewer *reviewer, Text *text, uint32_t row, uint32_t twin);
+// "a = v"
+void word_datum(const Reviewer *reviewer, Text *text, uint32_t attribute, Datum datum);
+
+bool find_dead_rules(Reviewer *reviewer);
+bool find_redundancy(Reviewer *reviewer);
+bool find_cycles(Reviewer *reviewer);
+bool find_conflicts(Reviewer *reviewer);
+bool find_refutations(Reviewer *reviewer);
+bool find_missing_rules(Reviewer *reviewer);
+// Runs the engine on the first `row_count` examples. Needs only the plan.
+bool find_unclassified(Reviewer *reviewer, uint32_t row_count);

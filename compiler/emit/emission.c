@@ -1,0 +1,73 @@
+#include "compiler/emit/emission.h"
+
+#include "compiler/check/review.h"
+#include "compiler/input/load.h"
+
+const Backend *emission_backend(const char *format, const char *path, Diagnostics *diagnostics) {
+    if (!format) {
+        const Backend *implied = path ? backend_for_path(path) : NULL;
+        return implied ? implied : backend_named("charade");
+    }
+    if (backend_named(format))
+        return backend_named(format);
+    Text names = {0};
+    for (uint32_t i = 0; backend_at(i); i++)
+        text_format(&names, "%s%s", i ? ", " : "", backend_at(i)->name);
+    report(diagnostics, SEVERITY_ERROR, NOWHERE, "there is no format '%s'; choose from %s", format,
+           text_string(&names));
+    text_free(&names);
+    return NULL;
+}
+
+Emission emission_start(const Problem *problem, const Options *options, Diagnostics *diagnostics) {
+    return (Emission){.system = &problem->system,
+                      .stem = "model",
+                      .prefix = options->prefix,
+                      .dialect = options->dialect,
+                      .table = options->table,
+                      .with_main = options->with_main,
+                      .diagnostics = diagnostics};
+}
+
+bool emission_open(Emission *emission, Problem *problem, const Backend *backend, const char *path,
+                   FileOpener *open_file, StagedFile files[EMISSION_FILES]) {
+    if (!open_file(&files[0], path, &problem->files, emission->diagnostics))
+        return false;
+    emission->out = files[0].stream;
+    if (!files[0].temporary)
+        return true;
+    Pool *pool = &problem->system.pool;
+    const char *name = basename(path), *dot = strrchr(name, '.');
+    const char *end = dot && dot != name ? dot : name + strlen(name);
+    const char *header = pool_format(pool, "%.*s.h", (int)(end - path), path);
+    emission->stem = pool_string(pool, name, (size_t)(end - name));
+    if (!header || !emission->stem)
+        return report_out_of_memory(emission->diagnostics);
+    if (!backend->wants_header || strcmp(header, path) == 0)
+        return true;
+    if (!open_file(&files[1], header, &problem->files, emission->diagnostics))
+        return false;
+    emission->header = files[1].stream;
+    return true;
+}
+
+// The examples of --examples take the place of the input's own.
+static bool gather_examples(Problem *problem, const Backend *backend, Emission *emission) {
+    const char *path = problem->options.examples;
+    if (path) {
+        examples_free(&problem->examples);
+        if (!examples_widen(&problem->examples, &problem->system))
+            return report_out_of_memory(emission->diagnostics);
+        if (!problem_load_examples(problem, (Input){.path = path}, emission->diagnostics))
+            return false;
+    }
+    if (path || (backend->wants_review && problem->examples.count))
+        emission->examples = &problem->examples;
+    if (backend->wants_review)
+        emission->review = review_problem(problem, &problem->system.pool, emission->diagnostics);
+    return !backend->wants_review || emission->review;
+}
+
+bool emission_write(Emission *emission, Problem *problem, const Backend *backend) {
+    return gather_examples(problem, backend, emission) && backend->emit(emission);
+}

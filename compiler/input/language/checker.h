@@ -1,0 +1,30 @@
+// From a syntax tree to a problem. Each step reports its errors and goes on, to find more.
+#pragma once
+
+#include "compiler/problem/problem.h"
+#include "grammar/syntax.h"
+
+typedef struct Checker {
+    Problem *problem;
+    RuleSystem *system;
+    const SyntaxTree *tree;
+    Diagnostics *diagnostics;
+    Pool scratch;
+    NameIndex declared;   // attribute names that the text declares, soundly or not
+    NameIndex rule_names; // that the text gives
+    uint32_t axiom_count, rule_count;
+    bool table_failed; // so an unknown name may be one of its columns
+    ConditionList conditions;
+} Checker;
+
+// NO_INDEX if there is none, which is reported unless an earlier error explains it.
+uint32_t check_attribute_name(Checker *checker, const Word *name);
+
+void check_attribute(Checker *checker, const Statement *statement);
+void check_rule(Checker *checker, const Statement *statement);
+void check_example(Checker *checker, const Statement *statement, Datum *row);
+void check_option(Checker *checker, const Statement *statement, const Options *from_caller);
+// `structure`, `modifier`, `claims` and `note`.
+void check_control(Checker *checker, const Statement *statement);
+// After the structure.
+void check_goals(Checker *checker);

@@ -1,0 +1,156 @@
+// `axiom`, `rule` and `example` statements, and the conditions in them.
+#include "compiler/input/language/checker.h"
+#include "compiler/input/language/validity.h"
+#include "support/number.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+_Static_assert((int)RELATION_UNKNOWN == (int)OP_UNKNOWN, "relations begin with the operators");
+
+static bool check_set(Checker *checker, const Clause *clause, Condition *condition) {
+    uint32_t *set = POOL_NEW(&checker->scratch, uint32_t, clause->operand_count);
+    if (!set)
+        return report_out_of_memory(checker->diagnostics);
+    bool ok = true;
+    for (uint32_t i = 0; i < clause->operand_count; i++) {
+        Datum datum;
+        ok &= require_datum(attribute_at(checker->system, condition->attribute),
+                            clause->operands[i].text, &datum, clause->operands[i].where,
+                            checker->diagnostics);
+        set[i] = datum.value;
+    }
+    qsort(set, clause->operand_count, sizeof *set, compare_indexes);
+    for (uint32_t i = 0; i < clause->operand_count; i++)
+        if (i == 0 || set[i] != set[i - 1])
+            set[condition->value++] = set[i];
+    condition->set = set;
+    return ok;
+}
+
+static bool check_clause(Checker *checker, const Clause *clause, Condition *condition) {
+    const Word *name = &clause->attribute;
+    *condition = (Condition){.attribute = check_attribute_name(checker, name)};
+    if (condition->attribute == NO_INDEX)
+        return false;
+    const Attribute *attribute = attribute_at(checker->system, condition->attribute);
+    if (clause->relation == RELATION_TRUE || clause->relation == RELATION_FALSE) {
+        condition->value = clause->relation == RELATION_TRUE ? VALUE_TRUE : VALUE_FALSE;
+        return attribute->kind == ATTRIBUTE_BOOLEAN ||
+               report_error(checker->diagnostics, name->where,
+                            "'%s' is not boolean, so it needs a comparison such as '= value'",
+                            name->text);
+    }
+    condition->op = (Operator)clause->relation;
+    if (!require_operator(attribute, condition->op, name->where, checker->diagnostics))
+        return false;
+    if (condition->op == OP_UNKNOWN)
+        return true;
+    if (condition->op == OP_IN)
+        return check_set(checker, clause, condition);
+    Datum datum;
+    const bool ok = require_datum(attribute, clause->operands->text, &datum,
+                                  clause->operands->where, checker->diagnostics);
+    condition->value = datum.value;
+    condition->number = datum.number;
+    return ok;
+}
+
+static bool check_clauses(Checker *checker, const ClauseList *clauses) {
+    bool ok = true;
+    LIST_FOR_EACH (const Clause, clause, clauses) {
+        Condition condition;
+        ok &= check_clause(checker, clause, &condition) &&
+              LIST_PUSH(&checker->scratch, &checker->conditions, condition);
+    }
+    return ok;
+}
+
+static bool check_count(Checker *checker, const Word *word, uint32_t *count) {
+    double number;
+    *count = UNCOUNTED;
+    if (!word->text)
+        return true;
+    if (!number_parse(word->text, strlen(word->text), &number) || number < 0 ||
+        number >= UNCOUNTED || number != floor(number))
+        return report_error(checker->diagnostics, word->where, "'%s' is not a count of examples",
+                            word->text);
+    *count = (uint32_t)number;
+    return true;
+}
+
+static bool check_certainty(Checker *checker, const Word *word, Rule *rule) {
+    if (!word->text)
+        return true;
+    if (rule->kind == RULE_AXIOM)
+        return report_error(checker->diagnostics, word->where,
+                            "an axiom always holds; make this a 'rule' to give it a certainty");
+    rule->kind = RULE_EVIDENCE;
+    return (number_parse(word->text, strlen(word->text), &rule->certainty) &&
+            rule->certainty >= 0 && rule->certainty <= 1) ||
+           report_error(checker->diagnostics, word->where, "a certainty lies between 0 and 1");
+}
+
+// Named after its position, unless the text gives that name to another.
+static const char *implied_name(Checker *checker, char letter, uint32_t position) {
+    const char *name = pool_format(&checker->scratch, "%c%u", letter, position);
+    while (name && name_index_find(&checker->rule_names, name, strlen(name)) != NO_INDEX)
+        name = pool_format(&checker->scratch, "%s_", name);
+    return name;
+}
+
+void check_rule(Checker *checker, const Statement *statement) {
+    const RuleSyntax *syntax = &statement->rule;
+    const bool is_axiom = statement->kind == STATEMENT_AXIOM;
+    const uint32_t position = is_axiom ? ++checker->axiom_count : ++checker->rule_count;
+    const Word *name = &statement->name;
+    Rule rule = {.name = name->text ? name->text
+                                    : implied_name(checker, is_axiom ? 'a' : 'r', position),
+                 .kind = is_axiom ? RULE_AXIOM : RULE_EXACT,
+                 .premise_count = syntax->premise.count,
+                 .conclusion_count = syntax->conclusions.count,
+                 .where = name->text ? name->where : statement->where};
+    checker->conditions.count = 0;
+    bool ok = check_clauses(checker, &syntax->premise);
+    ok &= check_clauses(checker, &syntax->conclusions);
+    ok &= check_certainty(checker, &syntax->certainty, &rule);
+    ok &= check_count(checker, &syntax->covers, &rule.covers);
+    ok &= check_count(checker, &syntax->correct, &rule.correct);
+    if (ok) {
+        rule.premise = checker->conditions.items;
+        rule.conclusions = rule.conclusion_count ? rule.premise + rule.premise_count : NULL;
+        add_checked_rule(checker->system, &rule, checker->diagnostics);
+    }
+}
+
+static bool check_fact(Checker *checker, const Clause *clause, Datum *row) {
+    const Word *name = &clause->attribute;
+    Condition condition;
+    if (clause->relation == RELATION_EQUAL && !clause->operands->quoted &&
+        strcmp(clause->operands->text, "?") == 0)
+        return check_attribute_name(checker, name) != NO_INDEX;
+    if (!check_clause(checker, clause, &condition))
+        return false;
+    if (condition.op == OP_UNKNOWN)
+        return true;
+    if (condition.op != OP_EQUAL)
+        return report_error(checker->diagnostics, name->where,
+                            "an example gives values, with '=', and cannot use '%s'",
+                            operator_text(condition.op));
+    if (datum_is_known(row[condition.attribute]))
+        return report_error(checker->diagnostics, name->where, "this example already gives '%s'",
+                            name->text);
+    row[condition.attribute] = (Datum){condition.value, condition.number};
+    return true;
+}
+
+void check_example(Checker *checker, const Statement *statement, Datum *row) {
+    for (uint32_t i = 0; i < checker->system->attributes.count; i++)
+        row[i] = UNKNOWN_DATUM;
+    bool ok = true;
+    LIST_FOR_EACH (const Clause, clause, &statement->facts)
+        ok &= check_fact(checker, clause, row);
+    if (ok &&
+        !examples_add(&checker->problem->examples, row, statement->name.text, statement->where))
+        report_out_of_memory(checker->diagnostics);
+}

@@ -1,0 +1,50 @@
+#include "compiler/input/load.h"
+
+#include "compiler/input/language/description.h"
+#include "compiler/input/language/source.h"
+#include "compiler/input/ruleml/reader.h"
+#include "compiler/input/table/gather.h"
+
+bool require_rules(const char *path, InputFormat format, Diagnostics *diagnostics) {
+    return (format != INPUT_CSV && format != INPUT_ARFF) ||
+           report_error(diagnostics, (Location){.file = path},
+                        "a table has no rules; 'charade learn' makes them");
+}
+
+static bool read_source(Problem *problem, Input input, InputFormat format, bool examples_only,
+                        Diagnostics *diagnostics) {
+    size_t length = 0;
+    const char *bytes = problem_adopt_path(problem, &input, diagnostics)
+                            ? source_read(input, &problem->system.pool, &length, diagnostics)
+                            : NULL;
+    if (!bytes)
+        return false;
+    if (format == INPUT_RULEML)
+        return ruleml_read(problem, input.path, bytes, length, diagnostics);
+    return source_as_text(input.path, &bytes, &length, diagnostics) &&
+           description_read(problem, input.path, bytes, length, examples_only, diagnostics);
+}
+
+bool problem_load(Problem *problem, Input input, InputFormat format, Diagnostics *diagnostics) {
+    const bool is_table = format == INPUT_CSV || format == INPUT_ARFF;
+    if (!(is_table ? problem_read_table(problem, input, format, NULL, diagnostics)
+                   : read_source(problem, input, format, false, diagnostics)))
+        return false;
+    if (!examples_widen(&problem->examples, &problem->system))
+        return report_out_of_memory(diagnostics);
+    // An unknown goal is shown where the names are: at the header, or the first declaration.
+    const uint32_t line =
+        problem->system.attributes.count ? attribute_at(&problem->system, 0)->where.line : 0;
+    return problem_apply_goal(problem, (Location){.file = input.path, .line = line ? line : 1},
+                              diagnostics);
+}
+
+bool problem_load_examples(Problem *problem, Input input, Diagnostics *diagnostics) {
+    const InputFormat format = input_format(input.path, INPUT_CSV);
+    if (format == INPUT_RULEML)
+        return report_error(diagnostics, (Location){.file = input.path},
+                            "examples come from a CSV, ARFF or .charade file");
+    if (format == INPUT_CHARADE)
+        return read_source(problem, input, format, true, diagnostics);
+    return problem_read_cases(problem, input, format, diagnostics);
+}

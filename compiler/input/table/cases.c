@@ -1,0 +1,161 @@
+#include "compiler/input/table/cases.h"
+
+#include "support/limits.h"
+
+#include <inttypes.h>
+
+enum { STRAYS_SHOWN_PER_COLUMN = 3, ABSENT_COLUMNS_SHOWN = 10 };
+
+typedef struct Use {
+    bool read, concluded;
+} Use;
+
+// What the rules conclude need not be given; but beside goals, an axiom only completes an input.
+static const Use *find_uses(Pool *pool, const RuleSystem *system) {
+    Use *uses = POOL_NEW(pool, Use, system->attributes.count);
+    LIST_FOR_EACH (const Rule, rule, &system->rules) {
+        for (uint32_t i = 0; uses && i < rule->premise_count; i++)
+            uses[rule->premise[i].attribute].read = true;
+        for (uint32_t i = 0; uses && i < rule->conclusion_count; i++)
+            uses[rule->conclusions[i].attribute].concluded |=
+                rule->kind != RULE_AXIOM || !system->goals.count;
+    }
+    return uses;
+}
+
+static bool check_absent_columns(Table *table) {
+    const RuleSystem *system = table->system;
+    const bool *present = table_columns_present(table);
+    const Use *uses = find_uses(&table->pool, system);
+    if (!present || !uses)
+        return report_out_of_memory(table->diagnostics);
+    uint32_t absent = 0;
+    bool any_wanted = false, any_present = false;
+    for (uint32_t i = 0; i < system->attributes.count; i++) {
+        const bool wanted = uses[i].read && !system_is_goal(system, i);
+        any_wanted |= wanted;
+        any_present |= present[i] && (wanted || !system->goals.count);
+        if (wanted && !present[i])
+            absent += absent < ABSENT_COLUMNS_SHOWN
+                          ? table_warn_of_absence(table, i, !uses[i].concluded)
+                          : !uses[i].concluded;
+    }
+    const Location header = {.file = table->feed.path, .line = table->fields.items->where.line};
+    if (any_wanted && !any_present)
+        return report_error(table->diagnostics, header,
+                            "the table has none of the columns that the rules read");
+    if (absent > ABSENT_COLUMNS_SHOWN)
+        report_warning(table->diagnostics, header,
+                       "in all, %u columns that the rules read are absent", absent);
+    return true;
+}
+
+bool cases_open(Cases *cases, const TableRequest *request, const RuleSystem *system,
+                bool hide_goals) {
+    *cases = (Cases){0};
+    Table *table = &cases->table;
+    if (!table_open(table, request, system) || !table_mark_fields(table, false) ||
+        !check_absent_columns(table))
+        return false;
+    table->feed.retain = false;
+    LIST_FOR_EACH (Field, field, &table->fields)
+        if (!field->ignored && field->attribute != NO_INDEX &&
+            !(hide_goals && system_is_goal(system, field->attribute)))
+            field->decoding = decoding_for(attribute_at(system, field->attribute));
+    cases->strays = POOL_NEW(&table->pool, Strays, table->fields.count);
+    return (cases->strays || report_out_of_memory(table->diagnostics)) && scan_start(table);
+}
+
+void cases_close(Cases *cases) {
+    table_close(&cases->table);
+}
+
+// The first few different ones in each column are shown; the rest are counted.
+static void note_stray(Cases *cases, const Batch *batch, const Remark *stray) {
+    Table *table = &cases->table;
+    Strays *strays = &cases->strays[stray->column - 1];
+    strays->count++;
+    if (strays->shown.count == STRAYS_SHOWN_PER_COLUMN || cases->shown_count == MAX_ERRORS_SHOWN)
+        return;
+    const size_t length = strlen(stray->text);
+    if (name_index_find(&strays->shown, stray->text, length) != NO_INDEX)
+        return;
+    const char *kept = pool_string(&table->pool, stray->text, length);
+    if (kept)
+        name_index_add(&strays->shown, &table->pool, kept, length, 0);
+    cases->shown_count++;
+    describe_stray(text_clear(&table->scratch), table, stray, "; it counts as unknown");
+    report_warning(table->diagnostics, batch_location(batch, stray->line, stray->column), "%s",
+                   text_string(&table->scratch));
+}
+
+static void sum_up_strays(const Cases *cases) {
+    const Table *table = &cases->table;
+    for (uint32_t i = 0; i < table->fields.count; i++) {
+        const Strays *strays = &cases->strays[i];
+        if (strays->count > strays->shown.count)
+            report_warning(table->diagnostics, (Location){.file = table->feed.path},
+                           "in all, %" PRIu64 " cell%s of '%s' had no valid value", strays->count,
+                           plural(strays->count), excerpt(table->fields.items[i].name).text);
+    }
+}
+
+bool cases_next(Cases *cases, bool *ok) {
+    Table *table = &cases->table;
+    if (!scan_next(table, ok)) {
+        if (*ok)
+            sum_up_strays(cases);
+        return false;
+    }
+    for (uint32_t i = 0; i < table->batch_count; i++) {
+        const Batch *batch = &table->decoders[i].batch;
+        LIST_FOR_EACH (const Remark, stray, &batch->strays)
+            note_stray(cases, batch, stray);
+        if (batch->bare_rows.count && !cases->warned_of_bare_row)
+            report_warning(table->diagnostics, batch_location(batch, batch->bare_rows.items[0], 0),
+                           "empty rows such as this one are skipped; write ? in a case of which "
+                           "nothing is known");
+        cases->warned_of_bare_row |= batch->bare_rows.count > 0;
+    }
+    return *ok = (!table->pool.failed && !table->scratch.failed) ||
+                 report_out_of_memory(table->diagnostics);
+}
+
+void cases_row(const Cases *cases, const Batch *batch, uint32_t row, Datum *data) {
+    const uint32_t width = cases->table.fields.count;
+    const Field *fields = cases->table.fields.items;
+    const Cell *cells = batch->cells.items + (size_t)row * width;
+    for (uint32_t i = 0; i < width; i++) {
+        if (fields[i].decoding == DECODE_VALUE)
+            data[fields[i].attribute].value = cells[i].value;
+        else if (fields[i].decoding != DECODE_NOTHING)
+            data[fields[i].attribute] =
+                isnan(cells[i].number) ? UNKNOWN_DATUM : (Datum){.number = cells[i].number};
+    }
+}
+
+Datum *unknown_case(Pool *pool, const RuleSystem *system) {
+    Datum *data = POOL_NEW(pool, Datum, system->attributes.count);
+    for (uint32_t i = 0; data && i < system->attributes.count; i++)
+        data[i] = UNKNOWN_DATUM;
+    return data;
+}
+
+bool table_stream_cases(const TableRequest *request, const RuleSystem *system, RowVisitor *visit,
+                        void *context) {
+    Cases cases;
+    bool ok = cases_open(&cases, request, system, false);
+    Datum *data = unknown_case(&cases.table.pool, system);
+    ok = ok && (data || report_out_of_memory(request->diagnostics));
+    while (cases_next(&cases, &ok)) {
+        for (uint32_t i = 0; i < cases.table.batch_count; i++) {
+            const Batch *batch = &cases.table.decoders[i].batch;
+            for (uint32_t row = 0; ok && row < batch->lines.count; row++) {
+                cases_row(&cases, batch, row, data);
+                ok = visit(context, data, batch_location(batch, batch->lines.items[row], 0));
+            }
+        }
+    }
+    cases_close(&cases);
+    return ok;
+}

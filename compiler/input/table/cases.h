@@ -1,0 +1,29 @@
+// Cases that stream from a table in batches, for callers that work on them in parallel.
+#pragma once
+
+#include "compiler/input/table/decoder.h"
+
+// The cells of one column that were no value of its attribute.
+typedef struct Strays {
+    uint64_t count;
+    NameIndex shown;
+} Strays;
+
+typedef struct Cases {
+    Table table; // its decoders hold the batches, of which `batch_count` belong to this round
+    Strays *strays;
+    uint32_t shown_count;
+    bool warned_of_bare_row;
+} Cases;
+
+// With `hide_goals`, the columns of the system's goals are not read. Call cases_close either way.
+bool cases_open(Cases *cases, const TableRequest *request, const RuleSystem *system,
+                bool hide_goals);
+// Reads the next round. False at the end and after an error, which `ok` tells apart.
+bool cases_next(Cases *cases, bool *ok);
+void cases_close(Cases *cases);
+
+// Sets the data of the attributes that have a column, and leaves the others as they are.
+void cases_row(const Cases *cases, const Batch *batch, uint32_t row, Datum *data);
+// A datum for each attribute, all unknown; NULL when memory ran out.
+Datum *unknown_case(Pool *pool, const RuleSystem *system);

@@ -1,0 +1,66 @@
+// libcsv is fed a line at a time, since it does not tell where in the text a row lies.
+#include "compiler/input/table/csv_rows.h"
+
+#include "compiler/input/table/decoder.h"
+
+#include <csv.h>
+
+enum { CELL_BUFFER_STEP = 32 << 10 };
+
+// Strict parsing finds a quote left open before it swallows the next rows. It also refuses a quote
+// inside an unquoted cell (5" disk), which is harmless, so that one byte is passed leniently.
+static CsvStatus parse_line(struct csv_parser *parser, Span line, const CsvVisitor *visitor) {
+    for (size_t done = 0;;) {
+        done += csv_parse(parser, line.bytes + done, line.length - done, visitor->cell, NULL,
+                          visitor->context);
+        if (done == line.length)
+            return parser->quoted ? CSV_OPEN_QUOTE : CSV_WHOLE;
+        if (csv_error(parser) != CSV_EPARSE)
+            return CSV_NO_MEMORY;
+        if (parser->quoted)
+            return CSV_TEXT_AFTER_QUOTE;
+        csv_set_opts(parser, 0);
+        done += csv_parse(parser, line.bytes + done, 1, NULL, NULL, NULL);
+        csv_set_opts(parser, CSV_STRICT);
+    }
+}
+
+CsvStatus csv_split(Span lines, char separator, const CsvVisitor *visitor) {
+    struct csv_parser parser;
+    csv_init(&parser, CSV_STRICT);
+    csv_set_delim(&parser, (unsigned char)separator);
+    csv_set_blk_size(&parser, CELL_BUFFER_STEP);
+    CsvStatus status = CSV_WHOLE;
+    for (Extent through = {0}; through.bytes < lines.length;) {
+        const char *start = lines.bytes + through.bytes;
+        const char *end = memchr(start, '\n', lines.length - through.bytes);
+        const Span line = {start, (size_t)(end - start) + 1};
+        through = (Extent){through.bytes + line.length, through.lines + 1};
+        status = parse_line(&parser, line, visitor);
+        if (status == CSV_WHOLE ? !visitor->row_end(visitor->context, through)
+                                : status != CSV_OPEN_QUOTE)
+            break;
+    }
+    csv_free(&parser);
+    return status;
+}
+
+static bool end_decoded_row(void *context, Extent through) {
+    Decoder *decoder = context;
+    const Span header = decoder->table->header_line;
+    const size_t start = decoder->batch.extent.bytes;
+    if (through.bytes - start == header.length &&
+        memcmp(decoder->piece + start, header.bytes, header.length) == 0)
+        decoder_fail(decoder, 0,
+                     "this row repeats the header; delete it, or give --header-line if it is data");
+    return decode_row_end(decoder, through);
+}
+
+void csv_decode(Decoder *decoder, Span piece) {
+    decoder->piece = piece.bytes;
+    const CsvVisitor visitor = {decode_cell, end_decoded_row, decoder};
+    const CsvStatus status = csv_split(piece, decoder->table->separator, &visitor);
+    if (status == CSV_TEXT_AFTER_QUOTE)
+        decoder_fail(decoder, 0, TEXT_AFTER_QUOTE);
+    decoder->batch_pool.failed |= status == CSV_NO_MEMORY;
+}

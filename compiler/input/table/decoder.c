@@ -1,0 +1,302 @@
+#include "compiler/input/table/decoder.h"
+
+#include "support/limits.h"
+#include "support/spelling.h"
+
+#include <stdarg.h>
+
+enum {
+    BATCH_CELLS = 1 << 20,       // a sparse row is short to write and long to hold
+    REMEMBERED_SPELLINGS = 4096, // of declared values, so that memory does not grow with the rows
+    MOST_VALUES_TO_SUGGEST = 1000,
+};
+
+bool decoder_start(Decoder *decoder, const Table *table) {
+    *decoder = (Decoder){.table = table, .width = table->fields.count};
+    decoder->lanes = POOL_NEW(&decoder->pool, Lane, decoder->width);
+    for (uint32_t i = 0; decoder->lanes && i < decoder->width; i++) {
+        const Field *field = &table->fields.items[i];
+        decoder->lanes[i].decoding = field->decoding;
+        decoder->lanes[i].plain_numbers = field->decoding != DECODE_DATE &&
+                                          table->decimal != DECIMAL_COMMA &&
+                                          !table->missing_numbers.count;
+    }
+    return decoder->lanes;
+}
+
+void decoder_free(Decoder *decoder) {
+    pool_free(&decoder->pool);
+    pool_free(&decoder->batch_pool);
+    text_free(&decoder->scratch);
+}
+
+bool decoder_ran_out(const Decoder *decoder) {
+    return decoder->pool.failed || decoder->batch_pool.failed || decoder->scratch.failed;
+}
+
+void decoder_fail(Decoder *decoder, uint32_t column, const char *format, ...) {
+    Batch *batch = &decoder->batch;
+    // Cells of a misshapen row are in the wrong columns, so the row's fault comes first.
+    if (batch->fault.text && (column || !batch->fault.column))
+        return;
+    char message[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    batch->fault = (Remark){batch->extent.lines, column,
+                            pool_string(&decoder->batch_pool, message, strlen(message))};
+}
+
+// The column of the cell being decoded, from 1, is decoder->column.
+static const Field *current_field(const Decoder *decoder) {
+    return &decoder->table->fields.items[decoder->column - 1];
+}
+
+static bool check_text(Decoder *decoder, const char *text, size_t length) {
+    if (length > MAX_NAME_BYTES)
+        decoder_fail(decoder, decoder->column,
+                     "a cell may have at most %d bytes; leave the column out with --ignore",
+                     MAX_NAME_BYTES);
+    else if (is_plain_text(text, length))
+        return true;
+    else if (memchr(text, '\0', length))
+        decoder_fail(decoder, decoder->column, "this cell is binary: it has a NUL byte");
+    else
+        decoder_fail(decoder, decoder->column,
+                     "this is not UTF-8 text; give the file's --encoding, such as --encoding "
+                     "windows-1252");
+    return false;
+}
+
+static void note_stray(Decoder *decoder, const char *text, size_t length) {
+    const Remark stray = {decoder->batch.extent.lines, decoder->column,
+                          pool_string(&decoder->batch_pool, text, length)};
+    (void)LIST_PUSH(&decoder->pool, &decoder->batch.strays, stray);
+}
+
+static const char *remember(Decoder *decoder, Lane *lane, Span spelling, uint32_t value) {
+    const char *kept = pool_string(&decoder->pool, spelling.bytes, spelling.length);
+    if (kept)
+        name_index_add(&lane->spellings, &decoder->pool, kept, spelling.length, value + 1);
+    if (spelling.length == 1 && (uint8_t)*spelling.bytes < sizeof lane->letters &&
+        value + 1 < UINT8_MAX)
+        lane->letters[(uint8_t)*spelling.bytes] = (uint8_t)(value + 2);
+    return kept;
+}
+
+static uint32_t new_label(Decoder *decoder, Lane *lane, Span text) {
+    if (!check_text(decoder, text.bytes, text.length))
+        return NO_INDEX;
+    if (lane->labels.count == MAX_VALUES) {
+        decoder_fail(decoder, decoder->column, TOO_MANY_VALUES, MAX_VALUES);
+        return NO_INDEX;
+    }
+    const uint32_t code = lane->labels.count;
+    (void)LIST_PUSH(&decoder->pool, &lane->labels,
+                    (Label){remember(decoder, lane, text, code), 0, 0});
+    return code;
+}
+
+static const NameMatcher *value_matcher(Decoder *decoder, Lane *lane, const Attribute *attribute) {
+    static const char *const truths[][2] = {
+        {"no", "yes"}, {"n", "y"}, {"f", "t"}, {"0", "1"}, {"off", "on"}};
+    if (lane->values || !(lane->values = POOL_NEW(&decoder->pool, NameMatcher, 1)))
+        return lane->values;
+    for (uint32_t i = 0; i < attribute->values.count; i++) {
+        matcher_add(lane->values, &decoder->pool, &decoder->scratch,
+                    attribute->values.items[i].name, i);
+        for (size_t j = 0; attribute->kind == ATTRIBUTE_BOOLEAN && j < COUNT_OF(truths); j++)
+            matcher_add(lane->values, &decoder->pool, &decoder->scratch, truths[j][i], i);
+    }
+    return lane->values;
+}
+
+// A word for unknown yields to a value of exactly its spelling, but not to a looser match.
+static bool match_value(Decoder *decoder, Lane *lane, Span text, uint32_t *value) {
+    const Table *table = decoder->table;
+    const Attribute *attribute = attribute_at(table->system, current_field(decoder)->attribute);
+    Text *tidy = &decoder->scratch;
+    *value = name_index_find(&attribute->value_index, text.bytes, text.length);
+    if (*value != NO_INDEX)
+        return true;
+    name_tidy(tidy, text.bytes, text.length);
+    if (table_is_missing(table, text_string(tidy), false)) {
+        *value = attribute_find_value(attribute, text_string(tidy));
+        return true;
+    }
+    const bool missing = table_is_missing(table, text_string(tidy), true);
+    const NameMatcher *matcher = value_matcher(decoder, lane, attribute);
+    if (matcher)
+        *value = matcher_find(matcher, tidy, text.bytes, text.length);
+    return *value != NO_INDEX || missing;
+}
+
+static uint32_t new_value(Decoder *decoder, Lane *lane, Span text) {
+    uint32_t value = NO_INDEX;
+    if (!check_text(decoder, text.bytes, text.length))
+        return value;
+    if (!match_value(decoder, lane, text, &value))
+        note_stray(decoder, text.bytes, text.length);
+    else if (lane->spellings.count < REMEMBERED_SPELLINGS)
+        remember(decoder, lane, text, value);
+    return value;
+}
+
+static NumeralStatus read_quantity(const Decoder *decoder, const Lane *lane, Span text,
+                                   double *number) {
+    if (lane->decoding == DECODE_DATE)
+        return day_read(text.bytes, text.length, number) ? NUMERAL_READ : NUMERAL_NONE;
+    const DecimalMark mark = decoder->table->decimal;
+    // The column as a whole must decide whether it is a code.
+    if (lane->decoding == DECODE_GUESS && has_leading_zero(text.bytes, text.length))
+        return NUMERAL_NONE;
+    return numeral_read(text.bytes, text.length, mark, number);
+}
+
+static __attribute__((noinline)) double unusual_number(Decoder *decoder, Lane *lane, Span text) {
+    double number;
+    NumeralStatus status = read_quantity(decoder, lane, text, &number);
+    if (status != NUMERAL_READ) {
+        if (!text.length || !check_text(decoder, text.bytes, text.length))
+            return NAN;
+        Text *tidy = &decoder->scratch;
+        name_tidy(tidy, text.bytes, text.length);
+        if (table_is_missing(decoder->table, text_string(tidy), true))
+            return NAN;
+        status = read_quantity(decoder, lane, (Span){tidy->bytes, tidy->length}, &number);
+    }
+    if (status == NUMERAL_READ)
+        return table_is_missing_number(decoder->table, number) ? NAN : number;
+    if (lane->decoding == DECODE_GUESS) {
+        lane->guessed_wrong = true;
+        lane->decoding = DECODE_NOTHING;
+    } else if (status == NUMERAL_AMBIGUOUS) {
+        decoder_fail(decoder, decoder->column, AMBIGUOUS_NUMERAL, text_string(&decoder->scratch));
+    } else {
+        note_stray(decoder, text.bytes, text.length);
+    }
+    return NAN;
+}
+
+static __attribute__((noinline)) void decode_number(Decoder *decoder, Lane *lane, Span text,
+                                                    Cell *cell) {
+    if (!lane->plain_numbers || has_leading_zero(text.bytes, text.length) ||
+        !number_parse(text.bytes, text.length, &cell->number))
+        cell->number = unusual_number(decoder, lane, text);
+}
+
+static __attribute__((noinline)) void decode_name(Decoder *decoder, Lane *lane, Span text,
+                                                  Cell *cell) {
+    const uint32_t known = name_index_find(&lane->spellings, text.bytes, text.length);
+    cell->value = known != NO_INDEX                ? known - 1
+                  : lane->decoding == DECODE_LABEL ? new_label(decoder, lane, text)
+                                                   : new_value(decoder, lane, text);
+}
+
+// libcsv passes a short cell in a few nanoseconds, so those are settled here without a call.
+void decode_cell(void *text, size_t length, void *context) {
+    Decoder *decoder = context;
+    const uint32_t column = decoder->column++;
+    decoder->filled |= length;
+    if (column >= decoder->width)
+        return;
+    Lane *lane = &decoder->lanes[column];
+    Cell *cell = &decoder->row[column];
+    const char *bytes = text;
+    if (decodes_numbers(lane->decoding)) {
+        if (length == 1 && is_digit(bytes[0]) && lane->plain_numbers)
+            cell->number = bytes[0] - '0';
+        else if (length == 2 && is_digit(bytes[0]) && bytes[0] != '0' && is_digit(bytes[1]) &&
+                 lane->plain_numbers)
+            cell->number = (bytes[0] - '0') * 10 + bytes[1] - '0';
+        else
+            decode_number(decoder, lane, (Span){text, length}, cell);
+    } else if (length == 1 && (uint8_t)*bytes < sizeof lane->letters &&
+               lane->letters[(uint8_t)*bytes]) {
+        cell->value = lane->letters[(uint8_t)*bytes] - 2U;
+    } else if (lane->decoding != DECODE_NOTHING) {
+        decode_name(decoder, lane, (Span){text, length}, cell);
+    }
+}
+
+void decode_unknown(Decoder *decoder) {
+    decode_cell("", 0, decoder);
+    decoder->filled = 1;
+}
+
+static bool begin_row(Decoder *decoder) {
+    Batch *batch = &decoder->batch;
+    decoder->column = 0;
+    decoder->filled = 0;
+    decoder->whole_strays = batch->strays.count;
+    if (!LIST_RESERVE(&decoder->pool, &batch->cells, (size_t)batch->cells.count + decoder->width))
+        return false;
+    decoder->row = batch->cells.items + batch->cells.count;
+    return !decoder_ran_out(decoder) && batch->cells.count < BATCH_CELLS;
+}
+
+static void fail_ragged(Decoder *decoder) {
+    const Table *table = decoder->table;
+    const bool at_the_top = table->format != INPUT_ARFF && table->sample.count &&
+                            table->sample.items[0].cells.count == decoder->column;
+    decoder_fail(decoder, 0, "ragged row: it has %u cell%s, but the header has %u column%s%s",
+                 decoder->column, plural(decoder->column), decoder->width, plural(decoder->width),
+                 at_the_top ? "; if the header was misread, give --header-line or --separator"
+                            : "");
+}
+
+bool decode_row_end(Decoder *decoder, Extent through) {
+    Batch *batch = &decoder->batch;
+    // A lone "" is the only way to write an empty cell in a table of one column.
+    const bool is_row = decoder->filled || (decoder->column == 1 && decoder->width == 1);
+    if (is_row &&
+        (decoder->column < decoder->table->least_width || decoder->column > decoder->width))
+        fail_ragged(decoder);
+    if (batch->fault.text)
+        return false;
+    if (is_row && LIST_PUSH(&decoder->pool, &batch->lines, batch->extent.lines))
+        batch->cells.count += decoder->width;
+    else if (decoder->column)
+        (void)LIST_PUSH(&decoder->pool, &batch->bare_rows, batch->extent.lines);
+    batch->extent = through;
+    return begin_row(decoder);
+}
+
+void decode_piece(Decoder *decoder, Span piece) {
+    Batch *batch = &decoder->batch;
+    batch->cells.count = batch->lines.count = batch->strays.count = batch->bare_rows.count = 0;
+    batch->fault = (Remark){0};
+    batch->extent = (Extent){0};
+    pool_free(&decoder->batch_pool);
+    if (!begin_row(decoder))
+        return;
+    if (decoder->table->format == INPUT_ARFF)
+        arff_decode(decoder, piece);
+    else
+        csv_decode(decoder, piece);
+    batch->strays.count = decoder->whole_strays;
+}
+
+void describe_stray(Text *message, const Table *table, const Remark *stray, const char *sequel) {
+    const Field *field = &table->fields.items[stray->column - 1];
+    const Excerpt text = excerpt(stray->text), name = excerpt(field->name);
+    double number;
+    if (field->decoding == DECODE_DATE) {
+        text_format(message, "'%s' in '%s' is not a date written YYYY-MM-DD%s", text.text,
+                    name.text, sequel);
+    } else if (field->decoding == DECODE_NUMBER) {
+        const bool with_other_mark = numeral_read(stray->text, strlen(stray->text),
+                                                  DECIMAL_UNSETTLED, &number) != NUMERAL_NONE;
+        text_format(message, "'%s' in '%s' is not a number%s%s", text.text, name.text,
+                    with_other_mark ? " with this table's decimal mark (see --decimal)" : "",
+                    sequel);
+    } else {
+        const Attribute *attribute = attribute_at(table->system, field->attribute);
+        Speller speller = {.typed = stray->text};
+        for (uint32_t i = 0; i < attribute->values.count && i < MOST_VALUES_TO_SUGGEST; i++)
+            speller_offer(&speller, attribute->values.items[i].name);
+        text_format(message, "'%s' is not a declared value of '%s'%s%s", text.text, name.text,
+                    sequel, speller_hint(&speller));
+    }
+}

@@ -1,0 +1,93 @@
+// One thread's part of a scan: it turns the cells of a piece of text into a batch of rows.
+//
+// A piece may turn out to have started inside a quoted cell, and is then thrown away. So a decoder
+// reports nothing itself: what it finds waits in its batch.
+#pragma once
+
+#include "compiler/input/table/reader.h"
+
+// A decoded cell: a number (NaN when unknown), or else a value (NO_INDEX when unknown) or a code.
+typedef union Cell {
+    double number;
+    uint32_t value;
+} Cell;
+
+// Something to say of a cell. The line counts from 0 within the batch, the column from 1.
+typedef struct Remark {
+    uint32_t line, column;
+    const char *text;
+} Remark;
+
+typedef struct Batch {
+    LIST(Cell) cells;    // row by row, one for each field
+    IndexList lines;     // of each row, within the batch
+    LIST(Remark) strays; // cells that are no value of their attribute, and stand as unknown
+    Remark fault;        // its text, if any, is the error that ends the batch
+    IndexList bare_rows; // the lines that hold separators only
+    Extent extent;       // the text that it stands for
+    Location start;      // set when the scan accepts it
+} Batch;
+
+// One spelling in a column of DECODE_LABEL. Its code is its place in Lane.labels.
+typedef struct Label {
+    const char *text;
+    uint32_t uses, line; // counted from accepted batches, by whoever reads them
+} Label;
+
+// What a decoder remembers of one column.
+typedef struct Lane {
+    Decoding decoding;
+    bool plain_numbers; // those that number_parse reads need no second look
+    bool guessed_wrong;
+    NameIndex spellings; // to one more than the value or code, so that unknown is 0
+    LIST(Label) labels;
+    NameMatcher *values;  // made when first needed
+    uint8_t letters[128]; // for a spelling of one byte: one more than `spellings` has, if it fits
+} Lane;
+
+typedef struct Decoder {
+    _Alignas(64) Cell *row; // being filled
+    Lane *lanes;
+    uint32_t column, width;
+    size_t filled; // not 0 once the row has any text
+    const Table *table;
+    const char *piece; // being decoded, in CSV
+    Batch batch;
+    uint32_t whole_strays; // those of finished rows
+    Pool pool, batch_pool;
+    Text scratch;
+} Decoder;
+
+bool decoder_start(Decoder *decoder, const Table *table);
+void decoder_free(Decoder *decoder);
+bool decoder_ran_out(const Decoder *decoder);
+
+// Replaces the batch by the whole rows at the start of a piece: all of them, unless there is a
+// fault, the batch is full, or the piece ends inside a quoted cell.
+void decode_piece(Decoder *decoder, Span piece);
+
+// The formats' parts of decode_piece, and what they call.
+void csv_decode(Decoder *decoder, Span piece);
+void arff_decode(Decoder *decoder, Span piece);
+// In the shape of a libcsv callback; the context is the decoder.
+void decode_cell(void *text, size_t length, void *context);
+void decode_unknown(Decoder *decoder);
+// After each row's cells, and after a line with none. False when the batch must end.
+bool decode_row_end(Decoder *decoder, Extent through);
+// Faults the current row. A column of 0 is the row as a whole.
+void decoder_fail(Decoder *decoder, uint32_t column, const char *format, ...) PRINTF_LIKE(3);
+
+static inline Location batch_location(const Batch *batch, uint32_t line, uint32_t column) {
+    return (Location){
+        .file = batch->start.file, .line = batch->start.line + line, .column = column};
+}
+
+static inline bool decodes_numbers(Decoding decoding) {
+    return decoding >= DECODE_NUMBER;
+}
+
+// Appends what is wrong with the cell, then the sequel, then any hint at the value meant.
+void describe_stray(Text *message, const Table *table, const Remark *stray, const char *sequel);
+#define AMBIGUOUS_NUMERAL                                                                          \
+    "the first rows do not settle what the comma in '%s' means; give --decimal , or --decimal ."
+#define TOO_MANY_VALUES "a column may have at most %d values; leave it out with --ignore"

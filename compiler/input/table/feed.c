@@ -1,0 +1,229 @@
+#include "compiler/input/table/feed.h"
+
+#include "support/limits.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+enum {
+    LEAST_READ = 16 << 10,
+    MOST_UTF8_PER_BYTE = 4,
+    SNIFFED_BYTES = 1024, // where a NUL means that the input is not text
+};
+
+static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
+
+Span whole_lines(Span span) {
+    const char *last = memrchr(span.bytes, '\n', span.length);
+    return (Span){span.bytes, last ? (size_t)(last - span.bytes) + 1 : 0};
+}
+
+uint32_t count_lines(Span span) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < span.length; i++)
+        count += span.bytes[i] == '\n';
+    return count;
+}
+
+static bool report_unreadable(const Feed *feed) {
+    return report_system_error(feed->diagnostics, (Location){.file = feed->path}, "read it");
+}
+
+bool report_endless_row(const Feed *feed, uint32_t line, bool at_end) {
+    const Location where = feed_location(feed, line);
+    if (at_end)
+        return report_error(feed->diagnostics, where, "a quote in this row is never closed");
+    return report_error(feed->diagnostics, where,
+                        "a row may have at most %d bytes; is a quote left open?", MAX_ROW_BYTES);
+}
+
+static bool open_converter(Feed *feed) {
+    feed->converter = iconv_open("UTF-8", feed->encoding);
+    feed->converts = (intptr_t)feed->converter != -1;
+    return feed->converts ||
+           report_error(feed->diagnostics, NOWHERE,
+                        "unknown encoding '%s'; `iconv --list` shows the known ones",
+                        feed->encoding);
+}
+
+bool feed_open(Feed *feed, Input input, const char *encoding, Diagnostics *diagnostics) {
+    const bool is_standard = !input.bytes && strcmp(input.path, "-") == 0;
+    *feed = (Feed){
+        .path = input.path, .encoding = encoding, .diagnostics = diagnostics, .retain = true};
+    if (input.copy)
+        rewind(input.copy);
+    feed->borrowed = input.copy || is_standard;
+    feed->file = input.copy    ? input.copy
+                 : input.bytes ? fmemopen((void *)input.bytes, input.length, "r")
+                 : is_standard ? stdin
+                               : fopen(input.path, "re");
+    if (!feed->file)
+        return report_unreadable(feed);
+    struct stat status;
+    if (input.bytes)
+        feed->size = input.length;
+    else if (fstat(fileno(feed->file), &status) == 0 && S_ISREG(status.st_mode))
+        feed->size = (size_t)status.st_size;
+    feed->origin = feed->size ? ftello(feed->file) : -1;
+    return !encoding || open_converter(feed);
+}
+
+void feed_close(Feed *feed) {
+    if (feed->file && !feed->borrowed)
+        fclose(feed->file);
+    if (feed->converts)
+        iconv_close(feed->converter);
+    text_free(&feed->undecoded);
+    text_free(&feed->text);
+}
+
+static bool read_bytes(Feed *feed, Text *into, size_t count) {
+    if (!text_reserve(into, count))
+        return report_out_of_memory(feed->diagnostics);
+    const size_t length = fread(into->bytes + into->length, 1, count, feed->file);
+    into->length += length;
+    feed->ended = length < count;
+    return !ferror(feed->file) || report_unreadable(feed);
+}
+
+// Sets `valid` to false at bytes that the encoding does not have, and keeps the text before them.
+static bool read_converted(Feed *feed, size_t count, bool *valid) {
+    Text *raw = &feed->undecoded, *text = &feed->text;
+    if (!read_bytes(feed, raw, count))
+        return false;
+    size_t room = (raw->length + 1) * MOST_UTF8_PER_BYTE;
+    if (!text_reserve(text, room))
+        return report_out_of_memory(feed->diagnostics);
+    char *in = raw->bytes, *out = text->bytes + text->length;
+    if (iconv(feed->converter, &in, &raw->length, &out, &room) == (size_t)-1)
+        *valid = errno != EILSEQ && !feed->ended;
+    else if (feed->ended)
+        iconv(feed->converter, NULL, NULL, &out, &room);
+    text->length = (size_t)(out - text->bytes);
+    memmove(raw->bytes, in, raw->length);
+    return true;
+}
+
+// Turns "\r\n" and "\r" into "\n" in the text from `from` on.
+static void unify_line_ends(Feed *feed, size_t from) {
+    char *out = feed->text.bytes + from;
+    const char *in = out, *end = feed->text.bytes + feed->text.length;
+    while (in < end) {
+        in += feed->after_return && *in == '\n';
+        const char *found = memchr(in, '\r', (size_t)(end - in));
+        const size_t length = (size_t)((found ? found : end) - in);
+        if (out != in)
+            memmove(out, in, length);
+        out += length;
+        in += length;
+        feed->after_return = found;
+        if (found) {
+            *out++ = '\n';
+            in++;
+        }
+    }
+    feed->text.length = (size_t)(out - feed->text.bytes);
+}
+
+static bool check_beginning(Feed *feed) {
+    feed->begun = true;
+    Text *text = &feed->text;
+    const size_t mark = sizeof BYTE_ORDER_MARK - 1;
+    if (text->length >= mark && memcmp(text->bytes, BYTE_ORDER_MARK, mark) == 0) {
+        text->length -= mark;
+        memmove(text->bytes, text->bytes + mark, text->length);
+    }
+    const size_t sniffed = text->length < SNIFFED_BYTES ? text->length : SNIFFED_BYTES;
+    if (sniffed >= 2 &&
+        (!memcmp(text->bytes, "\xFF\xFE", 2) || !memcmp(text->bytes, "\xFE\xFF", 2)))
+        return report_error(feed->diagnostics, feed_location(feed, 0),
+                            "this is not UTF-8: it starts as UTF-16 does; give --encoding UTF-16");
+    const char *nul = memchr(text->bytes, '\0', sniffed);
+    if (!nul)
+        return true;
+    const uint32_t line = count_lines((Span){text->bytes, (size_t)(nul - text->bytes)});
+    return report_error(feed->diagnostics, feed_location(feed, line),
+                        "this is a binary file (it has a NUL byte); save it as CSV text, or give "
+                        "its --encoding");
+}
+
+static bool read_more(Feed *feed, size_t count) {
+    Text *text = &feed->text;
+    const size_t from = text->length;
+    bool valid = true;
+    if (feed->converts ? !read_converted(feed, count, &valid) : !read_bytes(feed, text, count))
+        return false;
+    unify_line_ends(feed, from);
+    if (!valid)
+        return report_error(feed->diagnostics, feed_location(feed, count_lines(feed_window(feed))),
+                            "this is not %s text; give the right --encoding", feed->encoding);
+    if (!feed->begun && !check_beginning(feed))
+        return false;
+    if (text->length > from)
+        feed->line_open = text->bytes[text->length - 1] != '\n';
+    if (feed->ended && feed->line_open)
+        text_add(text, "\n");
+    return !text->failed || report_out_of_memory(feed->diagnostics);
+}
+
+static bool keeps_everything(const Feed *feed) {
+    return feed->retain && feed->origin < 0;
+}
+
+bool feed_fill(Feed *feed, size_t wanted) {
+    while (!feed->ended && feed_window(feed).length < wanted) {
+        const Span window = feed_window(feed);
+        if (feed->start && !keeps_everything(feed)) {
+            memmove(feed->text.bytes, window.bytes, window.length);
+            feed->text.length = window.length;
+            feed->start = 0;
+        }
+        const size_t lacking = wanted - window.length;
+        if (!read_more(feed, lacking > LEAST_READ ? lacking : LEAST_READ))
+            return false;
+    }
+    return true;
+}
+
+bool feed_peek_line(Feed *feed, Span *line) {
+    for (;;) {
+        *line = feed_window(feed);
+        const char *end = memchr(line->bytes, '\n', line->length);
+        if (end || feed->ended) {
+            line->length = end ? (size_t)(end - line->bytes) + 1 : 0;
+            return true;
+        }
+        if (line->length >= MAX_ROW_BYTES)
+            return report_endless_row(feed, 0, false);
+        if (!feed_fill(feed, 2 * line->length + 1))
+            return false;
+    }
+}
+
+void feed_advance(Feed *feed, Extent extent) {
+    feed->start += extent.bytes;
+    feed->passed.bytes += extent.bytes;
+    feed->passed.lines += extent.lines;
+}
+
+bool feed_rewind(Feed *feed, Extent to) {
+    if (!keeps_everything(feed)) {
+        if (fseeko(feed->file, feed->origin, SEEK_SET) != 0)
+            return report_unreadable(feed);
+        text_clear(&feed->text);
+        text_clear(&feed->undecoded);
+        feed->begun = feed->ended = feed->after_return = feed->line_open = false;
+        // Resetting a converter does not make it look for a byte-order mark again.
+        if (feed->converts && (iconv_close(feed->converter) != 0 || !open_converter(feed)))
+            return false;
+    }
+    feed->start = 0;
+    feed->passed = (Extent){0};
+    if (!feed_fill(feed, to.bytes))
+        return false;
+    if (feed_window(feed).length < to.bytes)
+        return report_error(feed->diagnostics, feed_location(feed, 0),
+                            "the file changed while it was being read");
+    feed_advance(feed, to);
+    return true;
+}

@@ -1,0 +1,61 @@
+// An input as a sliding window of UTF-8 text: no byte-order mark, and every line ends in '\n'.
+#pragma once
+
+#include "compiler/problem/problem.h"
+#include "support/text.h"
+
+#include <iconv.h>
+#include <stdio.h>
+
+typedef struct Span {
+    const char *bytes;
+    size_t length;
+} Span;
+
+// A stretch of whole lines.
+typedef struct Extent {
+    size_t bytes;
+    uint32_t lines;
+} Extent;
+
+typedef struct Feed {
+    const char *path, *encoding;
+    Diagnostics *diagnostics;
+    FILE *file;
+    off_t origin; // where reading began; negative when the input cannot be read again
+    size_t size;  // 0 when not known
+    iconv_t converter;
+    Text undecoded, text;
+    size_t start;  // of the window in `text`
+    Extent passed; // all that came before the window
+    bool retain;   // keep what has passed, if rewinding needs it; clear it to stream
+    bool borrowed, converts, begun, ended, after_return, line_open;
+} Feed;
+
+// A NULL encoding is UTF-8. Call feed_close either way.
+bool feed_open(Feed *feed, Input input, const char *encoding, Diagnostics *diagnostics);
+void feed_close(Feed *feed);
+
+// Widens the window to at least `wanted` bytes, or to the end of the input. This moves it.
+bool feed_fill(Feed *feed, size_t wanted);
+// The window's first line, with its end; empty at the end of the input.
+bool feed_peek_line(Feed *feed, Span *line);
+void feed_advance(Feed *feed, Extent extent);
+// Goes back to where `passed` was the given extent.
+bool feed_rewind(Feed *feed, Extent to);
+
+static inline Span feed_window(const Feed *feed) {
+    return (Span){text_string(&feed->text) + feed->start, feed->text.length - feed->start};
+}
+
+// The place of a line, counted from 0 at the start of the window.
+static inline Location feed_location(const Feed *feed, uint32_t line) {
+    return (Location){.file = feed->path, .line = feed->passed.lines + line + 1};
+}
+
+// For a row that runs to the end of the input, or else past MAX_ROW_BYTES.
+bool report_endless_row(const Feed *feed, uint32_t line, bool at_end);
+
+// The longest start of the span that is whole lines.
+Span whole_lines(Span span);
+uint32_t count_lines(Span span);

@@ -1,0 +1,63 @@
+#include "compiler/input/table/gather.h"
+
+#include "compiler/input/table/spool.h"
+#include "compiler/input/table/table.h"
+
+#include <string.h>
+
+// Every name that --goal could mean: the whole, the part before an '=', each item of a list.
+static bool add_possible_goals(Pool *pool, const char *goal, StringList *names) {
+    (void)LIST_PUSH(pool, names, goal);
+    for (const char *sign = strchr(goal, '='); sign; sign = strchr(sign + 1, '='))
+        (void)LIST_PUSH(pool, names, pool_string(pool, goal, (size_t)(sign - goal)));
+    return split_list(pool, goal, names) && !pool->failed;
+}
+
+// Lists a table for the learner to stream, if it can be read again.
+static bool add_streamed(Problem *problem, Input *input, bool *streams, Diagnostics *diagnostics) {
+    if (!LIST_RESERVE(&problem->system.pool, &problem->streamed, problem->streamed.count + 1))
+        return report_out_of_memory(diagnostics);
+    const bool ok = spool_input(input, streams, diagnostics);
+    if (*streams)
+        problem->streamed.items[problem->streamed.count++] = *input;
+    return ok;
+}
+
+bool problem_read_table(Problem *problem, Input input, InputFormat format, const StringList *labels,
+                        Diagnostics *diagnostics) {
+    Pool *pool = &problem->system.pool;
+    if (!problem_adopt_path(problem, &input, diagnostics))
+        return false;
+    StringList names = {0};
+    for (uint32_t i = 0; labels && i < labels->count; i++)
+        (void)LIST_PUSH(pool, &names, labels->items[i]);
+    if (problem->options.goal)
+        add_possible_goals(pool, problem->options.goal, &names);
+    if (pool->failed)
+        return report_out_of_memory(diagnostics);
+    bool streams = problem->will_learn && problem->options.method == METHOD_KCNF;
+    if (streams && !add_streamed(problem, &input, &streams, diagnostics))
+        return false;
+    const TableRequest request = {input, format, &problem->options, &names, diagnostics};
+    return table_read_examples(&request, &problem->system, streams ? NULL : &problem->examples);
+}
+
+typedef struct Collector {
+    Examples *examples;
+    Diagnostics *diagnostics;
+} Collector;
+
+static bool collect_row(void *context, const Datum *row, Location where) {
+    const Collector *collector = context;
+    return examples_add(collector->examples, row, NULL, where) ||
+           report_out_of_memory(collector->diagnostics);
+}
+
+bool problem_read_cases(Problem *problem, Input input, InputFormat format,
+                        Diagnostics *diagnostics) {
+    if (!problem_adopt_path(problem, &input, diagnostics))
+        return false;
+    const TableRequest request = {input, format, &problem->options, NULL, diagnostics};
+    return table_stream_cases(&request, &problem->system, collect_row,
+                              &(Collector){&problem->examples, diagnostics});
+}

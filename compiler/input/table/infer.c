@@ -1,0 +1,307 @@
+#include "compiler/input/table/infer.h"
+
+#include "support/limits.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <time.h>
+
+enum {
+    RARE_WORDS = 10,       // words in fewer than one cell of this many are slips
+    FEW_WORDS = 3,         // so are this few different words, among
+    MEASURED_NUMBERS = 12, // more than this many different numbers
+};
+
+// One decoder's label, tidied. After sorting, equal texts are neighbours.
+typedef struct Entry {
+    double rank;    // numbers come first, in their own order
+    uint64_t start; // the first bytes, which settle most comparisons without a visit to the text
+    const char *text;
+    uint32_t uses, line, code;
+    bool is_word; // it starts with a letter, and is no word for unknown
+    bool repeats; // the entry before has the same text
+} Entry;
+
+typedef struct Inference {
+    Table *table;
+    Field *field;
+    LIST(Entry) entries;
+    Cell *meanings;
+    uint32_t code_count;
+} Inference;
+
+typedef struct Tally {
+    uint64_t uses;
+    uint32_t spellings;
+    const Entry *first; // in the file
+} Tally;
+
+// How a column would fare as numbers, or as dates.
+typedef struct Census {
+    Tally read, words, ambiguous, codes, measures;
+    Tally other_mark, timed; // words that the other decimal mark would read; dates with a time
+} Census;
+
+bool declare_field(Table *table, RuleSystem *system, Field *field, Decoding decoding) {
+    if (system->attributes.count >= MAX_ATTRIBUTES)
+        return report_error(table->diagnostics, field->where, "there may be at most %d attributes",
+                            MAX_ATTRIBUTES);
+    const AttributeKind kind = decodes_numbers(decoding) ? ATTRIBUTE_NUMBER : ATTRIBUTE_NOMINAL;
+    const char *file = pool_string(&system->pool, field->where.file, strlen(field->where.file));
+    field->attribute = file ? system_add_attribute(system, field->name, kind) : NO_INDEX;
+    if (field->attribute == NO_INDEX)
+        return report_out_of_memory(table->diagnostics);
+    Attribute *attribute = &system->attributes.items[field->attribute];
+    attribute->is_date = decoding == DECODE_DATE;
+    attribute->inferred = decoding != DECODE_VALUE;
+    attribute->where = field->where;
+    attribute->where.file = file;
+    return true;
+}
+
+static int compare_entries(const void *first, const void *second) {
+    const Entry *a = first, *b = second;
+    if (a->rank != b->rank)
+        return a->rank < b->rank ? -1 : 1;
+    return a->start != b->start ? (a->start < b->start ? -1 : 1) : strcmp(a->text, b->text);
+}
+
+static void add_entry(Inference *inference, const Label *label, uint32_t code) {
+    Table *table = inference->table;
+    Text *tidy = &table->scratch;
+    name_tidy(tidy, label->text, strlen(label->text));
+    const uint32_t attribute = inference->field->attribute;
+    if (tidy->failed)
+        return;
+    if (table_is_missing(table, text_string(tidy), false) &&
+        (attribute == NO_INDEX || attribute_find_value(attribute_at(table->system, attribute),
+                                                       text_string(tidy)) == NO_INDEX))
+        return;
+    Entry entry = {.text = label->text, .uses = label->uses, .line = label->line, .code = code};
+    if (strcmp(entry.text, tidy->bytes) != 0)
+        entry.text = pool_string(&table->pool, tidy->bytes, tidy->length);
+    if (!number_parse(tidy->bytes, tidy->length, &entry.rank))
+        entry.rank = INFINITY;
+    for (size_t i = 0; i < sizeof entry.start; i++)
+        entry.start = entry.start << 8 | (i < tidy->length ? (uint8_t)tidy->bytes[i] : 0);
+    entry.is_word = (signed char)*tidy->bytes > '9' && !table_is_missing(table, tidy->bytes, true);
+    (void)LIST_PUSH(&table->pool, &inference->entries, entry);
+}
+
+// As labels, 1 and 1.0 are one; 1.1 and 1.10 may be two codes.
+static bool adds_only_zeros(const Entry *shorter, const Entry *longer) {
+    if (isinf(longer->rank) || shorter->rank != longer->rank)
+        return false;
+    const size_t length = strlen(shorter->text);
+    const char *rest = strncmp(shorter->text, longer->text, length) ? "" : longer->text + length;
+    return *rest == '.' && !rest[1 + strspn(rest + 1, "0")];
+}
+
+static bool gather_entries(Inference *inference, uint32_t column) {
+    Table *table = inference->table;
+    for (uint32_t i = 0; i < table->decoder_count; i++) {
+        const Lane *lane = &table->decoders[i].lanes[column];
+        for (uint32_t code = 0; code < lane->labels.count; code++)
+            if (lane->labels.items[code].uses)
+                add_entry(inference, &lane->labels.items[code], shared_code(table, i, code));
+        const uint32_t end = shared_code(table, 0, lane->labels.count);
+        inference->code_count = end > inference->code_count ? end : inference->code_count;
+    }
+    inference->meanings = POOL_NEW(&table->pool, Cell, inference->code_count);
+    if (table->pool.failed || table->scratch.failed)
+        return report_out_of_memory(table->diagnostics);
+    Entry *entries = inference->entries.items;
+    if (!entries)
+        return true;
+    qsort(entries, inference->entries.count, sizeof *entries, compare_entries);
+    for (uint32_t i = 1; i < inference->entries.count; i++) {
+        if (inference->field->holds_labels && adds_only_zeros(&entries[i - 1], &entries[i])) {
+            entries[i].text = entries[i - 1].text;
+            entries[i].start = entries[i - 1].start;
+        }
+        entries[i].repeats = compare_entries(&entries[i - 1], &entries[i]) == 0;
+    }
+    return true;
+}
+
+static void count(Tally *tally, const Entry *entry) {
+    tally->uses += entry->uses;
+    tally->spellings += !entry->repeats;
+    if (!tally->first || entry->line < tally->first->line)
+        tally->first = entry;
+}
+
+// Also leaves the meanings as they are if the column does hold numbers or dates.
+static Census take_census(const Inference *inference, Decoding decoding) {
+    const DecimalMark mark = inference->table->decimal;
+    const DecimalMark other = mark == DECIMAL_COMMA ? DECIMAL_POINT : DECIMAL_COMMA;
+    Census census = {0};
+    for (uint32_t i = 0; i < inference->code_count; i++)
+        inference->meanings[i].number = NAN;
+    LIST_FOR_EACH (const Entry, entry, &inference->entries) {
+        const size_t length = entry->is_word ? 0 : strlen(entry->text);
+        double number;
+        const NumeralStatus status = decoding == DECODE_NUMBER
+                                         ? numeral_read(entry->text, length, mark, &number)
+                                     : day_read(entry->text, length, &number) ? NUMERAL_READ
+                                                                              : NUMERAL_NONE;
+        if (status == NUMERAL_NONE) {
+            if (entry->is_word || !table_is_missing(inference->table, entry->text, true))
+                count(&census.words, entry);
+            if (decoding == DECODE_NUMBER && mark != DECIMAL_UNSETTLED &&
+                numeral_read(entry->text, length, other, &number) == NUMERAL_READ)
+                count(&census.other_mark, entry);
+            continue;
+        }
+        count(&census.read, entry);
+        if (decoding == DECODE_DATE && strpbrk(entry->text + strlen("YYYY-MM-DD"), "123456789"))
+            count(&census.timed, entry);
+        if (status == NUMERAL_AMBIGUOUS)
+            count(&census.ambiguous, entry);
+        if (strspn(entry->text, "0123456789") < length)
+            count(&census.measures, entry);
+        else if (has_leading_zero(entry->text, length))
+            count(&census.codes, entry);
+        if (!table_is_missing_number(inference->table, number))
+            inference->meanings[entry->code].number = number;
+    }
+    return census;
+}
+
+static Location locate(const Inference *inference, const Entry *entry) {
+    Location where = inference->field->where;
+    where.line = entry->line;
+    return where;
+}
+
+// Labels such as 2, 3, 4 and 5more are told from measurements with slips among them.
+static bool words_are_slips(const Census *census) {
+    const uint64_t words = census->words.uses, read = census->read.uses;
+    const bool are_measured =
+        census->read.spellings > MEASURED_NUMBERS || census->measures.uses > words;
+    const char *word = census->words.first->text;
+    word += *word == '-' || *word == '+';
+    if (!strcasecmp(word, "inf") || !strcasecmp(word, "infinity"))
+        return true;
+    return (words == 1 && read > 1) || words * RARE_WORDS < words + read ||
+           (census->words.spellings <= FEW_WORDS && are_measured);
+}
+
+static bool is_other_date(const char *text) {
+    static const char *const formats[] = {"%d/%m/%Y", "%m/%d/%Y", "%Y/%m/%d", "%d.%m.%Y",
+                                          "%d-%m-%Y", "%d %b %Y", "%d-%b-%Y", "%b %d, %Y"};
+    struct tm time;
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (strptime(text, formats[i], &time))
+            return true;
+    return false;
+}
+
+// A number with a currency before it, or a fraction with a unit after it, such as $12 or 1.5 kg.
+static bool is_amount(const char *text) {
+    static const char *const currencies[] = {"$", "€", "£", "¥"};
+    for (size_t i = 0; i < COUNT_OF(currencies); i++)
+        if (strncmp(text, currencies[i], strlen(currencies[i])) == 0)
+            return strpbrk(text, "0123456789");
+    const size_t length = strspn(text, "-0123456789.,");
+    double number;
+    return numeral_read(text, length, DECIMAL_UNSETTLED, &number) != NUMERAL_NONE &&
+           !strpbrk(text + length, "0123456789") &&
+           (text[length] == ' ' || text[length] == '%' || number != floor(number));
+}
+
+static void warn_of_lookalikes(const Inference *inference, const Tally *words) {
+    bool dates = words->spellings > 2, amounts = dates;
+    LIST_FOR_EACH (const Entry, entry, &inference->entries) {
+        dates = dates && is_other_date(entry->text);
+        amounts = amounts && is_amount(entry->text);
+    }
+    if (dates || amounts)
+        report_warning(inference->table->diagnostics, locate(inference, words->first),
+                       "'%s' is read as labels, with no order: '%s' is not %s; rewrite the column, "
+                       "or give --nominal if labels are meant",
+                       excerpt(inference->field->name).text, excerpt(words->first->text).text,
+                       dates ? "a date written YYYY-MM-DD" : "a number without a unit");
+}
+
+// Chooses among DECODE_LABEL, DECODE_NUMBER and DECODE_DATE.
+static bool choose_type(const Inference *inference, Decoding *type) {
+    Diagnostics *diagnostics = inference->table->diagnostics;
+    const uint64_t dates = take_census(inference, DECODE_DATE).read.uses;
+    Census census = take_census(inference, *type = DECODE_NUMBER);
+    if (dates > census.read.uses)
+        census = take_census(inference, *type = DECODE_DATE);
+    const Entry *word = census.words.first, *ambiguous = census.ambiguous.first;
+    const Excerpt name = excerpt(inference->field->name);
+    if (word && census.other_mark.uses == census.words.uses)
+        return report_error(diagnostics, locate(inference, word),
+                            "'%s' does not have this table's decimal mark; correct it, give "
+                            "--decimal, or read '%s' as labels with --nominal",
+                            excerpt(word->text).text, name.text);
+    if (!word && census.timed.uses)
+        report_warning(diagnostics, locate(inference, census.timed.first),
+                       "'%s' is read as days, so its times of day are dropped; to learn from them, "
+                       "give them a column of their own",
+                       name.text);
+    if (!census.read.uses || (census.codes.uses && !census.measures.uses)) {
+        *type = DECODE_LABEL;
+        if (word)
+            warn_of_lookalikes(inference, &census.words);
+        return true;
+    }
+    if (!word)
+        return !ambiguous || report_error(diagnostics, locate(inference, ambiguous),
+                                          AMBIGUOUS_NUMERAL, ambiguous->text);
+    const Excerpt text = excerpt(word->text);
+    const char *noun = *type == DECODE_DATE ? "date" : "number";
+    if (words_are_slips(&census))
+        return report_error(diagnostics, locate(inference, word),
+                            "'%s' is not a %s, unlike %" PRIu64 " other cells of '%s'; correct it, "
+                            "list it in --missing, or read the column as labels with --nominal",
+                            text.text, noun, census.read.uses, name.text);
+    if (census.read.uses > census.words.uses)
+        report_warning(diagnostics, locate(inference, word),
+                       "'%s' mixes %ss with words such as '%s', so it is read as labels; give "
+                       "--nominal if that is meant, or else --missing",
+                       name.text, noun, text.text);
+    *type = DECODE_LABEL;
+    return true;
+}
+
+static bool add_values(const Inference *inference, RuleSystem *system) {
+    const uint32_t index = inference->field->attribute;
+    Diagnostics *diagnostics = inference->table->diagnostics;
+    for (uint32_t i = 0; i < inference->code_count; i++)
+        inference->meanings[i].value = NO_INDEX;
+    LIST_FOR_EACH (const Entry, entry, &inference->entries) {
+        const Attribute *attribute = attribute_at(system, index);
+        uint32_t value = attribute_find_value(attribute, entry->text);
+        if (value == NO_INDEX && attribute->values.count >= MAX_VALUES)
+            return report_error(diagnostics, inference->field->where, TOO_MANY_VALUES, MAX_VALUES);
+        if (value == NO_INDEX && (value = system_add_leaf(system, index, entry->text)) == NO_INDEX)
+            return report_out_of_memory(diagnostics);
+        inference->meanings[entry->code].value = value;
+    }
+    return true;
+}
+
+static bool holds_labels(const Inference *inference) {
+    LIST_FOR_EACH (const Entry, entry, &inference->entries)
+        if (!is_bit_label(inference->table, entry->text))
+            return inference->field->holds_labels;
+    return true;
+}
+
+const Cell *infer_column(Table *table, RuleSystem *system, uint32_t column) {
+    Field *field = &table->fields.items[column];
+    Inference inference = {.table = table, .field = field};
+    Decoding type = DECODE_LABEL;
+    if (!gather_entries(&inference, column))
+        return NULL;
+    if (field->attribute == NO_INDEX && inference.entries.count &&
+        !((holds_labels(&inference) || choose_type(&inference, &type)) &&
+          declare_field(table, system, field, type)))
+        return NULL;
+    return type != DECODE_LABEL || add_values(&inference, system) ? inference.meanings : NULL;
+}

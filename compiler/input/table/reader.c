@@ -1,0 +1,257 @@
+// Opens a table, and works out which attribute and which flags each of its columns goes with.
+#include "compiler/input/table/reader.h"
+
+#include "support/limits.h"
+#include "support/spelling.h"
+
+#include <strings.h>
+
+static bool ran_out(const Table *table) {
+    return table->pool.failed || table->scratch.failed;
+}
+
+static bool list_missing(Table *table) {
+    const char *given = table->request->options->missing;
+    if (!split_list(&table->pool, given ? given : "?,NA,N/A,NaN", &table->missing))
+        return report_out_of_memory(table->diagnostics);
+    for (uint32_t i = 0; i < table->missing.count; i++) {
+        const char *text = table->missing.items[i];
+        double number;
+        if (number_parse(text, strlen(text), &number) &&
+            !LIST_PUSH(&table->pool, &table->missing_numbers, number))
+            return report_out_of_memory(table->diagnostics);
+    }
+    return true;
+}
+
+bool table_is_missing(const Table *table, const char *text, bool any_case) {
+    for (uint32_t i = 0; i < table->missing.count; i++)
+        if ((any_case ? strcasecmp : strcmp)(text, table->missing.items[i]) == 0)
+            return true;
+    return !*text;
+}
+
+bool table_is_missing_number(const Table *table, double number) {
+    LIST_FOR_EACH (const double, missing, &table->missing_numbers)
+        if (number == *missing)
+            return true;
+    return false;
+}
+
+bool table_add_field(Table *table, const char *spelling, Location where) {
+    const size_t length = strlen(spelling);
+    if (table->fields.count == MAX_ATTRIBUTES)
+        return report_error(table->diagnostics, where, "a table may have at most %d columns",
+                            MAX_ATTRIBUTES);
+    if (length > MAX_NAME_BYTES)
+        return report_error(table->diagnostics, where, "a name may have at most %d bytes",
+                            MAX_NAME_BYTES);
+    if (!is_plain_text(spelling, length))
+        return report_error(table->diagnostics, where,
+                            "this is not UTF-8 text; unless the file is binary, give its "
+                            "--encoding, such as --encoding windows-1252");
+    name_tidy(&table->scratch, spelling, length);
+    const Field field = {
+        .spelling = pool_string(&table->pool, spelling, length),
+        .name = pool_string(&table->pool, text_string(&table->scratch), table->scratch.length),
+        .where = where,
+        .attribute = NO_INDEX,
+    };
+    return (!ran_out(table) && LIST_PUSH(&table->pool, &table->fields, field)) ||
+           report_out_of_memory(table->diagnostics);
+}
+
+// A column spelled exactly as an attribute has it to itself.
+static bool bind_fields(Table *table) {
+    bool *taken = POOL_NEW(&table->pool, bool, table->system->attributes.count);
+    if (!taken)
+        return report_out_of_memory(table->diagnostics);
+    LIST_FOR_EACH (Field, field, &table->fields) {
+        field->attribute = system_find_attribute(table->system, field->spelling);
+        if (field->attribute != NO_INDEX)
+            taken[field->attribute] = true;
+    }
+    LIST_FOR_EACH (Field, field, &table->fields) {
+        if (field->attribute != NO_INDEX)
+            continue;
+        const uint32_t match = matcher_find(&table->attribute_names, &table->scratch,
+                                            field->spelling, strlen(field->spelling));
+        if (match != NO_INDEX && !taken[match])
+            field->attribute = match;
+    }
+    return true;
+}
+
+// A table has one decimal mark; a later cell that disagrees with it is never read as a number.
+static bool choose_decimal_mark(Table *table) {
+    const char *given = table->request->options->decimal;
+    DecimalVotes votes = {0};
+    LIST_FOR_EACH (const SampleRow, row, &table->sample)
+        for (uint32_t i = 0; i < row->cells.count; i++)
+            decimal_vote(&votes, row->cells.items[i], strlen(row->cells.items[i]));
+    if (!given)
+        table->decimal = decimal_elect(votes);
+    else if (!strcmp(given, ".") || !strcmp(given, "point"))
+        table->decimal = DECIMAL_POINT;
+    else if (!strcmp(given, ",") || !strcmp(given, "comma"))
+        table->decimal = DECIMAL_COMMA;
+    else
+        return report_error(table->diagnostics, NOWHERE, "--decimal takes '.' or ',', not '%s'",
+                            given);
+    return true;
+}
+
+// Standard input has no extension to tell its format by.
+static bool read_header(Table *table) {
+    if (!feed_fill(&table->feed, FIRST_WINDOW))
+        return false;
+    table->format = starts_as_arff(feed_window(&table->feed)) ? INPUT_ARFF : table->request->format;
+    return table->format == INPUT_ARFF ? arff_read_header(table) : csv_read_header(table);
+}
+
+bool table_open(Table *table, const TableRequest *request, const RuleSystem *system) {
+    *table = (Table){.request = request, .diagnostics = request->diagnostics, .system = system};
+    for (uint32_t i = 0; i < system->attributes.count; i++)
+        if (!matcher_add(&table->attribute_names, &table->pool, &table->scratch,
+                         attribute_at(system, i)->name, i))
+            return report_out_of_memory(table->diagnostics);
+    const bool ok =
+        list_missing(table) &&
+        feed_open(&table->feed, request->input, request->options->encoding, table->diagnostics) &&
+        read_header(table) && bind_fields(table) && choose_decimal_mark(table);
+    return ok && (!ran_out(table) || report_out_of_memory(table->diagnostics));
+}
+
+void table_close(Table *table) {
+    scan_stop(table);
+    feed_close(&table->feed);
+    text_free(&table->scratch);
+    pool_free(&table->pool);
+}
+
+// Finds the columns that flags name. Columns of one name count as the first of them.
+typedef struct ColumnFinder {
+    Table *table;
+    NameMatcher names;
+    uint32_t *first_alike;
+} ColumnFinder;
+
+static bool index_columns(ColumnFinder *columns) {
+    Table *table = columns->table;
+    NameIndex seen = {0};
+    columns->first_alike = POOL_NEW(&table->pool, uint32_t, table->fields.count);
+    if (!columns->first_alike)
+        return report_out_of_memory(table->diagnostics);
+    for (uint32_t i = 0; i < table->fields.count; i++) {
+        const char *name = table->fields.items[i].name;
+        const uint32_t earlier = name_index_find(&seen, name, strlen(name));
+        columns->first_alike[i] = earlier == NO_INDEX ? i : earlier;
+        if (earlier == NO_INDEX && name_index_add(&seen, &table->pool, name, strlen(name), i))
+            matcher_add(&columns->names, &table->pool, &table->scratch, name, i);
+    }
+    return !ran_out(table) || report_out_of_memory(table->diagnostics);
+}
+
+static Field *find_column(const ColumnFinder *columns, const char *name) {
+    Table *table = columns->table;
+    const uint32_t column = matcher_find(&columns->names, &table->scratch, name, strlen(name));
+    return column == NO_INDEX ? NULL : &table->fields.items[column];
+}
+
+static Location header_location(const Table *table) {
+    return (Location){.file = table->feed.path, .line = table->fields.items[0].where.line};
+}
+
+static bool report_no_column(const Table *table, const char *flag, const char *name) {
+    Speller speller = {.typed = name};
+    LIST_FOR_EACH (const Field, field, &table->fields)
+        speller_offer(&speller, field->name);
+    return report_error(table->diagnostics, header_location(table),
+                        "there is no column '%s' for %s%s", excerpt(name).text, flag,
+                        speller_hint(&speller));
+}
+
+static bool mark_listed(const ColumnFinder *columns, const char *list, bool ignore, bool strict) {
+    Table *table = columns->table;
+    StringList names = {0};
+    // A name may itself hold a comma.
+    if (list && find_column(columns, list))
+        names = (StringList){.items = &list, .count = 1};
+    else if (list && !split_list(&table->pool, list, &names))
+        return report_out_of_memory(table->diagnostics);
+    for (uint32_t i = 0; i < names.count; i++) {
+        Field *field = find_column(columns, names.items[i]);
+        if (field)
+            *(ignore ? &field->ignored : &field->holds_labels) = true;
+        else if (strict && system_find_attribute(table->system, names.items[i]) == NO_INDEX)
+            return report_no_column(table, ignore ? "--ignore" : "--nominal", names.items[i]);
+    }
+    return true;
+}
+
+static bool check_duplicates(Table *table) {
+    NameIndex seen = {0};
+    for (uint32_t i = 0; i < table->fields.count; i++) {
+        const Field *field = &table->fields.items[i];
+        if (field->ignored)
+            continue;
+        const char *name = field->attribute == NO_INDEX
+                               ? field->name
+                               : attribute_at(table->system, field->attribute)->name;
+        const uint32_t earlier = name_index_find(&seen, name, strlen(name));
+        if (earlier != NO_INDEX)
+            return report_error(table->diagnostics, field->where,
+                                "duplicate header: columns %u and %u are both '%s'", earlier + 1,
+                                i + 1, excerpt(name).text);
+        if (!name_index_add(&seen, &table->pool, name, strlen(name), i))
+            return report_out_of_memory(table->diagnostics);
+    }
+    return true;
+}
+
+bool table_mark_fields(Table *table, bool strict) {
+    const TableRequest *request = table->request;
+    ColumnFinder columns = {.table = table};
+    if (!index_columns(&columns) ||
+        !mark_listed(&columns, request->options->ignore, true, strict) ||
+        !mark_listed(&columns, request->options->nominal, false, strict))
+        return false;
+    for (uint32_t i = 0; request->labels && i < request->labels->count; i++) {
+        Field *goal = find_column(&columns, request->labels->items[i]);
+        if (goal)
+            goal->holds_labels = true;
+    }
+    const uint32_t *alike = columns.first_alike;
+    LIST_FOR_EACH (Field, field, &table->fields)
+        field->ignored = table->fields.items[*alike++].ignored ||
+                         (!*field->name && field->attribute == NO_INDEX);
+    return check_duplicates(table);
+}
+
+bool table_warn_of_absence(const Table *table, uint32_t attribute, bool needed) {
+    Speller speller = {.typed = attribute_at(table->system, attribute)->name};
+    LIST_FOR_EACH (const Field, field, &table->fields)
+        if (field->attribute == NO_INDEX && !field->ignored)
+            speller_offer(&speller, field->name);
+    if (needed || speller.best)
+        report_warning(table->diagnostics, header_location(table), "there is no column '%s'%s%s",
+                       excerpt(speller.typed).text, needed ? ", which the rules read" : "",
+                       speller_hint(&speller));
+    return needed || speller.best;
+}
+
+bool *table_columns_present(Table *table) {
+    bool *present = POOL_NEW(&table->pool, bool, table->system->attributes.count);
+    if (!present)
+        report_out_of_memory(table->diagnostics);
+    LIST_FOR_EACH (const Field, field, &table->fields)
+        if (present && field->attribute != NO_INDEX)
+            present[field->attribute] = true;
+    return present;
+}
+
+Decoding decoding_for(const Attribute *attribute) {
+    return attribute->kind != ATTRIBUTE_NUMBER ? DECODE_VALUE
+           : attribute->is_date                ? DECODE_DATE
+                                               : DECODE_NUMBER;
+}

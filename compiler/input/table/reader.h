@@ -1,0 +1,111 @@
+// An open table: its columns, how each is decoded, and the batches of rows read so far.
+//
+// A format's header fills `fields`; binding ties them to attributes; then each round of the scan
+// cuts the text into pieces, which threads decode into batches.
+#pragma once
+
+#include "compiler/input/table/feed.h"
+#include "compiler/input/table/names.h"
+#include "compiler/input/table/numeral.h"
+#include "compiler/input/table/table.h"
+
+enum { FIRST_WINDOW = 32 << 10 }; // the text that is at hand when a header is looked for
+
+// What the file itself says of a column. CSV says nothing.
+typedef enum StatedType {
+    STATED_NOTHING,
+    STATED_NUMBER,
+    STATED_DATE,
+    STATED_VALUES,
+    STATED_LABELS,
+} StatedType;
+
+typedef enum Decoding {
+    DECODE_NOTHING,
+    DECODE_VALUE,  // an index among the attribute's values
+    DECODE_LABEL,  // a code for each new spelling, to be interpreted once all are known
+    DECODE_NUMBER, // of an attribute that holds numbers
+    DECODE_GUESS,  // a number, in a new column that seems to hold nothing else
+    DECODE_DATE,
+} Decoding;
+
+typedef struct Field {
+    const char *spelling; // in the header
+    const char *name;     // tidied; empty for a column with no name
+    Location where;
+    StatedType stated;
+    StringList values; // with STATED_VALUES
+    bool ignored, holds_labels;
+    uint32_t attribute; // NO_INDEX while it has none
+    Decoding decoding;
+} Field;
+
+static inline bool field_is_read(const Field *field) {
+    return field->decoding != DECODE_NOTHING && field->attribute != NO_INDEX;
+}
+
+// The cells of one of a CSV file's first rows, which are read ahead to see how it is laid out.
+typedef struct SampleRow {
+    StringList cells;
+    uint32_t filled; // cells that are not empty
+    uint32_t line;   // from 0
+    Extent through;  // the text up to its end
+} SampleRow;
+
+typedef LIST(SampleRow) Sample;
+
+typedef struct Table {
+    const TableRequest *request;
+    Diagnostics *diagnostics;
+    const RuleSystem *system;
+    Pool pool;
+    Text scratch;
+    Feed feed;
+    InputFormat format;
+    NameMatcher attribute_names;
+    StringList missing;
+    NumberList missing_numbers;
+
+    LIST(Field) fields;
+    uint32_t least_width; // a row may leave out the nameless columns at the end
+    Extent header;        // the text before the first row
+    Span header_line;     // which no row may repeat; empty if they may
+    char separator;
+    DecimalMark decimal; // of the table as a whole
+    Sample sample;       // rows below the header
+
+    struct Decoder *decoders; // one for each thread
+    uint32_t decoder_count;
+    uint32_t batch_count; // the decoders that hold a batch of this round, in the file's order
+} Table;
+
+// Reads the header, and ties each column to the attribute of its name. Call table_close either way.
+bool table_open(Table *table, const TableRequest *request, const RuleSystem *system);
+void table_close(Table *table);
+
+// For the formats.
+bool table_add_field(Table *table, const char *spelling, Location where);
+bool csv_read_header(Table *table);
+bool arff_read_header(Table *table);
+// Whether the first line that is neither blank nor a comment starts with @relation.
+bool starts_as_arff(Span text);
+
+// Marks the columns of --ignore, --nominal and the goals. With `strict`, a name in those flags
+// must be a column or an attribute.
+bool table_mark_fields(Table *table, bool strict);
+// Warns that an attribute has no column: always if it is `needed`, and otherwise only if a column
+// with no attribute looks like a misspelling of it. True if it warned.
+bool table_warn_of_absence(const Table *table, uint32_t attribute, bool needed);
+// For each attribute, whether it has a column; NULL after reporting that memory ran out.
+bool *table_columns_present(Table *table);
+// How to decode a column that has an attribute.
+Decoding decoding_for(const Attribute *attribute);
+// `any_case` is for cells that are no value of their column anyway.
+bool table_is_missing(const Table *table, const char *text, bool any_case);
+bool table_is_missing_number(const Table *table, double number);
+
+// Sets up the decoders, after each field's decoding is chosen; again after a rewind.
+bool scan_start(Table *table);
+// Reads the next round of batches. False at the end and after an error, which `ok` tells apart.
+bool scan_next(Table *table, bool *ok);
+void scan_stop(Table *table);

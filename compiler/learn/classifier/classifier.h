@@ -1,0 +1,6 @@
+// The classifier: evidence rules for each goal.
+#pragma once
+
+#include "compiler/problem/problem.h"
+
+bool learn_classifier(Problem *problem, Diagnostics *diagnostics);

@@ -1,0 +1,29 @@
+// What is left to learn about one goal, once the axioms and the rules so far have had their say.
+#pragma once
+
+#include "compiler/problem/problem.h"
+
+// The weight, in nats, that an existing evidence rule gives one value of the goal in one example.
+typedef struct Evidence {
+    uint32_t example, value;
+    double weight;
+} Evidence;
+
+typedef struct Task {
+    Pool pool;
+    const RuleSystem *system;
+    const Options *options;
+    uint32_t goal;
+    uint32_t example_count;
+    // For each example, the leaf to learn; NO_INDEX if it has none or exact rules decide it.
+    uint32_t *labels;
+    uint32_t unlabelled, decided;
+    // For each attribute, as a rule will see it at run time: earlier goals are predictions.
+    Column *columns;
+    bool *concluded;      // for each attribute: it is a goal, or some rule concludes on it
+    IndexList attributes; // those that a premise may use
+    LIST(Evidence) evidence;
+} Task;
+
+// `excluded` has a flag for each attribute. False when memory ran out; free `pool` either way.
+bool task_prepare(Task *task, const Problem *problem, uint32_t goal, const bool *excluded);

@@ -1,0 +1,62 @@
+// With a goal, a number is cut where the goal changes, which is what a classifier finds out. Any
+// number still without cuts gets its quartiles.
+#include "compiler/learn/cuts.h"
+
+#include "compiler/learn/classifier/classifier.h"
+#include "compiler/problem/descriptors.h"
+#include "runtime/plan.h"
+#include "support/radix.h"
+
+// Exact rules multiply with each cut.
+enum { MOST_CUTS = 8 };
+
+static bool lacks_cuts(const Attribute *attribute) {
+    return attribute->kind == ATTRIBUTE_NUMBER && attribute->cuts.count == 0;
+}
+
+// Takes thresholds from the classifier's widest rules first.
+static bool borrow_thresholds(RuleSystem *system, RuleSystem *classifier) {
+    const uint32_t count = classifier->rules.count;
+    SortItem *order = POOL_NEW(&classifier->pool, SortItem, count);
+    for (uint32_t i = 0; order && i < count; i++)
+        order[i] = (SortItem){~classifier->rules.items[i].covers, i};
+    if (!order || !radix_sort(order, count))
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        const Rule *rule = &classifier->rules.items[order[i].index];
+        for (const Condition *condition = rule->premise;
+             condition < rule->premise + rule->premise_count; condition++) {
+            NumberList *cuts = &system->attributes.items[condition->attribute].cuts;
+            if (lacks_cuts(attribute_at(classifier, condition->attribute)) &&
+                (condition->op == OP_LESS_EQUAL || condition->op == OP_GREATER) &&
+                cuts->count < MOST_CUTS && LIST_PUSH(&system->pool, cuts, condition->number))
+                numbers_sort_distinct(cuts);
+        }
+    }
+    return !system->pool.failed;
+}
+
+static bool cut_where_goals_change(Problem *problem) {
+    Problem trial = {
+        .options = options_default(), .examples = problem->examples, .goal_value = NO_INDEX};
+    trial.options.threads = problem->options.threads;
+    trial.options.kernel = problem->options.kernel;
+    RuleSystem declarations = problem->system;
+    declarations.rules.count = 0;
+    Diagnostics silent = {0};
+    // A goal that no classifier can take, such as a number, just leaves the quartiles.
+    const bool ok =
+        system_copy(&trial.system, &declarations) &&
+        (learn_classifier(&trial, &silent) ? borrow_thresholds(&problem->system, &trial.system)
+                                           : !silent.out_of_memory);
+    system_free(&trial.system);
+    return ok;
+}
+
+bool choose_cuts(Problem *problem) {
+    bool wanted = false;
+    LIST_FOR_EACH (const Attribute, attribute, &problem->system.attributes)
+        wanted |= lacks_cuts(attribute);
+    return (!wanted || problem->system.goals.count == 0 || cut_where_goals_change(problem)) &&
+           descriptors_choose_cuts(&problem->system, &problem->examples);
+}

@@ -1,8 +1,0 @@
-// Thresholds for the numbers that were declared without any.
-#pragma once
-
-#include "compiler/problem.h"
-
-// They go into the declarations, so that the file states what the search used.
-// False when memory ran out.
-bool choose_cuts(Problem *problem);

@@ -1,0 +1,104 @@
+// Every flag, as a field. Names, ranges and help stand in one table in options.c, which serves the
+// command line, `option` statements and the library alike.
+#pragma once
+
+#include "support/diagnostics.h"
+#include "support/kernel.h"
+#include "support/pool.h"
+
+#include <stddef.h>
+
+typedef enum Method {
+    METHOD_DEFAULT,
+    METHOD_EXACT,
+    METHOD_APPROXIMATE,
+    METHOD_KCNF,
+    METHOD_DNF,
+} Method;
+
+typedef enum ModelSize { SIZE_SMALL, SIZE_MEDIUM, SIZE_LARGE } ModelSize;
+
+// Text is NULL and a number is 0 when not given, unless a default is noted.
+typedef struct Options {
+    uint64_t given; // a bit for each row of the table
+
+    const char *goal; // as typed: "a", "a,b" or "a=value"
+    Method method;
+    ModelSize size; // SIZE_MEDIUM
+    uint32_t min_support, max_premise, max_rules, coverage;
+    double class_share; // 0 to 1
+    bool negation, balance;
+    double delta; // 0.05
+    double epsilon;
+    const char *oracle;         // a rule file
+    const char *oracle_program; // a program and its arguments
+    double oracle_timeout;      // seconds; 10
+    const char *answers;        // where an expert's answers are kept
+
+    const char *encoding, *separator, *decimal;
+    const char *missing, *ignore, *nominal; // lists, split at commas
+    uint32_t header_line;
+
+    const char *output, *to;
+    const char *prefix, *dialect, *table, *examples;
+    bool with_main;
+
+    bool explain, json;
+    double min_certainty;
+    uint32_t folds; // 5
+    const char *test;
+    uint32_t seed, effort; // 1
+
+    uint32_t threads; // 0: one for each processor; see options_threads
+    Kernel kernel;    // KERNEL_BEST; see kernel_resolve
+    bool quiet, help;
+} Options;
+
+// Where an option applies: commands, and the two below them.
+typedef enum OptionScope {
+    FOR_LEARN = 1 << 0,
+    FOR_COMPILE = 1 << 1,
+    FOR_RUN = 1 << 2,
+    FOR_CHECK = 1 << 3,
+    FOR_EVAL = 1 << 4,
+    FOR_VERIFY = 1 << 5,
+    FOR_DESCRIBE = 1 << 6,
+    FOR_FILES = 1 << 7,   // allowed in an `option` statement
+    FOR_RESULTS = 1 << 8, // stated in the learned system when given
+} OptionScope;
+
+typedef enum OptionType {
+    OPTION_FLAG,
+    OPTION_COUNT,
+    OPTION_REAL,
+    OPTION_TEXT,
+    OPTION_CHOICE, // `argument` lists the choices, split at '|'; the first is stored as `low`
+} OptionType;
+
+typedef struct OptionSpec {
+    const char *name;
+    char letter; // the short form, or 0
+    OptionType type;
+    size_t offset;        // in Options
+    const char *argument; // its name in the help; NULL for a flag
+    double low, high;
+    unsigned scope; // OptionScope bits
+    const char *help;
+} OptionSpec;
+
+Options options_default(void);
+// NULL past the last.
+const OptionSpec *option_at(uint32_t index);
+// NULL when there is none.
+const OptionSpec *option_named(const char *name);
+bool option_is_given(const Options *options, const OptionSpec *spec);
+// Parses and stores a value (NULL for a flag); text is kept by pointer.
+bool option_set(Options *options, const OptionSpec *spec, const char *value, Location where,
+                Diagnostics *diagnostics);
+// The number of threads to use, at least 1.
+uint32_t options_threads(const Options *options);
+// The value as text that option_set accepts, in the pool; NULL for a flag.
+const char *option_text(const Options *options, const OptionSpec *spec, Pool *pool);
+
+// Appends the items of "a, b", less the spaces around them. False when memory ran out.
+bool split_list(Pool *pool, const char *list, StringList *items);

@@ -1,0 +1,40 @@
+// Everything that one input says: declarations, axioms and rules, examples, and options.
+#pragma once
+
+#include "compiler/problem/options.h"
+#include "runtime/examples.h"
+#include "runtime/system.h"
+
+#include <stdio.h>
+
+typedef enum InputFormat { INPUT_CHARADE, INPUT_CSV, INPUT_ARFF, INPUT_RULEML } InputFormat;
+
+// A file, standard input (path "-"), or bytes in memory (the path then only names them).
+typedef struct Input {
+    const char *path;
+    const char *bytes; // NULL to read the path
+    size_t length;
+    FILE *copy; // of a pipe, to read in its place as often as needed
+} Input;
+
+// Set `options` and leave the rest zero before loading.
+typedef struct Problem {
+    Options options; // after loading: with the file's `option` lines where none was given
+    bool will_learn; // may be set before loading too: it allows `streamed`
+    RuleSystem system;
+    Examples examples;
+    uint32_t goal_value; // of `--goal attribute=value`, else NO_INDEX
+    StringList files;    // every path that was read: output must not replace them
+    // With `--method kcnf` tables are only scanned for their declarations, and listed here for the
+    // learner to stream. The problem owns their copies.
+    LIST(Input) streamed;
+} Problem;
+
+// By extension; `otherwise` for standard input and for an extension that says nothing.
+InputFormat input_format(const char *path, InputFormat otherwise);
+
+// Gives the input a path that lives as long as the problem, and records it if it is a file.
+bool problem_adopt_path(Problem *problem, Input *input, Diagnostics *diagnostics);
+// Frees the examples, and forgets the tables that were to be streamed.
+void problem_drop_examples(Problem *problem);
+void problem_free(Problem *problem);

@@ -1,0 +1,111 @@
+// One vector of 64-bit words, for *.simd.c files. The operators & | ^ ~ + work on it.
+#pragma once
+
+#include "support/kernel.h"
+
+#include <stdint.h>
+#include <string.h>
+
+#if defined(KERNEL_IS_AVX512)
+#include <immintrin.h>
+enum { VECTOR_WORDS = 8 };
+#elif defined(KERNEL_IS_AVX2)
+#include <immintrin.h>
+enum { VECTOR_WORDS = 4 };
+#else
+enum { VECTOR_WORDS = 2 };
+#endif
+
+typedef uint64_t Vector __attribute__((vector_size(VECTOR_WORDS * sizeof(uint64_t))));
+
+static inline Vector vector_load(const uint64_t *words) {
+    Vector vector;
+    memcpy(&vector, words, sizeof vector);
+    return vector;
+}
+
+static inline void vector_store(uint64_t *words, Vector vector) {
+    memcpy(words, &vector, sizeof vector);
+}
+
+static inline bool vector_any(Vector vector) {
+#if defined(KERNEL_IS_AVX512)
+    return _mm512_test_epi64_mask((__m512i)vector, (__m512i)vector) != 0;
+#elif defined(KERNEL_IS_AVX2)
+    return !_mm256_testz_si256((__m256i)vector, (__m256i)vector);
+#else
+    return (vector[0] | vector[1]) != 0;
+#endif
+}
+
+// A bit for each word that is not zero.
+static inline uint32_t vector_nonzero_words(Vector vector) {
+#if defined(KERNEL_IS_AVX512)
+    return _mm512_test_epi64_mask((__m512i)vector, (__m512i)vector);
+#elif defined(KERNEL_IS_AVX2)
+    return (uint32_t)_mm256_movemask_pd((__m256d)(vector == 0)) ^ 0xFU;
+#else
+    return (uint32_t)(vector[0] != 0) | (uint32_t)(vector[1] != 0) << 1;
+#endif
+}
+
+// ANDs `word` into the lanes whose bit is set in `lanes`.
+static inline Vector vector_and_where(Vector vector, uint64_t word, uint8_t lanes) {
+#if defined(KERNEL_IS_AVX512)
+    return (Vector)_mm512_mask_and_epi64((__m512i)vector, lanes, (__m512i)vector,
+                                         _mm512_set1_epi64((long long)word));
+#elif defined(KERNEL_IS_AVX2)
+    const Vector spared = (Vector)((lanes & (Vector){1, 2, 4, 8}) == 0);
+    return vector & (spared | word);
+#else
+    return vector & (((Vector){lanes & 1U, lanes >> 1 & 1U} - 1) | word);
+#endif
+}
+
+// Writes `base` plus the position of each of the word's lowest bits, up to 16 of them. It may
+// write all 16 places whatever their number.
+static inline void word_positions(uint64_t word, uint32_t base, uint32_t *positions) {
+#if defined(KERNEL_IS_AVX512)
+    const Vector ascending =
+        (Vector){0, 1, 2, 3, 4, 5, 6, 7} * 0x0808080808080808U + 0x0706050403020100U;
+    const __m128i lowest =
+        _mm512_castsi512_si128(_mm512_maskz_compress_epi8(word, (__m512i)ascending));
+    _mm512_storeu_si512(
+        positions, _mm512_add_epi32(_mm512_cvtepu8_epi32(lowest), _mm512_set1_epi32((int)base)));
+#else
+    for (int i = 0; word && i < 16; i++, word &= word - 1)
+        positions[i] = base + (uint32_t)__builtin_ctzll(word);
+#endif
+}
+
+// The number of set bits in each word.
+static inline Vector vector_popcounts(Vector vector) {
+#if defined(KERNEL_IS_AVX512)
+    return (Vector)_mm512_popcnt_epi64((__m512i)vector);
+#elif defined(KERNEL_IS_AVX2)
+    const __m256i nibble = _mm256_set1_epi8(0x0F);
+    const __m256i counts =
+        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+    const __m256i low = _mm256_shuffle_epi8(counts, (__m256i)vector & nibble);
+    const __m256i high = _mm256_shuffle_epi8(counts, (__m256i)(vector >> 4) & nibble);
+    return (Vector)_mm256_sad_epu8(_mm256_add_epi8(low, high), _mm256_setzero_si256());
+#else
+    vector -= vector >> 1 & 0x5555555555555555U;
+    vector = (vector & 0x3333333333333333U) + (vector >> 2 & 0x3333333333333333U);
+    vector = (vector + (vector >> 4)) & 0x0F0F0F0F0F0F0F0FU;
+    vector += vector >> 8;
+    vector += vector >> 16;
+    return (vector + (vector >> 32)) & 0x7FU;
+#endif
+}
+
+static inline uint64_t vector_sum(Vector vector) {
+#if defined(KERNEL_IS_AVX512)
+    return (uint64_t)_mm512_reduce_add_epi64((__m512i)vector);
+#else
+    uint64_t sum = 0;
+    for (int i = 0; i < VECTOR_WORDS; i++)
+        sum += vector[i];
+    return sum;
+#endif
+}
