@@ -30,7 +30,7 @@ bool chain_open_like(Chain *chain, const Chain *model, Pool *pool) {
     *chain = (Chain){.logic = logic, .trie = model->trie, .watched = model->watched};
     const uint32_t attributes = logic->system->attributes.count, nodes = chain->trie.nodes.count;
     chain->struck = POOL_NEW(pool, bool, logic->effect_count);
-    chain->ranges = POOL_NEW(pool, Range, attributes);
+    chain->ranges = POOL_NEW(pool, Domain, attributes);
     chain->holds = POOL_NEW(pool, bool, logic->fact_count);
     chain->held = index_room(pool, logic->fact_count);
     chain->narrowed = index_room(pool, attributes);
@@ -73,7 +73,7 @@ static void hold_implied(Chain *chain, uint32_t attribute, Cells cells) {
 
 // The cells must not clash with the range.
 static void narrow(Chain *chain, uint32_t attribute, Cells cells) {
-    Range *range = &chain->ranges[attribute];
+    Domain *range = &chain->ranges[attribute];
     if (range->known) {
         const uint32_t words = chain->logic->plan->attributes[attribute].cell_words;
         cells = cells_common(range->cells, cells, range->room, words);
@@ -93,13 +93,13 @@ static void note_clash(Chain *chain, uint32_t rule, uint32_t attribute) {
 
 bool chain_holds(const Chain *chain, uint32_t index) {
     const Fact *fact = &chain->logic->facts[index];
-    const Range *range = &chain->ranges[fact->attribute];
+    const Domain *range = &chain->ranges[fact->attribute];
     return chain->holds[index] || (range->known && cells_within(range->cells, fact->cells));
 }
 
 bool chain_excludes(const Chain *chain, uint32_t index) {
     const Fact *fact = &chain->logic->facts[index];
-    const Range *range = &chain->ranges[fact->attribute];
+    const Domain *range = &chain->ranges[fact->attribute];
     return !fact->is_unknown && !cells_meet(range->known ? range->cells : fact->cells, fact->cells);
 }
 
@@ -124,7 +124,7 @@ void chain_assume(Chain *chain, uint32_t fact) {
 }
 
 void chain_assume_cell(Chain *chain, uint32_t attribute, uint32_t cell) {
-    const Range *range = &chain->ranges[attribute];
+    const Domain *range = &chain->ranges[attribute];
     const Cells cells = {cell, cell, NULL};
     if (!range->known || cells_meet(range->cells, cells))
         narrow(chain, attribute, cells);

@@ -9,12 +9,12 @@
 #include "compiler/check/trie.h"
 #include "runtime/examples.h"
 
-typedef struct Range {
+typedef struct Domain {
     bool known;
     uint32_t mentions; // by assumptions and by the conclusions of fired rules, news or not
     Cells cells;
     uint64_t *room; // for the bits of `cells`
-} Range;
+} Domain;
 
 typedef struct Clash {
     uint32_t rule;      // NO_INDEX for an assumption
@@ -28,7 +28,7 @@ typedef struct Chain {
     bool *struck;  // for each effect: set it to chain as if that effect were not there
     uint64_t work; // elementary steps since the chain was opened
 
-    Range *ranges;
+    Domain *ranges;
     const IndexList *watched; // for each attribute, the broad facts that are kept track of
     bool *holds;
     IndexList held, narrowed;

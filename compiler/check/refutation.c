@@ -18,90 +18,91 @@ typedef struct FactRows {
     uint64_t holds[WORDS], excluded[WORDS];
 } FactRows;
 
-typedef struct Trial {
+typedef struct Refuter {
     Reviewer *reviewer;
     Chain axioms;
     FactRows *rows;      // for each fact
     IndexList concluded; // the facts for which `excluded` is kept
     uint8_t **admits;    // for each rule, for each condition
     uint32_t sample_limit;
-} Trial;
+} Refuter;
 
-static bool open_trial(Trial *trial) {
-    Reviewer *reviewer = trial->reviewer;
+static bool open_trial(Refuter *refuter) {
+    Reviewer *reviewer = refuter->reviewer;
     const Logic *logic = &reviewer->logic;
     Pool *pool = &reviewer->scratch;
     const uint32_t count = logic->system->rules.count, share = SAMPLES_SHARED / (count + 1);
-    trial->sample_limit = share < FEWEST_SAMPLES ? FEWEST_SAMPLES
-                          : share > MOST_SAMPLES ? MOST_SAMPLES
-                                                 : share;
+    refuter->sample_limit = share < FEWEST_SAMPLES ? FEWEST_SAMPLES
+                            : share > MOST_SAMPLES ? MOST_SAMPLES
+                                                   : share;
     reviewer->review->records = POOL_NEW(reviewer->pool, RuleRecord, count);
-    trial->rows = POOL_NEW(pool, FactRows, logic->fact_count);
-    trial->concluded = index_room(pool, logic->fact_count);
-    trial->admits = POOL_NEW(pool, uint8_t *, count);
+    refuter->rows = POOL_NEW(pool, FactRows, logic->fact_count);
+    refuter->concluded = index_room(pool, logic->fact_count);
+    refuter->admits = POOL_NEW(pool, uint8_t *, count);
     bool *seen = POOL_NEW(pool, bool, logic->fact_count);
     if (pool->failed || !reviewer->review->records)
         return false;
     for (uint32_t rule = 0; rule < count; rule++) {
-        trial->admits[rule] = POOL_NEW(pool, uint8_t, logic->rules[rule].premise_count);
+        refuter->admits[rule] = POOL_NEW(pool, uint8_t, logic->rules[rule].premise_count);
         for (uint32_t i = 0; i < logic->rules[rule].conclusion_count; i++) {
             const uint32_t fact = logic->rules[rule].conclusions[i];
             if (!seen[fact])
-                push_index(&trial->concluded, fact);
+                push_index(&refuter->concluded, fact);
             seen[fact] = true;
         }
     }
-    if (!chain_open(&trial->axioms, logic, rule_completes_examples, pool))
+    if (!chain_open(&refuter->axioms, logic, rule_completes_examples, pool))
         return false;
-    chain_watch_all(&trial->axioms);
+    chain_watch_all(&refuter->axioms);
     return true;
 }
 
-static void load_block(Trial *trial, uint32_t first, uint32_t count) {
-    memset(trial->rows, 0, trial->reviewer->logic.fact_count * sizeof *trial->rows);
+static void load_block(Refuter *refuter, uint32_t first, uint32_t count) {
+    memset(refuter->rows, 0, refuter->reviewer->logic.fact_count * sizeof *refuter->rows);
     for (uint32_t row = 0; row < count; row++) {
-        chain_example(&trial->axioms, trial->reviewer->examples, first + row);
-        LIST_FOR_EACH (const uint32_t, fact, &trial->axioms.held)
-            bits_add(trial->rows[*fact].holds, row);
-        LIST_FOR_EACH (const uint32_t, fact, &trial->concluded)
-            if (trial->axioms.ranges[trial->reviewer->logic.facts[*fact].attribute].known &&
-                chain_excludes(&trial->axioms, *fact))
-                bits_add(trial->rows[*fact].excluded, row);
+        chain_example(&refuter->axioms, refuter->reviewer->examples, first + row);
+        LIST_FOR_EACH (const uint32_t, fact, &refuter->axioms.held)
+            bits_add(refuter->rows[*fact].holds, row);
+        LIST_FOR_EACH (const uint32_t, fact, &refuter->concluded)
+            if (refuter->axioms.ranges[refuter->reviewer->logic.facts[*fact].attribute].known &&
+                chain_excludes(&refuter->axioms, *fact))
+                bits_add(refuter->rows[*fact].excluded, row);
     }
 }
 
-static uint32_t count_and_sample(Trial *trial, uint64_t rows, uint32_t first, IndexList *sample) {
-    for (uint64_t rest = rows; rest && sample->count < trial->sample_limit; rest &= rest - 1)
-        LIST_PUSH(trial->reviewer->pool, sample, first + (uint32_t)__builtin_ctzll(rest));
+static uint32_t count_and_sample(Refuter *refuter, uint64_t rows, uint32_t first,
+                                 IndexList *sample) {
+    for (uint64_t rest = rows; rest && sample->count < refuter->sample_limit; rest &= rest - 1)
+        LIST_PUSH(refuter->reviewer->pool, sample, first + (uint32_t)__builtin_ctzll(rest));
     return bits_count(&rows, 1);
 }
 
 // Tries a rule on the examples `present` in one word of the block; the first of them is `first`.
-static void try_rule(Trial *trial, uint32_t index, uint32_t first, uint64_t present) {
-    const Implication *rule = &trial->reviewer->logic.rules[index];
+static void try_rule(Refuter *refuter, uint32_t index, uint32_t first, uint64_t present) {
+    const Implication *rule = &refuter->reviewer->logic.rules[index];
     const uint32_t word = first % BLOCK_ROWS / 64;
     uint64_t covered = present, just_missed = 0;
     for (uint32_t i = 0; i < rule->premise_count; i++) {
-        const uint64_t holds = trial->rows[rule->premise[i]].holds[word];
+        const uint64_t holds = refuter->rows[rule->premise[i]].holds[word];
         just_missed = (just_missed & holds) | (covered & ~holds);
         covered &= holds;
     }
     uint64_t right = rule->conclusion_count ? present : 0, wrong = ~right;
     for (uint32_t i = 0; i < rule->conclusion_count; i++) {
-        right &= trial->rows[rule->conclusions[i]].holds[word];
-        wrong |= trial->rows[rule->conclusions[i]].excluded[word];
+        right &= refuter->rows[rule->conclusions[i]].holds[word];
+        wrong |= refuter->rows[rule->conclusions[i]].excluded[word];
     }
     for (uint32_t i = 0; just_missed && i < rule->premise_count; i++) {
-        const uint64_t admitted = just_missed & ~trial->rows[rule->premise[i]].holds[word];
-        trial->admits[index][i] |=
+        const uint64_t admitted = just_missed & ~refuter->rows[rule->premise[i]].holds[word];
+        refuter->admits[index][i] |=
             (admitted ? ADMITS_EXAMPLE : 0) | (admitted & ~right ? ADMITS_COUNTER_EXAMPLE : 0);
     }
     if (!covered)
         return;
-    RuleRecord *record = &trial->reviewer->review->records[index];
+    RuleRecord *record = &refuter->reviewer->review->records[index];
     record->covers += bits_count(&covered, 1);
-    record->correct += count_and_sample(trial, covered & right & ~wrong, first, &record->behind);
-    record->wrong += count_and_sample(trial, covered & wrong, first, &record->against);
+    record->correct += count_and_sample(refuter, covered & right & ~wrong, first, &record->behind);
+    record->wrong += count_and_sample(refuter, covered & wrong, first, &record->against);
 }
 
 static void report_refuted(Reviewer *reviewer, uint32_t index) {
@@ -125,11 +126,11 @@ static void report_refuted(Reviewer *reviewer, uint32_t index) {
 }
 
 // Whether the rule is still true of the examples, and not vacuously, without this condition.
-static bool is_needless(const Trial *trial, uint32_t index, uint32_t condition) {
-    const RuleSystem *system = trial->reviewer->system;
+static bool is_needless(const Refuter *refuter, uint32_t index, uint32_t condition) {
+    const RuleSystem *system = refuter->reviewer->system;
     const Rule *rule = &system->rules.items[index];
-    const RuleRecord *record = &trial->reviewer->review->records[index];
-    const uint8_t admits = trial->admits[index][condition];
+    const RuleRecord *record = &refuter->reviewer->review->records[index];
+    const uint8_t admits = refuter->admits[index][condition];
     if (record->correct < record->covers || admits & ADMITS_COUNTER_EXAMPLE ||
         !may_drop(system, rule, condition))
         return false;
@@ -138,11 +139,11 @@ static bool is_needless(const Trial *trial, uint32_t index, uint32_t condition) 
                                   : !system_is_goal(system, rule->premise[condition].attribute);
 }
 
-static void report_needless_condition(const Trial *trial, uint32_t index) {
-    Reviewer *reviewer = trial->reviewer;
+static void report_needless_condition(const Refuter *refuter, uint32_t index) {
+    Reviewer *reviewer = refuter->reviewer;
     const Rule *rule = &reviewer->system->rules.items[index];
     uint32_t condition = rule->premise_count - 1;
-    while (condition != NO_INDEX && !is_needless(trial, index, condition))
+    while (condition != NO_INDEX && !is_needless(refuter, index, condition))
         condition--;
     if (condition == NO_INDEX)
         return;
@@ -157,8 +158,8 @@ static void report_needless_condition(const Trial *trial, uint32_t index) {
     finding_end(reviewer, FINDING_REDUNDANT_CONDITION, index, NO_INDEX);
 }
 
-static void report_rules(const Trial *trial) {
-    Reviewer *reviewer = trial->reviewer;
+static void report_rules(const Refuter *refuter) {
+    Reviewer *reviewer = refuter->reviewer;
     // A DNF's conditions answer to an oracle, and its examples are all positive.
     const bool by_oracle = method_is(reviewer->system, "dnf");
     for (uint32_t index = 0; index < reviewer->system->rules.count; index++) {
@@ -166,26 +167,26 @@ static void report_rules(const Trial *trial) {
         if (is_certain(rule) && reviewer->review->records[index].wrong)
             report_refuted(reviewer, index);
         else if (rule->kind == RULE_EXACT && !reviewer->faulted[index] && !by_oracle)
-            report_needless_condition(trial, index);
+            report_needless_condition(refuter, index);
     }
 }
 
 bool find_refutations(Reviewer *reviewer) {
-    Trial trial = {.reviewer = reviewer};
-    if (!open_trial(&trial))
+    Refuter refuter = {.reviewer = reviewer};
+    if (!open_trial(&refuter))
         return false;
     for (uint32_t first = 0; first < reviewer->examples->count; first += BLOCK_ROWS) {
         const uint32_t left = reviewer->examples->count - first;
         const uint32_t count = left < BLOCK_ROWS ? left : BLOCK_ROWS;
         uint64_t present[WORDS] = {0};
         bits_add_range(present, 0, count);
-        load_block(&trial, first, count);
+        load_block(&refuter, first, count);
         for (uint32_t rule = 0; rule < reviewer->system->rules.count; rule++)
             for (uint32_t word = 0; word < bits_words(count); word++)
-                try_rule(&trial, rule, first + 64 * word, present[word]);
+                try_rule(&refuter, rule, first + 64 * word, present[word]);
         if (reviewer->pool->failed)
             return false;
     }
-    report_rules(&trial);
+    report_rules(&refuter);
     return true;
 }

@@ -12,15 +12,15 @@ typedef struct Path {
 } Path;
 
 // The sorted paths that pass through a node.
-typedef struct Span {
+typedef struct Subtree {
     uint32_t end, depth;
-} Span;
+} Subtree;
 
 typedef struct Builder {
     RuleTrie *trie;
     Pool *pool, scratch;
     LIST(Path) paths;
-    LIST(Span) spans;
+    LIST(Subtree) spans;
 } Builder;
 
 bool is_axiom(const Rule *rule) {
@@ -61,7 +61,7 @@ static bool add_path(Builder *builder, const Implication *rule, uint32_t index) 
     return LIST_PUSH(&builder->scratch, &builder->paths, (Path){facts, length, index});
 }
 
-static bool add_node(Builder *builder, uint32_t fact, uint32_t first, Span span) {
+static bool add_node(Builder *builder, uint32_t fact, uint32_t first, Subtree span) {
     return LIST_PUSH(&builder->scratch, &builder->spans, span) &&
            LIST_PUSH(builder->pool, &builder->trie->nodes,
                      (TrieNode){.fact = fact, .first_rule = first});
@@ -71,7 +71,7 @@ static bool add_node(Builder *builder, uint32_t fact, uint32_t first, Span span)
 static bool add_children(Builder *builder, uint32_t index) {
     RuleTrie *trie = builder->trie;
     const Path *paths = builder->paths.items;
-    const Span span = builder->spans.items[index];
+    const Subtree span = builder->spans.items[index];
     TrieNode node = trie->nodes.items[index];
     uint32_t next = node.first_rule;
     while (next < span.end && paths[next].length == span.depth)
@@ -82,7 +82,7 @@ static bool add_children(Builder *builder, uint32_t index) {
         const uint32_t first = next, fact = paths[first].facts[span.depth];
         while (next < span.end && paths[next].facts[span.depth] == fact)
             next++;
-        if (!add_node(builder, fact, first, (Span){next, span.depth + 1}))
+        if (!add_node(builder, fact, first, (Subtree){next, span.depth + 1}))
             return false;
     }
     trie->nodes.items[index] = node;
@@ -114,7 +114,7 @@ static bool build(Builder *builder, const Logic *logic, RuleFilter *wanted) {
     LIST_FOR_EACH (const Path, path, &builder->paths)
         if (!LIST_PUSH(builder->pool, &trie->rules, path->rule))
             return false;
-    if (!add_node(builder, NO_INDEX, 0, (Span){builder->paths.count, 0}))
+    if (!add_node(builder, NO_INDEX, 0, (Subtree){builder->paths.count, 0}))
         return false;
     for (uint32_t node = 0; builder->paths.items && node < trie->nodes.count; node++)
         if (!add_children(builder, node))

@@ -72,7 +72,7 @@ static bool is_consistent_with_data(Witness *witness) {
 
 // Gives an attribute the first remaining value that keeps the case consistent.
 static bool choose_value(Witness *witness, uint32_t attribute) {
-    const Range *range = &witness->reviewer->constraints.ranges[attribute];
+    const Domain *range = &witness->reviewer->constraints.ranges[attribute];
     uint32_t cells[CELLS_TRIED], count = 0;
     for (uint32_t cell = range->cells.first; cell != NO_INDEX && count < CELLS_TRIED;
          cell = cells_next(range->cells, cell + 1))

@@ -9,7 +9,7 @@
 #include "support/limits.h"
 #include "support/random.h"
 
-typedef struct Trial {
+typedef struct Validator {
     Evaluation *evaluation;
     const Problem *problem;
     uint32_t *fold_of; // for each example; NO_INDEX if it is never tested
@@ -17,19 +17,19 @@ typedef struct Trial {
     Datum *row;
     uint32_t *origins; // of the learned attributes, since a learner may leave some out
     Diagnostics *diagnostics;
-} Trial;
+} Validator;
 
 // With `--goal attribute=value` the classes are that value and everything else.
-static bool add_confusion(Trial *trial, uint32_t goal) {
-    Pool *pool = &trial->evaluation->pool;
-    const Attribute *attribute = attribute_at(&trial->problem->system, goal);
-    const uint32_t value = trial->problem->goal_value;
+static bool add_confusion(Validator *validator, uint32_t goal) {
+    Pool *pool = &validator->evaluation->pool;
+    const Attribute *attribute = attribute_at(&validator->problem->system, goal);
+    const uint32_t value = validator->problem->goal_value;
     if (attribute->kind == ATTRIBUTE_NUMBER)
-        return report_error(trial->diagnostics, attribute->where,
+        return report_error(validator->diagnostics, attribute->where,
                             "the goal '%s' is a number, and eval compares classes",
                             attribute->name);
     if (value == NO_INDEX && attribute->leaf_count > MAX_CLASSES)
-        return report_error(trial->diagnostics, attribute->where,
+        return report_error(validator->diagnostics, attribute->where,
                             "the goal '%s' has %u classes; the limit is %d", attribute->name,
                             attribute->leaf_count, MAX_CLASSES);
     Confusion confusion = {.goal = goal};
@@ -42,13 +42,13 @@ static bool add_confusion(Trial *trial, uint32_t goal) {
     }
     const size_t classes = confusion.classes.count;
     confusion.counts = POOL_NEW(pool, uint32_t, classes * (classes + 1));
-    return (LIST_PUSH(pool, &trial->evaluation->goals, confusion) && !pool->failed) ||
-           report_out_of_memory(trial->diagnostics);
+    return (LIST_PUSH(pool, &validator->evaluation->goals, confusion) && !pool->failed) ||
+           report_out_of_memory(validator->diagnostics);
 }
 
 // The number of classes if the datum names none.
-static uint32_t class_of(const Trial *trial, const Confusion *confusion, Datum datum) {
-    const Problem *problem = trial->problem;
+static uint32_t class_of(const Validator *validator, const Confusion *confusion, Datum datum) {
+    const Problem *problem = validator->problem;
     const Attribute *goal = attribute_at(&problem->system, confusion->goal);
     if (datum.value >= goal->leaf_count)
         return confusion->classes.count;
@@ -58,52 +58,54 @@ static uint32_t class_of(const Trial *trial, const Confusion *confusion, Datum d
     return datum.value < wanted->first_leaf || datum.value > wanted->last_leaf;
 }
 
-static uint32_t actual_class(const Trial *trial, const Confusion *confusion, uint32_t example) {
-    return class_of(trial, confusion,
-                    examples_datum(&trial->problem->examples, example, confusion->goal));
+static uint32_t actual_class(const Validator *validator, const Confusion *confusion,
+                             uint32_t example) {
+    return class_of(validator, confusion,
+                    examples_datum(&validator->problem->examples, example, confusion->goal));
 }
 
 // Shuffles the examples, and deals those of each class of the first goal around the folds in turn.
-static bool deal_folds(const Trial *trial) {
-    Evaluation *evaluation = trial->evaluation;
+static bool deal_folds(const Validator *validator) {
+    Evaluation *evaluation = validator->evaluation;
     const Confusion *first = evaluation->goals.items;
-    const uint32_t count = trial->problem->examples.count, classes = first->classes.count;
+    const uint32_t count = validator->problem->examples.count, classes = first->classes.count;
     uint32_t *next = POOL_NEW(&evaluation->pool, uint32_t, classes + 2);
     if (!next)
-        return report_out_of_memory(trial->diagnostics);
+        return report_out_of_memory(validator->diagnostics);
     Random random = {evaluation->seed};
     for (uint32_t example = 0; example < count; example++) {
         const uint32_t place = random_below(&random, example + 1);
-        trial->rows[example] = trial->rows[place];
-        trial->rows[place] = example;
-        next[actual_class(trial, first, example) + 1]++;
+        validator->rows[example] = validator->rows[place];
+        validator->rows[place] = example;
+        next[actual_class(validator, first, example) + 1]++;
     }
     for (uint32_t class = 0; class < classes; class += 1)
         next[class + 1] += next[class];
     if (next[classes] < evaluation->folds)
         return report_error(
-            trial->diagnostics, NOWHERE,
+            validator->diagnostics, NOWHERE,
             "%u folds need as many examples with a value for the goal, and there are %u",
             evaluation->folds, next[classes]);
     for (uint32_t i = 0; i < count; i++)
-        trial->fold_of[trial->rows[i]] =
-            next[actual_class(trial, first, trial->rows[i])]++ % evaluation->folds;
+        validator->fold_of[validator->rows[i]] =
+            next[actual_class(validator, first, validator->rows[i])]++ % evaluation->folds;
     return true;
 }
 
-static void test_example(const Trial *trial, const RuleSystem *learned, Engine *engine,
+static void test_example(const Validator *validator, const RuleSystem *learned, Engine *engine,
                          uint32_t example) {
     for (uint32_t i = 0; i < learned->attributes.count; i++)
-        trial->row[i] = examples_datum(&trial->problem->examples, example, trial->origins[i]);
+        validator->row[i] =
+            examples_datum(&validator->problem->examples, example, validator->origins[i]);
     LIST_FOR_EACH (const uint32_t, goal, &learned->goals)
-        trial->row[*goal] = UNKNOWN_DATUM;
-    const Outcome *outcome = engine_run(engine, trial->row);
-    LIST_FOR_EACH (Confusion, confusion, &trial->evaluation->goals) {
-        const uint32_t actual = actual_class(trial, confusion, example);
-        const uint32_t goal = learned->goals.items[confusion - trial->evaluation->goals.items];
-        uint32_t answer = class_of(trial, confusion, outcome->answers[goal].datum);
+        validator->row[*goal] = UNKNOWN_DATUM;
+    const Outcome *outcome = engine_run(engine, validator->row);
+    LIST_FOR_EACH (Confusion, confusion, &validator->evaluation->goals) {
+        const uint32_t actual = actual_class(validator, confusion, example);
+        const uint32_t goal = learned->goals.items[confusion - validator->evaluation->goals.items];
+        uint32_t answer = class_of(validator, confusion, outcome->answers[goal].datum);
         // A definition of one value rejects whatever it does not accept.
-        if (trial->problem->goal_value != NO_INDEX && answer != 0)
+        if (validator->problem->goal_value != NO_INDEX && answer != 0)
             answer = 1;
         if (actual == confusion->classes.count)
             confusion->unlabelled++;
@@ -112,25 +114,25 @@ static void test_example(const Trial *trial, const RuleSystem *learned, Engine *
     }
 }
 
-static bool test_fold(const Trial *trial, const RuleSystem *learned, uint32_t fold) {
+static bool test_fold(const Validator *validator, const RuleSystem *learned, uint32_t fold) {
     Plan plan = {0};
     Engine *engine = plan_build(&plan, learned)
-                         ? engine_new(&plan, trial->problem->options.min_certainty)
+                         ? engine_new(&plan, validator->problem->options.min_certainty)
                          : NULL;
     const bool ready = engine;
     for (uint32_t i = 0; i < learned->attributes.count; i++)
-        trial->origins[i] =
-            system_find_attribute(&trial->problem->system, attribute_at(learned, i)->name);
-    for (uint32_t example = 0; ready && example < trial->problem->examples.count; example++)
-        if (trial->fold_of[example] == fold)
-            test_example(trial, learned, engine, example);
+        validator->origins[i] =
+            system_find_attribute(&validator->problem->system, attribute_at(learned, i)->name);
+    for (uint32_t example = 0; ready && example < validator->problem->examples.count; example++)
+        if (validator->fold_of[example] == fold)
+            test_example(validator, learned, engine, example);
     LIST_FOR_EACH (const Rule, rule, &learned->rules) {
-        trial->evaluation->rules += rule->kind != RULE_AXIOM;
-        trial->evaluation->conditions += rule->kind != RULE_AXIOM ? rule->premise_count : 0;
+        validator->evaluation->rules += rule->kind != RULE_AXIOM;
+        validator->evaluation->conditions += rule->kind != RULE_AXIOM ? rule->premise_count : 0;
     }
     engine_free(engine);
     plan_free(&plan);
-    return ready || report_out_of_memory(trial->diagnostics);
+    return ready || report_out_of_memory(validator->diagnostics);
 }
 
 // A learner's summary of each fold would bury the result.
@@ -140,20 +142,20 @@ static void pass_on_problems(void *diagnostics, Severity severity, Location wher
         report(diagnostics, severity, where, "%s", message);
 }
 
-static bool run_fold(const Trial *trial, uint32_t fold) {
-    const Problem *whole = trial->problem;
+static bool run_fold(const Validator *validator, uint32_t fold) {
+    const Problem *whole = validator->problem;
     uint32_t count = 0;
     for (uint32_t example = 0; example < whole->examples.count; example++)
-        if (trial->fold_of[example] != fold)
-            trial->rows[count++] = example;
+        if (validator->fold_of[example] != fold)
+            validator->rows[count++] = example;
     Problem part = {
         .options = whole->options, .goal_value = whole->goal_value, .files = whole->files};
-    Diagnostics hushed = {.on_message = pass_on_problems, .context = trial->diagnostics};
+    Diagnostics hushed = {.on_message = pass_on_problems, .context = validator->diagnostics};
     const bool copied = system_copy(&part.system, &whole->system) &&
-                        examples_select(&part.examples, &whole->examples, trial->rows, count);
-    const bool done = copied ? learn(&part, &hushed) && test_fold(trial, &part.system, fold)
-                             : report_out_of_memory(trial->diagnostics);
-    trial->diagnostics->out_of_memory |= hushed.out_of_memory;
+                        examples_select(&part.examples, &whole->examples, validator->rows, count);
+    const bool done = copied ? learn(&part, &hushed) && test_fold(validator, &part.system, fold)
+                             : report_out_of_memory(validator->diagnostics);
+    validator->diagnostics->out_of_memory |= hushed.out_of_memory;
     problem_free(&part);
     return done;
 }
@@ -170,18 +172,18 @@ static bool add_test_examples(Problem *problem, Diagnostics *diagnostics) {
             report_out_of_memory(diagnostics));
 }
 
-static bool hold_out(const Trial *trial, uint32_t training_count) {
-    const Confusion *first = trial->evaluation->goals.items;
+static bool hold_out(const Validator *validator, uint32_t training_count) {
+    const Confusion *first = validator->evaluation->goals.items;
     bool labelled = false;
-    for (uint32_t example = 0; example < trial->problem->examples.count; example++) {
-        trial->fold_of[example] = example < training_count ? NO_INDEX : 0;
-        labelled |=
-            example >= training_count && actual_class(trial, first, example) < first->classes.count;
+    for (uint32_t example = 0; example < validator->problem->examples.count; example++) {
+        validator->fold_of[example] = example < training_count ? NO_INDEX : 0;
+        labelled |= example >= training_count &&
+                    actual_class(validator, first, example) < first->classes.count;
     }
-    return labelled ||
-           report_error(trial->diagnostics, (Location){.file = trial->problem->options.test},
-                        "no example here has a value for the goal '%s'",
-                        attribute_at(&trial->problem->system, first->goal)->name);
+    return labelled || report_error(validator->diagnostics,
+                                    (Location){.file = validator->problem->options.test},
+                                    "no example here has a value for the goal '%s'",
+                                    attribute_at(&validator->problem->system, first->goal)->name);
 }
 
 bool evaluate(Evaluation *evaluation, Problem *problem, Diagnostics *diagnostics) {
@@ -194,22 +196,22 @@ bool evaluate(Evaluation *evaluation, Problem *problem, Diagnostics *diagnostics
     if (options->test && !add_test_examples(problem, diagnostics))
         return false;
     Pool *pool = &evaluation->pool;
-    Trial trial = {evaluation, problem, .diagnostics = diagnostics};
-    trial.fold_of = POOL_NEW(pool, uint32_t, problem->examples.count);
-    trial.rows = POOL_NEW(pool, uint32_t, problem->examples.count);
-    trial.origins = POOL_NEW(pool, uint32_t, problem->system.attributes.count);
-    trial.row = POOL_NEW(pool, Datum, problem->system.attributes.count);
+    Validator validator = {evaluation, problem, .diagnostics = diagnostics};
+    validator.fold_of = POOL_NEW(pool, uint32_t, problem->examples.count);
+    validator.rows = POOL_NEW(pool, uint32_t, problem->examples.count);
+    validator.origins = POOL_NEW(pool, uint32_t, problem->system.attributes.count);
+    validator.row = POOL_NEW(pool, Datum, problem->system.attributes.count);
     if (pool->failed)
         return report_out_of_memory(diagnostics);
     for (uint32_t i = 0; i < problem->system.goals.count; i++)
-        if (!add_confusion(&trial, problem->system.goals.items[i]))
+        if (!add_confusion(&validator, problem->system.goals.items[i]))
             return false;
-    if (!(options->test ? hold_out(&trial, training_count) : deal_folds(&trial)))
+    if (!(options->test ? hold_out(&validator, training_count) : deal_folds(&validator)))
         return false;
     const uint32_t runs = options->test ? 1 : evaluation->folds;
     for (uint32_t fold = 0; fold < runs; fold++) {
         report_progress(diagnostics, "evaluating", (double)fold / runs);
-        if (!run_fold(&trial, fold))
+        if (!run_fold(&validator, fold))
             return false;
     }
     report_progress(diagnostics, "evaluating", 1);

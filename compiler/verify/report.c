@@ -34,26 +34,26 @@ static bool read_reply(const char **at, const Attribute *attribute, Reply *reply
     return true;
 }
 
-static bool read_verdict(const Trial *trial, const char **at, Verdict *verdict) {
+static bool read_verdict(const Trial *trial, const char **at, Response *response) {
     const Plan *plan = trial->plan;
     uint64_t count;
     if (!next_count(at, &count))
         return false;
-    verdict->conflict = count;
+    response->conflict = count;
     for (uint32_t i = 0; i < plan->outputs.count; i++)
         if (!read_reply(at, attribute_at(plan->system, plan->outputs.items[i]),
-                        &verdict->replies[i]))
+                        &response->replies[i]))
             return false;
     while (next_count(at, &count))
-        trial_fired(verdict, (uint32_t)count);
-    return verdict->answered = **at == '\n';
+        trial_fired(response, (uint32_t)count);
+    return response->answered = **at == '\n';
 }
 
 bool trial_read_report(Trial *trial, const char *lines) {
     trial->lists_rules = true;
     for (uint32_t row = 0; *lines && row < trial->cases->count; row++, lines++) {
         const char *line = lines;
-        if (!read_verdict(trial, &lines, &trial->verdicts[row]))
+        if (!read_verdict(trial, &lines, &trial->responses[row]))
             return report_error(trial->diagnostics, NOWHERE,
                                 "the target wrote no answer but: %.400s", line);
     }

@@ -7,5 +7,5 @@
 
 #include "compiler/verify/trial.h"
 
-// Fills the verdicts of as many cases as the report has lines.
+// Fills the responses of as many cases as the report has lines.
 bool trial_read_report(Trial *trial, const char *lines);

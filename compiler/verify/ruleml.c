@@ -25,15 +25,15 @@ static void answer_case(Trial *trial, Engine *engine, uint32_t row, Datum *given
             given[i].value >= attribute_at(system, i)->values.count)
             given[i] = UNKNOWN_DATUM;
     const Outcome *outcome = engine_run(engine, given);
-    Verdict *verdict = &trial->verdicts[row];
-    verdict->answered = true;
-    verdict->conflict = outcome->conflict;
+    Response *response = &trial->responses[row];
+    response->answered = true;
+    response->conflict = outcome->conflict;
     for (uint32_t i = 0; i < trial->plan->outputs.count; i++) {
         const Answer *answer = &outcome->answers[trial->plan->outputs.items[i]];
-        verdict->replies[i] = (Reply){answer->datum, answer->conflict, answer->weight};
+        response->replies[i] = (Reply){answer->datum, answer->conflict, answer->weight};
     }
     for (uint32_t i = 0; i < outcome->fired_count; i++)
-        trial_fired(verdict, outcome->fired[i]);
+        trial_fired(response, outcome->fired[i]);
 }
 
 static bool answer_cases(Trial *trial, const RuleSystem *system) {

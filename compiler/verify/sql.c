@@ -100,14 +100,14 @@ static bool read_reply(Trial *trial, uint32_t attribute, const char **at, Reply 
 static bool read_verdict(Trial *trial, const char **at) {
     char *end = NULL;
     const unsigned long row = strtoul(*at, &end, 10);
-    if (*end != '|' || row >= trial->cases->count || trial->verdicts[row].answered)
+    if (*end != '|' || row >= trial->cases->count || trial->responses[row].answered)
         return false;
-    Verdict *verdict = &trial->verdicts[row];
-    verdict->answered = true;
-    verdict->conflict = strtoul(end + 1, &end, 10);
+    Response *response = &trial->responses[row];
+    response->answered = true;
+    response->conflict = strtoul(end + 1, &end, 10);
     *at = end;
     for (uint32_t i = 0; i < trial->plan->outputs.count; i++)
-        if (!read_reply(trial, trial->plan->outputs.items[i], at, &verdict->replies[i]))
+        if (!read_reply(trial, trial->plan->outputs.items[i], at, &response->replies[i]))
             return false;
     return *(*at)++ == '\n';
 }

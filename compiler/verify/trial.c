@@ -83,6 +83,6 @@ bool trial_parse_datum(Trial *trial, uint32_t attribute, const char *text, Datum
                         text, declared->name);
 }
 
-void trial_fired(Verdict *verdict, uint32_t rule) {
-    verdict->fired_digest += random_bits(&(Random){rule});
+void trial_fired(Response *response, uint32_t rule) {
+    response->fired_digest += random_bits(&(Random){rule});
 }

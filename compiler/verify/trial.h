@@ -13,13 +13,13 @@ typedef struct Reply {
     uint64_t weight; // Answer.weight
 } Reply;
 
-typedef struct Verdict {
+typedef struct Response {
     bool answered;  // a case that the target passes over is a disagreement
     bool conflict;  // Outcome.conflict
     Reply *replies; // parallel to Plan.outputs
     // A target that can name the rules that fired sets Trial.lists_rules and calls trial_fired.
     uint64_t fired_digest;
-} Verdict;
+} Response;
 
 typedef struct Trial {
     Pool pool; // for the verifier too
@@ -28,14 +28,14 @@ typedef struct Trial {
     // Goals are unknown in every case. A named value past the attribute's last stands for one
     // that is not declared, which the target must treat as unknown.
     const Examples *cases;
-    Verdict *verdicts; // for each case
+    Response *responses; // for each case
     bool lists_rules;
     const char *engine; // what ran, for the summary: the verifier may set it
     const char *folder; // private and empty at first; removed afterwards
     Diagnostics *diagnostics;
 } Trial;
 
-// The verifiers. Each fills the verdicts, and is false only if the target could not be run.
+// The verifiers. Each fills the responses, and is false only if the target could not be run.
 bool verify_c(Trial *trial);
 bool verify_clips(Trial *trial);
 bool verify_ruleml(Trial *trial);
@@ -54,4 +54,4 @@ const char *trial_value_name(Trial *trial, uint32_t attribute, Datum datum);
 // Sets a reply's datum from the name of a value, or from a number in decimal.
 bool trial_parse_datum(Trial *trial, uint32_t attribute, const char *text, Datum *datum);
 // Notes that a rule fired; their order is not compared.
-void trial_fired(Verdict *verdict, uint32_t rule);
+void trial_fired(Response *response, uint32_t rule);

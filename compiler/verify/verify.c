@@ -1,4 +1,4 @@
-// The registry of verifiers, and the comparison of their verdicts with the engine's outcomes.
+// The registry of verifiers, and the comparison of their responses with the engine's outcomes.
 #include "compiler/verify/verify.h"
 
 #include "compiler/verify/trial.h"
@@ -50,10 +50,10 @@ static void phrase_reply(Text *text, const Attribute *attribute, Reply reply) {
         text_format(text, " (weight %" PRIu64 ")", reply.weight);
 }
 
-// Says in `text` how the verdict differs from the outcome, or leaves it empty.
-static void find_difference(const Trial *trial, const Verdict *verdict, const Outcome *outcome,
+// Says in `text` how the response differs from the outcome, or leaves it empty.
+static void find_difference(const Trial *trial, const Response *response, const Outcome *outcome,
                             Text *text) {
-    if (!verdict->answered) {
+    if (!response->answered) {
         text_add(text, "the target gives no answer");
         return;
     }
@@ -62,22 +62,22 @@ static void find_difference(const Trial *trial, const Verdict *verdict, const Ou
         const Attribute *attribute = attribute_at(trial->plan->system, output);
         const Answer *answer = &outcome->answers[output];
         const Reply expected = {answer->datum, answer->conflict, answer->weight};
-        if (replies_agree(attribute, expected, verdict->replies[i]))
+        if (replies_agree(attribute, expected, response->replies[i]))
             continue;
         phrase_name(text, attribute->name);
         text_add(text, " is ");
-        phrase_reply(text, attribute, verdict->replies[i]);
+        phrase_reply(text, attribute, response->replies[i]);
         text_add(text, " in the target but ");
         phrase_reply(text, attribute, expected);
         text_add(text, " in charade");
         return;
     }
-    Verdict expected = {0};
+    Response expected = {0};
     for (uint32_t i = 0; i < outcome->fired_count; i++)
         trial_fired(&expected, outcome->fired[i]);
-    if (verdict->conflict != outcome->conflict)
+    if (response->conflict != outcome->conflict)
         text_format(text, "only %s finds a conflict", outcome->conflict ? "charade" : "the target");
-    else if (trial->lists_rules && verdict->fired_digest != expected.fired_digest)
+    else if (trial->lists_rules && response->fired_digest != expected.fired_digest)
         text_add(text, "the target fires other rules than charade");
 }
 
@@ -102,7 +102,8 @@ static bool compare(Trial *trial, const char *target) {
     uint32_t wrong = 0;
     for (uint32_t row = 0; row < count; row++) {
         read_case(trial, row, given);
-        find_difference(trial, &trial->verdicts[row], engine_run(engine, given), text_clear(&text));
+        find_difference(trial, &trial->responses[row], engine_run(engine, given),
+                        text_clear(&text));
         if (!text.length || ++wrong > MAX_DISAGREEMENTS_SHOWN)
             continue;
         text_add(&text, ", on the case: ");
@@ -126,14 +127,14 @@ static bool compare(Trial *trial, const char *target) {
 
 static bool prepare_verdicts(Trial *trial) {
     const size_t width = trial->plan->outputs.count, count = trial->cases->count;
-    trial->verdicts = POOL_NEW(&trial->pool, Verdict, count);
+    trial->responses = POOL_NEW(&trial->pool, Response, count);
     Reply *replies = POOL_NEW(&trial->pool, Reply, count * width);
-    if (!trial->verdicts || !replies)
+    if (!trial->responses || !replies)
         return report_out_of_memory(trial->diagnostics);
     for (size_t i = 0; i < count * width; i++)
         replies[i].datum = UNKNOWN_DATUM;
     for (size_t row = 0; row < count; row++)
-        trial->verdicts[row].replies = replies + row * width;
+        trial->responses[row].replies = replies + row * width;
     return true;
 }
 

@@ -9,7 +9,7 @@ typedef struct Fixture {
     Problem problem;
     Diagnostics diagnostics;
     Task task;
-    Harvest premises;
+    CandidateSet premises;
 } Fixture;
 
 static int search_people(void **state) {
@@ -20,7 +20,7 @@ static int search_people(void **state) {
                          &people->diagnostics) ||
            !task_start(&people->task, &people->problem, &people->diagnostics) ||
            search_premises(&people->task, &(SearchRequest){.limits = {1, NO_LIMIT}}, &unbounded,
-                           &people->premises) != VERDICT_DONE;
+                           &people->premises) != SEARCH_DONE;
 }
 
 static int free_people(void **state) {

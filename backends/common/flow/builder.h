@@ -13,7 +13,7 @@ typedef struct Conclusion {
 } Conclusion;
 
 // All that exact rules can ever say about one attribute.
-typedef struct Range {
+typedef struct Derivable {
     LIST(Conclusion) conclusions;
     IndexList value_cells; // of each flag of Knowledge.values
     IndexList limit_tests; // of each flag of Knowledge.limits
@@ -22,7 +22,7 @@ typedef struct Range {
     uint64_t *kept;      // the cells that neither a limit nor a given group rules out
     // The cells that are ruled out whenever the one below is, and whenever the one above is.
     uint64_t *follows_below, *follows_above;
-} Range;
+} Derivable;
 
 enum { SINGLE_GIVEN, SINGLE_DECIDED, SINGLE_COUNT };
 
@@ -52,7 +52,7 @@ typedef struct Builder {
     const Plan *plan;
     const RuleSystem *system;
     FlowStyle style;
-    Range *ranges;
+    Derivable *ranges;
     Knowledge *known;
     CachedTerm *tests; // for each of Plan.tests
     const Rule *cause; // the last rule written

@@ -31,7 +31,7 @@ static bool rows_exclude(const Builder *builder, const Row *a, const Row *b) {
 // Whether these rows are the attribute's only source, and can never give it two values.
 static bool is_single_valued(const Builder *builder, uint32_t attribute, const Node *values) {
     const Knowledge *known = &builder->known[attribute];
-    const Range *range = &builder->ranges[attribute];
+    const Derivable *range = &builder->ranges[attribute];
     if (known->given || known->singles[SINGLE_DECIDED] || range->limit_tests.count)
         return false;
     if (range->value_cells.count == 1)
@@ -69,7 +69,7 @@ static void know_choice(Builder *builder, uint32_t attribute, const Node *draft)
 // Makes the attribute's flags, with no rows yet. From now on terms refer to them.
 static void know_flags(Builder *builder, uint32_t attribute, uint32_t loop) {
     Knowledge *known = &builder->known[attribute];
-    const Range *range = &builder->ranges[attribute];
+    const Derivable *range = &builder->ranges[attribute];
     known->singles[SINGLE_GIVEN] = known->given;
     known->version++;
     if (range->value_cells.count) {
@@ -92,7 +92,7 @@ static void know_flags(Builder *builder, uint32_t attribute, uint32_t loop) {
 // Lets the given and the decided value raise flags too, so that two values are two flags.
 static void merge_singles(Builder *builder, uint32_t attribute) {
     const Knowledge *known = &builder->known[attribute];
-    const Range *range = &builder->ranges[attribute];
+    const Derivable *range = &builder->ranges[attribute];
     const PlanAttribute *planned = &builder->plan->attributes[attribute];
     const uint32_t count = range->value_cells.count;
     uint64_t *others = set_new(builder, attribute);
@@ -138,7 +138,7 @@ static uint64_t count_passes(const Builder *builder, const uint32_t *attributes,
     uint64_t flags = 0, first_flags = 0;
     bool first_reads_itself = false;
     for (uint32_t i = 0; i < count; i++) {
-        const Range *range = &builder->ranges[attributes[i]];
+        const Derivable *range = &builder->ranges[attributes[i]];
         *(i ? &flags : &first_flags) += range->value_cells.count + range->limit_tests.count;
         LIST_FOR_EACH (const Conclusion, conclusion, &range->conclusions) {
             const Rule *rule = &builder->system->rules.items[conclusion->rule];

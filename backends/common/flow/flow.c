@@ -118,7 +118,7 @@ static Builder builder_for(Flow *flow, FlowStyle style) {
                      .plan = &flow->plan,
                      .system = system,
                      .style = style,
-                     .ranges = POOL_NEW(pool, Range, system->attributes.count),
+                     .ranges = POOL_NEW(pool, Derivable, system->attributes.count),
                      .known = POOL_NEW(pool, Knowledge, system->attributes.count),
                      .tests = POOL_NEW(pool, CachedTerm, flow->plan.tests.count),
                      .max_size = SIZE_ALLOWANCE + SIZE_FACTOR * size,

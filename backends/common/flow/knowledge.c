@@ -31,7 +31,7 @@ static void add_groups_within(const Attribute *declared, const uint64_t *cells, 
 static void draft_members(Builder *builder, Node *draft, uint32_t attribute, const uint64_t *cells,
                           bool groups) {
     const Knowledge *known = &builder->known[attribute];
-    const Range *range = &builder->ranges[attribute];
+    const Derivable *range = &builder->ranges[attribute];
     const size_t words = builder->plan->attributes[attribute].cell_words;
     for (uint32_t i = 0; i < SINGLE_COUNT; i++) {
         if (!known->singles[i])
@@ -92,7 +92,7 @@ Term term_ruled_out(Builder *builder, uint32_t attribute, uint32_t cell) {
 
 // Whether ruling out a neighbour that is also outside `cells` is enough to rule out this cell.
 // Of two that follow each other, the lower one is the one that counts.
-static bool follows_neighbour(const Range *range, const uint64_t *cells, uint32_t cell,
+static bool follows_neighbour(const Derivable *range, const uint64_t *cells, uint32_t cell,
                               uint32_t count) {
     if (cell > 0 && !bits_has(cells, cell - 1) && bits_has(range->follows_below, cell))
         return true;
@@ -101,7 +101,7 @@ static bool follows_neighbour(const Range *range, const uint64_t *cells, uint32_
 }
 
 void add_within(Builder *builder, Node *node, Row row, uint32_t attribute, const uint64_t *cells) {
-    const Range *range = &builder->ranges[attribute];
+    const Derivable *range = &builder->ranges[attribute];
     const PlanAttribute *planned = &builder->plan->attributes[attribute];
     if (!can_be_narrowed(builder, attribute) || builder_stopped(builder) ||
         !bits_within(range->kept, cells, planned->cell_words))

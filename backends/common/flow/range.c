@@ -6,7 +6,7 @@
 static void add_conclusion(Builder *builder, uint32_t rule, uint32_t test, uint32_t *flags) {
     const Test *concluded = &builder->plan->tests.items[test];
     const uint32_t attribute = concluded->condition->attribute;
-    Range *range = &builder->ranges[attribute];
+    Derivable *range = &builder->ranges[attribute];
     Pool *pool = builder->pool;
     if (!flags[test] && concluded->definite) {
         const size_t words = builder->plan->attributes[attribute].cell_words;
@@ -25,7 +25,7 @@ static void add_conclusion(Builder *builder, uint32_t rule, uint32_t test, uint3
 }
 
 // Takes account of one way to narrow the attribute: to `cells`.
-static void note_narrowing(Range *range, const uint64_t *cells, size_t words) {
+static void note_narrowing(Derivable *range, const uint64_t *cells, size_t words) {
     bits_and(range->kept, cells, words);
     for (size_t i = 0; i < words; i++) {
         const uint64_t below = cells[i] << 1 | (i ? cells[i - 1] >> 63 : 0);
@@ -36,7 +36,7 @@ static void note_narrowing(Range *range, const uint64_t *cells, size_t words) {
 }
 
 static void relate_cells(Builder *builder, uint32_t attribute) {
-    Range *range = &builder->ranges[attribute];
+    Derivable *range = &builder->ranges[attribute];
     const Attribute *declared = attribute_at(builder->system, attribute);
     const PlanAttribute *planned = &builder->plan->attributes[attribute];
     uint64_t **sets[] = {&range->kept, &range->follows_below, &range->follows_above};

@@ -109,7 +109,7 @@ static bool read_attribute(Table *table, Lexer *lexer, Location where) {
 
 static bool read_declarations(Table *table, Text *word) {
     Feed *feed = &table->feed;
-    for (Span line; feed_peek_line(feed, &line);) {
+    for (Bytes line; feed_peek_line(feed, &line);) {
         const Location where = feed_location(feed, 0);
         if (!line.length)
             return report_error(table->diagnostics, where, "the file %s",
@@ -135,9 +135,9 @@ static bool read_declarations(Table *table, Text *word) {
     return false;
 }
 
-bool starts_as_arff(Span text) {
+bool starts_as_arff(Bytes text) {
     static const char keyword[] = "@relation ";
-    const Span lines = whole_lines(text);
+    const Bytes lines = whole_lines(text);
     for (Lexer lexer = {.at = lines.bytes}; lexer.at < lines.bytes + lines.length;) {
         if (peek(&lexer) != '\n')
             return strncasecmp(lexer.at, keyword, sizeof keyword - 1) == 0;
@@ -220,7 +220,7 @@ static void decode_line(Decoder *decoder, Lexer *lexer) {
         decoder_fail(decoder, 0, "expected the end of the row");
 }
 
-void arff_decode(Decoder *decoder, Span piece) {
+void arff_decode(Decoder *decoder, Bytes piece) {
     Text word = {0};
     Extent through = {0};
     for (bool more = true; more && through.bytes < piece.length;) {

@@ -39,7 +39,7 @@ static bool sample_row_end(void *context, Extent through) {
     return sampler->rows.count < SAMPLE_ROWS && !sampler->pool->failed;
 }
 
-static Sampler take_sample(Pool *pool, Span lines, char separator) {
+static Sampler take_sample(Pool *pool, Bytes lines, char separator) {
     Sampler sampler = {.pool = pool, .separator = separator, .width = 1};
     sampler.status =
         csv_split(lines, separator, &(CsvVisitor){sample_cell, sample_row_end, &sampler});
@@ -62,7 +62,7 @@ static Sampler take_sample(Pool *pool, Span lines, char separator) {
 }
 
 // The separator that gives the most rows of one width wins; then the one with most columns.
-static Sampler sample_best(Table *table, Span lines) {
+static Sampler sample_best(Table *table, Bytes lines) {
     if (table->separator)
         return take_sample(&table->pool, lines, table->separator);
     Sampler best = take_sample(&table->pool, lines, ',');
@@ -120,7 +120,7 @@ static bool take_separator(Table *table) {
 // Passes the lines above --header-line, or a first line such as "sep=;", which Excel reads.
 static bool skip_stated_lines(Table *table) {
     Feed *feed = &table->feed;
-    const Span start = feed_window(feed);
+    const Bytes start = feed_window(feed);
     const uint32_t header_line = table->request->options->header_line;
     const size_t hint = sizeof "sep=;\n" - 1;
     if (header_line != 1 && start.length >= hint && !memcmp(start.bytes, "sep=", hint - 2) &&
@@ -130,7 +130,7 @@ static bool skip_stated_lines(Table *table) {
         feed_advance(feed, (Extent){hint, 1});
     }
     while (feed->passed.lines + 1 < header_line) {
-        Span line;
+        Bytes line;
         if (!feed_peek_line(feed, &line))
             return false;
         if (!line.length)
@@ -208,14 +208,14 @@ static bool looks_like_data(const SampleRow *row) {
 }
 
 // The last line of a row, with its end.
-static Span line_of(const Table *table, const SampleRow *row) {
+static Bytes line_of(const Table *table, const SampleRow *row) {
     const char *text = feed_window(&table->feed).bytes;
-    const size_t start = whole_lines((Span){text, row->through.bytes - 1}).length;
-    return (Span){text + start, row->through.bytes - start};
+    const size_t start = whole_lines((Bytes){text, row->through.bytes - 1}).length;
+    return (Bytes){text + start, row->through.bytes - start};
 }
 
 static bool has_spaced_separator(const Table *table, const SampleRow *row) {
-    const Span line = line_of(table, row);
+    const Bytes line = line_of(table, row);
     return memmem(line.bytes, line.length, (char[]){table->separator, ' '}, 2);
 }
 
@@ -246,7 +246,7 @@ static bool rows_have_spare_cell(const Table *table) {
 
 static bool add_fields(Table *table, const SampleRow *header) {
     Location where = feed_location(&table->feed, header->line);
-    const Span text = {feed_window(&table->feed).bytes, header->through.bytes};
+    const Bytes text = {feed_window(&table->feed).bytes, header->through.bytes};
     if (memchr(text.bytes, '\0', text.length))
         return report_error(table->diagnostics, where, "this is a binary file (it has a NUL byte)");
     for (where.column = 1; where.column <= header->cells.count; where.column++) {
@@ -280,10 +280,10 @@ bool csv_read_header(Table *table) {
                             "this row may be a title; give --header-line %u if so, and else "
                             "--header-line %u",
                             feed_location(&table->feed, header[1].line).line, where.line);
-    const Span line = line_of(table, header);
+    const Bytes line = line_of(table, header);
     if (!is_stated && header->filled > 1)
         table->header_line =
-            (Span){pool_copy(&table->pool, line.bytes, line.length, 1), line.length};
+            (Bytes){pool_copy(&table->pool, line.bytes, line.length, 1), line.length};
     if (!add_fields(table, header))
         return false;
     feed_advance(&table->feed, header->through);

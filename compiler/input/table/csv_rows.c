@@ -9,7 +9,7 @@ enum { CELL_BUFFER_STEP = 32 << 10 };
 
 // Strict parsing finds a quote left open before it swallows the next rows. It also refuses a quote
 // inside an unquoted cell (5" disk), which is harmless, so that one byte is passed leniently.
-static CsvStatus parse_line(struct csv_parser *parser, Span line, const CsvVisitor *visitor) {
+static CsvStatus parse_line(struct csv_parser *parser, Bytes line, const CsvVisitor *visitor) {
     for (size_t done = 0;;) {
         done += csv_parse(parser, line.bytes + done, line.length - done, visitor->cell, NULL,
                           visitor->context);
@@ -25,7 +25,7 @@ static CsvStatus parse_line(struct csv_parser *parser, Span line, const CsvVisit
     }
 }
 
-CsvStatus csv_split(Span lines, char separator, const CsvVisitor *visitor) {
+CsvStatus csv_split(Bytes lines, char separator, const CsvVisitor *visitor) {
     struct csv_parser parser;
     csv_init(&parser, CSV_STRICT);
     csv_set_delim(&parser, (unsigned char)separator);
@@ -34,7 +34,7 @@ CsvStatus csv_split(Span lines, char separator, const CsvVisitor *visitor) {
     for (Extent through = {0}; through.bytes < lines.length;) {
         const char *start = lines.bytes + through.bytes;
         const char *end = memchr(start, '\n', lines.length - through.bytes);
-        const Span line = {start, (size_t)(end - start) + 1};
+        const Bytes line = {start, (size_t)(end - start) + 1};
         through = (Extent){through.bytes + line.length, through.lines + 1};
         status = parse_line(&parser, line, visitor);
         if (status == CSV_WHOLE ? !visitor->row_end(visitor->context, through)
@@ -47,7 +47,7 @@ CsvStatus csv_split(Span lines, char separator, const CsvVisitor *visitor) {
 
 static bool end_decoded_row(void *context, Extent through) {
     Decoder *decoder = context;
-    const Span header = decoder->table->header_line;
+    const Bytes header = decoder->table->header_line;
     const size_t start = decoder->batch.extent.bytes;
     if (through.bytes - start == header.length &&
         memcmp(decoder->piece + start, header.bytes, header.length) == 0)
@@ -56,7 +56,7 @@ static bool end_decoded_row(void *context, Extent through) {
     return decode_row_end(decoder, through);
 }
 
-void csv_decode(Decoder *decoder, Span piece) {
+void csv_decode(Decoder *decoder, Bytes piece) {
     decoder->piece = piece.bytes;
     const CsvVisitor visitor = {decode_cell, end_decoded_row, decoder};
     const CsvStatus status = csv_split(piece, decoder->table->separator, &visitor);

@@ -16,4 +16,4 @@ typedef enum CsvStatus { CSV_WHOLE, CSV_OPEN_QUOTE, CSV_TEXT_AFTER_QUOTE, CSV_NO
     "text follows a closing quote; close each quoted cell, and write a quote inside it as \"\""
 
 // Anything but CSV_WHOLE is about the row after the last one that ended.
-CsvStatus csv_split(Span lines, char separator, const CsvVisitor *visitor);
+CsvStatus csv_split(Bytes lines, char separator, const CsvVisitor *visitor);

@@ -75,7 +75,7 @@ static void note_stray(Decoder *decoder, const char *text, size_t length) {
     (void)LIST_PUSH(&decoder->pool, &decoder->batch.strays, stray);
 }
 
-static const char *remember(Decoder *decoder, Lane *lane, Span spelling, uint32_t value) {
+static const char *remember(Decoder *decoder, Lane *lane, Bytes spelling, uint32_t value) {
     const char *kept = pool_string(&decoder->pool, spelling.bytes, spelling.length);
     if (kept)
         name_index_add(&lane->spellings, &decoder->pool, kept, spelling.length, value + 1);
@@ -85,7 +85,7 @@ static const char *remember(Decoder *decoder, Lane *lane, Span spelling, uint32_
     return kept;
 }
 
-static uint32_t new_label(Decoder *decoder, Lane *lane, Span text) {
+static uint32_t new_label(Decoder *decoder, Lane *lane, Bytes text) {
     if (!check_text(decoder, text.bytes, text.length))
         return NO_INDEX;
     if (lane->labels.count == MAX_VALUES) {
@@ -113,7 +113,7 @@ static const NameMatcher *value_matcher(Decoder *decoder, Lane *lane, const Attr
 }
 
 // A word for unknown yields to a value of exactly its spelling, but not to a looser match.
-static bool match_value(Decoder *decoder, Lane *lane, Span text, uint32_t *value) {
+static bool match_value(Decoder *decoder, Lane *lane, Bytes text, uint32_t *value) {
     const Table *table = decoder->table;
     const Attribute *attribute = attribute_at(table->system, current_field(decoder)->attribute);
     Text *tidy = &decoder->scratch;
@@ -132,7 +132,7 @@ static bool match_value(Decoder *decoder, Lane *lane, Span text, uint32_t *value
     return *value != NO_INDEX || missing;
 }
 
-static uint32_t new_value(Decoder *decoder, Lane *lane, Span text) {
+static uint32_t new_value(Decoder *decoder, Lane *lane, Bytes text) {
     uint32_t value = NO_INDEX;
     if (!check_text(decoder, text.bytes, text.length))
         return value;
@@ -143,7 +143,7 @@ static uint32_t new_value(Decoder *decoder, Lane *lane, Span text) {
     return value;
 }
 
-static NumeralStatus read_quantity(const Decoder *decoder, const Lane *lane, Span text,
+static NumeralStatus read_quantity(const Decoder *decoder, const Lane *lane, Bytes text,
                                    double *number) {
     if (lane->decoding == DECODE_DATE)
         return day_read(text.bytes, text.length, number) ? NUMERAL_READ : NUMERAL_NONE;
@@ -154,7 +154,7 @@ static NumeralStatus read_quantity(const Decoder *decoder, const Lane *lane, Spa
     return numeral_read(text.bytes, text.length, mark, number);
 }
 
-static __attribute__((noinline)) double unusual_number(Decoder *decoder, Lane *lane, Span text) {
+static __attribute__((noinline)) double unusual_number(Decoder *decoder, Lane *lane, Bytes text) {
     double number;
     NumeralStatus status = read_quantity(decoder, lane, text, &number);
     if (status != NUMERAL_READ) {
@@ -164,7 +164,7 @@ static __attribute__((noinline)) double unusual_number(Decoder *decoder, Lane *l
         name_tidy(tidy, text.bytes, text.length);
         if (table_is_missing(decoder->table, text_string(tidy), true))
             return NAN;
-        status = read_quantity(decoder, lane, (Span){tidy->bytes, tidy->length}, &number);
+        status = read_quantity(decoder, lane, (Bytes){tidy->bytes, tidy->length}, &number);
     }
     if (status == NUMERAL_READ)
         return table_is_missing_number(decoder->table, number) ? NAN : number;
@@ -179,14 +179,14 @@ static __attribute__((noinline)) double unusual_number(Decoder *decoder, Lane *l
     return NAN;
 }
 
-static __attribute__((noinline)) void decode_number(Decoder *decoder, Lane *lane, Span text,
+static __attribute__((noinline)) void decode_number(Decoder *decoder, Lane *lane, Bytes text,
                                                     Cell *cell) {
     if (!lane->plain_numbers || has_leading_zero(text.bytes, text.length) ||
         !number_parse(text.bytes, text.length, &cell->number))
         cell->number = unusual_number(decoder, lane, text);
 }
 
-static __attribute__((noinline)) void decode_name(Decoder *decoder, Lane *lane, Span text,
+static __attribute__((noinline)) void decode_name(Decoder *decoder, Lane *lane, Bytes text,
                                                   Cell *cell) {
     const uint32_t known = name_index_find(&lane->spellings, text.bytes, text.length);
     cell->value = known != NO_INDEX                ? known - 1
@@ -211,12 +211,12 @@ void decode_cell(void *text, size_t length, void *context) {
                  lane->plain_numbers)
             cell->number = (bytes[0] - '0') * 10 + bytes[1] - '0';
         else
-            decode_number(decoder, lane, (Span){text, length}, cell);
+            decode_number(decoder, lane, (Bytes){text, length}, cell);
     } else if (length == 1 && (uint8_t)*bytes < sizeof lane->letters &&
                lane->letters[(uint8_t)*bytes]) {
         cell->value = lane->letters[(uint8_t)*bytes] - 2U;
     } else if (lane->decoding != DECODE_NOTHING) {
-        decode_name(decoder, lane, (Span){text, length}, cell);
+        decode_name(decoder, lane, (Bytes){text, length}, cell);
     }
 }
 
@@ -263,7 +263,7 @@ bool decode_row_end(Decoder *decoder, Extent through) {
     return begin_row(decoder);
 }
 
-void decode_piece(Decoder *decoder, Span piece) {
+void decode_piece(Decoder *decoder, Bytes piece) {
     Batch *batch = &decoder->batch;
     batch->cells.count = batch->lines.count = batch->strays.count = batch->bare_rows.count = 0;
     batch->fault = (Remark){0};

@@ -64,11 +64,11 @@ bool decoder_ran_out(const Decoder *decoder);
 
 // Replaces the batch by the whole rows at the start of a piece: all of them, unless there is a
 // fault, the batch is full, or the piece ends inside a quoted cell.
-void decode_piece(Decoder *decoder, Span piece);
+void decode_piece(Decoder *decoder, Bytes piece);
 
 // The formats' parts of decode_piece, and what they call.
-void csv_decode(Decoder *decoder, Span piece);
-void arff_decode(Decoder *decoder, Span piece);
+void csv_decode(Decoder *decoder, Bytes piece);
+void arff_decode(Decoder *decoder, Bytes piece);
 // In the shape of a libcsv callback; the context is the decoder.
 void decode_cell(void *text, size_t length, void *context);
 void decode_unknown(Decoder *decoder);

@@ -13,12 +13,12 @@ enum {
 
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
-Span whole_lines(Span span) {
+Bytes whole_lines(Bytes span) {
     const char *last = memrchr(span.bytes, '\n', span.length);
-    return (Span){span.bytes, last ? (size_t)(last - span.bytes) + 1 : 0};
+    return (Bytes){span.bytes, last ? (size_t)(last - span.bytes) + 1 : 0};
 }
 
-uint32_t count_lines(Span span) {
+uint32_t count_lines(Bytes span) {
     uint32_t count = 0;
     for (size_t i = 0; i < span.length; i++)
         count += span.bytes[i] == '\n';
@@ -141,7 +141,7 @@ static bool check_beginning(Feed *feed) {
     const char *nul = memchr(text->bytes, '\0', sniffed);
     if (!nul)
         return true;
-    const uint32_t line = count_lines((Span){text->bytes, (size_t)(nul - text->bytes)});
+    const uint32_t line = count_lines((Bytes){text->bytes, (size_t)(nul - text->bytes)});
     return report_error(feed->diagnostics, feed_location(feed, line),
                         "this is a binary file (it has a NUL byte); save it as CSV text, or give "
                         "its --encoding");
@@ -172,7 +172,7 @@ static bool keeps_everything(const Feed *feed) {
 
 bool feed_fill(Feed *feed, size_t wanted) {
     while (!feed->ended && feed_window(feed).length < wanted) {
-        const Span window = feed_window(feed);
+        const Bytes window = feed_window(feed);
         if (feed->start && !keeps_everything(feed)) {
             memmove(feed->text.bytes, window.bytes, window.length);
             feed->text.length = window.length;
@@ -185,7 +185,7 @@ bool feed_fill(Feed *feed, size_t wanted) {
     return true;
 }
 
-bool feed_peek_line(Feed *feed, Span *line) {
+bool feed_peek_line(Feed *feed, Bytes *line) {
     for (;;) {
         *line = feed_window(feed);
         const char *end = memchr(line->bytes, '\n', line->length);

@@ -7,10 +7,10 @@
 #include <iconv.h>
 #include <stdio.h>
 
-typedef struct Span {
+typedef struct Bytes {
     const char *bytes;
     size_t length;
-} Span;
+} Bytes;
 
 // A stretch of whole lines.
 typedef struct Extent {
@@ -39,13 +39,13 @@ void feed_close(Feed *feed);
 // Widens the window to at least `wanted` bytes, or to the end of the input. This moves it.
 bool feed_fill(Feed *feed, size_t wanted);
 // The window's first line, with its end; empty at the end of the input.
-bool feed_peek_line(Feed *feed, Span *line);
+bool feed_peek_line(Feed *feed, Bytes *line);
 void feed_advance(Feed *feed, Extent extent);
 // Goes back to where `passed` was the given extent.
 bool feed_rewind(Feed *feed, Extent to);
 
-static inline Span feed_window(const Feed *feed) {
-    return (Span){text_string(&feed->text) + feed->start, feed->text.length - feed->start};
+static inline Bytes feed_window(const Feed *feed) {
+    return (Bytes){text_string(&feed->text) + feed->start, feed->text.length - feed->start};
 }
 
 // The place of a line, counted from 0 at the start of the window.
@@ -57,5 +57,5 @@ static inline Location feed_location(const Feed *feed, uint32_t line) {
 bool report_endless_row(const Feed *feed, uint32_t line, bool at_end);
 
 // The longest start of the span that is whole lines.
-Span whole_lines(Span span);
-uint32_t count_lines(Span span);
+Bytes whole_lines(Bytes span);
+uint32_t count_lines(Bytes span);

@@ -69,7 +69,7 @@ typedef struct Table {
     LIST(Field) fields;
     uint32_t least_width; // a row may leave out the nameless columns at the end
     Extent header;        // the text before the first row
-    Span header_line;     // which no row may repeat; empty if they may
+    Bytes header_line;    // which no row may repeat; empty if they may
     char separator;
     DecimalMark decimal; // of the table as a whole
     Sample sample;       // rows below the header
@@ -88,7 +88,7 @@ bool table_add_field(Table *table, const char *spelling, Location where);
 bool csv_read_header(Table *table);
 bool arff_read_header(Table *table);
 // Whether the first line that is neither blank nor a comment starts with @relation.
-bool starts_as_arff(Span text);
+bool starts_as_arff(Bytes text);
 
 // Marks the columns of --ignore, --nominal and the goals. With `strict`, a name in those flags
 // must be a column or an attribute.

@@ -44,19 +44,19 @@ void scan_stop(Table *table) {
         decoder_free(&table->decoders[--table->decoder_count]);
 }
 
-static uint32_t cut_pieces(Span lines, uint32_t most, Span *pieces) {
+static uint32_t cut_pieces(Bytes lines, uint32_t most, Bytes *pieces) {
     uint32_t count = 0;
     for (; lines.length && count < most; count++) {
         const size_t share = (lines.length - 1) / (most - count);
         const char *end = (const char *)memchr(lines.bytes + share, '\n', lines.length - share) + 1;
-        pieces[count] = (Span){lines.bytes, (size_t)(end - lines.bytes)};
-        lines = (Span){end, lines.length - pieces[count].length};
+        pieces[count] = (Bytes){lines.bytes, (size_t)(end - lines.bytes)};
+        lines = (Bytes){end, lines.length - pieces[count].length};
     }
     return count;
 }
 
 // A fault waits until the rows before it have been handed over: the next round starts with it.
-static bool accept_batches(Table *table, const Span *pieces, uint32_t count) {
+static bool accept_batches(Table *table, const Bytes *pieces, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         Batch *batch = &table->decoders[i].batch;
         if (decoder_ran_out(&table->decoders[i]))
@@ -74,8 +74,8 @@ static bool accept_batches(Table *table, const Span *pieces, uint32_t count) {
     return true;
 }
 
-static bool decode_round(Table *table, Span lines, uint32_t threads) {
-    Span pieces[MOST_DECODERS];
+static bool decode_round(Table *table, Bytes lines, uint32_t threads) {
+    Bytes pieces[MOST_DECODERS];
     const size_t worth = 1 + lines.length / LEAST_SHARE;
     const uint32_t count = cut_pieces(lines, worth < threads ? (uint32_t)worth : threads, pieces);
 #pragma omp parallel for schedule(static, 1) num_threads(count) if (count > 1)
@@ -100,10 +100,10 @@ static bool read_round(Table *table) {
     for (size_t wanted = piece * threads;; wanted *= 2, threads = 1) {
         if (!feed_fill(feed, wanted))
             return false;
-        Span window = feed_window(feed);
+        Bytes window = feed_window(feed);
         const bool is_all = feed->ended && window.length <= wanted;
         window.length = window.length < wanted ? window.length : wanted;
-        const Span lines = whole_lines(window);
+        const Bytes lines = whole_lines(window);
         if (lines.length && !decode_round(table, lines, threads))
             return false;
         if (table->batch_count || !window.length)

@@ -17,32 +17,32 @@ typedef struct Chooser {
     const Task *task;
     Budget budget;
     Limits best;
-    Harvest *rules; // within `best`, if anything fitted
+    CandidateSet *rules; // within `best`, if anything fitted
     bool fitted, starved;
 } Chooser;
 
-static Verdict learn_complete(const Task *task, Limits limits, const Budget *budget,
-                              Harvest *rules) {
-    Harvest candidates = {0};
-    Verdict verdict =
+static SearchStatus learn_complete(const Task *task, Limits limits, const Budget *budget,
+                                   CandidateSet *rules) {
+    CandidateSet candidates = {0};
+    SearchStatus status =
         search_premises(task, &(SearchRequest){.limits = limits}, budget, &candidates);
-    if (verdict == VERDICT_DONE)
-        verdict = minimise(task, &candidates, budget, rules);
+    if (status == SEARCH_DONE)
+        status = minimise(task, &candidates, budget, rules);
     pool_free(&candidates.pool);
-    return verdict;
+    return status;
 }
 
 static bool fits(Chooser *chooser, uint32_t min_support, uint32_t max_premise) {
     const Task *task = chooser->task;
     const Limits limits = {min_support, max_premise};
-    Harvest rules = {0};
+    CandidateSet rules = {0};
     if (chooser->starved)
         return false;
-    const Verdict verdict = (task->problem->options.coverage ? cover_examples : learn_complete)(
+    const SearchStatus status = (task->problem->options.coverage ? cover_examples : learn_complete)(
         task, limits, &chooser->budget, &rules);
-    chooser->starved = verdict == VERDICT_NO_MEMORY;
-    pool_free(verdict == VERDICT_DONE ? &chooser->rules->pool : &rules.pool);
-    if (verdict != VERDICT_DONE)
+    chooser->starved = status == SEARCH_NO_MEMORY;
+    pool_free(status == SEARCH_DONE ? &chooser->rules->pool : &rules.pool);
+    if (status != SEARCH_DONE)
         return false;
     *chooser->rules = rules;
     chooser->best = limits;
@@ -118,7 +118,7 @@ static Budget budget_for(const Task *task) {
     return budget;
 }
 
-bool learn_within_budget(const Task *task, Limits *limits, Harvest *rules) {
+bool learn_within_budget(const Task *task, Limits *limits, CandidateSet *rules) {
     Chooser chooser = {task, budget_for(task), .rules = rules};
     choose_limits(&chooser);
     report_progress(task->diagnostics, "searching", 1);

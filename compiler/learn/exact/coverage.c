@@ -87,7 +87,7 @@ static bool take_if_needed(Coverage *coverage, const Candidate *rule, const uint
 }
 
 // Keeps, shortest and widest first, the rules that some example needs.
-static bool take_rules(Coverage *coverage, Harvest *rules) {
+static bool take_rules(Coverage *coverage, CandidateSet *rules) {
     const Task *task = coverage->task;
     const size_t words = task->lexicon.words;
     const uint32_t count = rules->items.count;
@@ -111,31 +111,31 @@ static bool take_rules(Coverage *coverage, Harvest *rules) {
     return ok;
 }
 
-Verdict cover_examples(const Task *task, Limits limits, const Budget *budget, Harvest *rules) {
+SearchStatus cover_examples(const Task *task, Limits limits, const Budget *budget,
+                            CandidateSet *rules) {
     Coverage coverage = {.task = task};
-    Harvest candidates = {0};
+    CandidateSet candidates = {0};
     const Budget before_choosing = {budget->work, budget->candidates, UINT32_MAX};
-    Verdict verdict = coverage_start(&coverage) ? VERDICT_DONE : VERDICT_NO_MEMORY;
-    if (verdict == VERDICT_DONE)
+    SearchStatus status = coverage_start(&coverage) ? SEARCH_DONE : SEARCH_NO_MEMORY;
+    if (status == SEARCH_DONE)
         forget_rules(&coverage);
     candidates.went_deep = true;
     for (uint32_t length = 1;
-         verdict == VERDICT_DONE && candidates.went_deep && length <= limits.max_premise;
-         length++) {
+         status == SEARCH_DONE && candidates.went_deep && length <= limits.max_premise; length++) {
         const SearchRequest request = {{limits.min_support, length},
                                        length > 1 ? length : 0,
                                        (const uint64_t *const *)coverage.needy};
-        verdict = search_premises(task, &request, budget, &candidates);
+        status = search_premises(task, &request, budget, &candidates);
         pool_free(&rules->pool);
-        *rules = (Harvest){0};
-        if (verdict == VERDICT_DONE)
-            verdict = minimise(task, &candidates, &before_choosing, rules);
+        *rules = (CandidateSet){0};
+        if (status == SEARCH_DONE)
+            status = minimise(task, &candidates, &before_choosing, rules);
         candidates.work = rules->work;
-        if (verdict == VERDICT_DONE && !take_rules(&coverage, rules))
-            verdict = VERDICT_NO_MEMORY;
+        if (status == SEARCH_DONE && !take_rules(&coverage, rules))
+            status = SEARCH_NO_MEMORY;
     }
     pool_free(&candidates.pool);
     pool_free(&coverage.pool);
-    return verdict == VERDICT_DONE && rules->items.count > budget->rules ? VERDICT_OVER_BUDGET
-                                                                         : verdict;
+    return status == SEARCH_DONE && rules->items.count > budget->rules ? SEARCH_OVER_BUDGET
+                                                                       : status;
 }

@@ -18,7 +18,7 @@ static uint32_t list_conditions(const Lexicon *lexicon, const uint64_t *set, uin
     return count;
 }
 
-static bool add_rules(const Task *task, Harvest *rules, RuleSystem *system) {
+static bool add_rules(const Task *task, CandidateSet *rules, RuleSystem *system) {
     const Lexicon *lexicon = &task->lexicon;
     const uint32_t count = rules->items.count;
     SortItem *order = POOL_NEW(&rules->pool, SortItem, count);
@@ -114,7 +114,7 @@ bool learn_exact(Problem *problem, Diagnostics *diagnostics) {
     const uint32_t expert_rules = count_expert_rules(system);
     Task task;
     Limits limits;
-    Harvest rules = {0};
+    CandidateSet rules = {0};
     const bool ok =
         task_start(&task, problem, diagnostics) && learn_within_budget(&task, &limits, &rules) &&
         ((add_rules(&task, &rules, system) && state_result(&task, limits, expert_rules, system)) ||

@@ -114,7 +114,7 @@ static void reduce_classes(Minimiser *minimiser, uint32_t candidate_count, uint6
     }
 }
 
-static void settle_rules(Minimiser *minimiser, uint32_t first, uint32_t end, Harvest *rules) {
+static void settle_rules(Minimiser *minimiser, uint32_t first, uint32_t end, CandidateSet *rules) {
     const size_t words = minimiser->task->lexicon.words;
     for (uint32_t i = first; i < end; i++) {
         Candidate *rule = minimiser->sorted[i];
@@ -124,32 +124,32 @@ static void settle_rules(Minimiser *minimiser, uint32_t first, uint32_t end, Har
     }
 }
 
-static Verdict reduce_all(Minimiser *minimiser, uint32_t count, const Budget *budget,
-                          Harvest *rules) {
+static SearchStatus reduce_all(Minimiser *minimiser, uint32_t count, const Budget *budget,
+                               CandidateSet *rules) {
     for (uint32_t first = 0, end; first < count; first = end) {
         end = find_classes(minimiser, first, count);
         if (minimiser->pool.failed)
-            return VERDICT_NO_MEMORY;
+            return SEARCH_NO_MEMORY;
         reduce_classes(minimiser, end - first, budget->work - rules->work);
         for (uint32_t i = 0; i < minimiser->task->threads; i++) {
             Reducer *reducer = minimiser->reducers[i];
             rules->work += reducer->work;
             reducer->work = 0;
             if (reducer->scratch.failed || reducer->results.failed)
-                return VERDICT_NO_MEMORY;
+                return SEARCH_NO_MEMORY;
         }
         if (rules->work > budget->work)
-            return VERDICT_OVER_BUDGET;
+            return SEARCH_OVER_BUDGET;
         settle_rules(minimiser, first, end, rules);
         if (rules->items.count > budget->rules)
-            return VERDICT_OVER_BUDGET;
+            return SEARCH_OVER_BUDGET;
         report_progress(minimiser->task->diagnostics, "minimising", (double)end / count);
     }
-    return minimiser->pool.failed || rules->pool.failed ? VERDICT_NO_MEMORY : VERDICT_DONE;
+    return minimiser->pool.failed || rules->pool.failed ? SEARCH_NO_MEMORY : SEARCH_DONE;
 }
 
-Verdict minimise(const Task *task, const Harvest *candidates, const Budget *budget,
-                 Harvest *rules) {
+SearchStatus minimise(const Task *task, const CandidateSet *candidates, const Budget *budget,
+                      CandidateSet *rules) {
     const uint32_t count = candidates->items.count;
     Minimiser minimiser = {.task = task, .listed = candidates->items.items};
     Pool *pool = &minimiser.pool;
@@ -163,13 +163,13 @@ Verdict minimise(const Task *task, const Harvest *candidates, const Budget *budg
         made++;
     rules->work = candidates->work;
     rules->went_deep = candidates->went_deep;
-    const Verdict verdict = pool->failed || !sort_candidates(&minimiser, count)
-                                ? VERDICT_NO_MEMORY
-                                : reduce_all(&minimiser, count, budget, rules);
+    const SearchStatus status = pool->failed || !sort_candidates(&minimiser, count)
+                                    ? SEARCH_NO_MEMORY
+                                    : reduce_all(&minimiser, count, budget, rules);
     while (made--) {
         pool_adopt(&rules->pool, &minimiser.reducers[made]->results);
         pool_free(&minimiser.reducers[made]->scratch);
     }
     pool_free(pool);
-    return verdict;
+    return status;
 }

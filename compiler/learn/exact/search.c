@@ -48,14 +48,14 @@ static bool searcher_start(Searcher *searcher) {
     return searcher_settle(searcher);
 }
 
-// Hands what a searcher found to the harvest's pool, and frees the rest.
-static void searcher_finish(Searcher *searcher, Harvest *harvest) {
+// Hands what a searcher found to the set's pool, and frees the rest.
+static void searcher_finish(Searcher *searcher, CandidateSet *found) {
     searcher_settle(searcher);
-#pragma omp critical(charade_harvest)
+#pragma omp critical(charade_candidates)
     {
-        harvest->went_deep |= searcher->went_deep;
-        harvest->pool.failed |= searcher->scratch.failed;
-        pool_adopt(&harvest->pool, &searcher->results);
+        found->went_deep |= searcher->went_deep;
+        found->pool.failed |= searcher->scratch.failed;
+        pool_adopt(&found->pool, &searcher->results);
     }
     pool_free(&searcher->scratch);
 }
@@ -67,7 +67,7 @@ static bool is_worth_threads(const Task *task, const Node *root, uint32_t max_pr
     return nodes * (double)task->incidence.row_count > 2e6;
 }
 
-static void search_branches(const Searcher *first, Candidate **lists, Harvest *harvest) {
+static void search_branches(const Searcher *first, Candidate **lists, CandidateSet *found) {
     const Task *task = first->task;
     const Node *root = first->path;
     const bool threaded = is_worth_threads(task, root, first->request->limits.max_premise);
@@ -83,12 +83,12 @@ static void search_branches(const Searcher *first, Candidate **lists, Harvest *h
             if (omp_get_thread_num() == 0)
                 report_progress(task->diagnostics, "searching", (double)i / root->extension_count);
         }
-        searcher_finish(&searcher, harvest);
+        searcher_finish(&searcher, found);
     }
 }
 
-Verdict search_premises(const Task *task, const SearchRequest *request, const Budget *budget,
-                        Harvest *candidates) {
+SearchStatus search_premises(const Task *task, const SearchRequest *request, const Budget *budget,
+                             CandidateSet *candidates) {
     Tally tally = {candidates->work, candidates->items.count, false};
     Searcher first = {task, request, budget, .tally = &tally};
     const uint32_t list_count = task->lexicon.count + 1;
@@ -103,15 +103,15 @@ Verdict search_premises(const Task *task, const SearchRequest *request, const Bu
     searcher_finish(&first, candidates);
     candidates->work = tally.work;
     if (!lists || candidates->pool.failed)
-        return VERDICT_NO_MEMORY;
+        return SEARCH_NO_MEMORY;
     if (tally.stopped)
-        return VERDICT_OVER_BUDGET;
+        return SEARCH_OVER_BUDGET;
     for (uint32_t i = 0; i < list_count; i++)
         for (Candidate *candidate = lists[i], *next; candidate; candidate = next) {
             next = candidate->next;
             candidate->serial = candidates->items.count;
             if (!LIST_PUSH(&candidates->pool, &candidates->items, candidate))
-                return VERDICT_NO_MEMORY;
+                return SEARCH_NO_MEMORY;
         }
-    return VERDICT_DONE;
+    return SEARCH_DONE;
 }

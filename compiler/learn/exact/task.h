@@ -43,13 +43,13 @@ typedef struct Budget {
     uint32_t candidates, rules;
 } Budget;
 
-typedef enum Verdict { VERDICT_DONE, VERDICT_OVER_BUDGET, VERDICT_NO_MEMORY } Verdict;
+typedef enum SearchStatus { SEARCH_DONE, SEARCH_OVER_BUDGET, SEARCH_NO_MEMORY } SearchStatus;
 
 // A premise, its conclusions and its closure: three bitsets of descriptors.
 typedef struct Candidate {
     union {
         struct Candidate *next; // during the search
-        uint32_t serial;        // after it: its place in the harvest
+        uint32_t serial;        // after it: its place in the set
     };
     uint32_t covers, length;
     uint64_t sets[];
@@ -64,12 +64,12 @@ static inline size_t candidate_size(size_t words) {
 }
 
 // Candidates or rules, and the memory behind them. Zeroed is empty.
-typedef struct Harvest {
+typedef struct CandidateSet {
     Pool pool;
     LIST(Candidate *) items;
     uint64_t work;
     bool went_deep; // the limit on the premise may have cut something off
-} Harvest;
+} CandidateSet;
 
 typedef struct SearchRequest {
     Limits limits;
@@ -79,17 +79,19 @@ typedef struct SearchRequest {
     const uint64_t *const *needy;
 } SearchRequest;
 
-// Both append to a harvest, and add to its work.
-Verdict search_premises(const Task *task, const SearchRequest *request, const Budget *budget,
-                        Harvest *candidates);
-Verdict minimise(const Task *task, const Harvest *candidates, const Budget *budget, Harvest *rules);
+// Both append to the set, and add to its work.
+SearchStatus search_premises(const Task *task, const SearchRequest *request, const Budget *budget,
+                             CandidateSet *candidates);
+SearchStatus minimise(const Task *task, const CandidateSet *candidates, const Budget *budget,
+                      CandidateSet *rules);
 
 // Sorts by first conclusion or else by length; then the widest first, then as the search met them.
 // `order` has room for each rule. False when memory ran out.
-bool order_rules(const Task *task, const Harvest *rules, bool by_conclusion, SortItem *order);
+bool order_rules(const Task *task, const CandidateSet *rules, bool by_conclusion, SortItem *order);
 
 // Shortest premises first, until each example has Options.coverage rules for each goal.
-Verdict cover_examples(const Task *task, Limits limits, const Budget *budget, Harvest *rules);
+SearchStatus cover_examples(const Task *task, Limits limits, const Budget *budget,
+                            CandidateSet *rules);
 
 // Settles the limits that were not given, and learns within them. False after reporting an error.
-bool learn_within_budget(const Task *task, Limits *limits, Harvest *rules);
+bool learn_within_budget(const Task *task, Limits *limits, CandidateSet *rules);

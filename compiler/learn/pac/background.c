@@ -36,12 +36,12 @@ static void keep_exact_rules(Background *background, bool *derived) {
     system->rules.count = kept;
 }
 
-bool background_start(Background *background, const Lesson *lesson, const Vocabulary *vocabulary) {
-    background->lesson = lesson;
-    if (!lesson->system->rules.count)
+bool background_start(Background *background, const PacTask *task, const Vocabulary *vocabulary) {
+    background->task = task;
+    if (!task->system->rules.count)
         return true;
     RuleSystem *system = &background->system;
-    if (!system_copy(system, lesson->system))
+    if (!system_copy(system, task->system))
         return false;
     const uint32_t attributes = system->attributes.count;
     bool *derived = POOL_NEW(&system->pool, bool, attributes);
@@ -58,8 +58,8 @@ bool background_start(Background *background, const Lesson *lesson, const Vocabu
         if (background->mentioned[condition->attribute])
             add_probe(background, condition);
     }
-    if (lesson->goal != NO_INDEX) {
-        const Condition opposite = lesson_condition(lesson, false);
+    if (task->goal != NO_INDEX) {
+        const Condition opposite = pac_task_condition(task, false);
         background->goal_probe = system->rules.count;
         add_probe(background, &opposite);
     }
@@ -111,8 +111,7 @@ static bool allows(const Search *search, uint32_t attribute, Datum datum) {
 
 static bool is_rejected(Background *background) {
     return engine_run(background->engine, background->given)->conflict ||
-           (background->lesson->goal != NO_INDEX &&
-            probe_holds(background, background->goal_probe));
+           (background->task->goal != NO_INDEX && probe_holds(background, background->goal_probe));
 }
 
 // Whether every way to fill in the attributes from `depth` on is rejected.
@@ -137,7 +136,7 @@ static bool all_rejected(Search *search, uint32_t depth) {
 }
 
 static void enlist(Background *background, uint32_t attribute) {
-    if (!background->mentioned[attribute] || attribute == background->lesson->goal ||
+    if (!background->mentioned[attribute] || attribute == background->task->goal ||
         datum_is_known(background->given[attribute]))
         return;
     background->order.items[background->order.count++] = attribute;

@@ -1,8 +1,8 @@
 // What the axioms and the expert's exact rules already say, put to the engine in two ways.
 #pragma once
 
-#include "compiler/learn/pac/lesson.h"
 #include "compiler/learn/pac/sieve.h"
+#include "compiler/learn/pac/task.h"
 
 typedef struct Probe {
     uint32_t descriptor, rule;
@@ -10,7 +10,7 @@ typedef struct Probe {
 
 // Zeroed is empty, and says nothing.
 typedef struct Background {
-    const Lesson *lesson;
+    const PacTask *task;
     RuleSystem system; // those rules, then probes: rules that only make the engine test a condition
     Plan plan;
     Engine *engine;
@@ -22,7 +22,7 @@ typedef struct Background {
 } Background;
 
 // False when memory ran out. Call background_free either way.
-bool background_start(Background *background, const Lesson *lesson, const Vocabulary *vocabulary);
+bool background_start(Background *background, const PacTask *task, const Vocabulary *vocabulary);
 void background_free(Background *background);
 
 // Marks the descriptors that the rules derive on an example. They can hold with the value unknown,

@@ -14,7 +14,7 @@
 #include <inttypes.h>
 
 typedef struct Learner {
-    Lesson lesson;
+    PacTask task;
     Oracle oracle;
     Ladders ladders;
     Datum *floors, *probe;
@@ -26,25 +26,25 @@ typedef struct Learner {
     uint32_t conditions, thresholds;
 } Learner;
 
-static bool concludes_the_goal(const Lesson *lesson, const Rule *rule) {
+static bool concludes_the_goal(const PacTask *task, const Rule *rule) {
     for (const Condition *c = rule->conclusions; c < rule->conclusions + rule->conclusion_count;
          c++)
-        if (c->attribute == lesson->goal && c->op == OP_EQUAL && c->value == lesson->value)
+        if (c->attribute == task->goal && c->op == OP_EQUAL && c->value == task->value)
             return rule->kind != RULE_EVIDENCE;
     return false;
 }
 
 // By a term, or by a rule that the expert wrote.
-static bool is_covered(const Lesson *lesson, const Datum *row) {
-    LIST_FOR_EACH (const Rule, rule, &lesson->system->rules)
-        if (rule->conclusion_count && concludes_the_goal(lesson, rule) &&
-            rule_premise_holds(lesson->system, rule, row))
+static bool is_covered(const PacTask *task, const Datum *row) {
+    LIST_FOR_EACH (const Rule, rule, &task->system->rules)
+        if (rule->conclusion_count && concludes_the_goal(task, rule) &&
+            rule_premise_holds(task->system, rule, row))
             return true;
     return false;
 }
 
 static bool was_refused(Learner *learner) {
-    const RuleSystem *system = learner->lesson.system;
+    const RuleSystem *system = learner->task.system;
     IndexList *raised = &learner->raised;
     raised->count = 0;
     for (uint32_t a = 0; a < system->attributes.count; a++)
@@ -63,7 +63,7 @@ static bool was_refused(Learner *learner) {
 }
 
 static bool ask(Learner *learner, bool *yes) {
-    Lesson *lesson = &learner->lesson;
+    PacTask *task = &learner->task;
     *yes = false;
     if (was_refused(learner))
         return true;
@@ -73,9 +73,9 @@ static bool ask(Learner *learner, bool *yes) {
     if (*yes)
         return true;
     const Datum *copy =
-        pool_copy(&lesson->pool, learner->probe, lesson->system->attributes.count, sizeof *copy);
-    return (copy && LIST_PUSH(&lesson->pool, &learner->refused, copy)) ||
-           report_out_of_memory(lesson->diagnostics);
+        pool_copy(&task->pool, learner->probe, task->system->attributes.count, sizeof *copy);
+    return (copy && LIST_PUSH(&task->pool, &learner->refused, copy)) ||
+           report_out_of_memory(task->diagnostics);
 }
 
 // Finds the lowest rung that still gets a yes, and adds its condition to the term. Most attributes
@@ -83,7 +83,7 @@ static bool ask(Learner *learner, bool *yes) {
 static bool lower(Learner *learner, uint32_t attribute) {
     Datum *datum = &learner->probe[attribute];
     if (!ladder_raise(&learner->ladders, attribute, *datum))
-        return report_out_of_memory(learner->lesson.diagnostics);
+        return report_out_of_memory(learner->task.diagnostics);
     const Rung *rungs = learner->ladders.rungs.items;
     uint32_t low = 0, high = learner->ladders.rungs.count; // counted from the floor, which is 0
     while (low < high) {
@@ -105,11 +105,11 @@ static bool lower(Learner *learner, uint32_t attribute) {
 
 // Puts each attribute on the highest rung that the example reaches. False when memory ran out.
 static bool place(Learner *learner, const Datum *row, bool *whole, bool *at_top) {
-    const Lesson *lesson = &learner->lesson;
+    const PacTask *task = &learner->task;
     *whole = *at_top = true;
-    for (uint32_t a = 0; a < lesson->system->attributes.count; a++) {
+    for (uint32_t a = 0; a < task->system->attributes.count; a++) {
         learner->probe[a] = learner->floors[a];
-        if (!lesson->describes[a])
+        if (!task->describes[a])
             continue;
         if (!ladder_raise(&learner->ladders, a, row[a]))
             return false;
@@ -123,23 +123,23 @@ static bool place(Learner *learner, const Datum *row, bool *whole, bool *at_top)
 }
 
 static bool add_term(Learner *learner, Location where) {
-    const RuleSystem *system = learner->lesson.system;
-    const uint32_t most = learner->lesson.problem->options.max_premise;
+    const RuleSystem *system = learner->task.system;
+    const uint32_t most = learner->task.problem->options.max_premise;
     if (most && learner->term.count > most)
-        return report_error(learner->lesson.diagnostics, where,
+        return report_error(learner->task.diagnostics, where,
                             "this example needs a term of %u conditions, over --max-premise %u",
                             learner->term.count, most);
     learner->conditions += learner->term.count;
     LIST_FOR_EACH (const Condition, condition, &learner->term)
         learner->thresholds += condition->op == OP_GREATER_EQUAL &&
                                attribute_at(system, condition->attribute)->kind == ATTRIBUTE_NUMBER;
-    return definition_add(&learner->lesson, learner->term.items, learner->term.count, true);
+    return definition_add(&learner->task, learner->term.items, learner->term.count, true);
 }
 
 // A kept answer is never asked for again, so a mistaken one can be corrected only in its file.
 static bool report_refusal(const Learner *learner, Location where) {
     const char *path = learner->oracle.answers.path;
-    return report_error(learner->lesson.diagnostics, where,
+    return report_error(learner->task.diagnostics, where,
                         "the oracle says no to this positive example, or to a case above it: "
                         "either they disagree, or the target is not monotone%s%s",
                         path ? "; if that answer was a mistake, change its 'no' to 'yes' in " : "",
@@ -148,12 +148,12 @@ static bool report_refusal(const Learner *learner, Location where) {
 
 static bool add_example(void *context, const Datum *row, Location where) {
     Learner *learner = context;
-    Lesson *lesson = &learner->lesson;
-    if (is_covered(lesson, row))
+    PacTask *task = &learner->task;
+    if (is_covered(task, row))
         return true;
     bool whole, at_top, yes = true;
     if (!place(learner, row, &whole, &at_top))
-        return report_out_of_memory(lesson->diagnostics);
+        return report_out_of_memory(task->diagnostics);
     learner->confirmed = false;
     learner->term.count = 0;
     // What made the example positive may be among its unknowns.
@@ -163,7 +163,7 @@ static bool add_example(void *context, const Datum *row, Location where) {
         learner->skipped++;
         return true;
     }
-    for (uint32_t a = 0; a < lesson->system->attributes.count; a++)
+    for (uint32_t a = 0; a < task->system->attributes.count; a++)
         if (!lower(learner, a))
             return false;
     // An oracle that only ever says no may mean something else. An attribute that was on its floor
@@ -175,54 +175,53 @@ static bool add_example(void *context, const Datum *row, Location where) {
 
 // With no goal every example is positive, and the rules need something to conclude.
 static bool declare_goal(Learner *learner) {
-    Lesson *lesson = &learner->lesson;
-    RuleSystem *system = lesson->system;
+    PacTask *task = &learner->task;
+    RuleSystem *system = task->system;
     const RuleOracle *rules = &learner->oracle.rules;
     const bool named = rules->engine && rules->verdict != NO_INDEX;
     const char *name =
         named ? attribute_at(&rules->problem.system, rules->verdict)->name : "positive";
     if (system_find_attribute(system, name) != NO_INDEX)
         return report_error(
-            lesson->diagnostics, NOWHERE,
+            task->diagnostics, NOWHERE,
             "the examples have an attribute '%s'; if it marks the positive ones, give it as --goal",
             name);
     const uint32_t goal = system_add_attribute(system, name, ATTRIBUTE_BOOLEAN);
-    Examples *examples = &lesson->problem->examples;
+    Examples *examples = &task->problem->examples;
     if (goal == NO_INDEX || !LIST_PUSH(&system->pool, &system->goals, goal) ||
         !examples_widen(examples, system))
-        return report_out_of_memory(lesson->diagnostics);
-    lesson->goal = goal;
-    lesson->value = VALUE_TRUE;
+        return report_out_of_memory(task->diagnostics);
+    task->goal = goal;
+    task->value = VALUE_TRUE;
     for (uint32_t row = 0; row < examples->count; row++)
         examples_set(examples, row, goal, (Datum){.value = VALUE_TRUE});
     return true;
 }
 
 static bool prepare(Learner *learner) {
-    Lesson *lesson = &learner->lesson;
-    if (!oracle_open(&learner->oracle, lesson) ||
-        (lesson->goal == NO_INDEX && !declare_goal(learner)))
+    PacTask *task = &learner->task;
+    if (!oracle_open(&learner->oracle, task) || (task->goal == NO_INDEX && !declare_goal(learner)))
         return false;
-    const uint32_t count = lesson->system->attributes.count;
-    learner->floors = POOL_NEW(&lesson->pool, Datum, count);
-    learner->probe = POOL_NEW(&lesson->pool, Datum, count);
-    if (!LIST_RESERVE(&lesson->pool, &learner->raised, count) ||
-        !LIST_RESERVE(&lesson->pool, &learner->term, count) || lesson->pool.failed)
-        return report_out_of_memory(lesson->diagnostics);
+    const uint32_t count = task->system->attributes.count;
+    learner->floors = POOL_NEW(&task->pool, Datum, count);
+    learner->probe = POOL_NEW(&task->pool, Datum, count);
+    if (!LIST_RESERVE(&task->pool, &learner->raised, count) ||
+        !LIST_RESERVE(&task->pool, &learner->term, count) || task->pool.failed)
+        return report_out_of_memory(task->diagnostics);
     for (uint32_t a = 0; a < count; a++)
         learner->floors[a] =
-            lesson->describes[a] ? ladder_floor(attribute_at(lesson->system, a)) : UNKNOWN_DATUM;
-    return ladders_start(&learner->ladders, lesson);
+            task->describes[a] ? ladder_floor(attribute_at(task->system, a)) : UNKNOWN_DATUM;
+    return ladders_start(&learner->ladders, task);
 }
 
 // The terms as a string of conditions, with a mark after each term and another at the end. Any
 // order of the terms names the same result.
 static double description_nats(const Learner *learner, uint32_t terms) {
-    const Lesson *lesson = &learner->lesson;
+    const PacTask *task = &learner->task;
     double symbols = 2.0 + learner->thresholds;
-    for (uint32_t a = 0; a < lesson->system->attributes.count; a++) {
-        const Attribute *attribute = attribute_at(lesson->system, a);
-        if (lesson->describes[a])
+    for (uint32_t a = 0; a < task->system->attributes.count; a++) {
+        const Attribute *attribute = attribute_at(task->system, a);
+        if (task->describes[a])
             symbols += fmax(1, attribute->values.count + attribute->cuts.count -
                                    (double)datum_is_known(learner->floors[a]));
     }
@@ -231,41 +230,41 @@ static double description_nats(const Learner *learner, uint32_t terms) {
 }
 
 static bool conclude(Learner *learner) {
-    Lesson *lesson = &learner->lesson;
-    const uint32_t terms = lesson->system->rules.count - lesson->first_rule;
+    PacTask *task = &learner->task;
+    const uint32_t terms = task->system->rules.count - task->first_rule;
     const Oracle *oracle = &learner->oracle;
-    report_summary(lesson->diagnostics,
+    report_summary(task->diagnostics,
                    "Found %u term%s from %" PRIu64 " positive example%s, with %" PRIu64
                    " oracle call%s.",
-                   terms, plural(terms), lesson->positives, plural(lesson->positives),
-                   oracle->calls, plural(oracle->calls));
+                   terms, plural(terms), task->positives, plural(task->positives), oracle->calls,
+                   plural(oracle->calls));
     if (oracle->recalled)
-        report_summary(lesson->diagnostics, "Took %" PRIu64 " answer%s from %s.", oracle->recalled,
+        report_summary(task->diagnostics, "Took %" PRIu64 " answer%s from %s.", oracle->recalled,
                        plural(oracle->recalled), oracle->answers.path);
     if (learner->skipped)
-        report_warning(lesson->diagnostics, NOWHERE,
+        report_warning(task->diagnostics, NOWHERE,
                        "left out %" PRIu64 " positive example%s whose known values do not satisfy "
                        "the oracle; the guarantee does not extend to such cases",
                        learner->skipped, plural(learner->skipped));
     Guarantee guarantee = {.complexity = {.class_nats = INFINITY,
                                           .description_nats = description_nats(learner, terms),
                                           .witnesses = terms,
-                                          .values = lesson_inferred_values(lesson),
+                                          .values = pac_task_inferred_values(task),
                                           .thresholds = learner->thresholds,
-                                          .attributes = lesson->system->attributes.count},
-                           .examples = lesson->positives - learner->skipped,
+                                          .attributes = task->system->attributes.count},
+                           .examples = task->positives - learner->skipped,
                            .target = "a monotone DNF that the oracle knows",
                            .size = terms};
-    return definition_finish(lesson, false, guarantee.target, &guarantee.refuted) &&
-           guarantee_state(lesson, &guarantee);
+    return definition_finish(task, false, guarantee.target, &guarantee.refuted) &&
+           guarantee_state(task, &guarantee);
 }
 
 bool learn_dnf(Problem *problem, Diagnostics *diagnostics) {
     Learner learner = {0};
-    const bool ok = lesson_start(&learner.lesson, problem, diagnostics) && prepare(&learner) &&
-                    lesson_visit(&learner.lesson, SIDE_POSITIVE, add_example, &learner) &&
+    const bool ok = pac_task_start(&learner.task, problem, diagnostics) && prepare(&learner) &&
+                    pac_task_visit(&learner.task, SIDE_POSITIVE, add_example, &learner) &&
                     conclude(&learner);
     oracle_close(&learner.oracle);
-    lesson_free(&learner.lesson);
+    pac_task_free(&learner.task);
     return ok;
 }

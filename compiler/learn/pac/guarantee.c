@@ -3,10 +3,10 @@
 // A bound that a coin would meet says nothing.
 static const double VACUOUS = 0.5;
 
-static bool state(Lesson *lesson, Text *sentence) {
-    if (sentence->failed || !system_add_note(lesson->system, text_string(sentence)))
-        return report_out_of_memory(lesson->diagnostics);
-    report_summary(lesson->diagnostics, "%s", text_string(sentence));
+static bool state(PacTask *task, Text *sentence) {
+    if (sentence->failed || !system_add_note(task->system, text_string(sentence)))
+        return report_out_of_memory(task->diagnostics);
+    report_summary(task->diagnostics, "%s", text_string(sentence));
     text_clear(sentence);
     return true;
 }
@@ -73,20 +73,20 @@ static void phrase_reference(Text *text, const Guarantee *guarantee, double h) {
     text_add(text, ".");
 }
 
-bool guarantee_state(Lesson *lesson, const Guarantee *guarantee) {
-    const double delta = lesson->problem->options.delta;
-    const double epsilon = lesson->problem->options.epsilon;
+bool guarantee_state(PacTask *task, const Guarantee *guarantee) {
+    const double delta = task->problem->options.delta;
+    const double epsilon = task->problem->options.epsilon;
     Text text = {0};
     phrase_bound(&text, guarantee, delta);
-    bool ok = state(lesson, &text);
+    bool ok = state(task, &text);
     phrase_assumptions(&text, guarantee);
-    ok = ok && state(lesson, &text);
+    ok = ok && state(task, &text);
     if (epsilon > 0) {
         phrase_needed(&text, guarantee, epsilon, delta);
-        ok = ok && state(lesson, &text);
+        ok = ok && state(task, &text);
     }
     phrase_reference(&text, guarantee, fmax(2, 1 / (epsilon > 0 ? fmin(epsilon, delta) : delta)));
-    ok = ok && state(lesson, &text);
+    ok = ok && state(task, &text);
     text_free(&text);
     return ok;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/learn/pac/bounds.h"
-#include "compiler/learn/pac/lesson.h"
+#include "compiler/learn/pac/task.h"
 
 typedef struct Guarantee {
     Complexity complexity;
@@ -13,4 +13,4 @@ typedef struct Guarantee {
     uint32_t literals, k; // k-CNF only: his 2n and k
 } Guarantee;
 
-bool guarantee_state(Lesson *lesson, const Guarantee *guarantee);
+bool guarantee_state(PacTask *task, const Guarantee *guarantee);

@@ -14,7 +14,7 @@
 enum { DEFAULT_LITERALS = 2 };
 
 typedef struct Learner {
-    Lesson lesson;
+    PacTask task;
     uint32_t k;
     Survey survey;
     Vocabulary vocabulary;
@@ -36,29 +36,29 @@ static bool add_example(void *context, const Datum *row, Location where) {
 }
 
 static bool eliminate(Learner *learner) {
-    Lesson *lesson = &learner->lesson;
-    const Options *options = &lesson->problem->options;
-    if (!vocabulary_build(&learner->vocabulary, lesson->system, lesson->describes, learner->k,
-                          lesson->diagnostics) ||
-        !lattice_build(&learner->lattice, &learner->vocabulary, learner->k, lesson->diagnostics))
+    PacTask *task = &learner->task;
+    const Options *options = &task->problem->options;
+    if (!vocabulary_build(&learner->vocabulary, task->system, task->describes, learner->k,
+                          task->diagnostics) ||
+        !lattice_build(&learner->lattice, &learner->vocabulary, learner->k, task->diagnostics))
         return false;
-    if (!background_start(&learner->background, lesson, &learner->vocabulary) ||
+    if (!background_start(&learner->background, task, &learner->vocabulary) ||
         !sieve_start(&learner->sieve, &learner->lattice, options->kernel, options_threads(options)))
-        return report_out_of_memory(lesson->diagnostics);
-    if (!lesson_visit(lesson, SIDE_POSITIVE, add_example, learner))
+        return report_out_of_memory(task->diagnostics);
+    if (!pac_task_visit(task, SIDE_POSITIVE, add_example, learner))
         return false;
     sieve_flush(&learner->sieve);
     if (!lattice_strongest(&learner->lattice, MAX_RULES, &learner->strongest))
-        return report_out_of_memory(lesson->diagnostics);
+        return report_out_of_memory(task->diagnostics);
     return learner->strongest.count <= MAX_RULES ||
-           report_error(lesson->diagnostics, NOWHERE,
+           report_error(task->diagnostics, NOWHERE,
                         "more than %d clauses survive; bring more examples, or lower --max-premise",
                         MAX_RULES);
 }
 
 static bool forbid(Learner *learner, const Condition *conditions, uint32_t count) {
     if (!background_rejects(&learner->background, conditions, count))
-        return definition_add(&learner->lesson, conditions, count, false);
+        return definition_add(&learner->task, conditions, count, false);
     learner->implied++;
     return true;
 }
@@ -70,7 +70,7 @@ static bool write_ranges(Learner *learner) {
             {.attribute = range->attribute, .op = OP_GREATER, .number = range->greatest}};
         // The background's cells do not part these numbers from their neighbours.
         for (size_t i = 0; i < COUNT_OF(outside); i++)
-            if (!definition_add(&learner->lesson, &outside[i], 1, false))
+            if (!definition_add(&learner->task, &outside[i], 1, false))
                 return false;
     }
     return true;
@@ -78,7 +78,7 @@ static bool write_ranges(Learner *learner) {
 
 static bool write_clauses(Learner *learner) {
     const Vocabulary *vocabulary = &learner->vocabulary;
-    LIST_FOR_EACH (const Term, term, &learner->strongest) {
+    LIST_FOR_EACH (const Monomial, term, &learner->strongest) {
         Condition conditions[MAX_CLAUSE_LITERALS];
         uint32_t count = 0;
         for (uint32_t i = term->count; i-- > 0;) {
@@ -93,55 +93,55 @@ static bool write_clauses(Learner *learner) {
 }
 
 static void summarise(const Learner *learner) {
-    const Lesson *lesson = &learner->lesson;
+    const PacTask *task = &learner->task;
     const uint64_t survivors = lattice_survivors(&learner->lattice);
-    report_summary(lesson->diagnostics,
+    report_summary(task->diagnostics,
                    "Of %" PRIu64 " clauses of at most %u literal%s, %" PRIu64 " survive %" PRIu64
                    " positive example%s; the strongest %u imply the rest.",
                    learner->lattice.size, learner->k, plural(learner->k), survivors,
-                   lesson->positives, plural(lesson->positives), learner->strongest.count);
+                   task->positives, plural(task->positives), learner->strongest.count);
     if (learner->implied)
-        report_summary(lesson->diagnostics, "Left out %u that the axioms and given rules imply.",
+        report_summary(task->diagnostics, "Left out %u that the axioms and given rules imply.",
                        learner->implied);
     if (learner->survey.ranges.count)
-        report_summary(lesson->diagnostics,
+        report_summary(task->diagnostics,
                        "Numbers with no declared cuts were cut at their quantiles, and held to the "
                        "range of the examples.");
 }
 
 static bool conclude(Learner *learner) {
-    Lesson *lesson = &learner->lesson;
+    PacTask *task = &learner->task;
     const double clauses = (double)learner->lattice.size, strongest = learner->strongest.count;
     Guarantee guarantee = {
         .complexity = {.class_nats = clauses * M_LN2,
                        .description_nats = count_nats(strongest) + log_choose(clauses, strongest),
                        .witnesses = (double)learner->sieve.witnesses,
-                       .values = lesson_inferred_values(lesson),
+                       .values = pac_task_inferred_values(task),
                        .thresholds = learner->survey.thresholds,
-                       .attributes = lesson->system->attributes.count},
-        .examples = lesson->positives,
-        .target = pool_format(&lesson->pool, "a %u-CNF over these attributes%s", learner->k,
+                       .attributes = task->system->attributes.count},
+        .examples = task->positives,
+        .target = pool_format(&task->pool, "a %u-CNF over these attributes%s", learner->k,
                               learner->survey.ranges.count ? " and cuts" : ""),
         .size = learner->lattice.size,
         .literals = learner->vocabulary.descriptors.count,
         .k = learner->k};
     if (!guarantee.target ||
-        !system_state(lesson->system, "max-premise", number_text(learner->k).text))
-        return report_out_of_memory(lesson->diagnostics);
+        !system_state(task->system, "max-premise", number_text(learner->k).text))
+        return report_out_of_memory(task->diagnostics);
     summarise(learner);
-    return definition_finish(lesson, true, guarantee.target, &guarantee.refuted) &&
-           guarantee_state(lesson, &guarantee);
+    return definition_finish(task, true, guarantee.target, &guarantee.refuted) &&
+           guarantee_state(task, &guarantee);
 }
 
 bool learn_kcnf(Problem *problem, Diagnostics *diagnostics) {
     const uint32_t wanted = problem->options.max_premise;
     Learner learner = {.k = wanted ? wanted : DEFAULT_LITERALS};
-    const bool ok = lesson_start(&learner.lesson, problem, diagnostics) &&
-                    survey_examples(&learner.lesson, &learner.survey) && eliminate(&learner) &&
+    const bool ok = pac_task_start(&learner.task, problem, diagnostics) &&
+                    survey_examples(&learner.task, &learner.survey) && eliminate(&learner) &&
                     write_ranges(&learner) && write_clauses(&learner) && conclude(&learner);
     background_free(&learner.background);
     pool_free(&learner.lattice.pool);
     pool_free(&learner.vocabulary.pool);
-    lesson_free(&learner.lesson);
+    pac_task_free(&learner.task);
     return ok;
 }

@@ -9,21 +9,20 @@ static bool is_uncut(const Attribute *attribute) {
 static bool collect_numbers(void *context, const Datum *row, Location where) {
     (void)where;
     Ladders *ladders = context;
-    Lesson *lesson = ladders->lesson;
-    for (uint32_t a = 0; a < lesson->system->attributes.count; a++)
-        if (lesson->describes[a] && is_uncut(attribute_at(lesson->system, a)) &&
-            datum_is_known(row[a]) &&
-            !LIST_PUSH(&lesson->pool, &ladders->numbers[a], row[a].number))
-            return report_out_of_memory(lesson->diagnostics);
+    PacTask *task = ladders->task;
+    for (uint32_t a = 0; a < task->system->attributes.count; a++)
+        if (task->describes[a] && is_uncut(attribute_at(task->system, a)) &&
+            datum_is_known(row[a]) && !LIST_PUSH(&task->pool, &ladders->numbers[a], row[a].number))
+            return report_out_of_memory(task->diagnostics);
     return true;
 }
 
-bool ladders_start(Ladders *ladders, Lesson *lesson) {
-    const uint32_t count = lesson->system->attributes.count;
-    *ladders = (Ladders){.lesson = lesson, .numbers = POOL_NEW(&lesson->pool, NumberList, count)};
+bool ladders_start(Ladders *ladders, PacTask *task) {
+    const uint32_t count = task->system->attributes.count;
+    *ladders = (Ladders){.task = task, .numbers = POOL_NEW(&task->pool, NumberList, count)};
     if (!ladders->numbers)
-        return report_out_of_memory(lesson->diagnostics);
-    if (!lesson_visit(lesson, SIDE_POSITIVE, collect_numbers, ladders))
+        return report_out_of_memory(task->diagnostics);
+    if (!pac_task_visit(task, SIDE_POSITIVE, collect_numbers, ladders))
         return false;
     for (uint32_t a = 0; a < count; a++)
         numbers_sort_distinct(&ladders->numbers[a]);
@@ -39,12 +38,12 @@ Datum ladder_floor(const Attribute *attribute) {
 
 static void add_number_rung(Ladders *ladders, uint32_t attribute, Operator op, double operand,
                             double number) {
-    LIST_PUSH(&ladders->lesson->pool, &ladders->rungs,
+    LIST_PUSH(&ladders->task->pool, &ladders->rungs,
               (Rung){{.number = number}, {.attribute = attribute, .op = op, .number = operand}});
 }
 
 static void raise_number(Ladders *ladders, uint32_t index, double number) {
-    const Attribute *attribute = attribute_at(ladders->lesson->system, index);
+    const Attribute *attribute = attribute_at(ladders->task->system, index);
     const NumberList *seen = &ladders->numbers[index], *cuts = &attribute->cuts;
     for (uint32_t i = 0; i < seen->count && seen->items[i] <= number; i++)
         add_number_rung(ladders, index, OP_GREATER_EQUAL, seen->items[i], seen->items[i]);
@@ -58,20 +57,19 @@ static void raise_number(Ladders *ladders, uint32_t index, double number) {
 }
 
 static void add_value_rung(Ladders *ladders, uint32_t attribute, Operator op, uint32_t value) {
-    LIST_PUSH(&ladders->lesson->pool, &ladders->rungs,
+    LIST_PUSH(&ladders->task->pool, &ladders->rungs,
               (Rung){{.value = value}, {.attribute = attribute, .op = op, .value = value}});
 }
 
 static void raise_groups(Ladders *ladders, uint32_t index, uint32_t value) {
-    const uint32_t parent =
-        attribute_at(ladders->lesson->system, index)->values.items[value].parent;
+    const uint32_t parent = attribute_at(ladders->task->system, index)->values.items[value].parent;
     if (parent != NO_INDEX)
         raise_groups(ladders, index, parent);
     add_value_rung(ladders, index, OP_EQUAL, value);
 }
 
 bool ladder_raise(Ladders *ladders, uint32_t index, Datum datum) {
-    const Attribute *attribute = attribute_at(ladders->lesson->system, index);
+    const Attribute *attribute = attribute_at(ladders->task->system, index);
     ladders->rungs.count = 0;
     if (!datum_is_known(datum) || datum.value == ladder_floor(attribute).value)
         return true;
@@ -82,7 +80,7 @@ bool ladder_raise(Ladders *ladders, uint32_t index, Datum datum) {
     else
         for (uint32_t value = 1; value <= datum.value; value++)
             add_value_rung(ladders, index, OP_GREATER_EQUAL, value);
-    return !ladders->lesson->pool.failed;
+    return !ladders->task->pool.failed;
 }
 
 bool ladder_is_below(const Attribute *attribute, Datum low, Datum high) {

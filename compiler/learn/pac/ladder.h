@@ -8,7 +8,7 @@
 //   hierarchy  unknown, then the groups from the widest, then the leaf
 #pragma once
 
-#include "compiler/learn/pac/lesson.h"
+#include "compiler/learn/pac/task.h"
 
 // A datum to put to the oracle, and the condition for standing at least that high.
 typedef struct Rung {
@@ -17,13 +17,13 @@ typedef struct Rung {
 } Rung;
 
 typedef struct Ladders {
-    Lesson *lesson;
+    PacTask *task;
     NumberList *numbers; // for each number with no cuts, those of the positive examples, ascending
     LIST(Rung) rungs;    // of the last ladder, without its floor
 } Ladders;
 
-// Their memory is the lesson's.
-bool ladders_start(Ladders *ladders, Lesson *lesson);
+// Their memory is the task's.
+bool ladders_start(Ladders *ladders, PacTask *task);
 Datum ladder_floor(const Attribute *attribute);
 // Fills `rungs` up to the datum. False when memory ran out.
 bool ladder_raise(Ladders *ladders, uint32_t attribute, Datum datum);

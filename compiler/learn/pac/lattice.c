@@ -74,7 +74,7 @@ static uint32_t last_at_most(const uint32_t *table, uint32_t count, uint32_t ran
 
 void lattice_run(const Lattice *lattice, uint32_t cost, uint32_t rank, Run *run) {
     const Vocabulary *vocabulary = lattice->vocabulary;
-    Term *stem = &run->stem;
+    Monomial *stem = &run->stem;
     stem->count = stem->cost = run->first = 0;
     uint32_t end_part = vocabulary->parts.count;
     while (cost - stem->cost > 1) {
@@ -92,7 +92,8 @@ void lattice_run(const Lattice *lattice, uint32_t cost, uint32_t rank, Run *run)
 
 // The rank of a term that has this cost without its part at `skipped`, which may be NO_INDEX. For a
 // stem, which costs one less than that, it is the first rank of its run.
-static uint32_t rank_of(const Lattice *lattice, const Term *term, uint32_t skipped, uint32_t cost) {
+static uint32_t rank_of(const Lattice *lattice, const Monomial *term, uint32_t skipped,
+                        uint32_t cost) {
     uint32_t rank = 0;
     for (uint32_t i = 0; i < term->count; i++) {
         if (i == skipped)
@@ -104,14 +105,14 @@ static uint32_t rank_of(const Lattice *lattice, const Term *term, uint32_t skipp
 }
 
 // Any example falsifies the empty clause.
-static bool survives(const Lattice *lattice, const Term *term) {
+static bool survives(const Lattice *lattice, const Monomial *term) {
     return term->cost && bits_has(lattice->levels[term->cost].alive,
                                   rank_of(lattice, term, NO_INDEX, term->cost));
 }
 
 void lattice_frontier(const Lattice *lattice, const Run *run, uint32_t cost, uint32_t end,
                       Frontier *frontier) {
-    const Term *stem = &run->stem;
+    const Monomial *stem = &run->stem;
     frontier->alive = lattice->levels[cost].alive;
     frontier->first = run->first;
     frontier->end = stem->cost < cost && survives(lattice, stem) ? 0 : end;
@@ -126,10 +127,10 @@ void lattice_frontier(const Lattice *lattice, const Run *run, uint32_t cost, uin
 }
 
 // Whether the term survives with the part at `position` widened to more cells.
-static bool has_wider(const Lattice *lattice, const Term *term, uint32_t position) {
+static bool has_wider(const Lattice *lattice, const Monomial *term, uint32_t position) {
     const Part *parts = lattice->vocabulary->parts.items, *part = &parts[term->parts[position]];
     const Axis *axis = &lattice->vocabulary->axes.items[part->axis];
-    Term wider = *term;
+    Monomial wider = *term;
     for (uint32_t p = axis->first_part; p < axis->end_part; p++) {
         wider.parts[position] = p;
         wider.cost = term->cost - part->cost + parts[p].cost;
@@ -145,7 +146,7 @@ static bool has_wider(const Lattice *lattice, const Term *term, uint32_t positio
 
 // For a term of the frontier. Neighbours suffice. If a wider term survives, so does this one with
 // any one part taken from it, and one of those costs no more than the dearer of the two.
-static bool is_strongest(const Lattice *lattice, const Term *term) {
+static bool is_strongest(const Lattice *lattice, const Monomial *term) {
     for (uint32_t position = 0; position < term->count; position++)
         if (has_wider(lattice, term, position))
             return false;
@@ -153,7 +154,7 @@ static bool is_strongest(const Lattice *lattice, const Term *term) {
 }
 
 static int compare_terms(const void *left, const void *right) {
-    const Term *a = left, *b = right;
+    const Monomial *a = left, *b = right;
     if (a->count != b->count)
         return a->count < b->count ? -1 : 1;
     for (uint32_t i = a->count; i-- > 0;)
@@ -166,7 +167,7 @@ static void collect_run(Lattice *lattice, const Run *run, uint32_t cost, TermLis
     Frontier frontier;
     lattice_frontier(lattice, run, cost, run->end, &frontier);
     for (uint32_t rank = run->first; (rank = frontier_next(&frontier, rank)) != NO_INDEX; rank++) {
-        Term term = run->stem;
+        Monomial term = run->stem;
         if (term.cost < cost)
             term.parts[term.count++] =
                 lattice->vocabulary->descriptors.items[rank - run->first].part;
@@ -189,6 +190,6 @@ bool lattice_strongest(Lattice *lattice, uint32_t most, TermList *terms) {
         }
     }
     if (terms->count)
-        qsort(terms->items, terms->count, sizeof(Term), compare_terms);
+        qsort(terms->items, terms->count, sizeof(Monomial), compare_terms);
     return !lattice->pool.failed;
 }

@@ -10,10 +10,10 @@
 #include "support/limits.h"
 
 // Parts on different axes, from the highest axis down.
-typedef struct Term {
+typedef struct Monomial {
     uint32_t count, cost;
     uint32_t parts[MAX_CLAUSE_LITERALS];
-} Term;
+} Monomial;
 
 typedef struct Level {
     uint32_t *below; // for each part and one more: the terms here whose first part precedes it
@@ -33,7 +33,7 @@ typedef struct Lattice {
 // Terms of adjacent ranks that differ only in their last part. If the stem already has the level's
 // cost it is the one term; else the term of rank `first + d` is the stem and descriptor d.
 typedef struct Run {
-    Term stem;
+    Monomial stem;
     uint32_t first, end;
 } Run;
 
@@ -78,7 +78,7 @@ static inline uint32_t frontier_next(const Frontier *frontier, uint32_t rank) {
     return NO_INDEX;
 }
 
-typedef LIST(Term) TermList;
+typedef LIST(Monomial) TermList;
 
 // The surviving clauses that no other implies, shortest first, then in the order of the
 // declarations. Stops once there are more than `most`. False when memory ran out.

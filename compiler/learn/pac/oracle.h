@@ -1,7 +1,7 @@
 // A membership oracle says whether a case is positive. It is a rule file, a program, or the expert.
 #pragma once
 
-#include "compiler/learn/pac/lesson.h"
+#include "compiler/learn/pac/task.h"
 #include "support/process.h"
 
 #include <stdio.h>
@@ -17,7 +17,7 @@ typedef struct RuleOracle {
 } RuleOracle;
 
 // Call rule_oracle_free either way.
-bool rule_oracle_start(RuleOracle *oracle, const Lesson *lesson);
+bool rule_oracle_start(RuleOracle *oracle, const PacTask *task);
 bool rule_oracle_accepts(RuleOracle *oracle, const RuleSystem *system, const Datum *data);
 void rule_oracle_free(RuleOracle *oracle);
 
@@ -39,7 +39,7 @@ void answers_close(Answers *answers);
 
 // Zeroed is closed.
 typedef struct Oracle {
-    Lesson *lesson;
+    PacTask *task;
     RuleOracle rules;
     Process process;
     Answers answers;
@@ -48,7 +48,7 @@ typedef struct Oracle {
 } Oracle;
 
 // Opens the one that the options name. Call oracle_close either way.
-bool oracle_open(Oracle *oracle, Lesson *lesson);
+bool oracle_open(Oracle *oracle, PacTask *task);
 // Only the attributes that describe are known in `data`. False if there was no answer.
 bool oracle_ask(Oracle *oracle, const Datum *data, bool *yes);
 void oracle_close(Oracle *oracle);

@@ -21,58 +21,57 @@ static Datum translate(const Attribute *from, const Attribute *to, Datum datum) 
 }
 
 // Our goal if the rules conclude on it; else their own one goal, if that is a flag.
-static bool find_verdict(RuleOracle *oracle, const Lesson *lesson, Location where) {
+static bool find_verdict(RuleOracle *oracle, const PacTask *task, Location where) {
     const RuleSystem *theirs = &oracle->problem.system;
-    const Attribute *goal =
-        lesson->goal == NO_INDEX ? NULL : attribute_at(lesson->system, lesson->goal);
+    const Attribute *goal = task->goal == NO_INDEX ? NULL : attribute_at(task->system, task->goal);
     const IndexList *outputs = &oracle->plan.outputs;
     oracle->verdict = NO_INDEX;
     if (!outputs->count)
         return theirs->rules.count ||
-               report_error(lesson->diagnostics, where, "the oracle has no rules");
+               report_error(task->diagnostics, where, "the oracle has no rules");
     LIST_FOR_EACH (const uint32_t, output, outputs) {
         const Attribute *attribute = attribute_at(theirs, *output);
         if (goal && !strcmp(attribute->name, goal->name)) {
             oracle->verdict = *output;
-            oracle->positive = translate(goal, attribute, (Datum){.value = lesson->value}).value;
+            oracle->positive = translate(goal, attribute, (Datum){.value = task->value}).value;
             return (attribute->kind != ATTRIBUTE_NUMBER && oracle->positive != NO_INDEX) ||
-                   report_error(lesson->diagnostics, where, "the oracle's '%s' has no value '%s'",
-                                goal->name, goal->values.items[lesson->value].name);
+                   report_error(task->diagnostics, where, "the oracle's '%s' has no value '%s'",
+                                goal->name, goal->values.items[task->value].name);
         }
     }
     oracle->verdict = outputs->items[0];
     oracle->positive = flag_true_value(attribute_at(theirs, oracle->verdict));
     return ((outputs->count == 1 || theirs->goals.count == 1) && oracle->positive != NO_INDEX) ||
-           report_error(lesson->diagnostics, where,
+           report_error(task->diagnostics, where,
                         "cannot tell which conclusion means yes: give the oracle one boolean goal, "
                         "or name a goal that it shares with the examples");
 }
 
-bool rule_oracle_start(RuleOracle *oracle, const Lesson *lesson) {
-    const char *path = lesson->problem->options.oracle;
+bool rule_oracle_start(RuleOracle *oracle, const PacTask *task) {
+    const char *path = task->problem->options.oracle;
     const Location where = {.file = path};
     oracle->problem = (Problem){.options = options_default()};
     if (!problem_load(&oracle->problem, (Input){.path = path}, input_format(path, INPUT_CHARADE),
-                      lesson->diagnostics))
+                      task->diagnostics))
         return false;
     RuleSystem *theirs = &oracle->problem.system;
     oracle->attributes = POOL_NEW(&theirs->pool, uint32_t, theirs->attributes.count);
     oracle->given = POOL_NEW(&theirs->pool, Datum, theirs->attributes.count);
     if (theirs->pool.failed || !plan_build(&oracle->plan, theirs))
-        return report_out_of_memory(lesson->diagnostics);
-    if (!find_verdict(oracle, lesson, where))
+        return report_out_of_memory(task->diagnostics);
+    if (!find_verdict(oracle, task, where))
         return false;
     for (uint32_t a = 0; a < theirs->attributes.count; a++) {
         const char *name = attribute_at(theirs, a)->name;
         const PlanAttribute *use = &oracle->plan.attributes[a];
-        const uint32_t ours = system_find_attribute(lesson->system, name);
+        const uint32_t ours = system_find_attribute(task->system, name);
         oracle->attributes[a] = a == oracle->verdict ? NO_INDEX : ours;
         if (ours == NO_INDEX && use->readers.count && !use->derived && !use->evidence.count)
-            return report_error(lesson->diagnostics, where,
+            return report_error(task->diagnostics, where,
                                 "the oracle reads '%s', which the examples lack", name);
     }
     oracle->engine = engine_new(&oracle->plan, 0);
-    return oracle->engine || report_out_of_memory(lesson->diagnostics);
+    return oracle->engine || report_out_of_memory(task->diagnostics);
 }
 
 bool rule_oracle_accepts(RuleOracle *oracle, const RuleSystem *system, const Datum *data) {

@@ -55,7 +55,7 @@ typedef struct Covers {
     uint32_t count;
 } Covers;
 
-static void gather_covers(const Sieve *sieve, const Term *term, Covers *covers) {
+static void gather_covers(const Sieve *sieve, const Monomial *term, Covers *covers) {
     covers->count = 0;
     for (uint32_t i = 0; i < term->count; i++) {
         const Part *part = &sieve->lattice->vocabulary->parts.items[term->parts[i]];

@@ -16,7 +16,7 @@ typedef struct Tally {
 } Tally;
 
 typedef struct Surveyor {
-    Lesson *lesson;
+    PacTask *task;
     LIST(Tally) tallies;
     Examples sample;
     uint32_t sample_rows;
@@ -31,11 +31,11 @@ static bool needs_survey(const Attribute *attribute) {
 
 // Reservoir sampling.
 static bool sample_row(Surveyor *surveyor, const Datum *row) {
-    Lesson *lesson = surveyor->lesson;
+    PacTask *task = surveyor->task;
     if (surveyor->sample.count < surveyor->sample_rows)
         return examples_add(&surveyor->sample, row, NULL, NOWHERE) ||
-               report_out_of_memory(lesson->diagnostics);
-    const uint64_t slot = random_bits(&surveyor->random) % lesson->positives;
+               report_out_of_memory(task->diagnostics);
+    const uint64_t slot = random_bits(&surveyor->random) % task->positives;
     if (slot < surveyor->sample_rows)
         LIST_FOR_EACH (const Tally, tally, &surveyor->tallies)
             examples_set(&surveyor->sample, (uint32_t)slot, tally->range.attribute,
@@ -46,8 +46,8 @@ static bool sample_row(Surveyor *surveyor, const Datum *row) {
 static bool tally_row(void *context, const Datum *row, Location where) {
     (void)where;
     Surveyor *surveyor = context;
-    const Lesson *lesson = surveyor->lesson;
-    const bool positive = lesson->goal == NO_INDEX || row[lesson->goal].value == lesson->value;
+    const PacTask *task = surveyor->task;
+    const bool positive = task->goal == NO_INDEX || row[task->goal].value == task->value;
     LIST_FOR_EACH (Tally, tally, &surveyor->tallies) {
         const Datum datum = row[tally->range.attribute];
         if (!datum_is_known(datum))
@@ -71,42 +71,41 @@ static bool is_identifier(const Attribute *attribute, const Tally *tally) {
 }
 
 static bool conclude(Surveyor *surveyor, Survey *survey) {
-    Lesson *lesson = surveyor->lesson;
-    if (!descriptors_choose_cuts(lesson->system, &surveyor->sample))
+    PacTask *task = surveyor->task;
+    if (!descriptors_choose_cuts(task->system, &surveyor->sample))
         return false;
     LIST_FOR_EACH (const Tally, tally, &surveyor->tallies) {
-        Attribute *attribute = &lesson->system->attributes.items[tally->range.attribute];
+        Attribute *attribute = &task->system->attributes.items[tally->range.attribute];
         if (is_identifier(attribute, tally)) {
-            lesson->describes[tally->range.attribute] = false;
+            task->describes[tally->range.attribute] = false;
             attribute->cuts.count = 0;
-            report_summary(lesson->diagnostics, "Left out '%s', which only identifies the rows.",
+            report_summary(task->diagnostics, "Left out '%s', which only identifies the rows.",
                            attribute->name);
         } else if (attribute->kind == ATTRIBUTE_NUMBER &&
                    tally->range.least <= tally->range.greatest) {
             // Two numbers place a cut, and two a range.
             survey->thresholds += 2 * attribute->cuts.count + 2;
-            LIST_PUSH(&lesson->pool, &survey->ranges, tally->range);
+            LIST_PUSH(&task->pool, &survey->ranges, tally->range);
         }
     }
-    return !lesson->pool.failed;
+    return !task->pool.failed;
 }
 
-bool survey_examples(Lesson *lesson, Survey *survey) {
-    const RuleSystem *system = lesson->system;
-    Surveyor surveyor = {.lesson = lesson};
+bool survey_examples(PacTask *task, Survey *survey) {
+    const RuleSystem *system = task->system;
+    Surveyor surveyor = {.task = task};
     for (uint32_t a = 0; a < system->attributes.count; a++)
-        if (lesson->describes[a] && needs_survey(attribute_at(system, a)) &&
-            !LIST_PUSH(&lesson->pool, &surveyor.tallies,
-                       (Tally){.range = {a, INFINITY, -INFINITY}}))
-            return report_out_of_memory(lesson->diagnostics);
+        if (task->describes[a] && needs_survey(attribute_at(system, a)) &&
+            !LIST_PUSH(&task->pool, &surveyor.tallies, (Tally){.range = {a, INFINITY, -INFINITY}}))
+            return report_out_of_memory(task->diagnostics);
     if (!surveyor.tallies.count)
         return true;
     surveyor.sample_rows =
         (uint32_t)fmin(SAMPLE_ROWS, (double)SAMPLE_CELLS / system->attributes.count);
     const bool ok =
-        (examples_widen(&surveyor.sample, system) || report_out_of_memory(lesson->diagnostics)) &&
-        lesson_visit(lesson, SIDE_POSITIVE | SIDE_NEGATIVE, tally_row, &surveyor) &&
-        (conclude(&surveyor, survey) || report_out_of_memory(lesson->diagnostics));
+        (examples_widen(&surveyor.sample, system) || report_out_of_memory(task->diagnostics)) &&
+        pac_task_visit(task, SIDE_POSITIVE | SIDE_NEGATIVE, tally_row, &surveyor) &&
+        (conclude(&surveyor, survey) || report_out_of_memory(task->diagnostics));
     examples_free(&surveyor.sample);
     return ok;
 }

@@ -3,7 +3,7 @@
 // own, in constant memory, and only when there is such an attribute.
 #pragma once
 
-#include "compiler/learn/pac/lesson.h"
+#include "compiler/learn/pac/task.h"
 
 typedef struct Range {
     uint32_t attribute;
@@ -11,9 +11,9 @@ typedef struct Range {
 } Range;
 
 typedef struct Survey {
-    LIST(Range) ranges;  // of the numbers that came with no cuts; in the lesson's pool
+    LIST(Range) ranges;  // of the numbers that came with no cuts; in the task's pool
     uint32_t thresholds; // how many numbers of the examples placed the cuts and ranges
 } Survey;
 
-// Gives those numbers cuts, and takes identifiers out of Lesson.describes.
-bool survey_examples(Lesson *lesson, Survey *survey);
+// Gives those numbers cuts, and takes identifiers out of PacTask.describes.
+bool survey_examples(PacTask *task, Survey *survey);

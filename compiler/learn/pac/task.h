@@ -6,7 +6,7 @@
 #include "compiler/problem/axioms.h"
 #include "support/text.h"
 
-typedef struct Lesson {
+typedef struct PacTask {
     Pool pool;
     Problem *problem;
     RuleSystem *system;
@@ -17,18 +17,18 @@ typedef struct Lesson {
     uint64_t positives, negatives, unlabelled; // as of the last visit
     AxiomEngine axioms;
     Datum *row;
-} Lesson;
+} PacTask;
 
 typedef enum Side { SIDE_POSITIVE = 1 << 0, SIDE_NEGATIVE = 1 << 1 } Side;
 
-// Call lesson_free either way.
-bool lesson_start(Lesson *lesson, Problem *problem, Diagnostics *diagnostics);
-void lesson_free(Lesson *lesson);
+// Call pac_task_free either way.
+bool pac_task_start(PacTask *task, Problem *problem, Diagnostics *diagnostics);
+void pac_task_free(PacTask *task);
 
 // Visits the examples on the given sides, completed by the axioms. Fails if none is positive.
-bool lesson_visit(Lesson *lesson, unsigned sides, RowVisitor *visit, void *context);
+bool pac_task_visit(PacTask *task, unsigned sides, RowVisitor *visit, void *context);
 
 // `goal = value`, or its opposite.
-Condition lesson_condition(const Lesson *lesson, bool holds);
+Condition pac_task_condition(const PacTask *task, bool holds);
 // The values of describing attributes that nothing but the examples told of.
-uint32_t lesson_inferred_values(const Lesson *lesson);
+uint32_t pac_task_inferred_values(const PacTask *task);
