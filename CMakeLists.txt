@@ -43,12 +43,12 @@ target_compile_definitions(charade_settings INTERFACE _GNU_SOURCE
 target_compile_options(charade_settings INTERFACE -Wall -Wextra -Wconversion -Wshadow
                        -ffp-contract=off -fno-math-errno $<$<BOOL:${CHARADE_WERROR}>:-Werror>)
 target_link_libraries(charade_settings INTERFACE OpenMP::OpenMP_C PkgConfig::CharadeLibraries
-                      ${CSV_LIBRARY} ${CMAKE_DL_LIBS} m)
-# libxml2 is opened on first use; see backends/common/libxml.h.
+                      LibXml2::LibXml2 ${CSV_LIBRARY} m)
+
 get_filename_component(libxml_file ${LIBXML2_LIBRARY} REALPATH)
 string(REGEX MATCH "libxml2\\.so\\.[0-9]+" libxml_soname ${libxml_file})
 target_compile_definitions(charade_settings INTERFACE LIBXML_SONAME="${libxml_soname}")
-target_include_directories(charade_settings SYSTEM INTERFACE ${LIBXML2_INCLUDE_DIRS})
+
 if(CHARADE_SANITIZE)
   target_compile_options(charade_settings INTERFACE -fsanitize=${CHARADE_SANITIZE}
                          -fno-sanitize-recover=all -fno-omit-frame-pointer)

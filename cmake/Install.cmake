@@ -6,9 +6,7 @@ option(CHARADE_INSTALL "Add install rules" ${top_level})
 file(GLOB library_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/compiler/library/*.c)
 add_library(charade_library SHARED ${library_sources})
 target_link_libraries(charade_library PRIVATE charade_core)
-# The library starts once, so it can afford to name libxml2, which then cannot fail to open.
-target_link_libraries(charade_library PRIVATE LibXml2::LibXml2)
-target_link_options(charade_library PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-as-needed)
+target_link_options(charade_library PRIVATE LINKER:--exclude-libs,ALL)
 target_include_directories(charade_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 set_target_properties(charade_library PROPERTIES OUTPUT_NAME charade EXPORT_NAME library
                       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
