@@ -158,6 +158,10 @@ static inline const Attribute *attribute_at(const RuleSystem *system, uint32_t a
     return &system->attributes.items[attribute];
 }
 
+static inline bool attribute_lacks_cuts(const Attribute *attribute) {
+    return attribute->kind == ATTRIBUTE_NUMBER && !attribute->cuts.count;
+}
+
 // A case comes without its goals, so an example must not be completed from them: a learner would
 // take what follows from the answer for a clue to it.
 static inline bool rule_completes_examples(const Rule *rule) {

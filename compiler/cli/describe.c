@@ -1,7 +1,6 @@
 // charade describe TABLE: a description that stands for the table, for an expert to refine.
 #include "compiler/cli/command.h"
 #include "compiler/cli/output.h"
-#include "compiler/input/identifiers.h"
 #include "runtime/phrase.h"
 
 #include <libgen.h>
@@ -30,17 +29,11 @@ static Profile profile_of(const Examples *examples, uint32_t attribute) {
     return profile;
 }
 
-// That is judged against a goal; until there is one, the last attribute stands in.
-static bool seems_identifier(Text *text, const Problem *problem, uint32_t attribute) {
-    Problem view = *problem;
-    uint32_t last = problem->system.attributes.count - 1;
-    if (!view.system.goals.count)
-        view.system.goals = (IndexList){.items = &last, .count = 1};
-    Pool scratch = {0};
-    const bool found = is_identifier(&view, attribute, &scratch);
-    text->failed |= scratch.failed;
-    pool_free(&scratch);
-    return found;
+// Declaring such a column would change what is learned, or drown the file.
+static void leave_inferred(Text *text, const char *name, const char *reason) {
+    text_add(text, "# ");
+    phrase_name(text, name);
+    text_format(text, " is left to be inferred, as it %s", reason);
 }
 
 static void describe_attribute(Text *text, const Problem *problem, uint32_t index) {
@@ -49,17 +42,13 @@ static void describe_attribute(Text *text, const Problem *problem, uint32_t inde
     const uint32_t known = problem->examples.count - profile.unknown;
     const char *before = "  # ";
     const bool is_number = attribute->kind == ATTRIBUTE_NUMBER;
-    // Declaring any of these would change what is learned, or drown the file.
     const char *reason =
-        !attribute->inferred                              ? NULL
-        : known && seems_identifier(text, problem, index) ? "seems to be an identifier"
-        : is_number && known && profile.bits == known     ? "may hold labels or numbers"
-        : attribute->values.count > MOST_VALUES_LISTED    ? "has too many values to list"
-                                                          : NULL;
+        !attribute->inferred                           ? NULL
+        : is_number && known && profile.bits == known  ? "may hold labels or numbers"
+        : attribute->values.count > MOST_VALUES_LISTED ? "has too many values to list"
+                                                       : NULL;
     if (reason) {
-        text_add(text, "# ");
-        phrase_name(text, attribute->name);
-        text_format(text, " is left to be inferred, as it %s", reason);
+        leave_inferred(text, attribute->name, reason);
         before = "; ";
     } else {
         phrase_attribute(text, attribute);
@@ -142,6 +131,10 @@ static bool write_description(Problem *problem, const char *path, Diagnostics *d
         &text,
         "# Inferred from %u row%s. Refine it: order values with <, group them, add axioms.\n",
         problem->examples.count, plural(problem->examples.count));
+    for (uint32_t i = 0; i < problem->identifiers.count; i++) {
+        leave_inferred(&text, problem->identifiers.items[i], "seems to be an identifier");
+        text_add(&text, "\n");
+    }
     for (uint32_t i = 0; i < problem->system.attributes.count; i++)
         describe_attribute(&text, problem, i);
     text_add(&text, "\n");

@@ -2,6 +2,7 @@
 // and nothing else, so that no learner can fit anything to a test row.
 #include "compiler/eval/eval.h"
 
+#include "compiler/input/identifiers.h"
 #include "compiler/input/load.h"
 #include "compiler/input/table/gather.h"
 #include "compiler/learn/learn.h"
@@ -9,13 +10,14 @@
 #include "support/limits.h"
 #include "support/random.h"
 
+#include <assert.h>
+
 typedef struct Validator {
     Evaluation *evaluation;
     const Problem *problem;
     uint32_t *fold_of; // for each example; NO_INDEX if it is never tested
     uint32_t *rows;    // scratch, as long as the examples
     Datum *row;
-    uint32_t *origins; // of the learned attributes, since a learner may leave some out
     Diagnostics *diagnostics;
 } Validator;
 
@@ -94,16 +96,13 @@ static bool deal_folds(const Validator *validator) {
 
 static void test_example(const Validator *validator, const RuleSystem *learned, Engine *engine,
                          uint32_t example) {
-    for (uint32_t i = 0; i < learned->attributes.count; i++)
-        validator->row[i] =
-            examples_datum(&validator->problem->examples, example, validator->origins[i]);
+    examples_row(&validator->problem->examples, example, validator->row);
     LIST_FOR_EACH (const uint32_t, goal, &learned->goals)
         validator->row[*goal] = UNKNOWN_DATUM;
     const Outcome *outcome = engine_run(engine, validator->row);
     LIST_FOR_EACH (Confusion, confusion, &validator->evaluation->goals) {
         const uint32_t actual = actual_class(validator, confusion, example);
-        const uint32_t goal = learned->goals.items[confusion - validator->evaluation->goals.items];
-        uint32_t answer = class_of(validator, confusion, outcome->answers[goal].datum);
+        uint32_t answer = class_of(validator, confusion, outcome->answers[confusion->goal].datum);
         // A definition of one value rejects whatever it does not accept.
         if (validator->problem->goal_value != NO_INDEX && answer != 0)
             answer = 1;
@@ -120,9 +119,7 @@ static bool test_fold(const Validator *validator, const RuleSystem *learned, uin
                          ? engine_new(&plan, validator->problem->options.min_certainty)
                          : NULL;
     const bool ready = engine;
-    for (uint32_t i = 0; i < learned->attributes.count; i++)
-        validator->origins[i] =
-            system_find_attribute(&validator->problem->system, attribute_at(learned, i)->name);
+    assert(learned->attributes.count == validator->problem->system.attributes.count);
     for (uint32_t example = 0; ready && example < validator->problem->examples.count; example++)
         if (validator->fold_of[example] == fold)
             test_example(validator, learned, engine, example);
@@ -167,9 +164,15 @@ static bool add_test_examples(Problem *problem, Diagnostics *diagnostics) {
     const bool inferred = attribute_at(&problem->system, problem->system.goals.items[0])->inferred;
     if (format != INPUT_CSV || !inferred || problem->goal_value != NO_INDEX)
         return problem_load_examples(problem, input, diagnostics);
-    return problem_read_table(problem, input, format, NULL, diagnostics) &&
-           (examples_widen(&problem->examples, &problem->system) ||
-            report_out_of_memory(diagnostics));
+    const uint32_t known = problem->system.attributes.count;
+    if (!problem_read_table(problem, input, format, NULL, diagnostics))
+        return false;
+    // Its other columns, identifiers among them, are no part of the problem.
+    bool *is_new = POOL_NEW(&problem->system.pool, bool, problem->system.attributes.count);
+    for (uint32_t i = known; is_new && i < problem->system.attributes.count; i++)
+        is_new[i] = true;
+    return (is_new && problem_remove_attributes(problem, is_new)) ||
+           report_out_of_memory(diagnostics);
 }
 
 static bool hold_out(const Validator *validator, uint32_t training_count) {
@@ -193,13 +196,13 @@ bool evaluate(Evaluation *evaluation, Problem *problem, Diagnostics *diagnostics
     if (!problem->system.goals.count)
         return report_error(diagnostics, NOWHERE,
                             "eval needs a goal; name the attribute to predict with --goal");
+    report_identifiers(problem, diagnostics);
     if (options->test && !add_test_examples(problem, diagnostics))
         return false;
     Pool *pool = &evaluation->pool;
     Validator validator = {evaluation, problem, .diagnostics = diagnostics};
     validator.fold_of = POOL_NEW(pool, uint32_t, problem->examples.count);
     validator.rows = POOL_NEW(pool, uint32_t, problem->examples.count);
-    validator.origins = POOL_NEW(pool, uint32_t, problem->system.attributes.count);
     validator.row = POOL_NEW(pool, Datum, problem->system.attributes.count);
     if (pool->failed)
         return report_out_of_memory(diagnostics);

@@ -1,5 +1,4 @@
-// The goal as people type it: "a", "a,b" or "a=value", in any case and normal form.
-#include "compiler/input/load.h"
+#include "compiler/input/goal.h"
 
 #include "compiler/input/language/validity.h"
 #include "compiler/input/table/names.h"

@@ -1,189 +1,232 @@
+// Each column is judged on its own, in one pass and in constant memory, so a table that streams
+// fares like one that is held. Most columns are cleared by their first few rows.
 #include "compiler/input/identifiers.h"
 
-#include "runtime/plan.h"
-#include "support/bits.h"
+#include "compiler/input/column_name.h"
+#include "compiler/input/table/gather.h"
+#include "support/limits.h"
 
-#include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 enum {
-    FEWEST_ROWS = 8,      // below this, all-different values are no sign of anything
-    FEWEST_SHUFFLED = 16, // fewer could fill a range by chance
-    ROWS_COMPARED = 512,  // for repeats
+    FEWEST_CELLS = 8,      // below this, all-different values are no sign of anything
+    FEWEST_SHUFFLED = 16,  // fewer could fill a range by chance
+    FEWEST_ADDRESSES = 20, // fewer e-mail addresses are a team, not a list of people
+    ROWS_PER_ADDRESS = 10, // ... and so are those that average more rows than this
+    NUMBERS_WATCHED = 512, // the first so many different numbers are looked for again
+    ROUND_STEP = 5,        // multiples of this were set or rounded, not counted
+    TELLING_TIES = 7,      // where chance gives so many ties, it gives none once in 1,000 tables
 };
 
-// Whether the name's last word is `word`: "id", "patient_id" and "patientId", but not "acid".
-static bool ends_in_word(const char *name, const char *word) {
-    size_t end = strlen(name);
-    while (end && !isalpha((unsigned char)name[end - 1]) && name[end - 1] != '#')
-        end--;
-    const size_t length = strlen(word);
-    if (end < length || strncasecmp(name + end - length, word, length) != 0)
-        return false;
-    const unsigned char *start = (const unsigned char *)name + end - length;
-    return end == length || !isalpha(start[-1]) || (islower(start[-1]) && !islower(start[0]));
+static const double MOSTLY = 0.9;     // the share of cells that differ in "nearly all different"
+static const double WITH_GAPS = 1.25; // a counter's range per row, after some rows were deleted
+
+typedef struct Suspect {
+    uint32_t attribute;
+    NameHint hint;
+    bool is_number, holds_addresses;
+    bool cleared;
+    double most_cells; // labels: with more, they repeat too often
+    uint64_t cells;    // the known ones
+    // Numbers, all whole. The first four count steps from one to the next.
+    uint64_t rises, falls, increments, even_steps;
+    uint64_t round, repeats; // repeats are of watched numbers
+    double last, step, low, high;
+    NameIndex watched;
+} Suspect;
+
+typedef struct Inquiry {
+    Pool pool;
+    LIST(Suspect) suspects;
+    uint32_t tables;
+    double most_rows;
+} Inquiry;
+
+static bool is_named(const Suspect *suspect) {
+    return suspect->hint == HINT_CODE || suspect->hint == HINT_IDENTIFIER;
 }
 
-static bool ends_in_any(const char *name, const char *const *words, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (ends_in_word(name, words[i]))
-            return true;
-    return false;
-}
-
-// A table may well have one row for each year or each degree.
-static bool is_named_like_a_quantity(const char *name) {
-    static const char *const words[] = {
-        "age",   "year",  "years",   "month",   "months",  "week",  "weeks",       "days",
-        "hour",  "hours", "minutes", "seconds", "time",    "temp",  "temperature", "degrees",
-        "angle", "size",  "length",  "width",   "height",  "depth", "weight",      "distance",
-        "speed", "dose",  "level",   "score",   "percent", "price", "amount",      "quantity"};
-    return ends_in_any(name, words, COUNT_OF(words));
-}
-
-static bool is_named_like_one(const char *name) {
-    static const char *const words[] = {"id",      "identifier", "idx",    "index",  "key",
-                                        "no",      "nr",         "num",    "number", "#",
-                                        "row",     "rowid",      "rownum", "record", "serial",
-                                        "unnamed", "uid",        "uuid",   "guid",   "code"};
-    return ends_in_any(name, words, COUNT_OF(words));
-}
-
-// Whether nearly all of the first rows have different values, and whole ones if they are numbers.
-static bool rarely_repeats(const Examples *examples, uint32_t attribute) {
-    double values[ROWS_COMPARED];
-    NumberList seen = {values, 0, ROWS_COMPARED};
-    const uint32_t rows = examples->count < ROWS_COMPARED ? examples->count : ROWS_COMPARED;
-    for (uint32_t row = 0; row < rows; row++) {
-        const Datum datum = examples_datum(examples, row, attribute);
-        if (datum.number != floor(datum.number))
-            return false;
-        if (datum_is_known(datum))
-            values[seen.count++] = datum.value + datum.number;
+static bool holds_addresses(const Attribute *column) {
+    uint32_t count = 0;
+    LIST_FOR_EACH (const Value, value, &column->values) {
+        const char *at = strchr(value->name, '@');
+        count += at && at != value->name && strchr(at, '.');
     }
-    numbers_sort_distinct(&seen);
-    return seen.count * 10 >= rows * 9;
+    return count >= FEWEST_ADDRESSES && count >= MOSTLY * column->leaf_count;
 }
 
-// Whether the numbers go up or down by `step` with each line, which holds in a subset too.
-static bool follows_lines(const Examples *examples, const double *numbers, double step) {
-    const uint32_t *lines = examples->lines.items;
-    for (uint32_t row = 1; row < examples->count; row++)
-        if (numbers[row] - numbers[0] != step * ((double)lines[row] - lines[0]))
-            return false;
-    return true;
-}
-
-// Spares most columns a pass over all of their rows.
-static bool repeats_early(const double *numbers) {
-    for (uint32_t row = 1; row < FEWEST_SHUFFLED; row++)
-        for (uint32_t earlier = 0; earlier < row; earlier++)
-            if (numbers[row] == numbers[earlier])
-                return true;
-    return false;
-}
-
-// Whether the numbers are whole, all different, and span little more than the file has lines (some
-// rows may have been deleted). False too when memory ran out, which the pool records.
-static bool fills_a_range(const Examples *examples, const double *numbers, Pool *pool) {
-    const double lines = fmax(examples->count, examples->lines.items[examples->count - 1]);
-    double low = numbers[0], high = numbers[0];
-    for (uint32_t row = 0; row < examples->count; row++) {
-        low = fmin(low, numbers[row]);
-        high = fmax(high, numbers[row]);
-        if (numbers[row] != floor(numbers[row]) || low < 0 || high - low > 1.25 * lines)
-            return false;
-    }
-    uint64_t *seen = POOL_NEW(pool, uint64_t, bits_words((size_t)(high - low) + 1));
-    for (uint32_t row = 0; seen && row < examples->count; row++) {
-        if (bits_has(seen, (size_t)(numbers[row] - low)))
-            return false;
-        bits_add(seen, (size_t)(numbers[row] - low));
-    }
-    return seen;
-}
-
-static bool counts_rows(const Examples *examples, uint32_t attribute, Pool *pool) {
-    const double *numbers = examples->columns.items[attribute].numbers.items;
-    return numbers[0] >= 0 && numbers[0] == floor(numbers[0]) &&
-           (follows_lines(examples, numbers, 1) || follows_lines(examples, numbers, -1) ||
-            (examples->count >= FEWEST_SHUFFLED && !repeats_early(numbers) &&
-             fills_a_range(examples, numbers, pool)));
-}
-
-bool is_identifier(const Problem *problem, uint32_t attribute, Pool *pool) {
-    const RuleSystem *system = &problem->system;
-    const Examples *examples = &problem->examples;
-    const Attribute *column = attribute_at(system, attribute);
-    if (!column->inferred || column->is_date || system_is_goal(system, attribute))
+static bool list_suspects(Inquiry *inquiry, const RuleSystem *system) {
+    bool *mentioned = POOL_NEW(&inquiry->pool, bool, system->attributes.count);
+    if (!mentioned)
         return false;
-    const bool alone = system->attributes.count == system->goals.count + 1;
-    if (is_named_like_one(column->name) && (!alone || examples->count >= FEWEST_ROWS) &&
-        rarely_repeats(examples, attribute))
-        return true;
-    if (alone || examples->count < FEWEST_ROWS)
-        return false;
-    if (column->kind == ATTRIBUTE_NUMBER)
-        return !is_named_like_a_quantity(column->name) && counts_rows(examples, attribute, pool);
-    // With one example for each class, all-different values may be just what tells them apart.
-    const uint32_t classes = attribute_at(system, system->goals.items[0])->leaf_count;
-    return examples->count >= 2 * (uint64_t)classes &&
-           column->leaf_count * UINT64_C(10) >= examples->count * UINT64_C(9) &&
-           rarely_repeats(examples, attribute);
-}
-
-static void renumber_conditions(const Condition *conditions, uint32_t count,
-                                const uint32_t *places) {
-    Condition *own = (Condition *)conditions; // each rule has its own copy, in the system's pool
-    for (uint32_t i = 0; i < count; i++)
-        own[i].attribute = places[own[i].attribute];
-}
-
-static void renumber_list(IndexList *attributes, const uint32_t *places) {
-    LIST_FOR_EACH (uint32_t, attribute, attributes)
-        *attribute = places[*attribute];
-}
-
-// NO_INDEX for each attribute to remove, and 0 for the others.
-static uint32_t *mark_removals(RuleSystem *system, const bool *identifiers) {
-    uint32_t *places = POOL_NEW(&system->pool, uint32_t, system->attributes.count);
-    if (!places)
-        return NULL;
-    for (uint32_t i = 0; i < system->attributes.count; i++)
-        if (identifiers[i] && attribute_at(system, i)->kind != ATTRIBUTE_NUMBER &&
-            !attribute_at(system, i)->layer)
-            places[i] = NO_INDEX;
     LIST_FOR_EACH (const Rule, rule, &system->rules) {
         for (uint32_t i = 0; i < rule->premise_count; i++)
-            places[rule->premise[i].attribute] = 0;
+            mentioned[rule->premise[i].attribute] = true;
         for (uint32_t i = 0; i < rule->conclusion_count; i++)
-            places[rule->conclusions[i].attribute] = 0;
+            mentioned[rule->conclusions[i].attribute] = true;
     }
-    return places;
+    for (uint32_t a = 0; a < system->attributes.count; a++) {
+        const Attribute *column = attribute_at(system, a);
+        if (!column->inferred || column->is_date || column->layer || column->modifier ||
+            mentioned[a] || system_is_goal(system, a))
+            continue;
+        Suspect suspect = {a,
+                           column_name_hint(column->name),
+                           column->kind == ATTRIBUTE_NUMBER,
+                           holds_addresses(column),
+                           .low = INFINITY,
+                           .high = -INFINITY};
+        suspect.most_cells =
+            column->leaf_count * (suspect.holds_addresses ? ROWS_PER_ADDRESS : 1 / MOSTLY);
+        // A table may well have one row for each year or each degree.
+        if (!suspect.is_number || suspect.hint != HINT_QUANTITY)
+            (void)LIST_PUSH(&inquiry->pool, &inquiry->suspects, suspect);
+    }
+    return !inquiry->pool.failed;
 }
 
-bool remove_identifiers(Problem *problem, const bool *identifiers) {
+static void watch_for_repeat(Suspect *suspect, double number, Pool *pool) {
+    if (number >= suspect->low && number <= suspect->high &&
+        name_index_find(&suspect->watched, &number, sizeof number) != NO_INDEX) {
+        suspect->repeats++;
+    } else if (suspect->watched.count < NUMBERS_WATCHED) {
+        const double *key = pool_copy(pool, &number, 1, sizeof number);
+        if (key)
+            name_index_add(&suspect->watched, pool, key, sizeof number, 0);
+    }
+}
+
+// Each table may start again.
+static bool counts_each_table(const Inquiry *inquiry, const Suspect *suspect) {
+    return suspect->cells - suspect->increments <= inquiry->tables;
+}
+
+static bool may_identify(const Inquiry *inquiry, const Suspect *suspect) {
+    if (counts_each_table(inquiry, suspect))
+        return true;
+    if (is_named(suspect))
+        return suspect->repeats <= NUMBERS_WATCHED;
+    return !suspect->repeats && suspect->rises + suspect->falls + 1 == suspect->cells &&
+           (!suspect->rises || !suspect->falls ||
+            suspect->high - suspect->low <= WITH_GAPS * inquiry->most_rows);
+}
+
+static void observe(Inquiry *inquiry, Suspect *suspect, Datum datum) {
+    if (suspect->cleared || !datum_is_known(datum))
+        return;
+    suspect->cells++;
+    if (!suspect->is_number) {
+        suspect->cleared = (double)suspect->cells > suspect->most_cells;
+        return;
+    }
+    const double number = datum.number, step = number - suspect->last;
+    if (suspect->cells > 1) {
+        suspect->rises += step > 0;
+        suspect->falls += step < 0;
+        suspect->increments += step == 1;
+        suspect->even_steps += suspect->cells == 2 || step == suspect->step;
+    }
+    suspect->round += number == ROUND_STEP * floor(number / ROUND_STEP);
+    watch_for_repeat(suspect, number, &inquiry->pool);
+    suspect->last = number;
+    suspect->step = step;
+    suspect->low = fmin(suspect->low, number);
+    suspect->high = fmax(suspect->high, number);
+    suspect->cleared = number != floor(number) || (number < 0 && !is_named(suspect)) ||
+                       !may_identify(inquiry, suspect);
+}
+
+// False once every column is cleared, which ends the reading.
+static bool observe_row(void *context, const Datum *row, Location where) {
+    (void)where;
+    Inquiry *inquiry = context;
+    bool open = false;
+    LIST_FOR_EACH (Suspect, suspect, &inquiry->suspects) {
+        observe(inquiry, suspect, row[suspect->attribute]);
+        open |= !suspect->cleared;
+    }
+    return open;
+}
+
+static bool observe_all(Inquiry *inquiry, const Problem *problem) {
+    // The learner reads these rows again, and reports any fault in them.
+    Diagnostics silent = {0};
+    problem_stream_rows(problem, &problem->system, observe_row, inquiry, &silent);
+    LIST_FOR_EACH (Suspect, suspect, &inquiry->suspects)
+        for (uint32_t row = 0; row < problem->examples.count && !suspect->cleared; row++)
+            observe(inquiry, suspect, examples_datum(&problem->examples, row, suspect->attribute));
+    return !silent.out_of_memory && !inquiry->pool.failed;
+}
+
+// Of whole numbers that never repeat. A measurement that the table is sorted by steps unevenly, and
+// has ties unless its values lie far apart: n of them in a range r have at least n(n - 1)/2r.
+static bool counts_rows(const Suspect *suspect) {
+    const double cells = (double)suspect->cells, range = suspect->high - suspect->low + 1;
+    if (suspect->rises && suspect->falls)
+        return cells >= FEWEST_SHUFFLED && cells <= range && range <= WITH_GAPS * cells;
+    return suspect->round < suspect->cells && (suspect->even_steps + 1 == suspect->cells ||
+                                               cells * (cells - 1) / (2 * range) >= TELLING_TIES);
+}
+
+// A name or an address is sure; the mere pattern of the values is likely.
+typedef enum Suspicion { SUSPICION_NONE, SUSPICION_LIKELY, SUSPICION_SURE } Suspicion;
+
+static Suspicion judge(const Inquiry *inquiry, const Suspect *suspect, const RuleSystem *system) {
+    if (suspect->cleared || suspect->cells < (suspect->hint == HINT_IDENTIFIER ? 1 : FEWEST_CELLS))
+        return SUSPICION_NONE;
+    const bool is_sure = is_named(suspect) || suspect->holds_addresses;
+    bool identifies;
+    if (!suspect->is_number) {
+        // With one example for each class, all-different labels may be just what tells them apart.
+        const uint64_t classes =
+            system->goals.count ? attribute_at(system, system->goals.items[0])->leaf_count : 0;
+        identifies = is_sure || suspect->cells >= 2 * classes;
+    } else if (counts_each_table(inquiry, suspect)) {
+        identifies = true;
+    } else if (is_sure) {
+        identifies =
+            suspect->watched.count >= MOSTLY * (double)(suspect->watched.count + suspect->repeats);
+    } else {
+        identifies = counts_rows(suspect);
+    }
+    return !identifies ? SUSPICION_NONE : is_sure ? SUSPICION_SURE : SUSPICION_LIKELY;
+}
+
+static bool remove_found(Inquiry *inquiry, Problem *problem) {
     RuleSystem *system = &problem->system;
-    uint32_t *places = mark_removals(system, identifiers), kept = 0;
-    if (!places)
+    bool *removed = POOL_NEW(&inquiry->pool, bool, system->attributes.count);
+    if (!removed)
         return false;
-    system->attribute_index = (NameIndex){0};
-    for (uint32_t i = 0; i < system->attributes.count; i++) {
-        if (places[i] == NO_INDEX)
-            continue;
-        const char *name = attribute_at(system, i)->name;
-        system->attributes.items[kept] = system->attributes.items[i];
-        problem->examples.columns.items[kept] = problem->examples.columns.items[i];
-        name_index_add(&system->attribute_index, &system->pool, name, strlen(name), kept);
-        places[i] = kept++;
+    uint32_t others = system->attributes.count - system->goals.count;
+    LIST_FOR_EACH (const Suspect, suspect, &inquiry->suspects)
+        others -= judge(inquiry, suspect, system) == SUSPICION_SURE;
+    // The only column that there is to learn from gets the benefit of the doubt.
+    const Suspicion enough = others == 1 ? SUSPICION_SURE : SUSPICION_LIKELY;
+    LIST_FOR_EACH (const Suspect, suspect, &inquiry->suspects) {
+        removed[suspect->attribute] = judge(inquiry, suspect, system) >= enough;
+        if (removed[suspect->attribute] &&
+            !LIST_PUSH(&system->pool, &problem->identifiers,
+                       attribute_at(system, suspect->attribute)->name))
+            return false;
     }
-    system->attributes.count = problem->examples.columns.count = kept;
-    renumber_list(&system->goals, places);
-    renumber_list(&system->structure, places);
-    LIST_FOR_EACH (const Rule, rule, &system->rules) {
-        renumber_conditions(rule->premise, rule->premise_count, places);
-        renumber_conditions(rule->conclusions, rule->conclusion_count, places);
-    }
-    return !system->pool.failed;
+    return !problem->identifiers.count || problem_remove_attributes(problem, removed);
+}
+
+bool remove_identifiers(Problem *problem) {
+    Inquiry inquiry = {.tables = problem->streamed.count + problem->examples.sources.count,
+                       .most_rows =
+                           problem->streamed.count ? MAX_EXAMPLES : problem->examples.count};
+    const bool ok = list_suspects(&inquiry, &problem->system) &&
+                    (!inquiry.suspects.count ||
+                     (observe_all(&inquiry, problem) && remove_found(&inquiry, problem)));
+    pool_free(&inquiry.pool);
+    return ok;
+}
+
+void report_identifiers(const Problem *problem, Diagnostics *diagnostics) {
+    for (uint32_t i = 0; i < problem->identifiers.count; i++)
+        report_summary(
+            diagnostics,
+            "'%s' looks like an identifier, so it is left out; declare it to change that",
+            problem->identifiers.items[i]);
 }

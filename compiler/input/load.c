@@ -1,5 +1,7 @@
 #include "compiler/input/load.h"
 
+#include "compiler/input/goal.h"
+#include "compiler/input/identifiers.h"
 #include "compiler/input/language/description.h"
 #include "compiler/input/language/source.h"
 #include "compiler/input/ruleml/reader.h"
@@ -35,8 +37,13 @@ bool problem_load(Problem *problem, Input input, InputFormat format, Diagnostics
     // An unknown goal is shown where the names are: at the header, or the first declaration.
     const uint32_t line =
         problem->system.attributes.count ? attribute_at(&problem->system, 0)->where.line : 0;
-    return problem_apply_goal(problem, (Location){.file = input.path, .line = line ? line : 1},
-                              diagnostics);
+    return problem_finish(problem, (Location){.file = input.path, .line = line ? line : 1},
+                          diagnostics);
+}
+
+bool problem_finish(Problem *problem, Location where, Diagnostics *diagnostics) {
+    return problem_apply_goal(problem, where, diagnostics) &&
+           (remove_identifiers(problem) || report_out_of_memory(diagnostics));
 }
 
 bool problem_load_examples(Problem *problem, Input input, Diagnostics *diagnostics) {

@@ -6,9 +6,10 @@
 // Fails for a table.
 bool require_rules(const char *path, InputFormat format, Diagnostics *diagnostics);
 
-// Reads and checks an input, and applies --goal. Call problem_free either way.
+// Reads and checks an input, applies --goal and leaves out identifiers. Call problem_free
+// either way.
 bool problem_load(Problem *problem, Input input, InputFormat format, Diagnostics *diagnostics);
 // Adds examples to a loaded problem, from a table or a .charade file, with no new declarations.
 bool problem_load_examples(Problem *problem, Input input, Diagnostics *diagnostics);
 // The last step of problem_load, for a problem that was filled some other way.
-bool problem_apply_goal(Problem *problem, Location where, Diagnostics *diagnostics);
+bool problem_finish(Problem *problem, Location where, Diagnostics *diagnostics);

@@ -10,10 +10,6 @@
 // Exact rules multiply with each cut.
 enum { MOST_CUTS = 8 };
 
-static bool lacks_cuts(const Attribute *attribute) {
-    return attribute->kind == ATTRIBUTE_NUMBER && attribute->cuts.count == 0;
-}
-
 // Takes thresholds from the classifier's widest rules first.
 static bool borrow_thresholds(RuleSystem *system, RuleSystem *classifier) {
     const uint32_t count = classifier->rules.count;
@@ -27,7 +23,7 @@ static bool borrow_thresholds(RuleSystem *system, RuleSystem *classifier) {
         for (const Condition *condition = rule->premise;
              condition < rule->premise + rule->premise_count; condition++) {
             NumberList *cuts = &system->attributes.items[condition->attribute].cuts;
-            if (lacks_cuts(attribute_at(classifier, condition->attribute)) &&
+            if (attribute_lacks_cuts(attribute_at(classifier, condition->attribute)) &&
                 (condition->op == OP_LESS_EQUAL || condition->op == OP_GREATER) &&
                 cuts->count < MOST_CUTS && LIST_PUSH(&system->pool, cuts, condition->number))
                 numbers_sort_distinct(cuts);
@@ -37,26 +33,28 @@ static bool borrow_thresholds(RuleSystem *system, RuleSystem *classifier) {
 }
 
 static bool cut_where_goals_change(Problem *problem) {
-    Problem trial = {
-        .options = options_default(), .examples = problem->examples, .goal_value = NO_INDEX};
-    trial.options.threads = problem->options.threads;
-    trial.options.kernel = problem->options.kernel;
-    RuleSystem declarations = problem->system;
-    declarations.rules.count = 0;
+    // The same examples and declarations, without the rules and the options.
+    Problem plain = {.options = options_default(),
+                     .system = problem->system,
+                     .examples = problem->examples,
+                     .goal_value = NO_INDEX};
+    plain.options.threads = problem->options.threads;
+    plain.options.kernel = problem->options.kernel;
+    plain.system.rules.count = 0;
+    RuleSystem classifier = {0};
     Diagnostics silent = {0};
+    bool ok = system_copy(&classifier, &plain.system);
     // A goal that no classifier can take, such as a number, just leaves the quartiles.
-    const bool ok =
-        system_copy(&trial.system, &declarations) &&
-        (learn_classifier(&trial, &silent) ? borrow_thresholds(&problem->system, &trial.system)
-                                           : !silent.out_of_memory);
-    system_free(&trial.system);
-    return ok;
+    if (ok && learn_classifier(&plain, &classifier, &silent))
+        ok = borrow_thresholds(&problem->system, &classifier);
+    system_free(&classifier);
+    return ok && !silent.out_of_memory;
 }
 
 bool choose_cuts(Problem *problem) {
     bool wanted = false;
     LIST_FOR_EACH (const Attribute, attribute, &problem->system.attributes)
-        wanted |= lacks_cuts(attribute);
+        wanted |= attribute_lacks_cuts(attribute);
     return (!wanted || problem->system.goals.count == 0 || cut_where_goals_change(problem)) &&
            descriptors_choose_cuts(&problem->system, &problem->examples);
 }

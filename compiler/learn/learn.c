@@ -1,10 +1,13 @@
 #include "compiler/learn/learn.h"
 
+#include "compiler/input/identifiers.h"
 #include "compiler/learn/classifier/classifier.h"
 #include "compiler/learn/cuts.h"
 #include "compiler/learn/exact/exact.h"
 #include "compiler/learn/pac/pac.h"
 #include "compiler/problem/axioms.h"
+
+#include <assert.h>
 
 // A flag that does nothing usually means that --goal or --method was forgotten.
 static void warn_of_idle_options(const Options *options, Diagnostics *diagnostics) {
@@ -27,21 +30,21 @@ static void warn_of_idle_options(const Options *options, Diagnostics *diagnostic
 }
 
 // What the input said of an earlier result no longer holds: the settings start afresh.
-static bool state_options(Problem *problem) {
-    RuleSystem *system = &problem->system;
+static bool state_options(const Options *options, RuleSystem *system) {
     system->settings.count = 0;
     system->notes.count = system->claims ? 0 : system->notes.count;
     system->claims = 0;
     for (uint32_t i = 0; option_at(i); i++) {
         const OptionSpec *spec = option_at(i);
         if ((spec->scope & FOR_RESULTS) &&
-            (option_is_given(&problem->options, spec) || spec == option_named("method")))
-            system_state(system, spec->name, option_text(&problem->options, spec, &system->pool));
+            (option_is_given(options, spec) || spec == option_named("method")))
+            system_state(system, spec->name, option_text(options, spec, &system->pool));
     }
     return !system->pool.failed;
 }
 
-bool learn(Problem *problem, Diagnostics *diagnostics) {
+// All that changes in a problem before a learner reads it.
+static bool prepare(Problem *problem, Diagnostics *diagnostics) {
     Options *options = &problem->options;
     const Location input = {.file = problem->files.count ? problem->files.items[0] : NULL};
     if (options->method == METHOD_DEFAULT)
@@ -52,18 +55,43 @@ bool learn(Problem *problem, Diagnostics *diagnostics) {
         return report_error(diagnostics, NOWHERE,
                             "a goal with a value is for --method kcnf or dnf; give just '%s'",
                             attribute_at(&problem->system, problem->system.goals.items[0])->name);
+    report_identifiers(problem, diagnostics);
+    if (problem->identifiers.count && !problem->system.attributes.count)
+        return report_error(diagnostics, input, "there are only identifiers to learn from");
     if (!axioms_complete_examples(&problem->system, &problem->examples, diagnostics))
         return false;
     if (problem->examples.count == 0 && problem->streamed.count == 0)
         return report_error(diagnostics, input, "there are no examples to learn from");
-    if (!state_options(problem))
-        return report_out_of_memory(diagnostics);
-    switch (options->method) {
-    case METHOD_APPROXIMATE: return learn_classifier(problem, diagnostics);
-    case METHOD_KCNF: return learn_kcnf(problem, diagnostics);
-    case METHOD_DNF: return learn_dnf(problem, diagnostics);
-    default:
-        return choose_cuts(problem) ? learn_exact(problem, diagnostics)
-                                    : report_out_of_memory(diagnostics);
-    }
+    return options->method != METHOD_EXACT || choose_cuts(problem) ||
+           report_out_of_memory(diagnostics);
+}
+
+// An attribute that the learner declared is the goal of examples that are all positive.
+static bool adopt_result(Problem *problem, RuleSystem *result) {
+    Examples *examples = &problem->examples;
+    const uint32_t known = problem->system.attributes.count;
+    assert(result->attributes.count - known <= 1);
+    problem_replace_system(problem, result);
+    if (!examples_widen(examples, &problem->system))
+        return false;
+    for (uint32_t row = 0; known < examples->columns.count && row < examples->count; row++)
+        examples_set(examples, row, known, (Datum){.value = VALUE_TRUE});
+    return true;
+}
+
+bool learn(Problem *problem, Diagnostics *diagnostics) {
+    static LearnFunction *const learners[] = {[METHOD_EXACT] = learn_exact,
+                                              [METHOD_APPROXIMATE] = learn_classifier,
+                                              [METHOD_KCNF] = learn_kcnf,
+                                              [METHOD_DNF] = learn_dnf};
+    if (!prepare(problem, diagnostics))
+        return false;
+    RuleSystem result = {0};
+    const bool ok =
+        ((system_copy(&result, &problem->system) && state_options(&problem->options, &result)) ||
+         report_out_of_memory(diagnostics)) &&
+        learners[problem->options.method](problem, &result, diagnostics) &&
+        (adopt_result(problem, &result) || report_out_of_memory(diagnostics));
+    system_free(&result);
+    return ok;
 }

@@ -111,5 +111,5 @@ bool columns_read(Problem *problem, const charade_column *columns, size_t column
                                               &columns[c], diagnostics);
         pool_free(&scratch);
     }
-    return ok && problem_apply_goal(problem, NOWHERE, diagnostics);
+    return ok && problem_finish(problem, NOWHERE, diagnostics);
 }

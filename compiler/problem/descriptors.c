@@ -72,7 +72,7 @@ static bool choose_cuts(RuleSystem *system, Attribute *attribute, const NumberLi
 bool descriptors_choose_cuts(RuleSystem *system, const Examples *examples) {
     for (uint32_t i = 0; i < system->attributes.count; i++) {
         Attribute *attribute = &system->attributes.items[i];
-        if (attribute->kind == ATTRIBUTE_NUMBER && attribute->cuts.count == 0 &&
+        if (attribute_lacks_cuts(attribute) &&
             !choose_cuts(system, attribute, &examples->columns.items[i].numbers))
             return false;
     }

@@ -1,5 +1,6 @@
 #include "compiler/problem/problem.h"
 
+#include <assert.h>
 #include <string.h>
 #include <strings.h>
 
@@ -15,6 +16,54 @@ void problem_free(Problem *problem) {
     problem_drop_examples(problem);
     system_free(&problem->system);
     *problem = (Problem){0};
+}
+
+void problem_replace_system(Problem *problem, RuleSystem *system) {
+    pool_adopt(&system->pool, &problem->system.pool);
+    problem->system = *system;
+    *system = (RuleSystem){0};
+}
+
+static void renumber(uint32_t *attribute, const uint32_t *places) {
+    *attribute = places[*attribute];
+    assert(*attribute != NO_INDEX);
+}
+
+static const Condition *renumbered(const Condition *conditions, uint32_t count,
+                                   const uint32_t *places, Pool *pool) {
+    Condition *copy = pool_copy(pool, conditions, count, sizeof *copy);
+    for (uint32_t i = 0; copy && i < count; i++)
+        renumber(&copy[i].attribute, places);
+    return copy;
+}
+
+bool problem_remove_attributes(Problem *problem, const bool *removed) {
+    RuleSystem *system = &problem->system;
+    Pool *pool = &system->pool;
+    assert(problem->examples.columns.count == system->attributes.count);
+    uint32_t *places = POOL_NEW(pool, uint32_t, system->attributes.count), kept = 0;
+    if (!places)
+        return false;
+    system->attribute_index = (NameIndex){0};
+    for (uint32_t i = 0; i < system->attributes.count; i++) {
+        places[i] = removed[i] ? NO_INDEX : kept;
+        if (removed[i])
+            continue;
+        const char *name = attribute_at(system, i)->name;
+        system->attributes.items[kept] = system->attributes.items[i];
+        problem->examples.columns.items[kept] = problem->examples.columns.items[i];
+        name_index_add(&system->attribute_index, pool, name, strlen(name), kept++);
+    }
+    system->attributes.count = problem->examples.columns.count = kept;
+    LIST_FOR_EACH (uint32_t, goal, &system->goals)
+        renumber(goal, places);
+    LIST_FOR_EACH (uint32_t, attribute, &system->structure)
+        renumber(attribute, places);
+    LIST_FOR_EACH (Rule, rule, &system->rules) {
+        rule->premise = renumbered(rule->premise, rule->premise_count, places, pool);
+        rule->conclusions = renumbered(rule->conclusions, rule->conclusion_count, places, pool);
+    }
+    return !pool->failed;
 }
 
 InputFormat input_format(const char *path, InputFormat otherwise) {

@@ -23,8 +23,9 @@ typedef struct Problem {
     bool will_learn; // may be set before loading too: it allows `streamed`
     RuleSystem system;
     Examples examples;
-    uint32_t goal_value; // of `--goal attribute=value`, else NO_INDEX
-    StringList files;    // every path that was read: output must not replace them
+    uint32_t goal_value;    // of `--goal attribute=value`, else NO_INDEX
+    StringList files;       // every path that was read: output must not replace them
+    StringList identifiers; // the names of the columns that were left out as such
     // With `--method kcnf` tables are only scanned for their declarations, and listed here for the
     // learner to stream. The problem owns their copies.
     LIST(Input) streamed;
@@ -35,6 +36,11 @@ InputFormat input_format(const char *path, InputFormat otherwise);
 
 // Gives the input a path that lives as long as the problem, and records it if it is a file.
 bool problem_adopt_path(Problem *problem, Input *input, Diagnostics *diagnostics);
+// Moves `system` into the problem, leaving it empty. What pointed into the old one stays valid.
+void problem_replace_system(Problem *problem, RuleSystem *system);
+// Removes the flagged attributes, which nothing in the system may mention, and their columns, and
+// renumbers the rest. False when memory ran out.
+bool problem_remove_attributes(Problem *problem, const bool *removed);
 // Frees the examples, and forgets the tables that were to be streamed.
 void problem_drop_examples(Problem *problem);
 void problem_free(Problem *problem);

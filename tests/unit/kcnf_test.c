@@ -1,7 +1,7 @@
 // The k-CNF learner against the textbook: list every clause, and strike out the falsified ones.
 #include "tests/support/unit.h"
 
-#include "compiler/learn/pac/pac.h"
+#include "compiler/learn/learn.h"
 #include "compiler/problem/descriptors.h"
 #include "runtime/condition.h"
 #include "runtime/engine.h"
@@ -172,6 +172,7 @@ static void compare_with_textbook(uint64_t seed, const char *axiom) {
         assert_true(examples_add(&problem.examples, row, NULL, NOWHERE));
         bits_add(examples, c);
     }
+    problem.options.method = METHOD_KCNF;
     problem.options.max_premise = 1 + random_below(&random, MOST_LITERALS);
     problem.options.kernel = (Kernel)(seed % 4);
     Textbook textbook = {.pool = &pool,
@@ -180,7 +181,7 @@ static void compare_with_textbook(uint64_t seed, const char *axiom) {
                          .rejected = pool_copy(&pool, impossible, words, sizeof *impossible)};
     eliminate(&textbook, &problem.system, &cases, problem.options.max_premise);
 
-    assert_true(learn_kcnf(&problem, &(Diagnostics){0}));
+    assert_true(learn(&problem, &(Diagnostics){0}));
     assert_memory_equal(rejected_cases(&problem.system, &cases, &pool), textbook.rejected,
                         words * sizeof(uint64_t));
     assert_strongest(&problem.system, impossible, &cases, &pool);
@@ -226,6 +227,7 @@ static uint32_t count_absent_triples(const Problem *problem) {
 // Rare values keep clauses dying through several batches, and enough alive for threads to start.
 static void learn_sparse(Kernel kernel, uint32_t threads, Text *result) {
     Problem problem = {.options = options_default(), .goal_value = NO_INDEX};
+    problem.options.method = METHOD_KCNF;
     problem.options.max_premise = 3;
     problem.options.kernel = kernel;
     problem.options.threads = threads;
@@ -239,7 +241,7 @@ static void learn_sparse(Kernel kernel, uint32_t threads, Text *result) {
             row[a] = (Datum){.value = random_below(&random, 24) == 0};
         assert_true(examples_add(&problem.examples, row, NULL, NOWHERE));
     }
-    assert_true(learn_kcnf(&problem, &(Diagnostics){0}));
+    assert_true(learn(&problem, &(Diagnostics){0}));
     // Every pair occurs, so the rules are just the triples that do not.
     if (kernel == KERNEL_PORTABLE)
         assert_int_equal(problem.system.rules.count, count_absent_triples(&problem));

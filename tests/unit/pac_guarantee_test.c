@@ -1,7 +1,7 @@
 // The stated guarantee against the true error, summed over every case, on seeded targets.
 #include "tests/support/unit.h"
 
-#include "compiler/learn/pac/pac.h"
+#include "compiler/learn/learn.h"
 #include "runtime/condition.h"
 #include "support/random.h"
 
@@ -76,6 +76,7 @@ static bool answer(void *context, const char *question, bool *yes) {
 
 static void learn_target(Target *target, Random *random, Problem *problem) {
     *problem = (Problem){.options = options_default(), .goal_value = NO_INDEX};
+    problem->options.method = target->method;
     problem->options.delta = DELTA;
     for (uint32_t v = 0; v < VARIABLES; v++)
         system_add_attribute(&problem->system, (char[]){'x', (char)('0' + v), '\0'},
@@ -87,7 +88,7 @@ static void learn_target(Target *target, Random *random, Problem *problem) {
         assert_true(examples_add(&problem->examples, row, NULL, NOWHERE));
     }
     Diagnostics diagnostics = {.on_question = answer, .context = target};
-    assert_true((target->method == METHOD_DNF ? learn_dnf : learn_kcnf)(problem, &diagnostics));
+    assert_true(learn(problem, &diagnostics));
 }
 
 // Fails on any false positive.

@@ -1,7 +1,6 @@
 #include "compiler/input/table/gather.h"
 
 #include "compiler/input/table/spool.h"
-#include "compiler/input/table/table.h"
 
 #include <string.h>
 
@@ -60,4 +59,15 @@ bool problem_read_cases(Problem *problem, Input input, InputFormat format,
     const TableRequest request = {input, format, &problem->options, NULL, diagnostics};
     return table_stream_cases(&request, &problem->system, collect_row,
                               &(Collector){&problem->examples, diagnostics});
+}
+
+bool problem_stream_rows(const Problem *problem, const RuleSystem *system, RowVisitor *visit,
+                         void *context, Diagnostics *diagnostics) {
+    LIST_FOR_EACH (const Input, input, &problem->streamed) {
+        const TableRequest request = {*input, input_format(input->path, INPUT_CSV),
+                                      &problem->options, NULL, diagnostics};
+        if (!table_stream_cases(&request, system, visit, context))
+            return false;
+    }
+    return true;
 }

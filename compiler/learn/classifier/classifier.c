@@ -2,7 +2,6 @@
 // the rules so far leave open.
 #include "compiler/learn/classifier/classifier.h"
 
-#include "compiler/input/identifiers.h"
 #include "compiler/learn/classifier/train.h"
 #include "compiler/learn/classifier/wording.h"
 #include "support/limits.h"
@@ -97,7 +96,7 @@ static bool meets_controls(const Dataset *data, const Rule *rule) {
                                     rule->correct >= options->class_share * class->examples - 1e-9);
 }
 
-static bool add_rules(Problem *problem, Dataset *data, uint32_t max_rules,
+static bool add_rules(const Problem *problem, RuleSystem *result, Dataset *data, uint32_t max_rules,
                       Diagnostics *diagnostics) {
     if (!dataset_add_features(data) || !dataset_add_panels(data))
         return false;
@@ -109,49 +108,33 @@ static bool add_rules(Problem *problem, Dataset *data, uint32_t max_rules,
                       count_covers(problem, &model.pool, &rules);
     for (uint32_t i = 0; done && i < rules.count; i++)
         if (meets_controls(data, &rules.items[i]))
-            system_add_rule(&problem->system, &rules.items[i]);
+            system_add_rule(result, &rules.items[i]);
     pool_free(&model.pool);
-    return done && !problem->system.pool.failed;
+    return done && !result->pool.failed;
 }
 
-static bool learn_goal(Problem *problem, uint32_t goal, const bool *excluded, uint32_t max_rules,
-                       Diagnostics *diagnostics) {
-    const uint32_t first = problem->system.rules.count;
+static bool learn_goal(const Problem *problem, RuleSystem *result, uint32_t goal,
+                       uint32_t max_rules, Diagnostics *diagnostics) {
+    const uint32_t first = result->rules.count;
     Task task;
     Dataset data = {0};
     bool done =
-        (task_prepare(&task, problem, goal, excluded) &&
+        (task_prepare(&task, problem, result, goal) &&
          dataset_choose_rows(&data, &task, size_settings[problem->options.size].most_rows)) ||
         report_out_of_memory(diagnostics);
     done = done && can_learn(&data, diagnostics);
     if (done && data.row_count && max_rules)
-        done =
-            add_rules(problem, &data, max_rules, diagnostics) || report_out_of_memory(diagnostics);
+        done = add_rules(problem, result, &data, max_rules, diagnostics) ||
+               report_out_of_memory(diagnostics);
     if (done)
-        summarise(&data, problem->system.rules.items + first, problem->system.rules.count - first,
-                  diagnostics);
+        summarise(&data, result->rules.items + first, result->rules.count - first, diagnostics);
     pool_free(&data.pool);
     pool_free(&task.pool);
     return done;
 }
 
-static bool *find_identifiers(const Problem *problem, Pool *pool, Diagnostics *diagnostics) {
-    const RuleSystem *system = &problem->system;
-    bool *excluded = POOL_NEW(pool, bool, system->attributes.count);
-    for (uint32_t i = 0; excluded && i < system->attributes.count; i++) {
-        excluded[i] = is_identifier(problem, i, pool);
-        if (excluded[i])
-            report_summary(
-                diagnostics,
-                "'%s' looks like an identifier, so no rule uses it; declare it to change that",
-                attribute_at(system, i)->name);
-    }
-    return excluded;
-}
-
 // Earlier layers come first, since later goals are learned from their predictions.
-static bool learn_goals(Problem *problem, const bool *excluded, Diagnostics *diagnostics) {
-    const RuleSystem *system = &problem->system;
+static bool learn_goals(const Problem *problem, RuleSystem *system, Diagnostics *diagnostics) {
     const uint32_t cap = problem->options.max_rules ? problem->options.max_rules : MAX_RULES;
     const uint32_t last_rule = smaller(system->rules.count + cap, MAX_RULES);
     uint32_t goals_left = system->goals.count;
@@ -161,7 +144,7 @@ static bool learn_goals(Problem *problem, const bool *excluded, Diagnostics *dia
                 continue;
             const uint32_t share = (last_rule - system->rules.count + goals_left - 1) / goals_left;
             goals_left--;
-            if (!learn_goal(problem, *goal, excluded, share, diagnostics))
+            if (!learn_goal(problem, system, *goal, share, diagnostics))
                 return false;
         }
     }
@@ -175,8 +158,8 @@ static bool has_rules(const RuleSystem *system) {
     return false;
 }
 
-bool learn_classifier(Problem *problem, Diagnostics *diagnostics) {
-    RuleSystem *system = &problem->system;
+bool learn_classifier(const Problem *problem, RuleSystem *result, Diagnostics *diagnostics) {
+    const RuleSystem *system = &problem->system;
     if (!system->goals.count)
         return report_error(
             diagnostics, NOWHERE,
@@ -185,16 +168,8 @@ bool learn_classifier(Problem *problem, Diagnostics *diagnostics) {
         if (!is_named_goal(problem, *goal, diagnostics))
             return false;
     // Nothing is promised of the rules that an expert wrote.
-    system->claims = has_rules(system) ? 0 : CLAIM_ACYCLIC | CLAIM_MINIMAL;
-    Pool pool = {0};
-    const bool *excluded = find_identifiers(problem, &pool, diagnostics);
-    const bool ready =
-        excluded &&
-        system_state(system, "size", option_text(&problem->options, option_named("size"), &pool)) &&
-        !pool.failed;
-    bool done =
-        ready ? learn_goals(problem, excluded, diagnostics) : report_out_of_memory(diagnostics);
-    done = done && (remove_identifiers(problem, excluded) || report_out_of_memory(diagnostics));
-    pool_free(&pool);
-    return done;
+    result->claims = has_rules(system) ? 0 : CLAIM_ACYCLIC | CLAIM_MINIMAL;
+    const char *size = option_text(&problem->options, option_named("size"), &result->pool);
+    return size && system_state(result, "size", size) ? learn_goals(problem, result, diagnostics)
+                                                      : report_out_of_memory(diagnostics);
 }

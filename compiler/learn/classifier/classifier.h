@@ -3,4 +3,4 @@
 
 #include "compiler/problem/problem.h"
 
-bool learn_classifier(Problem *problem, Diagnostics *diagnostics);
+bool learn_classifier(const Problem *problem, RuleSystem *result, Diagnostics *diagnostics);

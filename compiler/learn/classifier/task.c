@@ -91,8 +91,7 @@ static bool consult_rules(Task *task, const Examples *examples) {
     return ready && !task->pool.failed;
 }
 
-bool task_prepare(Task *task, const Problem *problem, uint32_t goal, const bool *excluded) {
-    const RuleSystem *system = &problem->system;
+bool task_prepare(Task *task, const Problem *problem, const RuleSystem *system, uint32_t goal) {
     const Examples *examples = &problem->examples;
     *task = (Task){.system = system,
                    .options = &problem->options,
@@ -101,7 +100,7 @@ bool task_prepare(Task *task, const Problem *problem, uint32_t goal, const bool 
     task->columns =
         pool_copy(&task->pool, examples->columns.items, examples->columns.count, sizeof(Column));
     for (uint32_t attribute = 0; attribute < system->attributes.count; attribute++)
-        if (attribute != goal && !excluded[attribute] && system_allows(system, attribute, goal))
+        if (attribute != goal && system_allows(system, attribute, goal))
             (void)LIST_PUSH(&task->pool, &task->attributes, attribute);
     if (task->pool.failed || !mark_concluded(task) || !read_labels(task))
         return false;

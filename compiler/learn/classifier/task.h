@@ -25,5 +25,5 @@ typedef struct Task {
     LIST(Evidence) evidence;
 } Task;
 
-// `excluded` has a flag for each attribute. False when memory ran out; free `pool` either way.
-bool task_prepare(Task *task, const Problem *problem, uint32_t goal, const bool *excluded);
+// `system` has the rules so far. False when memory ran out; free `pool` either way.
+bool task_prepare(Task *task, const Problem *problem, const RuleSystem *system, uint32_t goal);

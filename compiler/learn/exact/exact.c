@@ -107,17 +107,16 @@ static void summarise(const Task *task, Limits limits, uint32_t learned, uint32_
                        "--min-support and --max-premise set others.");
 }
 
-bool learn_exact(Problem *problem, Diagnostics *diagnostics) {
-    RuleSystem *system = &problem->system;
-    if (problem->options.coverage && system->goals.count == 0)
+bool learn_exact(const Problem *problem, RuleSystem *result, Diagnostics *diagnostics) {
+    if (problem->options.coverage && problem->system.goals.count == 0)
         return report_error(diagnostics, NOWHERE, "--coverage needs a goal or a structure");
-    const uint32_t expert_rules = count_expert_rules(system);
+    const uint32_t expert_rules = count_expert_rules(&problem->system);
     Task task;
     Limits limits;
     CandidateSet rules = {0};
     const bool ok =
         task_start(&task, problem, diagnostics) && learn_within_budget(&task, &limits, &rules) &&
-        ((add_rules(&task, &rules, system) && state_result(&task, limits, expert_rules, system)) ||
+        ((add_rules(&task, &rules, result) && state_result(&task, limits, expert_rules, result)) ||
          report_out_of_memory(diagnostics));
     if (ok)
         summarise(&task, limits, rules.items.count, expert_rules);

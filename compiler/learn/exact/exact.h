@@ -3,4 +3,4 @@
 
 #include "compiler/problem/problem.h"
 
-bool learn_exact(Problem *problem, Diagnostics *diagnostics);
+bool learn_exact(const Problem *problem, RuleSystem *result, Diagnostics *diagnostics);

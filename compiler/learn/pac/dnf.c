@@ -187,14 +187,10 @@ static bool declare_goal(Learner *learner) {
             "the examples have an attribute '%s'; if it marks the positive ones, give it as --goal",
             name);
     const uint32_t goal = system_add_attribute(system, name, ATTRIBUTE_BOOLEAN);
-    Examples *examples = &task->problem->examples;
-    if (goal == NO_INDEX || !LIST_PUSH(&system->pool, &system->goals, goal) ||
-        !examples_widen(examples, system))
+    if (goal == NO_INDEX || !LIST_PUSH(&system->pool, &system->goals, goal))
         return report_out_of_memory(task->diagnostics);
     task->goal = goal;
     task->value = VALUE_TRUE;
-    for (uint32_t row = 0; row < examples->count; row++)
-        examples_set(examples, row, goal, (Datum){.value = VALUE_TRUE});
     return true;
 }
 
@@ -259,11 +255,11 @@ static bool conclude(Learner *learner) {
            guarantee_state(task, &guarantee);
 }
 
-bool learn_dnf(Problem *problem, Diagnostics *diagnostics) {
+bool learn_dnf(const Problem *problem, RuleSystem *result, Diagnostics *diagnostics) {
     Learner learner = {0};
-    const bool ok = pac_task_start(&learner.task, problem, diagnostics) && prepare(&learner) &&
-                    pac_task_visit(&learner.task, SIDE_POSITIVE, add_example, &learner) &&
-                    conclude(&learner);
+    const bool ok =
+        pac_task_start(&learner.task, problem, result, diagnostics) && prepare(&learner) &&
+        pac_task_visit(&learner.task, SIDE_POSITIVE, add_example, &learner) && conclude(&learner);
     oracle_close(&learner.oracle);
     pac_task_free(&learner.task);
     return ok;

@@ -16,7 +16,7 @@ enum { DEFAULT_LITERALS = 2 };
 typedef struct Learner {
     PacTask task;
     uint32_t k;
-    Survey survey;
+    NumberSurvey survey;
     Vocabulary vocabulary;
     Lattice lattice;
     Sieve sieve;
@@ -64,7 +64,7 @@ static bool forbid(Learner *learner, const Condition *conditions, uint32_t count
 }
 
 static bool write_ranges(Learner *learner) {
-    LIST_FOR_EACH (const Range, range, &learner->survey.ranges) {
+    LIST_FOR_EACH (const NumberRange, range, &learner->survey.ranges) {
         const Condition outside[] = {
             {.attribute = range->attribute, .op = OP_LESS, .number = range->least},
             {.attribute = range->attribute, .op = OP_GREATER, .number = range->greatest}};
@@ -133,11 +133,11 @@ static bool conclude(Learner *learner) {
            guarantee_state(task, &guarantee);
 }
 
-bool learn_kcnf(Problem *problem, Diagnostics *diagnostics) {
+bool learn_kcnf(const Problem *problem, RuleSystem *result, Diagnostics *diagnostics) {
     const uint32_t wanted = problem->options.max_premise;
     Learner learner = {.k = wanted ? wanted : DEFAULT_LITERALS};
-    const bool ok = pac_task_start(&learner.task, problem, diagnostics) &&
-                    survey_examples(&learner.task, &learner.survey) && eliminate(&learner) &&
+    const bool ok = pac_task_start(&learner.task, problem, result, diagnostics) &&
+                    survey_numbers(&learner.task, &learner.survey) && eliminate(&learner) &&
                     write_ranges(&learner) && write_clauses(&learner) && conclude(&learner);
     background_free(&learner.background);
     pool_free(&learner.lattice.pool);

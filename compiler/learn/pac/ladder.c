@@ -2,16 +2,12 @@
 
 #include "runtime/flag.h"
 
-static bool is_uncut(const Attribute *attribute) {
-    return attribute->kind == ATTRIBUTE_NUMBER && !attribute->cuts.count;
-}
-
 static bool collect_numbers(void *context, const Datum *row, Location where) {
     (void)where;
     Ladders *ladders = context;
     PacTask *task = ladders->task;
     for (uint32_t a = 0; a < task->system->attributes.count; a++)
-        if (task->describes[a] && is_uncut(attribute_at(task->system, a)) &&
+        if (task->describes[a] && attribute_lacks_cuts(attribute_at(task->system, a)) &&
             datum_is_known(row[a]) && !LIST_PUSH(&task->pool, &ladders->numbers[a], row[a].number))
             return report_out_of_memory(task->diagnostics);
     return true;

@@ -3,5 +3,5 @@
 
 #include "compiler/problem/problem.h"
 
-bool learn_kcnf(Problem *problem, Diagnostics *diagnostics);
-bool learn_dnf(Problem *problem, Diagnostics *diagnostics);
+bool learn_kcnf(const Problem *problem, RuleSystem *result, Diagnostics *diagnostics);
+bool learn_dnf(const Problem *problem, RuleSystem *result, Diagnostics *diagnostics);

@@ -1,5 +1,6 @@
 #include "compiler/learn/pac/task.h"
 
+#include "compiler/input/table/gather.h"
 #include "runtime/flag.h"
 
 static bool resolve_goal(PacTask *task) {
@@ -31,18 +32,19 @@ static bool resolve_goal(PacTask *task) {
            report_out_of_memory(task->diagnostics);
 }
 
-bool pac_task_start(PacTask *task, Problem *problem, Diagnostics *diagnostics) {
-    RuleSystem *system = &problem->system;
+bool pac_task_start(PacTask *task, const Problem *problem, RuleSystem *system,
+                    Diagnostics *diagnostics) {
     *task = (PacTask){.problem = problem,
                       .system = system,
                       .diagnostics = diagnostics,
                       .goal = NO_INDEX,
                       .first_rule = system->rules.count};
-    // One spare: a learner may declare a goal of its own.
+    // One spare: a learner may declare a goal of its own, which is true of every example.
     task->describes = POOL_NEW(&task->pool, bool, system->attributes.count + 1);
     task->row = POOL_NEW(&task->pool, Datum, system->attributes.count + 1);
     if (task->pool.failed || !flags_complete(system))
         return report_out_of_memory(diagnostics);
+    task->row[system->attributes.count] = (Datum){.value = VALUE_TRUE};
     if (!resolve_goal(task))
         return false;
     for (uint32_t a = 0; a < system->attributes.count; a++)
@@ -99,14 +101,8 @@ bool pac_task_visit(PacTask *task, unsigned sides, RowVisitor *visit, void *cont
         if (!sort_row(&state, task->row, examples_location(&problem->examples, row)))
             return false;
     }
-    LIST_FOR_EACH (const Input, input, &problem->streamed) {
-        const TableRequest request = {.input = *input,
-                                      .format = input_format(input->path, INPUT_CSV),
-                                      .options = &problem->options,
-                                      .diagnostics = task->diagnostics};
-        if (!table_stream_cases(&request, task->system, sort_streamed_row, &state))
-            return false;
-    }
+    if (!problem_stream_rows(problem, task->system, sort_streamed_row, &state, task->diagnostics))
+        return false;
     return task->positives ||
            report_error(task->diagnostics, NOWHERE, "there is no positive example to learn from");
 }

@@ -8,8 +8,8 @@
 
 typedef struct PacTask {
     Pool pool;
-    Problem *problem;
-    RuleSystem *system;
+    const Problem *problem;
+    RuleSystem *system; // the result
     Diagnostics *diagnostics;
     uint32_t goal, value; // the goal is NO_INDEX when every example is positive
     bool *describes;      // for each attribute: whether a learned condition may test it
@@ -22,7 +22,8 @@ typedef struct PacTask {
 typedef enum Side { SIDE_POSITIVE = 1 << 0, SIDE_NEGATIVE = 1 << 1 } Side;
 
 // Call pac_task_free either way.
-bool pac_task_start(PacTask *task, Problem *problem, Diagnostics *diagnostics);
+bool pac_task_start(PacTask *task, const Problem *problem, RuleSystem *system,
+                    Diagnostics *diagnostics);
 void pac_task_free(PacTask *task);
 
 // Visits the examples on the given sides, completed by the axioms. Fails if none is positive.
