@@ -1,5 +1,7 @@
 #include "runtime/condition.h"
 
+#include <stdlib.h>
+
 static bool compare(Operator op, double left, double right) {
     switch (op) {
     case OP_EQUAL: return left == right;
@@ -17,15 +19,19 @@ static bool value_has_leaf(const Attribute *attribute, uint32_t value, uint32_t 
     return range->first_leaf <= leaf && leaf <= range->last_leaf;
 }
 
+bool condition_lists_leaf(const Attribute *attribute, const Condition *condition, uint32_t leaf) {
+    for (uint32_t value = leaf; value != NO_INDEX; value = attribute->values.items[value].parent)
+        if (bsearch(&value, condition->set, condition->value, sizeof value, compare_indexes))
+            return true;
+    return false;
+}
+
 static bool holds_on_leaf(const Attribute *attribute, const Condition *condition, uint32_t leaf) {
     switch (condition->op) {
     case OP_EQUAL: return value_has_leaf(attribute, condition->value, leaf);
     case OP_NOT_EQUAL: return !value_has_leaf(attribute, condition->value, leaf);
-    case OP_IN:
-        for (uint32_t i = 0; i < condition->value; i++)
-            if (value_has_leaf(attribute, condition->set[i], leaf))
-                return true;
-        return false;
+    case OP_IN: return condition_lists_leaf(attribute, condition, leaf);
+    case OP_NOT_IN: return !condition_lists_leaf(attribute, condition, leaf);
     default: return compare(condition->op, leaf, condition->value);
     }
 }

@@ -3,6 +3,8 @@
 
 #include "runtime/system.h"
 
+// Whether the set of `in` or `not in` has the leaf, or a group that holds it.
+bool condition_lists_leaf(const Attribute *attribute, const Condition *condition, uint32_t leaf);
 // A group of a hierarchy satisfies a condition when all its leaves do.
 bool condition_holds(const RuleSystem *system, const Condition *condition, Datum datum);
 // True when the datum is known and no leaf that it stands for satisfies the condition.

@@ -6,6 +6,8 @@
 #include "runtime/knowledge.h"
 #include "support/limits.h"
 
+#include <math.h>
+
 enum {
     KEPT_MASK_BYTES = 32 << 20, // past this, masks are worked out afresh for each case
     STRIDE_WORDS = 4,           // masks are intersected this many words at a time, in registers
@@ -19,7 +21,7 @@ _Static_assert((uint64_t)MAX_VALUES <= LEAF_MASK &&
 
 // What deciding needs of a rule, close together.
 typedef struct Ballot {
-    uint32_t voter_on; // one more than the attribute if the rule is evidence, else 0
+    uint32_t voter_on; // one more than the attribute if the rule does not chain, else 0
     uint32_t leaf, weight;
 } Ballot;
 
@@ -28,11 +30,14 @@ typedef struct Slot {
     const uint64_t *mask; // NULL when out of date
     uint64_t *own_mask;
     uint64_t **kept_masks; // by cell (the last for none), and by whether the case gave a value
+    int32_t *cost_weights; // by leaf, if calibrated
+    double *probabilities; // by leaf, if calibrated or a list
 } Slot;
 
 struct Engine {
     Pool pool;
     const Plan *plan;
+    double min_certainty;
     uint64_t min_weight;
     size_t rule_words, kept_bytes;
     Slot *slots;
@@ -65,6 +70,13 @@ static void make_slot(Engine *engine, uint32_t index) {
         slot->own_mask = POOL_NEW(pool, uint64_t, engine->rule_words);
         slot->kept_masks = POOL_NEW(pool, uint64_t *, 2 * ((size_t)attribute->cell_count + 1));
     }
+    const Attribute *declared = attribute_at(engine->plan->system, index);
+    if (attribute_has_probabilities(declared))
+        slot->probabilities = POOL_NEW(pool, double, declared->leaf_count);
+    if (declared->calibrated)
+        slot->cost_weights = POOL_NEW(pool, int32_t, declared->leaf_count);
+    for (uint32_t leaf = 0; slot->cost_weights && leaf < declared->leaf_count; leaf++)
+        slot->cost_weights[leaf] = factor_weight(declared->values.items[leaf].cost);
 }
 
 Engine *engine_new(const Plan *plan, double min_certainty) {
@@ -75,6 +87,7 @@ Engine *engine_new(const Plan *plan, double min_certainty) {
         return NULL;
     *engine = (Engine){.pool = first,
                        .plan = plan,
+                       .min_certainty = min_certainty,
                        .min_weight = certainty_weight(min_certainty),
                        .rule_words = (bits_words(system->rules.count) + STRIDE_WORDS - 1) /
                                      STRIDE_WORDS * STRIDE_WORDS};
@@ -100,7 +113,7 @@ Engine *engine_new(const Plan *plan, double min_certainty) {
     }
     for (uint32_t r = 0; r < system->rules.count; r++) {
         const Rule *rule = &system->rules.items[r];
-        if (rule->kind == RULE_EVIDENCE)
+        if (!rule_chains(rule))
             engine->ballots[r] =
                 (Ballot){rule->conclusions->attribute + 1, rule->conclusions->value, rule->weight};
         else
@@ -236,7 +249,7 @@ static void settle_answer(Engine *engine, uint32_t index, Datum given) {
         answer->basis = answer->datum.value == given.value ? BASIS_GIVEN : BASIS_EXACT;
 }
 
-// Fires the evidence on a goal that is ready.
+// Fires the evidence or list rules on a goal that are ready.
 static void gather_evidence(Engine *engine, uint32_t goal) {
     const IndexList *evidence = &engine->plan->attributes[goal].evidence;
     const uint32_t last = evidence->items[evidence->count - 1];
@@ -253,6 +266,10 @@ static void gather_evidence(Engine *engine, uint32_t goal) {
     engine->outcome.fired_count = count;
 }
 
+static bool is_possible(const Knowledge *known, uint32_t leaf) {
+    return !known->narrowed || bits_has(known->remaining, leaf);
+}
+
 // The best total above the complement of its leaf, so that one maximum, with no branch on the data,
 // also gives a tie to the first declared.
 static uint64_t count_ballots(const Engine *engine, const Knowledge *known, uint32_t first_fired) {
@@ -261,7 +278,7 @@ static uint64_t count_ballots(const Engine *engine, const Knowledge *known, uint
     uint64_t *totals = engine->totals, best = 0;
     for (const uint32_t *rule = first; rule < end; rule++) {
         const Ballot ballot = engine->ballots[*rule];
-        if (known->narrowed && !bits_has(known->remaining, ballot.leaf))
+        if (!is_possible(known, ballot.leaf))
             continue;
         totals[ballot.leaf] += ballot.weight;
         const uint64_t standing = totals[ballot.leaf] << LEAF_BITS | (LEAF_MASK - ballot.leaf);
@@ -270,6 +287,65 @@ static uint64_t count_ballots(const Engine *engine, const Knowledge *known, uint
     for (const uint32_t *rule = first; rule < end; rule++)
         totals[engine->ballots[*rule].leaf] = 0;
     return best;
+}
+
+// This and the next two find the leader from the rules fired since `first_fired`, and are true if
+// its certainty suffices.
+static bool weigh_plain(Engine *engine, uint32_t goal, uint32_t first_fired) {
+    Answer *answer = &engine->answers[goal];
+    const uint64_t standing = count_ballots(engine, &engine->slots[goal].known, first_fired);
+    answer->weight = standing >> LEAF_BITS;
+    answer->leader = answer->weight ? LEAF_MASK - (uint32_t)(standing & LEAF_MASK) : NO_INDEX;
+    return answer->weight >= engine->min_weight;
+}
+
+static bool weigh_calibrated(Engine *engine, uint32_t goal, uint32_t first_fired) {
+    const Slot *slot = &engine->slots[goal];
+    Answer *answer = &engine->answers[goal];
+    const uint32_t leaves = engine->plan->attributes[goal].cell_count;
+    uint64_t *totals = engine->totals, greatest = 0;
+    for (uint32_t i = first_fired; i < engine->outcome.fired_count; i++)
+        totals[engine->ballots[engine->fired[i]].leaf] += engine->ballots[engine->fired[i]].weight;
+    int64_t best = INT64_MIN;
+    for (uint32_t leaf = 0; leaf < leaves; leaf++) {
+        if (!is_possible(&slot->known, leaf))
+            continue;
+        const int64_t standing = (int64_t)totals[leaf] + slot->cost_weights[leaf];
+        answer->leader = standing > best ? leaf : answer->leader;
+        best = standing > best ? standing : best;
+        greatest = totals[leaf] > greatest ? totals[leaf] : greatest;
+    }
+    answer->weight = totals[answer->leader];
+    double *probabilities = slot->probabilities, sum = 0;
+    for (uint32_t leaf = 0; leaf < leaves; leaf++) {
+        probabilities[leaf] =
+            is_possible(&slot->known, leaf) ? weight_doubt(greatest - totals[leaf]) : 0;
+        sum += probabilities[leaf];
+        totals[leaf] = 0;
+    }
+    for (uint32_t leaf = 0; leaf < leaves; leaf++)
+        probabilities[leaf] /= sum;
+    answer->probabilities = probabilities;
+    return probabilities[answer->leader] >= engine->min_certainty;
+}
+
+static bool follow_list(Engine *engine, uint32_t goal, uint32_t first_fired) {
+    const Slot *slot = &engine->slots[goal];
+    const RuleSystem *system = engine->plan->system;
+    const uint32_t end = engine->outcome.fired_count;
+    engine->outcome.fired_count = first_fired;
+    for (uint32_t i = first_fired; i < end; i++) {
+        const Rule *rule = &system->rules.items[engine->fired[i]];
+        if (!is_possible(&slot->known, rule->conclusions->value))
+            continue;
+        engine->fired[engine->outcome.fired_count++] = engine->fired[i];
+        for (uint32_t leaf = 0; leaf < engine->plan->attributes[goal].cell_count; leaf++)
+            slot->probabilities[leaf] = rule_probability(system, rule, leaf);
+        engine->answers[goal].leader = rule->conclusions->value;
+        engine->answers[goal].probabilities = slot->probabilities;
+        return rule->certainty >= engine->min_certainty;
+    }
+    return false;
 }
 
 static void decide(Engine *engine, uint32_t goal) {
@@ -281,13 +357,12 @@ static void decide(Engine *engine, uint32_t goal) {
     find_ready_rules(engine);
     const uint32_t first_fired = engine->outcome.fired_count;
     gather_evidence(engine, goal);
-    const uint64_t standing = count_ballots(engine, known, first_fired);
-    const uint64_t best_total = standing >> LEAF_BITS;
-    const uint32_t best = LEAF_MASK - (uint32_t)(standing & LEAF_MASK);
-    engine->answers[goal].weight = best_total;
-    if (best_total >= engine->min_weight) {
+    const Attribute *attribute = attribute_at(engine->plan->system, goal);
+    if (attribute->is_list      ? follow_list(engine, goal, first_fired)
+        : attribute->calibrated ? weigh_calibrated(engine, goal, first_fired)
+                                : weigh_plain(engine, goal, first_fired)) {
         engine->answers[goal].basis = BASIS_EVIDENCE;
-        knowledge_add_value(known, best);
+        knowledge_add_value(known, engine->answers[goal].leader);
         note_change(engine, slot);
         chain(engine);
     }
@@ -301,8 +376,8 @@ static void take_given(Engine *engine, uint32_t index, Datum datum) {
     known->given = datum_is_known(datum);
     known->several = known->narrowed = false;
     known->value = datum.value;
-    engine->answers[index] =
-        (Answer){.datum = datum, .basis = known->given ? BASIS_GIVEN : BASIS_NONE};
+    engine->answers[index] = (Answer){
+        .datum = datum, .basis = known->given ? BASIS_GIVEN : BASIS_NONE, .leader = NO_INDEX};
     if (!known->given)
         return;
     if (attribute->kind == ATTRIBUTE_NUMBER) {
@@ -330,4 +405,20 @@ const Outcome *engine_run(Engine *engine, const Datum *given) {
     LIST_FOR_EACH (const uint32_t, output, &plan->outputs)
         settle_answer(engine, *output, given[*output]);
     return &engine->outcome;
+}
+
+double answer_certainty(const Answer *answer) {
+    if (answer->conflict)
+        return NAN;
+    // A group is known for sure, but evidence too weak to choose within it is what is reported.
+    if (answer->leader == NO_INDEX)
+        return datum_is_known(answer->datum) ? 1 : NAN;
+    return answer->probabilities ? answer->probabilities[answer->leader]
+                                 : weight_certainty(answer->weight);
+}
+
+double answer_probability(const Answer *answer, const Attribute *goal, uint32_t leaf) {
+    if (answer->probabilities && !answer->conflict)
+        return answer->probabilities[leaf];
+    return answer->datum.value < goal->leaf_count ? (double)(answer->datum.value == leaf) : NAN;
 }

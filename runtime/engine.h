@@ -12,9 +12,22 @@
 // that read it still fire. Otherwise its answer is its value, or else the one leaf or point that
 // remains, or else the smallest group that holds all that remains, or else unknown.
 //
-// Then, for each of Plan.decisions that is not in conflict and has no leaf as its answer, the
-// evidence rules whose premise holds add their weights. Of the remaining leaves that have any
-// weight the heaviest becomes its value, the first declared on a tie, and chaining resumes.
+// Then each of Plan.decisions (the attributes that have an evidence or list rule) takes its turn,
+// unless it is in conflict or has a leaf as its answer. A leaf is possible if it remains, or if the
+// attribute is not narrowed. Its total is the sum of the weights of the evidence for it whose
+// premise holds. A possible leaf leads, the first declared on a tie, and has a certainty:
+//   plain       The greatest total leads, unless that is 0. Its certainty is weight_certainty of
+//               the total, and suffices if the total reaches certainty_weight(min_certainty).
+//   calibrated  The greatest total + factor_weight(cost) leads, even with a total of 0. Each
+//               possible leaf has the odds weight_doubt(greatest total - its total), and its
+//               probability is its odds over their sum, added in declared order; other leaves have
+//               0. Costs play no part in that. A scorecard differs only in where weights come from.
+//   list        The first rule in file order whose premise holds and whose leaf is possible fires,
+//               alone, and its leaf leads; if there is none, nothing does. The probabilities are
+//               rule_probability, even of leaves that are ruled out. Costs play no part at all.
+// In the last two the certainty is the leader's probability, and suffices if it is min_certainty or
+// more. If it suffices the leader becomes the value, and chaining resumes. A certainty is printed
+// as rint(1000 * certainty) thousandths, so a half goes to the even one.
 #pragma once
 
 #include "runtime/plan.h"
@@ -25,8 +38,17 @@ typedef struct Answer {
     Datum datum;
     Basis basis; // BASIS_NONE when the datum is unknown
     bool conflict;
-    uint64_t weight; // of the best-supported leaf, even if the engine abstained; else 0
+    // These three are set even if the engine abstained.
+    uint32_t leader;             // NO_INDEX unless a leaf led at the attribute's turn
+    uint64_t weight;             // the leader's total; else 0
+    const double *probabilities; // by leaf, if a leaf of a calibrated or list goal led; else NULL
 } Answer;
+
+// The leader's, or else 1 for a known datum. NaN when there is neither, or a conflict.
+double answer_certainty(const Answer *answer);
+// Of a leaf of a calibrated or list goal: 1 or 0 if the answer is an exact or given leaf. NaN when
+// it is not and nothing led, or in a conflict.
+double answer_probability(const Answer *answer, const Attribute *goal, uint32_t leaf);
 
 // Valid until the engine's next run.
 typedef struct Outcome {

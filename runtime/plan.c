@@ -26,7 +26,7 @@ uint32_t plan_cell_of_number(const PlanAttribute *attribute, double number) {
 static uint32_t intern_test(Plan *plan, NameIndex *known, IndexList *key,
                             const Condition *condition) {
     Pool *pool = &plan->pool;
-    const bool has_set = condition->op == OP_IN;
+    const bool has_set = operator_has_set(condition->op);
     const bool has_operand = condition->op != OP_UNKNOWN;
     const bool is_number =
         attribute_at(plan->system, condition->attribute)->kind == ATTRIBUTE_NUMBER;
@@ -73,7 +73,7 @@ static bool lower_rules(Plan *plan) {
         if (!tests)
             return false;
         plan->rules[r] = (PlanRule){tests, tests + rule->premise_count};
-        plan->can_conflict |= rule->kind != RULE_EVIDENCE;
+        plan->can_conflict |= rule_chains(rule);
         for (uint32_t i = 0; i < count; i++) {
             const bool in_premise = i < rule->premise_count;
             const Condition *condition =
@@ -82,7 +82,7 @@ static bool lower_rules(Plan *plan) {
             tests[i] = intern_test(plan, &known, &key, condition);
             if (in_premise) {
                 note_once(pool, &attribute->readers, r);
-            } else if (rule->kind == RULE_EVIDENCE) {
+            } else if (!rule_chains(rule)) {
                 note_once(pool, &attribute->evidence, r);
             } else {
                 attribute->derived = true;
@@ -118,6 +118,12 @@ void plan_condition_cells(const Attribute *declared, const PlanAttribute *attrib
             const Value *value = &declared->values.items[condition->set[i]];
             bits_add_range(cells, value->first_leaf, value->last_leaf + 1);
         }
+        return;
+    }
+    if (condition->op == OP_NOT_IN) {
+        for (uint32_t leaf = 0; leaf < declared->leaf_count; leaf++)
+            if (!condition_lists_leaf(declared, condition, leaf))
+                bits_add(cells, leaf);
         return;
     }
     uint32_t first, end;

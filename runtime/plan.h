@@ -19,7 +19,7 @@ typedef struct PlanAttribute {
     NumberList points;
     IndexList tests;    // those on this attribute, in premises or conclusions
     IndexList readers;  // the rules with a premise on it, ascending
-    IndexList evidence; // the evidence rules that conclude on it, ascending
+    IndexList evidence; // the evidence or list rules that conclude on it, ascending
     bool derived;       // an axiom or exact rule concludes on it
     bool narrowed;      // ... and one of those conclusions is not definite
 } PlanAttribute;

@@ -2,6 +2,7 @@
 
 #include "runtime/certainty.h"
 
+#include <math.h>
 #include <string.h>
 
 void system_free(RuleSystem *system) {
@@ -42,7 +43,7 @@ static uint32_t add_value(RuleSystem *system, Attribute *attribute, const char *
     name = enter_name(system, &attribute->value_index, name, index);
     if (!name)
         return NO_INDEX;
-    attribute->values.items[index] = (Value){name, first_leaf, last_leaf, NO_INDEX};
+    attribute->values.items[index] = (Value){name, first_leaf, last_leaf, NO_INDEX, 1};
     return attribute->values.count++;
 }
 
@@ -67,10 +68,22 @@ uint32_t system_add_group(RuleSystem *system, uint32_t attribute, const char *na
     return group;
 }
 
+uint32_t system_open_attribute(RuleSystem *system, uint32_t attribute) {
+    Attribute *owner = &system->attributes.items[attribute];
+    const char *name = "any other";
+    while (name && attribute_find_value(owner, name) != NO_INDEX)
+        name = pool_format(&system->pool, "%s_", name);
+    const uint32_t leaf = owner->leaf_count;
+    if (!name || !LIST_PUSH(&system->pool, &owner->values, (Value){name, leaf, leaf, NO_INDEX, 1}))
+        return NO_INDEX;
+    owner->open = true;
+    return owner->leaf_count++;
+}
+
 static const Condition *copy_conditions(Pool *pool, const Condition *conditions, uint32_t count) {
     Condition *copy = pool_copy(pool, conditions, count, sizeof *copy);
     for (uint32_t i = 0; copy && i < count; i++)
-        if (copy[i].op == OP_IN)
+        if (operator_has_set(copy[i].op))
             copy[i].set = pool_copy(pool, copy[i].set, copy[i].value, sizeof *copy[i].set);
     return copy;
 }
@@ -101,7 +114,15 @@ bool system_add_rule(RuleSystem *system, const Rule *rule) {
                            system->rules.count);
     copy.premise = copy_conditions(pool, rule->premise, rule->premise_count);
     copy.conclusions = copy_conditions(pool, rule->conclusions, rule->conclusion_count);
-    copy.weight = rule->kind == RULE_EVIDENCE ? certainty_weight(rule->certainty) : 0;
+    if (rule->other_count)
+        copy.others = pool_copy(pool, rule->others, rule->other_count, sizeof *rule->others);
+    if (rule->points) {
+        const double odds = attribute_at(system, rule->conclusions->attribute)->odds_per_point;
+        copy.weight = rule->points * (uint32_t)factor_weight(odds);
+        copy.certainty = round((1 - weight_doubt(copy.weight)) * 1e7) / 1e7;
+    } else {
+        copy.weight = rule->kind == RULE_EVIDENCE ? certainty_weight(rule->certainty) : 0;
+    }
     return !pool->failed && LIST_PUSH(pool, &system->rules, copy);
 }
 
@@ -127,12 +148,16 @@ static bool copy_attribute(RuleSystem *system, const Attribute *from) {
     if (index == NO_INDEX)
         return false;
     Attribute *to = &system->attributes.items[index];
-    for (uint32_t i = to->values.count; i < from->values.count; i++) {
+    for (uint32_t i = to->values.count; i < from->values.count - from->open; i++) {
         const Value *value = &from->values.items[i];
         if (add_value(system, to, value->name, value->first_leaf, value->last_leaf) == NO_INDEX)
             return false;
         to->values.items[i].parent = value->parent;
     }
+    if (from->open && system_open_attribute(system, index) == NO_INDEX)
+        return false;
+    for (uint32_t i = 0; i < from->values.count; i++)
+        to->values.items[i].cost = from->values.items[i].cost;
     Attribute whole = *from;
     whole.name = to->name;
     whole.values = to->values;
@@ -193,8 +218,22 @@ bool system_allows(const RuleSystem *system, uint32_t premise, uint32_t conclusi
                                : !system_is_goal(system, premise);
 }
 
+double rule_probability(const RuleSystem *system, const Rule *rule, uint32_t leaf) {
+    if (leaf == rule->conclusions->value)
+        return rule->certainty;
+    double rest = 1 - rule->certainty;
+    for (uint32_t i = 0; i < rule->other_count; i++) {
+        if (rule->others[i].leaf == leaf)
+            return rule->others[i].probability;
+        rest -= rule->others[i].probability;
+    }
+    const uint32_t leaves = attribute_at(system, rule->conclusions->attribute)->leaf_count;
+    return rest > 0 ? rest / (leaves - 1 - rule->other_count) : 0;
+}
+
 const char *operator_text(Operator op) {
-    static const char *const texts[] = {"=", "!=", "<", "<=", ">", ">=", "in", "is unknown"};
+    static const char *const texts[] = {"=",  "!=", "<",          "<=",    ">",
+                                        ">=", "in", "is unknown", "not in"};
     return texts[op];
 }
 

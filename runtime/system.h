@@ -22,6 +22,7 @@ typedef struct Value {
     const char *name;
     uint32_t first_leaf, last_leaf;
     uint32_t parent; // NO_INDEX at the top
+    double cost;     // of missing this leaf of a calibrated or list goal: positive, 1 unless stated
 } Value;
 
 typedef LIST(double) NumberList;
@@ -36,7 +37,14 @@ typedef struct Attribute {
     bool is_date;    // a number of days, written YYYY-MM-DD
     bool modifier;   // may narrow a premise, never make one alone
     bool inferred;   // from a table's column, not declared
-    uint32_t layer;  // from 1 in `structure`; 0 outside it
+    // Nominal only. Its last leaf stands for every label that is not listed: attribute_find_value
+    // does not find that leaf, no condition names it, and no rule concludes on the attribute.
+    bool open;
+    // At most one of these two; engine.h says how each decides.
+    bool calibrated;       // its evidence gives probabilities
+    bool is_list;          // a decision list: it has RULE_LIST rules, and no evidence
+    double odds_per_point; // above 1 for a scorecard: calibrated, all evidence in points; else 0
+    uint32_t layer;        // from 1 in `structure`; 0 outside it
     Location where;
 } Attribute;
 
@@ -57,15 +65,16 @@ typedef enum Operator {
     OP_GREATER_EQUAL,
     OP_IN,      // not on numbers
     OP_UNKNOWN, // only in a premise
+    OP_NOT_IN,  // not on numbers; like `!=`, it does not hold on an unknown
 } Operator;
 
 typedef struct Condition {
     uint32_t attribute;
     Operator op;
-    uint32_t value; // the operand when the attribute has named values; the size of `set` for OP_IN
+    uint32_t value; // the operand when the attribute has named values; or else the size of `set`
     union {
         double number;       // the operand on a number; finite
-        const uint32_t *set; // the values of OP_IN, ascending
+        const uint32_t *set; // the values of OP_IN and OP_NOT_IN, ascending; at least one
     };
 } Condition;
 
@@ -75,7 +84,14 @@ typedef enum RuleKind {
     RULE_AXIOM,
     RULE_EXACT,
     RULE_EVIDENCE, // has a certainty, and one conclusion: `attribute = leaf`
+    RULE_LIST,     // the same shape, in a decision list; with no premise it is the default
 } RuleKind;
+
+// The probability that a list rule gives to a leaf other than its conclusion.
+typedef struct ClassShare {
+    uint32_t leaf;
+    double probability;
+} ClassShare;
 
 // A count that the rule does not state.
 #define UNCOUNTED UINT32_MAX
@@ -87,9 +103,14 @@ typedef struct Rule {
     const Condition *premise; // none: it always fires
     const Condition *conclusions; // none: a `never`
     uint32_t premise_count, conclusion_count;
-    double certainty; // evidence only, 0 to 1
-    uint32_t weight;  // evidence only: certainty_weight(certainty), set by system_add_rule
-    uint32_t covers, correct;
+    double certainty; // 0 to 1: evidence's strength, or the probability of a list rule's conclusion
+    uint32_t points;  // a scorecard's evidence only, 1 to MAX_POINTS; else 0
+    // Evidence only, set by system_add_rule: certainty_weight(certainty), or else `points` times
+    // factor_weight(odds_per_point), from which it derives `certainty` too.
+    uint32_t weight;
+    const ClassShare *others; // a list rule's, ascending by leaf; see rule_probability
+    uint32_t other_count;
+    uint32_t covers, correct; // for a list rule, of the examples that reach it
     Location where;
 } Rule;
 
@@ -132,6 +153,9 @@ uint32_t system_add_leaf(RuleSystem *system, uint32_t attribute, const char *nam
 // After all leaves, inner groups first. It adopts the parentless values within its leaves.
 uint32_t system_add_group(RuleSystem *system, uint32_t attribute, const char *name,
                           uint32_t first_leaf, uint32_t last_leaf);
+// After all leaves: adds the one that stands for any other label.
+uint32_t system_open_attribute(RuleSystem *system, uint32_t attribute);
+// A rule with points comes after its goal's `odds_per_point` is set.
 // A NULL name becomes the next free one of r1, r2, ... (a1, a2, ... for an axiom).
 bool system_add_rule(RuleSystem *system, const Rule *rule);
 // Replaces a setting of the same name.
@@ -149,7 +173,10 @@ bool system_is_goal(const RuleSystem *system, uint32_t attribute);
 // Whether goal and structure let a learned rule go from the one attribute to the other.
 bool system_allows(const RuleSystem *system, uint32_t premise, uint32_t conclusion);
 
-// "=", "!=", "<", "<=", ">", ">=", "in", "is unknown".
+// What a list rule gives to a leaf of its goal. The leaves that it does not name share the rest.
+double rule_probability(const RuleSystem *system, const Rule *rule, uint32_t leaf);
+
+// "=", "!=", "<", "<=", ">", ">=", "in", "is unknown", "not in".
 const char *operator_text(Operator op);
 // "sound", "complete", "minimal", "acyclic", by bit position.
 const char *claim_name(unsigned position);
@@ -160,6 +187,24 @@ static inline const Attribute *attribute_at(const RuleSystem *system, uint32_t a
 
 static inline bool attribute_lacks_cuts(const Attribute *attribute) {
     return attribute->kind == ATTRIBUTE_NUMBER && !attribute->cuts.count;
+}
+
+static inline bool operator_has_set(Operator op) {
+    return op == OP_IN || op == OP_NOT_IN;
+}
+
+static inline bool attribute_has_probabilities(const Attribute *attribute) {
+    return attribute->calibrated || attribute->is_list;
+}
+
+// The leaves that have a name of their own; an open attribute's other leaf has this index.
+static inline uint32_t attribute_listed_count(const Attribute *attribute) {
+    return attribute->leaf_count - attribute->open;
+}
+
+// Axioms and exact rules chain; evidence and list rules wait for their goal's turn.
+static inline bool rule_chains(const Rule *rule) {
+    return rule->kind == RULE_AXIOM || rule->kind == RULE_EXACT;
 }
 
 // A case comes without its goals, so an example must not be completed from them: a learner would

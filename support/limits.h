@@ -9,9 +9,11 @@ enum {
     MAX_VALUES = 20000000,        // of one attribute; room for an identifier column
     MAX_EXAMPLES = 1000000000,    // held in memory; cases that stream have no limit
     MAX_RULES = 2000000,
-    MAX_CONDITIONS = 200000,  // in one rule
-    MAX_HIERARCHY_DEPTH = 64, // bounds recursion
-    MAX_CLAUSES = 2000000000, // candidates for --method kcnf, a bit each
+    MAX_CONDITIONS = 200000,   // in one rule
+    MAX_HIERARCHY_DEPTH = 64,  // bounds recursion
+    MAX_POINTS = 99,           // of one rule in a scorecard
+    MAX_ODDS_PER_POINT = 1000, // so a rule with points weighs less than 2^22
+    MAX_CLAUSES = 2000000000,  // candidates for --method kcnf, a bit each
     MAX_CLAUSE_LITERALS = 16,
     MAX_CLAUSE_CELLS = 4096,           // values or intervals of one attribute in a clause
     MAX_CLAUSE_PART_BYTES = 256 << 20, // the sets of values that a clause can name
