@@ -44,11 +44,6 @@ target_compile_options(charade_settings INTERFACE -Wall -Wextra -Wconversion -Ws
                        -ffp-contract=off -fno-math-errno $<$<BOOL:${CHARADE_WERROR}>:-Werror>)
 target_link_libraries(charade_settings INTERFACE OpenMP::OpenMP_C PkgConfig::CharadeLibraries
                       LibXml2::LibXml2 ${CSV_LIBRARY} m)
-
-get_filename_component(libxml_file ${LIBXML2_LIBRARY} REALPATH)
-string(REGEX MATCH "libxml2\\.so\\.[0-9]+" libxml_soname ${libxml_file})
-target_compile_definitions(charade_settings INTERFACE LIBXML_SONAME="${libxml_soname}")
-
 if(CHARADE_SANITIZE)
   target_compile_options(charade_settings INTERFACE -fsanitize=${CHARADE_SANITIZE}
                          -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -1,5 +1,28 @@
 #include "backends/common/xml.h"
 
+#include <libxml/parser.h>
+#include <pthread.h>
+
+static void note_message(void *failed, const char *format, ...) {
+    (void)format;
+    *(bool *)failed = true;
+}
+
+XmlHandlers xml_enter(bool *failed) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, xmlInitParser);
+    const XmlHandlers host = {xmlGenericError, xmlStructuredError, xmlGenericErrorContext,
+                              xmlStructuredErrorContext};
+    xmlSetGenericErrorFunc(failed, note_message);
+    xmlSetStructuredErrorFunc(NULL, NULL);
+    return host;
+}
+
+void xml_leave(XmlHandlers host) {
+    xmlSetGenericErrorFunc(host.generic_context, host.generic);
+    xmlSetStructuredErrorFunc(host.structured_context, host.structured);
+}
+
 static void check(Xml *xml, int status) {
     xml->failed |= status < 0;
 }
@@ -10,34 +33,30 @@ static int write_bytes(void *out, const char *bytes, int length) {
     return length;
 }
 
-bool xml_begin(Xml *xml, FILE *out, Diagnostics *diagnostics) {
+void xml_begin(Xml *xml, FILE *out) {
     *xml = (Xml){0};
-    if (!libxml_open(&xml->library, diagnostics))
-        return false;
-    xml->library.xmlResetLastError();
-    xmlOutputBufferPtr buffer = xml->library.xmlOutputBufferCreateIO(write_bytes, NULL, out, NULL);
-    xml->writer = buffer ? xml->library.xmlNewTextWriter(buffer) : NULL;
+    xml->host = xml_enter(&xml->failed);
+    xmlOutputBufferPtr buffer = xmlOutputBufferCreateIO(write_bytes, NULL, out, NULL);
+    xml->writer = buffer ? xmlNewTextWriter(buffer) : NULL;
     if (buffer && !xml->writer)
-        xml->library.xmlOutputBufferClose(buffer);
+        xmlOutputBufferClose(buffer);
     // Declared through the writer, UTF-8 would be converted to itself, at some cost.
     static const char declaration[] = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>";
     xml_markup(xml, declaration, sizeof declaration - 1);
-    return true;
 }
 
 bool xml_finish(Xml *xml, Diagnostics *diagnostics) {
     xml_markup(xml, "\n", 1);
-    check(xml, xml->library.xmlTextWriterFlush(xml->writer));
-    xml->library.xmlFreeTextWriter(xml->writer);
-    libxml_close(&xml->library);
-    const bool failed = xml->failed || xml->library.xmlGetLastError() || xml->scratch.failed;
+    check(xml, xmlTextWriterFlush(xml->writer));
+    xmlFreeTextWriter(xml->writer);
+    xml_leave(xml->host);
+    const bool failed = xml->failed || xml->scratch.failed;
     text_free(&xml->scratch);
     return !failed || report_out_of_memory(diagnostics);
 }
 
 void xml_markup(Xml *xml, const char *markup, size_t length) {
-    check(xml,
-          xml->library.xmlTextWriterWriteRawLen(xml->writer, (const xmlChar *)markup, (int)length));
+    check(xml, xmlTextWriterWriteRawLen(xml->writer, (const xmlChar *)markup, (int)length));
 }
 
 void xml_new_line(Xml *xml) {
@@ -48,7 +67,7 @@ void xml_new_line(Xml *xml) {
 }
 
 void xml_open(Xml *xml, const char *name) {
-    check(xml, xml->library.xmlTextWriterStartElement(xml->writer, (const xmlChar *)name));
+    check(xml, xmlTextWriterStartElement(xml->writer, (const xmlChar *)name));
     xml->depth++;
 }
 
@@ -60,7 +79,7 @@ void xml_open_line(Xml *xml, const char *name) {
 void xml_close(Xml *xml) {
     if (xml->depth-- == xml->broken)
         xml_new_line(xml);
-    check(xml, xml->library.xmlTextWriterEndElement(xml->writer));
+    check(xml, xmlTextWriterEndElement(xml->writer));
 }
 
 static const xmlChar *legal(Xml *xml, const char *text, bool in_comment) {
@@ -81,8 +100,8 @@ static const xmlChar *legal(Xml *xml, const char *text, bool in_comment) {
 }
 
 void xml_attribute(Xml *xml, const char *name, const char *value) {
-    check(xml, xml->library.xmlTextWriterWriteAttribute(xml->writer, (const xmlChar *)name,
-                                                        legal(xml, value, false)));
+    check(xml, xmlTextWriterWriteAttribute(xml->writer, (const xmlChar *)name,
+                                           legal(xml, value, false)));
 }
 
 // The writer's own escaping would spell out every quotation mark, and hides a failed allocation.
@@ -105,10 +124,10 @@ void xml_leaf(Xml *xml, const char *name, const char *text) {
 
 void xml_comment(Xml *xml, const char *text) {
     xml_new_line(xml);
-    check(xml, xml->library.xmlTextWriterStartComment(xml->writer));
+    check(xml, xmlTextWriterStartComment(xml->writer));
     xml_markup(xml, " ", 1);
     const xmlChar *words = legal(xml, text, true);
     xml_markup(xml, (const char *)words, strlen((const char *)words));
     xml_markup(xml, " ", 1);
-    check(xml, xml->library.xmlTextWriterEndComment(xml->writer));
+    check(xml, xmlTextWriterEndComment(xml->writer));
 }

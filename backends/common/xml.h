@@ -2,11 +2,23 @@
 // Failure is sticky, and xml_finish reports it.
 #pragma once
 
-#include "backends/common/libxml.h"
 #include "support/text.h"
 
+#include <libxml/xmlwriter.h>
+
+// libxml2 keeps its error handlers for each thread, and they belong to the host.
+typedef struct XmlHandlers {
+    xmlGenericErrorFunc generic;
+    xmlStructuredErrorFunc structured;
+    void *generic_context, *structured_context;
+} XmlHandlers;
+
+// Every use of libxml2 stands between these two. Meanwhile an error only sets `*failed`.
+XmlHandlers xml_enter(bool *failed);
+void xml_leave(XmlHandlers host);
+
 typedef struct Xml {
-    Libxml library;
+    XmlHandlers host;
     xmlTextWriterPtr writer;
     uint32_t depth;
     uint32_t broken; // the open elements down to this depth span several lines
@@ -14,8 +26,8 @@ typedef struct Xml {
     Text scratch;
 } Xml;
 
-// Once this has succeeded, call xml_finish whatever happens.
-bool xml_begin(Xml *xml, FILE *out, Diagnostics *diagnostics);
+// Call xml_finish whatever happens.
+void xml_begin(Xml *xml, FILE *out);
 bool xml_finish(Xml *xml, Diagnostics *diagnostics);
 
 void xml_new_line(Xml *xml);

@@ -94,8 +94,7 @@ static bool write_model(Model *model, const Emission *emission) {
     graph_build(model);
     if (model->flow.pool.failed)
         return report_out_of_memory(emission->diagnostics);
-    if (!xml_begin(&model->xml, emission->out, emission->diagnostics))
-        return false;
+    xml_begin(&model->xml, emission->out);
     write_definitions(model, name);
     model->xml.failed |= model->flow.pool.failed || model->text.failed;
     return xml_finish(&model->xml, emission->diagnostics);

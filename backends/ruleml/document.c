@@ -195,8 +195,7 @@ bool emit_ruleml(const Emission *emission) {
     if (!choose_dialect(&writer, emission->dialect, emission->diagnostics))
         return false;
     Pool pool = {0};
-    if (!xml_begin(&writer.xml, emission->out, emission->diagnostics))
-        return false;
+    xml_begin(&writer.xml, emission->out);
     const Examples *cases = emission->examples ? emission->examples : &(Examples){0};
     bool *asked = POOL_NEW(&pool, bool, writer.system->attributes.count);
     const char **names = name_cases(cases, &pool);

@@ -1,11 +1,14 @@
 // libxml2's SAX events become trees of elements. Only the latest formulas are in memory.
 #include "compiler/input/ruleml/elements.h"
 
+#include "backends/common/xml.h"
 #include "backends/ruleml/vocabulary.h"
 #include "support/limits.h"
 #include "support/text.h"
 
 #include <errno.h>
+#include <libxml/SAX2.h>
+#include <libxml/parserInternals.h>
 
 enum {
     MAX_DEPTH = 2 * MAX_HIERARCHY_DEPTH + 16, // room for a stripe at every level
@@ -22,7 +25,6 @@ typedef struct Frame {
 } Frame;
 
 typedef struct Parser {
-    const Libxml *library;
     xmlParserCtxtPtr xml;
     const char *path;
     FormulaVisitor *visit;
@@ -41,13 +43,12 @@ static Parser *parser_of(void *context) {
 }
 
 static Location here(const Parser *parser) {
-    return (Location){.file = parser->path,
-                      .line = (uint32_t)parser->library->xmlSAX2GetLineNumber(parser->xml)};
+    return (Location){.file = parser->path, .line = (uint32_t)xmlSAX2GetLineNumber(parser->xml)};
 }
 
 static void stop(Parser *parser) {
     parser->stopped = true;
-    parser->library->xmlStopParser(parser->xml);
+    xmlStopParser(parser->xml);
 }
 
 #define REFUSE(parser, ...)                                                                        \
@@ -225,7 +226,7 @@ static void on_entity(void *context, const xmlChar *name, int type, const xmlCha
         REFUSE(parser, "<!ENTITY %s> must be plain text of at most %d bytes", name,
                MAX_ENTITY_BYTES);
     else
-        parser->library->xmlSAX2EntityDecl(context, name, type, public_id, system_id, content);
+        xmlSAX2EntityDecl(context, name, type, public_id, system_id, content);
 }
 
 static void on_error(void *context, xmlErrorPtr error) {
@@ -246,9 +247,9 @@ static void on_error(void *context, xmlErrorPtr error) {
 
 static void parse(Parser *parser, const char *bytes, size_t length) {
     xmlSAXHandler handlers = {.initialized = XML_SAX2_MAGIC,
-                              .startDocument = parser->library->xmlSAX2StartDocument,
-                              .internalSubset = parser->library->xmlSAX2InternalSubset,
-                              .getEntity = parser->library->xmlSAX2GetEntity,
+                              .startDocument = xmlSAX2StartDocument,
+                              .internalSubset = xmlSAX2InternalSubset,
+                              .getEntity = xmlSAX2GetEntity,
                               .entityDecl = on_entity,
                               .startElementNs = on_start,
                               .endElementNs = on_end,
@@ -256,31 +257,30 @@ static void parse(Parser *parser, const char *bytes, size_t length) {
                               .ignorableWhitespace = on_text,
                               .cdataBlock = on_text,
                               .serror = (xmlStructuredErrorFunc)on_error};
-    parser->xml = parser->library->xmlCreateMemoryParserCtxt(bytes, (int)length);
+    parser->xml = xmlCreateMemoryParserCtxt(bytes, (int)length);
     if (!parser->xml) {
         parser->pool.failed = true;
         return;
     }
     *parser->xml->sax = handlers;
     parser->xml->_private = parser;
-    parser->library->xmlCtxtUseOptions(parser->xml, XML_PARSE_NONET | XML_PARSE_NOENT);
-    if (parser->library->xmlParseDocument(parser->xml) != 0 && !parser->stopped)
+    xmlCtxtUseOptions(parser->xml, XML_PARSE_NONET | XML_PARSE_NOENT);
+    if (xmlParseDocument(parser->xml) != 0 && !parser->stopped)
         REFUSE(parser, "malformed XML: the text is not in the encoding that it declares");
-    parser->library->xmlFreeDoc(parser->xml->myDoc);
-    parser->library->xmlFreeParserCtxt(parser->xml);
+    xmlFreeDoc(parser->xml->myDoc);
+    xmlFreeParserCtxt(parser->xml);
 }
 
-bool elements_read(const Libxml *library, const char *path, const char *bytes, size_t length,
-                   FormulaVisitor *visit, void *context, Diagnostics *diagnostics) {
+bool elements_read(const char *path, const char *bytes, size_t length, FormulaVisitor *visit,
+                   void *context, Diagnostics *diagnostics) {
     if (length == 0)
         return report_error(diagnostics, (Location){.file = path, .line = 1}, "the file is empty");
-    Parser parser = {.library = library,
-                     .path = path,
-                     .visit = visit,
-                     .context = context,
-                     .diagnostics = diagnostics};
+    Parser parser = {.path = path, .visit = visit, .context = context, .diagnostics = diagnostics};
     errno = 0;
+    bool complained = false; // the parser then fails too, and says where
+    const XmlHandlers host = xml_enter(&complained);
     parse(&parser, bytes, length);
+    xml_leave(host);
     const bool starved = parser.pool.failed || parser.text.failed;
     pool_free(&parser.pool);
     text_free(&parser.text);

@@ -1,7 +1,6 @@
 // RuleML as small trees of elements, one for each formula, in the compact form of the language.
 #pragma once
 
-#include "backends/common/libxml.h"
 #include "support/diagnostics.h"
 #include "support/pool.h"
 
@@ -50,5 +49,5 @@ typedef bool FormulaVisitor(void *context, const Element *formula);
 
 // Visits each child of RuleML, Assert and Rulebase. It opens no file and no connection, and expands
 // only short entities of plain text that the document itself defines.
-bool elements_read(const Libxml *library, const char *path, const char *bytes, size_t length,
-                   FormulaVisitor *visit, void *context, Diagnostics *diagnostics);
+bool elements_read(const char *path, const char *bytes, size_t length, FormulaVisitor *visit,
+                   void *context, Diagnostics *diagnostics);

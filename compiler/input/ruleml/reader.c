@@ -111,13 +111,9 @@ static void shorten_sets(RuleSystem *system, const Condition *conditions, uint32
 bool ruleml_read(Problem *problem, const char *path, const char *bytes, size_t length,
                  Diagnostics *diagnostics) {
     Translator translator = {.diagnostics = diagnostics, .errors_before = diagnostics->error_count};
-    if (!libxml_open(&translator.library, diagnostics))
-        return false;
-    const bool read = elements_read(&translator.library, path, bytes, length, visit_formula,
-                                    &translator, diagnostics) &&
+    const bool read = elements_read(path, bytes, length, visit_formula, &translator, diagnostics) &&
                       finish_tree(&translator, path) &&
                       description_check(problem, &translator.tree, diagnostics);
-    libxml_close(&translator.library);
     if (translator.tree.pool.failed)
         report_out_of_memory(diagnostics);
     pool_free(&translator.tree.pool);

@@ -2,6 +2,7 @@
 #include "backends/ruleml/vocabulary.h"
 #include "compiler/input/ruleml/translator.h"
 
+#include <libxml/uri.h>
 #include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
@@ -29,7 +30,7 @@ static bool keep_decoded(Translator *translator, const Element *element, const c
     char *text = malloc(strlen(encoded) + 1);
     if (!text)
         return report_out_of_memory(translator->diagnostics);
-    translator->library.xmlURIUnescapeString(encoded, 0, text);
+    xmlURIUnescapeString(encoded, 0, text);
     const bool kept = is_utf8(text) && !strstr(encoded, "%00")
                           ? keep(translator, element, text, word)
                           : refuse(translator, element, "its name does not decode to UTF-8 text");

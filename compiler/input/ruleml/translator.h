@@ -19,7 +19,6 @@ typedef struct Usage {
 } Usage;
 
 typedef struct Translator {
-    Libxml library;
     SyntaxTree tree;
     Diagnostics *diagnostics;
     uint32_t errors_before;
