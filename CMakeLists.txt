@@ -44,6 +44,10 @@ target_compile_options(charade_settings INTERFACE -Wall -Wextra -Wconversion -Ws
                        -ffp-contract=off -fno-math-errno $<$<BOOL:${CHARADE_WERROR}>:-Werror>)
 target_link_libraries(charade_settings INTERFACE OpenMP::OpenMP_C PkgConfig::CharadeLibraries
                       LibXml2::LibXml2 ${CSV_LIBRARY} m)
+if(CHARADE_TESTS)
+  # A build that is tested keeps its assertions, whatever its type.
+  target_compile_options(charade_settings INTERFACE -UNDEBUG)
+endif()
 if(CHARADE_SANITIZE)
   target_compile_options(charade_settings INTERFACE -fsanitize=${CHARADE_SANITIZE}
                          -fno-sanitize-recover=all -fno-omit-frame-pointer)
@@ -63,11 +67,6 @@ charade_embed(charade_core ${assets})
 
 add_executable(charade ${program_sources})
 target_link_libraries(charade PRIVATE charade_core)
-if(CMAKE_C_COMPILER_ID STREQUAL GNU)
-  # See compiler/cli/threads.c.
-  target_link_libraries(charade PRIVATE -l:libgomp.a)
-  target_link_options(charade PRIVATE LINKER:--as-needed)
-endif()
 
 include(cmake/Install.cmake)
 

@@ -2,7 +2,6 @@
 #include "compiler/cli/command.h"
 #include "compiler/cli/help.h"
 #include "compiler/cli/terminal.h"
-#include "compiler/cli/threads.h"
 #include "support/spelling.h"
 
 #include <getopt.h>
@@ -121,7 +120,6 @@ static ExitStatus run_command_line(int count, char **words, Terminal *terminal,
 }
 
 int main(int count, char **words) {
-    threads_restore_environment();
     // A limit on file size then shows as a failed write, which is reported and cleaned up.
     signal(SIGXFSZ, SIG_IGN);
     Terminal terminal;

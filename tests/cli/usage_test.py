@@ -94,13 +94,16 @@ class UsageTest(CharadeTest):
             result = self.charade(arguments[0], table, *arguments[1:], status=1)
             self.assertIn("a table has no rules", result.stderr)
 
-    def test_children_do_not_inherit_the_settings_for_threads(self):
-        compiler = self.write("cc", '#!/bin/sh\nenv > "$SEEN"\nexit 1\n')
-        compiler.chmod(0o755)
-        environment = {"CC": str(compiler), "SEEN": str(self.folder / "seen"), "PATH": os.defpath}
-        self.charade("learn", PEOPLE, "-o", "rules.charade")
-        self.charade("verify", "rules.charade", "--to", "c", status=1, env=environment)
-        self.assertNotIn("OMP", (self.folder / "seen").read_text())
+    def test_idle_threads_soon_sleep_unless_the_user_says_otherwise(self):
+        for wish, spins in [
+            ({}, 10000),
+            ({"GOMP_SPINCOUNT": "7"}, 7),
+            ({"OMP_WAIT_POLICY": "passive"}, 0),
+        ]:
+            shown = self.charade("--version", env={"OMP_DISPLAY_ENV": "verbose", **wish}).stderr
+            if "GOMP_STACKSIZE" not in shown:
+                self.skipTest("the OpenMP runtime is not GNU's")
+            self.assertIn(f"GOMP_SPINCOUNT = '{spins}'", shown)
 
     def test_eval_writes_json_to_a_json_file(self):
         self.charade("eval", PEOPLE, "--goal", "class", "--folds", 3, "-o", "e.json")
