@@ -52,7 +52,9 @@ static bool parse_by_libc(const char *text, size_t length, double *number) {
         return false;
     memcpy(copy, text, length);
     copy[length] = '\0';
-    *number = strtod_l(copy, &end, plain) + 0.0;
+    const locale_t previous = uselocale(plain);
+    *number = strtod(copy, &end) + 0.0;
+    uselocale(previous);
     freelocale(plain);
     return end == copy + length && isfinite(*number);
 }
@@ -128,6 +130,12 @@ bool number_parse(const char *text, size_t length, double *number) {
     return true;
 }
 
+// Years start in March, which puts the leap day last, and 400 years early, to stay positive.
+static uint64_t days_before_month(uint64_t year, uint64_t month) {
+    const uint64_t years = year + 400 - (month <= 2), months = (month + 9) % 12;
+    return 365 * years + years / 4 - years / 100 + years / 400 + (153 * months + 2) / 5;
+}
+
 bool date_parse(const char *text, size_t length, double *days) {
     uint64_t year = 0, month = 0, day = 0;
     if (length != sizeof "YYYY-MM-DD" - 1 || text[4] != '-' || text[7] != '-' ||
@@ -135,8 +143,8 @@ bool date_parse(const char *text, size_t length, double *days) {
         read_digits(text + 5, text + 7, &month) != text + 7 ||
         read_digits(text + 8, text + 10, &day) != text + 10)
         return false;
-    struct tm date = {.tm_year = (int)year - 1900, .tm_mon = (int)month - 1, .tm_mday = (int)day};
-    *days = (double)timegm(&date) / SECONDS_PER_DAY;
-    // timegm moves a day that does not exist into another month.
-    return date.tm_mon == (int)month - 1 && date.tm_mday == (int)day;
+    const uint64_t before = days_before_month(year, month);
+    *days = (double)(before + day - 1) - (double)days_before_month(1970, 1);
+    return month >= 1 && month <= 12 && day >= 1 &&
+           before + day <= days_before_month(year, month + 1);
 }

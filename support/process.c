@@ -1,11 +1,12 @@
 // A child talks through one socket, since writing to a socket can be told not to raise SIGPIPE.
 #include "support/process.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
 #include <poll.h>
-#include <spawn.h>
+#include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -47,45 +48,43 @@ static bool is_interrupted(void) {
     return interrupted;
 }
 
-// The child holds back no signal, whatever we do.
-static int spawn_with(Process *process, const posix_spawn_file_actions_t *actions) {
-    posix_spawnattr_t attributes;
-    int error = posix_spawnattr_init(&attributes);
-    if (error)
-        return error;
+// With an `input` file the socket takes the child's output and errors; else its input and output.
+// The child holds back no signal, whatever we do. Returns only on failure.
+static void become(const Program *program, const char *input, int socket_end) {
     sigset_t none;
     sigemptyset(&none);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    char *const *arguments = (char *const *)process->program.arguments;
-    error = posix_spawnp(&process->id, arguments[0], actions, &attributes, arguments, environ);
-    posix_spawnattr_destroy(&attributes);
-    return error;
+    pthread_sigmask(SIG_SETMASK, &none, NULL);
+    const int channel = fcntl(socket_end, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    if (dup2(input ? open(input, O_RDONLY | O_CLOEXEC) : channel, STDIN_FILENO) >= 0 &&
+        dup2(channel, STDOUT_FILENO) >= 0 && (!input || dup2(channel, STDERR_FILENO) >= 0) &&
+        (!program->folder || chdir(program->folder) == 0))
+        execvp(program->arguments[0], (char *const *)program->arguments);
 }
 
-// With an `input` file the socket takes the child's output and errors; else its input and output.
-static int spawn(Process *process, const char *input, int child_end) {
-    posix_spawn_file_actions_t actions;
-    int error = posix_spawn_file_actions_init(&actions);
-    if (error)
-        return error;
-    if (input)
-        error = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, input, O_RDONLY, 0);
-    if (!error)
-        error = posix_spawn_file_actions_adddup2(&actions, child_end, STDOUT_FILENO);
-    if (!error)
-        error = posix_spawn_file_actions_adddup2(&actions, child_end,
-                                                 input ? STDERR_FILENO : STDIN_FILENO);
-    if (!error && process->program.folder)
-        error = posix_spawn_file_actions_addchdir_np(&actions, process->program.folder);
-    if (!error)
-        error = spawn_with(process, &actions);
-    posix_spawn_file_actions_destroy(&actions);
+// 0, or the errno that stopped the child. It comes through a socket that a successful exec closes.
+static int spawn(Process *process, const char *input, int socket_end) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return errno;
+    process->id = fork();
+    if (process->id == 0) {
+        become(&process->program, input, socket_end);
+        send(ends[1], &errno, sizeof errno, 0);
+        _exit(EXIT_FAILURE);
+    }
+    int error = process->id < 0 ? errno : 0;
+    close(ends[1]);
+    while (recv(ends[0], &error, sizeof error, MSG_WAITALL) < 0 && errno == EINTR)
+        continue;
+    close(ends[0]);
+    if (error && process->id > 0)
+        waitpid(process->id, NULL, 0);
     return error;
 }
 
 static bool start(Process *process, const Program *program, const char *input,
                   Diagnostics *diagnostics) {
+    assert(program->arguments[0]);
     *process = (Process){.program = *program};
     int ends[2];
     int error = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) ? errno : 0;
@@ -138,6 +137,7 @@ static Transfer send_all(const Process *process, const char *text, double deadli
 
 // Waits for the program's end, and is false if it had to be killed at the deadline.
 static bool reap(Process *process, double deadline, int *status) {
+    assert(process->id > 0); // any other number would have kill() hit a whole group
     close(process->channel);
     bool in_time = true;
     while (!waitpid(process->id, status, in_time ? WNOHANG : 0)) {

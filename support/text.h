@@ -36,6 +36,13 @@ static inline Text *text_clear(Text *text) {
     return text;
 }
 
+// The length of the bytes up to and including the last `letter` among them; 0 if there is none.
+static inline size_t length_through(const char *bytes, size_t length, char letter) {
+    while (length && bytes[length - 1] != letter)
+        length--;
+    return length;
+}
+
 static inline const char *text_string(const Text *text) {
     return text->length ? text->bytes : "";
 }

@@ -48,9 +48,7 @@ void c_add_comment(Text *out, const char *indent, const char *lines) {
 }
 
 void c_next_item(Text *out) {
-    const char *line_end = memrchr(text_string(out), '\n', out->length);
-    const size_t column =
-        line_end ? (size_t)(out->bytes + out->length - line_end - 1) : out->length;
+    const size_t column = out->length - length_through(text_string(out), out->length, '\n');
     text_add(out, !column ? "    " : column > FULL_LINE ? "\n    " : " ");
 }
 

@@ -5,6 +5,7 @@
 #include "support/number.h"
 
 #include <stdlib.h>
+#include <strings.h>
 #include <utf8proc.h>
 
 // PostgreSQL cuts a name at 63 bytes.

@@ -124,7 +124,7 @@ static void add_heading(Layout *layout) {
     list_results(query, &words);
     text_add(&words, "\n");
     flow_phrase_context(&words, &query->flow);
-    for (const char *line = text_string(&words); *line; line = strchrnul(line, '\n')) {
+    for (const char *line = text_string(&words); *line; line += strcspn(line, "\n")) {
         line += line != text_string(&words);
         if (*line)
             sql_comment(&query->text, line);

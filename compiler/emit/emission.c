@@ -37,7 +37,7 @@ bool emission_open(Emission *emission, Problem *problem, const Backend *backend,
     if (!files[0].temporary)
         return true;
     Pool *pool = &problem->system.pool;
-    const char *name = basename(path), *dot = strrchr(name, '.');
+    const char *name = path + length_through(path, strlen(path), '/'), *dot = strrchr(name, '.');
     const char *end = dot && dot != name ? dot : name + strlen(name);
     const char *header = pool_format(pool, "%.*s.h", (int)(end - path), path);
     emission->stem = pool_string(pool, name, (size_t)(end - name));

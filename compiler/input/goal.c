@@ -27,10 +27,10 @@ static bool has_memory(const GoalReader *reader) {
 // Where the name ends: at a '=', or with the text. NULL for a list. A name may itself hold a comma
 // or an equals sign, so the longest reading is tried first.
 static const char *end_of_name(GoalReader *reader, const char *goal) {
-    const char *end = goal + strlen(goal);
-    while (end && match(reader, &reader->attributes, goal, (size_t)(end - goal)) == NO_INDEX)
-        end = memrchr(goal, '=', (size_t)(end - goal));
-    return end ? end : strchr(goal, '=');
+    for (size_t end = strlen(goal) + 1; end--; end = length_through(goal, end, '='))
+        if (match(reader, &reader->attributes, goal, end) != NO_INDEX)
+            return goal + end;
+    return strchr(goal, '=');
 }
 
 static bool read_value(GoalReader *reader, const Attribute *goal, const char *text,

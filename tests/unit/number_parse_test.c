@@ -91,12 +91,29 @@ static void numerals_follow_their_decimal_mark(void **state) {
     }
 }
 
+// date_text asks the C library.
+static void each_real_day_is_a_date_and_no_other(void **state) {
+    (void)state;
+    double next = -719528, days; // 0000-01-01
+    for (int year = 0; year <= 2400; year++)
+        for (int month_and_day = 0; month_and_day < 14 * 33; month_and_day++) {
+            char text[32];
+            snprintf(text, sizeof text, "%04d-%02d-%02d", year, month_and_day / 33,
+                     month_and_day % 33);
+            const bool is_real = strcmp(text, date_text(next).text) == 0;
+            assert_int_equal(date_parse(text, strlen(text), &days), is_real);
+            assert_true(!is_real || days == next++);
+        }
+    assert_string_equal(date_text(next).text, "2401-01-01");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_numerals_round_as_strtod_does),
         cmocka_unit_test(ties_go_to_the_even_neighbour),
         cmocka_unit_test(other_text_is_no_number),
         cmocka_unit_test(numerals_follow_their_decimal_mark),
+        cmocka_unit_test(each_real_day_is_a_date_and_no_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

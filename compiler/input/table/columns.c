@@ -1,3 +1,5 @@
+// NOLINTNEXTLINE(bugprone-reserved-identifier): shows madvise, where the system has it
+#define _DEFAULT_SOURCE
 #include "compiler/input/table/columns.h"
 
 #include "compiler/input/table/infer.h"
@@ -5,10 +7,6 @@
 
 #include <sys/mman.h>
 #include <unistd.h>
-
-#ifndef MADV_POPULATE_WRITE
-#define MADV_POPULATE_WRITE MADV_NORMAL
-#endif
 
 enum { LEAST_PAGES = 3, HUGE_BYTES = 4 << 20 };
 
@@ -26,10 +24,14 @@ bool columns_start(Columns *columns) {
 // A page fault for every few hundred cells would cost a fifth of the reading. This is only advice,
 // so it may fail.
 static void ask_for_pages(void *items, size_t bytes) {
-    const size_t page = (size_t)getpagesize(), skipped = -(uintptr_t)items & (page - 1);
+#if defined MADV_POPULATE_WRITE && defined MADV_HUGEPAGE
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE), skipped = -(uintptr_t)items & (page - 1);
     if (items && bytes >= LEAST_PAGES * page)
         madvise((char *)items + skipped, (bytes - skipped) & -page,
                 bytes < HUGE_BYTES ? MADV_POPULATE_WRITE : MADV_HUGEPAGE);
+#else
+    (void)items, (void)bytes;
+#endif
 }
 
 // Room for the whole file is taken at once, judging by its start: growing would copy the columns.

@@ -216,7 +216,10 @@ static Bytes line_of(const Table *table, const SampleRow *row) {
 
 static bool has_spaced_separator(const Table *table, const SampleRow *row) {
     const Bytes line = line_of(table, row);
-    return memmem(line.bytes, line.length, (char[]){table->separator, ' '}, 2);
+    for (size_t i = 1; i < line.length; i++)
+        if (line.bytes[i - 1] == table->separator && line.bytes[i] == ' ')
+            return true;
+    return false;
 }
 
 // A title with as many commas as the table: it is spaced as prose is, and the row below it is not,

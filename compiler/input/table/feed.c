@@ -14,8 +14,7 @@ enum {
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
 Bytes whole_lines(Bytes span) {
-    const char *last = memrchr(span.bytes, '\n', span.length);
-    return (Bytes){span.bytes, last ? (size_t)(last - span.bytes) + 1 : 0};
+    return (Bytes){span.bytes, length_through(span.bytes, span.length, '\n')};
 }
 
 uint32_t count_lines(Bytes span) {
