@@ -2,13 +2,25 @@
 #include "backends/c/model.h"
 #include "backends/c/syntax.h"
 #include "runtime/phrase.h"
+#include "support/random.h"
+
+#include <inttypes.h>
+
+// Headers that earlier versions wrote are known by these words too, so they must not change.
+#define SIGNATURE "compiled by Charade. To change them,"
+
+bool c_wrote_header(const char *line) {
+    int end = 0;
+    sscanf(line, "// %*[0-9] rule%*[s ]" SIGNATURE "%n", &end);
+    return end > 0;
+}
 
 static void fill_banner(CModel *model) {
     const uint32_t count = model->system->rules.count;
     Text *lines = text_clear(&model->phrase);
     text_format(lines,
-                "%u rule%s compiled by Charade. To change them, edit their source and compile it "
-                "again.\nFreestanding C99: no heap, no library calls and no mutable globals.\n\n",
+                "%u rule%s " SIGNATURE " edit their source and compile it again.\n"
+                "Freestanding C99: no heap, no library calls and no mutable globals.\n\n",
                 count, plural(count));
     const size_t length = lines->length;
     phrase_controls(lines, model->system);
@@ -27,6 +39,16 @@ static void fill_empty(CModel *model) {
     form_fill(form, backends_c_empty_c_in, form_field(form, "@engine@"));
 }
 
+// Two files cannot be replaced in one step, so the source checks that the header is its own.
+static void fill_fingerprint(CModel *model) {
+    Text *fingerprint = form_field(&model->form, "@fingerprint@");
+    form_fill(&model->form, backends_c_model_h_in, text_clear(&model->phrase));
+    Random digest = {0};
+    for (size_t i = 0; i < model->phrase.length; i++)
+        digest.state = random_bits(&digest) ^ (uint8_t)model->phrase.bytes[i];
+    text_format(fingerprint, "0x%016" PRIX64, digest.state);
+}
+
 static bool write_files(CModel *model, const Emission *emission) {
     Form *form = &model->form;
     fill_banner(model);
@@ -37,10 +59,12 @@ static bool write_files(CModel *model, const Emission *emission) {
         c_fill_chain(model);
     if (emission->with_main)
         c_fill_main(model);
-    if (emission->header)
+    if (emission->header) {
         text_format(form_field(form, "@header_name@"), "%s.h", emission->stem);
-    else
+        fill_fingerprint(model);
+    } else {
         form_fill(form, backends_c_model_h_in, form_field(form, "@header@"));
+    }
     return !model->pool->failed && !model->phrase.failed &&
            (!emission->header || form_write(form, backends_c_model_h_in, emission->header)) &&
            form_write(form, backends_c_model_c_in, emission->out);

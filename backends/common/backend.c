@@ -4,14 +4,14 @@
 #include <strings.h>
 
 static const Backend backends[] = {
-    {"charade", ".charade", NULL, emit_charade, false, false},
-    {"clips", ".clp", ".clips", emit_clips, false, false},
-    {"c", ".c", NULL, emit_c, true, false},
-    {"ruleml", ".ruleml", ".xml", emit_ruleml, false, false},
-    {"json", ".json", NULL, emit_json, false, false},
-    {"dmn", ".dmn", NULL, emit_dmn, false, false},
-    {"sql", ".sql", NULL, emit_sql, false, false},
-    {"html", ".html", ".htm", emit_html, false, true},
+    {"charade", ".charade", NULL, emit_charade, NULL, false},
+    {"clips", ".clp", ".clips", emit_clips, NULL, false},
+    {"c", ".c", NULL, emit_c, c_wrote_header, false},
+    {"ruleml", ".ruleml", ".xml", emit_ruleml, NULL, false},
+    {"json", ".json", NULL, emit_json, NULL, false},
+    {"dmn", ".dmn", NULL, emit_dmn, NULL, false},
+    {"sql", ".sql", NULL, emit_sql, NULL, false},
+    {"html", ".html", ".htm", emit_html, NULL, true},
 };
 
 const Backend *backend_at(uint32_t index) {

@@ -26,7 +26,9 @@ typedef struct Backend {
     const char *name;
     const char *extension, *other_extension; // with the dot; the second may be NULL
     bool (*emit)(const Emission *emission);
-    bool wants_header, wants_review;
+    // Whether a header with this first line is the back end's own. NULL if it writes none.
+    bool (*wrote_header)(const char *line);
+    bool wants_review;
 } Backend;
 
 // NULL past the last.
@@ -43,6 +45,7 @@ bool emit_ruleml(const Emission *emission);
 bool emit_dmn(const Emission *emission);
 bool emit_sql(const Emission *emission);
 bool emit_html(const Emission *emission);
+bool c_wrote_header(const char *line);
 
 // Writes what has gathered in `text` and empties it, once that is worth a call or if `last`.
 // False, and reported, if the text ran out of memory.

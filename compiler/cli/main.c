@@ -4,9 +4,12 @@
 #include "compiler/cli/terminal.h"
 #include "support/spelling.h"
 
+#include <assert.h>
+#include <fcntl.h>
 #include <getopt.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MAX_OPTIONS = 64, FIRST_LONG_OPTION = 256 };
 
@@ -62,6 +65,7 @@ static bool parse_arguments(const Command *command, int count, char **words,
         const OptionSpec *spec = option_at(i);
         if (!(spec->scope & command->scope))
             continue;
+        assert(entry < table + MAX_OPTIONS);
         *entry++ = (struct option){spec->name, spec->argument ? required_argument : no_argument,
                                    NULL, FIRST_LONG_OPTION + (int)i};
         if (spec->letter)
@@ -119,7 +123,16 @@ static ExitStatus run_command_line(int count, char **words, Terminal *terminal,
     return handlers[id](&invocation);
 }
 
+// Else the next file to be opened would take the place of a closed one. Each is opened the wrong
+// way round, so that using it still fails.
+static void occupy_standard_descriptors(void) {
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0)
+            open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 int main(int count, char **words) {
+    occupy_standard_descriptors();
     // A limit on file size then shows as a failed write, which is reported and cleaned up.
     signal(SIGXFSZ, SIG_IGN);
     Terminal terminal;

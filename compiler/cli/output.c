@@ -1,6 +1,7 @@
 // What the program adds to staged files: standard output, and cleaning up when it is interrupted.
 #include "compiler/cli/output.h"
 
+#include <assert.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,11 +48,12 @@ static void watch(const char *gone, const char *coming) {
     if (!outputs_state.watched)
         clean_up_however_it_ends();
     outputs_state.watched = true;
-    for (size_t i = 0; i < COUNT_OF(outputs_state.unfinished); i++)
-        if (outputs_state.unfinished[i] == gone) {
-            outputs_state.unfinished[i] = coming;
-            return;
-        }
+    size_t place = 0;
+    while (outputs_state.unfinished[place] != gone) {
+        place++;
+        assert(place < COUNT_OF(outputs_state.unfinished));
+    }
+    outputs_state.unfinished[place] = coming;
 }
 
 bool output_open(Output *output, const char *path, const StringList *inputs,

@@ -3,6 +3,9 @@
 #include "compiler/check/review.h"
 #include "compiler/input/load.h"
 
+#include <assert.h>
+#include <errno.h>
+
 const Backend *emission_backend(const char *format, const char *path, Diagnostics *diagnostics) {
     if (!format) {
         const Backend *implied = path ? backend_for_path(path) : NULL;
@@ -29,6 +32,21 @@ Emission emission_start(const Problem *problem, const Options *options, Diagnost
                       .diagnostics = diagnostics};
 }
 
+// The user did not name this file, so it is replaced only if nothing of theirs would be lost.
+static bool may_replace_header(const Backend *backend, const char *path, Diagnostics *diagnostics) {
+    const Location where = {.file = path};
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return errno == ENOENT || report_system_error(diagnostics, where, "read it");
+    char line[128] = "";
+    const bool is_empty = !fgets(line, sizeof line, file) && feof(file);
+    fclose(file);
+    return is_empty || backend->wrote_header(line) ||
+           report_error(diagnostics, where,
+                        "the header would replace this file, which Charade did not write; move it, "
+                        "or choose another name for the output");
+}
+
 bool emission_open(Emission *emission, Problem *problem, const Backend *backend, const char *path,
                    FileOpener *open_file, StagedFile files[EMISSION_FILES]) {
     if (!open_file(&files[0], path, &problem->files, emission->diagnostics))
@@ -37,18 +55,18 @@ bool emission_open(Emission *emission, Problem *problem, const Backend *backend,
     if (!files[0].temporary)
         return true;
     Pool *pool = &problem->system.pool;
-    const char *name = path + length_through(path, strlen(path), '/'), *dot = strrchr(name, '.');
+    const char *name = file_name(path), *dot = strrchr(name, '.');
     const char *end = dot && dot != name ? dot : name + strlen(name);
     const char *header = pool_format(pool, "%.*s.h", (int)(end - path), path);
     emission->stem = pool_string(pool, name, (size_t)(end - name));
     if (!header || !emission->stem)
         return report_out_of_memory(emission->diagnostics);
-    if (!backend->wants_header || strcmp(header, path) == 0)
+    if (!backend->wrote_header || strcmp(header, path) == 0)
         return true;
     if (!open_file(&files[1], header, &problem->files, emission->diagnostics))
         return false;
     emission->header = files[1].stream;
-    return true;
+    return !files[1].temporary || may_replace_header(backend, header, emission->diagnostics);
 }
 
 // The examples of --examples take the place of the input's own.
@@ -69,5 +87,6 @@ static bool gather_examples(Problem *problem, const Backend *backend, Emission *
 }
 
 bool emission_write(Emission *emission, Problem *problem, const Backend *backend) {
+    assert(emission->out && emission->system == &problem->system);
     return gather_examples(problem, backend, emission) && backend->emit(emission);
 }

@@ -12,7 +12,8 @@ from harness import CHARADE, ROOT, SANITIZED, CharadeTest
 BUILT = Path(CHARADE).parent / "tests" / "library"
 CLIENT = BUILT / "library_client"
 NO_MEMORY = 3  # CHARADE_NO_MEMORY
-OLD = "an earlier result\n"
+# As the first release began a header.
+OLD = "// 1 rule compiled by Charade. To change them, edit their source and compile it again.\n"
 
 # Every allocation of every command takes minutes, so by default a long run has an even sample of
 # its allocations failed. FAULT_RUNS=1000000 fails them all.

@@ -3,7 +3,9 @@
 
 #include <charade.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static const char WEATHER[] =
     "sky,wind,play\n"
@@ -186,6 +188,37 @@ static void the_host_hears_the_summary_and_answers_questions(void **state) {
     text_free(&log);
 }
 
+static void count_and_print(void *count, bool is_warning, const char *text) {
+    *(int *)count += is_warning;
+    fputs(text, stderr);
+}
+
+static void a_closed_standard_error_does_not_become_the_saved_file(void **state) {
+    char table[] = "/tmp/charade-XXXXXX", saved[] = "/tmp/charade-XXXXXX", start[6] = "";
+    const int cases = mkstemp(table);
+    dprintf(cases, "hot,load\nvery,1\n");
+    close(cases);
+    close(mkstemp(saved));
+    charade_model *model = load_rules(*state);
+    int warnings = 0;
+    charade_set_callbacks(*state,
+                          (charade_callbacks){.message = count_and_print, .context = &warnings});
+    charade_set_option(*state, "to", "ruleml");
+    charade_set_option(*state, "examples", table);
+    const int kept = dup(STDERR_FILENO);
+    close(STDERR_FILENO);
+    const charade_status status = charade_save(*state, model, saved);
+    dup2(kept, STDERR_FILENO);
+    close(kept);
+    FILE *file = fopen(saved, "r");
+    assert_true(status == CHARADE_OK && warnings > 0 && fgets(start, sizeof start, file));
+    assert_string_equal(start, "<?xml");
+    fclose(file);
+    unlink(table);
+    unlink(saved);
+    charade_model_free(model);
+}
+
 // Returns its argument if all went well.
 static void *use_shared_model(void *model) {
     charade_session *session = charade_session_new();
@@ -233,6 +266,7 @@ int main(void) {
         WITH_SESSION(a_case_is_answered_and_explained),
         WITH_SESSION(failures_say_why),
         WITH_SESSION(the_host_hears_the_summary_and_answers_questions),
+        WITH_SESSION(a_closed_standard_error_does_not_become_the_saved_file),
         WITH_SESSION(threads_share_a_model),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
