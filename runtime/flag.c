@@ -1,29 +1,37 @@
 #include "runtime/flag.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
-static const char *const spellings[][2] = {{"0", "1"}, {"false", "true"}, {"no", "yes"},
-                                           {"n", "y"}, {"f", "t"},        {"off", "on"}};
+const char flag_words[FLAG_PAIR_COUNT][2][FLAG_WORD_SIZE] = {
+    {"false", "true"}, {"f", "t"}, {"no", "yes"}, {"n", "y"}, {"off", "on"}, {"0", "1"}};
 
-// The pair that has the word, or NULL.
-static const char *const *find_spelling(const char *word, uint32_t *truth) {
-    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+void flag_add_words(Text *text, uint32_t truth, char quote, const char *separator) {
+    assert(truth == VALUE_FALSE || truth == VALUE_TRUE);
+    for (uint32_t pair = 0; pair < FLAG_PAIR_COUNT; pair++)
+        text_format(text, "%s%c%s%c", pair ? separator : "", quote, flag_words[pair][truth], quote);
+}
+
+// The pair that has the word, or NO_INDEX.
+static uint32_t find_pair(const char *word, uint32_t *truth) {
+    for (uint32_t pair = 0; pair < FLAG_PAIR_COUNT; pair++)
         for (*truth = VALUE_FALSE; *truth <= VALUE_TRUE; ++*truth)
-            if (!strcasecmp(word, spellings[i][*truth]))
-                return spellings[i];
-    return NULL;
+            if (!strcasecmp(word, flag_words[pair][*truth]))
+                return pair;
+    return NO_INDEX;
 }
 
 uint32_t flag_word_truth(const char *word) {
     uint32_t truth;
-    return find_spelling(word, &truth) ? truth : NO_INDEX;
+    return find_pair(word, &truth) == NO_INDEX ? NO_INDEX : truth;
 }
 
 uint32_t flag_reply_truth(const char *line) {
-    char word[sizeof "false"], more;
+    _Static_assert(FLAG_WORD_SIZE == 6, "the format states it");
+    char word[FLAG_WORD_SIZE], more;
     return sscanf(line, "%5s %c", word, &more) == 1 ? flag_word_truth(word) : NO_INDEX;
 }
 
@@ -31,8 +39,8 @@ uint32_t flag_true_value(const Attribute *attribute) {
     if (attribute->values.count != 2)
         return NO_INDEX;
     uint32_t first, second;
-    const char *const *pair = find_spelling(attribute->values.items[0].name, &first);
-    if (!pair || pair != find_spelling(attribute->values.items[1].name, &second) || first == second)
+    const uint32_t pair = find_pair(attribute->values.items[0].name, &first);
+    if (pair == NO_INDEX || pair != find_pair(attribute->values.items[1].name, &second) || first == second)
         return NO_INDEX;
     return second == VALUE_TRUE;
 }
@@ -51,15 +59,15 @@ bool flags_complete(RuleSystem *system) {
             continue;
         const char *word = attribute->values.items[0].name;
         uint32_t truth;
-        const char *const *pair = find_spelling(word, &truth);
-        if (!pair)
+        const uint32_t pair = find_pair(word, &truth);
+        if (pair == NO_INDEX)
             continue;
-        char partner[sizeof "false"] = "";
-        for (size_t i = 0; pair[!truth][i]; i++) {
-            // "Yes" gets "No", and "YES" gets "NO".
-            const bool capital = isupper((unsigned char)word[i ? strlen(word) - 1 : 0]);
-            partner[i] = (char)(capital ? toupper(pair[!truth][i]) : pair[!truth][i]);
-        }
+        char partner[FLAG_WORD_SIZE];
+        memcpy(partner, flag_words[pair][!truth], sizeof partner);
+        // "Yes" gets "No", and "YES" gets "NO".
+        for (size_t i = 0; partner[i]; i++)
+            if (isupper((unsigned char)word[i ? strlen(word) - 1 : 0]))
+                partner[i] = (char)toupper(partner[i]);
         if (system_add_leaf(system, a, partner) == NO_INDEX)
             return false;
     }

@@ -2,6 +2,14 @@
 #pragma once
 
 #include "runtime/system.h"
+#include "support/text.h"
+
+// The pairs of words for false and true, in lower case. Every reader and target takes them from here.
+enum { FLAG_PAIR_COUNT = 6, FLAG_WORD_SIZE = sizeof "false" };
+extern const char flag_words[FLAG_PAIR_COUNT][2][FLAG_WORD_SIZE];
+
+// Appends the words for VALUE_FALSE or VALUE_TRUE, each between quotes.
+void flag_add_words(Text *text, uint32_t truth, char quote, const char *separator);
 
 // VALUE_FALSE or VALUE_TRUE for a word that spells one, in any case; else NO_INDEX.
 uint32_t flag_word_truth(const char *word);

@@ -2,6 +2,7 @@
 #include "backends/c/model.h"
 #include "backends/c/syntax.h"
 #include "backends/common/sheet_columns.h"
+#include "runtime/flag.h"
 
 static void add_input(CModel *model, uint32_t index, uint32_t column) {
     const Attribute *attribute = attribute_at(model->system, index);
@@ -85,6 +86,8 @@ void c_fill_main(CModel *model) {
     Form *form = &model->form;
     fill_inputs(model);
     form_field(form, "@cell_tables@");
+    flag_add_words(form_field(form, "@false_words@"), VALUE_FALSE, '"', ", ");
+    flag_add_words(form_field(form, "@true_words@"), VALUE_TRUE, '"', ", ");
     Sheet sheet;
     if (sheet_build(&sheet, &model->layout.plan, false)) {
         LIST_FOR_EACH (const SheetColumn, column, &sheet.columns)

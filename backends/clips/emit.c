@@ -1,6 +1,7 @@
 // The CLIPS back end: the declarations, a defrule for each rule, the part of the engine that they
 // need, and the same rules as data for a consultation to reason about.
 #include "backends/clips/base.h"
+#include "runtime/flag.h"
 #include "runtime/phrase.h"
 
 extern const char backends_clips_model_clp_in[], backends_clips_engine_clp_in[],
@@ -170,6 +171,8 @@ static bool write_base(ClipsBase *base, const Emission *emission) {
     fill_banner(base, !emission->prefix);
     fill_attributes(base);
     fill_asked_last(base);
+    flag_add_words(form_field(form, "@false_words@"), VALUE_FALSE, '"', " ");
+    flag_add_words(form_field(form, "@true_words@"), VALUE_TRUE, '"', " ");
     clips_fill_rules(base);
     for (uint32_t check = 0; check < layout->checks.count; check++)
         add_condition(base, form_field(form, "@conditions@"), check);

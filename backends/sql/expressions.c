@@ -2,6 +2,7 @@
 // nothing negates one without turning it into 0 first. Flags and tests are 0 or 1.
 #include "backends/sql/writer.h"
 #include "runtime/certainty.h"
+#include "runtime/flag.h"
 #include "runtime/phrase.h"
 #include "support/bits.h"
 
@@ -32,16 +33,19 @@ static void add_node(SqlQuery *query, const Node *node) {
     add_column(&query->text, column_of(query, node)->name);
 }
 
+static void add_boolean_input(Text *text, const char *column) {
+    text_format(text, "CASE WHEN lower(c.%s || '') IN (", column);
+    flag_add_words(text, VALUE_TRUE, '\'', ", ");
+    text_format(text, ") THEN 'true'" NEXT_ROW "WHEN lower(c.%s || '') IN (", column);
+    flag_add_words(text, VALUE_FALSE, '\'', ", ");
+    text_add(text, ") THEN 'false' END");
+}
+
 void sql_tidy_input(SqlQuery *query, const Node *input) {
     const Attribute *attribute = declaration_of(query, input);
     const char *x = query->inputs[input->attribute];
     if (attribute->kind == ATTRIBUTE_BOOLEAN)
-        text_format(&query->text,
-                    "CASE WHEN lower(c.%s || '') IN ('true', 't', 'yes', 'y', 'on', '1') "
-                    "THEN 'true'" NEXT_ROW
-                    "WHEN lower(c.%s || '') IN ('false', 'f', 'no', 'n', 'off', '0') "
-                    "THEN 'false' END",
-                    x, x);
+        add_boolean_input(&query->text, x);
     else if (attribute->kind != ATTRIBUTE_NUMBER)
         text_format(&query->text, "c.%s || ''", x);
     else if (attribute->is_date)

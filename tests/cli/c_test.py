@@ -8,7 +8,7 @@ import shutil
 import unittest
 
 from harness import SHARED, CharadeTest, needs_shared
-from systems import CLASSIFIER, CLINIC, ODD
+from systems import CLASSIFIER, CLINIC, ECHO, ODD, TRUTHS
 
 STRICT = ["-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-pedantic", "-Werror"]
 CORTEX_M0 = ["arm-none-eabi-gcc", "-mcpu=cortex-m0", "-mthumb", "-ffreestanding", "-std=c99"]
@@ -143,6 +143,12 @@ class GeneratedC(CharadeTest):
         )
         self.build_filter(ODD["names"])
         self.assert_filter_answers_as_run('id,uint8_t,case\n"a\nb",y,\n,n,?\nTRUE,y,back\\\n')
+
+    def test_the_filter_and_run_take_each_word_for_a_boolean(self):
+        self.build_filter(ECHO)
+        self.assert_filter_answers_as_run("\n".join(["a", *TRUTHS]))
+        answers = self.answers("model.charade", "cases.csv")
+        self.assertEqual([row["b"] for row in answers], list(TRUTHS.values()))
 
     def test_the_filter_prefers_the_column_that_is_spelled_exactly(self):
         self.build_filter(

@@ -3,7 +3,7 @@
 import re
 
 from harness import CharadeTest
-from systems import CLASSIFIER, CLINIC, ODD
+from systems import CLASSIFIER, CLINIC, ECHO, ODD, TRUTHS
 
 ANIMALS = """
 attribute hair:     boolean
@@ -60,6 +60,10 @@ class Clips(CharadeTest):
                 "warning: case odd: warm is no value of heat, and counts as unknown",
             ],
         )
+
+    def test_a_boolean_takes_the_words_of_tables(self):
+        for word, truth in TRUTHS.items():
+            self.assertIn(f"b = {truth}\n", self.consult(ECHO, word)[1])
 
     def test_odd_systems_agree_and_consult(self):
         for name, rules in ODD.items():

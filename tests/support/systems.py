@@ -60,3 +60,14 @@ ODD = {
         rule "nan": if id is unknown then "model_case" = Unknown and "fired" = 1969-12-31
         """,
 }
+
+# Answers with the boolean that it is given.
+ECHO = """
+attribute a: boolean
+attribute b: no | yes
+goal b
+rule if a then b = yes
+rule if not a then b = no
+"""
+TRUTHS = dict.fromkeys(["False", "f", "NO", "n", "off", "0"], "no")
+TRUTHS |= dict.fromkeys(["true", "T", "yes", "y", "On", "1"], "yes")

@@ -1,8 +1,10 @@
 #include "compiler/input/table/decoder.h"
 
+#include "runtime/flag.h"
 #include "support/limits.h"
 #include "support/spelling.h"
 
+#include <assert.h>
 #include <stdarg.h>
 
 enum {
@@ -99,15 +101,14 @@ static uint32_t new_label(Decoder *decoder, Lane *lane, Bytes text) {
 }
 
 static const NameMatcher *value_matcher(Decoder *decoder, Lane *lane, const Attribute *attribute) {
-    static const char *const truths[][2] = {
-        {"no", "yes"}, {"n", "y"}, {"f", "t"}, {"0", "1"}, {"off", "on"}};
     if (lane->values || !(lane->values = POOL_NEW(&decoder->pool, NameMatcher, 1)))
         return lane->values;
+    assert(attribute->kind != ATTRIBUTE_BOOLEAN || attribute->values.count == 2);
     for (uint32_t i = 0; i < attribute->values.count; i++) {
         matcher_add(lane->values, &decoder->pool, &decoder->scratch,
                     attribute->values.items[i].name, i);
-        for (size_t j = 0; attribute->kind == ATTRIBUTE_BOOLEAN && j < COUNT_OF(truths); j++)
-            matcher_add(lane->values, &decoder->pool, &decoder->scratch, truths[j][i], i);
+        for (size_t j = 0; attribute->kind == ATTRIBUTE_BOOLEAN && j < FLAG_PAIR_COUNT; j++)
+            matcher_add(lane->values, &decoder->pool, &decoder->scratch, flag_words[j][i], i);
     }
     return lane->values;
 }
