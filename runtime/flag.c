@@ -40,7 +40,8 @@ uint32_t flag_true_value(const Attribute *attribute) {
         return NO_INDEX;
     uint32_t first, second;
     const uint32_t pair = find_pair(attribute->values.items[0].name, &first);
-    if (pair == NO_INDEX || pair != find_pair(attribute->values.items[1].name, &second) || first == second)
+    if (pair == NO_INDEX || pair != find_pair(attribute->values.items[1].name, &second) ||
+        first == second)
         return NO_INDEX;
     return second == VALUE_TRUE;
 }

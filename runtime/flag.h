@@ -4,7 +4,8 @@
 #include "runtime/system.h"
 #include "support/text.h"
 
-// The pairs of words for false and true, in lower case. Every reader and target takes them from here.
+// The pairs of words for false and true, in lower case. Every reader and target takes them from
+// here.
 enum { FLAG_PAIR_COUNT = 6, FLAG_WORD_SIZE = sizeof "false" };
 extern const char flag_words[FLAG_PAIR_COUNT][2][FLAG_WORD_SIZE];
 

@@ -5,6 +5,7 @@
 #include "compiler/input/table/cases.h"
 #include "compiler/run/sheet.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 enum { CONFLICTS_SHOWN = 3 };
@@ -21,6 +22,7 @@ typedef struct Worker {
     Text lines, prose;
     Conflict conflicts[CONFLICTS_SHOWN]; // the first few since its lines were last written
     uint32_t conflict_count;
+    uint64_t case_count;
 } Worker;
 
 typedef struct Run {
@@ -30,6 +32,7 @@ typedef struct Run {
     Sheet sheet;
     Output output;
     Pool pool;
+    const Datum *nothing_known;
     Worker *workers;
     uint32_t worker_count;
     uint64_t case_count, conflict_count;
@@ -37,6 +40,7 @@ typedef struct Run {
 
 static bool hire_workers(Run *run, uint32_t count) {
     const double min_certainty = run->problem.options.min_certainty;
+    run->nothing_known = unknown_case(&run->pool, &run->problem.system);
     run->workers = POOL_NEW(&run->pool, Worker, count);
     for (; run->workers && run->worker_count < count; run->worker_count++) {
         Worker *worker = &run->workers[run->worker_count];
@@ -51,15 +55,15 @@ static bool hire_workers(Run *run, uint32_t count) {
     return true;
 }
 
-static void answer_case(const Run *run, Worker *worker, Location where) {
-    const Outcome *outcome = engine_run(worker->engine, worker->given);
-    sheet_add_row(&run->sheet, &worker->lines, &worker->explainer, &worker->prose, worker->given,
-                  outcome);
+static void answer_case(const Run *run, Worker *worker, const Datum *given, Location where) {
+    const Outcome *outcome = engine_run(worker->engine, given);
+    sheet_add_row(&run->sheet, &worker->lines, &worker->explainer, &worker->prose, given, outcome);
+    worker->case_count++;
     if (!outcome->conflict)
         return;
     if (run->conflict_count + worker->conflict_count < CONFLICTS_SHOWN) {
         Text *prose = text_clear(&worker->prose);
-        explain_conflicts(&worker->explainer, prose, worker->given, outcome);
+        explain_conflicts(&worker->explainer, prose, given, outcome);
         worker->conflicts[worker->conflict_count] = (Conflict){
             where, pool_string(&worker->explainer.pool, text_string(prose), prose->length)};
     }
@@ -75,7 +79,8 @@ static bool write_answers(Run *run, Worker *worker) {
         report_warning(run->diagnostics, worker->conflicts[i].where, "%s",
                        worker->conflicts[i].text);
     run->conflict_count += worker->conflict_count;
-    worker->conflict_count = 0;
+    run->case_count += worker->case_count;
+    worker->case_count = worker->conflict_count = 0;
     fwrite(text_string(&worker->lines), 1, worker->lines.length, run->output.stream);
     text_clear(&worker->lines);
     return true;
@@ -85,8 +90,11 @@ static void answer_batch(const Run *run, const Cases *cases, uint32_t index) {
     const Batch *batch = &cases->table.decoders[index].batch;
     Worker *worker = &run->workers[index];
     for (uint32_t row = 0; row < batch->lines.count; row++) {
+        const uint32_t line = batch->lines.items[row];
+        for (uint32_t gap = batch->gaps.items[row]; gap; gap--)
+            answer_case(run, worker, run->nothing_known, batch_location(batch, line - gap, 0));
         cases_row(cases, batch, row, worker->given);
-        answer_case(run, worker, batch_location(batch, batch->lines.items[row], 0));
+        answer_case(run, worker, worker->given, batch_location(batch, line, 0));
     }
 }
 
@@ -97,13 +105,12 @@ static bool answer_table(Run *run, Input input, InputFormat format) {
               hire_workers(run, cases.table.decoder_count);
     while (!ferror(run->output.stream) && cases_next(&cases, &ok)) {
         const uint32_t count = cases.table.batch_count;
+        assert(count <= run->worker_count);
 #pragma omp parallel for schedule(static, 1) num_threads(count) if (count > 1)
         for (uint32_t i = 0; i < count; i++)
             answer_batch(run, &cases, i);
-        for (uint32_t i = 0; ok && i < count; i++) {
-            run->case_count += cases.table.decoders[i].batch.lines.count;
+        for (uint32_t i = 0; ok && i < count; i++)
             ok = write_answers(run, &run->workers[i]);
-        }
     }
     cases_close(&cases);
     return ok;
@@ -119,8 +126,8 @@ static bool answer_examples(Run *run, Input input) {
         examples_row(&problem->examples, row, run->workers->given);
         LIST_FOR_EACH (const uint32_t, goal, &problem->system.goals)
             run->workers->given[*goal] = UNKNOWN_DATUM;
-        answer_case(run, run->workers, examples_location(&problem->examples, row));
-        run->case_count++;
+        answer_case(run, run->workers, run->workers->given,
+                    examples_location(&problem->examples, row));
     }
     return true;
 }

@@ -2,7 +2,9 @@
 
 import csv
 import io
+import itertools
 import os
+import random
 import re
 import shutil
 import unittest
@@ -149,6 +151,35 @@ class GeneratedC(CharadeTest):
         self.assert_filter_answers_as_run("\n".join(["a", *TRUTHS]))
         answers = self.answers("model.charade", "cases.csv")
         self.assertEqual([row["b"] for row in answers], list(TRUTHS.values()))
+
+    def test_the_filter_and_run_answer_each_row_but_the_empty_ones_at_the_end(self):
+        self.build_filter(ECHO)
+        draw = random.Random(1)
+        # A header, and rows with their answers: "" for an empty row, and None for what is no row.
+        narrow = "a", {"1": "yes", "0": "no", '""': "?", "": "", " ": ""}
+        wide = "a,x", {"1,": "yes", ",7": "?", ",": "", " , ,": "", '"",""': "", "": None}
+        ends = ["\n", "\r\n", "\r", "\r\r\n"]
+        # The long tables are read in several rounds, on several threads.
+        sizes = [(5, 1)] * 4 + [(30, 15000)]
+        for (header, kinds), end, (runs, longest) in itertools.product([narrow, wide], ends, sizes):
+            rows = []
+            for kind in draw.choices(list(kinds), k=runs):
+                rows += [kind] * draw.randint(1, longest)
+            expected = [kinds[row] for row in rows if kinds[row] is not None]
+            padding = 0
+            while expected and not expected[-1]:
+                expected.pop()
+                padding += 1
+            cases = end.join([header, *rows, ""])
+            self.write("cases.csv", cases)
+            for result in [
+                self.charade("run", "model.charade", "cases.csv", "--threads", 3),
+                self.execute("./f", stdin=cases),
+            ]:
+                answers = [line.split(",")[0] for line in result.stdout.splitlines()[1:]]
+                self.assertTrue(answers == [word or "?" for word in expected], repr(cases[:99]))
+                skipped = re.findall(r"skipped (\d+) empty", result.stderr)
+                self.assertEqual(skipped, [str(padding)] if padding else [])
 
     def test_the_filter_prefers_the_column_that_is_spelled_exactly(self):
         self.build_filter(

@@ -48,6 +48,15 @@ class Run(CharadeTest):
     def test_no_cases_give_only_the_header(self):
         self.assertEqual(self.run_on(HEADER).stdout, "disease,certainty,remedy,conflict\n")
 
+    def test_empty_rows_are_counted(self):
+        self.assertEqual(
+            self.run_on(HEADER + ",,,\n\nnone,no,root,1\n,,,\n,,,\n").stderr,
+            "-: warning: answered 1 empty row, with every cell unknown\n"
+            "-: warning: skipped 2 empty rows at the end; write ? in one that is a case\n",
+        )
+        arff = "@relation r\n@attribute age numeric\n@data\n\n% no row\n11\n"
+        self.assertEqual(self.column("disease", arff), ["blight"])
+
     def test_goals_are_hidden(self):
         cases = "spots,wilting,organ,age,disease,remedy\nnone,no,root,1,mildew,nonsense\n"
         result = self.run_on(cases)

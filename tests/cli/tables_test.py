@@ -57,7 +57,9 @@ ALIKE = {
     "no last line end": CLEAN.rstrip(),
     "spaces": separated(" , "),
     "spaces in quotes": CLEAN.replace("Zoë,3", '" Zoë\u00a0"," 3 "'),
-    "empty rows": each_line("{}\n\n  \n,,,,\n"),
+    "Windows twice over": each_line("{}\r\r\n"),
+    "blank lines": each_line("{}\n\n  \n"),
+    "empty rows at the end": CLEAN + ",,,,\n" * 3,
     "title": "Sales, north\n\n" + CLEAN,
     "padded title": "Sales;;;;\n" + COMMAS,
     "export details": "Exported by,Ann\nDate,2024-06-01\n\n" + CLEAN,
@@ -100,6 +102,9 @@ class Forms(TableTest):
         self.assertEqual(self.declarations(content, *flags), INFERRED)
         self.write("r.charade", RULES)
         self.assertEqual(self.charade("run", "r.charade", "t.csv", *flags).stdout, ANSWERS)
+
+    def test_examples_skip_empty_rows(self):
+        self.assertEqual(self.declarations(each_line("{}\n,,,,\n")), INFERRED)
 
     def test_every_form_reads_as_the_clean_one(self):
         for form, content in {"clean": CLEAN, **ALIKE}.items():

@@ -97,6 +97,7 @@ static void check_reading(uint64_t seed, const char *line_end, uint32_t threads)
 static void one_thread_reads_what_was_written(void **state) {
     (void)state;
     check_reading(1, "\r\n", 1);
+    check_reading(1, "\r\r\n", 1);
 }
 
 static void two_threads_read_what_was_written(void **state) {

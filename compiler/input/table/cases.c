@@ -2,6 +2,7 @@
 
 #include "support/limits.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 enum { STRAYS_SHOWN_PER_COLUMN = 3, ABSENT_COLUMNS_SHOWN = 10 };
@@ -51,8 +52,8 @@ static bool check_absent_columns(Table *table) {
 }
 
 bool cases_open(Cases *cases, const TableRequest *request, const RuleSystem *system,
-                bool hide_goals) {
-    *cases = (Cases){0};
+                bool to_answer) {
+    *cases = (Cases){.to_answer = to_answer};
     Table *table = &cases->table;
     if (!table_open(table, request, system) || !table_mark_fields(table, false) ||
         !check_absent_columns(table))
@@ -60,7 +61,7 @@ bool cases_open(Cases *cases, const TableRequest *request, const RuleSystem *sys
     table->feed.retain = false;
     LIST_FOR_EACH (Field, field, &table->fields)
         if (!field->ignored && field->attribute != NO_INDEX &&
-            !(hide_goals && system_is_goal(system, field->attribute)))
+            !(to_answer && system_is_goal(system, field->attribute)))
             field->decoding = decoding_for(attribute_at(system, field->attribute));
     cases->strays = POOL_NEW(&table->pool, Strays, table->fields.count);
     return (cases->strays || report_out_of_memory(table->diagnostics)) && scan_start(table);
@@ -100,28 +101,51 @@ static void sum_up_strays(const Cases *cases) {
     }
 }
 
+// Empty rows wait for a row that follows them, since spreadsheets pad a table's end with them.
+static void carry_gap(Cases *cases, Batch *batch) {
+    assert(batch->gaps.count == batch->lines.count);
+    if (batch->gaps.count) {
+        batch->gaps.items[0] += cases->last_gap;
+        cases->last_gap = 0;
+    }
+    cases->last_gap += batch->last_gap;
+    cases->empty_rows += batch->empty_rows;
+}
+
+static void sum_up_empty_rows(const Cases *cases) {
+    const Location file = {.file = cases->table.feed.path};
+    const uint64_t answered = cases->empty_rows - cases->last_gap;
+    if (answered)
+        report_warning(cases->table.diagnostics, file,
+                       "answered %" PRIu64 " empty row%s, with every cell unknown", answered,
+                       plural(answered));
+    if (cases->last_gap)
+        report_warning(cases->table.diagnostics, file,
+                       "skipped %u empty row%s at the end; write ? in one that is a case",
+                       cases->last_gap, plural(cases->last_gap));
+}
+
 bool cases_next(Cases *cases, bool *ok) {
     Table *table = &cases->table;
     if (!scan_next(table, ok)) {
         if (*ok)
             sum_up_strays(cases);
+        if (*ok && cases->to_answer)
+            sum_up_empty_rows(cases);
         return false;
     }
     for (uint32_t i = 0; i < table->batch_count; i++) {
-        const Batch *batch = &table->decoders[i].batch;
+        Batch *batch = &table->decoders[i].batch;
         LIST_FOR_EACH (const Remark, stray, &batch->strays)
             note_stray(cases, batch, stray);
-        if (batch->bare_rows.count && !cases->warned_of_bare_row)
-            report_warning(table->diagnostics, batch_location(batch, batch->bare_rows.items[0], 0),
-                           "empty rows such as this one are skipped; write ? in a case of which "
-                           "nothing is known");
-        cases->warned_of_bare_row |= batch->bare_rows.count > 0;
+        carry_gap(cases, batch);
     }
     return *ok = (!table->pool.failed && !table->scratch.failed) ||
                  report_out_of_memory(table->diagnostics);
 }
 
 void cases_row(const Cases *cases, const Batch *batch, uint32_t row, Datum *data) {
+    assert(row < batch->lines.count);
     const uint32_t width = cases->table.fields.count;
     const Field *fields = cases->table.fields.items;
     const Cell *cells = batch->cells.items + (size_t)row * width;

@@ -13,12 +13,15 @@ typedef struct Cases {
     Table table; // its decoders hold the batches, of which `batch_count` belong to this round
     Strays *strays;
     uint32_t shown_count;
-    bool warned_of_bare_row;
+    bool to_answer;
+    uint64_t empty_rows; // so far
+    uint32_t last_gap;   // those of them that no other row has followed yet
 } Cases;
 
-// With `hide_goals`, the columns of the system's goals are not read. Call cases_close either way.
+// With `to_answer`, the columns of the system's goals are not read, and the caller must answer the
+// batches' gaps as cases of which nothing is known. Call cases_close either way.
 bool cases_open(Cases *cases, const TableRequest *request, const RuleSystem *system,
-                bool hide_goals);
+                bool to_answer);
 // Reads the next round. False at the end and after an error, which `ok` tells apart.
 bool cases_next(Cases *cases, bool *ok);
 void cases_close(Cases *cases);

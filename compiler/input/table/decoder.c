@@ -249,24 +249,31 @@ static void fail_ragged(Decoder *decoder) {
 
 bool decode_row_end(Decoder *decoder, Extent through) {
     Batch *batch = &decoder->batch;
-    // A lone "" is the only way to write an empty cell in a table of one column.
+    // In a table of one column a lone "" is a cell that someone wrote, even at the end.
     const bool is_row = decoder->filled || (decoder->column == 1 && decoder->width == 1);
     if (is_row &&
         (decoder->column < decoder->table->least_width || decoder->column > decoder->width))
         fail_ragged(decoder);
     if (batch->fault.text)
         return false;
-    if (is_row && LIST_PUSH(&decoder->pool, &batch->lines, batch->extent.lines))
-        batch->cells.count += decoder->width;
-    else if (decoder->column)
-        (void)LIST_PUSH(&decoder->pool, &batch->bare_rows, batch->extent.lines);
+    if (is_row) {
+        if (LIST_PUSH(&decoder->pool, &batch->gaps, batch->last_gap) &&
+            LIST_PUSH(&decoder->pool, &batch->lines, batch->extent.lines))
+            batch->cells.count += decoder->width;
+        batch->last_gap = 0;
+    } else if (decoder->column || (decoder->width == 1 && decoder->table->format != INPUT_ARFF)) {
+        // Bare separators, or a blank line where a row has no separators.
+        batch->last_gap++;
+        batch->empty_rows++;
+    }
     batch->extent = through;
     return begin_row(decoder);
 }
 
 void decode_piece(Decoder *decoder, Bytes piece) {
     Batch *batch = &decoder->batch;
-    batch->cells.count = batch->lines.count = batch->strays.count = batch->bare_rows.count = 0;
+    batch->cells.count = batch->lines.count = batch->strays.count = batch->gaps.count = 0;
+    batch->last_gap = batch->empty_rows = 0;
     batch->fault = (Remark){0};
     batch->extent = (Extent){0};
     pool_free(&decoder->batch_pool);

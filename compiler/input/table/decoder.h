@@ -21,9 +21,11 @@ typedef struct Remark {
 typedef struct Batch {
     LIST(Cell) cells;    // row by row, one for each field
     IndexList lines;     // of each row, within the batch
+    IndexList gaps;      // for each row, the empty rows that stand between it and the one before
+    uint32_t last_gap;   // and those after the last row
+    uint32_t empty_rows; // all of them
     LIST(Remark) strays; // cells that are no value of their attribute, and stand as unknown
     Remark fault;        // its text, if any, is the error that ends the batch
-    IndexList bare_rows; // the lines that hold separators only
     Extent extent;       // the text that it stands for
     Location start;      // set when the scan accepts it
 } Batch;

@@ -2,6 +2,7 @@
 
 #include "support/limits.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <sys/stat.h>
 
@@ -103,23 +104,25 @@ static bool read_converted(Feed *feed, size_t count, bool *valid) {
     return true;
 }
 
-// Turns "\r\n" and "\r" into "\n" in the text from `from` on.
+// Turns "\r", "\r\n" and "\r\r\n" into "\n" in the text from `from` on. Windows makes the last out
+// of the second in a file that is written as text, and it must not pass for an empty row.
 static void unify_line_ends(Feed *feed, size_t from) {
     char *out = feed->text.bytes + from;
     const char *in = out, *end = feed->text.bytes + feed->text.length;
+    for (feed->returns = 0; !feed->ended && feed->returns < 2 && end > in && end[-1] == '\r'; end--)
+        feed->returns++;
     while (in < end) {
-        in += feed->after_return && *in == '\n';
         const char *found = memchr(in, '\r', (size_t)(end - in));
         const size_t length = (size_t)((found ? found : end) - in);
         if (out != in)
             memmove(out, in, length);
         out += length;
-        in += length;
-        feed->after_return = found;
-        if (found) {
+        if (!found)
+            break;
+        in = found + 1;
+        const char *next = in + (in < end && *in == '\r');
+        if (next == end || *next != '\n')
             *out++ = '\n';
-            in++;
-        }
     }
     feed->text.length = (size_t)(out - feed->text.bytes);
 }
@@ -149,6 +152,7 @@ static bool check_beginning(Feed *feed) {
 static bool read_more(Feed *feed, size_t count) {
     Text *text = &feed->text;
     const size_t from = text->length;
+    text_add_bytes(text, "\r\r", feed->returns);
     bool valid = true;
     if (feed->converts ? !read_converted(feed, count, &valid) : !read_bytes(feed, text, count))
         return false;
@@ -200,6 +204,7 @@ bool feed_peek_line(Feed *feed, Bytes *line) {
 }
 
 void feed_advance(Feed *feed, Extent extent) {
+    assert(extent.bytes <= feed_window(feed).length);
     feed->start += extent.bytes;
     feed->passed.bytes += extent.bytes;
     feed->passed.lines += extent.lines;
@@ -211,7 +216,8 @@ bool feed_rewind(Feed *feed, Extent to) {
             return report_unreadable(feed);
         text_clear(&feed->text);
         text_clear(&feed->undecoded);
-        feed->begun = feed->ended = feed->after_return = feed->line_open = false;
+        feed->begun = feed->ended = feed->line_open = false;
+        feed->returns = 0;
         // Resetting a converter does not make it look for a byte-order mark again.
         if (feed->converts && (iconv_close(feed->converter) != 0 || !open_converter(feed)))
             return false;

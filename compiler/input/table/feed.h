@@ -26,10 +26,11 @@ typedef struct Feed {
     size_t size;  // 0 when not known
     iconv_t converter;
     Text undecoded, text;
-    size_t start;  // of the window in `text`
-    Extent passed; // all that came before the window
-    bool retain;   // keep what has passed, if rewinding needs it; clear it to stream
-    bool borrowed, converts, begun, ended, after_return, line_open;
+    size_t start;   // of the window in `text`
+    Extent passed;  // all that came before the window
+    size_t returns; // carriage returns that ended the last read, held until what follows is known
+    bool retain;    // keep what has passed, if rewinding needs it; clear it to stream
+    bool borrowed, converts, begun, ended, line_open;
 } Feed;
 
 // A NULL encoding is UTF-8. Call feed_close either way.
