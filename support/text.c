@@ -1,7 +1,6 @@
 #include "support/text.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 void text_free(Text *text) {
@@ -44,4 +43,9 @@ void text_add_count(Text *text, uint64_t count) {
         digits[--first] = (char)('0' + count % 10);
     while (count /= 10);
     text_add_bytes(text, digits + first, sizeof digits - first);
+}
+
+bool text_write(const Text *text, FILE *out) {
+    return !text->failed &&
+           (fwrite(text_string(text), 1, text->length, out) == text->length || ferror(out));
 }

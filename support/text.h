@@ -3,7 +3,7 @@
 
 #include "support/diagnostics.h"
 
-#include <stddef.h>
+#include <stdio.h>
 #include <string.h>
 
 typedef struct Text {
@@ -17,6 +17,9 @@ void text_free(Text *text);
 bool text_reserve(Text *text, size_t more);
 void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2);
 void text_add_count(Text *text, uint64_t count);
+// False if memory ran out, for the text or for a stream in memory, which may have no other way to
+// say so. Any other error is left for ferror.
+bool text_write(const Text *text, FILE *out);
 
 static inline void text_add_bytes(Text *text, const char *bytes, size_t length) {
     if (text->length + length >= text->capacity && !text_reserve(text, length))

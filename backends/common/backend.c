@@ -37,11 +37,9 @@ const Backend *backend_for_path(const char *path) {
 
 bool emission_drain(const Emission *emission, Text *text, bool last) {
     enum { WORTH_A_CALL = 60 << 10 };
-    if (text->failed)
-        return report_out_of_memory(emission->diagnostics);
-    if (last || text->length >= WORTH_A_CALL) {
-        fwrite(text_string(text), 1, text->length, emission->out);
-        text_clear(text);
-    }
-    return true;
+    if (!last && !text->failed && text->length < WORTH_A_CALL)
+        return true;
+    const bool written = text_write(text, emission->out);
+    text_clear(text);
+    return written || report_out_of_memory(emission->diagnostics);
 }

@@ -77,9 +77,7 @@ void form_fill(const Form *form, const char *template, Text *into) {
 bool form_write(const Form *form, const char *template, FILE *out) {
     Text text = {0};
     form_fill(form, template, &text);
-    const bool whole = !text.failed;
-    if (whole)
-        fwrite(text_string(&text), 1, text.length, out);
+    const bool whole = text_write(&text, out);
     text_free(&text);
     return whole;
 }

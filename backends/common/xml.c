@@ -27,10 +27,9 @@ static void check(Xml *xml, int status) {
     xml->failed |= status < 0;
 }
 
-// Write errors are left for the caller's ferror, or libxml2 would print them.
+// As in text_write, a short write that ferror will not show means that memory ran out.
 static int write_bytes(void *out, const char *bytes, int length) {
-    fwrite(bytes, 1, (size_t)length, out);
-    return length;
+    return fwrite(bytes, 1, (size_t)length, out) == (size_t)length || ferror(out) ? length : -1;
 }
 
 void xml_begin(Xml *xml, FILE *out) {

@@ -165,9 +165,8 @@ void sql_query_free(SqlQuery *query) {
 
 bool emit_sql(const Emission *emission) {
     SqlQuery query;
-    const bool built = sql_query_build(&query, emission);
-    if (built)
-        fwrite(query.text.bytes, 1, query.text.length, emission->out);
+    const bool done =
+        sql_query_build(&query, emission) && emission_drain(emission, &query.text, true);
     sql_query_free(&query);
-    return built;
+    return done;
 }

@@ -11,9 +11,7 @@ static bool write_report(const Evaluation *evaluation, const Problem *problem, F
     const bool as_json =
         problem->options.json || (path && backend_for_path(path) == backend_named("json"));
     (as_json ? evaluation_as_json : evaluation_as_text)(evaluation, &problem->system, &text);
-    const bool whole = !text.failed;
-    if (whole)
-        fwrite(text.bytes, 1, text.length, stream);
+    const bool whole = text_write(&text, stream);
     text_free(&text);
     return whole || report_out_of_memory(diagnostics);
 }

@@ -34,22 +34,15 @@ charade_status charade_save(charade_session *session, const charade_model *model
     return session_leave(session, ok, CHARADE_FAILED);
 }
 
-static ssize_t append(void *text, const char *bytes, size_t length) {
-    text_add_bytes(text, bytes, length);
-    return (ssize_t)length;
-}
-
-// Not open_memstream, which can lose text to a failed allocation without saying so.
-static bool emit_text(Problem *problem, const Backend *backend, Text *text,
+static bool emit_text(Problem *problem, const Backend *backend, char **text, size_t *length,
                       Diagnostics *diagnostics) {
     Emission emission = emission_start(problem, &problem->options, diagnostics);
-    emission.out = fopencookie(text, "w", (cookie_io_functions_t){.write = append});
+    emission.out = open_memstream(text, length);
     if (!emission.out)
         return report_out_of_memory(diagnostics);
-    const bool ok = emission_write(&emission, problem, backend);
-    fclose(emission.out);
-    text_add(text, "");
-    return ok && (!text->failed || report_out_of_memory(diagnostics));
+    const bool ok = emission_write(&emission, problem, backend), whole = !ferror(emission.out);
+    const bool closed = fclose(emission.out) == 0 && *text;
+    return ok && ((whole && closed) || report_out_of_memory(diagnostics));
 }
 
 charade_status charade_emit(charade_session *session, const charade_model *model,
@@ -57,14 +50,15 @@ charade_status charade_emit(charade_session *session, const charade_model *model
     Diagnostics *diagnostics = session_enter(session);
     const Backend *backend = emission_backend(format, NULL, diagnostics);
     Problem problem = {0};
-    Text written = {0};
+    char *written = NULL;
+    size_t size = 0;
     const bool ok = backend && copy_problem(&problem, session, model) &&
-                    emit_text(&problem, backend, &written, diagnostics);
+                    emit_text(&problem, backend, &written, &size, diagnostics);
     problem_free(&problem);
     if (!ok)
-        text_free(&written);
-    *text = written.bytes;
+        free(written);
+    *text = ok ? written : NULL;
     if (length)
-        *length = written.length;
+        *length = ok ? size : 0;
     return session_leave(session, ok, backend ? CHARADE_FAILED : CHARADE_BAD_CALL);
 }
