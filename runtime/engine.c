@@ -186,17 +186,20 @@ static void note_change(Engine *engine, Slot *slot) {
     engine->stale |= slot->own_mask != NULL;
 }
 
+static inline void conclude(Engine *engine, uint32_t index) {
+    const Test *test = &engine->plan->tests.items[index];
+    Slot *slot = &engine->slots[test->condition->attribute];
+    if (knowledge_conclude(&slot->known, test))
+        note_change(engine, slot);
+}
+
 static void fire(Engine *engine, uint32_t rule) {
     const Plan *plan = engine->plan;
     const uint32_t count = plan->system->rules.items[rule].conclusion_count;
     engine->fired[engine->outcome.fired_count++] = rule;
     engine->outcome.conflict |= count == 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const Test *test = &plan->tests.items[plan->rules[rule].conclusions[i]];
-        Slot *slot = &engine->slots[test->condition->attribute];
-        if (knowledge_conclude(&slot->known, test))
-            note_change(engine, slot);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        conclude(engine, plan->rules[rule].conclusions[i]);
 }
 
 static void chain(Engine *engine) {
@@ -393,17 +396,28 @@ static void take_given(Engine *engine, uint32_t index, Datum datum) {
 }
 
 const Outcome *engine_run(Engine *engine, const Datum *given) {
+    return engine_suppose(engine, given, NULL, 0);
+}
+
+const Outcome *engine_suppose(Engine *engine, const Datum *given, const uint32_t *tests,
+                              uint32_t count) {
     const Plan *plan = engine->plan;
     engine->outcome = (Outcome){.answers = engine->answers, .fired = engine->fired};
     for (uint32_t i = 0; i < plan->system->attributes.count; i++)
         take_given(engine, i, given[i]);
     memcpy(engine->waiting, engine->exact, engine->rule_words * sizeof *engine->exact);
     engine->stale = true;
+    for (uint32_t i = 0; i < count; i++)
+        conclude(engine, tests[i]);
     chain(engine);
     LIST_FOR_EACH (const uint32_t, goal, &plan->decisions)
         decide(engine, *goal);
     LIST_FOR_EACH (const uint32_t, output, &plan->outputs)
         settle_answer(engine, *output, given[*output]);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t attribute = plan->tests.items[tests[i]].condition->attribute;
+        settle_answer(engine, attribute, given[attribute]);
+    }
     return &engine->outcome;
 }
 

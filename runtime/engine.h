@@ -67,5 +67,8 @@ void engine_free(Engine *engine);
 
 // `given` has a datum for each attribute. To predict an attribute, pass it as unknown.
 const Outcome *engine_run(Engine *engine, const Datum *given);
+// The same, as if a rule had first concluded these of Plan.tests.
+const Outcome *engine_suppose(Engine *engine, const Datum *given, const uint32_t *tests,
+                              uint32_t count);
 // Whether Plan.tests[test] held at the end of the last run.
 bool engine_test_holds(const Engine *engine, uint32_t test);

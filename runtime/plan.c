@@ -1,6 +1,7 @@
 #include "runtime/plan.h"
 
 #include "runtime/condition.h"
+#include "runtime/dependency.h"
 #include "support/bits.h"
 
 #include <stdlib.h>
@@ -62,7 +63,7 @@ static bool note_once(Pool *pool, IndexList *rules, uint32_t rule) {
     return (rules->count && rules->items[rules->count - 1] == rule) || LIST_PUSH(pool, rules, rule);
 }
 
-static bool lower_rules(Plan *plan) {
+static bool lower_conditions(Plan *plan, const Condition *asked, uint32_t asked_count) {
     Pool *pool = &plan->pool;
     NameIndex known = {0};
     IndexList key = {0};
@@ -90,6 +91,8 @@ static bool lower_rules(Plan *plan) {
             }
         }
     }
+    for (uint32_t i = 0; i < asked_count; i++)
+        plan->asked[i] = intern_test(plan, &known, &key, &asked[i]);
     return !pool->failed;
 }
 
@@ -160,12 +163,43 @@ static bool fill_cells(Plan *plan, uint32_t index) {
     return true;
 }
 
+static void decide_after_needs(Plan *plan, DependencyWalk *walk, const IndexList *roots) {
+    uint32_t attribute;
+    LIST_FOR_EACH (const uint32_t, root, roots) {
+        walk_enter(walk, *root);
+        for (WalkEvent event; (event = walk_next(walk, &attribute)) != WALK_DONE;)
+            if (event == WALK_LEFT && plan->attributes[attribute].evidence.count)
+                (void)LIST_PUSH(&plan->pool, &plan->decisions, attribute);
+    }
+}
+
+// The order is that of `structure`, and outside it each attribute comes after those that its rules
+// read. Neither the order of the rules nor that of their conditions changes it.
+static bool order_decisions(Plan *plan) {
+    Pool scratch = {0};
+    DependencyWalk walk;
+    const bool ready =
+        walk_open(&walk, plan, (LinkChoice){.backward = true, .skips_structure = true}, &scratch);
+    if (ready) {
+        decide_after_needs(plan, &walk, &plan->system->structure);
+        decide_after_needs(plan, &walk, &plan->outputs);
+    }
+    pool_free(&scratch);
+    return ready && !plan->pool.failed;
+}
+
 bool plan_build(Plan *plan, const RuleSystem *system) {
+    return plan_build_asking(plan, system, NULL, 0);
+}
+
+bool plan_build_asking(Plan *plan, const RuleSystem *system, const Condition *asked,
+                       uint32_t asked_count) {
     *plan = (Plan){.system = system};
     Pool *pool = &plan->pool;
     plan->attributes = POOL_NEW(pool, PlanAttribute, system->attributes.count);
     plan->rules = POOL_NEW(pool, PlanRule, system->rules.count);
-    if (!plan->attributes || !plan->rules || !lower_rules(plan))
+    plan->asked = POOL_NEW(pool, uint32_t, asked_count);
+    if (pool->failed || !lower_conditions(plan, asked, asked_count))
         return false;
     LIST_FOR_EACH (const uint32_t, goal, &system->goals)
         if (!LIST_PUSH(pool, &plan->outputs, *goal))
@@ -176,5 +210,5 @@ bool plan_build(Plan *plan, const RuleSystem *system) {
             (concluded && !system_is_goal(system, i) && !LIST_PUSH(pool, &plan->outputs, i)))
             return false;
     }
-    return plan_order_decisions(plan);
+    return order_decisions(plan);
 }

@@ -35,6 +35,7 @@ typedef struct Plan {
     PlanAttribute *attributes;
     PlanRule *rules;
     LIST(Test) tests;
+    uint32_t *asked;     // the tests of plan_build_asking's conditions
     IndexList outputs;   // the goals, then every other attribute that something concludes on
     IndexList decisions; // the attributes with evidence, in the order in which they are decided
     bool can_conflict;   // there is an axiom or an exact rule
@@ -42,13 +43,14 @@ typedef struct Plan {
 
 // False when memory ran out. Call plan_free either way.
 bool plan_build(Plan *plan, const RuleSystem *system);
+// Also makes a test of each of these conditions, which must outlive the plan. No rule reads it.
+bool plan_build_asking(Plan *plan, const RuleSystem *system, const Condition *asked,
+                       uint32_t asked_count);
 void plan_free(Plan *plan);
 
 uint32_t plan_cell_of_number(const PlanAttribute *attribute, double number);
 // Adds the cells where a condition holds. A number's operand must be among the points.
 void plan_condition_cells(const Attribute *declared, const PlanAttribute *attribute,
                           const Condition *condition, uint64_t *cells);
-// The last step of plan_build: fills `decisions`.
-bool plan_order_decisions(Plan *plan);
 
 void numbers_sort_distinct(NumberList *numbers);

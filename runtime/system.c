@@ -189,6 +189,17 @@ bool system_copy(RuleSystem *copy, const RuleSystem *system) {
     return ok;
 }
 
+bool system_view(RuleSystem *view, const RuleSystem *system, RuleFilter *wanted) {
+    *view = *system;
+    view->pool = (Pool){0};
+    view->rule_index = (NameIndex){0};
+    memset(&view->rules, 0, sizeof view->rules);
+    LIST_FOR_EACH (const Rule, rule, &system->rules)
+        if (wanted && wanted(rule))
+            (void)LIST_PUSH(&view->pool, &view->rules, *rule);
+    return !view->pool.failed;
+}
+
 uint32_t system_find_attribute(const RuleSystem *system, const char *name) {
     return name_index_find(&system->attribute_index, name, strlen(name));
 }
@@ -199,6 +210,19 @@ uint32_t system_find_rule(const RuleSystem *system, const char *name) {
 
 uint32_t attribute_find_value(const Attribute *attribute, const char *name) {
     return name_index_find(&attribute->value_index, name, strlen(name));
+}
+
+bool *system_mentions(const RuleSystem *system, Pool *pool) {
+    bool *mentioned = POOL_NEW(pool, bool, system->attributes.count);
+    if (!mentioned)
+        return NULL;
+    LIST_FOR_EACH (const Rule, rule, &system->rules) {
+        for (uint32_t i = 0; i < rule->premise_count; i++)
+            mentioned[rule->premise[i].attribute] = true;
+        for (uint32_t i = 0; i < rule->conclusion_count; i++)
+            mentioned[rule->conclusions[i].attribute] = true;
+    }
+    return mentioned;
 }
 
 bool system_is_goal(const RuleSystem *system, uint32_t attribute) {

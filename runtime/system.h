@@ -114,6 +114,8 @@ typedef struct Rule {
     Location where;
 } Rule;
 
+typedef bool RuleFilter(const Rule *rule);
+
 // Properties that a file claims, and `check` proves or refutes.
 typedef enum Claim {
     CLAIM_SOUND = 1 << 0,    // no example refutes an exact rule
@@ -163,12 +165,17 @@ bool system_state(RuleSystem *system, const char *name, const char *value);
 bool system_add_note(RuleSystem *system, const char *note);
 // A deep copy into a zeroed system.
 bool system_copy(RuleSystem *copy, const RuleSystem *system);
+// The same system with only the wanted rules, or none if that is NULL. The view borrows all but its
+// list of rules, to which more may be pushed, and finds no rule by name. Free it either way.
+bool system_view(RuleSystem *view, const RuleSystem *system, RuleFilter *wanted);
 
 // Exact spelling; NO_INDEX when absent.
 uint32_t system_find_attribute(const RuleSystem *system, const char *name);
 uint32_t system_find_rule(const RuleSystem *system, const char *name);
 uint32_t attribute_find_value(const Attribute *attribute, const char *name);
 
+// For each attribute, whether a rule reads it or concludes on it. NULL when memory ran out.
+bool *system_mentions(const RuleSystem *system, Pool *pool);
 bool system_is_goal(const RuleSystem *system, uint32_t attribute);
 // Whether goal and structure let a learned rule go from the one attribute to the other.
 bool system_allows(const RuleSystem *system, uint32_t premise, uint32_t conclusion);
@@ -200,6 +207,10 @@ static inline bool attribute_has_probabilities(const Attribute *attribute) {
 // The leaves that have a name of their own; an open attribute's other leaf has this index.
 static inline uint32_t attribute_listed_count(const Attribute *attribute) {
     return attribute->leaf_count - attribute->open;
+}
+
+static inline bool rule_is_axiom(const Rule *rule) {
+    return rule->kind == RULE_AXIOM;
 }
 
 // Axioms and exact rules chain; evidence and list rules wait for their goal's turn.

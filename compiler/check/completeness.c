@@ -23,7 +23,7 @@ typedef struct Proof {
     Reviewer *reviewer;
     Pool pool;
     ConditionList conditions;
-    RuleSystem system; // the reviewed one, and a last rule that is there to name each descriptor
+    RuleSystem system; // a view of the rules that chain
     Plan plan;
     Logic logic;
     Chain axioms, certain;
@@ -38,25 +38,15 @@ static double stated_number(const RuleSystem *system, const char *option, double
 }
 
 static bool build_logic(Proof *proof) {
-    const RuleSystem *source = proof->reviewer->system;
-    proof->system = *source;
-    proof->system.rules.items = NULL;
-    proof->system.rules.count = proof->system.rules.capacity = 0;
-    LIST_FOR_EACH (const Rule, rule, &source->rules)
-        if (is_certain(rule))
-            LIST_PUSH(&proof->pool, &proof->system.rules, *rule);
-    const Rule names = {.name = "descriptors",
-                        .kind = RULE_EXACT,
-                        .premise = proof->conditions.items,
-                        .premise_count = proof->conditions.count};
-    if (!LIST_PUSH(&proof->pool, &proof->system.rules, names) || proof->pool.failed ||
-        !plan_build(&proof->plan, &proof->system) ||
+    if (!system_view(&proof->system, proof->reviewer->system, rule_chains) ||
+        !plan_build_asking(&proof->plan, &proof->system, proof->conditions.items,
+                           proof->conditions.count) ||
         !logic_build(&proof->logic, &proof->plan, &proof->pool) ||
         !chain_open(&proof->axioms, &proof->logic, rule_completes_examples, &proof->pool) ||
         !chain_open(&proof->certain, &proof->logic, is_certain, &proof->pool))
         return false;
     chain_watch_all(&proof->axioms);
-    chain_strike_rule(&proof->certain, proof->system.rules.count - 1, true);
+    chain_watch_all(&proof->certain);
     return true;
 }
 
@@ -80,13 +70,13 @@ static bool choose_descriptors(Proof *proof) {
         LIST_FOR_EACH (const uint32_t, fact, &proof->axioms.held)
             supports[*fact]++;
     }
-    const uint32_t *facts = proof->logic.rules[proof->system.rules.count - 1].premise;
     for (uint32_t i = 0; i < proof->conditions.count; i++) {
         const Condition *condition = &proof->conditions.items[i];
         const bool modifier = attribute_at(&proof->system, condition->attribute)->modifier;
-        if (supports[facts[i]] >= proof->incidence.min_support)
+        const uint32_t fact = proof->logic.fact_of_test[proof->plan.asked[i]];
+        if (supports[fact] >= proof->incidence.min_support)
             LIST_PUSH(&proof->pool, &proof->descriptors,
-                      (Descriptor){condition, facts[i], supports[facts[i]], i, modifier});
+                      (Descriptor){condition, fact, supports[fact], i, modifier});
     }
     if (proof->descriptors.items)
         qsort(proof->descriptors.items, proof->descriptors.count, sizeof(Descriptor),
@@ -126,7 +116,7 @@ static bool apply_controls(Proof *proof) {
         const Descriptor *descriptor = &proof->descriptors.items[i];
         table->first_modifier += !descriptor->modifier;
         table->least_cover[i] =
-            (uint32_t)fmax(table->min_support, ceil(share * descriptor->support));
+            (uint32_t)fmax(table->min_support, class_share_floor(share, descriptor->support));
         if (!system->goals.count || system_is_goal(system, descriptor->condition->attribute))
             bits_add(table->conclusions, i);
     }
@@ -264,6 +254,7 @@ bool find_missing_rules(Reviewer *reviewer) {
     Proof proof = {.reviewer = reviewer};
     const bool done = prove(&proof);
     plan_free(&proof.plan);
+    system_free(&proof.system);
     pool_free(&proof.pool);
     return done;
 }

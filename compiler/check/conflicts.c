@@ -86,7 +86,8 @@ static void try_pair(Search *search, uint32_t earlier, uint32_t later) {
     const Implication *rival = &reviewer->logic.rules[earlier];
     const uint32_t conclusion = clashing_conclusion(search, &reviewer->logic.rules[later],
                                                     rival->conclusions, rival->conclusion_count);
-    if (conclusion != NO_INDEX && !(is_axiom(&rules[earlier]) && is_axiom(&rules[later])) &&
+    if (conclusion != NO_INDEX &&
+        !(rule_is_axiom(&rules[earlier]) && rule_is_axiom(&rules[later])) &&
         witness_find(&search->witness, earlier, later))
         report_pair(search, earlier, later, conclusion);
 }

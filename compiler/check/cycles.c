@@ -1,55 +1,17 @@
-// Attributes that depend on themselves through rules, by one depth-first walk. Each edge back into
-// the path closes a cycle; those that share an end with a listed one are passed over.
+// Attributes that depend on themselves through rules. Each link back into the walk's path closes a
+// cycle; those that share an end with a listed one are passed over.
 #include "compiler/check/reviewer.h"
 
+#include "runtime/dependency.h"
 #include "runtime/phrase.h"
 
 enum { LINKS_SHOWN = 8 };
 
-// A rule leads from each attribute that it reads to each that it concludes on.
-typedef struct Step {
-    uint32_t attribute;
-    uint32_t reader, conclusion; // the next edge to follow
-} Step;
-
-typedef struct Walk {
-    Reviewer *reviewer;
-    Step *path;
-    uint32_t depth;
-    uint32_t *place; // for each attribute: 0 if unseen, 1 + its depth on the path, NO_INDEX if left
-    bool *listed;
-} Walk;
-
-// `is unknown` reads the case as given, which no rule changes.
-static bool depends_on(const Rule *rule, uint32_t attribute) {
-    if (is_axiom(rule))
-        return false;
-    for (uint32_t i = 0; i < rule->premise_count; i++)
-        if (rule->premise[i].attribute == attribute && rule->premise[i].op != OP_UNKNOWN)
-            return true;
-    return false;
+static bool is_no_axiom(const Rule *rule) {
+    return !rule_is_axiom(rule);
 }
 
-static uint32_t rule_of(const Walk *walk, const Step *step) {
-    return walk->reviewer->plan.attributes[step->attribute].readers.items[step->reader];
-}
-
-// Where the step's next edge leads, or NO_INDEX.
-static uint32_t advance(const Walk *walk, Step *step) {
-    const IndexList *readers = &walk->reviewer->plan.attributes[step->attribute].readers;
-    for (; step->reader < readers->count; step->reader++, step->conclusion = 0) {
-        const Rule *rule = &walk->reviewer->system->rules.items[rule_of(walk, step)];
-        if (step->conclusion < rule->conclusion_count &&
-            (step->conclusion || depends_on(rule, step->attribute)))
-            return rule->conclusions[step->conclusion++].attribute;
-    }
-    return NO_INDEX;
-}
-
-static void report_cycle(Walk *walk, uint32_t start) {
-    Reviewer *reviewer = walk->reviewer;
-    for (uint32_t i = start; i < walk->depth; i++)
-        walk->listed[walk->path[i].attribute] = true;
+static void report_cycle(Reviewer *reviewer, const DependencyWalk *walk, uint32_t start) {
     reviewer->broken |= CLAIM_ACYCLIC;
     Text *text = finding_begin(reviewer, FINDING_CYCLE);
     if (!text)
@@ -64,43 +26,29 @@ static void report_cycle(Walk *walk, uint32_t start) {
     text_add(text, " through ");
     IndexList rules = index_room(&reviewer->scratch, walk->depth - start);
     for (uint32_t i = walk->depth; rules.items && i-- > start;)
-        push_index(&rules, rule_of(walk, &walk->path[i]));
+        push_index(&rules, walk_rule(walk, i));
     word_rules(reviewer, text, &rules);
-    finding_end(reviewer, FINDING_CYCLE, rule_of(walk, &walk->path[start]), NO_INDEX);
-}
-
-static void enter(Walk *walk, uint32_t attribute) {
-    walk->path[walk->depth++] = (Step){.attribute = attribute};
-    walk->place[attribute] = walk->depth;
-}
-
-static void explore(Walk *walk, uint32_t root) {
-    enter(walk, root);
-    while (walk->depth) {
-        Step *step = &walk->path[walk->depth - 1];
-        const uint32_t next = advance(walk, step);
-        if (next == NO_INDEX) {
-            walk->place[step->attribute] = NO_INDEX;
-            walk->depth--;
-        } else if (!walk->place[next]) {
-            enter(walk, next);
-        } else if (walk->place[next] != NO_INDEX && !walk->listed[next] &&
-                   !walk->listed[step->attribute]) {
-            report_cycle(walk, walk->place[next] - 1);
-        }
-    }
+    finding_end(reviewer, FINDING_CYCLE, walk_rule(walk, start), NO_INDEX);
 }
 
 bool find_cycles(Reviewer *reviewer) {
     const uint32_t count = reviewer->system->attributes.count;
-    Walk walk = {.reviewer = reviewer,
-                 .path = POOL_NEW(&reviewer->scratch, Step, count),
-                 .place = POOL_NEW(&reviewer->scratch, uint32_t, count),
-                 .listed = POOL_NEW(&reviewer->scratch, bool, count)};
-    if (reviewer->scratch.failed)
+    bool *listed = POOL_NEW(&reviewer->scratch, bool, count);
+    DependencyWalk walk;
+    if (!walk_open(&walk, &reviewer->plan, (LinkChoice){is_no_axiom, .skips_unknown = true},
+                   &reviewer->scratch))
         return false;
-    for (uint32_t attribute = 0; attribute < count; attribute++)
-        if (!walk.place[attribute])
-            explore(&walk, attribute);
+    for (uint32_t root = 0, attribute; root < count; root++) {
+        walk_enter(&walk, root);
+        for (WalkEvent event; (event = walk_next(&walk, &attribute)) != WALK_DONE;) {
+            if (event != WALK_CYCLE || listed[attribute] ||
+                listed[walk.path[walk.depth - 1].attribute])
+                continue;
+            const uint32_t start = walk.place[attribute] - 1;
+            for (uint32_t i = start; i < walk.depth; i++)
+                listed[walk.path[i].attribute] = true;
+            report_cycle(reviewer, &walk, start);
+        }
+    }
     return true;
 }

@@ -14,7 +14,7 @@ static Text *begin_dead(Reviewer *reviewer, uint32_t rule) {
 
 // Such a rule could be deleted, so the system is not minimal.
 static void note_useless(Reviewer *reviewer, uint32_t rule) {
-    if (!is_axiom(&reviewer->system->rules.items[rule]))
+    if (!rule_is_axiom(&reviewer->system->rules.items[rule]))
         reviewer->broken |= CLAIM_MINIMAL;
 }
 
@@ -130,7 +130,7 @@ static void examine(Reviewer *reviewer, uint32_t index, uint64_t *const *conclud
     if (contradicts_itself(reviewer, index) || !rule->conclusion_count)
         return;
     chain_strike_rule(&reviewer->constraints, index, true);
-    if (!breaks_constraint(reviewer, index) && !is_axiom(rule))
+    if (!breaks_constraint(reviewer, index) && !rule_is_axiom(rule))
         check_supply(reviewer, index, concluded);
     chain_strike_rule(&reviewer->constraints, index, false);
 }

@@ -28,7 +28,7 @@ static uint32_t enter_fact(Logic *logic, uint32_t test, NameIndex *broad, Pool *
     return test;
 }
 
-static bool enter_attribute(Logic *logic, uint32_t attribute, uint32_t *fact_of_test, Pool *pool) {
+static bool enter_attribute(Logic *logic, uint32_t attribute, Pool *pool) {
     const PlanAttribute *planned = &logic->plan->attributes[attribute];
     AttributeFacts *facts = &logic->attributes[attribute];
     facts->unknown = NO_INDEX;
@@ -38,15 +38,15 @@ static bool enter_attribute(Logic *logic, uint32_t attribute, uint32_t *fact_of_
     memset(facts->of_cell, 0xFF, planned->cell_count * sizeof *facts->of_cell);
     NameIndex broad = {0};
     LIST_FOR_EACH (const uint32_t, test, &planned->tests)
-        fact_of_test[*test] = enter_fact(logic, *test, &broad, pool);
+        logic->fact_of_test[*test] = enter_fact(logic, *test, &broad, pool);
     return !pool->failed;
 }
 
-static const uint32_t *translate(const uint32_t *tests, uint32_t count,
-                                 const uint32_t *fact_of_test, Pool *pool) {
+static const uint32_t *translate(const Logic *logic, const uint32_t *tests, uint32_t count,
+                                 Pool *pool) {
     uint32_t *facts = POOL_NEW(pool, uint32_t, count);
     for (uint32_t i = 0; facts && i < count; i++)
-        facts[i] = fact_of_test[tests[i]];
+        facts[i] = logic->fact_of_test[tests[i]];
     return facts;
 }
 
@@ -57,18 +57,18 @@ bool logic_build(Logic *logic, const Plan *plan, Pool *pool) {
     logic->attributes = POOL_NEW(pool, AttributeFacts, system->attributes.count);
     logic->broad = POOL_NEW(pool, IndexList, system->attributes.count);
     logic->rules = POOL_NEW(pool, Implication, system->rules.count);
-    uint32_t *fact_of_test = POOL_NEW(pool, uint32_t, logic->fact_count);
+    logic->fact_of_test = POOL_NEW(pool, uint32_t, logic->fact_count);
     if (pool->failed)
         return false;
     for (uint32_t attribute = 0; attribute < system->attributes.count; attribute++)
-        if (!enter_attribute(logic, attribute, fact_of_test, pool))
+        if (!enter_attribute(logic, attribute, pool))
             return false;
     for (uint32_t i = 0; i < system->rules.count; i++) {
         const Rule *rule = &system->rules.items[i];
         const PlanRule *tests = &plan->rules[i];
         logic->rules[i] =
-            (Implication){translate(tests->premise, rule->premise_count, fact_of_test, pool),
-                          translate(tests->conclusions, rule->conclusion_count, fact_of_test, pool),
+            (Implication){translate(logic, tests->premise, rule->premise_count, pool),
+                          translate(logic, tests->conclusions, rule->conclusion_count, pool),
                           rule->premise_count, rule->conclusion_count, logic->effect_count};
         logic->effect_count += effect_count(&logic->rules[i]);
     }

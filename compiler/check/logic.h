@@ -27,6 +27,7 @@ typedef struct Logic {
     const Plan *plan;
     const RuleSystem *system;
     Fact *facts; // indexed like the plan's tests
+    uint32_t *fact_of_test;
     AttributeFacts *attributes;
     IndexList *broad; // for each attribute, the facts that hold on several cells
     Implication *rules;

@@ -141,7 +141,7 @@ static bool find_repeated_evidence(Reviewer *reviewer) {
 static void examine(Pass *pass, uint32_t index) {
     const Rule *rule = &pass->reviewer->system->rules.items[index];
     const bool *faulted = &pass->reviewer->faulted[index];
-    if (*faulted || is_axiom(rule))
+    if (*faulted || rule_is_axiom(rule))
         return;
     probe_rule(&pass->probe, index);
     if (!rule->conclusion_count)

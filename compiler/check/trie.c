@@ -23,12 +23,8 @@ typedef struct Builder {
     LIST(Subtree) spans;
 } Builder;
 
-bool is_axiom(const Rule *rule) {
-    return rule->kind == RULE_AXIOM;
-}
-
 bool is_constraint(const Rule *rule) {
-    return is_axiom(rule) || !rule->conclusion_count;
+    return rule_is_axiom(rule) || !rule->conclusion_count;
 }
 
 bool is_certain(const Rule *rule) {

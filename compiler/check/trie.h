@@ -16,9 +16,6 @@ typedef struct RuleTrie {
     IndexList rules;
 } RuleTrie;
 
-typedef bool RuleFilter(const Rule *rule);
-
-bool is_axiom(const Rule *rule);
 bool is_constraint(const Rule *rule); // an axiom or a `never`
 bool is_certain(const Rule *rule);    // an axiom or an exact rule
 bool is_evidence(const Rule *rule);

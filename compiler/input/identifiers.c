@@ -56,15 +56,9 @@ static bool holds_addresses(const Attribute *column) {
 }
 
 static bool list_suspects(Inquiry *inquiry, const RuleSystem *system) {
-    bool *mentioned = POOL_NEW(&inquiry->pool, bool, system->attributes.count);
+    const bool *mentioned = system_mentions(system, &inquiry->pool);
     if (!mentioned)
         return false;
-    LIST_FOR_EACH (const Rule, rule, &system->rules) {
-        for (uint32_t i = 0; i < rule->premise_count; i++)
-            mentioned[rule->premise[i].attribute] = true;
-        for (uint32_t i = 0; i < rule->conclusion_count; i++)
-            mentioned[rule->conclusions[i].attribute] = true;
-    }
     for (uint32_t a = 0; a < system->attributes.count; a++) {
         const Attribute *column = attribute_at(system, a);
         if (!column->inferred || column->is_date || column->layer || column->modifier ||

@@ -34,16 +34,14 @@ static bool borrow_thresholds(RuleSystem *system, RuleSystem *classifier) {
 
 static bool cut_where_goals_change(Problem *problem) {
     // The same examples and declarations, without the rules and the options.
-    Problem plain = {.options = options_default(),
-                     .system = problem->system,
-                     .examples = problem->examples,
-                     .goal_value = NO_INDEX};
+    Problem plain = {
+        .options = options_default(), .examples = problem->examples, .goal_value = NO_INDEX};
     plain.options.threads = problem->options.threads;
     plain.options.kernel = problem->options.kernel;
-    plain.system.rules.count = 0;
     RuleSystem classifier = {0};
     Diagnostics silent = {0};
-    bool ok = system_copy(&classifier, &plain.system);
+    bool ok = system_view(&plain.system, &problem->system, NULL) &&
+              system_copy(&classifier, &plain.system);
     // A goal that no classifier can take, such as a number, just leaves the quartiles.
     if (ok && learn_classifier(&plain, &classifier, &silent))
         ok = borrow_thresholds(&problem->system, &classifier);

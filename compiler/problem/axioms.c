@@ -27,7 +27,7 @@ static const Rule *list_culprits(Text *text, const RuleSystem *system, const Out
     const Rule *last = NULL;
     for (uint32_t i = 0; i < outcome->fired_count; i++) {
         const Rule *rule = &system->rules.items[outcome->fired[i]];
-        if (rule->kind != RULE_AXIOM || !is_in_conflict(outcome, rule))
+        if (!is_in_conflict(outcome, rule))
             continue;
         text_format(text, "\n  %s:%u: axiom ", rule->where.file ? rule->where.file : "",
                     rule->where.line);
@@ -37,10 +37,14 @@ static const Rule *list_culprits(Text *text, const RuleSystem *system, const Out
     return last;
 }
 
-// Runs the axioms on `row`, which stands for `premise` (or for any case, if that is NULL).
-static bool require_no_conflict(AxiomSet *axioms, const Datum *row, const Rule *premise,
+// Runs the axioms on a case of which only the premise is known, or nothing if that is NULL.
+static bool require_no_conflict(AxiomSet *axioms, const Datum *nothing, const Rule *premise,
                                 Diagnostics *diagnostics) {
-    const Outcome *outcome = engine_run(axioms->engine, row);
+    const Outcome *outcome =
+        premise ? engine_suppose(axioms->engine, nothing,
+                                 axioms->plan.rules[premise - axioms->system.rules.items].premise,
+                                 premise->premise_count)
+                : engine_run(axioms->engine, nothing);
     if (!outcome->conflict)
         return true;
     Text culprits = {0}, when = {0};
@@ -59,73 +63,43 @@ static bool require_no_conflict(AxiomSet *axioms, const Datum *row, const Rule *
     return false;
 }
 
-static bool start_engine(AxiomSet *axioms) {
-    return plan_build(&axioms->plan, &axioms->system) &&
-           (axioms->engine = engine_new(&axioms->plan, 0));
+static bool axiom_set_start(AxiomSet *set, const RuleSystem *system, RuleFilter *wanted) {
+    return system_view(&set->system, system, wanted) &&
+           (!set->system.rules.count ||
+            (plan_build(&set->plan, &set->system) && (set->engine = engine_new(&set->plan, 0))));
 }
 
-static bool asks_for_unknown(const Rule *rule) {
+// A case may give anything that a premise leaves open, so `is unknown` proves nothing.
+static bool is_axiom_on_values(const Rule *rule) {
     for (uint32_t i = 0; i < rule->premise_count; i++)
         if (rule->premise[i].op == OP_UNKNOWN)
-            return true;
-    return false;
+            return false;
+    return rule_is_axiom(rule);
 }
 
 // Axioms contradict each other if they conflict on every case, or on every case that meets the
-// premise of one that has a conclusion: that axiom could then never apply. Each premise is put to
-// the test as the conclusion of a probe, a rule that fires on one value of an added attribute.
-static bool require_consistent(const RuleSystem *only_axioms, Diagnostics *diagnostics) {
-    AxiomSet probes = {0};
-    RuleSystem *system = &probes.system;
-    const uint32_t count = only_axioms->rules.count, selector = only_axioms->attributes.count;
-    bool ok = system_copy(system, only_axioms) &&
-              system_add_attribute(system, "", ATTRIBUTE_NUMBER) != NO_INDEX;
-    for (uint32_t i = 0; ok && i < count; i++) {
-        const Rule *axiom = &only_axioms->rules.items[i];
-        const Condition chosen = {selector, OP_EQUAL, .number = i};
-        if (axiom->premise_count && axiom->conclusion_count && !asks_for_unknown(axiom))
-            ok = system_add_rule(system, &(Rule){.kind = RULE_EXACT,
-                                                 .premise = &chosen,
-                                                 .conclusions = axiom->premise,
-                                                 .premise_count = 1,
-                                                 .conclusion_count = axiom->premise_count});
-    }
-    // A case may give anything that a premise leaves open, so `is unknown` must not hold here.
-    const Condition impossible = {selector, OP_EQUAL, .number = -1};
-    for (uint32_t i = 0; ok && i < count; i++)
-        if (asks_for_unknown(&system->rules.items[i])) {
-            system->rules.items[i].premise = &impossible;
-            system->rules.items[i].premise_count = 1;
-        }
-    Datum *row = POOL_NEW(&system->pool, Datum, selector + 1);
-    ok = (ok && row && start_engine(&probes)) || report_out_of_memory(diagnostics);
-    for (uint32_t i = 0; ok && i <= selector; i++)
-        row[i] = UNKNOWN_DATUM;
-    ok = ok && require_no_conflict(&probes, row, NULL, diagnostics);
-    for (uint32_t i = 0; ok && i < count; i++) {
-        row[selector] = (Datum){.number = i};
-        ok = require_no_conflict(&probes, row, &only_axioms->rules.items[i], diagnostics);
-    }
-    axiom_set_free(&probes);
+// premise of one that has a conclusion: that axiom could then never apply.
+static bool require_consistent(const RuleSystem *system, Diagnostics *diagnostics) {
+    AxiomSet set = {0};
+    const bool started = axiom_set_start(&set, system, is_axiom_on_values);
+    Datum *nothing = POOL_NEW(&set.system.pool, Datum, system->attributes.count);
+    for (uint32_t i = 0; nothing && i < system->attributes.count; i++)
+        nothing[i] = UNKNOWN_DATUM;
+    bool ok = (started && nothing) || report_out_of_memory(diagnostics);
+    ok = ok && (!set.engine || require_no_conflict(&set, nothing, NULL, diagnostics));
+    LIST_FOR_EACH (const Rule, axiom, &set.system.rules)
+        if (axiom->premise_count && axiom->conclusion_count)
+            ok = ok && require_no_conflict(&set, nothing, axiom, diagnostics);
+    axiom_set_free(&set);
     return ok;
-}
-
-static bool gather(AxiomSet *set, const RuleSystem *system, bool only_completing) {
-    RuleSystem declarations = *system;
-    declarations.rules.count = 0;
-    LIST_FOR_EACH (const Rule, rule, &system->rules)
-        if ((only_completing ? rule_completes_examples(rule) : rule->kind == RULE_AXIOM) &&
-            !((set->system.rules.count || system_copy(&set->system, &declarations)) &&
-              system_add_rule(&set->system, rule)))
-            return false;
-    return set->system.rules.count == 0 || start_engine(set);
 }
 
 bool axiom_engine_start(AxiomEngine *axioms, const RuleSystem *system, Diagnostics *diagnostics) {
     *axioms = (AxiomEngine){0};
-    if (!gather(&axioms->all, system, false) || !gather(&axioms->completing, system, true))
+    if (!axiom_set_start(&axioms->all, system, rule_is_axiom) ||
+        !axiom_set_start(&axioms->completing, system, rule_completes_examples))
         return report_out_of_memory(diagnostics);
-    return !axioms->all.engine || require_consistent(&axioms->all.system, diagnostics);
+    return !axioms->all.engine || require_consistent(system, diagnostics);
 }
 
 bool axioms_complete_row(AxiomEngine *axioms, Datum *row, Location where,

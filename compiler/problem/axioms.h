@@ -6,7 +6,7 @@
 
 // Some of a system's axioms, ready to run.
 typedef struct AxiomSet {
-    RuleSystem system;
+    RuleSystem system; // a view
     Plan plan;
     Engine *engine; // NULL when there is none
 } AxiomSet;
@@ -15,7 +15,8 @@ typedef struct AxiomEngine {
     AxiomSet all, completing; // see rule_completes_examples
 } AxiomEngine;
 
-// Fails if the axioms contradict each other. Call axiom_engine_free either way.
+// Fails if the axioms contradict each other. The system must outlive the engine, with the same
+// attributes. Call axiom_engine_free either way.
 bool axiom_engine_start(AxiomEngine *axioms, const RuleSystem *system, Diagnostics *diagnostics);
 void axiom_engine_free(AxiomEngine *axioms);
 

@@ -1,8 +1,6 @@
 #include "compiler/problem/descriptors.h"
 
-#include "runtime/condition.h"
 #include "runtime/plan.h"
-#include "support/bits.h"
 #include "support/number.h"
 
 #include <float.h>
@@ -102,13 +100,4 @@ bool descriptors_list(const RuleSystem *system, bool negation, Pool *pool, Condi
     for (uint32_t i = 0; i < system->attributes.count; i++)
         list_for_attribute(attribute_at(system, i), i, negation, pool, list);
     return !pool->failed;
-}
-
-void condition_cover(const RuleSystem *system, const Examples *examples, const Condition *condition,
-                     uint64_t *rows) {
-    for (uint32_t row = 0; row < examples->count; row++)
-        rows[row / 64] |=
-            (uint64_t)condition_holds(system, condition,
-                                      examples_datum(examples, row, condition->attribute))
-            << row % 64;
 }

@@ -14,8 +14,5 @@ bool descriptors_choose_cuts(RuleSystem *system, const Examples *examples);
 // Appends them attribute by attribute, each before those that it implies. False when memory ran
 // out.
 bool descriptors_list(const RuleSystem *system, bool negation, Pool *pool, ConditionList *list);
-// Adds the rows on which the condition holds to a bitset.
-void condition_cover(const RuleSystem *system, const Examples *examples, const Condition *condition,
-                     uint64_t *rows);
 // The number with the fewest digits in [low, high), so that `<= cut` parts the two.
 double shortest_cut(const Attribute *attribute, double low, double high);

@@ -3,6 +3,7 @@
 #include "support/limits.h"
 #include "support/number.h"
 
+#include <float.h>
 #include <math.h>
 #include <omp.h>
 #include <string.h>
@@ -201,6 +202,11 @@ const char *option_text(const Options *options, const OptionSpec *spec, Pool *po
     }
     const char *choice = choice_at(spec, *(const uint32_t *)field - (uint32_t)spec->low, &length);
     return pool_string(pool, choice, length);
+}
+
+uint32_t class_share_floor(double share, uint32_t examples) {
+    // 0.07 of 100 is 7, though in binary it comes out a hair above.
+    return (uint32_t)ceil(share * examples * (1 - 2 * DBL_EPSILON));
 }
 
 uint32_t options_threads(const Options *options) {

@@ -97,6 +97,8 @@ bool option_set(Options *options, const OptionSpec *spec, const char *value, Loc
                 Diagnostics *diagnostics);
 // The number of threads to use, at least 1.
 uint32_t options_threads(const Options *options);
+// The fewest of a class's examples that make up the share that --class-share asks of a rule.
+uint32_t class_share_floor(double share, uint32_t examples);
 // The value as text that option_set accepts, in the pool; NULL for a flag.
 const char *option_text(const Options *options, const OptionSpec *spec, Pool *pool);
 

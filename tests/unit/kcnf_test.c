@@ -2,6 +2,7 @@
 #include "tests/support/unit.h"
 
 #include "compiler/learn/learn.h"
+#include "compiler/problem/cover.h"
 #include "compiler/problem/descriptors.h"
 #include "runtime/condition.h"
 #include "runtime/engine.h"
@@ -210,8 +211,8 @@ static uint32_t count_absent_triples(const Problem *problem) {
     uint64_t *ones = POOL_NEW(&pool, uint64_t, WIDTH * words),
              *common = POOL_NEW(&pool, uint64_t, words);
     for (uint32_t a = 0; a < WIDTH; a++)
-        condition_cover(&problem->system, &problem->examples,
-                        &(Condition){.attribute = a, .value = VALUE_TRUE}, ones + a * words);
+        assert_true(cover_premise(problem, &(Condition){.attribute = a, .value = VALUE_TRUE}, 1,
+                                  ones + a * words, words));
     uint32_t absent = 0;
     for (uint32_t a = 0; a < WIDTH; a++)
         for (uint32_t b = 0; b < a; b++) {

@@ -3,7 +3,7 @@
 
 #include "compiler/input/load.h"
 #include "compiler/learn/exact/task.h"
-#include "compiler/problem/descriptors.h"
+#include "compiler/problem/cover.h"
 
 typedef struct Fixture {
     Problem problem;
@@ -51,8 +51,8 @@ static uint64_t tr(const Fixture *people, uint64_t description) {
     uint64_t examples = UINT64_MAX;
     BITS_FOR_EACH (member, &description, 1) {
         uint64_t cover = 0;
-        condition_cover(&people->problem.system, &people->problem.examples,
-                        &people->task.lexicon.descriptors[member], &cover);
+        assert_true(cover_premise(&people->problem, &people->task.lexicon.descriptors[member], 1,
+                                  &cover, 1));
         examples &= cover;
     }
     return examples;

@@ -5,6 +5,7 @@
 #include "compiler/check/review.h"
 #include "compiler/learn/learn.h"
 #include "compiler/problem/axioms.h"
+#include "compiler/problem/cover.h"
 #include "compiler/problem/descriptors.h"
 #include "runtime/condition.h"
 #include "tests/support/derivation.h"
@@ -122,9 +123,8 @@ static uint32_t count_missing(Problem *problem, bool repair) {
     RuleSystem *system = &problem->system;
     assert_true(descriptors_list(system, problem->options.negation, &system->pool,
                                  &definition.descriptors));
-    for (uint32_t i = 0; i < definition.descriptors.count; i++)
-        condition_cover(system, &problem->examples, &definition.descriptors.items[i],
-                        &definition.covers[i]);
+    assert_true(cover_conditions(problem, definition.descriptors.items,
+                                 definition.descriptors.count, definition.covers, 1));
     try_premises(&definition, 0, (UINT64_C(1) << problem->examples.count) - 1, 0);
     return definition.missing;
 }

@@ -251,7 +251,7 @@ static bool has_cycle(const RuleSystem *system) {
             for (uint32_t i = 0; i < rule->premise_count * rule->conclusion_count; i++) {
                 const Condition *from = &rule->premise[i % rule->premise_count];
                 const uint32_t to = rule->conclusions[i / rule->premise_count].attribute;
-                if (!is_axiom(rule) && from->op != OP_UNKNOWN)
+                if (!rule_is_axiom(rule) && from->op != OP_UNKNOWN)
                     reach[from->attribute] |= 1U << to | reach[to];
                 loops |= reach[to] & 1U << to;
             }

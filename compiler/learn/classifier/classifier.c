@@ -4,6 +4,7 @@
 
 #include "compiler/learn/classifier/train.h"
 #include "compiler/learn/classifier/wording.h"
+#include "compiler/problem/cover.h"
 #include "support/limits.h"
 
 // See Tuning. The prices are those for 1,000 rows, per nat that it takes to name a descriptor.
@@ -92,8 +93,9 @@ static bool meets_controls(const Dataset *data, const Rule *rule) {
     const Class *class = data->classes.items;
     while (class->value != rule->conclusions->value)
         class += 1;
-    return !rule->premise_count || (rule->covers >= options->min_support &&
-                                    rule->correct >= options->class_share * class->examples - 1e-9);
+    return !rule->premise_count ||
+           (rule->covers >= options->min_support &&
+            rule->correct >= class_share_floor(options->class_share, class->examples));
 }
 
 static bool add_rules(const Problem *problem, RuleSystem *result, Dataset *data, uint32_t max_rules,
@@ -105,7 +107,7 @@ static bool add_rules(const Problem *problem, RuleSystem *result, Dataset *data,
     RuleList rules = {0};
     const bool done = train_within_cap(&model, data, &tuning, diagnostics) &&
                       model_to_rules(&model, &model.pool, &rules) &&
-                      count_covers(problem, &model.pool, &rules);
+                      count_covers(problem, rules.items, rules.count);
     for (uint32_t i = 0; done && i < rules.count; i++)
         if (meets_controls(data, &rules.items[i]))
             system_add_rule(result, &rules.items[i]);

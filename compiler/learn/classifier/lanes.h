@@ -11,7 +11,6 @@ enum { LANES = 16, WIDTH = 2 * VECTOR_WORDS, PARTS = LANES / WIDTH };
 typedef float Floats __attribute__((vector_size(sizeof(Vector))));
 typedef int32_t Ints __attribute__((vector_size(sizeof(Vector))));
 typedef uint32_t Unsigneds __attribute__((vector_size(sizeof(Vector))));
-typedef double Doubles __attribute__((vector_size(sizeof(Vector))));
 
 static inline Floats floats_load(const void *items) {
     Floats floats;
@@ -96,24 +95,5 @@ static inline Floats floats_where(uint32_t mask, float factor) {
     for (int lane = 0; lane < WIDTH; lane++)
         bits[lane] = 1U << lane;
     return floats_choose((bits & mask) != 0, (Floats){0} + factor, (Floats){0} + 1);
-#endif
-}
-
-static inline Doubles doubles_load(const double *items) {
-    Doubles doubles;
-    memcpy(&doubles, items, sizeof doubles);
-    return doubles;
-}
-
-// A bit for each lane that lies in the closed range.
-static inline uint32_t doubles_within(Doubles doubles, double low, double high) {
-#if defined(KERNEL_IS_AVX512)
-    return _mm512_mask_cmp_pd_mask(_mm512_cmp_pd_mask(doubles, _mm512_set1_pd(low), _CMP_GE_OQ),
-                                   doubles, _mm512_set1_pd(high), _CMP_LE_OQ);
-#elif defined(KERNEL_IS_AVX2)
-    return (uint32_t)_mm256_movemask_pd((__m256d)((doubles >= low) & (doubles <= high)));
-#else
-    const Vector within = (Vector)((doubles >= low) & (doubles <= high));
-    return (uint32_t)((within[0] & 1) | (within[1] & 2));
 #endif
 }

@@ -30,7 +30,7 @@ static Floor class_floor(const Dataset *data, const Class *class) {
     const Options *options = data->task->options;
     const double sampled = (double)data->row_count / data->example_count;
     return (Floor){(uint32_t)ceil(options->min_support * sampled),
-                   (uint32_t)ceil(options->class_share * class_rows(class) - 1e-9)};
+                   class_share_floor(options->class_share, class_rows(class))};
 }
 
 Query searcher_query(const Searcher *searcher, uint32_t class, double unit) {

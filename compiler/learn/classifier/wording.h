@@ -12,5 +12,3 @@ bool model_to_rules(const Model *model, Pool *pool, RuleList *rules);
 // Conditions that cover the same rows as the premise. `scratch` holds two bitsets of rows.
 bool premise_to_conditions(const Dataset *data, const Premise *premise, uint64_t *scratch,
                            Pool *pool, ConditionList *conditions);
-// Sets `covers` and `correct`, over the examples that have a value for the rules' goal.
-bool count_covers(const Problem *problem, Pool *pool, RuleList *rules);

@@ -42,7 +42,7 @@ static bool add_partial_knowledge(const Problem *problem, const Lexicon *lexicon
         examples_row(&problem->examples, row, data);
         engine_run(engine, data);
         BITS_FOR_EACH (descriptor, axioms.involved, lexicon->words)
-            if (engine_test_holds(engine, axioms.tests[descriptor]))
+            if (engine_test_holds(engine, axioms.plan.asked[descriptor]))
                 bits_add(described + (size_t)row * lexicon->words, descriptor);
     }
     engine_free(engine);

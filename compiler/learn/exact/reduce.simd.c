@@ -62,7 +62,7 @@ static void apply_theory(Reducer *reducer, const uint64_t *closure, uint64_t *kn
         return;
     theory_close(theory, reducer->workspace, known, closure);
     reducer->work += 8 * ((uint64_t)bits_count(closure, theory->lexicon->words) +
-                          theory->attributes.count + theory->view.rules.count);
+                          theory->attributes.count + theory->view.rules.count + 1);
 }
 
 // Chains the background and the settled rules, and stops early once `wanted` is known.

@@ -98,8 +98,7 @@ static bool find_class_needs(Task *task) {
                     (uint32_t)__builtin_popcountll(
                         column[word] & incidence->planes[plane * incidence->row_words + word])
                     << plane;
-        // 0.1 * 30 must ask for 3 examples, though it comes out a hair above.
-        task->class_needs[target] = (uint32_t)ceil(share * examples * (1 - 1e-12));
+        task->class_needs[target] = class_share_floor(share, examples);
     }
     return true;
 }

@@ -2,29 +2,25 @@
 
 void theory_free(Theory *theory) {
     plan_free(&theory->plan);
+    system_free(&theory->view);
     pool_free(&theory->pool);
 }
 
-static bool gather_rules(Theory *theory, const RuleSystem *system, const uint64_t *trusted) {
-    RuleSystem *view = &theory->view;
-    *view = *system;
-    memset(&view->rules, 0, sizeof view->rules);
-    for (uint32_t i = 0; i < system->rules.count; i++)
-        if (trusted ? bits_has(trusted, i) : rule_completes_examples(&system->rules.items[i]))
-            (void)LIST_PUSH(&theory->pool, &view->rules, system->rules.items[i]);
-    const Rule mention = {.kind = RULE_EXACT,
-                          .premise = theory->lexicon->descriptors,
-                          .premise_count = theory->lexicon->count};
-    return LIST_PUSH(&theory->pool, &view->rules, mention) && !theory->pool.failed;
+static bool gather_rules(RuleSystem *view, const RuleSystem *system, const uint64_t *trusted) {
+    system_view(view, system, trusted ? NULL : rule_completes_examples);
+    for (uint32_t i = 0; trusted && i < system->rules.count; i++)
+        if (bits_has(trusted, i))
+            (void)LIST_PUSH(&view->pool, &view->rules, system->rules.items[i]);
+    return !view->pool.failed;
 }
 
 static bool has_consequences(const Theory *theory, uint32_t index) {
     const PlanAttribute *attribute = &theory->plan.attributes[index];
     const IndexList *descriptors = &theory->descriptors[index];
     LIST_FOR_EACH (const uint32_t, descriptor, descriptors)
-        if (!theory->plan.tests.items[theory->tests[*descriptor]].definite)
+        if (!theory->plan.tests.items[theory->plan.asked[*descriptor]].definite)
             return true;
-    return attribute->derived || attribute->readers.count > (descriptors->count > 0);
+    return attribute->derived || attribute->readers.count;
 }
 
 bool theory_build(Theory *theory, const RuleSystem *system, const Lexicon *lexicon,
@@ -33,9 +29,9 @@ bool theory_build(Theory *theory, const RuleSystem *system, const Lexicon *lexic
     Pool *pool = &theory->pool;
     theory->descriptors = POOL_NEW(pool, IndexList, system->attributes.count);
     theory->involved = POOL_NEW(pool, uint64_t, lexicon->words);
-    if (!gather_rules(theory, system, trusted) || !plan_build(&theory->plan, &theory->view))
+    if (pool->failed || !gather_rules(&theory->view, system, trusted) ||
+        !plan_build_asking(&theory->plan, &theory->view, lexicon->descriptors, lexicon->count))
         return false;
-    theory->tests = theory->plan.rules[theory->view.rules.count - 1].premise;
     for (uint32_t i = 0; i < lexicon->count; i++)
         (void)LIST_PUSH(pool, &theory->descriptors[lexicon->descriptors[i].attribute], i);
     for (uint32_t i = 0; i < system->attributes.count; i++)
@@ -73,7 +69,7 @@ static bool assume(const Plan *plan, Knowledge *workspace, uint32_t test) {
 static bool apply_rules(const Theory *theory, Knowledge *workspace) {
     const Plan *plan = &theory->plan;
     bool learned = false;
-    for (uint32_t r = 0; r + 1 < theory->view.rules.count; r++) {
+    for (uint32_t r = 0; r < theory->view.rules.count; r++) {
         const Rule *rule = &theory->view.rules.items[r];
         uint32_t held = 0;
         while (held < rule->premise_count && holds(plan, workspace, plan->rules[r].premise[held]))
@@ -91,14 +87,14 @@ void theory_close(const Theory *theory, Knowledge *workspace, uint64_t *known,
         knowledge_forget(&workspace[*attribute]);
     BITS_FOR_EACH (descriptor, known, words)
         if (bits_has(theory->involved, descriptor))
-            assume(&theory->plan, workspace, theory->tests[descriptor]);
+            assume(&theory->plan, workspace, theory->plan.asked[descriptor]);
     while (apply_rules(theory, workspace))
         continue;
     for (uint32_t word = 0; word < words; word++)
         for (uint64_t open = bounds[word] & theory->involved[word] & ~known[word]; open;
              open &= open - 1) {
             const uint32_t descriptor = word * 64 + (uint32_t)__builtin_ctzll(open);
-            if (holds(&theory->plan, workspace, theory->tests[descriptor]))
+            if (holds(&theory->plan, workspace, theory->plan.asked[descriptor]))
                 bits_add(known, descriptor);
         }
 }

@@ -7,11 +7,10 @@
 
 // Not to be moved once built.
 typedef struct Theory {
-    RuleSystem view; // the background rules, then one that only mentions each descriptor
-    Plan plan;
+    RuleSystem view; // the background rules
+    Plan plan;       // which asks for each descriptor
     Pool pool;
     const Lexicon *lexicon;
-    const uint32_t *tests;  // each descriptor's, in the plan
     IndexList attributes;   // those on which anything can follow; none in a plain table
     IndexList *descriptors; // by attribute
     uint64_t *involved;     // the descriptors of those attributes

@@ -5,65 +5,48 @@
 // Runs of the engine in one search; it also bounds the recursion.
 enum { SEARCH_BUDGET = 2000 };
 
-// `if c then c`.
-static bool add_probe(Background *background, const Condition *condition) {
-    return system_add_rule(&background->system, &(Rule){.kind = RULE_EXACT,
-                                                        .premise = condition,
-                                                        .conclusions = condition,
-                                                        .premise_count = 1,
-                                                        .conclusion_count = 1});
+static bool asked_holds(const Background *background, uint32_t index) {
+    return engine_test_holds(background->engine, background->plan.asked[index]);
 }
 
-static bool probe_holds(const Background *background, uint32_t rule) {
-    return engine_test_holds(background->engine, background->plan.rules[rule].premise[0]);
-}
-
-// Drops the evidence, and notes which attributes the other rules mention and derive.
-static void keep_exact_rules(Background *background, bool *derived) {
-    RuleSystem *system = &background->system;
-    uint32_t kept = 0;
-    LIST_FOR_EACH (const Rule, rule, &system->rules) {
-        if (rule->kind == RULE_EVIDENCE)
-            continue;
-        for (uint32_t i = 0; i < rule->premise_count; i++)
-            background->mentioned[rule->premise[i].attribute] = true;
-        for (uint32_t i = 0; i < rule->conclusion_count; i++) {
-            const uint32_t attribute = rule->conclusions[i].attribute;
-            background->mentioned[attribute] = derived[attribute] = true;
+// The goal's opposite comes first. Asking about a number also makes the plan's cells as fine as its
+// cuts.
+static bool build_plan(Background *background, const Vocabulary *vocabulary) {
+    const PacTask *task = background->task;
+    Pool *pool = &background->system.pool;
+    ConditionList asked = {0};
+    if (task->goal != NO_INDEX)
+        (void)LIST_PUSH(pool, &asked, pac_task_condition(task, false));
+    for (uint32_t d = 0; d < vocabulary->descriptors.count; d++) {
+        const Condition *condition = &vocabulary->descriptors.items[d].condition;
+        if (background->mentioned[condition->attribute]) {
+            (void)LIST_PUSH(pool, &background->descriptors, (AskedDescriptor){d, asked.count});
+            (void)LIST_PUSH(pool, &asked, *condition);
         }
-        system->rules.items[kept++] = *rule;
     }
-    system->rules.count = kept;
+    if (pool->failed ||
+        !plan_build_asking(&background->plan, &background->system, asked.items, asked.count))
+        return false;
+    uint32_t kept = 0;
+    LIST_FOR_EACH (const AskedDescriptor, entry, &background->descriptors)
+        if (background->plan.attributes[asked.items[entry->asked].attribute].derived)
+            background->descriptors.items[kept++] = *entry;
+    background->descriptors.count = kept;
+    return true;
 }
 
 bool background_start(Background *background, const PacTask *task, const Vocabulary *vocabulary) {
     background->task = task;
-    if (!task->system->rules.count)
-        return true;
     RuleSystem *system = &background->system;
-    if (!system_copy(system, task->system))
+    if (!system_view(system, task->system, rule_chains))
         return false;
+    if (!system->rules.count)
+        return true;
     const uint32_t attributes = system->attributes.count;
-    bool *derived = POOL_NEW(&system->pool, bool, attributes);
-    background->mentioned = POOL_NEW(&system->pool, bool, attributes);
+    background->mentioned = system_mentions(system, &system->pool);
     background->given = POOL_NEW(&system->pool, Datum, attributes);
-    if (!LIST_RESERVE(&system->pool, &background->order, attributes) || system->pool.failed)
-        return false;
-    keep_exact_rules(background, derived);
-    for (uint32_t d = 0; d < vocabulary->descriptors.count; d++) {
-        const Condition *condition = &vocabulary->descriptors.items[d].condition;
-        if (derived[condition->attribute])
-            LIST_PUSH(&system->pool, &background->probes, (Probe){d, system->rules.count});
-        // Probing a number also makes the plan's cells as fine as its cuts.
-        if (background->mentioned[condition->attribute])
-            add_probe(background, condition);
-    }
-    if (task->goal != NO_INDEX) {
-        const Condition opposite = pac_task_condition(task, false);
-        background->goal_probe = system->rules.count;
-        add_probe(background, &opposite);
-    }
-    return !system->pool.failed && plan_build(&background->plan, system) &&
+    return LIST_RESERVE(&system->pool, &background->order, attributes) && !system->pool.failed &&
+           build_plan(background, vocabulary) &&
            (background->engine = engine_new(&background->plan, 0)) != NULL;
 }
 
@@ -74,12 +57,12 @@ void background_free(Background *background) {
 }
 
 void background_mark(Background *background, const Datum *row, Sieve *sieve) {
-    if (!background->probes.count)
+    if (!background->descriptors.count)
         return;
     engine_run(background->engine, row);
-    LIST_FOR_EACH (const Probe, probe, &background->probes)
-        if (probe_holds(background, probe->rule))
-            sieve_mark(sieve, probe->descriptor);
+    LIST_FOR_EACH (const AskedDescriptor, entry, &background->descriptors)
+        if (asked_holds(background, entry->asked))
+            sieve_mark(sieve, entry->descriptor);
 }
 
 // A search for a case that meets the conditions and passes the rules.
@@ -111,7 +94,7 @@ static bool allows(const Search *search, uint32_t attribute, Datum datum) {
 
 static bool is_rejected(Background *background) {
     return engine_run(background->engine, background->given)->conflict ||
-           (background->task->goal != NO_INDEX && probe_holds(background, background->goal_probe));
+           (background->task->goal != NO_INDEX && asked_holds(background, 0));
 }
 
 // Whether every way to fill in the attributes from `depth` on is rejected.

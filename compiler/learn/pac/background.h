@@ -4,21 +4,20 @@
 #include "compiler/learn/pac/sieve.h"
 #include "compiler/learn/pac/task.h"
 
-typedef struct Probe {
-    uint32_t descriptor, rule;
-} Probe;
+typedef struct AskedDescriptor {
+    uint32_t descriptor, asked; // in the vocabulary, and in Plan.asked
+} AskedDescriptor;
 
 // Zeroed is empty, and says nothing.
 typedef struct Background {
     const PacTask *task;
-    RuleSystem system; // those rules, then probes: rules that only make the engine test a condition
+    RuleSystem system; // a view of those rules
     Plan plan;
     Engine *engine;
-    LIST(Probe) probes;  // the descriptors that the rules can derive
-    uint32_t goal_probe; // the rule for the goal's opposite
-    bool *mentioned;     // for each attribute: whether the rules read or conclude it
-    IndexList order;     // scratch: the attributes to try values for
-    Datum *given;        // scratch
+    LIST(AskedDescriptor) descriptors; // those that the rules can derive
+    bool *mentioned;                   // for each attribute: whether the rules read or conclude it
+    IndexList order;                   // scratch: the attributes to try values for
+    Datum *given;                      // scratch
 } Background;
 
 // False when memory ran out. Call background_free either way.

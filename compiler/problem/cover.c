@@ -1,0 +1,161 @@
+// Threads take a strip of examples each, which stays in the cache while every condition passes.
+#include "compiler/problem/cover.h"
+
+#include "compiler/problem/row_filter.h"
+#include "runtime/condition.h"
+#include "runtime/plan.h"
+#include "support/bits.h"
+
+#include <assert.h>
+#include <string.h>
+
+enum {
+    STRIP_WORDS = 32,
+    STRIP_ROWS = STRIP_WORDS * 64,
+    THREADED_TESTS = 1 << 23, // fewer take less time than starting threads
+};
+
+typedef struct Sweep {
+    const Problem *problem;
+    Kernel kernel;
+    Pool pool;
+    LIST(RowFilter) filters;
+} Sweep;
+
+// What a condition says below its operand, at it and above it settles what it says of any number.
+static void lower_on_number(const RuleSystem *system, const Condition *condition,
+                            RowFilter *filter) {
+    filter->inverted = condition->op == OP_UNKNOWN;
+    if (filter->inverted)
+        return;
+    const double point = condition->number;
+    const bool at = condition_holds(system, condition, (Datum){.number = point});
+    if (!condition_holds(system, condition, (Datum){.number = -INFINITY}))
+        filter->low = at ? point : nextafter(point, INFINITY);
+    if (!condition_holds(system, condition, (Datum){.number = INFINITY}))
+        filter->high = at ? point : nextafter(point, -INFINITY);
+    if (!at && filter->low <= point && point <= filter->high)
+        filter->hole = point;
+}
+
+static void lower_on_values(const RuleSystem *system, const Condition *condition, RowFilter *filter,
+                            Pool *pool) {
+    const Attribute *attribute = attribute_at(system, condition->attribute);
+    filter->unknown = attribute->values.count < LAST_BIT ? LAST_BIT : attribute->values.count;
+    uint64_t *accepted = POOL_NEW(pool, uint64_t, bits_words((size_t)filter->unknown + 1));
+    if (!accepted)
+        return;
+    plan_condition_cells(attribute, &(PlanAttribute){.cell_count = attribute->leaf_count},
+                         condition, accepted);
+    for (uint32_t group = attribute->leaf_count; group < attribute->values.count; group++)
+        if (condition_holds(system, condition, (Datum){.value = group}))
+            bits_add(accepted, group);
+    if (condition->op == OP_UNKNOWN)
+        bits_add(accepted, filter->unknown);
+    filter->accepted = accepted;
+}
+
+static void add_filters(Sweep *sweep, const Condition *conditions, uint32_t count) {
+    const Problem *problem = sweep->problem;
+    for (uint32_t i = 0; i < count; i++) {
+        RowFilter filter = {&problem->examples.columns.items[conditions[i].attribute],
+                            .low = -INFINITY, .high = INFINITY, .hole = NAN};
+        if (filter.column->is_number)
+            lower_on_number(&problem->system, &conditions[i], &filter);
+        else
+            lower_on_values(&problem->system, &conditions[i], &filter, &sweep->pool);
+        (void)LIST_PUSH(&sweep->pool, &sweep->filters, filter);
+    }
+}
+
+static uint32_t count_threads(const Sweep *sweep) {
+    const uint64_t tests = (uint64_t)sweep->problem->examples.count * sweep->filters.count;
+    return tests > THREADED_TESTS ? options_threads(&sweep->problem->options) : 1;
+}
+
+static uint32_t strip_end(const Sweep *sweep, uint32_t first) {
+    const uint32_t count = sweep->problem->examples.count;
+    return count - first < STRIP_ROWS ? count : first + STRIP_ROWS;
+}
+
+static void narrow(const Sweep *sweep, const RowFilter *filters, uint32_t count, uint32_t first,
+                   uint64_t *rows) {
+    for (uint32_t i = 0; i < count; i++)
+        KERNEL_PICK(sweep->kernel, filter_rows)(&filters[i], first, strip_end(sweep, first), rows);
+}
+
+// Fills `cover_count` bitsets, each by the next `length` conditions.
+static bool fill_covers(const Problem *problem, const Condition *conditions, uint32_t cover_count,
+                        uint32_t length, uint64_t *covers, size_t words) {
+    const size_t used = bits_words(problem->examples.count);
+    assert(words >= used);
+    Sweep sweep = {problem, .kernel = kernel_resolve(problem->options.kernel)};
+    add_filters(&sweep, conditions, cover_count * length);
+    const bool ready = !sweep.pool.failed;
+    const uint32_t end = ready ? problem->examples.count : 0;
+#pragma omp parallel for num_threads(count_threads(&sweep))
+    for (uint32_t first = 0; first < end; first += STRIP_ROWS)
+        for (size_t i = 0; i < cover_count; i++) {
+            uint64_t *rows = covers + i * words + first / 64;
+            const uint32_t count = strip_end(&sweep, first) - first;
+            memset(rows, 0, bits_words(count) * sizeof *rows);
+            bits_add_range(rows, 0, count);
+            if (length)
+                narrow(&sweep, sweep.filters.items + i * length, length, first, rows);
+        }
+    for (size_t i = 0; i < cover_count; i++)
+        memset(covers + i * words + used, 0, (words - used) * sizeof *covers);
+    pool_free(&sweep.pool);
+    return ready;
+}
+
+bool cover_conditions(const Problem *problem, const Condition *conditions, uint32_t count,
+                      uint64_t *covers, size_t words) {
+    return fill_covers(problem, conditions, count, 1, covers, words);
+}
+
+bool cover_premise(const Problem *problem, const Condition *premise, uint32_t count,
+                   uint64_t *cover, size_t words) {
+    return fill_covers(problem, premise, 1, count, cover, words);
+}
+
+// The filters are `goal is unknown`, and then each rule's premise and conclusion.
+static void count_strip(const Sweep *sweep, uint32_t first, Rule *rules, uint32_t count) {
+    const RowFilter *filter = sweep->filters.items;
+    uint64_t labelled[STRIP_WORDS] = {0}, rows[STRIP_WORDS];
+    bits_add_range(labelled, 0, strip_end(sweep, first) - first);
+    memcpy(rows, labelled, sizeof rows);
+    narrow(sweep, filter++, 1, first, rows);
+    bits_subtract(labelled, rows, STRIP_WORDS);
+    for (Rule *rule = rules; rule < rules + count; rule++) {
+        memcpy(rows, labelled, sizeof rows);
+        narrow(sweep, filter, rule->premise_count, first, rows);
+        filter += rule->premise_count;
+#pragma omp atomic
+        rule->covers += bits_count(rows, STRIP_WORDS);
+        narrow(sweep, filter++, 1, first, rows);
+#pragma omp atomic
+        rule->correct += bits_count(rows, STRIP_WORDS);
+    }
+}
+
+bool count_covers(const Problem *problem, Rule *rules, uint32_t count) {
+    if (!count)
+        return true;
+    const Condition unlabelled = {.attribute = rules->conclusions->attribute, .op = OP_UNKNOWN};
+    Sweep sweep = {problem, .kernel = kernel_resolve(problem->options.kernel)};
+    add_filters(&sweep, &unlabelled, 1);
+    for (Rule *rule = rules; rule < rules + count; rule++) {
+        assert(rule->conclusion_count == 1 && rule->conclusions->attribute == unlabelled.attribute);
+        add_filters(&sweep, rule->premise, rule->premise_count);
+        add_filters(&sweep, rule->conclusions, 1);
+        rule->covers = rule->correct = 0;
+    }
+    const bool ready = !sweep.pool.failed;
+    const uint32_t end = ready ? problem->examples.count : 0;
+#pragma omp parallel for num_threads(count_threads(&sweep))
+    for (uint32_t first = 0; first < end; first += STRIP_ROWS)
+        count_strip(&sweep, first, rules, count);
+    pool_free(&sweep.pool);
+    return ready;
+}
