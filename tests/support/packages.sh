@@ -1,5 +1,7 @@
 # Installing what a script needs. Sourced by ./dev and the scripts that it calls.
 
+library_packages="libxml2-dev libcsv-dev libjansson-dev libutf8proc-dev"
+
 install_debian() {
     command -v apt-get >/dev/null || return 0
     missing=
@@ -29,4 +31,32 @@ conda_environment() {
         micromamba create -qy -p "$prefix" -c conda-forge "$@" >&2
     fi
     echo "$prefix"
+}
+
+# debian_root ARCHITECTURE PACKAGE...: prints a folder where these and all that they need are
+# unpacked. apt keeps its lists there too, so the machine's own packages know nothing of them.
+debian_root() {
+    root=${XDG_CACHE_HOME:-$HOME/.cache}/charade/$1
+    if [ "$(cat "$root/packages" 2>/dev/null)" != "$*" ]; then
+        wanted=$*
+        rm -rf "$root"
+        mkdir -p "$root/apt/lists/partial" "$root/apt/archives/partial"
+        : >"$root/apt/status"
+        cat >"$root/apt/settings" <<END
+#clear APT::Architectures;
+APT::Architecture "$1";
+Dir::State "$root/apt";
+Dir::State::status "$root/apt/status";
+Dir::Cache "$root/apt";
+APT::Sandbox::User "$(id -un)";
+END
+        shift
+        apt-get -c "$root/apt/settings" update -qq >&2 || return
+        apt-get -c "$root/apt/settings" install -qqy --download-only --no-install-recommends "$@" >&2 ||
+            return
+        find "$root/apt/archives" -name '*.deb' -print0 | xargs -0 -I{} dpkg-deb -x {} "$root" || return
+        rm -r "$root/apt"
+        echo "$wanted" >"$root/packages"
+    fi
+    echo "$root"
 }
