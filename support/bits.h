@@ -1,4 +1,4 @@
-// Bitsets as plain arrays of 64-bit words. The vector forms are in compiler/bitset.
+// Bitsets as plain arrays of 64-bit words.
 #pragma once
 
 #include <stdbool.h>

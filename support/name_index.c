@@ -2,6 +2,7 @@
 // packed into its slot, and a small index is kept sparse: a collision costs a mispredicted branch.
 #include "support/name_index.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { WORD = sizeof(uint64_t), SPARSE_CAPACITY = 1024 };
@@ -77,6 +78,7 @@ uint32_t name_index_find(const NameIndex *index, const void *key, size_t length)
 }
 
 static void place(NameIndex *index, NameSlot slot) {
+    assert(index->count + 1 < index->capacity); // an empty slot ends every search
     uint32_t at = first_place(index, slot.hash);
     while (index->slots[at].size)
         at = (at + 1) & (index->capacity - 1);

@@ -2,6 +2,7 @@
 // can grow in place and untouched pages cost nothing.
 #include "support/pool.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -99,6 +100,7 @@ void *pool_grow(Pool *pool, void *items, uint32_t *capacity, size_t wanted, size
         fail(pool);
         return items;
     }
+    assert(wanted > *capacity);
     const size_t doubled = (size_t)*capacity * 2 + 4;
     const size_t count = doubled > wanted && doubled < UINT32_MAX ? doubled : wanted;
     const size_t held = *capacity * size;

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
+#include <omp.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/socket.h>
@@ -16,12 +17,6 @@
 enum { READ_SIZE = 1 << 16, MAX_REPLY = 1 << 20, MAX_QUOTED = 2000, POLL_MILLISECONDS = 100 };
 
 typedef enum Transfer { TRANSFER_DONE, TRANSFER_ENDED, TRANSFER_LATE } Transfer;
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
 
 static const int ending_signals[] = {SIGHUP, SIGINT, SIGTERM};
 
@@ -102,7 +97,7 @@ static bool start(Process *process, const Program *program, const char *input,
 }
 
 static bool is_ready(const Process *process, short event, double deadline) {
-    for (double left; (left = deadline - now()) > 0 && !is_interrupted();) {
+    for (double left; (left = deadline - omp_get_wtime()) > 0 && !is_interrupted();) {
         struct pollfd wanted = {.fd = process->channel, .events = event};
         if (poll(&wanted, 1, (int)fmin(ceil(left * 1000), POLL_MILLISECONDS)) > 0)
             return true;
@@ -141,7 +136,7 @@ static bool reap(Process *process, double deadline, int *status) {
     close(process->channel);
     bool in_time = true;
     while (!waitpid(process->id, status, in_time ? WNOHANG : 0)) {
-        in_time = now() < deadline && !is_interrupted();
+        in_time = omp_get_wtime() < deadline && !is_interrupted();
         if (in_time)
             nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
         else
@@ -156,7 +151,7 @@ bool process_run(const Program *program, const char *input, Text *output,
     Process process;
     if (!start(&process, program, input ? input : "/dev/null", diagnostics))
         return false;
-    const double deadline = now() + program->timeout;
+    const double deadline = omp_get_wtime() + program->timeout;
     Transfer transfer = TRANSFER_DONE;
     while (transfer == TRANSFER_DONE)
         transfer = receive(&process, output, deadline);
@@ -196,7 +191,7 @@ static bool take_line(Text *unread, Text *line) {
 
 bool process_ask(Process *process, const char *question, Text *reply, Diagnostics *diagnostics) {
     const char *name = process->program.arguments[0];
-    const double deadline = now() + process->program.timeout;
+    const double deadline = omp_get_wtime() + process->program.timeout;
     Transfer transfer = send_all(process, question ? question : "", deadline);
     while (reply && transfer == TRANSFER_DONE && !take_line(&process->unread, reply)) {
         if (process->unread.length > MAX_REPLY)
@@ -216,7 +211,7 @@ bool process_ask(Process *process, const char *question, Text *reply, Diagnostic
 void process_stop(Process *process) {
     int status;
     if (process->id)
-        reap(process, now() + fmin(process->program.timeout, 1), &status);
+        reap(process, omp_get_wtime() + fmin(process->program.timeout, 1), &status);
     text_free(&process->unread);
 }
 

@@ -3,6 +3,8 @@
 #include "backends/c/syntax.h"
 #include "runtime/phrase.h"
 
+#include <assert.h>
+
 typedef struct Chain {
     CModel *model;
     Form *form;
@@ -21,6 +23,7 @@ static const char *name_condition(CModel *model, const Condition *condition) {
     static const char *const verbs[] = {"is", "is not", "lt", "le", "gt", "ge", "in", "missing"};
     const Attribute *attribute = attribute_at(model->system, condition->attribute);
     Text *words = text_clear(&model->phrase);
+    assert(condition->op < COUNT_OF(verbs));
     text_format(words, "%s %s ", model->attributes[condition->attribute].field,
                 verbs[condition->op]);
     if (condition->op == OP_IN)

@@ -5,6 +5,8 @@
 
 #include "backends/c/syntax.h"
 
+#include <assert.h>
+
 enum {
     MOST_SCANNED_CUTS = 4,
     MOST_STEPS_PER_CUT = 96,
@@ -84,6 +86,7 @@ static void add_grid(CModel *model, const char *field, Grid grid, const NumberLi
     for (uint32_t step = 0, below = 0; step < grid.steps; step++) {
         while (below < cuts->count && position(grid, cuts->items[below]) < step)
             below++;
+        assert(below <= UINT8_MAX);
         c_add_count_item(out, below);
     }
     c_close_table(out);

@@ -6,6 +6,8 @@
 #include "backends/c/syntax.h"
 #include "runtime/phrase.h"
 
+#include <assert.h>
+
 enum {
     FEWEST_RULES_PER_BYTE = 6,
     MOST_WIDENED_SCORES = 6000,
@@ -14,6 +16,7 @@ enum {
 };
 
 static const Attribute *goal_of(const CModel *model) {
+    assert(model->layout.is_classifier);
     return attribute_at(model->system, model->layout.plan.decisions.items[0]);
 }
 
@@ -67,6 +70,7 @@ bool ballot_build(Ballot *ballot, CModel *model) {
     for (uint32_t r = 0; !model->pool->failed && r < model->system->rules.count; r++) {
         const Rule *rule = &model->system->rules.items[r];
         ballot->bits[r] = NO_INDEX;
+        assert(rule->kind == RULE_EVIDENCE && rule->conclusions->value < leaf_count);
         if (rule->premise_count)
             (void)LIST_PUSH(model->pool, &ballot->rules[rule->conclusions->value], r);
         else

@@ -3,6 +3,7 @@
 
 #include "backends/common/template.h"
 
+#include <assert.h>
 #include <math.h>
 
 enum { FULL_LINE = 76 };
@@ -59,6 +60,7 @@ void c_add_string_item(Text *out, const char *string) {
 }
 
 void c_add_number_item(Text *out, double number) {
+    assert(!isnan(number));
     c_next_item(out);
     if (isinf(number))
         text_add(out, number < 0 ? "-1e300 * 1e300" : "1e300 * 1e300");

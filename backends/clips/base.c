@@ -4,7 +4,9 @@
 #include "backends/common/mangle.h"
 #include "runtime/phrase.h"
 
+#include <assert.h>
 #include <ctype.h>
+#include <math.h>
 
 // `nil` is unknown, and a consultation marks what it has not asked.
 static bool is_plain_symbol(const char *name) {
@@ -77,6 +79,7 @@ void clips_add_string(Text *out, const char *string) {
 }
 
 void clips_add_number(Text *out, double number) {
+    assert(isfinite(number));             // CLIPS would read any other as a symbol
     add_float_literal(out, number + 0.0); // which makes -0 into 0
 }
 

@@ -2,6 +2,7 @@
 #include "backends/sql/writer.h"
 #include "runtime/phrase.h"
 
+#include <assert.h>
 #include <float.h>
 
 void sql_string(Text *text, const char *string, bool spark) {
@@ -37,6 +38,7 @@ static bool every_engine_reads(const char *decimal, double number) {
 }
 
 void sql_number(Text *text, const Attribute *attribute, double number) {
+    assert(isfinite(number)); // SQL has no literal for any other
     const NumberText shortest = attribute_number_text(attribute, number);
     if (attribute->is_date)
         text_format(text, "'%s'", shortest.text);

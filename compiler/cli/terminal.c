@@ -4,19 +4,13 @@
 #include "runtime/flag.h"
 
 #include <math.h>
+#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 // Quick work shows no bar at all.
 static const double SECONDS_BEFORE_BAR = 0.5, SECONDS_BETWEEN_DRAWS = 0.1;
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 void terminal_clear(Terminal *terminal) {
     if (terminal->bar_shown)
@@ -43,14 +37,15 @@ static void show_progress(void *context, const char *task, double fraction) {
     Terminal *terminal = context;
     if (fraction >= 1)
         terminal_clear(terminal);
-    if (terminal->quiet || !terminal->interactive || fraction >= 1 || now() < terminal->next_draw)
+    if (terminal->quiet || !terminal->interactive || fraction >= 1 ||
+        omp_get_wtime() < terminal->next_draw)
         return;
     const int width = (int)sizeof full - 1;
     fraction = fmax(0, fraction);
     fprintf(stderr, "\r\033[K%s [%-*.*s] %2d%%", task, width, (int)(fraction * width), full,
             (int)(fraction * 100));
     terminal->bar_shown = true;
-    terminal->next_draw = now() + SECONDS_BETWEEN_DRAWS;
+    terminal->next_draw = omp_get_wtime() + SECONDS_BETWEEN_DRAWS;
 }
 
 // Asks until the reply is a yes or a no, or the input ends.
@@ -78,7 +73,7 @@ Diagnostics terminal_start(Terminal *terminal) {
     const bool interactive = isatty(STDERR_FILENO) && !(kind && strcmp(kind, "dumb") == 0);
     *terminal = (Terminal){.interactive = interactive,
                            .colour = interactive && !(no_colour && *no_colour),
-                           .next_draw = now() + SECONDS_BEFORE_BAR};
+                           .next_draw = omp_get_wtime() + SECONDS_BEFORE_BAR};
     return (Diagnostics){.on_message = show_message,
                          .on_progress = show_progress,
                          .on_question = ask,

@@ -3,6 +3,7 @@
 
 #include "support/limits.h"
 
+#include <assert.h>
 #include <strings.h>
 
 // Reads the words of one line.
@@ -221,6 +222,7 @@ static void decode_line(Decoder *decoder, Lexer *lexer) {
 }
 
 void arff_decode(Decoder *decoder, Bytes piece) {
+    assert(piece.bytes[piece.length - 1] == '\n'); // which is all that stops the lexer
     Text word = {0};
     Extent through = {0};
     for (bool more = true; more && through.bytes < piece.length;) {

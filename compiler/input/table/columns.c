@@ -5,6 +5,7 @@
 #include "compiler/input/table/infer.h"
 #include "support/limits.h"
 
+#include <assert.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -163,6 +164,7 @@ static bool interpret_fields(const Columns *columns) {
 // Adds `count` rows after the first `start`; all unknown when `rows` is NULL.
 static bool extend_column(Pool *pool, Column *column, const Column *rows, uint32_t start,
                           uint32_t count) {
+    assert(!rows || rows->is_number == column->is_number);
     const uint32_t end = start + count;
     if (rows && !start) {
         *column = *rows;

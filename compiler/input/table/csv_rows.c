@@ -3,6 +3,7 @@
 
 #include "compiler/input/table/decoder.h"
 
+#include <assert.h>
 #include <csv.h>
 
 enum { CELL_BUFFER_STEP = 32 << 10 };
@@ -26,6 +27,7 @@ static CsvStatus parse_line(struct csv_parser *parser, Bytes line, const CsvVisi
 }
 
 CsvStatus csv_split(Bytes lines, char separator, const CsvVisitor *visitor) {
+    assert(!lines.length || lines.bytes[lines.length - 1] == '\n');
     struct csv_parser parser;
     csv_init(&parser, CSV_STRICT);
     csv_set_delim(&parser, (unsigned char)separator);

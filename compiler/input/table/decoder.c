@@ -52,6 +52,7 @@ void decoder_fail(Decoder *decoder, uint32_t column, const char *format, ...) {
 
 // The column of the cell being decoded, from 1, is decoder->column.
 static const Field *current_field(const Decoder *decoder) {
+    assert(decoder->column >= 1 && decoder->column <= decoder->width);
     return &decoder->table->fields.items[decoder->column - 1];
 }
 

@@ -6,6 +6,8 @@
 
 #include "support/limits.h"
 
+#include <assert.h>
+
 enum {
     LONE_PIECE = 48 << 10,  // its batch stays in the cache
     SHARED_PIECE = 1 << 20, // outlasts the wait for a thread, even on a busy machine
@@ -45,6 +47,7 @@ void scan_stop(Table *table) {
 }
 
 static uint32_t cut_pieces(Bytes lines, uint32_t most, Bytes *pieces) {
+    assert(most <= MOST_DECODERS && lines.bytes[lines.length - 1] == '\n');
     uint32_t count = 0;
     for (; lines.length && count < most; count++) {
         const size_t share = (lines.length - 1) / (most - count);
