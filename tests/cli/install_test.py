@@ -98,9 +98,8 @@ class Library(ProductTest):
         intrusions = {"exit", "stderr", "printf", "puts", "setlocale", "signal", "umask", "rand"}
         self.assertEqual(symbols("-D", "--undefined-only", library) & intrusions, set())
         sections = self.execute("objdump", "--syms", BUILD / "libcharade_core.a").stdout
-        self.assertEqual(
-            re.findall(r" O \.(?:bss|data|data\.rel|data\.rel\.local)\t.*", sections), []
-        )
+        variables = re.findall(r" O \.(?:bss|data|data\.rel|data\.rel\.local)\t\S+ (\w+)", sections)
+        self.assertEqual(variables, ["once"])  # for pthread_once, around libxml2's start
 
 
 @plain_build_only
