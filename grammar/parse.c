@@ -28,6 +28,23 @@ bool parse_is_first_on_line(const Parse *parse) {
     return parse->latest.line != parse->token.line;
 }
 
+bool parse_name_follows(const Parse *parse) {
+    static const char *const sequels[] = {"and",  "then",      "in",     "is",     "not",
+                                          "cuts", "certainty", "covers", "correct"};
+    static const char no_break_space[] = "\xC2\xA0";
+    const char *next = parse->cursor + strspn(parse->cursor, " \t\f");
+    while (strncmp(next, no_break_space, 2) == 0)
+        next += 2 + strspn(next + 2, " \t\f");
+    size_t length = 0;
+    while (!strchr(" \t\f\r\n#\":,|(){}=!<>", next[length]) &&
+           strncmp(next + length, "->", 2) != 0 && strncmp(next + length, no_break_space, 2) != 0)
+        length++;
+    for (size_t i = 0; i < COUNT_OF(sequels); i++)
+        if (strlen(sequels[i]) == length && memcmp(sequels[i], next, length) == 0)
+            return false;
+    return length || *next == '"';
+}
+
 static char *copy_lexeme(Parse *parse, Word *word, uint32_t trim) {
     const uint32_t length = parse->token.length - 2 * trim;
     // An escape takes at most four bytes for one.
@@ -102,9 +119,9 @@ static void list_alternatives(Text *text, const char *const *expected, size_t co
 
 void parse_report_unexpected(Parse *parse, bool ends_statement, const char *const *expected,
                              size_t count) {
-    static const char *const statements[] = {"attribute", "axiom",     "rule", "example",
-                                             "examples",  "structure", "goal", "modifier",
-                                             "option",    "claims",    "note"};
+    static const char *const statements[] = {
+        "attribute", "axiom",  "rule",   "example", "examples",   "structure", "goal",
+        "modifier",  "option", "claims", "note",    "calibrated", "list",      "cost"};
     Text wanted = {0};
     list_alternatives(&wanted, expected, count);
     Location where = parse->latest;

@@ -24,6 +24,8 @@ void parse_new_line(Parse *parse);
 // Records that the lexeme is a token, and returns `kind`.
 int parse_token(Parse *parse, int kind);
 bool parse_is_first_on_line(const Parse *parse);
+// Whether the line goes on with a name, rather than with what could continue a statement.
+bool parse_name_follows(const Parse *parse);
 
 // The lexeme as a word. False after reporting an error.
 bool parse_word(Parse *parse, Word *word);

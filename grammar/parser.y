@@ -32,10 +32,12 @@ static void charade_error(const Location *where, void *scanner, Parse *parse, co
 %token END 0 "a new statement"
 %token ATTRIBUTE "attribute" AXIOM "axiom" RULE "rule" EXAMPLE "example" EXAMPLES "examples"
 %token STRUCTURE "structure" GOAL "goal" MODIFIER "modifier" OPTION "option" CLAIMS "claims"
-%token NOTE "note"
+%token CALIBRATED "calibrated" LIST "list" COST "cost" NOTE "note"
 %token <Word> WORD "a name"
 /* These are keywords only where a name could not stand. */
 %token <Word> IN "in" IS "is" UNKNOWN "unknown" CUTS "cuts" NEVER "never" ALWAYS "always"
+%token <Word> PRIOR "prior" OTHERWISE "otherwise" ANY "any" OTHER "other"
+%token <Word> ODDS "odds" PER "per" POINT "point" EXACT "exact" POINTS "points" OTHERS "others"
 %token <Word> CERTAINTY "certainty" COVERS "covers" CORRECT "correct"
 %token IF "if" THEN "then" AND "and" NOT "not"
 %token EQUAL "=" NOT_EQUAL "!=" LESS "<" LESS_EQUAL "<=" GREATER ">" GREATER_EQUAL ">="
@@ -48,6 +50,7 @@ static void charade_error(const Location *where, void *scanner, Parse *parse, co
 %type <ValueForest> choices ranks
 %type <ValueTree> choice
 %type <RuleSyntax> body
+%type <FigureList> figures
 %type <ClauseList> clauses facts
 %type <Clause> clause
 %type <Relation> comparison
@@ -78,6 +81,11 @@ statement
     | "modifier" names                { STATEMENT(MODIFIER, @1, .words = $2); }
     | "option" name option_values     { STATEMENT(OPTION, @1, $2, .words = $3); }
     | "claims" names                  { STATEMENT(CLAIMS, @1, .words = $2); }
+    | "list" names                    { STATEMENT(LIST, @1, .words = $2); }
+    | "calibrated" names              { STATEMENT(CALIBRATED, @1, .words = $2); }
+    | "calibrated" name "odds" WORD "per" "point"
+                                      { STATEMENT(SCORECARD, @1, $2, .figure = {.number = $4}); }
+    | "cost" name "=" name WORD       { STATEMENT(COST, @1, $2, .figure = {$4, $5}); }
     | "note" WORD                     { STATEMENT(NOTE, @1, .name = $2); }
     ;
 
@@ -98,6 +106,9 @@ domain
     | ranks               { $$ = (AttributeSyntax){.values = $1, .ordered = true}; }
     | choice "cuts" names { $$ = (AttributeSyntax){.cuts = $3}; PUSH($$.values, $1); }
     | "(" ")"             { $$ = (AttributeSyntax){0}; }
+    | "any" "other"       { $$ = (AttributeSyntax){.open = true}; }
+    | choices "|" "any" "other"
+                          { $$ = (AttributeSyntax){.values = $1, .open = true}; }
     ;
 
 choices
@@ -127,9 +138,19 @@ body
     | "always" clauses            { $$ = (RuleSyntax){.conclusions = $2}; }
     | "then" clauses              { $$ = (RuleSyntax){.conclusions = $2}; }
     | "never" clauses             { $$ = (RuleSyntax){.premise = $2}; }
+    | "prior" clauses             { $$ = (RuleSyntax){.conclusions = $2, .prior = $1}; }
+    | "otherwise" clauses         { $$ = (RuleSyntax){.conclusions = $2, .otherwise = $1}; }
+    | body "exact"                { $$.exact = $2; }
+    | body "points" WORD          { $$.points = $3; }
+    | body "others" figures       { $$.others = $3; }
     | body "certainty" WORD       { $$.certainty = $3; }
     | body "covers" WORD          { $$.covers = $3; }
     | body "correct" WORD         { $$.correct = $3; }
+    ;
+
+figures
+    : name WORD             { $$ = (FigureList){0}; PUSH($$, (FigureSyntax){$1, $2}); }
+    | figures "," name WORD { PUSH($$, (FigureSyntax){$3, $4}); }
     ;
 
 clauses
@@ -148,6 +169,8 @@ clause
     | "not" name                 { $$ = parse_clause(parse, $2, RELATION_FALSE, NULL, 0); }
     | name comparison name       { $$ = parse_clause(parse, $1, $2, &$3, 1); }
     | name "in" "{" names "}"    { $$ = parse_clause(parse, $1, RELATION_IN, $4.items, $4.count); }
+    | name "not" "in" "{" names "}"
+                                 { $$ = parse_clause(parse, $1, RELATION_NOT_IN, $5.items, $5.count); }
     | name "is" "unknown"        { $$ = parse_clause(parse, $1, RELATION_UNKNOWN, NULL, 0); }
     ;
 
@@ -165,7 +188,11 @@ names
     | names "," name { PUSH($$, $3); }
     ;
 
-name: WORD | "in" | "is" | "unknown" | "cuts" | "never" | "always" | "certainty" | "covers" | "correct" ;
+name
+    : WORD | "in" | "is" | "unknown" | "cuts" | "never" | "always" | "prior" | "otherwise"
+    | "any" | "other" | "odds" | "per" | "point" | "exact" | "points" | "others"
+    | "certainty" | "covers" | "correct"
+    ;
 
 %%
 
@@ -178,7 +205,7 @@ static bool is_also_name(yysymbol_kind_t token) {
 }
 
 static bool starts_comparison(yysymbol_kind_t token) {
-    return token == YYSYMBOL_IN || token == YYSYMBOL_IS ||
+    return token == YYSYMBOL_IN || token == YYSYMBOL_IS || token == YYSYMBOL_NOT ||
            (token >= YYSYMBOL_EQUAL && token <= YYSYMBOL_GREATER_EQUAL);
 }
 

@@ -25,6 +25,10 @@
     if (!parse_is_first_on_line(yyextra)) WORD_AS(TOKEN_WORD); \
     yyextra->depth = 0; \
     TOKEN(kind)
+// These are common names too, and a continuation line may well start with one.
+#define STATEMENT_IF_NAME_FOLLOWS(kind) \
+    if (!parse_name_follows(yyextra)) WORD_AS(TOKEN_WORD); \
+    STATEMENT(kind)
 #define REJECT_WITH(...) \
     report(yyextra->diagnostics, SEVERITY_ERROR, *yylloc, __VA_ARGS__); \
     TOKEN(CHARADE_error)
@@ -51,6 +55,9 @@ modifier            { STATEMENT(MODIFIER); }
 option              { STATEMENT(OPTION); }
 claims              { STATEMENT(CLAIMS); }
 note/{SPACE}*\"     { STATEMENT(NOTE); }
+calibrated          { STATEMENT_IF_NAME_FOLLOWS(CALIBRATED); }
+list                { STATEMENT_IF_NAME_FOLLOWS(LIST); }
+cost                { STATEMENT_IF_NAME_FOLLOWS(COST); }
 
 if                  TOKEN(IF);
 then                TOKEN(THEN);
@@ -65,6 +72,16 @@ cuts                WORD_AS(TOKEN_CUTS);
 certainty           WORD_AS(TOKEN_CERTAINTY);
 covers              WORD_AS(TOKEN_COVERS);
 correct             WORD_AS(TOKEN_CORRECT);
+prior               WORD_AS(TOKEN_PRIOR);
+otherwise           WORD_AS(TOKEN_OTHERWISE);
+any                 WORD_AS(TOKEN_ANY);
+other               WORD_AS(TOKEN_OTHER);
+odds                WORD_AS(TOKEN_ODDS);
+per                 WORD_AS(TOKEN_PER);
+point               WORD_AS(TOKEN_POINT);
+exact               WORD_AS(TOKEN_EXACT);
+points              WORD_AS(TOKEN_POINTS);
+others              WORD_AS(TOKEN_OTHERS);
 
 "->"                TOKEN(ARROW);
 "="                 TOKEN(EQUAL);

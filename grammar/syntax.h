@@ -13,7 +13,7 @@ typedef struct Word {
 
 typedef LIST(Word) WordList;
 
-// The first eight are in the order of the runtime's operators.
+// The first nine are in the order of the runtime's operators.
 typedef enum Relation {
     RELATION_EQUAL,
     RELATION_NOT_EQUAL,
@@ -23,6 +23,7 @@ typedef enum Relation {
     RELATION_GREATER_EQUAL,
     RELATION_IN,
     RELATION_UNKNOWN,
+    RELATION_NOT_IN,
     RELATION_TRUE,
     RELATION_FALSE,
 } Relation;
@@ -44,13 +45,22 @@ typedef struct ValueTree {
 
 typedef struct AttributeSyntax {
     ValueForest values; // or one word that names a type
-    bool ordered;
+    bool ordered, open;
     WordList cuts;
 } AttributeSyntax;
 
+// A value and a number: a class's probability, or its cost.
+typedef struct FigureSyntax {
+    Word value, number;
+} FigureSyntax;
+
+typedef LIST(FigureSyntax) FigureList;
+
 typedef struct RuleSyntax {
     ClauseList premise, conclusions;
-    Word certainty, covers, correct;
+    Word prior, otherwise, exact; // the keywords themselves
+    Word certainty, points, covers, correct;
+    FigureList others;
 } RuleSyntax;
 
 typedef LIST(WordList) LayerList;
@@ -66,6 +76,10 @@ typedef enum StatementKind {
     STATEMENT_MODIFIER,
     STATEMENT_OPTION,
     STATEMENT_CLAIMS,
+    STATEMENT_CALIBRATED,
+    STATEMENT_SCORECARD, // `calibrated` with its odds per point
+    STATEMENT_LIST,
+    STATEMENT_COST,
     STATEMENT_NOTE,
 } StatementKind;
 
@@ -78,7 +92,8 @@ typedef struct Statement {
         RuleSyntax rule;
         ClauseList facts;
         LayerList layers;
-        WordList words; // of goal, modifier and claims; an option's values
+        WordList words;      // of goal, modifier, claims, calibrated and list; an option's values
+        FigureSyntax figure; // of a cost; a scorecard's odds
     };
 } Statement;
 

@@ -2,7 +2,7 @@
 
 #define NO_BREAK_SPACE "\xC2\xA0"
 
-// Every word that grammar/scanner.l gives a meaning to, wherever it stands.
+// The words of grammar/scanner.l that could be misread, by it or by a person, where a name stands.
 static bool is_keyword(const char *name) {
     static const char *const keywords[] = {
         "always", "and",     "attribute", "axiom",     "certainty", "claims", "correct", "covers",
@@ -62,7 +62,7 @@ void phrase_condition(Text *text, const RuleSystem *system, const Condition *con
     if (condition->op == OP_UNKNOWN)
         return;
     text_add(text, " ");
-    if (condition->op == OP_IN) {
+    if (operator_has_set(condition->op)) {
         for (uint32_t i = 0; i < condition->value; i++) {
             text_add(text, i ? ", " : "{");
             phrase_name(text, attribute->values.items[condition->set[i]].name);
@@ -77,7 +77,7 @@ void phrase_condition(Text *text, const RuleSystem *system, const Condition *con
 
 static void phrase_remembered(Text *text, const RuleSystem *system, const Condition *condition,
                               Phrasebook *book) {
-    if (!book || condition->op == OP_IN ||
+    if (!book || operator_has_set(condition->op) ||
         attribute_at(system, condition->attribute)->kind == ATTRIBUTE_NUMBER) {
         phrase_condition(text, system, condition);
         return;
@@ -115,8 +115,12 @@ void phrase_conditions(Text *text, const RuleSystem *system, const Condition *co
 static void phrase_body(Text *text, const RuleSystem *system, const Rule *rule, Phrasebook *book) {
     if (rule->conclusion_count == 0)
         text_add(text, "never ");
+    else if (rule->premise_count)
+        text_add(text, "if ");
     else
-        text_add(text, rule->premise_count ? "if " : "always ");
+        text_add(text, rule_chains(rule)         ? "always "
+                       : rule->kind == RULE_LIST ? "otherwise "
+                                                 : "prior ");
     phrase_conjunction(text, system, rule->premise, rule->premise_count, book);
     if (rule->premise_count && rule->conclusion_count)
         text_add(text, " then ");
@@ -127,10 +131,28 @@ void phrase_rule_body(Text *text, const RuleSystem *system, const Rule *rule) {
     phrase_body(text, system, rule, NULL);
 }
 
-void phrase_rule_figures(Text *text, const Rule *rule) {
-    if (rule->kind == RULE_EVIDENCE) {
+static bool concludes_on_list(const RuleSystem *system, const Rule *rule) {
+    for (uint32_t i = 0; i < rule->conclusion_count; i++)
+        if (attribute_at(system, rule->conclusions[i].attribute)->is_list)
+            return true;
+    return false;
+}
+
+void phrase_rule_figures(Text *text, const RuleSystem *system, const Rule *rule) {
+    if (rule->points) {
+        text_add(text, " points ");
+        text_add_count(text, rule->points);
+    } else if (rule->kind == RULE_EVIDENCE || (rule->kind == RULE_LIST && rule->certainty < 1)) {
         text_add(text, " certainty ");
         text_add(text, number_text(rule->certainty).text);
+    } else if (rule->kind == RULE_EXACT && concludes_on_list(system, rule)) {
+        text_add(text, " exact");
+    }
+    for (uint32_t i = 0; i < rule->other_count; i++) {
+        const Attribute *goal = attribute_at(system, rule->conclusions->attribute);
+        text_add(text, i ? ", " : " others ");
+        phrase_name(text, goal->values.items[rule->others[i].leaf].name);
+        text_format(text, " %s", number_text(rule->others[i].probability).text);
     }
     if (rule->covers != UNCOUNTED) {
         text_add(text, " covers ");
@@ -147,7 +169,7 @@ void phrase_rule_by_book(Text *text, const RuleSystem *system, const Rule *rule,
     phrase_name(text, rule->name);
     text_add(text, ": ");
     phrase_body(text, system, rule, book);
-    phrase_rule_figures(text, rule);
+    phrase_rule_figures(text, system, rule);
 }
 
 void phrase_rule(Text *text, const RuleSystem *system, const Rule *rule) {
@@ -186,6 +208,12 @@ void phrase_attribute(Text *text, const Attribute *attribute) {
             text_add(text, i ? ", " : " cuts ");
             text_add(text, attribute_number_text(attribute, attribute->cuts.items[i]).text);
         }
+    } else if (attribute->open) {
+        for (uint32_t leaf = 0; leaf < attribute_listed_count(attribute); leaf++) {
+            phrase_name(text, attribute->values.items[leaf].name);
+            text_add(text, " | ");
+        }
+        text_add(text, "any other");
     } else if (attribute->values.count == 0) {
         text_add(text, "()");
     } else if (attribute->values.count == 1) {
@@ -250,8 +278,27 @@ static void phrase_roles(Text *text, const RuleSystem *system) {
     end_line_since(text, start);
 }
 
+static void phrase_decision(Text *text, const Attribute *goal) {
+    text_add(text, goal->is_list ? "list " : "calibrated ");
+    phrase_name(text, goal->name);
+    if (goal->odds_per_point)
+        text_format(text, " odds %s per point", number_text(goal->odds_per_point).text);
+    text_add(text, "\n");
+    LIST_FOR_EACH (const Value, value, &goal->values)
+        if (value->cost != 1) {
+            text_add(text, "cost ");
+            phrase_name(text, goal->name);
+            text_add(text, " = ");
+            phrase_name(text, value->name);
+            text_format(text, " %s\n", number_text(value->cost).text);
+        }
+}
+
 void phrase_controls(Text *text, const RuleSystem *system) {
     phrase_roles(text, system);
+    LIST_FOR_EACH (const Attribute, attribute, &system->attributes)
+        if (attribute_has_probabilities(attribute))
+            phrase_decision(text, attribute);
     LIST_FOR_EACH (const Setting, setting, &system->settings) {
         text_format(text, "option %s%s", setting->name, setting->value ? " " : "");
         if (setting->value)

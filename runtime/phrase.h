@@ -12,17 +12,17 @@ void phrase_condition(Text *text, const RuleSystem *system, const Condition *con
 // Joined by "and".
 void phrase_conditions(Text *text, const RuleSystem *system, const Condition *conditions,
                        uint32_t count);
-// "if a and b then c", "always c" or "never a and b".
+// "if a and b then c", "always c", "prior c", "otherwise c" or "never a and b".
 void phrase_rule_body(Text *text, const RuleSystem *system, const Rule *rule);
 // " certainty 0.85 covers 41 correct 38", or as much of it as the rule has.
-void phrase_rule_figures(Text *text, const Rule *rule);
+void phrase_rule_figures(Text *text, const RuleSystem *system, const Rule *rule);
 // The whole statement: "rule r2: if a then c certainty 0.85 covers 41 correct 38".
 void phrase_rule(Text *text, const RuleSystem *system, const Rule *rule);
 // The whole statement: "attribute size: small < large".
 void phrase_attribute(Text *text, const Attribute *attribute);
 // "a = x, b, n = 3": the known data of a case, as in an `example`.
 void phrase_case(Text *text, const RuleSystem *system, const Datum *data);
-// The `structure`, `goal`, `modifier`, `option`, `claims` and `note` statements, a line each.
+// Every statement but attributes, axioms and rules, a line each.
 void phrase_controls(Text *text, const RuleSystem *system);
 
 // Conditions already worded, for one system. Zeroed is empty.

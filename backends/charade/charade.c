@@ -1,6 +1,7 @@
 // The description language itself. Parsing what this prints, and printing again, changes nothing.
 #include "backends/common/backend.h"
 #include "runtime/phrase.h"
+#include "runtime/scorecard.h"
 
 #include <stdlib.h>
 
@@ -17,7 +18,7 @@ static void print_axioms(Text *text, const RuleSystem *system) {
         if (strcmp(rule->name, implied) == 0) {
             text_add(text, "axiom ");
             phrase_rule_body(text, system, rule);
-            phrase_rule_figures(text, rule);
+            phrase_rule_figures(text, system, rule);
         } else {
             phrase_rule(text, system, rule);
         }
@@ -25,13 +26,47 @@ static void print_axioms(Text *text, const RuleSystem *system) {
     }
 }
 
-// A blank line parts evidence for one conclusion from whatever comes before it.
+// A blank line parts evidence for one conclusion, or a list, from whatever comes before it.
 static bool starts_group(const Rule *previous, const Rule *rule) {
     if (!previous || previous->kind != rule->kind)
         return true;
-    return rule->kind == RULE_EVIDENCE &&
+    return !rule_chains(rule) &&
            (previous->conclusions->attribute != rule->conclusions->attribute ||
-            previous->conclusions->value != rule->conclusions->value);
+            (rule->kind == RULE_EVIDENCE &&
+             previous->conclusions->value != rule->conclusions->value));
+}
+
+static void print_score_table(Text *text, const Attribute *goal, const Scorecard *card) {
+    text_add(text, "#\n#   score          probability  answer\n");
+    for (uint32_t i = 0; i < card->rows.count; i++) {
+        const ScoreRow *row = &card->rows.items[i];
+        const bool or_less = card->goes_lower && i == 0;
+        const bool or_more = card->goes_higher && i + 1 == card->rows.count;
+        text_format(text, "#   %5d %-8s %.3f        ", row->score,
+                    or_less   ? "or less"
+                    : or_more ? "or more"
+                              : "",
+                    rint(row->probability * 1000) / 1000);
+        phrase_name(text, goal->values.items[row->answer].name);
+        text_add(text, "\n");
+    }
+}
+
+static void print_scorecard(Text *text, const RuleSystem *system, uint32_t goal) {
+    Pool pool = {0};
+    Scorecard card;
+    text->failed |= !scorecard_build(&card, &pool, system, goal);
+    text_add(text, "\n# Scorecard for ");
+    phrase_condition(text, system, &(Condition){goal, OP_EQUAL, .value = card.positive});
+    text_format(text, ": add up the lines that hold.\n#   %+5d  to start\n", card.start);
+    LIST_FOR_EACH (const Rule, rule, &system->rules)
+        if (rule->points && rule->premise_count && rule->conclusions->attribute == goal) {
+            text_format(text, "#   %+5d  if ", signed_points(rule, card.positive));
+            phrase_conditions(text, system, rule->premise, rule->premise_count);
+            text_add(text, "\n");
+        }
+    print_score_table(text, attribute_at(system, goal), &card);
+    pool_free(&pool);
 }
 
 bool emit_charade(const Emission *emission) {
@@ -62,6 +97,9 @@ bool emit_charade(const Emission *emission) {
         if (!emission_drain(emission, &text, false))
             break;
     }
+    for (uint32_t goal = 0; goal < system->attributes.count; goal++)
+        if (has_signed_score(attribute_at(system, goal)))
+            print_scorecard(&text, system, goal);
     const bool ok = emission_drain(emission, &text, true);
     free(book);
     text_free(&text);

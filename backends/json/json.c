@@ -4,6 +4,7 @@
 #include "runtime/phrase.h"
 
 #include <jansson.h>
+#include <math.h>
 
 typedef struct Writer {
     const Emission *emission;
@@ -58,7 +59,7 @@ static void add_conditions(Writer *writer, const Condition *conditions, uint32_t
         add(writer, ", \"op\": \"");
         add(writer, operator_text(condition->op));
         add(writer, condition->op == OP_UNKNOWN ? "\"" : "\", \"value\": ");
-        if (condition->op == OP_IN) {
+        if (operator_has_set(condition->op)) {
             for (uint32_t j = 0; j < condition->value; j++)
                 add_value(writer, j ? ", " : "[", attribute, condition->set[j]);
             add(writer, "]");
@@ -71,6 +72,18 @@ static void add_conditions(Writer *writer, const Condition *conditions, uint32_t
     }
 }
 
+static void add_probabilities(Writer *writer, const Rule *rule) {
+    const Attribute *goal = attribute_at(writer->system, rule->conclusions->attribute);
+    for (uint32_t leaf = 0; leaf < goal->leaf_count; leaf++) {
+        // Rounded, since 1 - 0.7 would otherwise print with seventeen digits.
+        const double probability =
+            round(rule_probability(writer->system, rule, leaf) * 1e12) / 1e12;
+        add_string(writer, leaf ? ", " : ", \"probabilities\": {", goal->values.items[leaf].name);
+        text_format(&writer->text, ": %s", number_text(probability).text);
+    }
+    add(writer, "}");
+}
+
 static void add_rules(Writer *writer, bool axioms) {
     uint32_t count = 0;
     LIST_FOR_EACH (const Rule, rule, &writer->system->rules) {
@@ -78,8 +91,12 @@ static void add_rules(Writer *writer, bool axioms) {
             continue;
         add(writer, count++ ? ",\n" : "\n");
         add_string(writer, "    {\"name\": ", rule->name);
-        if (rule->kind == RULE_EVIDENCE)
+        if (!rule_chains(rule))
             text_format(&writer->text, ", \"certainty\": %s", number_text(rule->certainty).text);
+        if (rule->points)
+            text_format(&writer->text, ", \"points\": %u", rule->points);
+        if (rule->kind == RULE_LIST)
+            add_probabilities(writer, rule);
         if (rule->covers != UNCOUNTED)
             text_format(&writer->text, ", \"covers\": %u", rule->covers);
         if (rule->correct != UNCOUNTED)
@@ -95,6 +112,20 @@ static void add_rules(Writer *writer, bool axioms) {
     add(writer, count ? "\n  ]" : "]");
 }
 
+static void add_decision(Writer *writer, const Attribute *goal) {
+    add(writer, goal->is_list ? ", \"list\": true" : ", \"calibrated\": true");
+    if (goal->odds_per_point)
+        text_format(&writer->text, ", \"odds_per_point\": %s",
+                    number_text(goal->odds_per_point).text);
+    uint32_t count = 0;
+    LIST_FOR_EACH (const Value, value, &goal->values)
+        if (value->cost != 1) {
+            add_string(writer, count++ ? ", " : ", \"costs\": {", value->name);
+            text_format(&writer->text, ": %s", number_text(value->cost).text);
+        }
+    add(writer, count ? "}" : "");
+}
+
 static void add_attribute(Writer *writer, const Attribute *attribute) {
     static const char *const kinds[] = {"boolean", "nominal", "ordered", "hierarchy", "number"};
     add_string(writer, "    {\"name\": ", attribute->name);
@@ -103,7 +134,7 @@ static void add_attribute(Writer *writer, const Attribute *attribute) {
     add(writer, is_number ? ", \"cuts\": [" : ", \"values\": [");
     for (uint32_t i = 0; i < attribute->cuts.count; i++)
         add_number(writer, comma(i), attribute, attribute->cuts.items[i]);
-    for (uint32_t i = 0; i < attribute->leaf_count; i++)
+    for (uint32_t i = 0; i < attribute_listed_count(attribute); i++)
         add_value(writer, comma(i), attribute, i);
     add(writer, "]");
     for (uint32_t i = attribute->leaf_count; i < attribute->values.count; i++) {
@@ -113,6 +144,10 @@ static void add_attribute(Writer *writer, const Attribute *attribute) {
             add_value(writer, leaf == group->first_leaf ? ": [" : ", ", attribute, leaf);
         add(writer, i + 1 == attribute->values.count ? "]}" : "]");
     }
+    if (attribute->open)
+        add(writer, ", \"open\": true");
+    if (attribute_has_probabilities(attribute))
+        add_decision(writer, attribute);
     if (attribute->layer)
         text_format(&writer->text, ", \"layer\": %u", attribute->layer);
     add(writer, attribute->modifier ? ", \"modifier\": true}" : "}");

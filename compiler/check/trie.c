@@ -32,7 +32,7 @@ bool is_certain(const Rule *rule) {
 }
 
 bool is_evidence(const Rule *rule) {
-    return rule->kind == RULE_EVIDENCE;
+    return !rule_chains(rule);
 }
 
 static int compare_paths(const void *a, const void *b) {

@@ -1,5 +1,6 @@
 #include "compiler/emit/emission.h"
 
+#include "backends/common/constructs.h"
 #include "compiler/check/review.h"
 #include "compiler/input/load.h"
 
@@ -88,5 +89,6 @@ static bool gather_examples(Problem *problem, const Backend *backend, Emission *
 
 bool emission_write(Emission *emission, Problem *problem, const Backend *backend) {
     assert(emission->out && emission->system == &problem->system);
-    return gather_examples(problem, backend, emission) && backend->emit(emission);
+    return require_expressible(backend, emission) && gather_examples(problem, backend, emission) &&
+           backend->emit(emission);
 }

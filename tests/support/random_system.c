@@ -14,7 +14,9 @@ static const char *const hostile_names[] = {
 
 static const double thresholds[] = {-1e21, -2.5, 0, 1e-7, 0.1, 0.30000000000000004, 1, 3, 50.5};
 static const double certainties[] = {0, 0.1, 0.25, 0.5, 0.5, 0.5, 0.75, 0.75, 0.85, 0.9999, 1};
-enum { FIRST_DAY = 20000, DAYS = 5 };
+static const double costs[] = {0.25, 0.7, 1, 1, 2, 4, 5, 1000};
+static const double odds_per_point[] = {1.1, 1.6, 2, 2, 20};
+enum { FIRST_DAY = 20000, DAYS = 5, MOST_LEAVES = 5 };
 
 #define PICK(random, array) ((array)[random_below(random, (uint32_t)COUNT_OF(array))])
 
@@ -48,6 +50,8 @@ static void add_values(Random *random, unsigned features, RuleSystem *system, ui
         system_add_group(system, index,
                          fresh_name(random, features, system, &attribute->value_index, 'g'), 0,
                          last);
+    if ((features & RANDOM_OPEN) && attribute->kind == ATTRIBUTE_NOMINAL && one_in(random, 2))
+        system_open_attribute(system, index);
 }
 
 void random_attributes(Random *random, unsigned features, uint32_t count, RuleSystem *system) {
@@ -72,6 +76,7 @@ static double random_threshold(Random *random, const Attribute *attribute) {
 Condition random_condition(Random *random, RuleSystem *system, uint32_t attribute) {
     const Attribute *declared = attribute_at(system, attribute);
     Condition condition = {.attribute = attribute};
+    const uint32_t named = declared->values.count - declared->open;
     const bool has_order =
         declared->kind == ATTRIBUTE_NUMBER || declared->kind == ATTRIBUTE_ORDERED;
     condition.op = has_order           ? (Operator)random_below(random, OP_GREATER_EQUAL + 1)
@@ -82,13 +87,13 @@ Condition random_condition(Random *random, RuleSystem *system, uint32_t attribut
     } else if (one_in(random, 6)) {
         uint32_t *set = POOL_NEW(&system->pool, uint32_t, declared->values.count);
         must(set);
-        for (uint32_t value = 0; value < declared->values.count; value++)
-            if (one_in(random, 2) || (value + 1 == declared->values.count && !condition.value))
+        for (uint32_t value = 0; value < named; value++)
+            if (one_in(random, 2) || (value + 1 == named && !condition.value))
                 set[condition.value++] = value;
         condition.op = OP_IN;
         condition.set = set;
     } else {
-        condition.value = random_below(random, declared->values.count);
+        condition.value = random_below(random, named);
     }
     return condition;
 }
@@ -98,6 +103,44 @@ static Condition random_definite(Random *random, const RuleSystem *system, uint3
     if (declared->kind == ATTRIBUTE_NUMBER)
         return (Condition){attribute, OP_EQUAL, .number = random_threshold(random, declared)};
     return (Condition){attribute, OP_EQUAL, .value = random_below(random, declared->leaf_count)};
+}
+
+static Condition random_test(Random *random, unsigned features, RuleSystem *system,
+                             uint32_t attribute) {
+    Condition condition = random_condition(random, system, attribute);
+    if (!(features & RANDOM_NOT_IN))
+        return condition;
+    // Sets are rare, so it tries twice.
+    if (condition.op != OP_IN)
+        condition = random_condition(random, system, attribute);
+    if (condition.op == OP_IN && !one_in(random, 3))
+        condition.op = OP_NOT_IN;
+    return condition;
+}
+
+// Each of the others that it names gets half of what is left, or all of it if it is the last.
+static void add_shares(Random *random, const Attribute *goal, Rule *rule, ClassShare *shares) {
+    double rest = 1 - rule->certainty;
+    for (uint32_t leaf = 0; leaf < goal->leaf_count; leaf++)
+        if (leaf != rule->conclusions->value && one_in(random, 3)) {
+            const double share = rule->other_count + 2 == goal->leaf_count ? rest : rest / 2;
+            shares[rule->other_count++] = (ClassShare){leaf, share};
+            rest -= share;
+        }
+    rule->others = shares;
+}
+
+static void add_decision(Random *random, unsigned features, Attribute *goal) {
+    if (goal->kind == ATTRIBUTE_NUMBER || goal->open)
+        return;
+    goal->is_list = (features & RANDOM_LISTS) && !one_in(random, 3);
+    if (!goal->is_list && (features & RANDOM_POINTS) && !one_in(random, 3))
+        goal->odds_per_point = PICK(random, odds_per_point);
+    goal->calibrated = goal->odds_per_point ||
+                       (!goal->is_list && (features & RANDOM_CALIBRATED) && !one_in(random, 4));
+    if ((features & RANDOM_COSTS) && attribute_has_probabilities(goal))
+        for (uint32_t leaf = 0; leaf < goal->leaf_count; leaf++)
+            goal->values.items[leaf].cost = PICK(random, costs);
 }
 
 static void add_random_rule(Random *random, unsigned features, RuleSystem *system) {
@@ -126,14 +169,24 @@ static void add_random_rule(Random *random, unsigned features, RuleSystem *syste
     for (uint32_t i = 0; i < rule.premise_count; i++) {
         const uint32_t read = random_below(random, features & RANDOM_CYCLES ? count : target);
         premise[i] = one_in(random, 12) ? (Condition){.attribute = read, .op = OP_UNKNOWN}
-                                        : random_condition(random, system, read);
+                                        : random_test(random, features, system, read);
     }
     rule.conclusion_count = is_never ? 0 : 1U + (rule.kind != RULE_EVIDENCE && one_in(random, 6));
     for (uint32_t i = 0; i < rule.conclusion_count; i++) {
         const uint32_t on = i ? target + random_below(random, count - target) : target;
+        if (attribute_at(system, on)->open)
+            return;
         const bool partial = (features & RANDOM_PARTIAL) && rule.kind != RULE_EVIDENCE;
-        conclusions[i] = partial && one_in(random, 2) ? random_condition(random, system, on)
+        conclusions[i] = partial && one_in(random, 2) ? random_test(random, features, system, on)
                                                       : random_definite(random, system, on);
+    }
+    const Attribute *goal = attribute_at(system, target);
+    ClassShare shares[MOST_LEAVES];
+    if (rule.kind == RULE_EVIDENCE && goal->odds_per_point)
+        rule.points = one_in(random, 20) ? 99 : 1 + random_below(random, 4);
+    if (rule.kind == RULE_EVIDENCE && goal->is_list) {
+        rule.kind = RULE_LIST;
+        add_shares(random, goal, &rule, shares);
     }
     if (rule.kind != RULE_AXIOM && one_in(random, 3))
         rule.name = fresh_name(random, features, system, &system->rule_index, 'n');
@@ -159,6 +212,9 @@ void random_system(Random *random, unsigned features, RuleSystem *system) {
     random_attributes(random, features, 3 + random_below(random, 6), system);
     if (features & RANDOM_GOALS)
         add_goals(random, system);
+    for (uint32_t i = system->attributes.count / 2; i < system->attributes.count; i++)
+        if (features & RANDOM_EVIDENCE)
+            add_decision(random, features, &system->attributes.items[i]);
     // Now and then enough rules to fill more than one machine word.
     for (uint32_t left = 2 + random_below(random, one_in(random, 10) ? 150 : 14); left; left--)
         add_random_rule(random, features, system);

@@ -12,8 +12,15 @@ typedef enum RandomFeature {
     RANDOM_EVIDENCE = 1 << 4,
     RANDOM_EXACT = 1 << 5, // axioms and exact rules; the default if there is no evidence either
     RANDOM_NEVER = 1 << 6,
-    RANDOM_GOALS = 1 << 7, // a goal or a structure
-    RANDOM_ALL = (1 << 8) - 1,
+    RANDOM_GOALS = 1 << 7,     // a goal or a structure
+    RANDOM_ALL = (1 << 8) - 1, // of those above
+    RANDOM_NOT_IN = 1 << 8,
+    RANDOM_CALIBRATED = 1 << 9, // this and the next three apply to RANDOM_EVIDENCE
+    RANDOM_COSTS = 1 << 10,     // on the goals that have probabilities
+    RANDOM_POINTS = 1 << 11,
+    RANDOM_LISTS = 1 << 12,
+    RANDOM_OPEN = 1 << 13,
+    RANDOM_EVERYTHING = (1 << 14) - 1,
 } RandomFeature;
 
 // These fill a zeroed system. `features` holds RandomFeature bits; any mix is valid.

@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { MOST_ATTRIBUTES = 8, MOST_WORLDS = 1024, MOST_RULES = 160 };
+enum { MOST_ATTRIBUTES = 8, MOST_WORLDS = 1024, MOST_RULES = 160, MOST_LEAVES = 5 };
 
 // Everything that one attribute could be, and what is known of each possibility.
 typedef struct Worlds {
@@ -24,7 +24,10 @@ typedef struct Plain {
     const Datum *given;
     Worlds attributes[MOST_ATTRIBUTES];
     bool fired[MOST_RULES];
+    double min_certainty;
     uint64_t weights[MOST_ATTRIBUTES];
+    bool has_probabilities[MOST_ATTRIBUTES];
+    double probabilities[MOST_ATTRIBUTES][MOST_LEAVES];
 } Plain;
 
 static void add_world(Worlds *worlds, Datum datum) {
@@ -80,7 +83,7 @@ static void chain(Plain *plain, Random *random) {
     for (uint32_t idle = 0, r = random_below(random, count); idle < count; r = (r + 1) % count) {
         const Rule *rule = &plain->system->rules.items[r];
         idle++;
-        if (rule->kind == RULE_EVIDENCE || plain->fired[r] || !premise_holds(plain, rule))
+        if (!rule_chains(rule) || plain->fired[r] || !premise_holds(plain, rule))
             continue;
         plain->fired[r] = true;
         for (uint32_t i = 0; i < rule->conclusion_count; i++)
@@ -117,29 +120,71 @@ static Answer answer_of(const Plain *plain, uint32_t index) {
     return answer;
 }
 
-static void decide(Plain *plain, uint32_t goal) {
-    const Answer so_far = answer_of(plain, goal);
+// This and the next return the leaf that is decided, or NO_INDEX.
+static uint32_t follow_list(Plain *plain, uint32_t goal) {
     const Worlds *worlds = &plain->attributes[goal];
-    if (so_far.conflict || so_far.datum.value < worlds->count)
-        return;
-    Condition best = {goal, OP_EQUAL, .value = NO_INDEX};
-    for (uint32_t leaf = 0; leaf < worlds->count; leaf++) {
-        uint64_t total = 0;
-        for (uint32_t r = 0; r < plain->system->rules.count; r++) {
-            const Rule *rule = &plain->system->rules.items[r];
-            if (rule->kind == RULE_EVIDENCE && rule->conclusions->attribute == goal &&
-                rule->conclusions->value == leaf && premise_holds(plain, rule)) {
-                plain->fired[r] = true;
-                total += certainty_weight(rule->certainty);
-            }
-        }
-        if (!worlds->excluded[leaf] && total > plain->weights[goal]) {
-            plain->weights[goal] = total;
-            best.value = leaf;
+    for (uint32_t r = 0; r < plain->system->rules.count; r++) {
+        const Rule *rule = &plain->system->rules.items[r];
+        if (rule->kind != RULE_LIST || rule->conclusions->attribute != goal ||
+            worlds->excluded[rule->conclusions->value] || !premise_holds(plain, rule))
+            continue;
+        plain->fired[r] = plain->has_probabilities[goal] = true;
+        double *probabilities = plain->probabilities[goal], rest = 1 - rule->certainty;
+        for (uint32_t i = 0; i < rule->other_count; i++)
+            rest -= rule->others[i].probability;
+        for (uint32_t leaf = 0; leaf < worlds->count; leaf++)
+            probabilities[leaf] = rest / fmax(1, worlds->count - 1 - rule->other_count);
+        for (uint32_t i = 0; i < rule->other_count; i++)
+            probabilities[rule->others[i].leaf] = rule->others[i].probability;
+        probabilities[rule->conclusions->value] = rule->certainty;
+        return rule->certainty >= plain->min_certainty ? rule->conclusions->value : NO_INDEX;
+    }
+    return NO_INDEX;
+}
+
+static uint32_t weigh(Plain *plain, uint32_t goal) {
+    const Worlds *worlds = &plain->attributes[goal];
+    const Attribute *attribute = attribute_at(plain->system, goal);
+    double totals[MOST_LEAVES] = {0}, best_standing = attribute->calibrated ? -INFINITY : 0;
+    for (uint32_t r = 0; r < plain->system->rules.count; r++) {
+        const Rule *rule = &plain->system->rules.items[r];
+        if (rule->kind == RULE_EVIDENCE && rule->conclusions->attribute == goal && premise_holds(plain, rule)) {
+            plain->fired[r] = true;
+            totals[rule->conclusions->value] +=
+                rule->points ? rule->points * round(4096 * log2(attribute->odds_per_point))
+                             : certainty_weight(rule->certainty);
         }
     }
-    if (best.value != NO_INDEX)
-        conclude(plain, &best);
+    uint32_t best = NO_INDEX;
+    for (uint32_t leaf = 0; leaf < worlds->count; leaf++) {
+        const double standing = totals[leaf] + round(4096 * log2(attribute->values.items[leaf].cost));
+        if (worlds->excluded[leaf])
+            continue;
+        if (standing > best_standing) {
+            best_standing = standing;
+            best = leaf;
+            plain->weights[goal] = (uint64_t)totals[leaf];
+        }
+        double against = 0;
+        for (uint32_t other = 0; other < worlds->count; other++)
+            against += worlds->excluded[other] ? 0 : exp2((totals[other] - totals[leaf]) / 4096);
+        plain->probabilities[goal][leaf] = 1 / against;
+    }
+    plain->has_probabilities[goal] = attribute->calibrated;
+    const bool suffices = attribute->calibrated && best != NO_INDEX
+                              ? plain->probabilities[goal][best] >= plain->min_certainty
+                              : plain->weights[goal] >= certainty_weight(plain->min_certainty);
+    return suffices ? best : NO_INDEX;
+}
+
+static void decide(Plain *plain, uint32_t goal) {
+    const Answer so_far = answer_of(plain, goal);
+    if (so_far.conflict || so_far.datum.value < plain->attributes[goal].count)
+        return;
+    const uint32_t leaf =
+        attribute_at(plain->system, goal)->is_list ? follow_list(plain, goal) : weigh(plain, goal);
+    if (leaf != NO_INDEX)
+        conclude(plain, &(Condition){goal, OP_EQUAL, .value = leaf});
 }
 
 static void run_plainly(Plain *plain, const IndexList *decisions, Random *random) {
@@ -180,6 +225,9 @@ static void assert_same(const Plain *plain, const Outcome *outcome) {
         assert_int_equal(actual->datum.value, expected.datum.value);
         assert_true(actual->datum.number == expected.datum.number);
         assert_int_equal(actual->weight, plain->weights[i]);
+        assert_int_equal(actual->probabilities != NULL, plain->has_probabilities[i]);
+        for (uint32_t leaf = 0; actual->probabilities && leaf < plain->attributes[i].count; leaf++)
+            assert_true(fabs(actual->probabilities[leaf] - plain->probabilities[i][leaf]) < 1e-12);
         conflict |= expected.conflict;
     }
     assert_int_equal(outcome->conflict, conflict);
@@ -187,29 +235,32 @@ static void assert_same(const Plain *plain, const Outcome *outcome) {
 
 static void agrees_with_a_plain_engine(void **state) {
     (void)state;
-    uint32_t conflicts = 0, quiet_conclusions = 0;
-    for (uint32_t seed = 0; seed < 1024; seed++) {
+    uint32_t conflicts = 0, quiet_conclusions = 0, with_probabilities = 0;
+    for (uint32_t seed = 0; seed < 2048; seed++) {
         Random random = {seed};
         RuleSystem system = {0};
         Plan plan;
-        random_system(&random, seed & RANDOM_ALL, &system);
+        const unsigned features = seed < 512 ? seed & RANDOM_ALL : random_below(&random, RANDOM_EVERYTHING + 1);
+        const double min_certainty = seed % 3 ? 0 : 0.61;
+        random_system(&random, features, &system);
         assert_true(plan_build(&plan, &system));
-        Engine *engine = engine_new(&plan, 0);
+        Engine *engine = engine_new(&plan, min_certainty);
         for (uint32_t i = 0; system.rules.count && i < 12; i++) {
             Datum given[MOST_ATTRIBUTES];
             random_case(&random, &system, given);
-            Plain plain = {.system = &system, .given = given};
+            Plain plain = {.system = &system, .given = given, .min_certainty = min_certainty};
             run_plainly(&plain, &plan.decisions, &random);
             const Outcome *outcome = engine_run(engine, given);
             assert_same(&plain, outcome);
             conflicts += outcome->conflict;
+            with_probabilities += plain.has_probabilities[system.attributes.count - 1];
             quiet_conclusions += !outcome->conflict && outcome->fired_count;
         }
         engine_free(engine);
         plan_free(&plan);
         system_free(&system);
     }
-    assert_true(conflicts > 1000 && quiet_conclusions > 1000);
+    assert_true(conflicts > 1000 && quiet_conclusions > 1000 && with_probabilities > 1000);
 }
 
 static void evidence_combines_as_in_mycin(void **state) {

@@ -21,6 +21,8 @@ typedef struct Checker {
 uint32_t check_attribute_name(Checker *checker, const Word *name);
 
 void check_attribute(Checker *checker, const Statement *statement);
+// Every `calibrated`, `list` and `cost`; before the rules.
+void check_decisions(Checker *checker);
 void check_rule(Checker *checker, const Statement *statement);
 void check_example(Checker *checker, const Statement *statement, Datum *row);
 void check_option(Checker *checker, const Statement *statement, const Options *from_caller);

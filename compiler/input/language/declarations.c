@@ -90,7 +90,12 @@ void check_attribute(Checker *checker, const Statement *statement) {
     const AttributeSyntax *syntax = &statement->attribute;
     AttributeKind kind = kind_of_values(syntax);
     bool is_date = false;
-    if (kind == ATTRIBUTE_NOMINAL && syntax->values.count == 1 &&
+    if (syntax->open && kind != ATTRIBUTE_NOMINAL) {
+        report(checker->diagnostics, SEVERITY_ERROR, statement->name.where,
+               "'any other' cannot follow values that have groups");
+        return;
+    }
+    if (kind == ATTRIBUTE_NOMINAL && !syntax->open && syntax->values.count == 1 &&
         !syntax->values.items->name.quoted) {
         const Word *type = &syntax->values.items->name;
         is_date = strcmp(type->text, "date") == 0;
@@ -115,4 +120,6 @@ void check_attribute(Checker *checker, const Statement *statement) {
     if (kind != ATTRIBUTE_NUMBER && kind != ATTRIBUTE_BOOLEAN &&
         add_leaves(checker, index, &syntax->values))
         add_groups(checker, index, &syntax->values, &leaf);
+    if (syntax->open)
+        system_open_attribute(checker->system, index);
 }

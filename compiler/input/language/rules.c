@@ -1,12 +1,13 @@
 // `axiom`, `rule` and `example` statements, and the conditions in them.
 #include "compiler/input/language/checker.h"
 #include "compiler/input/language/validity.h"
+#include "support/limits.h"
 #include "support/number.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-_Static_assert((int)RELATION_UNKNOWN == (int)OP_UNKNOWN, "relations begin with the operators");
+_Static_assert((int)RELATION_NOT_IN == (int)OP_NOT_IN, "relations begin with the operators");
 
 static bool check_set(Checker *checker, const Clause *clause, Condition *condition) {
     uint32_t *set = POOL_NEW(&checker->scratch, uint32_t, clause->operand_count);
@@ -28,7 +29,8 @@ static bool check_set(Checker *checker, const Clause *clause, Condition *conditi
     return ok;
 }
 
-static bool check_clause(Checker *checker, const Clause *clause, Condition *condition) {
+static bool check_clause(Checker *checker, const Clause *clause, bool is_fact,
+                         Condition *condition) {
     const Word *name = &clause->attribute;
     *condition = (Condition){.attribute = check_attribute_name(checker, name)};
     if (condition->attribute == NO_INDEX)
@@ -46,11 +48,11 @@ static bool check_clause(Checker *checker, const Clause *clause, Condition *cond
         return false;
     if (condition->op == OP_UNKNOWN)
         return true;
-    if (condition->op == OP_IN)
+    if (operator_has_set(condition->op))
         return check_set(checker, clause, condition);
     Datum datum;
-    const bool ok = require_datum(attribute, clause->operands->text, &datum,
-                                  clause->operands->where, checker->diagnostics);
+    const bool ok = (is_fact ? require_given : require_datum)(
+        attribute, clause->operands->text, &datum, clause->operands->where, checker->diagnostics);
     condition->value = datum.value;
     condition->number = datum.number;
     return ok;
@@ -60,7 +62,7 @@ static bool check_clauses(Checker *checker, const ClauseList *clauses) {
     bool ok = true;
     LIST_FOR_EACH (const Clause, clause, clauses) {
         Condition condition;
-        ok &= check_clause(checker, clause, &condition) &&
+        ok &= check_clause(checker, clause, false, &condition) &&
               LIST_PUSH(&checker->scratch, &checker->conditions, condition);
     }
     return ok;
@@ -79,16 +81,87 @@ static bool check_count(Checker *checker, const Word *word, uint32_t *count) {
     return true;
 }
 
-static bool check_certainty(Checker *checker, const Word *word, Rule *rule) {
-    if (!word->text)
-        return true;
-    if (rule->kind == RULE_AXIOM)
+static bool check_probability(Checker *checker, const Word *word, const char *noun,
+                              double *number) {
+    return (number_parse(word->text, strlen(word->text), number) && *number >= 0 && *number <= 1) ||
+           report_error(checker->diagnostics, word->where, "a %s lies between 0 and 1", noun);
+}
+
+static bool check_points(Checker *checker, const RuleSyntax *syntax, Rule *rule) {
+    const Word *word = &syntax->points;
+    double number;
+    if (syntax->certainty.text)
         return report_error(checker->diagnostics, word->where,
-                            "an axiom always holds; make this a 'rule' to give it a certainty");
-    rule->kind = RULE_EVIDENCE;
-    return (number_parse(word->text, strlen(word->text), &rule->certainty) &&
-            rule->certainty >= 0 && rule->certainty <= 1) ||
-           report_error(checker->diagnostics, word->where, "a certainty lies between 0 and 1");
+                            "a rule has points or a certainty, not both");
+    if (!number_parse(word->text, strlen(word->text), &number) || number < 1 ||
+        number > MAX_POINTS || number != floor(number))
+        return report_error(checker->diagnostics, word->where,
+                            "points are a whole number from 1 to %d", MAX_POINTS);
+    rule->points = (uint32_t)number;
+    return true;
+}
+
+static int compare_shares(const void *left, const void *right) {
+    return compare_indexes(&((const ClassShare *)left)->leaf, &((const ClassShare *)right)->leaf);
+}
+
+static bool check_others(Checker *checker, const FigureList *others, Rule *rule) {
+    if (rule->kind != RULE_LIST || !rule->conclusion_count)
+        return report_error(checker->diagnostics, others->items->value.where,
+                            "only a rule of a list gives other values' probabilities");
+    ClassShare *shares = POOL_NEW(&checker->scratch, ClassShare, others->count);
+    if (!shares)
+        return report_out_of_memory(checker->diagnostics);
+    for (uint32_t i = 0; i < others->count; i++) {
+        const FigureSyntax *other = &others->items[i];
+        Datum datum;
+        if (!require_datum(attribute_at(checker->system, rule->conclusions->attribute),
+                           other->value.text, &datum, other->value.where, checker->diagnostics) ||
+            !check_probability(checker, &other->number, "probability", &shares[i].probability))
+            return false;
+        shares[i].leaf = datum.value;
+    }
+    qsort(shares, others->count, sizeof *shares, compare_shares);
+    rule->others = shares;
+    rule->other_count = others->count;
+    return true;
+}
+
+static bool concludes_on_list(const Checker *checker, const RuleSyntax *syntax) {
+    LIST_FOR_EACH (const Clause, clause, &syntax->conclusions) {
+        const uint32_t goal = system_find_attribute(checker->system, clause->attribute.text);
+        if (goal != NO_INDEX && attribute_at(checker->system, goal)->is_list)
+            return true;
+    }
+    return false;
+}
+
+// Settles the kind of a rule that came as an axiom or as exact, and its certainty or points.
+static bool check_strength(Checker *checker, const RuleSyntax *syntax, Rule *rule) {
+    const Word *strength = syntax->points.text ? &syntax->points : &syntax->certainty;
+    if (rule->kind == RULE_AXIOM && strength->text)
+        return report_error(checker->diagnostics, strength->where,
+                            "an axiom always holds; make this a 'rule' to give it %s",
+                            syntax->points.text ? "points" : "a certainty");
+    if (syntax->exact.text && strength->text)
+        return report_error(checker->diagnostics, strength->where,
+                            "an exact rule has no certainty or points");
+    if (rule->kind == RULE_EXACT && !syntax->exact.text && concludes_on_list(checker, syntax)) {
+        rule->kind = RULE_LIST;
+        rule->certainty = 1;
+    } else if (strength->text) {
+        rule->kind = RULE_EVIDENCE;
+    }
+    if (syntax->otherwise.text && rule->kind != RULE_LIST)
+        return report_error(checker->diagnostics, syntax->otherwise.where,
+                            "'otherwise' ends a list, so its goal needs a 'list' statement");
+    if (syntax->prior.text && rule->kind != RULE_EVIDENCE)
+        return report_error(checker->diagnostics, syntax->prior.where, "%s",
+                            rule->kind == RULE_LIST ? "a list has no prior; it ends in 'otherwise'"
+                                                    : "a prior needs a certainty or points");
+    if (syntax->points.text)
+        return check_points(checker, syntax, rule);
+    return !strength->text || check_probability(checker, strength, "certainty", &rule->certainty);
 }
 
 // Named after its position, unless the text gives that name to another.
@@ -113,13 +186,14 @@ void check_rule(Checker *checker, const Statement *statement) {
     checker->conditions.count = 0;
     bool ok = check_clauses(checker, &syntax->premise);
     ok &= check_clauses(checker, &syntax->conclusions);
-    ok &= check_certainty(checker, &syntax->certainty, &rule);
+    ok &= check_strength(checker, syntax, &rule);
     ok &= check_count(checker, &syntax->covers, &rule.covers);
     ok &= check_count(checker, &syntax->correct, &rule.correct);
     if (ok) {
         rule.premise = checker->conditions.items;
         rule.conclusions = rule.conclusion_count ? rule.premise + rule.premise_count : NULL;
-        add_checked_rule(checker->system, &rule, checker->diagnostics);
+        if (!syntax->others.count || check_others(checker, &syntax->others, &rule))
+            add_checked_rule(checker->system, &rule, checker->diagnostics);
     }
 }
 
@@ -129,7 +203,7 @@ static bool check_fact(Checker *checker, const Clause *clause, Datum *row) {
     if (clause->relation == RELATION_EQUAL && !clause->operands->quoted &&
         strcmp(clause->operands->text, "?") == 0)
         return check_attribute_name(checker, name) != NO_INDEX;
-    if (!check_clause(checker, clause, &condition))
+    if (!check_clause(checker, clause, true, &condition))
         return false;
     if (condition.op == OP_UNKNOWN)
         return true;

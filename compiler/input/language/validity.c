@@ -27,11 +27,14 @@ static bool report_unknown_value(const Attribute *attribute, const char *name, L
                                  Diagnostics *diagnostics) {
     enum { MOST_LISTED = 8 };
     Speller speller = {.typed = name};
-    for (uint32_t i = 0; worth_a_hint(diagnostics) && i < attribute->values.count; i++)
+    for (uint32_t i = 0; worth_a_hint(diagnostics) && i < attribute->values.count - attribute->open;
+         i++)
         speller_offer(&speller, attribute->values.items[i].name);
     Text advice = {0};
     text_add(&advice, speller_hint(&speller));
-    const bool listed = !speller.best && attribute->values.count <= MOST_LISTED;
+    const bool listed = !speller.best && !attribute->open && attribute->values.count <= MOST_LISTED;
+    if (attribute->open && !speller.best)
+        text_add(&advice, "; a rule can name only the values that are listed");
     for (uint32_t i = 0; listed && i < attribute->values.count; i++) {
         text_add(&advice, i ? ", " : "; its values are ");
         phrase_name(&advice, attribute->values.items[i].name);
@@ -54,12 +57,20 @@ bool require_datum(const Attribute *attribute, const char *text, Datum *datum, L
                         attribute->is_date ? "a date (YYYY-MM-DD)" : "a number", text);
 }
 
+bool require_given(const Attribute *attribute, const char *text, Datum *datum, Location where,
+                   Diagnostics *diagnostics) {
+    if (!attribute->open || !*text || attribute_find_value(attribute, text) != NO_INDEX)
+        return require_datum(attribute, text, datum, where, diagnostics);
+    *datum = (Datum){.value = attribute_listed_count(attribute)};
+    return true;
+}
+
 bool require_operator(const Attribute *attribute, Operator op, Location where,
                       Diagnostics *diagnostics) {
     const bool is_number = attribute->kind == ATTRIBUTE_NUMBER;
-    if (op == OP_IN && is_number)
-        return report_error(diagnostics, where, "'in' needs named values, and '%s' is a number",
-                            attribute->name);
+    if (operator_has_set(op) && is_number)
+        return report_error(diagnostics, where, "'%s' needs named values, and '%s' is a number",
+                            operator_text(op), attribute->name);
     if (op >= OP_LESS && op <= OP_GREATER_EQUAL && !is_number &&
         attribute->kind != ATTRIBUTE_ORDERED)
         return report_error(diagnostics, where,
@@ -105,6 +116,92 @@ bool require_new_value(const Attribute *attribute, const char *name, Location wh
     return require_name(name, where, diagnostics);
 }
 
+bool set_decision(RuleSystem *system, uint32_t goal, bool is_list, Location where,
+                  Diagnostics *diagnostics) {
+    Attribute *attribute = &system->attributes.items[goal];
+    if (attribute->kind == ATTRIBUTE_NUMBER || attribute->open)
+        return report_error(diagnostics, where, "'%s' cannot have probabilities, as it %s",
+                            attribute->name,
+                            attribute->open ? "takes any other value" : "is a number");
+    if (is_list ? attribute->calibrated : attribute->is_list)
+        return report_error(
+            diagnostics, where,
+            "'%s' cannot be both calibrated and a list; a list has its own probabilities",
+            attribute->name);
+    attribute->is_list = is_list;
+    attribute->calibrated = !is_list;
+    return true;
+}
+
+bool set_odds_per_point(RuleSystem *system, uint32_t goal, const char *text, Location where,
+                        Diagnostics *diagnostics) {
+    static const double least = 1.01; // which keeps the table of scores short enough to print
+    Attribute *attribute = &system->attributes.items[goal];
+    double odds;
+    if (!number_parse(text, strlen(text), &odds) || odds < least || odds > MAX_ODDS_PER_POINT)
+        return report_error(diagnostics, where, "the odds per point lie between %g and %d", least,
+                            MAX_ODDS_PER_POINT);
+    if (attribute->odds_per_point)
+        return report_error(diagnostics, where, "'%s' already has its odds per point",
+                            attribute->name);
+    attribute->odds_per_point = odds;
+    return true;
+}
+
+bool set_cost(RuleSystem *system, uint32_t goal, uint32_t value, const char *text, Location where,
+              Diagnostics *diagnostics) {
+    Attribute *attribute = &system->attributes.items[goal];
+    double cost;
+    if (!attribute_has_probabilities(attribute))
+        return report_error(diagnostics, where,
+                            "a cost needs probabilities, and '%s' is neither calibrated nor a list",
+                            attribute->name);
+    if (value >= attribute->leaf_count)
+        return report_error(diagnostics, where, "a cost is for one value, not for a group");
+    if (!number_parse(text, strlen(text), &cost) || cost <= 0)
+        return report_error(diagnostics, where, "a cost is a number above 0");
+    if (attribute->values.items[value].cost != 1)
+        return report_error(diagnostics, where, "'%s' already has a cost",
+                            attribute->values.items[value].name);
+    attribute->values.items[value].cost = cost;
+    return true;
+}
+
+static const char *flaw_in_shares(const Attribute *goal, const Rule *rule) {
+    // Room for each figure to have been rounded to two decimals.
+    const double slack = 0.005 * (rule->other_count + 1) + 1e-9;
+    double sum = rule->certainty;
+    for (uint32_t i = 0; i < rule->other_count; i++) {
+        const ClassShare *share = &rule->others[i];
+        if (share->leaf >= goal->leaf_count)
+            return "a probability is for one value, not for a group";
+        if (share->leaf == rule->conclusions->value || (i && share->leaf <= share[-1].leaf))
+            return "a rule gives each value one probability; its conclusion's is its certainty";
+        if (!(share->probability >= 0 && share->probability <= 1))
+            return "a probability lies between 0 and 1";
+        sum += share->probability;
+    }
+    if (sum > 1 + slack)
+        return "the probabilities add up to more than 1";
+    return rule->other_count + 1 == goal->leaf_count && sum < 1 - slack
+               ? "the probabilities add up to less than 1"
+               : NULL;
+}
+
+static const char *flaw_in_list_rule(const RuleSystem *system, const Rule *rule) {
+    if (rule->conclusion_count != 1 || !condition_is_definite(system, rule->conclusions))
+        return "a rule of a list concludes one named value; end it with 'exact' if it stands "
+               "outside the list";
+    const Attribute *goal = attribute_at(system, rule->conclusions->attribute);
+    if (!goal->is_list)
+        return "this rule belongs in a list, so its goal needs a 'list' statement";
+    if (rule->points)
+        return "a rule of a list has no points";
+    if (!(rule->certainty >= 0 && rule->certainty <= 1))
+        return "a certainty lies between 0 and 1";
+    return flaw_in_shares(goal, rule);
+}
+
 static const char *flaw_in_evidence(const RuleSystem *system, const Rule *rule) {
     if (!(rule->certainty >= 0 && rule->certainty <= 1))
         return "a certainty lies between 0 and 1";
@@ -115,17 +212,27 @@ static const char *flaw_in_evidence(const RuleSystem *system, const Rule *rule) 
     if (attribute_at(system, rule->conclusions->attribute)->kind == ATTRIBUTE_NUMBER ||
         !condition_is_definite(system, rule->conclusions))
         return "a rule with a certainty concludes one named value, as in 'class = a'";
+    const Attribute *goal = attribute_at(system, rule->conclusions->attribute);
+    if (goal->is_list)
+        return "the goal is a list, so it takes no evidence";
+    if (!rule->points != !goal->odds_per_point || rule->points > MAX_POINTS)
+        return "all of a goal's evidence has points, or none of it has";
     return NULL;
 }
 
 static const char *flaw_in_rule(const RuleSystem *system, const Rule *rule) {
-    for (uint32_t i = 0; i < rule->conclusion_count; i++)
+    for (uint32_t i = 0; i < rule->conclusion_count; i++) {
         if (rule->conclusions[i].op == OP_UNKNOWN)
             return "'is unknown' cannot be concluded";
+        if (attribute_at(system, rule->conclusions[i].attribute)->open)
+            return "no rule can conclude on an attribute that takes any other value";
+    }
     if (rule->premise_count + rule->conclusion_count == 0)
         return "a 'never' needs a condition";
     if (rule->correct != UNCOUNTED && rule->correct > rule->covers)
         return "'correct' cannot exceed 'covers'";
+    if (rule->kind == RULE_LIST)
+        return flaw_in_list_rule(system, rule);
     return rule->kind == RULE_EVIDENCE ? flaw_in_evidence(system, rule) : NULL;
 }
 

@@ -10,6 +10,9 @@ uint32_t require_attribute(const RuleSystem *system, const char *name, Location 
 // A value's name, or a number or date, as the attribute needs.
 bool require_datum(const Attribute *attribute, const char *text, Datum *datum, Location where,
                    Diagnostics *diagnostics);
+// The same for what a case gives, where any label is a value of an open attribute.
+bool require_given(const Attribute *attribute, const char *text, Datum *datum, Location where,
+                   Diagnostics *diagnostics);
 bool require_operator(const Attribute *attribute, Operator op, Location where,
                       Diagnostics *diagnostics);
 
@@ -19,6 +22,13 @@ uint32_t add_checked_attribute(RuleSystem *system, const char *name, AttributeKi
 // Whether the attribute can take one more value of this name.
 bool require_new_value(const Attribute *attribute, const char *name, Location where,
                        Diagnostics *diagnostics);
+// These three come before the goal's rules. The first makes it a list, or else calibrated.
+bool set_decision(RuleSystem *system, uint32_t goal, bool is_list, Location where,
+                  Diagnostics *diagnostics);
+bool set_odds_per_point(RuleSystem *system, uint32_t goal, const char *text, Location where,
+                        Diagnostics *diagnostics);
+bool set_cost(RuleSystem *system, uint32_t goal, uint32_t value, const char *text, Location where,
+              Diagnostics *diagnostics);
 // Like system_add_rule, after checking its name, shape and figures. Errors are at `rule->where`.
 bool add_checked_rule(RuleSystem *system, const Rule *rule, Diagnostics *diagnostics);
 

@@ -105,7 +105,7 @@ static const NameMatcher *value_matcher(Decoder *decoder, Lane *lane, const Attr
     if (lane->values || !(lane->values = POOL_NEW(&decoder->pool, NameMatcher, 1)))
         return lane->values;
     assert(attribute->kind != ATTRIBUTE_BOOLEAN || attribute->values.count == 2);
-    for (uint32_t i = 0; i < attribute->values.count; i++) {
+    for (uint32_t i = 0; i < attribute->values.count - attribute->open; i++) {
         matcher_add(lane->values, &decoder->pool, &decoder->scratch,
                     attribute->values.items[i].name, i);
         for (size_t j = 0; attribute->kind == ATTRIBUTE_BOOLEAN && j < FLAG_PAIR_COUNT; j++)
@@ -131,6 +131,8 @@ static bool match_value(Decoder *decoder, Lane *lane, Bytes text, uint32_t *valu
     const NameMatcher *matcher = value_matcher(decoder, lane, attribute);
     if (matcher)
         *value = matcher_find(matcher, tidy, text.bytes, text.length);
+    if (*value == NO_INDEX && !missing && attribute->open)
+        *value = attribute_listed_count(attribute);
     return *value != NO_INDEX || missing;
 }
 

@@ -1,0 +1,73 @@
+#include "runtime/scorecard.h"
+
+#include "runtime/certainty.h"
+#include "runtime/flag.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool scores(const Rule *rule, uint32_t goal) {
+    return rule->points && rule->conclusions->attribute == goal;
+}
+
+static int32_t prior_score(const RuleSystem *system, uint32_t goal, uint32_t positive) {
+    int32_t score = 0;
+    LIST_FOR_EACH (const Rule, rule, &system->rules)
+        if (scores(rule, goal) && !rule->premise_count)
+            score += signed_points(rule, positive);
+    return score;
+}
+
+uint32_t scorecard_positive(const RuleSystem *system, uint32_t goal) {
+    const Attribute *attribute = attribute_at(system, goal);
+    LIST_FOR_EACH (const Setting, setting, &system->settings)
+        if (setting->value && strcmp(setting->name, "positive") == 0 &&
+            attribute_find_value(attribute, setting->value) < attribute->leaf_count)
+            return attribute_find_value(attribute, setting->value);
+    const uint32_t truth = flag_true_value(attribute);
+    return truth != NO_INDEX ? truth : prior_score(system, goal, 1) <= 0;
+}
+
+// The engine's arithmetic, for two totals that differ by the score.
+static ScoreRow score_row(const Attribute *goal, uint32_t positive, int32_t score) {
+    const int64_t lead = (int64_t)score * factor_weight(goal->odds_per_point);
+    const double doubt = weight_doubt((uint64_t)llabs(lead));
+    const int64_t margin = lead + factor_weight(goal->values.items[positive].cost) -
+                           factor_weight(goal->values.items[!positive].cost);
+    const uint32_t answer = margin == 0 ? 0 : margin > 0 ? positive : !positive;
+    return (ScoreRow){score, (lead < 0 ? doubt : 1) / (1 + doubt), answer};
+}
+
+// The first score from `from` towards `end` that reads as `end` does, and so as all between.
+static int32_t last_change(const Attribute *goal, uint32_t positive, int32_t from, int32_t end) {
+    const ScoreRow last = score_row(goal, positive, end);
+    for (;; from += end > from ? 1 : -1) {
+        const ScoreRow row = score_row(goal, positive, from);
+        if (row.answer == last.answer &&
+            lrint(row.probability * 1000) == lrint(last.probability * 1000))
+            return from;
+    }
+}
+
+bool scorecard_build(Scorecard *card, Pool *pool, const RuleSystem *system, uint32_t goal) {
+    const Attribute *attribute = attribute_at(system, goal);
+    const uint32_t positive = scorecard_positive(system, goal);
+    *card = (Scorecard){positive, .start = prior_score(system, goal, positive)};
+    int32_t lowest = card->start, highest = card->start;
+    LIST_FOR_EACH (const Rule, rule, &system->rules) {
+        const int32_t points =
+            scores(rule, goal) && rule->premise_count ? signed_points(rule, positive) : 0;
+        lowest += points < 0 ? points : 0;
+        highest += points > 0 ? points : 0;
+    }
+    const int32_t middle = lowest > 0 ? lowest : highest < 0 ? highest : 0;
+    const int32_t first = last_change(attribute, positive, middle, lowest);
+    const int32_t last = last_change(attribute, positive, middle, highest);
+    card->goes_lower = first > lowest;
+    card->goes_higher = last < highest;
+    for (int32_t score = first; score <= last; score++)
+        if (!LIST_PUSH(pool, &card->rows, score_row(attribute, positive, score)))
+            return false;
+    return true;
+}
