@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import re
 from pathlib import Path
 
@@ -9,7 +10,9 @@ from harness import CHARADE, ROOT, CharadeTest
 
 CASES = ROOT / "tests" / "cases"
 RANDOM_SYSTEM = Path(CHARADE).parent / "tests" / "random_system"
+EVIDENCE = 1 << 4  # a RandomFeature
 STORED = (CASES / "stored-0.1.charade").read_text()
+PRINTED = re.sub(r"always (?=.* certainty)", "prior ", STORED)
 
 
 class LanguageTest(CharadeTest):
@@ -29,11 +32,12 @@ class LanguageTest(CharadeTest):
                 self.assertEqual(self.refusal(source), expected)
 
     def test_a_stored_file_opens_whole(self):
-        self.assertEqual(self.compiled(STORED), STORED)
+        self.assertEqual(self.compiled(STORED), PRINTED)
 
     def test_printing_then_parsing_changes_nothing(self):
-        for seed in range(80):
-            self.execute(RANDOM_SYSTEM, seed, self.folder)
+        for seed in range(120):
+            features = [random.Random(seed).getrandbits(14) | EVIDENCE] if seed >= 50 else []
+            self.execute(RANDOM_SYSTEM, seed, self.folder, *features)
             printed = (self.folder / "system.charade").read_text()
             self.assertEqual(self.compiled(printed), printed)
             system = json.loads(self.compiled(printed, "--to", "json"))
@@ -47,7 +51,7 @@ class LanguageTest(CharadeTest):
             STORED.replace("\n", "  # note\n\t").rstrip(),
             STORED.replace(" -> ", "->").replace(" then ", "\n    then "),
         ):
-            self.assertEqual(self.compiled(saved), STORED)
+            self.assertEqual(self.compiled(saved), PRINTED)
 
     def test_keywords_are_names_where_nothing_else_fits(self):
         source = (
@@ -55,6 +59,20 @@ class LanguageTest(CharadeTest):
             "rule if date = never and\n note then date = goal\n"
         )
         self.assertIn('if date = "never" and note then date = "goal"\n', self.compiled(source))
+
+    def test_newer_keywords_stay_names(self):
+        words = "calibrated list cost prior otherwise any other odds per point exact points others"
+        for word in words.split():
+            source = (
+                f"attribute {word}: a |\n{word} | b\nattribute y: boolean\n"
+                f"structure\n{word} -> y\noption missing\n{word}\n"
+                f"rule {word}: if\n{word} in {{a}} and\n{word} =\n{word} then y\n"
+                f"rule if\n{word} is unknown then {word} =\n{word} certainty 0.5\n"
+            )
+            self.assertIn(
+                f"rule {word}: if {word} in {{a}} and {word} = {word} then y\n",
+                self.compiled(source),
+            )
 
     def test_json_shape(self):
         system = json.loads(self.compiled(STORED, "--to", "json"))

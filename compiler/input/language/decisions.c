@@ -38,8 +38,8 @@ static void check_cost(Checker *checker, const Statement *statement) {
     Datum datum;
     if (goal != NO_INDEX && require_datum(attribute_at(checker->system, goal), cost->value.text,
                                           &datum, cost->value.where, checker->diagnostics))
-        set_cost(checker->system, goal, datum.value, cost->number.text, cost->number.where,
-                 checker->diagnostics);
+        set_leaf_cost(checker->system, goal, datum.value, cost->number.text, cost->number.where,
+                      checker->diagnostics);
 }
 
 void check_decisions(Checker *checker) {

@@ -148,8 +148,8 @@ bool set_odds_per_point(RuleSystem *system, uint32_t goal, const char *text, Loc
     return true;
 }
 
-bool set_cost(RuleSystem *system, uint32_t goal, uint32_t value, const char *text, Location where,
-              Diagnostics *diagnostics) {
+bool set_leaf_cost(RuleSystem *system, uint32_t goal, uint32_t value, const char *text,
+                   Location where, Diagnostics *diagnostics) {
     Attribute *attribute = &system->attributes.items[goal];
     double cost;
     if (!attribute_has_probabilities(attribute))

@@ -27,8 +27,8 @@ bool set_decision(RuleSystem *system, uint32_t goal, bool is_list, Location wher
                   Diagnostics *diagnostics);
 bool set_odds_per_point(RuleSystem *system, uint32_t goal, const char *text, Location where,
                         Diagnostics *diagnostics);
-bool set_cost(RuleSystem *system, uint32_t goal, uint32_t value, const char *text, Location where,
-              Diagnostics *diagnostics);
+bool set_leaf_cost(RuleSystem *system, uint32_t goal, uint32_t value, const char *text,
+                   Location where, Diagnostics *diagnostics);
 // Like system_add_rule, after checking its name, shape and figures. Errors are at `rule->where`.
 bool add_checked_rule(RuleSystem *system, const Rule *rule, Diagnostics *diagnostics);
 
