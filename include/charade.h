@@ -109,6 +109,7 @@ uint32_t charade_find_attribute(const charade_model *model, const char *name);
 /* 0 for a number. A boolean has the values "false" and "true", in that order. */
 uint32_t charade_value_count(const charade_model *model, uint32_t attribute);
 const char *charade_value_name(const charade_model *model, uint32_t attribute, uint32_t value);
+/* Where an attribute's last value is "any other", each name that is not listed finds that one. */
 uint32_t charade_find_value(const charade_model *model, uint32_t attribute, const char *name);
 /* The attributes that the rules conclude on, goals first; CHARADE_NONE past the last. */
 uint32_t charade_output(const charade_model *model, uint32_t position);
@@ -125,7 +126,8 @@ void charade_case_free(charade_case *item);
 /* Makes every attribute unknown again. */
 void charade_clear(charade_case *item);
 /* Gives an attribute a value by its exact name, or a number or date as text; NULL is unknown. Text
- * that is no value of the attribute counts as unknown, and gives CHARADE_FAILED. */
+ * that is no value of the attribute counts as unknown, and gives CHARADE_FAILED, unless the
+ * attribute takes "any other" value. */
 charade_status charade_set_text(charade_case *item, uint32_t attribute, const char *text);
 /* The same with a number (for a date, days since 1970) or the index of a value; NaN is unknown. */
 charade_status charade_set_number(charade_case *item, uint32_t attribute, double number);
@@ -140,11 +142,15 @@ typedef struct charade_answer {
     uint32_t value;    /* CHARADE_NONE if unknown, or a number */
     const char *label; /* the name of `value`, or NULL */
     double number;     /* NaN unless it is a known number */
-    double certainty;  /* 1 if given or exact; else of the best evidence, or 0 */
+    double certainty;  /* as in `charade run`: a learned classifier's is a probability; 0 if none */
 } charade_answer;
 
 /* As of the last run; unknown before the first. */
 charade_answer charade_answer_for(const charade_case *item, uint32_t attribute);
+
+/* The probability of one value in the last run. NaN unless the attribute is calibrated or a list,
+ * as a learned classifier's goal is; and when it is in conflict, or no rule of its list holds. */
+double charade_probability(const charade_case *item, uint32_t attribute, uint32_t value);
 
 /* The rules behind the last run's answers and conflicts, on one line, valid until the next call on
  * the case. NULL before the first run, or when memory ran out. */

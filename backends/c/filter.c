@@ -89,7 +89,7 @@ void c_fill_main(CModel *model) {
     flag_add_words(form_field(form, "@false_words@"), VALUE_FALSE, '"', ", ");
     flag_add_words(form_field(form, "@true_words@"), VALUE_TRUE, '"', ", ");
     Sheet sheet;
-    if (sheet_build(&sheet, &model->layout.plan, false)) {
+    if (sheet_build(&sheet, &model->layout.plan, (SheetRequest){0})) {
         LIST_FOR_EACH (const SheetColumn, column, &sheet.columns)
             add_column(model, column, sheet.columns.count == 1);
         sheet_add_header(&sheet, text_clear(&model->phrase));

@@ -38,8 +38,11 @@ typedef struct Run {
     uint64_t case_count, conflict_count;
 } Run;
 
-static bool hire_workers(Run *run, uint32_t count) {
-    const double min_certainty = run->problem.options.min_certainty;
+static bool hire_workers(Run *run, uint32_t count, StringList kept) {
+    const Options *options = &run->problem.options;
+    const double min_certainty = options->min_certainty;
+    const SheetRequest request = {kept, options->probabilities, options->reasons, options->explain};
+    run->pool.failed |= !sheet_build(&run->sheet, &run->plan, request);
     run->nothing_known = unknown_case(&run->pool, &run->problem.system);
     run->workers = POOL_NEW(&run->pool, Worker, count);
     for (; run->workers && run->worker_count < count; run->worker_count++) {
@@ -55,8 +58,10 @@ static bool hire_workers(Run *run, uint32_t count) {
     return true;
 }
 
-static void answer_case(const Run *run, Worker *worker, const Datum *given, Location where) {
+static void answer_case(const Run *run, Worker *worker, const Datum *given, const char *const *kept,
+                        Location where) {
     const Outcome *outcome = engine_run(worker->engine, given);
+    sheet_add_kept(&run->sheet, &worker->lines, kept);
     sheet_add_row(&run->sheet, &worker->lines, &worker->explainer, &worker->prose, given, outcome);
     worker->case_count++;
     if (!outcome->conflict)
@@ -89,12 +94,15 @@ static bool write_answers(Run *run, Worker *worker) {
 static void answer_batch(const Run *run, const Cases *cases, uint32_t index) {
     const Batch *batch = &cases->table.decoders[index].batch;
     Worker *worker = &run->workers[index];
+    const size_t width = run->sheet.kept.count;
     for (uint32_t row = 0; row < batch->lines.count; row++) {
         const uint32_t line = batch->lines.items[row];
         for (uint32_t gap = batch->gaps.items[row]; gap; gap--)
-            answer_case(run, worker, run->nothing_known, batch_location(batch, line - gap, 0));
+            answer_case(run, worker, run->nothing_known, NULL,
+                        batch_location(batch, line - gap, 0));
         cases_row(cases, batch, row, worker->given);
-        answer_case(run, worker, worker->given, batch_location(batch, line, 0));
+        answer_case(run, worker, worker->given, width ? batch->kept.items + row * width : NULL,
+                    batch_location(batch, line, 0));
     }
 }
 
@@ -102,7 +110,7 @@ static bool answer_table(Run *run, Input input, InputFormat format) {
     const TableRequest request = {input, format, &run->problem.options, NULL, run->diagnostics};
     Cases cases;
     bool ok = cases_open(&cases, &request, &run->problem.system, true) &&
-              hire_workers(run, cases.table.decoder_count);
+              hire_workers(run, cases.table.decoder_count, cases.table.kept);
     while (!ferror(run->output.stream) && cases_next(&cases, &ok)) {
         const uint32_t count = cases.table.batch_count;
         assert(count <= run->worker_count);
@@ -120,24 +128,46 @@ static bool answer_table(Run *run, Input input, InputFormat format) {
 static bool answer_examples(Run *run, Input input) {
     Problem *problem = &run->problem;
     const uint32_t first = problem->examples.count;
-    if (!problem_load_examples(problem, input, run->diagnostics) || !hire_workers(run, 1))
+    if (problem->options.keep)
+        return report_error(run->diagnostics, (Location){.file = input.path},
+                            "--keep copies columns, so the cases must be a table");
+    if (!problem_load_examples(problem, input, run->diagnostics) ||
+        !hire_workers(run, 1, (StringList){0}))
         return false;
     for (uint32_t row = first; row < problem->examples.count; row++) {
         examples_row(&problem->examples, row, run->workers->given);
         LIST_FOR_EACH (const uint32_t, goal, &problem->system.goals)
             run->workers->given[*goal] = UNKNOWN_DATUM;
-        answer_case(run, run->workers, run->workers->given,
+        answer_case(run, run->workers, run->workers->given, NULL,
                     examples_location(&problem->examples, row));
     }
     return true;
 }
 
+static bool require_probabilities(const Run *run) {
+    const RuleSystem *system = &run->problem.system;
+    bool any = false;
+    LIST_FOR_EACH (const uint32_t, output, &run->plan.outputs) {
+        const Attribute *goal = attribute_at(system, *output);
+        any |= attribute_has_probabilities(goal);
+        if (!attribute_has_probabilities(goal) && run->plan.attributes[*output].evidence.count &&
+            (!system->goals.count || system_is_goal(system, *output)))
+            return report_error(run->diagnostics, goal->where,
+                                "'%s' is not calibrated, so its certainties are no probabilities; "
+                                "learn it again to use --probabilities",
+                                goal->name);
+    }
+    return any || report_error(run->diagnostics, NOWHERE,
+                               "--probabilities needs a goal that is calibrated or a list");
+}
+
 static bool answer_all(Run *run, const char *path) {
     Problem *problem = &run->problem;
     if (!plan_build(&run->plan, &problem->system) ||
-        !sheet_build(&run->sheet, &run->plan, problem->options.explain) ||
         !LIST_PUSH(&problem->system.pool, &problem->files, path))
         return report_out_of_memory(run->diagnostics);
+    if (problem->options.probabilities && !require_probabilities(run))
+        return false;
     const Input input = {.path = path};
     const InputFormat format = input_format(path, INPUT_CSV);
     if (!output_open(&run->output, problem->options.output, &problem->files, run->diagnostics) ||

@@ -4,7 +4,6 @@
 #include "compiler/input/language/validity.h"
 #include "compiler/input/table/cases.h"
 #include "compiler/run/explain.h"
-#include "runtime/certainty.h"
 
 #include <stdlib.h>
 
@@ -58,7 +57,7 @@ charade_status charade_set_text(charade_case *item, uint32_t attribute, const ch
         return CHARADE_BAD_CALL;
     Datum *datum = &item->given[attribute];
     const locale_t host = uselocale(item->plain);
-    const bool known = text && require_datum(attribute_at(item->system, attribute), text, datum,
+    const bool known = text && require_given(attribute_at(item->system, attribute), text, datum,
                                              NOWHERE, &(Diagnostics){0});
     uselocale(host);
     if (!known)
@@ -105,7 +104,7 @@ charade_answer charade_answer_for(const charade_case *item, uint32_t attribute) 
     const Attribute *declared = attribute_at(item->system, attribute);
     result.known = datum_is_known(answer->datum);
     result.conflict = answer->conflict;
-    result.certainty = answer->weight ? weight_certainty(answer->weight) : result.known;
+    result.certainty = fmax(answer_certainty(answer), 0); // NaN becomes 0
     if (result.known && declared->kind == ATTRIBUTE_NUMBER) {
         result.number = answer->datum.number;
     } else if (result.known) {
@@ -113,6 +112,19 @@ charade_answer charade_answer_for(const charade_case *item, uint32_t attribute) 
         result.label = declared->values.items[result.value].name;
     }
     return result;
+}
+
+double charade_probability(const charade_case *item, uint32_t attribute, uint32_t value) {
+    if (!item->outcome || attribute >= item->system->attributes.count)
+        return NAN;
+    const Attribute *goal = attribute_at(item->system, attribute);
+    if (!attribute_has_probabilities(goal) || value >= goal->values.count)
+        return NAN;
+    const Value *range = &goal->values.items[value];
+    double sum = 0;
+    for (uint32_t leaf = range->first_leaf; leaf <= range->last_leaf; leaf++)
+        sum += answer_probability(&item->outcome->answers[attribute], goal, leaf);
+    return sum;
 }
 
 const char *charade_explain(charade_case *item) {

@@ -54,6 +54,9 @@ static const OptionSpec specs[] = {
     {"answers", 0, TEXT(answers, "FILE"), FOR_LEARN, "dnf: where the expert's answers are kept"},
 
     {"explain", 0, FLAG(explain), FOR_RUN, "add the rules behind each conclusion"},
+    {"probabilities", 0, FLAG(probabilities), FOR_RUN, "add the probability of each class"},
+    {"reasons", 0, COUNT(reasons, 1, 100), FOR_RUN, "add the N strongest rules for each answer"},
+    {"keep", 0, TEXT(keep, "COLUMNS"), FOR_RUN, "copy these columns of the cases, as a,b"},
     {"min-certainty", 0, REAL(min_certainty, "P", 0, 1), FOR_RUN | FOR_EVAL,
      "answer unknown below this certainty"},
     {"folds", 0, COUNT(folds, 2, MAX_EXAMPLES), FOR_EVAL, "folds of cross-validation (default: 5)"},

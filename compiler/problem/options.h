@@ -44,6 +44,9 @@ typedef struct Options {
     bool with_main;
 
     bool explain, json;
+    bool probabilities;
+    const char *keep; // a list
+    uint32_t reasons;
     double min_certainty;
     uint32_t folds; // 5
     const char *test;

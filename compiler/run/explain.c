@@ -3,7 +3,10 @@
 #include "runtime/certainty.h"
 #include "runtime/condition.h"
 #include "runtime/phrase.h"
+#include "runtime/scorecard.h"
 #include "support/bits.h"
+
+#include <math.h>
 
 // One text under way.
 typedef struct Telling {
@@ -23,13 +26,8 @@ void explainer_free(Explainer *explainer) {
 static bool prepare(Explainer *explainer) {
     const Plan *plan = explainer->plan;
     if (!explainer->premises) {
-        uint32_t most_leaves = 0;
-        LIST_FOR_EACH (const uint32_t, goal, &plan->decisions)
-            if (plan->attributes[*goal].cell_count > most_leaves)
-                most_leaves = plan->attributes[*goal].cell_count;
         explainer->premises = POOL_NEW(&explainer->pool, const char *, plan->system->rules.count);
         explainer->told = POOL_NEW(&explainer->pool, uint64_t, bits_words(plan->tests.count));
-        explainer->totals = POOL_NEW(&explainer->pool, uint64_t, most_leaves);
     }
     return !explainer->pool.failed;
 }
@@ -58,6 +56,14 @@ static void begin_clause(const Telling *telling) {
         text_add(telling->text, "; ");
 }
 
+static const char *word_for_no_premise(const RuleSystem *system, const Rule *rule) {
+    if (rule->kind == RULE_LIST)
+        return "otherwise";
+    const bool is_prior =
+        !rule_chains(rule) && attribute_at(system, rule->conclusions->attribute)->calibrated;
+    return is_prior ? "prior" : "always";
+}
+
 // "r1 (a = x and b)"
 static void cite_rule(const Telling *telling, uint32_t position) {
     Explainer *explainer = telling->explainer;
@@ -66,9 +72,9 @@ static void cite_rule(const Telling *telling, uint32_t position) {
         const Rule *rule = fired_rule(telling, position);
         Text *scratch = text_clear(&explainer->scratch);
         phrase_name(scratch, rule->name);
-        text_add(scratch, !rule->conclusion_count ? " (never "
-                          : rule->premise_count   ? " ("
-                                                  : " (always");
+        text_add(scratch, rule->conclusion_count ? " (" : " (never ");
+        if (!rule->premise_count)
+            text_add(scratch, word_for_no_premise(telling->system, rule));
         phrase_conditions(scratch, telling->system, rule->premise, rule->premise_count);
         text_add(scratch, ")");
         *cited = pool_string(&explainer->pool, text_string(scratch), scratch->length);
@@ -87,34 +93,33 @@ static void tell_datum(const Telling *telling, uint32_t attribute, Datum datum) 
 static uint32_t evidence_end(const Telling *telling, uint32_t first) {
     const uint32_t attribute = fired_rule(telling, first)->conclusions->attribute;
     uint32_t end = first;
-    while (end < telling->outcome->fired_count && fired_rule(telling, end)->kind == RULE_EVIDENCE &&
+    while (end < telling->outcome->fired_count && !rule_chains(fired_rule(telling, end)) &&
            fired_rule(telling, end)->conclusions->attribute == attribute)
         end++;
     return end;
 }
 
-// The leaf that the evidence favoured, whether or not it became the answer; NO_INDEX if none.
-static uint32_t leading_leaf(const Telling *telling, uint32_t first, uint32_t end) {
-    const Answer *answer =
-        &telling->outcome->answers[fired_rule(telling, first)->conclusions->attribute];
-    if (answer->basis == BASIS_EVIDENCE)
-        return answer->datum.value;
-    uint64_t *totals = telling->explainer->totals;
-    uint32_t leader = NO_INDEX;
-    for (uint32_t i = first; i < end; i++)
-        totals[fired_rule(telling, i)->conclusions->value] += fired_rule(telling, i)->weight;
-    for (uint32_t i = first; i < end; i++) {
-        const uint32_t leaf = fired_rule(telling, i)->conclusions->value;
-        if (answer->weight && totals[leaf] == answer->weight && leaf < leader)
-            leader = leaf;
-        totals[leaf] = 0;
-    }
-    return leader;
+static bool was_decided(const Telling *telling, uint32_t attribute) {
+    const Answer *answer = &telling->outcome->answers[attribute];
+    const double least = telling->explainer->min_certainty;
+    return answer->probabilities ? answer->probabilities[answer->leader] >= least
+                                 : answer->weight >= certainty_weight(least);
 }
 
-static bool was_decided(const Telling *telling, uint32_t attribute) {
-    return telling->outcome->answers[attribute].weight >=
-           certainty_weight(telling->explainer->min_certainty);
+// Three figures, and no exponent.
+static void tell_factor(Text *text, double factor) {
+    text_format(text, factor < 999.5 ? "%.3g" : "%.0f", factor);
+}
+
+static void tell_strength(Text *text, const Attribute *goal, const Rule *rule) {
+    if (rule->points) {
+        text_format(text, " %u point%s", rule->points, plural(rule->points));
+    } else if (goal->calibrated) {
+        text_add(text, " odds x");
+        tell_factor(text, exp2((double)rule->weight / WEIGHT_PER_HALVING));
+    } else {
+        text_format(text, " %g", rule->certainty);
+    }
 }
 
 static void tell_side(const Telling *telling, uint32_t first, uint32_t end, uint32_t leader,
@@ -127,32 +132,76 @@ static void tell_side(const Telling *telling, uint32_t first, uint32_t end, uint
         text_add(telling->text, before);
         before = ", ";
         cite_rule(telling, i);
-        text_format(telling->text, " %g", rule->certainty);
+        const Attribute *attribute = attribute_at(telling->system, rule->conclusions->attribute);
+        tell_strength(telling->text, attribute, rule);
         if (!in_favour) {
-            const Attribute *attribute =
-                attribute_at(telling->system, rule->conclusions->attribute);
             text_add(telling->text, " for ");
             phrase_name(telling->text, attribute->values.items[rule->conclusions->value].name);
         }
     }
 }
 
-static void tell_evidence(const Telling *telling, uint32_t first, uint32_t end) {
-    const uint32_t attribute = fired_rule(telling, first)->conclusions->attribute;
-    const uint32_t leader = leading_leaf(telling, first, end);
+static void tell_score(const Telling *telling, uint32_t goal, uint32_t first, uint32_t end) {
+    const uint32_t positive = scorecard_positive(telling->system, goal);
+    int32_t score = 0;
+    for (uint32_t i = first; i < end; i++)
+        score += signed_points(fired_rule(telling, i), positive);
+    text_format(telling->text, " (score %d for ", score);
+    phrase_name(telling->text, attribute_at(telling->system, goal)->values.items[positive].name);
+    text_add(telling->text, ")");
+}
+
+static void tell_odds(Text *text, const Attribute *goal, const Answer *answer) {
+    // Not 1 less the leader's, which may round to 0.
+    double rest = 0;
+    for (uint32_t leaf = 0; leaf < goal->leaf_count; leaf++)
+        rest += leaf == answer->leader ? 0 : answer->probabilities[leaf];
+    const double own = answer->probabilities[answer->leader];
+    if (rest == 0 || own == 0)
+        return;
+    text_add(text, own >= rest ? " (odds " : " (odds 1 to ");
+    tell_factor(text, own >= rest ? own / rest : rest / own);
+    text_add(text, own >= rest ? " to 1)" : ")");
+}
+
+static bool is_outweighed(const Attribute *goal, const Answer *answer) {
+    for (uint32_t leaf = 0; leaf < goal->leaf_count; leaf++)
+        if (answer->probabilities[leaf] > answer->probabilities[answer->leader])
+            return true;
+    return false;
+}
+
+// The decision on a goal, for which the rules fired from `first` to `end` spoke.
+static void tell_decision(const Telling *telling, uint32_t index, uint32_t first, uint32_t end) {
+    const Attribute *goal = attribute_at(telling->system, index);
+    const Answer *answer = &telling->outcome->answers[index];
+    Text *text = telling->text;
     begin_clause(telling);
-    if (leader == NO_INDEX) {
-        phrase_name(telling->text, attribute_at(telling->system, attribute)->name);
-        text_add(telling->text, " has evidence only for values that are ruled out");
+    if (answer->leader == NO_INDEX) {
+        phrase_name(text, goal->name);
+        text_add(text, " has evidence only for values that are ruled out");
     } else {
-        tell_datum(telling, attribute, (Datum){.value = leader});
-        text_format(telling->text,
-                    was_decided(telling, attribute) ? " with certainty %.3f"
-                                                    : " reaches only certainty %.3f",
-                    weight_certainty(telling->outcome->answers[attribute].weight));
+        const double certainty = answer->probabilities ? answer->probabilities[answer->leader]
+                                                       : weight_certainty(answer->weight);
+        tell_datum(telling, index, (Datum){.value = answer->leader});
+        text_format(text, " %s %s %.3f", was_decided(telling, index) ? "with" : "reaches only",
+                    answer->probabilities ? "probability" : "certainty",
+                    rint(certainty * 1000) / 1000);
     }
-    tell_side(telling, first, end, leader, true);
-    tell_side(telling, first, end, leader, false);
+    if (goal->is_list) {
+        text_add(text, " by ");
+        cite_rule(telling, first);
+        return;
+    }
+    if (has_signed_score(goal))
+        tell_score(telling, index, first, end);
+    else if (goal->calibrated && !goal->odds_per_point)
+        tell_odds(text, goal, answer);
+    if (goal->calibrated && is_outweighed(goal, answer))
+        text_add(text, ", chosen for the cost of missing it");
+    text_add(text, first == end ? ", though no rule on it holds" : "");
+    tell_side(telling, first, end, answer->leader, true);
+    tell_side(telling, first, end, answer->leader, false);
 }
 
 // The conclusions of an exact rule that are still untold, and that the case does or does not give.
@@ -193,7 +242,7 @@ static void tell_conflict(const Telling *telling, uint32_t attribute) {
     }
     for (uint32_t at = 0; at < telling->outcome->fired_count; at++) {
         const Rule *rule = fired_rule(telling, at);
-        const bool is_evidence = rule->kind == RULE_EVIDENCE;
+        const bool is_evidence = !rule_chains(rule);
         const uint32_t end = is_evidence ? evidence_end(telling, at) : at + 1;
         for (uint32_t i = 0; i < rule->conclusion_count; i++) {
             if (rule->conclusions[i].attribute != attribute ||
@@ -203,11 +252,12 @@ static void tell_conflict(const Telling *telling, uint32_t attribute) {
             text_add(text, before);
             before = ", ";
             if (is_evidence)
-                tell_datum(telling, attribute, (Datum){.value = leading_leaf(telling, at, end)});
+                tell_datum(telling, attribute,
+                           (Datum){.value = telling->outcome->answers[attribute].leader});
             else
                 phrase_condition(text, telling->system, &rule->conclusions[i]);
             text_add(text, " by ");
-            phrase_name(text, is_evidence ? "evidence" : rule->name);
+            phrase_name(text, rule->kind == RULE_EVIDENCE ? "evidence" : rule->name);
         }
         at = end - 1;
     }
@@ -234,24 +284,39 @@ static bool anything_fired_on(const Telling *telling, uint32_t attribute) {
     return false;
 }
 
+// A calibrated goal is decided even if none of its evidence fires.
+static bool is_decided_by_default(const Telling *telling, uint32_t goal) {
+    if (!telling->outcome->answers[goal].probabilities)
+        return false;
+    for (uint32_t at = 0; at < telling->outcome->fired_count; at++)
+        if (!rule_chains(fired_rule(telling, at)) &&
+            fired_rule(telling, at)->conclusions->attribute == goal)
+            return false;
+    return true;
+}
+
 static void tell_outcome(const Telling *telling) {
     const uint32_t count = telling->outcome->fired_count;
     forget_told(telling->explainer);
+    LIST_FOR_EACH (const uint32_t, goal, &telling->explainer->plan->decisions)
+        if (is_decided_by_default(telling, *goal))
+            tell_decision(telling, *goal, 0, 0);
     for (uint32_t at = 0, end; at < count; at = end) {
-        const bool is_evidence = fired_rule(telling, at)->kind == RULE_EVIDENCE;
+        const bool is_evidence = !rule_chains(fired_rule(telling, at));
         end = is_evidence ? evidence_end(telling, at) : at + 1;
         if (is_evidence)
-            tell_evidence(telling, at, end);
+            tell_decision(telling, fired_rule(telling, at)->conclusions->attribute, at, end);
         else
             tell_exact(telling, at, false);
     }
     for (uint32_t at = 0; at < count; at++)
-        if (fired_rule(telling, at)->kind != RULE_EVIDENCE)
+        if (rule_chains(fired_rule(telling, at)))
             tell_exact(telling, at, true);
     if (telling->outcome->conflict)
         tell_conflicts(telling);
     LIST_FOR_EACH (const uint32_t, goal, &telling->system->goals)
-        if (!datum_is_known(telling->given[*goal]) && !anything_fired_on(telling, *goal)) {
+        if (!datum_is_known(telling->given[*goal]) && !anything_fired_on(telling, *goal) &&
+            !telling->outcome->answers[*goal].probabilities) {
             begin_clause(telling);
             text_add(telling->text, "no rule concludes on ");
             phrase_name(telling->text, attribute_at(telling->system, *goal)->name);
@@ -271,4 +336,33 @@ void explain_conflicts(Explainer *explainer, Text *text, const Datum *given,
         tell_conflicts(
             &(Telling){explainer, explainer->plan->system, given, outcome, text, text->length});
     text->failed |= explainer->pool.failed;
+}
+
+// The rule's weight above the complement of its position, so no two are equal; 0 if it is no
+// reason.
+static uint64_t reason_strength(const Telling *telling, uint32_t position, uint32_t attribute) {
+    const Rule *rule = fired_rule(telling, position);
+    const Answer *answer = &telling->outcome->answers[attribute];
+    bool supports = false;
+    for (uint32_t i = 0; i < rule->conclusion_count; i++)
+        supports |= rule->conclusions[i].attribute == attribute &&
+                    condition_holds(telling->system, &rule->conclusions[i], answer->datum);
+    if (!supports || (rule->kind == RULE_EVIDENCE && !rule->premise_count))
+        return 0;
+    const uint64_t weight = rule_chains(rule) ? INT32_MAX : rule->weight;
+    return weight << 32 | (UINT32_MAX - position);
+}
+
+uint64_t explain_reason(Explainer *explainer, Text *text, const Outcome *outcome,
+                        uint32_t attribute, uint64_t bound) {
+    const Telling telling = {explainer, explainer->plan->system, NULL, outcome, text, text->length};
+    uint64_t best = 0;
+    for (uint32_t at = 0; at < outcome->fired_count; at++) {
+        const uint64_t strength = reason_strength(&telling, at, attribute);
+        best = strength < bound && strength > best ? strength : best;
+    }
+    if (best && prepare(explainer))
+        cite_rule(&telling, UINT32_MAX - (uint32_t)best);
+    text->failed |= explainer->pool.failed;
+    return best;
 }

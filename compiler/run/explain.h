@@ -12,12 +12,11 @@ typedef struct Explainer {
     Text scratch;
     const char **premises; // of each rule, as first needed
     uint64_t *told;        // the tests that the current text has mentioned
-    uint64_t *totals;      // of evidence, by leaf; zero between calls
 } Explainer;
 
 void explainer_free(Explainer *explainer);
 
-// Both append, and set `text->failed` when memory ran out. `outcome` is the engine's on `given`.
+// These append, and set `text->failed` when memory ran out. `outcome` is the engine's on `given`.
 
 // Each conclusion with the rule that first reached it, after the conclusions that it rests on;
 // the evidence for and against each decision; the conflicts; and the goals that nothing decided.
@@ -25,3 +24,8 @@ void explain_outcome(Explainer *explainer, Text *text, const Datum *given, const
 // Each attribute in conflict with the rules that disagree on it, and each broken `never`.
 void explain_conflicts(Explainer *explainer, Text *text, const Datum *given,
                        const Outcome *outcome);
+// The strongest rule for an attribute's answer among those weaker than `bound`, which is UINT64_MAX
+// at first, and then what the last call returned. Exact rules come first, then evidence by weight.
+// A prior says nothing of the case, so it is no reason.
+uint64_t explain_reason(Explainer *explainer, Text *text, const Outcome *outcome,
+                        uint32_t attribute, uint64_t bound);

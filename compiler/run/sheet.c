@@ -1,6 +1,5 @@
 #include "compiler/run/sheet.h"
 
-#include "runtime/certainty.h"
 #include "runtime/phrase.h"
 #include "support/csv_writer.h"
 
@@ -17,20 +16,20 @@ static void add_answer(Text *lines, const RuleSystem *system, const SheetColumn 
         text_add(lines, column->cells[datum.value]);
 }
 
-// As "%.3f" would, at a fraction of its cost.
-static void add_certainty(Text *lines, const Answer *answer) {
-    const bool is_sure = answer->basis == BASIS_GIVEN || answer->basis == BASIS_EXACT;
-    if (answer->conflict || (!is_sure && !answer->weight))
+// A rare class's probability ranks cases, so it needs more digits than a certainty.
+enum { CERTAINTY_DECIMALS = 3, PROBABILITY_DECIMALS = 6 };
+
+// As "%.*f" would, at a fraction of its cost. NaN is an empty cell.
+static void add_fraction(Text *lines, double fraction, size_t decimals) {
+    if (isnan(fraction))
         return;
-    // A group is known for sure, but evidence too weak to choose within it is what is reported.
-    long rest = answer->weight ? lrint(weight_certainty(answer->weight) * 1000) : 1000;
-    char digits[] = "0.000";
-    for (size_t i = sizeof digits - 1; i--;)
-        if (digits[i] != '.') {
-            digits[i] = (char)('0' + rest % 10);
-            rest /= 10;
-        }
-    text_add_bytes(lines, digits, sizeof digits - 1);
+    long rest = lrint(fraction * (decimals == CERTAINTY_DECIMALS ? 1e3 : 1e6));
+    char digits[2 + PROBABILITY_DECIMALS];
+    for (size_t i = decimals; i--; rest /= 10)
+        digits[2 + i] = (char)('0' + rest % 10);
+    digits[0] = (char)('0' + rest);
+    digits[1] = '.';
+    text_add_bytes(lines, digits, 2 + decimals);
 }
 
 static void add_prose(Text *lines, const Text *prose) {
@@ -39,9 +38,20 @@ static void add_prose(Text *lines, const Text *prose) {
         csv_add_cell(lines, prose->bytes);
 }
 
+void sheet_add_kept(const Sheet *sheet, Text *lines, const char *const *cells) {
+    for (uint32_t i = 0; i < sheet->kept.count; i++) {
+        const char *cell = cells ? cells[i] : "";
+        // A formula that came with its apostrophe must not get a second one.
+        if (*cell)
+            csv_add_cell(lines, cell + (*cell == '\'' && is_formula(cell + 1, strlen(cell + 1))));
+        text_add(lines, ",");
+    }
+}
+
 void sheet_add_row(const Sheet *sheet, Text *lines, Explainer *explainer, Text *prose,
                    const Datum *given, const Outcome *outcome) {
     const size_t start = lines->length;
+    uint64_t last_reason = 0;
     for (uint32_t i = 0; i < sheet->columns.count; i++) {
         const SheetColumn *column = &sheet->columns.items[i];
         if (i)
@@ -50,7 +60,18 @@ void sheet_add_row(const Sheet *sheet, Text *lines, Explainer *explainer, Text *
             add_answer(lines, explainer->plan->system, column,
                        outcome->answers[column->attribute].datum);
         } else if (column->role == COLUMN_CERTAINTY) {
-            add_certainty(lines, &outcome->answers[column->attribute]);
+            add_fraction(lines, answer_certainty(&outcome->answers[column->attribute]),
+                         CERTAINTY_DECIMALS);
+        } else if (column->role == COLUMN_PROBABILITY) {
+            const Attribute *goal = attribute_at(explainer->plan->system, column->attribute);
+            add_fraction(
+                lines,
+                answer_probability(&outcome->answers[column->attribute], goal, column->index),
+                PROBABILITY_DECIMALS);
+        } else if (column->role == COLUMN_REASON) {
+            last_reason = explain_reason(explainer, text_clear(prose), outcome, column->attribute,
+                                         column->index ? last_reason : UINT64_MAX);
+            add_prose(lines, prose);
         } else if (column->role == COLUMN_EXPLANATION) {
             explain_outcome(explainer, text_clear(prose), given, outcome);
             add_prose(lines, prose);

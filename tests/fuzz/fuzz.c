@@ -66,7 +66,9 @@ static void require_round_trip(const RuleSystem *system) {
 static void run_examples(const Problem *problem) {
     Plan plan;
     Sheet sheet;
-    REQUIRE(plan_build(&plan, &problem->system) && sheet_build(&sheet, &plan, true));
+    REQUIRE(plan_build(&plan, &problem->system) &&
+            sheet_build(&sheet, &plan,
+                        (SheetRequest){.probabilities = true, .reasons = 2, .explanation = true}));
     Explainer explainer = {.plan = &plan};
     Engine *engine = engine_new(&plan, 0);
     Datum *given = unknown_case(&explainer.pool, &problem->system);

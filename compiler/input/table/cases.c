@@ -56,7 +56,7 @@ bool cases_open(Cases *cases, const TableRequest *request, const RuleSystem *sys
     *cases = (Cases){.to_answer = to_answer};
     Table *table = &cases->table;
     if (!table_open(table, request, system) || !table_mark_fields(table, false) ||
-        !check_absent_columns(table))
+        (to_answer && !table_mark_kept(table)) || !check_absent_columns(table))
         return false;
     table->feed.retain = false;
     LIST_FOR_EACH (Field, field, &table->fields)

@@ -19,6 +19,7 @@ bool decoder_start(Decoder *decoder, const Table *table) {
     for (uint32_t i = 0; decoder->lanes && i < decoder->width; i++) {
         const Field *field = &table->fields.items[i];
         decoder->lanes[i].decoding = field->decoding;
+        decoder->lanes[i].kept = field->kept_as;
         decoder->lanes[i].plain_numbers = field->decoding != DECODE_DATE &&
                                           table->decimal != DECIMAL_COMMA &&
                                           !table->missing_numbers.count;
@@ -199,15 +200,10 @@ static __attribute__((noinline)) void decode_name(Decoder *decoder, Lane *lane, 
 }
 
 // libcsv passes a short cell in a few nanoseconds, so those are settled here without a call.
-void decode_cell(void *text, size_t length, void *context) {
-    Decoder *decoder = context;
-    const uint32_t column = decoder->column++;
-    decoder->filled |= length;
-    if (column >= decoder->width)
-        return;
+static inline void decode_in_lane(Decoder *decoder, uint32_t column, const char *bytes,
+                                  size_t length) {
     Lane *lane = &decoder->lanes[column];
     Cell *cell = &decoder->row[column];
-    const char *bytes = text;
     if (decodes_numbers(lane->decoding)) {
         if (length == 1 && is_digit(bytes[0]) && lane->plain_numbers)
             cell->number = bytes[0] - '0';
@@ -215,13 +211,37 @@ void decode_cell(void *text, size_t length, void *context) {
                  lane->plain_numbers)
             cell->number = (bytes[0] - '0') * 10 + bytes[1] - '0';
         else
-            decode_number(decoder, lane, (Bytes){text, length}, cell);
+            decode_number(decoder, lane, (Bytes){bytes, length}, cell);
     } else if (length == 1 && (uint8_t)*bytes < sizeof lane->letters &&
                lane->letters[(uint8_t)*bytes]) {
         cell->value = lane->letters[(uint8_t)*bytes] - 2U;
     } else if (lane->decoding != DECODE_NOTHING) {
-        decode_name(decoder, lane, (Bytes){text, length}, cell);
+        decode_name(decoder, lane, (Bytes){bytes, length}, cell);
     }
+}
+
+static __attribute__((noinline)) void keep_and_decode(Decoder *decoder, const char *text,
+                                                      size_t length) {
+    Batch *batch = &decoder->batch;
+    const size_t width = decoder->table->kept.count, start = batch->lines.count * width;
+    batch->kept.count = (uint32_t)start;
+    if (check_text(decoder, text, length) &&
+        LIST_RESERVE(&decoder->pool, &batch->kept, start + width))
+        batch->kept.items[start + current_field(decoder)->kept_as - 1] =
+            length ? pool_string(&decoder->batch_pool, text, length) : "";
+    decode_in_lane(decoder, decoder->column - 1, text, length);
+}
+
+void decode_cell(void *text, size_t length, void *context) {
+    Decoder *decoder = context;
+    const uint32_t column = decoder->column++;
+    decoder->filled |= length;
+    if (column >= decoder->width)
+        return;
+    if (decoder->lanes[column].kept)
+        keep_and_decode(decoder, text, length);
+    else
+        decode_in_lane(decoder, column, text, length);
 }
 
 void decode_unknown(Decoder *decoder) {

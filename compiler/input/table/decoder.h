@@ -20,6 +20,7 @@ typedef struct Remark {
 
 typedef struct Batch {
     LIST(Cell) cells;    // row by row, one for each field
+    StringList kept;     // row by row, the text of each of Table.kept
     IndexList lines;     // of each row, within the batch
     IndexList gaps;      // for each row, the empty rows that stand between it and the one before
     uint32_t last_gap;   // and those after the last row
@@ -40,7 +41,7 @@ typedef struct Label {
 typedef struct Lane {
     Decoding decoding;
     bool plain_numbers; // those that number_parse reads need no second look
-    bool guessed_wrong;
+    bool guessed_wrong, kept;
     NameIndex spellings; // to one more than the value or code, so that unknown is 0
     LIST(Label) labels;
     NameMatcher *values;  // made when first needed

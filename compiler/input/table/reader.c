@@ -171,14 +171,20 @@ static bool report_no_column(const Table *table, const char *flag, const char *n
                         speller_hint(&speller));
 }
 
+// A name may itself hold a comma.
+static bool split_names(const ColumnFinder *columns, const char *list, StringList *names) {
+    Table *table = columns->table;
+    return !list ||
+           (find_column(columns, list) ? LIST_PUSH(&table->pool, names, list)
+                                       : split_list(&table->pool, list, names)) ||
+           report_out_of_memory(table->diagnostics);
+}
+
 static bool mark_listed(const ColumnFinder *columns, const char *list, bool ignore, bool strict) {
     Table *table = columns->table;
     StringList names = {0};
-    // A name may itself hold a comma.
-    if (list && find_column(columns, list))
-        names = (StringList){.items = &list, .count = 1};
-    else if (list && !split_list(&table->pool, list, &names))
-        return report_out_of_memory(table->diagnostics);
+    if (!split_names(columns, list, &names))
+        return false;
     for (uint32_t i = 0; i < names.count; i++) {
         Field *field = find_column(columns, names.items[i]);
         if (field)
@@ -226,6 +232,22 @@ bool table_mark_fields(Table *table, bool strict) {
         field->ignored = table->fields.items[*alike++].ignored ||
                          (!*field->name && field->attribute == NO_INDEX);
     return check_duplicates(table);
+}
+
+bool table_mark_kept(Table *table) {
+    const char *list = table->request->options->keep;
+    ColumnFinder columns = {.table = table};
+    StringList names = {0};
+    if (list && !(index_columns(&columns) && split_names(&columns, list, &names)))
+        return false;
+    for (uint32_t i = 0; i < names.count; i++) {
+        Field *field = find_column(&columns, names.items[i]);
+        if (!field)
+            return report_no_column(table, "--keep", names.items[i]);
+        if (!field->kept_as && LIST_PUSH(&table->pool, &table->kept, field->name))
+            field->kept_as = table->kept.count;
+    }
+    return !ran_out(table) || report_out_of_memory(table->diagnostics);
 }
 
 bool table_warn_of_absence(const Table *table, uint32_t attribute, bool needed) {

@@ -36,6 +36,7 @@ typedef struct Field {
     StatedType stated;
     StringList values; // with STATED_VALUES
     bool ignored, holds_labels;
+    uint32_t kept_as;   // its place in Table.kept, from 1; else 0
     uint32_t attribute; // NO_INDEX while it has none
     Decoding decoding;
 } Field;
@@ -67,6 +68,7 @@ typedef struct Table {
     NumberList missing_numbers;
 
     LIST(Field) fields;
+    StringList kept;      // the names of the columns of --keep
     uint32_t least_width; // a row may leave out the nameless columns at the end
     Extent header;        // the text before the first row
     Bytes header_line;    // which no row may repeat; empty if they may
@@ -93,6 +95,8 @@ bool starts_as_arff(Bytes text);
 // Marks the columns of --ignore, --nominal and the goals. With `strict`, a name in those flags
 // must be a column or an attribute.
 bool table_mark_fields(Table *table, bool strict);
+// Marks the columns of --keep, each of which must be there.
+bool table_mark_kept(Table *table);
 // Warns that an attribute has no column: always if it is `needed`, and otherwise only if a column
 // with no attribute looks like a misspelling of it. True if it warned.
 bool table_warn_of_absence(const Table *table, uint32_t attribute, bool needed);
