@@ -58,7 +58,7 @@ static void add_column(CModel *model, const SheetColumn *column, bool is_alone) 
         text_format(out, "    fputs(result->conflict ? \"conflict\" : \"%s\", stdout);\n",
                     is_alone ? "\\\"\\\"" : "");
     else
-        text_add(out, "    (void)result;\n    fputs(\"\\\"\\\"\", stdout);\n");
+        text_add(out, "    fputs(\"\\\"\\\"\", stdout);\n");
 }
 
 static bool is_read(const CModel *model, uint32_t attribute) {

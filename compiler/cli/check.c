@@ -103,22 +103,13 @@ static bool check(Problem *problem, Diagnostics *diagnostics) {
            (!review->failed || report_failure(problem, review, diagnostics));
 }
 
-// EXAMPLES takes the place of any that RULES holds, as --examples does.
-static bool load(const Invocation *invocation, Problem *problem) {
-    if (!load_rules(invocation, problem))
-        return false;
-    if (invocation->operand_count < 2)
-        return true;
-    examples_free(&problem->examples);
-    return (examples_widen(&problem->examples, &problem->system) ||
-            report_out_of_memory(invocation->diagnostics)) &&
-           problem_load_examples(problem, (Input){.path = invocation->operands[1]},
-                                 invocation->diagnostics);
-}
-
 ExitStatus command_check(const Invocation *invocation) {
+    Diagnostics *diagnostics = invocation->diagnostics;
     Problem problem;
-    const bool ok = load(invocation, &problem) && check(&problem, invocation->diagnostics);
+    const bool ok = load_rules(invocation, &problem) &&
+                    (invocation->operand_count < 2 ||
+                     problem_replace_examples(&problem, invocation->operands[1], diagnostics)) &&
+                    check(&problem, diagnostics);
     problem_free(&problem);
     return ok ? EXIT_DONE : EXIT_FAILED;
 }

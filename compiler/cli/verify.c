@@ -8,16 +8,14 @@
 static bool load_cases(const Invocation *invocation, Problem *problem) {
     Diagnostics *diagnostics = invocation->diagnostics;
     Examples *cases = &problem->examples;
-    examples_free(cases);
-    if (invocation->operand_count == 1)
+    if (invocation->operand_count == 1) {
+        examples_free(cases);
         return probes_make(&problem->system, problem->options.seed, cases) ||
                report_out_of_memory(diagnostics);
-    if (!examples_widen(cases, &problem->system))
-        return report_out_of_memory(diagnostics);
-    const Input input = {.path = invocation->operands[1]};
-    const bool read = problem_load_examples(problem, input, diagnostics);
-    return read && (cases->count || report_error(diagnostics, (Location){.file = input.path},
-                                                 "there is no case to verify"));
+    }
+    const Location file = {.file = invocation->operands[1]};
+    return problem_replace_examples(problem, file.file, diagnostics) &&
+           (cases->count || report_error(diagnostics, file, "there is no case to verify"));
 }
 
 ExitStatus command_verify(const Invocation *invocation) {

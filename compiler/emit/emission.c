@@ -73,13 +73,8 @@ bool emission_open(Emission *emission, Problem *problem, const Backend *backend,
 // The examples of --examples take the place of the input's own.
 static bool gather_examples(Problem *problem, const Backend *backend, Emission *emission) {
     const char *path = problem->options.examples;
-    if (path) {
-        examples_free(&problem->examples);
-        if (!examples_widen(&problem->examples, &problem->system))
-            return report_out_of_memory(emission->diagnostics);
-        if (!problem_load_examples(problem, (Input){.path = path}, emission->diagnostics))
-            return false;
-    }
+    if (path && !problem_replace_examples(problem, path, emission->diagnostics))
+        return false;
     if (path || (backend->wants_review && problem->examples.count))
         emission->examples = &problem->examples;
     if (backend->wants_review)

@@ -55,3 +55,10 @@ bool problem_load_examples(Problem *problem, Input input, Diagnostics *diagnosti
         return read_source(problem, input, format, true, diagnostics);
     return problem_read_cases(problem, input, format, diagnostics);
 }
+
+bool problem_replace_examples(Problem *problem, const char *path, Diagnostics *diagnostics) {
+    examples_free(&problem->examples);
+    return examples_widen(&problem->examples, &problem->system)
+               ? problem_load_examples(problem, (Input){.path = path}, diagnostics)
+               : report_out_of_memory(diagnostics);
+}
