@@ -81,21 +81,22 @@ void xml_close(Xml *xml) {
     check(xml, xmlTextWriterEndElement(xml->writer));
 }
 
+void xml_close_many(Xml *xml, uint32_t count) {
+    while (count--)
+        xml_close(xml);
+}
+
 static const xmlChar *legal(Xml *xml, const char *text, bool in_comment) {
     Text *copy = text_clear(&xml->scratch);
-    for (const char *at = text, *kept = text;; at++) {
-        const size_t forbidden = *at ? xml_forbidden_length(at) : 0;
-        if (*at && !forbidden && !(in_comment && at[0] == '-' && at[1] == '-'))
-            continue;
-        if (!*at && kept == text)
-            return (const xmlChar *)text;
-        text_add_bytes(copy, kept, (size_t)(at - kept));
-        if (!*at)
-            return (const xmlChar *)text_string(copy);
-        text_add(copy, forbidden ? "\uFFFD" : "- ");
+    for (const char *at = text; *at; at++) {
+        const size_t forbidden = xml_forbidden_length(at);
+        if (forbidden || (in_comment && at[0] == '-' && at[1] == '-'))
+            text_add(copy, forbidden ? "\uFFFD" : "- ");
+        else
+            text_add_bytes(copy, at, 1);
         at += forbidden ? forbidden - 1 : 0;
-        kept = at + 1;
     }
+    return (const xmlChar *)text_string(copy);
 }
 
 void xml_attribute(Xml *xml, const char *name, const char *value) {
@@ -123,10 +124,7 @@ void xml_leaf(Xml *xml, const char *name, const char *text) {
 
 void xml_comment(Xml *xml, const char *text) {
     xml_new_line(xml);
-    check(xml, xmlTextWriterStartComment(xml->writer));
-    xml_markup(xml, " ", 1);
-    const xmlChar *words = legal(xml, text, true);
-    xml_markup(xml, (const char *)words, strlen((const char *)words));
-    xml_markup(xml, " ", 1);
-    check(xml, xmlTextWriterEndComment(xml->writer));
+    xml_markup(xml, "<!-- ", strlen("<!-- "));
+    check(xml, xmlTextWriterWriteRaw(xml->writer, legal(xml, text, true)));
+    xml_markup(xml, " -->", strlen(" -->"));
 }

@@ -35,6 +35,7 @@ void xml_new_line(Xml *xml);
 void xml_open(Xml *xml, const char *name);
 void xml_open_line(Xml *xml, const char *name);
 void xml_close(Xml *xml);
+void xml_close_many(Xml *xml, uint32_t count);
 
 // A character that XML cannot hold comes out as U+FFFD, so names need an encoding of their own.
 void xml_attribute(Xml *xml, const char *name, const char *value);

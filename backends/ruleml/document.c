@@ -2,16 +2,6 @@
 // rules and any cases. What a case says of a goal is meta too, so that an engine must derive it.
 #include "backends/ruleml/writer.h"
 
-static void open_meta(Writer *writer, const char *word) {
-    xml_open_line(&writer->xml, "meta");
-    open_own_atom(writer, word);
-}
-
-static void close_meta(Writer *writer) {
-    xml_close(&writer->xml);
-    xml_close(&writer->xml);
-}
-
 static void write_attribute_name(Writer *writer, uint32_t attribute) {
     write_name(writer, "Ind", attribute_at(writer->system, attribute)->name);
 }
@@ -49,7 +39,7 @@ static void write_declaration(Writer *writer, const Attribute *attribute) {
         write_values(writer, attribute, NO_INDEX, 0, attribute->leaf_count);
     LIST_FOR_EACH (const double, cut, &attribute->cuts)
         write_datum(writer, attribute, (Datum){.number = *cut});
-    close_meta(writer);
+    xml_close_many(&writer->xml, 2);
 }
 
 static void write_structure(Writer *writer) {
@@ -65,8 +55,7 @@ static void write_structure(Writer *writer) {
         }
         write_attribute_name(writer, *attribute);
     }
-    xml_close(&writer->xml);
-    close_meta(writer);
+    xml_close_many(&writer->xml, 3);
 }
 
 static void write_statement(Writer *writer, const char *word, const char *first,
@@ -75,7 +64,7 @@ static void write_statement(Writer *writer, const char *word, const char *first,
     write_name(writer, "Ind", first);
     if (second)
         write_name(writer, "Ind", second);
-    close_meta(writer);
+    xml_close_many(&writer->xml, 2);
 }
 
 static void write_controls(Writer *writer) {
@@ -121,32 +110,20 @@ static void write_expected(Writer *writer, const Examples *cases, uint32_t row, 
         write_name(writer, "Ind", name);
         write_attribute_name(writer, *goal);
         write_datum(writer, attribute_at(writer->system, *goal), datum);
-        close_meta(writer);
+        xml_close_many(&writer->xml, 2);
     }
 }
 
 // `asked` tells which attributes some rule tests with `is unknown`.
-static void write_facts(Writer *writer, const Examples *cases, uint32_t row, const char *name,
-                        const bool *asked) {
-    xml_new_line(&writer->xml);
-    open_own_atom(writer, "case");
-    write_name(writer, "Ind", name);
+static void write_facts(Writer *writer, const Examples *cases, uint32_t row, const bool *asked) {
+    open_case_atom(writer, "case");
     xml_close(&writer->xml);
     for (uint32_t i = 0; i < writer->system->attributes.count; i++) {
         const Datum datum = examples_datum(cases, row, i);
-        if (datum_is_known(datum) && !system_is_goal(writer->system, i)) {
-            xml_open_line(&writer->xml, "Atom");
-            write_name(writer, "Rel", attribute_at(writer->system, i)->name);
-            write_name(writer, "Ind", name);
-            write_datum(writer, attribute_at(writer->system, i), datum);
-            xml_close(&writer->xml);
-        } else if (asked[i]) {
-            xml_new_line(&writer->xml);
-            open_own_atom(writer, "unknown");
-            write_name(writer, "Ind", name);
-            write_attribute_name(writer, i);
-            xml_close(&writer->xml);
-        }
+        if (datum_is_known(datum) && !system_is_goal(writer->system, i))
+            write_atom(writer, attribute_at(writer->system, i), datum, NULL);
+        else if (asked[i])
+            write_unknown(writer, attribute_at(writer->system, i));
     }
 }
 
@@ -156,7 +133,7 @@ static void write_document(Writer *writer, const Examples *cases, const char *co
     xml_open_line(xml, "RuleML");
     xml_attribute(xml, "xmlns", RULEML_NAMESPACE);
     xml_attribute(xml, "xmlns:xs", "http://www.w3.org/2001/XMLSchema");
-    xml_attribute(xml, "xmlns:xsi", "http://www.w3.org/2001/XMLSchema-instance");
+    xml_attribute(xml, "xmlns:xsi", XSI_NAMESPACE);
     LIST_FOR_EACH (const Attribute, attribute, &writer->system->attributes)
         write_declaration(writer, attribute);
     write_controls(writer);
@@ -170,10 +147,11 @@ static void write_document(Writer *writer, const Examples *cases, const char *co
         for (uint32_t i = 0; i < rule->premise_count; i++)
             asked[rule->premise[i].attribute] |= rule->premise[i].op == OP_UNKNOWN;
     }
-    for (uint32_t row = 0; row < cases->count; row++)
-        write_facts(writer, cases, row, names[row], asked);
-    xml_close(xml);
-    xml_close(xml);
+    for (uint32_t row = 0; row < cases->count; row++) {
+        writer->subject = names[row];
+        write_facts(writer, cases, row, asked);
+    }
+    xml_close_many(xml, 2);
 }
 
 static bool choose_dialect(Writer *writer, const char *name, Diagnostics *diagnostics) {

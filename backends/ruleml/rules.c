@@ -93,134 +93,85 @@ static void write_variable(Writer *writer, uint32_t number) {
     xml_leaf(&writer->xml, "Var", text_string(&writer->text));
 }
 
-// All of the atom but its value. `evidence` is the rule that concludes it with a certainty.
-static void open_atom(Writer *writer, const Attribute *attribute, const Rule *evidence) {
-    xml_open_line(&writer->xml, "Atom");
-    if (evidence) {
-        xml_open(&writer->xml, "degree");
-        write_data(writer, "xs:double", number_text(evidence->certainty).text);
-        xml_close(&writer->xml);
-    }
-    write_name(writer, "Rel", attribute->name);
-    xml_leaf(&writer->xml, "Var", "case");
-}
-
-static void write_atom(Writer *writer, const Attribute *attribute, Datum datum,
-                       const Rule *evidence) {
-    open_atom(writer, attribute, evidence);
-    write_datum(writer, attribute, datum);
-    xml_close(&writer->xml);
-}
-
-static Datum operand_of(const Condition *condition) {
-    return (Datum){condition->value, condition->number};
-}
-
-static void write_comparison(Writer *writer, const Condition *condition, uint32_t variable) {
+static void write_comparison(Writer *writer, const Condition *condition, bool concluded) {
     const Attribute *attribute = attribute_at(writer->system, condition->attribute);
+    const uint32_t variable = ++writer->variables;
+    if (concluded) {
+        xml_open_line(&writer->xml, "Exists");
+        write_variable(writer, variable);
+        xml_open_line(&writer->xml, "And");
+    }
     open_atom(writer, attribute, NULL);
     write_variable(writer, variable);
     xml_close(&writer->xml);
-    xml_open_line(&writer->xml, "Atom");
-    write_builtin(writer, condition->op);
+    open_builtin(writer, condition->op);
     write_variable(writer, variable);
-    write_datum(writer, attribute, operand_of(condition));
-    xml_close(&writer->xml);
+    write_datum(writer, attribute, (Datum){condition->value, condition->number});
+    xml_close_many(&writer->xml, concluded ? 3 : 1);
 }
 
-// Writes the listed value `only`, or an Or of them all for NO_INDEX.
+// An Or of the listed values. For OO jDREW, the next digit of `*copy` chooses one of them instead.
 static void write_choice(Writer *writer, const Condition *condition, bool concluded,
-                         uint32_t only) {
+                         uint32_t *copy) {
     const Attribute *attribute = attribute_at(writer->system, condition->attribute);
-    if (only == NO_INDEX)
+    const uint32_t count = count_listed(writer, condition, concluded);
+    const bool alone = !concluded && count && (count == 1 || writer->dialect == DIALECT_OOJDREW);
+    if (!alone)
         xml_open_line(&writer->xml, "Or");
     for (uint32_t value = 0, place = 0; value < attribute->values.count; value++)
-        if (is_listed(writer, condition, value, concluded) && (only == NO_INDEX || only == place++))
+        if (is_listed(writer, condition, value, concluded) && (!alone || place++ == *copy % count))
             write_atom(writer, attribute, (Datum){.value = value}, NULL);
-    if (only == NO_INDEX)
+    if (alone)
+        *copy /= count;
+    else
         xml_close(&writer->xml);
 }
 
-static void write_unknown(Writer *writer, const Attribute *attribute) {
-    xml_new_line(&writer->xml);
-    open_own_atom(writer, "unknown");
-    xml_leaf(&writer->xml, "Var", "case");
-    write_name(writer, "Ind", attribute->name);
-    xml_close(&writer->xml);
+static void write_condition(Writer *writer, const Rule *rule, const Condition *condition,
+                            bool concluded, uint32_t *copy) {
+    const Attribute *attribute = attribute_at(writer->system, condition->attribute);
+    const Form form = form_of(writer, condition, concluded);
+    if (form == FORM_ATOM)
+        write_atom(writer, attribute, (Datum){condition->value, condition->number},
+                   concluded && rule->kind == RULE_EVIDENCE ? rule : NULL);
+    else if (form == FORM_COMPARISON)
+        write_comparison(writer, condition, concluded);
+    else if (form == FORM_UNKNOWN)
+        write_unknown(writer, attribute);
+    else
+        write_choice(writer, condition, concluded, copy);
 }
 
-// For OO jDREW, the digits of `copy` choose one value of each set.
-static void write_premise(Writer *writer, const Rule *rule, uint32_t copy) {
+// The rule's premise, with `count` of its conclusions.
+static void write_sides(Writer *writer, const Rule *rule, const Condition *conclusions,
+                        uint32_t count, uint32_t copy) {
+    writer->variables = 0;
     xml_open_line(&writer->xml, "if");
     xml_open_line(&writer->xml, "And");
-    for (uint32_t i = 0, variables = 0; i < rule->premise_count; i++) {
-        const Condition *condition = &rule->premise[i];
-        const Attribute *attribute = attribute_at(writer->system, condition->attribute);
-        const Form form = form_of(writer, condition, false);
-        const uint32_t count = form == FORM_CHOICE ? count_listed(writer, condition, false) : 0;
-        if (form == FORM_ATOM) {
-            write_atom(writer, attribute, operand_of(condition), NULL);
-        } else if (form == FORM_COMPARISON) {
-            write_comparison(writer, condition, ++variables);
-        } else if (form == FORM_UNKNOWN) {
-            write_unknown(writer, attribute);
-        } else if (count == 1 || (count && writer->dialect == DIALECT_OOJDREW)) {
-            write_choice(writer, condition, false, copy % count);
-            copy /= count;
-        } else {
-            write_choice(writer, condition, false, NO_INDEX);
-        }
-    }
-    xml_close(&writer->xml);
-    xml_close(&writer->xml);
-}
-
-static void write_conclusion(Writer *writer, const Rule *rule, const Condition *condition,
-                             uint32_t *variables) {
-    const Form form = form_of(writer, condition, true);
-    if (form == FORM_ATOM) {
-        write_atom(writer, attribute_at(writer->system, condition->attribute),
-                   operand_of(condition), rule->kind == RULE_EVIDENCE ? rule : NULL);
-    } else if (form == FORM_CHOICE) {
-        write_choice(writer, condition, true, NO_INDEX);
-    } else {
-        xml_open_line(&writer->xml, "Exists");
-        write_variable(writer, ++*variables);
-        xml_open_line(&writer->xml, "And");
-        write_comparison(writer, condition, *variables);
-        xml_close(&writer->xml);
-        xml_close(&writer->xml);
-    }
-}
-
-static void write_then(Writer *writer, const Rule *rule, const Condition *conclusions,
-                       uint32_t count, uint32_t variables) {
+    for (uint32_t i = 0; i < rule->premise_count; i++)
+        write_condition(writer, rule, &rule->premise[i], false, &copy);
+    xml_close_many(&writer->xml, 2);
     xml_open_line(&writer->xml, "then");
     if (count != 1)
         xml_open_line(&writer->xml, count ? "And" : "Or");
     for (uint32_t i = 0; i < count; i++)
-        write_conclusion(writer, rule, &conclusions[i], &variables);
-    if (count != 1)
-        xml_close(&writer->xml);
-    xml_close(&writer->xml);
+        write_condition(writer, rule, &conclusions[i], true, &copy);
+    xml_close_many(&writer->xml, count != 1 ? 2 : 1);
 }
 
 static void write_remark(Writer *writer, const char *word, uint32_t count) {
-    xml_open_line(&writer->xml, "meta");
-    open_own_atom(writer, word);
+    open_meta(writer, word);
     if (count != UNCOUNTED) {
         text_add_count(text_clear(&writer->text), count);
-        write_data(writer, "xs:integer", text_string(&writer->text));
+        write_data(writer, "xsi:type", "xs:integer", text_string(&writer->text));
     }
-    xml_close(&writer->xml);
-    xml_close(&writer->xml);
+    xml_close_many(&writer->xml, 2);
 }
 
 static void write_quantified(Writer *writer, const Rule *rule) {
     xml_open_line(&writer->xml, "Forall");
     xml_leaf(&writer->xml, "Var", "case");
-    uint32_t variables = 0;
-    for (uint32_t i = 0; i < rule->premise_count; i++)
+    for (uint32_t i = 0, variables = 0; i < rule->premise_count; i++)
         if (form_of(writer, &rule->premise[i], false) == FORM_COMPARISON)
             write_variable(writer, ++variables);
     xml_open_line(&writer->xml, "Implies");
@@ -231,10 +182,8 @@ static void write_quantified(Writer *writer, const Rule *rule) {
         write_remark(writer, "covers", rule->covers);
     if (rule->correct != UNCOUNTED)
         write_remark(writer, "correct", rule->correct);
-    write_premise(writer, rule, 0);
-    write_then(writer, rule, rule->conclusions, rule->conclusion_count, variables);
-    xml_close(&writer->xml);
-    xml_close(&writer->xml);
+    write_sides(writer, rule, rule->conclusions, rule->conclusion_count, 0);
+    xml_close_many(&writer->xml, 2);
 }
 
 // OO jDREW drops what is inside Forall, and takes neither meta nor two conclusions.
@@ -245,8 +194,7 @@ static void write_clauses(Writer *writer, const Rule *rule) {
             xml_open_line(&writer->xml, "Implies");
             if (i == 0 && copy == 0)
                 write_key(writer, rule->name);
-            write_premise(writer, rule, copy);
-            write_then(writer, rule, &rule->conclusions[i], 1, 0);
+            write_sides(writer, rule, &rule->conclusions[i], 1, copy);
             xml_close(&writer->xml);
         }
     }

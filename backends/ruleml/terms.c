@@ -4,20 +4,13 @@
 
 #include <ctype.h>
 
-// OO jDREW takes any relation with one of these names for its built-in.
-static bool is_oojdrew_builtin(const char *name) {
-    static const char names[] =
-        " abs add assert ceiling contains containsIgnoreCase cos date dateTime divide endsWith"
-        " equal floor greaterThan greaterThanOrEqual integerDivide lessThan lessThanOrEqual mod"
-        " multiply naf neg notEqual pow replace round sin startsWith stringConcat"
-        " stringEqualIgnoreCase stringLength stringLowerCase stringUpperCase substring"
-        " substringAfter substringBefore subtract tan time unaryMinus unaryPlus ";
-    const size_t length = strlen(name);
-    for (const char *at = names; (at = strstr(at + 1, name));)
-        if (at[-1] == ' ' && at[length] == ' ' && !strchr(name, ' '))
-            return true;
-    return *name == '$';
-}
+// OO jDREW takes any relation with one of these names, or a leading $, for its built-in.
+static const char OOJDREW_BUILTINS[] =
+    "abs add assert ceiling contains containsIgnoreCase cos date dateTime divide endsWith equal"
+    " floor greaterThan greaterThanOrEqual integerDivide lessThan lessThanOrEqual mod multiply naf"
+    " neg notEqual pow replace round sin startsWith stringConcat stringEqualIgnoreCase stringLength"
+    " stringLowerCase stringUpperCase substring substringAfter substringBefore subtract tan time"
+    " unaryMinus unaryPlus";
 
 // Whether the name is an xs:token as it stands, and cannot be taken for an encoded name.
 static bool is_token(const char *name) {
@@ -50,9 +43,9 @@ static const char *encode(Text *text, const char *prefix, const char *name, bool
 
 void write_name(Writer *writer, const char *element, const char *name) {
     const bool is_relation = !strcmp(element, "Rel"), tptp = writer->dialect == DIALECT_TPTP;
-    const bool reserved =
-        is_relation && (!strncmp(name, OWN_PREFIX, strlen(OWN_PREFIX)) ||
-                        (writer->dialect == DIALECT_OOJDREW && is_oojdrew_builtin(name)));
+    const bool reserved = is_relation && (after(name, OWN_PREFIX) ||
+                                          (writer->dialect == DIALECT_OOJDREW &&
+                                           (*name == '$' || is_among(name, OOJDREW_BUILTINS))));
     // A prover refuses one symbol as both a predicate and a constant.
     const bool namesake =
         tptp && !is_relation && system_find_attribute(writer->system, name) != NO_INDEX;
@@ -83,32 +76,66 @@ static void write_relation(Writer *writer, const char *namespace, const char *pr
     xml_close(&writer->xml);
 }
 
-void write_builtin(Writer *writer, Operator op) {
+void open_builtin(Writer *writer, Operator op) {
+    xml_open_line(&writer->xml, "Atom");
     write_relation(writer, SWRLB_NAMESPACE, "", builtin_name(op));
 }
 
-void open_own_atom(Writer *writer, const char *word) {
+void open_meta(Writer *writer, const char *word) {
+    xml_open_line(&writer->xml, "meta");
     xml_open(&writer->xml, "Atom");
     write_relation(writer, OWN_NAMESPACE, OWN_PREFIX, word);
 }
 
-void write_data(Writer *writer, const char *type, const char *text) {
+void write_data(Writer *writer, const char *typing, const char *type, const char *text) {
     xml_open(&writer->xml, "Data");
-    xml_attribute(&writer->xml, "xsi:type", type);
+    xml_attribute(&writer->xml, typing, type);
     xml_text(&writer->xml, text);
     xml_close(&writer->xml);
 }
 
 void write_datum(Writer *writer, const Attribute *attribute, Datum datum) {
-    if (attribute->kind != ATTRIBUTE_NUMBER) {
+    if (attribute->kind != ATTRIBUTE_NUMBER)
         write_name(writer, "Ind", attribute->values.items[datum.value].name);
-    } else if (writer->dialect != DIALECT_OOJDREW) {
-        write_data(writer, attribute->is_date ? "xs:date" : "xs:double",
+    else if (writer->dialect != DIALECT_OOJDREW)
+        write_data(writer, "xsi:type", attribute->is_date ? "xs:date" : "xs:double",
                    attribute_number_text(attribute, datum.number).text);
-    } else { // With xsi:type its comparisons fail. It has no dates, so they count days.
-        xml_open(&writer->xml, "Data");
-        xml_attribute(&writer->xml, "type", "Real");
-        xml_text(&writer->xml, number_text(datum.number).text);
+    else // With xsi:type its comparisons fail. It has no dates, so they count days.
+        write_data(writer, "type", "Real", number_text(datum.number).text);
+}
+
+static void write_case(Writer *writer) {
+    if (writer->subject)
+        write_name(writer, "Ind", writer->subject);
+    else
+        xml_leaf(&writer->xml, "Var", "case");
+}
+
+void open_case_atom(Writer *writer, const char *word) {
+    xml_open_line(&writer->xml, "Atom");
+    write_relation(writer, OWN_NAMESPACE, OWN_PREFIX, word);
+    write_case(writer);
+}
+
+void open_atom(Writer *writer, const Attribute *attribute, const Rule *evidence) {
+    xml_open_line(&writer->xml, "Atom");
+    if (evidence) {
+        xml_open(&writer->xml, "degree");
+        write_data(writer, "xsi:type", "xs:double", number_text(evidence->certainty).text);
         xml_close(&writer->xml);
     }
+    write_name(writer, "Rel", attribute->name);
+    write_case(writer);
+}
+
+void write_atom(Writer *writer, const Attribute *attribute, Datum datum, const Rule *evidence) {
+    open_atom(writer, attribute, evidence);
+    write_datum(writer, attribute, datum);
+    xml_close(&writer->xml);
+}
+
+void write_unknown(Writer *writer, const Attribute *attribute) {
+    open_case_atom(writer, "unknown");
+    write_name(writer, "Ind", attribute->name);
+    xml_close(&writer->xml);
 }

@@ -11,6 +11,8 @@ typedef struct Writer {
     Xml xml;
     const RuleSystem *system;
     Dialect dialect;
+    const char *subject; // the case of a fact; NULL in a rule
+    uint32_t variables;  // named so far in the rule
     Text text;
 } Writer;
 
@@ -18,11 +20,16 @@ typedef struct Writer {
 // An element such as Rel or Ind for a user's name.
 void write_name(Writer *writer, const char *element, const char *name);
 void write_key(Writer *writer, const char *name);
-void write_builtin(Writer *writer, Operator op);
-// Opens an Atom, with one of Charade's own relations.
-void open_own_atom(Writer *writer, const char *word);
-void write_data(Writer *writer, const char *type, const char *text);
+void open_builtin(Writer *writer, Operator op);
+// Each opens an Atom with one of Charade's own relations: inside a meta, or about the case.
+void open_meta(Writer *writer, const char *word);
+void open_case_atom(Writer *writer, const char *word);
+void write_data(Writer *writer, const char *typing, const char *type, const char *text);
 void write_datum(Writer *writer, const Attribute *attribute, Datum datum);
+// All of the atom but its value. `evidence` is the rule that concludes it with a certainty.
+void open_atom(Writer *writer, const Attribute *attribute, const Rule *evidence);
+void write_atom(Writer *writer, const Attribute *attribute, Datum datum, const Rule *evidence);
+void write_unknown(Writer *writer, const Attribute *attribute);
 
 // rules.c
 // Reports the first thing in the rule that the dialect's engine would drop or misread.

@@ -198,6 +198,115 @@ class RuleMLTest(CharadeTest):
             ],
         )
 
+    def test_keyref_stands_for_the_element_with_that_key(self):
+        hot, noisy = atom("hot", CASE), '<Atom><Rel keyref=":n"/><Var keyref=":c"/></Atom>'
+        text = document(
+            rule('<And keyref=":p"/>', atom("early", CASE)),
+            f'<Implies><if key=":if"><And key=":p">{hot}{noisy}</And></if>'
+            f"{atom('alarm', CASE)}</Implies>",
+            f'<Implies><if keyref=":if"/><then>{atom("shutdown", CASE)}</then></Implies>',
+            '<meta><Atom><Rel key=":n" iri="data:,noisy"/><Var key=":c">c</Var></Atom></meta>',
+        )
+        self.assertEqual(
+            [line.partition(": ")[2] for line in self.rules_of(text)],
+            [f"if hot and noisy then {what}" for what in ("early", "alarm", "shutdown")],
+        )
+
+    def test_one_iri_is_one_thing_and_two_are_two(self):
+        def named(tag, iri, text):
+            return f'<{tag} iri="urn:{iri}">{text}</{tag}>'
+
+        def says(relation, value):
+            return f"<Atom>{relation}{CASE}{value}</Atom>"
+
+        risk, other = named("Rel", "a", "risk"), named("Rel", "b", "risk")
+        facts = [atom("seen", named("Ind", iri, "Ann")) for iri in "pq"]
+        text = document(
+            rule(says(risk, named("Ind", "x", "high")), says(other, named("Ind", "y", "high"))),
+            rule(says(named("Rel", "a", "hazard"), named("Ind", "x", "big")), has("b", "1")),
+            rule(says(risk, named("Ind", "y", "high")), has("b", "2")),
+            rule(has("risk", "high"), has("b", "1")),
+            *facts,
+        )
+        self.assertEqual(
+            self.rules_of(text),
+            [
+                'rule r1: if risk = high then "urn:b" = high',
+                "rule r2: if risk = high then b = 1",
+                'rule r3: if risk = "urn:y" then b = 2',
+                "rule r4: if risk = high then b = 1",
+            ],
+        )
+        messages = self.charade("learn", "in.ruleml").stderr
+        self.assertIn("in.ruleml:2: warning: 'risk' already stands for urn:a", messages)
+        self.assertIn("2 examples", messages)
+
+    def test_a_relation_with_many_values_gives_a_boolean_for_each(self):
+        fever, cough, rash = (has("sign", each) for each in ("fever", "cough", "rash"))
+        ill, either = atom("ill", CASE), f"<Or>{cough}{rash}</Or>"
+        probe = rule(f"<And><Neg>{fever}</Neg>{either}</And>", atom("other", CASE))
+        split = [f"if not sign_fever and sign_{each} then other" for each in ("cough", "rash")]
+        whole = ["if sign != fever and sign in {cough, rash} then other"]
+        unsure = cough.replace("<Rel>", "<degree><Data>0.5</Data></degree><Rel>")
+        ann, bob = (f"<Ind>{name}</Ind>" for name in ("Ann", "Bob"))
+        for formulas, expected in [
+            (rule(f"<And>{fever}{cough}</And>", ill), split),
+            (rule(f"<And>{fever}{either}</And>", ill), split),
+            (rule(ill, f"<And>{fever}{cough}</And>"), split),
+            (rule(ill, fever) + rule(ill, cough), split),
+            ((fever + cough).replace(CASE, ann), split),
+            (rule(f"<And>{cough}{either}</And>", ill), whole),
+            (rule(f"<And>{fever}{cough}</And>", "<Or/>"), whole),
+            (rule(ill, fever) + rule(atom("cold", CASE), cough), whole),
+            (rule(ill, fever) + rule(ill, unsure), whole),
+            (fever.replace(CASE, ann) + cough.replace(CASE, bob), whole),
+        ]:
+            with self.subTest(formulas):
+                lines = self.rules_of(document(probe, formulas))
+                self.assertEqual([x.partition(": ")[2] for x in lines if "other" in x], expected)
+        taken = rule(f"<And>{fever}{cough}{atom('sign_fever', CASE)}</And>", ill)
+        self.assertEqual(
+            self.rules_of(document(taken)),
+            ["rule r1: if sign_fever_ and sign_cough and sign_fever then ill"],
+        )
+
+    @needs_shared
+    def test_nothing_in_the_schema_is_dropped(self):
+        """Each element and attribute of the XSD, wherever it is put, changes the result or is
+        refused at its line, unless the standard gives it no part in the meaning."""
+        schema = ElementTree.parse(SHARED / "schemas" / "ruleml" / "nafnegdishornlogplus.xsd")
+        elements, attributes = (
+            {each.get("name") or each.get("ref") for each in schema.findall(f".//{{*}}{kind}")}
+            for kind in ("element[@name]", "attribute")
+        )
+        self.assertGreater(len(elements), 35)
+        self.assertGreater(len(attributes), 18)
+        text = document(rule(f"<And>{has('a', 'x')}</And>", has("b", "y")))
+        plain = self.compiled(text, name="in.ruleml").stdout
+
+        def outcome(old, new):
+            result = self.compiled(text.replace(old, new, 1), name="in.ruleml", status=None)
+            if result.returncode:
+                self.assertRegex(result.stderr, r"\Ain.ruleml:[12]: error: ")
+            return result.stdout
+
+        unheeded = {
+            name
+            for name in elements
+            for tag in ("Assert", "Implies", "Atom")
+            if outcome(f"<{tag}>", f"<{tag}><{name}>{has('d', 'z')}</{name}>") == plain
+        }
+        self.assertEqual(unheeded, {"meta", "Query"})
+        unheeded = {
+            name
+            for name in attributes
+            for tag in ("Assert", "Implies", "if", "Rel", "Var")
+            if outcome(f"<{tag}>", f'<{tag} {name}="urn:x">') == plain
+        }
+        self.assertEqual(unheeded, {"key", "node", "xml:id", "iri"})  # an IRI has its own test
+        hints = 'closure="universal" direction="backward" material="no"'
+        self.assertEqual(outcome("<Implies>", f"<Implies {hints}>"), plain)
+
     def test_encodings(self):
         text = document(rule(has("größe", "groß"), has("b", "é")))
         for encoding in "utf-8-sig", "utf-16", "iso-8859-1":
@@ -209,6 +318,8 @@ class RuleMLTest(CharadeTest):
     def test_refusals_give_the_element_and_line(self):
         b, degree = has("b", "y"), "<degree><Data>0.5</Data></degree>"
         compared = f"<And>{AGE}{atom('lessThan', X, '<Data>3</Data>')}</And>"
+        twice = '<And key=":{1}"><And keyref=":{0}"/><And keyref=":{0}"/></And>'
+        doubling = "".join(twice.format(i, i + 1) for i in range(40))
         for element, formula in [
             ("Naf", rule(f"<Naf>{b}</Naf>", b)),
             ("Atom", rule(atom("a", CASE, X, X), b)),
@@ -222,11 +333,24 @@ class RuleMLTest(CharadeTest):
             ("Or", rule(b, f"<Or>{b}{has('a', 'x')}</Or>")),
             ("Or", rule(f"<Or>{b}{compared}</Or>", b.replace("<Rel>", degree + "<Rel>"))),
             ("Or", rule(f"<And>{b}<Or/></And>", b)),
-            ("Or", rule("<And>" + f"<Or>{b}{has('a', 'x')}</Or>" * 40 + "</And>", b)),
+            ("And", rule("<And>" + f"<Or>{b}{has('a', 'x')}</Or>" * 40 + "</And>", b)),
             ("degree", rule(b.replace("<Rel>", degree + "<Rel>"), b)),
             ("slot", rule(atom("a", "<slot><Ind>k</Ind><Ind>v</Ind></slot>"), b)),
             ("Expr", rule(atom("a", CASE, "<Expr><Fun>f</Fun></Expr>"), b)),
-            ("Atom", rule(b, b, ' closure="existential"')),
+            ("Implies", rule(b, b, ' closure="existential"')),
+            ("Atom", rule(b.replace("<Atom>", '<Atom closure="universal">'), b)),
+            ("Data", rule(atom("a", CASE, '<Data type="dateTime">2024-01-01T00:00:00</Data>'), b)),
+            ("And", rule(f"<And>not {b}</And>", b)),
+            ("{urn:x}Atom", rule(b.replace("<Atom>", '<Atom xmlns="urn:x">'), b)),
+            ("Rel", rule(atom("a", "<Rel>b</Rel>"), b)),
+            ("Ind", rule(atom("a", f'<arg index="1">{CASE}</arg><arg index="1"><Ind/></arg>'), b)),
+            ("And", rule('<And keyref=":none"/>', b)),
+            ("And", rule(f'<And key=":k">{b}</And>', f'<And keyref=":k">{b}</And>')),
+            ("And", rule('<And keyref=":k"/>', b.replace("<Atom>", '<Atom key=":k">'))),
+            ("And", rule('<And><And key=":k"/><And key=":k"/><And keyref=":k"/></And>', b)),
+            ("And", rule(f'<And key=":k">{b}<And keyref=":k"/></And>', b)),
+            ("And", rule('<And key=":k" keyref=":k"/>', b)),
+            ("And", rule(f'<And><And key=":0">{b}</And>{doubling}</And>', b)),
             ("Equivalent", f"<Equivalent>{b}{b}</Equivalent>"),
             ("Implies", f"<Implies><if>{b}</if></Implies>"),
             ("Rel", '<meta><Atom><Rel iri="urn:charade:option"/></Atom></meta>'),
@@ -267,9 +391,7 @@ class RuleMLTest(CharadeTest):
         for path in paths:
             result = self.charade("compile", path, status=1)
             line, element = re.search(r":(\d+): error: cannot read <(\w+)>", result.stderr).groups()
-            self.assertIn(
-                f"<{element}", path.read_text(errors="replace").split("\n")[int(line) - 1]
-            )
+            self.assertIn(f"<{element}", "".join(path.read_text().split("\n")[: int(line)]))
 
     @needs_shared
     def test_documents_written_for_other_engines_run(self):

@@ -1,88 +1,132 @@
-// What the files of this folder share as they turn formulas into the statements of a description,
-// which the language then checks. Each function that fails has reported why.
+// A document becomes a tree of elements, which is checked against a table, and then the statements
+// of a description, which the language checks. Each function that fails has reported why, or else
+// the pool has failed.
 #pragma once
 
-#include "compiler/input/ruleml/elements.h"
+#include "backends/ruleml/vocabulary.h"
 #include "grammar/syntax.h"
-#include "support/name_index.h"
 
-typedef enum ValueType { TYPE_NAME, TYPE_BOOLEAN, TYPE_NUMBER, TYPE_DATE, TYPE_UNSEEN } ValueType;
+// The commonest come first, since names are looked up in this order.
+// clang-format off
+typedef enum Tag {
+    TAG_REL, TAG_VAR, TAG_ATOM, TAG_IND, TAG_DATA, TAG_META, TAG_AND, TAG_OR, TAG_IF, TAG_THEN,
+    TAG_IMPLIES, TAG_FORALL, TAG_STRIPE, TAG_DEGREE, TAG_EXISTS, TAG_NEG, TAG_NAF, TAG_EQUAL,
+    TAG_OID, TAG_EXPR, TAG_FUN, TAG_PLEX, TAG_BLOCK, TAG_QUERY,
+    TAG_STATEMENT, // one of Charade's own atoms, in a meta
+    TAG_OTHER,
+} Tag;
+// clang-format on
+
+typedef enum ValueType { TYPE_UNSTATED, TYPE_NAME, TYPE_BOOLEAN, TYPE_NUMBER, TYPE_DATE } ValueType;
+
+// An XML attribute.
+typedef struct Property {
+    const char *name, *value;
+    const struct Property *next;
+} Property;
+
+typedef struct Element {
+    Tag tag;
+    uint32_t line;
+    const char *name;
+    const char *text; // as a token: trimmed, with single spaces
+    const Property *properties;
+    struct Element *first, *next;
+    // The check sets the rest. It moves all but the operands from `first` to `header`.
+    struct Element *header;
+    const char *iri;
+    ValueType type;
+    uint32_t count;    // of operands
+    uint32_t position; // among its parent's operands, from 1; 0 if the document does not say
+} Element;
+
+// Objects by name, in the order of their first use.
+typedef struct Map {
+    NameIndex index;
+    LIST(void *) entries;
+} Map;
+
+// The names of the IRIs among which no two may share one.
+typedef struct Scope {
+    Map names, owners;
+} Scope;
 
 // How formulas use an attribute, from which it is declared if the document does not do so.
 typedef struct Usage {
+    const char *identity;
     Word name;
     bool declared;
+    bool many_valued; // so it is no attribute, and each of its values is a boolean
     ValueType type;
-    ValueForest values;
-    NameIndex value_index;
-    Location open_test; // the first `!=` on it
+    Map values; // of Word
+    Scope scope;
+    Location open_test, second_variable; // a `!=`; a premise that binds its value twice
+    uint32_t bound_in;                   // the latest side that bound its value
 } Usage;
 
 typedef struct Translator {
-    SyntaxTree tree;
+    SyntaxTree tree; // its pool holds everything
+    const char *path;
     Diagnostics *diagnostics;
     uint32_t errors_before;
-    LIST(Usage) usages;
-    NameIndex usage_index;
-    LIST(Statement) cases;
-    NameIndex case_index;
-    uint32_t rule_count;
-    bool declares;
-    Location query; // the first
+    Map usages, usages_by_name;
+    Map cases;      // of Statement
+    uint32_t sides; // premises and conclusions read so far
+    Scope relations, individuals;
 } Translator;
 
-// An Atom or an Equal, taken apart.
-typedef struct Literal {
-    const Element *element;
-    const Element *relation; // NULL for an Equal
-    const Element *arguments[2];
-    uint32_t count;
-    const Element *degree;
-} Literal;
+// NOLINTBEGIN(bugprone-macro-parentheses): declarations
+#define FOR_EACH_ELEMENT(element, first)                                                           \
+    for (const Element *element = (first); element; element = element->next)
+#define MAP_FOR_EACH(Type, item, map)                                                              \
+    LIST_FOR_EACH (void *const, item##_entry, &(map)->entries)                                     \
+        for (Type *item = *item##_entry; item; item = NULL)
+// NOLINTEND(bugprone-macro-parentheses)
 
-// terms.c
-// Reports that the element has no place where it stands. Always false.
-bool refuse(Translator *translator, const Element *element, const char *reason);
-// The name that a Rel, Ind, Fun or Data stands for, kept in the tree.
-bool read_word(Translator *translator, const Element *element, Word *word);
-// The name in a key, or in an oid's Ind.
-bool read_label(Translator *translator, const Element *element, Word *word);
-bool read_literal(Translator *translator, const Element *element, Literal *literal);
-// WORD for one of Charade's own relations, else NULL.
-const char *own_word(const Element *relation);
-bool is_constant(const Element *element);
+static inline Word word_at(const Translator *translator, const Element *element, const char *text) {
+    return (Word){text, {.file = translator->path, .line = element->line}, true};
+}
+
+#define refuse(translator, element, ...)                                                           \
+    refuse_for(translator, element, pool_format(&(translator)->tree.pool, __VA_ARGS__))
+
+static inline bool refuse_for(Translator *translator, const Element *element, const char *reason) {
+    return reason && report_error(translator->diagnostics, word_at(translator, element, NULL).where,
+                                  "cannot read <%s>: %s", element->name, reason);
+}
+
+// elements.c
+// It opens no file and no connection, and expands only the document's own short entities.
+Element *elements_read(Translator *translator, const char *bytes, size_t length);
+const char *property_of(const Element *element, const char *name);
+
+// schema.c
+Tag tag_named(const char *name);
+bool schema_check(Translator *translator, Element *root);
+const Element *header_of(const Element *element, Tag tag);
+// Whether so much has gone wrong that reading should stop.
+bool is_hopeless(const Translator *translator);
 
 // usage.c
-// NULL when memory ran out.
-Usage *usage_of(Translator *translator, const Word *attribute);
-bool is_declared(const Translator *translator, const char *name);
-// `attribute RELATION values`. With no values, the relation must take none.
-bool add_clause(Translator *translator, ClauseList *clauses, const Element *attribute,
-                Relation relation, const Element *const *values, uint32_t count);
-void declare_the_rest(Translator *translator);
+// A new entry is `size` zeroed bytes. NULL if `key` is, or if it is absent and `size` is 0.
+void *map_entry(Translator *translator, Map *map, const char *key, size_t size);
+const char *name_in(Translator *translator, Scope *scope, const Element *element);
+// Usages of two identities are two attributes, even if both ask for one name.
+Usage *usage_of(Translator *translator, const char *identity, Word name);
+ValueType type_of(const Element *value, bool ranked);
+// The boolean that stands for one value of a many-valued relation.
+Usage *usage_of_value(Translator *translator, Usage *usage, const Element *value);
+// Notes that the usage has the value, which is compared by size if `ranked`.
+Word use_value(Translator *translator, Usage *usage, const Element *value, bool ranked);
+// The facts of the case that a constant names.
+ClauseList *facts_of(Translator *translator, const Element *individual);
+// Marks the usages that the statements so far show to be many-valued. False if there is none.
+bool find_many_values(Translator *translator);
+bool declare_the_rest(Translator *translator);
 
 // meta.c
-bool read_meta(Translator *translator, const Element *meta);
-bool read_rule_meta(Translator *translator, const Element *meta, Statement *rule);
-// The facts of the case that an Ind names; NULL after an error.
-ClauseList *facts_of(Translator *translator, const Element *individual);
-
-// One rule on its way.
-typedef struct Reading {
-    Translator *translator;
-    Pool *pool;
-    Statement statement;
-    const Element *subject; // the case
-    const Element *fork;    // the first Or that splits the rule
-    IndexList branches;     // the branch to take at each such Or, in the order met
-    IndexList widths;       // and how many each has
-} Reading;
-
-// conditions.c
-bool read_degree(Reading *reading, const Element *degree, bool allowed);
-// Takes the branches that the reading lists, and the first of any further Or. NULL is no premise.
-bool read_side(Reading *reading, const Element *formula, bool concluding);
+// Reads the statements in the element's header. `rule` is NULL unless that is an implication.
+bool read_statements(Translator *translator, const Element *element, Statement *rule);
 
 // rules.c
-// An Implies, or a formula that holds of every case.
-bool read_rule(Translator *translator, const Element *formula);
+void read_rules(Translator *translator, const Element *root);

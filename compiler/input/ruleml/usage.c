@@ -1,130 +1,196 @@
-// Makes clauses, and declares the attributes that a document uses without declaring them.
+// Names things, and declares the attributes that a document uses without declaring them.
 #include "compiler/input/ruleml/translator.h"
-#include "support/number.h"
+#include "runtime/phrase.h"
 
-#include <string.h>
-#include <strings.h>
+// Joins names into an identity. No UTF-8 text holds it.
+#define JOINT "\xFF"
 
-static uint32_t find_usage(const Translator *translator, const char *name) {
-    return name_index_find(&translator->usage_index, name, strlen(name));
-}
-
-bool is_declared(const Translator *translator, const char *name) {
-    const uint32_t found = find_usage(translator, name);
-    return found != NO_INDEX && translator->usages.items[found].declared;
-}
-
-Usage *usage_of(Translator *translator, const Word *attribute) {
+void *map_entry(Translator *translator, Map *map, const char *key, size_t size) {
     Pool *pool = &translator->tree.pool;
-    uint32_t found = find_usage(translator, attribute->text);
-    if (found == NO_INDEX) {
-        found = translator->usages.count;
-        if (!LIST_PUSH(pool, &translator->usages, (Usage){*attribute, .type = TYPE_UNSEEN}) ||
-            !name_index_add(&translator->usage_index, pool, attribute->text,
-                            strlen(attribute->text), found))
-            return NULL;
-    }
-    return &translator->usages.items[found];
+    const uint32_t found = key ? name_index_find(&map->index, key, strlen(key)) : NO_INDEX;
+    if (found < map->entries.count)
+        return map->entries.items[found];
+    void *entry = key && size ? pool_alloc(pool, 1, size) : NULL;
+    return entry && LIST_PUSH(pool, &map->entries, entry) &&
+                   name_index_add(&map->index, pool, key, strlen(key), map->entries.count - 1)
+               ? entry
+               : NULL;
 }
 
-// Data says what it is, by XML Schema's names or OO jDREW's. Untyped Data is a number if it looks
-// like one, and so is an individual that is compared by size.
-static ValueType type_of(const Element *value, bool ranked) {
-    static const char *const numeric[] = {"double",
-                                          "float",
-                                          "decimal",
-                                          "integer",
-                                          "int",
-                                          "long",
-                                          "short",
-                                          "byte",
-                                          "real",
-                                          "numeric",
-                                          "nonNegativeInteger",
-                                          "positiveInteger",
-                                          "nonPositiveInteger",
-                                          "negativeInteger",
-                                          "unsignedLong",
-                                          "unsignedInt",
-                                          "unsignedShort",
-                                          "unsignedByte"};
-    const char *type = value->type ? value->type : "";
-    for (const char *at = type; *at; at++)
-        type = strchr(":#/", *at) ? at + 1 : type;
-    for (size_t i = 0; *type && i < COUNT_OF(numeric); i++)
-        if (!strcasecmp(type, numeric[i]))
-            return TYPE_NUMBER;
-    if (!strcmp(type, "date") || !strcmp(type, "boolean"))
-        return *type == 'd' ? TYPE_DATE : TYPE_BOOLEAN;
+// An IRI is called by its first text, unless that already names another.
+const char *name_in(Translator *translator, Scope *scope, const Element *element) {
+    const char **name = map_entry(translator, &scope->names, element->iri, sizeof *name);
+    if (!name || *name)
+        return name ? *name : element->text;
+    const char **owner = map_entry(translator, &scope->owners, element->text, sizeof *owner);
+    *name = owner && *owner ? element->iri : element->text;
+    if (owner && *owner)
+        report_warning(translator->diagnostics, word_at(translator, element, NULL).where,
+                       "'%s' already stands for %s, so this one is called '%s'", element->text,
+                       *owner, *name);
+    else if (owner)
+        *owner = element->iri;
+    return *name;
+}
+
+Usage *usage_of(Translator *translator, const char *identity, Word name) {
+    Usage *usage = map_entry(translator, &translator->usages, identity, sizeof *usage);
+    if (!usage || usage->identity)
+        return usage;
+    const char *wanted = name.text;
+    while (map_entry(translator, &translator->usages_by_name, name.text, 0))
+        name.text = pool_format(&translator->tree.pool, "%s_", name.text);
+    Usage **namesake = map_entry(translator, &translator->usages_by_name, name.text, sizeof usage);
+    if (!namesake)
+        return NULL;
+    if (name.text != wanted)
+        report_warning(translator->diagnostics, name.where,
+                       "'%s' already names another attribute, so this one is called '%s'", wanted,
+                       name.text);
+    *usage = (Usage){identity, .name = name};
+    return *namesake = usage;
+}
+
+// Untyped Data is a number if it looks like one, and so is an individual that is compared by size.
+ValueType type_of(const Element *value, bool ranked) {
     double number = 0;
-    const bool may_be_number = !*type && (ranked || value->tag == TAG_DATA);
-    return may_be_number && number_parse(value->text, strlen(value->text), &number) ? TYPE_NUMBER
-                                                                                    : TYPE_NAME;
+    if (value->type)
+        return value->type;
+    return (ranked || value->tag == TAG_DATA) &&
+                   number_parse(value->text, strlen(value->text), &number)
+               ? TYPE_NUMBER
+               : TYPE_NAME;
 }
 
-// Whatever is not a plain name settles the type. The language then checks every value against it.
-static void note_type(Usage *usage, ValueType type) {
-    if (usage->type == TYPE_UNSEEN || usage->type == TYPE_NAME)
-        usage->type = type;
+Word use_value(Translator *translator, Usage *usage, const Element *value, bool ranked) {
+    Word word = word_at(translator, value, name_in(translator, &usage->scope, value));
+    if (usage->declared)
+        return word;
+    // Whatever is not a plain name settles the type. The language then checks each value against
+    // it.
+    if (usage->type <= TYPE_NAME)
+        usage->type = type_of(value, ranked);
+    double number = 0; // equal values get one spelling
+    if (usage->type == TYPE_NUMBER && number_parse(word.text, strlen(word.text), &number))
+        word.text = pool_format(&translator->tree.pool, "%s", number_text(number).text);
+    if (usage->type == TYPE_BOOLEAN && is_among(word.text, "0 1"))
+        word.text = *word.text == '1' ? "true" : "false";
+    Word *first = usage->type == TYPE_NAME
+                      ? map_entry(translator, &usage->values, word.text, sizeof *first)
+                      : NULL;
+    if (first && !first->text)
+        *first = word;
+    return word.text ? word : word_at(translator, value, "");
 }
 
-static void note_value(Pool *pool, Usage *usage, const Word *value) {
-    const size_t length = strlen(value->text);
-    if (usage->type == TYPE_NAME &&
-        name_index_find(&usage->value_index, value->text, length) == NO_INDEX &&
-        name_index_add(&usage->value_index, pool, value->text, length, 0))
-        (void)LIST_PUSH(pool, &usage->values, (ValueTree){.name = *value});
-}
-
-bool add_clause(Translator *translator, ClauseList *clauses, const Element *attribute,
-                Relation relation, const Element *const *values, uint32_t count) {
+Usage *usage_of_value(Translator *translator, Usage *usage, const Element *value) {
     Pool *pool = &translator->tree.pool;
-    Word *operands = POOL_NEW(pool, Word, count);
-    Clause clause = {.relation = relation, .operands = operands, .operand_count = count};
-    if (!read_word(translator, attribute, &clause.attribute))
-        return false;
-    Usage *usage = usage_of(translator, &clause.attribute);
-    if (!usage || !operands)
-        return report_out_of_memory(translator->diagnostics);
-    if (relation == RELATION_TRUE || relation == RELATION_FALSE)
-        note_type(usage, TYPE_BOOLEAN);
-    if (relation == RELATION_NOT_EQUAL && !usage->open_test.line)
-        usage->open_test = attribute->where;
-    for (uint32_t i = 0; i < count; i++) {
-        if (!read_word(translator, values[i], &operands[i]))
-            return false;
-        if (usage->declared)
-            continue;
-        const bool ranked = relation >= RELATION_LESS && relation <= RELATION_GREATER_EQUAL;
-        note_type(usage, type_of(values[i], ranked));
-        note_value(pool, usage, &operands[i]);
-        if (usage->type == TYPE_BOOLEAN && strlen(operands[i].text) == 1 &&
-            strchr("01", *operands[i].text))
-            operands[i].text = *operands[i].text == '1' ? "true" : "false";
-    }
-    return LIST_PUSH(pool, clauses, clause) || report_out_of_memory(translator->diagnostics);
+    Word name = use_value(translator, usage, value, false);
+    const char *identity = pool_format(pool, "%s" JOINT JOINT "%s", usage->identity, name.text);
+    name.text = pool_format(pool, "%s_%s", usage->name.text, name.text);
+    return usage_of(translator, identity, name);
 }
 
-void declare_the_rest(Translator *translator) {
+ClauseList *facts_of(Translator *translator, const Element *individual) {
+    const Word name =
+        word_at(translator, individual, name_in(translator, &translator->individuals, individual));
+    Statement *example = map_entry(translator, &translator->cases, name.text, sizeof *example);
+    if (example && !example->name.text)
+        *example = (Statement){STATEMENT_EXAMPLE, name.where, name, .facts = {0}};
+    return example ? &example->facts : NULL;
+}
+
+static bool share_a_value(const Clause *a, const Clause *b) {
+    for (uint32_t i = 0; i < a->operand_count; i++)
+        for (uint32_t j = 0; j < b->operand_count; j++)
+            if (!strcmp(a->operands[i].text, b->operands[j].text))
+                return true;
+    return false;
+}
+
+// The clauses of one `group` hold together, so two that share no value give a case several.
+static bool compare_values(Translator *translator, Map *seen, const char *group,
+                           const ClauseList *clauses) {
+    bool found = false;
+    LIST_FOR_EACH (const Clause, clause, clauses) {
+        const char *name = clause->attribute.text;
+        if (clause->relation != RELATION_EQUAL && clause->relation != RELATION_IN)
+            continue;
+        Usage *usage = *(Usage **)map_entry(translator, &translator->usages_by_name, name, 0);
+        const char *key = usage->declared || usage->many_valued
+                              ? NULL
+                              : pool_format(&translator->tree.pool, "%s" JOINT "%s", group, name);
+        const Clause **first = map_entry(translator, seen, key, sizeof(Clause *));
+        if (first && !*first) {
+            *first = clause;
+        } else if (first && !share_a_value(*first, clause)) {
+            found = usage->many_valued = true;
+            report_warning(translator->diagnostics, clause->attribute.where,
+                           "a case has several values of '%s', so each becomes a boolean such as "
+                           "'%s_%s'",
+                           name, name, clause->operands->text);
+        }
+    }
+    return found;
+}
+
+// A group is one case's facts, one premise, or all that is concluded outright from one premise.
+// A `never` shows nothing, since it may only be saying that values exclude each other.
+bool find_many_values(Translator *translator) {
+    Map seen = {0};
+    Text group = {0};
+    bool found = false, undeclared = false;
+    MAP_FOR_EACH (const Usage, usage, &translator->usages)
+        undeclared |= !usage->declared;
+    for (uint32_t i = 0; undeclared && i < translator->tree.statements.count; i++) {
+        const Statement *statement = &translator->tree.statements.items[i];
+        const RuleSyntax *rule = &statement->rule;
+        text_add_count(text_clear(&group), i);
+        if (statement->kind == STATEMENT_EXAMPLE)
+            found |= compare_values(translator, &seen, text_string(&group), &statement->facts);
+        if (statement->kind != STATEMENT_RULE || !rule->conclusions.count)
+            continue;
+        found |= compare_values(translator, &seen, text_string(&group), &rule->premise);
+        text_clear(&group);
+        LIST_FOR_EACH (const Clause, clause, &rule->premise) {
+            text_format(&group, JOINT JOINT "%d%s", clause->relation, clause->attribute.text);
+            for (uint32_t j = 0; j < clause->operand_count; j++)
+                text_format(&group, JOINT "%s", clause->operands[j].text);
+        }
+        if (!rule->certainty.text)
+            found |= compare_values(translator, &seen, text_string(&group), &rule->conclusions);
+    }
+    translator->tree.pool.failed |= group.failed;
+    text_free(&group);
+    return found;
+}
+
+bool declare_the_rest(Translator *translator) {
     static const char *const type_names[] = {
         [TYPE_BOOLEAN] = "boolean", [TYPE_NUMBER] = "number", [TYPE_DATE] = "date"};
     Pool *pool = &translator->tree.pool;
-    LIST_FOR_EACH (const Usage, usage, &translator->usages) {
-        if (usage->declared)
+    MAP_FOR_EACH (const Usage, usage, &translator->usages) {
+        if (usage->declared || usage->many_valued)
             continue;
-        Statement statement = {STATEMENT_ATTRIBUTE, usage->name.where, usage->name,
-                               .attribute = {.values = {0}}};
-        if (usage->type == TYPE_NAME || usage->type == TYPE_UNSEEN)
-            statement.attribute.values = usage->values;
-        else
-            (void)LIST_PUSH(
-                pool, &statement.attribute.values,
-                (ValueTree){.name = {type_names[usage->type], usage->name.where, false}});
-        (void)LIST_PUSH(pool, &translator->tree.statements, statement);
+        const Word type = {type_names[usage->type], usage->name.where, false};
+        AttributeSyntax syntax = {0};
+        MAP_FOR_EACH (const Word, value, &usage->values)
+            (void)LIST_PUSH(pool, &syntax.values, (ValueTree){.name = *value});
+        if (type.text) {
+            syntax.values.count = 0;
+            (void)LIST_PUSH(pool, &syntax.values, (ValueTree){.name = type});
+        }
+        (void)LIST_PUSH(pool, &translator->tree.statements,
+                        (Statement){STATEMENT_ATTRIBUTE, type.where, usage->name, {syntax}});
         if (usage->type == TYPE_NAME && usage->open_test.line)
             report_warning(translator->diagnostics, usage->open_test,
                            "'%s' is not declared, so a value that this document never mentions "
                            "counts as unknown, not as different",
                            usage->name.text);
+        if (usage->second_variable.line)
+            report_warning(translator->diagnostics, usage->second_variable,
+                           "a case has one value of '%s', so both atoms are about the same one",
+                           usage->name.text);
     }
+    return !pool->failed;
 }
