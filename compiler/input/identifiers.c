@@ -2,7 +2,7 @@
 // fares like one that is held. Most columns are cleared by their first few rows.
 #include "compiler/input/identifiers.h"
 
-#include "compiler/input/column_name.h"
+#include "compiler/input/table/column_name.h"
 #include "compiler/input/table/gather.h"
 #include "support/limits.h"
 

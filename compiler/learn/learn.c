@@ -50,8 +50,7 @@ static bool prepare(Problem *problem, Diagnostics *diagnostics) {
     if (options->method == METHOD_DEFAULT)
         options->method = problem->system.goals.count ? METHOD_APPROXIMATE : METHOD_EXACT;
     warn_of_idle_options(options, diagnostics);
-    const bool is_pac = options->method == METHOD_KCNF || options->method == METHOD_DNF;
-    if (!is_pac && problem->goal_value != NO_INDEX)
+    if (!options_choose_pac(options) && problem->goal_value != NO_INDEX)
         return report_error(diagnostics, NOWHERE,
                             "a goal with a value is for --method kcnf or dnf; give just '%s'",
                             attribute_at(&problem->system, problem->system.goals.items[0])->name);

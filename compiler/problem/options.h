@@ -105,5 +105,9 @@ uint32_t class_share_floor(double share, uint32_t examples);
 // The value as text that option_set accepts, in the pool; NULL for a flag.
 const char *option_text(const Options *options, const OptionSpec *spec, Pool *pool);
 
+static inline bool options_choose_pac(const Options *options) {
+    return options->method == METHOD_KCNF || options->method == METHOD_DNF;
+}
+
 // Appends the items of "a, b", less the spaces around them. False when memory ran out.
 bool split_list(Pool *pool, const char *list, StringList *items);

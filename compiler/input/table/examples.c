@@ -65,8 +65,9 @@ static Decoding choose_decoding(const Table *table, uint32_t column) {
     }
     if (states_any_value(field))
         return DECODE_VALUE;
-    return field->holds_labels                ? DECODE_LABEL
-           : field->stated == STATED_NUMBER   ? DECODE_NUMBER
+    if (field->holds_labels || field->is_goal)
+        return DECODE_LABEL;
+    return field->stated == STATED_NUMBER     ? DECODE_NUMBER
            : field->stated == STATED_DATE     ? DECODE_DATE
            : sample_is_numbers(table, column) ? DECODE_GUESS
                                               : DECODE_LABEL;

@@ -1,5 +1,6 @@
 #include "compiler/input/table/infer.h"
 
+#include "compiler/input/table/column_name.h"
 #include "support/limits.h"
 
 #include <inttypes.h>
@@ -11,6 +12,14 @@ enum {
     RARE_WORDS = 10,       // words in fewer than one cell of this many are slips
     FEW_WORDS = 3,         // so are this few different words, among
     MEASURED_NUMBERS = 12, // more than this many different numbers
+};
+
+// Telling a goal's class codes from a measurement, by the number of different values.
+enum {
+    FEWEST_FRACTIONS = 8, // below this, even fractions that never repeat may be classes
+    MOST_GRADES = 30,     // a scale of so many steps is a rating, or letters
+    MOST_SCATTERED_CODES = 200,
+    ROWS_PER_SCATTERED_CODE = 10,
 };
 
 // One decoder's label, tidied. After sorting, equal texts are neighbours.
@@ -116,7 +125,8 @@ static bool gather_entries(Inference *inference, uint32_t column) {
         return true;
     qsort(entries, inference->entries.count, sizeof *entries, compare_entries);
     for (uint32_t i = 1; i < inference->entries.count; i++) {
-        if (inference->field->holds_labels && adds_only_zeros(&entries[i - 1], &entries[i])) {
+        if ((inference->field->holds_labels || inference->field->is_goal) &&
+            adds_only_zeros(&entries[i - 1], &entries[i])) {
             entries[i].text = entries[i - 1].text;
             entries[i].start = entries[i - 1].start;
         }
@@ -225,13 +235,53 @@ static void warn_of_lookalikes(const Inference *inference, const Tally *words) {
                        dates ? "a date written YYYY-MM-DD" : "a number without a unit");
 }
 
+// As numbers or as dates, whichever reads more cells.
+static Census best_census(const Inference *inference, Decoding *type) {
+    const uint64_t dates = take_census(inference, DECODE_DATE).read.uses;
+    const Census numbers = take_census(inference, *type = DECODE_NUMBER);
+    return dates > numbers.read.uses ? take_census(inference, *type = DECODE_DATE) : numbers;
+}
+
+// The steps, whole or else half, from the least number to the greatest. Infinite for finer ones.
+static double count_steps(const Inference *inference) {
+    double low = INFINITY, high = -INFINITY, unit = 1;
+    for (uint32_t i = 0; i < inference->code_count; i++) {
+        const double number = inference->meanings[i].number;
+        if (isnan(number))
+            continue;
+        if (2 * number != floor(2 * number))
+            return INFINITY;
+        unit = number == floor(number) ? unit : 0.5;
+        low = fmin(low, number);
+        high = fmax(high, number);
+    }
+    return (high - low) / unit + 1;
+}
+
+// Classes recur, and their codes are few or lie close together.
+static bool is_measurement(const Inference *inference) {
+    Decoding type;
+    const Census census = best_census(inference, &type);
+    const uint64_t values = census.read.spellings, cells = census.read.uses;
+    const double steps = count_steps(inference);
+    if (census.words.uses * RARE_WORDS > cells || (census.codes.uses && !census.measures.uses) ||
+        steps <= MOST_GRADES || values < (isinf(steps) ? FEWEST_FRACTIONS : MEASURED_NUMBERS + 1))
+        return false;
+    if (cells < 2 * values)
+        return true;
+    if (values <= MOST_GRADES)
+        return false;
+    const bool is_scattered = steps > 2 * (double)values;
+    return isinf(steps) || type == DECODE_DATE ||
+           column_name_hint(inference->field->name) == HINT_QUANTITY ||
+           (is_scattered &&
+            (values > MOST_SCATTERED_CODES || cells < ROWS_PER_SCATTERED_CODE * values));
+}
+
 // Chooses among DECODE_LABEL, DECODE_NUMBER and DECODE_DATE.
 static bool choose_type(const Inference *inference, Decoding *type) {
     Diagnostics *diagnostics = inference->table->diagnostics;
-    const uint64_t dates = take_census(inference, DECODE_DATE).read.uses;
-    Census census = take_census(inference, *type = DECODE_NUMBER);
-    if (dates > census.read.uses)
-        census = take_census(inference, *type = DECODE_DATE);
+    const Census census = best_census(inference, type);
     const Entry *word = census.words.first, *ambiguous = census.ambiguous.first;
     const Excerpt name = excerpt(inference->field->name);
     if (word && census.other_mark.uses == census.words.uses)
@@ -286,11 +336,26 @@ static bool add_values(const Inference *inference, RuleSystem *system) {
     return true;
 }
 
-static bool holds_labels(const Inference *inference) {
+static bool holds_bits(const Inference *inference) {
     LIST_FOR_EACH (const Entry, entry, &inference->entries)
         if (!is_bit_label(inference->table, entry->text))
-            return inference->field->holds_labels;
+            return false;
     return true;
+}
+
+static bool holds_labels(const Inference *inference) {
+    const Field *field = inference->field;
+    if (field->holds_labels || holds_bits(inference))
+        return true;
+    if (!field->is_goal)
+        return false;
+    // A PAC learner's goal is one value, against all others.
+    if (options_choose_pac(inference->table->request->options) || !is_measurement(inference))
+        return true;
+    report(inference->table->diagnostics, SEVERITY_SUMMARY, field->where,
+           "the goal '%s' holds measurements; give --nominal if its values are classes",
+           excerpt(field->name).text);
+    return false;
 }
 
 const Cell *infer_column(Table *table, RuleSystem *system, uint32_t column) {

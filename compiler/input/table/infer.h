@@ -10,8 +10,7 @@ static inline uint32_t shared_code(const Table *table, uint32_t decoder, uint32_
 
 // The Boolean learners take a column of 0 and 1 as labels.
 static inline bool is_bit_label(const Table *table, const char *text) {
-    const Method method = table->request->options->method;
-    return (method == METHOD_KCNF || method == METHOD_DNF) && (*text == '0' || *text == '1') &&
+    return options_choose_pac(table->request->options) && (*text == '0' || *text == '1') &&
            !text[1];
 }
 

@@ -225,7 +225,7 @@ bool table_mark_fields(Table *table, bool strict) {
     for (uint32_t i = 0; request->labels && i < request->labels->count; i++) {
         Field *goal = find_column(&columns, request->labels->items[i]);
         if (goal)
-            goal->holds_labels = true;
+            goal->is_goal = true;
     }
     const uint32_t *alike = columns.first_alike;
     LIST_FOR_EACH (Field, field, &table->fields)

@@ -37,6 +37,7 @@ typedef struct Field {
     StringList values; // with STATED_VALUES
     bool ignored, holds_labels;
     uint32_t kept_as;   // its place in Table.kept, from 1; else 0
+    bool is_goal;       // its numbers are labels, unless they are measurements
     uint32_t attribute; // NO_INDEX while it has none
     Decoding decoding;
 } Field;

@@ -7,7 +7,7 @@ typedef struct TableRequest {
     Input input;
     InputFormat format;
     const Options *options;   // encoding, separator, decimal, missing, ignore, nominal, header line
-    const StringList *labels; // may be NULL: names of goals, whose numbers are labels if inferred
+    const StringList *labels; // may be NULL: names of goals, whose class codes are labels
     Diagnostics *diagnostics;
 } TableRequest;
 

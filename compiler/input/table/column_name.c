@@ -1,4 +1,4 @@
-#include "compiler/input/column_name.h"
+#include "compiler/input/table/column_name.h"
 
 #include <ctype.h>
 #include <stdbool.h>
