@@ -99,8 +99,8 @@ charade_status charade_emit(charade_session *session, const charade_model *model
 
 void charade_model_free(charade_model *model);
 
-/* Attributes and values are numbered from 0. Look them up by name: a learner may drop a column that
- * only identifies the rows. Names live as long as the model. Out of range, these give NULL, 0 or
+/* Attributes and values are numbered from 0. Look them up by name: a column that only identifies
+ * the rows is left out. Names live as long as the model. Out of range, these give NULL, 0 or
  * CHARADE_NONE. */
 uint32_t charade_rule_count(const charade_model *model); /* axioms too */
 uint32_t charade_attribute_count(const charade_model *model);

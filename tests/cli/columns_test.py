@@ -1,0 +1,141 @@
+"""What a column is taken for: an identifier or a descriptor, classes or a measurement."""
+
+import itertools
+import random
+
+from harness import SHARED, CharadeTest, needs_shared
+
+
+class ColumnTest(CharadeTest):
+    def table(self, file="t.csv", **columns):
+        rows = zip(*([name, *cells] for name, cells in columns.items()), strict=True)
+        return self.write(file, "".join(",".join(map(str, row)) + "\n" for row in rows))
+
+    def declared(self, *arguments):
+        return [attribute["name"] for attribute in self.learned(*arguments)["attributes"]]
+
+
+class Identifiers(ColumnTest):
+    def is_kept(self, name, cells):
+        """A table that streams must fare like one that is held."""
+        cells = list(cells)
+        self.table(**{name: cells}, u=["pqr"[i % 3] for i in range(len(cells))])
+        held = name in self.declared("t.csv", "--max-premise", 1)
+        streamed = name in self.declared("t.csv", "--method", "kcnf", "--max-premise", 1)
+        self.assertEqual(held, streamed, name)
+        return held
+
+    def test_these_are_left_out(self):
+        draw = random.Random(1)
+        for name, cells in [
+            ("id", [7, 3, 9]),
+            ("x", range(8)),
+            ("x", range(900, 100, -7)),
+            ("x", itertools.accumulate(draw.randint(1, 3) for _ in range(1000))),
+            ("x", draw.sample(range(3000), 2900)),
+            ("x", ["" if i % 9 == 4 else i for i in range(100)]),
+            ("order_no", draw.sample(range(10**6), 40)),
+            ("x", [f"note {i}" if i % 20 else "ok" for i in range(200)]),
+            ("x", [f"u{draw.randrange(200)}@example.org" for _ in range(600)]),
+        ]:
+            self.assertFalse(self.is_kept(name, cells), name)
+
+    def test_these_are_kept(self):
+        draw = random.Random(1)
+        for name, cells in [
+            ("name", "abcdefg"),
+            ("code", [404, 200, 500]),
+            ("acid", draw.sample(range(10**6), 40)),
+            ("x", sorted(draw.randrange(2000) for _ in range(1000))),
+            ("x", sorted(draw.sample(range(10**6), 300))),
+            ("x", sorted(round(draw.random(), 6) for _ in range(300))),
+            ("x", [draw.randrange(3000) for _ in range(3000)]),
+            ("x", range(0, 1000, 10)),
+            ("x", range(-20, 40)),
+            ("weight_kg", range(40, 120)),
+            ("store_id", [i % 700 for i in range(2100)]),
+            ("x", [f"z{i % 700}" for i in range(2100)]),
+            ("x", [f"u{i % 5}@example.org" for i in range(40)]),
+        ]:
+            self.assertTrue(self.is_kept(name, cells), name)
+
+    def test_the_only_column_is_kept_unless_it_is_surely_one(self):
+        y = ["ab"[i >= 10] for i in range(20)]
+        self.table(id=range(20), x=range(20), y=y)
+        self.assertEqual(self.declared("t.csv", "--goal", "y"), ["x", "y"])
+        self.table(id=range(20))
+        self.assertIn("only identifiers", self.charade("learn", "t.csv", status=1).stderr)
+
+    def test_a_counter_may_start_again_in_each_table(self):
+        for file in "a.csv", "b.csv":
+            self.table(file, x=range(30), u="pq" * 15)
+        self.write("d.charade", "examples a.csv\nexamples b.csv\n")
+        self.assertEqual(self.declared("d.charade"), ["u"])
+
+    def test_rules_of_a_description_keep_their_columns(self):
+        self.table(id=range(30), x=range(30), u="pq" * 15, v="ab" * 15, y="ny" * 15)
+        self.write("d.charade", "examples t.csv\nstructure u, v -> y\naxiom if x < 0 then u = p\n")
+        text = self.charade("compile", "d.charade").stdout
+        self.assertNotIn("attribute id", text)
+        self.assertIn("axiom if x < 0 then u = p\n", text)
+        self.assertIn("structure u, v -> y\n", text)
+
+    @needs_shared
+    def test_the_reference_cases(self):
+        for file, goal, expected in [
+            ("core/identifier.csv", "cls", ["colour", "x", "shape", "cls"]),
+            ("core/personal.csv", "sick", ["secret", "age", "sick"]),
+            ("classifier/sorted.csv", "y", ["u", "v", "y"]),
+        ]:
+            for flags in ["-g", goal], ["-g", goal, "--method", "exact"], [], ["--method", "kcnf"]:
+                self.assertEqual(self.declared(SHARED / "cases" / file, *flags), expected)
+
+
+class NumericGoals(ColumnTest):
+    def learn(self, name, cells, *flags, **options):
+        cells = list(cells)
+        self.table(**{name: cells}, u=["pq"[i % 2] for i in range(len(cells))])
+        return self.charade("learn", "t.csv", "--goal", name, *flags, **options)
+
+    def test_a_measurement_is_refused(self):
+        draw = random.Random(1)
+        for name, cells in [
+            ("y", [round(draw.random(), 3) for _ in range(10)]),
+            ("y", [round(draw.gauss(20, 2), 1) for _ in range(2000)]),
+            ("y", [draw.randrange(100) for _ in range(100)]),
+            ("y", [100 * draw.randrange(500) for _ in range(8000)]),
+            ("age", [draw.randrange(18, 90) for _ in range(2000)]),
+            ("y", [f"2024-{i % 12 + 1:02}-{i % 27 + 1:02}" for i in range(400)]),
+        ]:
+            log = self.learn(name, cells, status=1).stderr
+            self.assertIn(f"the goal '{name}' is a number", log)
+            self.assertIn("--nominal", log)
+
+    def test_class_codes_are_classes(self):
+        for name, codes, copies in [
+            ("y", [0, 1], 20),
+            ("y", range(1, 8), 1),
+            ("y", range(65, 91), 1),
+            ("score", [i / 2 for i in range(21)], 1),
+            ("y", range(100), 5),
+            ("y", range(200, 600, 11), 12),
+            ("y", [f"{7 * i:04}" for i in range(50)], 1),
+        ]:
+            self.assertIn(" | ", self.learn(name, list(codes) * copies).stdout.splitlines()[0])
+
+    def test_nominal_makes_classes_and_exact_rules_conclude_on_ranges(self):
+        cells = [i % 2 * 50 + i / 100 for i in range(40)]
+        self.assertIn("y: 0.0 | 0.02", self.learn("y", cells, "--nominal", "y").stdout)
+        self.assertIn("if u = q then y > ", self.learn("y", cells, "--method", "exact").stdout)
+
+
+class ClassShare(ColumnTest):
+    def test_learners_and_check_agree_that_7_of_100_is_a_share_of_007(self):
+        self.table(a="u" * 7 + "v" * 143, c="p" * 100 + "q" * 50)
+        flags = ["t.csv", "--goal", "c", "--method", "exact", "--class-share"]
+        self.assertNotIn("rule ", self.charade("learn", *flags, 0.071).stdout)
+        declarations, rule = self.charade("learn", *flags, 0.07).stdout.split("rule ")
+        self.assertIn("if a = u then c = p", rule)
+        self.write("r.charade", declarations)
+        review = self.charade("check", "r.charade", "t.csv", status=1).stdout
+        self.assertIn("Claim complete: fails", review)
