@@ -6,6 +6,7 @@
 #include "runtime/knowledge.h"
 #include "support/limits.h"
 
+#include <assert.h>
 #include <math.h>
 
 enum {
@@ -20,10 +21,10 @@ _Static_assert((uint64_t)MAX_VALUES <= LEAF_MASK &&
                "a leaf and its total weight share one word");
 
 // What deciding needs of a rule, close together.
-typedef struct Ballot {
+typedef struct RuleBallot {
     uint32_t voter_on; // one more than the attribute if the rule does not chain, else 0
     uint32_t leaf, weight;
-} Ballot;
+} RuleBallot;
 
 typedef struct Slot {
     Knowledge known;
@@ -45,7 +46,7 @@ struct Engine {
     bool stale;     // a mask changed since `ready` was computed
     uint64_t *ready, *exact, *waiting;
     const uint64_t **masks; // of the attributes in `read`
-    Ballot *ballots;
+    RuleBallot *ballots;
     uint64_t *totals; // by leaf; zero between decisions
     Answer *answers;
     uint32_t *fired;
@@ -99,7 +100,7 @@ Engine *engine_new(const Plan *plan, double min_certainty) {
     engine->exact = POOL_NEW(pool, uint64_t, engine->rule_words);
     engine->waiting = POOL_NEW(pool, uint64_t, engine->rule_words);
     engine->masks = POOL_NEW(pool, const uint64_t *, system->attributes.count);
-    engine->ballots = POOL_NEW(pool, Ballot, system->rules.count);
+    engine->ballots = POOL_NEW(pool, RuleBallot, system->rules.count);
     uint32_t most_leaves = 0;
     LIST_FOR_EACH (const uint32_t, goal, &plan->decisions)
         if (plan->attributes[*goal].cell_count > most_leaves)
@@ -114,8 +115,8 @@ Engine *engine_new(const Plan *plan, double min_certainty) {
     for (uint32_t r = 0; r < system->rules.count; r++) {
         const Rule *rule = &system->rules.items[r];
         if (!rule_chains(rule))
-            engine->ballots[r] =
-                (Ballot){rule->conclusions->attribute + 1, rule->conclusions->value, rule->weight};
+            engine->ballots[r] = (RuleBallot){rule->conclusions->attribute + 1,
+                                              rule->conclusions->value, rule->weight};
         else
             bits_add(engine->exact, r);
     }
@@ -280,7 +281,7 @@ static uint64_t count_ballots(const Engine *engine, const Knowledge *known, uint
                    *end = engine->fired + engine->outcome.fired_count;
     uint64_t *totals = engine->totals, best = 0;
     for (const uint32_t *rule = first; rule < end; rule++) {
-        const Ballot ballot = engine->ballots[*rule];
+        const RuleBallot ballot = engine->ballots[*rule];
         if (!is_possible(known, ballot.leaf))
             continue;
         totals[ballot.leaf] += ballot.weight;
@@ -375,6 +376,7 @@ static void take_given(Engine *engine, uint32_t index, Datum datum) {
     const Attribute *attribute = attribute_at(engine->plan->system, index);
     Slot *slot = &engine->slots[index];
     Knowledge *known = &slot->known;
+    assert(datum.value == NO_INDEX || datum.value < attribute->values.count || !datum.value);
     slot->mask = NULL;
     known->given = datum_is_known(datum);
     known->several = known->narrowed = false;

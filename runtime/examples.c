@@ -1,5 +1,6 @@
 #include "runtime/examples.h"
 
+#include <assert.h>
 #include <string.h>
 
 void examples_free(Examples *examples) {
@@ -78,6 +79,7 @@ void examples_row(const Examples *examples, uint32_t row, Datum *data) {
 }
 
 void examples_set(Examples *examples, uint32_t row, uint32_t attribute, Datum datum) {
+    assert(row < examples->count && attribute < examples->columns.count);
     Column *column = &examples->columns.items[attribute];
     if (column->is_number)
         column->numbers.items[row] = datum_is_known(datum) ? datum.number : NAN;

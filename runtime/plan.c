@@ -4,6 +4,7 @@
 #include "runtime/dependency.h"
 #include "support/bits.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -84,6 +85,8 @@ static bool lower_conditions(Plan *plan, const Condition *asked, uint32_t asked_
             if (in_premise) {
                 note_once(pool, &attribute->readers, r);
             } else if (!rule_chains(rule)) {
+                assert(rule->conclusion_count == 1 &&
+                       condition_is_definite(plan->system, condition));
                 note_once(pool, &attribute->evidence, r);
             } else {
                 attribute->derived = true;
@@ -132,6 +135,7 @@ void plan_condition_cells(const Attribute *declared, const PlanAttribute *attrib
     uint32_t first, end;
     if (declared->kind == ATTRIBUTE_NUMBER) {
         first = plan_cell_of_number(attribute, condition->number);
+        assert(first % 2); // the operand is a point
         end = first + 1;
     } else {
         first = declared->values.items[condition->value].first_leaf;

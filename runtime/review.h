@@ -21,18 +21,18 @@ typedef struct Finding {
     uint32_t rule, example; // what it is about; either may be NO_INDEX
 } Finding;
 
-typedef enum Extent {
+typedef enum SearchExtent {
     EXTENT_WHOLE,
     EXTENT_CUT, // the search stopped early, so there may be more
     EXTENT_SKIPPED,
-} Extent;
+} SearchExtent;
 
 // The findings of one kind.
 typedef struct Survey {
     const char *key, *title; // "refuted", "Refuted rules"
     uint32_t count;          // found, which may be more than are listed
     LIST(Finding) listed;
-    Extent extent;
+    SearchExtent extent;
     const char *remark; // why it was cut or skipped, or how it was done; may be NULL
 } Survey;
 

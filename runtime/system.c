@@ -2,6 +2,7 @@
 
 #include "runtime/certainty.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -49,6 +50,7 @@ static uint32_t add_value(RuleSystem *system, Attribute *attribute, const char *
 
 uint32_t system_add_leaf(RuleSystem *system, uint32_t attribute, const char *name) {
     Attribute *owner = &system->attributes.items[attribute];
+    assert(owner->values.count == owner->leaf_count); // leaves come before groups
     const uint32_t leaf = add_value(system, owner, name, owner->leaf_count, owner->leaf_count);
     owner->leaf_count += leaf != NO_INDEX;
     return leaf;
@@ -57,6 +59,7 @@ uint32_t system_add_leaf(RuleSystem *system, uint32_t attribute, const char *nam
 uint32_t system_add_group(RuleSystem *system, uint32_t attribute, const char *name,
                           uint32_t first_leaf, uint32_t last_leaf) {
     Attribute *owner = &system->attributes.items[attribute];
+    assert(first_leaf <= last_leaf && last_leaf < owner->leaf_count);
     const uint32_t group = add_value(system, owner, name, first_leaf, last_leaf);
     for (uint32_t leaf = first_leaf; group != NO_INDEX && leaf <= last_leaf;) {
         Value *top = &owner->values.items[leaf];

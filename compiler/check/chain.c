@@ -2,9 +2,10 @@
 // yet wait for it in a list, unless the node has a table, which each new fact is looked up in.
 #include "compiler/check/chain.h"
 
+#include <assert.h>
 #include <string.h>
 
-static bool watch_premises(Chain *chain, Pool *pool) {
+static bool watch_premises(Chainer *chain, Pool *pool) {
     const Logic *logic = chain->logic;
     IndexList *watched = POOL_NEW(pool, IndexList, logic->system->attributes.count);
     bool *seen = POOL_NEW(pool, bool, logic->fact_count);
@@ -19,15 +20,15 @@ static bool watch_premises(Chain *chain, Pool *pool) {
     return !pool->failed;
 }
 
-bool chain_open(Chain *chain, const Logic *logic, RuleFilter *wanted, Pool *pool) {
-    Chain model = {.logic = logic};
+bool chain_open(Chainer *chain, const Logic *logic, RuleFilter *wanted, Pool *pool) {
+    Chainer model = {.logic = logic};
     return trie_build(&model.trie, logic, wanted, pool) && watch_premises(&model, pool) &&
            chain_open_like(chain, &model, pool);
 }
 
-bool chain_open_like(Chain *chain, const Chain *model, Pool *pool) {
+bool chain_open_like(Chainer *chain, const Chainer *model, Pool *pool) {
     const Logic *logic = model->logic;
-    *chain = (Chain){.logic = logic, .trie = model->trie, .watched = model->watched};
+    *chain = (Chainer){.logic = logic, .trie = model->trie, .watched = model->watched};
     const uint32_t attributes = logic->system->attributes.count, nodes = chain->trie.nodes.count;
     chain->struck = POOL_NEW(pool, bool, logic->effect_count);
     chain->ranges = POOL_NEW(pool, Domain, attributes);
@@ -46,23 +47,23 @@ bool chain_open_like(Chain *chain, const Chain *model, Pool *pool) {
     return !pool->failed;
 }
 
-void chain_watch_all(Chain *chain) {
+void chain_watch_all(Chainer *chain) {
     chain->watched = chain->logic->broad;
 }
 
-void chain_strike_rule(Chain *chain, uint32_t index, bool struck) {
+void chain_strike_rule(Chainer *chain, uint32_t index, bool struck) {
     const Implication *rule = &chain->logic->rules[index];
     memset(chain->struck + rule->first_effect, struck, effect_count(rule));
 }
 
-static void hold(Chain *chain, uint32_t fact) {
+static void hold(Chainer *chain, uint32_t fact) {
     if (fact != NO_INDEX && !chain->holds[fact]) {
         chain->holds[fact] = true;
         push_index(&chain->held, fact);
     }
 }
 
-static void hold_implied(Chain *chain, uint32_t attribute, Cells cells) {
+static void hold_implied(Chainer *chain, uint32_t attribute, Cells cells) {
     if (cells.first == cells.last)
         hold(chain, chain->logic->attributes[attribute].of_cell[cells.first]);
     LIST_FOR_EACH (const uint32_t, fact, &chain->watched[attribute])
@@ -71,11 +72,11 @@ static void hold_implied(Chain *chain, uint32_t attribute, Cells cells) {
     chain->work += 1 + chain->watched[attribute].count / 2;
 }
 
-// The cells must not clash with the range.
-static void narrow(Chain *chain, uint32_t attribute, Cells cells) {
+static void narrow(Chainer *chain, uint32_t attribute, Cells cells) {
     Domain *range = &chain->ranges[attribute];
     if (range->known) {
         const uint32_t words = chain->logic->plan->attributes[attribute].cell_words;
+        assert(cells_meet(range->cells, cells));
         cells = cells_common(range->cells, cells, range->room, words);
     } else {
         push_index(&chain->narrowed, attribute);
@@ -86,25 +87,25 @@ static void narrow(Chain *chain, uint32_t attribute, Cells cells) {
     hold_implied(chain, attribute, cells);
 }
 
-static void note_clash(Chain *chain, uint32_t rule, uint32_t attribute) {
+static void note_clash(Chainer *chain, uint32_t rule, uint32_t attribute) {
     if (!chain->clash_count++)
         chain->first_clash = (Clash){rule, attribute, chain->steps.count};
 }
 
-bool chain_holds(const Chain *chain, uint32_t index) {
+bool chain_holds(const Chainer *chain, uint32_t index) {
     const Fact *fact = &chain->logic->facts[index];
     const Domain *range = &chain->ranges[fact->attribute];
     return chain->holds[index] || (range->known && cells_within(range->cells, fact->cells));
 }
 
-bool chain_excludes(const Chain *chain, uint32_t index) {
+bool chain_excludes(const Chainer *chain, uint32_t index) {
     const Fact *fact = &chain->logic->facts[index];
     const Domain *range = &chain->ranges[fact->attribute];
     return !fact->is_unknown && !cells_meet(range->known ? range->cells : fact->cells, fact->cells);
 }
 
 // True if that was news.
-static bool establish(Chain *chain, uint32_t index, uint32_t rule) {
+static bool establish(Chainer *chain, uint32_t index, uint32_t rule) {
     const Fact *fact = &chain->logic->facts[index];
     chain->ranges[fact->attribute].mentions++;
     if (chain_holds(chain, index))
@@ -119,11 +120,11 @@ static bool establish(Chain *chain, uint32_t index, uint32_t rule) {
     return true;
 }
 
-void chain_assume(Chain *chain, uint32_t fact) {
+void chain_assume(Chainer *chain, uint32_t fact) {
     establish(chain, fact, NO_INDEX);
 }
 
-void chain_assume_cell(Chain *chain, uint32_t attribute, uint32_t cell) {
+void chain_assume_cell(Chainer *chain, uint32_t attribute, uint32_t cell) {
     const Domain *range = &chain->ranges[attribute];
     const Cells cells = {cell, cell, NULL};
     if (!range->known || cells_meet(range->cells, cells))
@@ -132,7 +133,7 @@ void chain_assume_cell(Chain *chain, uint32_t attribute, uint32_t cell) {
         note_clash(chain, NO_INDEX, attribute);
 }
 
-void chain_start(Chain *chain, const uint32_t *facts, uint32_t count) {
+void chain_start(Chainer *chain, const uint32_t *facts, uint32_t count) {
     for (uint32_t i = 0; i < chain->held.count; i++)
         chain->holds[chain->held.items[i]] = false;
     for (uint32_t i = 0; i < chain->awaited.count; i++)
@@ -148,7 +149,7 @@ void chain_start(Chain *chain, const uint32_t *facts, uint32_t count) {
         chain_assume(chain, facts[i]);
 }
 
-static void assume_datum(Chain *chain, uint32_t index, Datum datum) {
+static void assume_datum(Chainer *chain, uint32_t index, Datum datum) {
     const Attribute *attribute = attribute_at(chain->logic->system, index);
     if (!datum_is_known(datum)) {
         hold(chain, chain->logic->attributes[index].unknown);
@@ -161,7 +162,7 @@ static void assume_datum(Chain *chain, uint32_t index, Datum datum) {
     }
 }
 
-void chain_example(Chain *chain, const Examples *examples, uint32_t row) {
+void chain_example(Chainer *chain, const Examples *examples, uint32_t row) {
     chain_start(chain, NULL, 0);
     for (uint32_t i = 0; i < chain->logic->system->attributes.count; i++)
         if (chain->logic->plan->attributes[i].tests.count)
@@ -169,7 +170,7 @@ void chain_example(Chain *chain, const Examples *examples, uint32_t row) {
     chain_run(chain, NO_INDEX);
 }
 
-static void fire(Chain *chain, uint32_t index) {
+static void fire(Chainer *chain, uint32_t index) {
     const Implication *rule = &chain->logic->rules[index];
     const bool *struck = chain->struck + rule->first_effect;
     if (!rule->conclusion_count && !*struck)
@@ -189,7 +190,7 @@ static uint32_t *push_if(uint32_t *end, uint32_t index, bool wanted) {
     return end + wanted;
 }
 
-static void announce(Chain *chain, uint32_t fact) {
+static void announce(Chainer *chain, uint32_t fact) {
     uint32_t *end = chain->reached.items + chain->reached.count;
     for (uint32_t node = chain->first_waiting[fact]; node; node = chain->next_waiting[node])
         *end++ = node;
@@ -199,7 +200,7 @@ static void announce(Chain *chain, uint32_t fact) {
     chain->work += chain->table_count;
 }
 
-static void look_up_children(Chain *chain, const uint32_t *table) {
+static void look_up_children(Chainer *chain, const uint32_t *table) {
     uint32_t *end = chain->reached.items + chain->reached.count;
     for (uint32_t i = 0, count = chain->held.count; i < count; i++)
         end = push_if(end, table[chain->held.items[i]], table[chain->held.items[i]]);
@@ -209,7 +210,7 @@ static void look_up_children(Chain *chain, const uint32_t *table) {
 }
 
 // A child whose fact holds waits too, but in vain: that fact is not announced again.
-static void scan_children(Chain *chain, uint32_t first, uint32_t count) {
+static void scan_children(Chainer *chain, uint32_t first, uint32_t count) {
     uint32_t *reached = chain->reached.items + chain->reached.count;
     uint32_t *awaited = chain->awaited.items + chain->awaited.count;
     for (uint32_t child = first; child < first + count; child++) {
@@ -224,8 +225,8 @@ static void scan_children(Chain *chain, uint32_t first, uint32_t count) {
     chain->work += 1 + count;
 }
 
-// Every fact that holds must have been announced, or a child would be reached twice.
-static void visit(Chain *chain, const TrieNode *node) {
+static void visit(Chainer *chain, const TrieNode *node) {
+    assert(chain->announced == chain->held.count); // or a child would be reached twice
     if (node->child_of_fact)
         look_up_children(chain, node->child_of_fact);
     else
@@ -234,7 +235,7 @@ static void visit(Chain *chain, const TrieNode *node) {
         fire(chain, chain->trie.rules.items[node->first_rule + i]);
 }
 
-bool chain_run(Chain *chain, uint32_t target) {
+bool chain_run(Chainer *chain, uint32_t target) {
     while (target == NO_INDEX || !chain_holds(chain, target)) {
         while (chain->announced < chain->held.count)
             announce(chain, chain->held.items[chain->announced++]);
@@ -245,13 +246,13 @@ bool chain_run(Chain *chain, uint32_t target) {
     return true;
 }
 
-static void mark_premise(Chain *chain, uint32_t index, bool mark) {
+static void mark_premise(Chainer *chain, uint32_t index, bool mark) {
     const Implication *rule = &chain->logic->rules[index];
     for (uint32_t i = 0; i < rule->premise_count; i++)
         chain->marks[chain->logic->facts[rule->premise[i]].attribute] = mark;
 }
 
-static bool concludes_on_marked(const Chain *chain, uint32_t index) {
+static bool concludes_on_marked(const Chainer *chain, uint32_t index) {
     const Implication *rule = &chain->logic->rules[index];
     for (uint32_t i = 0; i < rule->conclusion_count; i++)
         if (chain->marks[chain->logic->facts[rule->conclusions[i]].attribute])
@@ -260,7 +261,7 @@ static bool concludes_on_marked(const Chain *chain, uint32_t index) {
 }
 
 // Going back, a step is needed if it concludes on an attribute that a needed one reads.
-static void trace(Chain *chain, Clash end, IndexList *rules) {
+static void trace(Chainer *chain, Clash end, IndexList *rules) {
     rules->count = 0;
     if (end.attribute != NO_INDEX)
         chain->marks[end.attribute] = true;
@@ -279,10 +280,10 @@ static void trace(Chain *chain, Clash end, IndexList *rules) {
         chain->marks[end.attribute] = false;
 }
 
-void chain_trace(Chain *chain, uint32_t attribute, IndexList *rules) {
+void chain_trace(Chainer *chain, uint32_t attribute, IndexList *rules) {
     trace(chain, (Clash){NO_INDEX, attribute, chain->steps.count}, rules);
 }
 
-void chain_trace_clash(Chain *chain, IndexList *rules) {
+void chain_trace_clash(Chainer *chain, IndexList *rules) {
     trace(chain, chain->first_clash, rules);
 }

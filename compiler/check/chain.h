@@ -9,6 +9,8 @@
 #include "compiler/check/trie.h"
 #include "runtime/examples.h"
 
+#include <assert.h>
+
 typedef struct Domain {
     bool known;
     uint32_t mentions; // by assumptions and by the conclusions of fired rules, news or not
@@ -22,7 +24,7 @@ typedef struct Clash {
     uint32_t steps;     // how many had been taken
 } Clash;
 
-typedef struct Chain {
+typedef struct Chainer {
     const Logic *logic;
     RuleTrie trie;
     bool *struck;  // for each effect: set it to chain as if that effect were not there
@@ -42,37 +44,38 @@ typedef struct Chain {
     const uint32_t **tables;
     uint32_t *first_waiting, *next_waiting; // lists of nodes, by fact; they end in 0
     bool *marks;                            // for each attribute; clear between calls
-} Chain;
+} Chainer;
 
 // A run gives up after this many clashes.
 enum { MAX_CLASHES = 8 };
 
 // Chains the rules that pass the filter. False when memory ran out.
-bool chain_open(Chain *chain, const Logic *logic, RuleFilter *wanted, Pool *pool);
+bool chain_open(Chainer *chain, const Logic *logic, RuleFilter *wanted, Pool *pool);
 // Another for the same rules, which another thread may use.
-bool chain_open_like(Chain *chain, const Chain *model, Pool *pool);
+bool chain_open_like(Chainer *chain, const Chainer *model, Pool *pool);
 // From now on `held` lists every fact that holds, not only those that the rules read.
-void chain_watch_all(Chain *chain);
-void chain_strike_rule(Chain *chain, uint32_t index, bool struck);
+void chain_watch_all(Chainer *chain);
+void chain_strike_rule(Chainer *chain, uint32_t index, bool struck);
 // Forgets everything, and assumes these facts.
-void chain_start(Chain *chain, const uint32_t *facts, uint32_t count);
-void chain_assume(Chain *chain, uint32_t fact);
-void chain_assume_cell(Chain *chain, uint32_t attribute, uint32_t cell);
+void chain_start(Chainer *chain, const uint32_t *facts, uint32_t count);
+void chain_assume(Chainer *chain, uint32_t fact);
+void chain_assume_cell(Chainer *chain, uint32_t attribute, uint32_t cell);
 // Forgets everything, assumes what an example says, and runs.
-void chain_example(Chain *chain, const Examples *examples, uint32_t row);
+void chain_example(Chainer *chain, const Examples *examples, uint32_t row);
 // Chains to a fixed point or until `target` holds, and says whether it does. It may be NO_INDEX.
-bool chain_run(Chain *chain, uint32_t target);
+bool chain_run(Chainer *chain, uint32_t target);
 
-bool chain_holds(const Chain *chain, uint32_t index);
+bool chain_holds(const Chainer *chain, uint32_t index);
 // Whether the fact cannot hold, given what is known.
-bool chain_excludes(const Chain *chain, uint32_t index);
+bool chain_excludes(const Chainer *chain, uint32_t index);
 // These fill `rules`, which has room for every rule, with those that led to what is known of an
 // attribute, or to the first clash, the last to fire first.
-void chain_trace(Chain *chain, uint32_t attribute, IndexList *rules);
-void chain_trace_clash(Chain *chain, IndexList *rules);
+void chain_trace(Chainer *chain, uint32_t attribute, IndexList *rules);
+void chain_trace_clash(Chainer *chain, IndexList *rules);
 
 // Appends to a list that was given all the room that it can need.
 static inline void push_index(IndexList *list, uint32_t index) {
+    assert(list->count < list->capacity);
     list->items[list->count++] = index;
 }
 

@@ -7,17 +7,20 @@
 #include "runtime/phrase.h"
 #include "support/bits.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { MISSING_SOUGHT = 50, MAX_DESCRIPTORS = 20000, SHORT_PREMISE = 3, WORK_PER_CHAIN_STEP = 12 };
 
-static const uint64_t search_work = 40000000000, max_incidence_bits = UINT64_C(1) << 32;
+// Proving a claim is worth a longer search than merely looking for missing rules.
+static const uint64_t proof_work = 40000000000, search_work = 2000000000;
+static const uint64_t max_incidence_bits = UINT64_C(1) << 32;
 
-typedef struct Descriptor {
+typedef struct RankedDescriptor {
     const Condition *condition;
     uint32_t fact, support, rank;
     bool modifier;
-} Descriptor;
+} RankedDescriptor;
 
 typedef struct Proof {
     Reviewer *reviewer;
@@ -26,9 +29,9 @@ typedef struct Proof {
     RuleSystem system; // a view of the rules that chain
     Plan plan;
     Logic logic;
-    Chain axioms, certain;
-    LIST(Descriptor) descriptors; // those with enough support, in the order of `incidence`
-    Incidence incidence;
+    Chainer axioms, certain;
+    LIST(RankedDescriptor) descriptors; // those with enough support, in the order of `incidence`
+    DescriptorTable incidence;
 } Proof;
 
 static double stated_number(const RuleSystem *system, const char *option, double otherwise) {
@@ -51,7 +54,7 @@ static bool build_logic(Proof *proof) {
 }
 
 static int compare_descriptors(const void *a, const void *b) {
-    const Descriptor *x = a, *y = b;
+    const RankedDescriptor *x = a, *y = b;
     if (x->modifier != y->modifier)
         return x->modifier ? 1 : -1;
     if (x->support != y->support)
@@ -76,16 +79,16 @@ static bool choose_descriptors(Proof *proof) {
         const uint32_t fact = proof->logic.fact_of_test[proof->plan.asked[i]];
         if (supports[fact] >= proof->incidence.min_support)
             LIST_PUSH(&proof->pool, &proof->descriptors,
-                      (Descriptor){condition, fact, supports[fact], i, modifier});
+                      (RankedDescriptor){condition, fact, supports[fact], i, modifier});
     }
     if (proof->descriptors.items)
-        qsort(proof->descriptors.items, proof->descriptors.count, sizeof(Descriptor),
+        qsort(proof->descriptors.items, proof->descriptors.count, sizeof(RankedDescriptor),
               compare_descriptors);
     return !proof->pool.failed;
 }
 
 static void describe_examples(Proof *proof) {
-    Incidence *table = &proof->incidence;
+    DescriptorTable *table = &proof->incidence;
     for (uint32_t row = 0; row < table->example_count; row++) {
         chain_example(&proof->axioms, proof->reviewer->examples, row);
         for (uint32_t i = 0; i < table->descriptor_count; i++)
@@ -97,7 +100,7 @@ static void describe_examples(Proof *proof) {
 }
 
 static const uint64_t *allowed_from(Proof *proof, uint32_t attribute) {
-    const Incidence *table = &proof->incidence;
+    const DescriptorTable *table = &proof->incidence;
     uint64_t *allowed = POOL_NEW(&proof->pool, uint64_t, table->descriptor_words);
     if (!allowed)
         return NULL;
@@ -110,10 +113,10 @@ static const uint64_t *allowed_from(Proof *proof, uint32_t attribute) {
 
 static bool apply_controls(Proof *proof) {
     const RuleSystem *system = &proof->system;
-    Incidence *table = &proof->incidence;
+    DescriptorTable *table = &proof->incidence;
     const double share = stated_number(system, "class-share", 0);
     for (uint32_t i = 0; i < table->descriptor_count; i++) {
-        const Descriptor *descriptor = &proof->descriptors.items[i];
+        const RankedDescriptor *descriptor = &proof->descriptors.items[i];
         table->first_modifier += !descriptor->modifier;
         table->least_cover[i] =
             (uint32_t)fmax(table->min_support, class_share_floor(share, descriptor->support));
@@ -132,7 +135,7 @@ static bool apply_controls(Proof *proof) {
 }
 
 static bool build_incidence(Proof *proof) {
-    Incidence *table = &proof->incidence;
+    DescriptorTable *table = &proof->incidence;
     Pool *pool = &proof->pool;
     table->min_support = (uint32_t)fmax(1, stated_number(&proof->system, "min-support", 1));
     if (!choose_descriptors(proof))
@@ -160,7 +163,8 @@ static void report_missing(Proof *proof, const Regularity *regularity, uint32_t 
         return;
     // The premise is worded in the order of the declarations.
     Condition premise[MAX_PREMISE_DEPTH];
-    const Descriptor *descriptors = proof->descriptors.items;
+    assert(regularity->premise_count <= COUNT_OF(premise));
+    const RankedDescriptor *descriptors = proof->descriptors.items;
     for (uint32_t i = 0; i < regularity->premise_count; i++) {
         uint32_t place = 0;
         for (uint32_t j = 0; j < regularity->premise_count; j++)
@@ -185,7 +189,7 @@ static bool found_enough(const Reviewer *reviewer) {
 
 static uint64_t check_derived(void *context, const Regularity *regularity) {
     Proof *proof = context;
-    Chain *chain = &proof->certain;
+    Chainer *chain = &proof->certain;
     const uint64_t before = chain->work;
     chain_start(chain, NULL, 0);
     for (uint32_t i = 0; i < regularity->premise_count; i++)
@@ -219,7 +223,7 @@ static bool search_by_length(Proof *proof) {
                             .visit = check_derived,
                             .context = proof,
                             .work_left =
-                                work_allowed(reviewer, claimed ? search_work : search_work / 20)};
+                                work_allowed(reviewer, claimed ? proof_work : search_work)};
     do {
         search.longest = search.shortest <= SHORT_PREMISE ? search.shortest : deepest;
         search.more = false;

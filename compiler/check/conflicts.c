@@ -6,15 +6,15 @@
 
 enum { PAIRS_SOUGHT = 50, SEARCH_WORK = 20000000 };
 
-typedef struct Search {
+typedef struct ConflictSearch {
     Reviewer *reviewer;
     Witness witness;
     IndexList pending;    // trie nodes
     IndexList *concluded; // for each attribute, the facts that certain rules conclude on it
     uint64_t work, allowed;
-} Search;
+} ConflictSearch;
 
-static bool exhausted(const Search *search) {
+static bool exhausted(const ConflictSearch *search) {
     const Reviewer *reviewer = search->reviewer;
     const uint64_t work =
         search->work + search->witness.work + reviewer->certain.work + reviewer->constraints.work;
@@ -22,7 +22,7 @@ static bool exhausted(const Search *search) {
                                           work_allowed(reviewer, PAIRS_SOUGHT);
 }
 
-static bool list_concluded(Search *search) {
+static bool list_concluded(ConflictSearch *search) {
     const Logic *logic = &search->reviewer->logic;
     Pool *pool = &search->reviewer->scratch;
     search->concluded = POOL_NEW(pool, IndexList, logic->system->attributes.count);
@@ -40,8 +40,8 @@ static bool list_concluded(Search *search) {
 }
 
 // Which of the rule's conclusions clashes with one of the facts, or NO_INDEX.
-static uint32_t clashing_conclusion(Search *search, const Implication *rule, const uint32_t *facts,
-                                    uint32_t count) {
+static uint32_t clashing_conclusion(ConflictSearch *search, const Implication *rule,
+                                    const uint32_t *facts, uint32_t count) {
     for (uint32_t i = 0; i < rule->conclusion_count; i++)
         for (uint32_t j = 0; j < count; j++, search->work++)
             if (facts_clash(&search->reviewer->logic, rule->conclusions[i], facts[j]))
@@ -49,7 +49,7 @@ static uint32_t clashing_conclusion(Search *search, const Implication *rule, con
     return NO_INDEX;
 }
 
-static bool is_opposed(Search *search, const Implication *rule) {
+static bool is_opposed(ConflictSearch *search, const Implication *rule) {
     for (uint32_t i = 0; i < rule->conclusion_count; i++) {
         const IndexList *rivals =
             &search->concluded[search->reviewer->logic.facts[rule->conclusions[i]].attribute];
@@ -59,7 +59,8 @@ static bool is_opposed(Search *search, const Implication *rule) {
     return false;
 }
 
-static void report_pair(Search *search, uint32_t earlier, uint32_t later, uint32_t conclusion) {
+static void report_pair(ConflictSearch *search, uint32_t earlier, uint32_t later,
+                        uint32_t conclusion) {
     Reviewer *reviewer = search->reviewer;
     const RuleSystem *system = reviewer->system;
     Text *text = finding_begin(reviewer, FINDING_CONFLICT);
@@ -80,7 +81,7 @@ static void report_pair(Search *search, uint32_t earlier, uint32_t later, uint32
 }
 
 // Two axioms that clash only say that no such case exists.
-static void try_pair(Search *search, uint32_t earlier, uint32_t later) {
+static void try_pair(ConflictSearch *search, uint32_t earlier, uint32_t later) {
     const Reviewer *reviewer = search->reviewer;
     const Rule *rules = reviewer->system->rules.items;
     const Implication *rival = &reviewer->logic.rules[earlier];
@@ -92,8 +93,8 @@ static void try_pair(Search *search, uint32_t earlier, uint32_t later) {
         report_pair(search, earlier, later, conclusion);
 }
 
-static void find_partners(Search *search, uint32_t rule) {
-    Chain *chain = &search->reviewer->certain;
+static void find_partners(ConflictSearch *search, uint32_t rule) {
+    Chainer *chain = &search->reviewer->certain;
     const Implication *facts = &search->reviewer->logic.rules[rule];
     chain_start(chain, facts->premise, facts->premise_count);
     search->pending.count = 0;
@@ -113,7 +114,7 @@ static void find_partners(Search *search, uint32_t rule) {
     }
 }
 
-static void search_pairs(Search *search) {
+static void search_pairs(ConflictSearch *search) {
     Reviewer *reviewer = search->reviewer;
     const uint32_t count = reviewer->system->rules.count;
     uint32_t rule = 0;
@@ -130,10 +131,11 @@ static void search_pairs(Search *search) {
 }
 
 bool find_conflicts(Reviewer *reviewer) {
-    Search search = {.reviewer = reviewer,
-                     .pending = index_room(&reviewer->scratch, reviewer->certain.trie.nodes.count),
-                     .allowed = reviewer->certain.work + reviewer->constraints.work +
-                                work_allowed(reviewer, SEARCH_WORK)};
+    ConflictSearch search = {.reviewer = reviewer,
+                             .pending =
+                                 index_room(&reviewer->scratch, reviewer->certain.trie.nodes.count),
+                             .allowed = reviewer->certain.work + reviewer->constraints.work +
+                                        work_allowed(reviewer, SEARCH_WORK)};
     const bool ready = witness_open(&search.witness, reviewer) && list_concluded(&search);
     if (ready)
         search_pairs(&search);

@@ -19,7 +19,7 @@ static void note_useless(Reviewer *reviewer, uint32_t rule) {
 }
 
 // The attribute on which the assumed premise contradicts itself, or NO_INDEX.
-static uint32_t contradicted_attribute(const Chain *chain, const Implication *rule) {
+static uint32_t contradicted_attribute(const Chainer *chain, const Implication *rule) {
     if (chain->clash_count)
         return chain->first_clash.attribute;
     for (uint32_t i = 0; i < rule->premise_count; i++) {
@@ -65,7 +65,7 @@ static void report_clash(Reviewer *reviewer, uint32_t rule, const char *what) {
 // Goes on from the assumed premise, by the axioms and `never` rules other than this one.
 static bool breaks_constraint(Reviewer *reviewer, uint32_t index) {
     const Implication *rule = &reviewer->logic.rules[index];
-    Chain *chain = &reviewer->constraints;
+    Chainer *chain = &reviewer->constraints;
     chain_run(chain, NO_INDEX);
     if (chain->clash_count) {
         note_useless(reviewer, index);
@@ -140,6 +140,7 @@ bool find_dead_rules(Reviewer *reviewer) {
     if (!concluded)
         return false;
     const uint32_t count = reviewer->system->rules.count;
+    // A quarter of a pass suffices, as only the constraints chain.
     const uint64_t end = reviewer->constraints.work + logic_work_allowed(reviewer) / 4;
     uint32_t rule = 0;
     for (; rule < count && reviewer->constraints.work < end; rule++)

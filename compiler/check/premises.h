@@ -11,7 +11,7 @@
 enum { MAX_PREMISE_DEPTH = 64 };
 
 // The examples in terms of descriptors, of which the modifiers come last.
-typedef struct Incidence {
+typedef struct DescriptorTable {
     uint32_t example_count, descriptor_count, first_modifier;
     uint32_t example_words, descriptor_words;
     uint64_t *covers;         // for each descriptor, the examples that have it
@@ -20,7 +20,7 @@ typedef struct Incidence {
     const uint64_t **allowed; // for each descriptor, those that it may help to conclude
     uint32_t *least_cover;    // for each descriptor, the examples needed to conclude it
     uint32_t min_support;
-} Incidence;
+} DescriptorTable;
 
 typedef struct Regularity {
     const uint32_t *premise;
@@ -29,7 +29,7 @@ typedef struct Regularity {
 } Regularity;
 
 typedef struct PremiseSearch {
-    const Incidence *incidence;
+    const DescriptorTable *incidence;
     uint32_t shortest, longest; // the premises to report; `longest` is at most MAX_PREMISE_DEPTH
     // Returns the work that it did, or UINT64_MAX to stop the search.
     uint64_t (*visit)(void *context, const Regularity *regularity);

@@ -8,19 +8,19 @@
 enum { ROWS_SAMPLED = 12, FEW_CONCLUSIONS = 32, WORK_PER_CALL = 16 };
 
 // A premise on the path from the empty one; its depth is its length.
-typedef struct Level {
+typedef struct PremiseLevel {
     uint64_t *cover;
     uint64_t *excluded; // for each member, the examples that it alone excludes
     uint64_t *open;     // what a longer premise may still be the first to conclude
     uint32_t *extensions, *supports;
     uint32_t support;
-} Level;
+} PremiseLevel;
 
 typedef struct Walk {
     PremiseSearch *search;
-    const Incidence *table;
+    const DescriptorTable *table;
     Pool pool;
-    Level levels[MAX_PREMISE_DEPTH + 1];
+    PremiseLevel levels[MAX_PREMISE_DEPTH + 1];
     uint32_t members[MAX_PREMISE_DEPTH + 1];
     uint64_t *found;
 } Walk;
@@ -71,8 +71,8 @@ static bool has_idle_member(Walk *walk, uint32_t depth, uint32_t conclusion) {
 }
 
 // Leaves in `found` the open conclusions that all covered examples have, and closes them.
-static void find_common(Walk *walk, Level *level) {
-    const Incidence *table = walk->table;
+static void find_common(Walk *walk, PremiseLevel *level) {
+    const DescriptorTable *table = walk->table;
     const uint32_t words = table->descriptor_words;
     memcpy(walk->found, level->open, words * sizeof *walk->found);
     // A few rows rule out nearly all the others.
@@ -92,7 +92,7 @@ static void find_common(Walk *walk, Level *level) {
 }
 
 static void report_conclusions(Walk *walk, uint32_t depth) {
-    const Level *level = &walk->levels[depth];
+    const PremiseLevel *level = &walk->levels[depth];
     const uint32_t words = walk->table->descriptor_words;
     bool any = false;
     BITS_FOR_EACH (conclusion, walk->found, words) {
@@ -110,8 +110,8 @@ static void report_conclusions(Walk *walk, uint32_t depth) {
 
 // A longer premise covers fewer examples, and its members exclude fewer, so these stay hopeless.
 static bool close_hopeless(Walk *walk, uint32_t depth) {
-    const Incidence *table = walk->table;
-    Level *level = &walk->levels[depth];
+    const DescriptorTable *table = walk->table;
+    PremiseLevel *level = &walk->levels[depth];
     if (bits_count(level->open, table->descriptor_words) > FEW_CONCLUSIONS)
         return false;
     BITS_FOR_EACH (conclusion, level->open, table->descriptor_words) {
@@ -137,7 +137,7 @@ static bool keeps_members_busy(Walk *walk, uint32_t depth, uint32_t descriptor) 
 // What fails here fails for every longer premise, so only the rest is handed down.
 static uint32_t list_extensions(Walk *walk, uint32_t depth, const uint32_t *offered,
                                 uint32_t offered_count) {
-    Level *level = &walk->levels[depth];
+    PremiseLevel *level = &walk->levels[depth];
     uint32_t count = 0;
     for (uint32_t i = 0; i < offered_count; i++) {
         const uint32_t support =
@@ -155,21 +155,21 @@ static uint32_t list_extensions(Walk *walk, uint32_t depth, const uint32_t *offe
 }
 
 static bool make_level(Walk *walk, uint32_t depth) {
-    const Incidence *table = walk->table;
+    const DescriptorTable *table = walk->table;
     Pool *pool = &walk->pool;
     if (!walk->levels[depth].cover)
-        walk->levels[depth] =
-            (Level){.cover = POOL_NEW(pool, uint64_t, table->example_words),
-                    .excluded = POOL_NEW(pool, uint64_t, (size_t)depth * table->example_words),
-                    .open = POOL_NEW(pool, uint64_t, table->descriptor_words),
-                    .extensions = POOL_NEW(pool, uint32_t, table->descriptor_count),
-                    .supports = POOL_NEW(pool, uint32_t, table->descriptor_count)};
+        walk->levels[depth] = (PremiseLevel){
+            .cover = POOL_NEW(pool, uint64_t, table->example_words),
+            .excluded = POOL_NEW(pool, uint64_t, (size_t)depth * table->example_words),
+            .open = POOL_NEW(pool, uint64_t, table->descriptor_words),
+            .extensions = POOL_NEW(pool, uint32_t, table->descriptor_count),
+            .supports = POOL_NEW(pool, uint32_t, table->descriptor_count)};
     return !pool->failed;
 }
 
 static void extend(Walk *walk, uint32_t depth, uint32_t choice) {
-    const Level *parent = &walk->levels[depth];
-    Level *child = &walk->levels[depth + 1];
+    const PremiseLevel *parent = &walk->levels[depth];
+    PremiseLevel *child = &walk->levels[depth + 1];
     const uint32_t descriptor = parent->extensions[choice], words = walk->table->example_words;
     const uint64_t *cover = cover_of(walk, descriptor);
     walk->members[depth] = descriptor;
@@ -186,7 +186,7 @@ static void extend(Walk *walk, uint32_t depth, uint32_t choice) {
 
 static void explore(Walk *walk, uint32_t depth, const uint32_t *offered, uint32_t offered_count) {
     PremiseSearch *search = walk->search;
-    Level *level = &walk->levels[depth];
+    PremiseLevel *level = &walk->levels[depth];
     find_common(walk, level);
     if (depth >= search->shortest)
         report_conclusions(walk, depth);
@@ -206,7 +206,7 @@ static void explore(Walk *walk, uint32_t depth, const uint32_t *offered, uint32_
 }
 
 bool KERNEL_NAME(search_premises)(PremiseSearch *search) {
-    const Incidence *table = search->incidence;
+    const DescriptorTable *table = search->incidence;
     Walk walk = {.search = search, .table = table};
     walk.found = POOL_NEW(&walk.pool, uint64_t, table->descriptor_words);
     uint32_t *all = POOL_NEW(&walk.pool, uint32_t, table->descriptor_count);

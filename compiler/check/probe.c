@@ -12,7 +12,7 @@ static bool derives(Probe *probe, uint32_t fact) {
 }
 
 static void mark_suspects(Probe *probe, const uint32_t *facts, uint32_t count) {
-    const Chain *chain = probe->chain;
+    const Chainer *chain = probe->chain;
     for (uint32_t i = 0; i < count; i++) {
         const Fact *fact = &chain->logic->facts[facts[i]];
         probe->suspect[facts[i]] =
@@ -22,7 +22,7 @@ static void mark_suspects(Probe *probe, const uint32_t *facts, uint32_t count) {
 
 // Conclusions may derive each other, but a lone one need not be followed.
 void probe_rule(Probe *probe, uint32_t index) {
-    Chain *chain = probe->chain;
+    Chainer *chain = probe->chain;
     const Implication *rule = &chain->logic->rules[index];
     chain_strike_rule(chain, index, rule->conclusion_count < 2);
     chain_start(chain, rule->premise, rule->premise_count);
@@ -73,18 +73,18 @@ static bool is_clear(Probe *probe, uint32_t index) {
 }
 
 // Each has a pool to itself, so that no two share a cache line.
-typedef struct Worker {
+typedef struct ProbeWorker {
     _Alignas(64) Pool pool;
-    Chain chain;
+    Chainer chain;
     Probe probe;
-} Worker;
+} ProbeWorker;
 
-static uint64_t probe_batch(Worker *workers, uint32_t threads, uint32_t first, uint32_t end,
+static uint64_t probe_batch(ProbeWorker *workers, uint32_t threads, uint32_t first, uint32_t end,
                             bool *clear) {
     uint64_t work = 0;
 #pragma omp parallel for num_threads(threads) schedule(dynamic, CHUNK_RULES) reduction(+ : work)
     for (uint32_t rule = first; rule < end; rule++) {
-        Worker *worker = &workers[omp_get_thread_num()];
+        ProbeWorker *worker = &workers[omp_get_thread_num()];
         worker->chain.work = 0;
         clear[rule] = is_clear(&worker->probe, rule);
         work += worker->chain.work;
@@ -92,13 +92,13 @@ static uint64_t probe_batch(Worker *workers, uint32_t threads, uint32_t first, u
     return work;
 }
 
-bool probe_all(const Chain *model, uint32_t threads, uint64_t *work, bool *clear) {
+bool probe_all(const Chainer *model, uint32_t threads, uint64_t *work, bool *clear) {
     const Logic *logic = model->logic;
     const uint32_t count = logic->system->rules.count;
     Pool pool = {0};
-    Worker *workers = POOL_NEW(&pool, Worker, threads);
+    ProbeWorker *workers = POOL_NEW(&pool, ProbeWorker, threads);
     bool ready = workers;
-    for (Worker *worker = workers; ready && worker < workers + threads; worker++) {
+    for (ProbeWorker *worker = workers; ready && worker < workers + threads; worker++) {
         worker->probe =
             (Probe){&worker->chain, POOL_NEW(&worker->pool, bool, logic->fact_count), false};
         ready = chain_open_like(&worker->chain, model, &worker->pool);

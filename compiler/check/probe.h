@@ -7,7 +7,7 @@
 #include "compiler/check/chain.h"
 
 typedef struct Probe {
-    Chain *chain;
+    Chainer *chain;
     bool *suspect; // for each fact of the rule at hand
     bool gave_up;  // a run met too many clashes to reach its fixed point
 } Probe;
@@ -20,4 +20,4 @@ bool probe_condition(Probe *probe, const Implication *rule, uint32_t condition);
 
 // Probes the rules on several threads, until `work` is spent, and marks those with no such part and
 // no clash. Striking rules out derives no more, so they stay clear. False when memory ran out.
-bool probe_all(const Chain *model, uint32_t threads, uint64_t *work, bool *clear);
+bool probe_all(const Chainer *model, uint32_t threads, uint64_t *work, bool *clear);

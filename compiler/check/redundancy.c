@@ -11,7 +11,7 @@ enum { RULES_FOR_THREADS = 4096 };
 
 typedef struct Pass {
     Reviewer *reviewer;
-    Chain *chain;
+    Chainer *chain;
     uint64_t work_end;
     Probe probe;
 } Pass;
@@ -153,11 +153,11 @@ static void examine(Pass *pass, uint32_t index) {
 }
 
 bool find_redundancy(Reviewer *reviewer) {
-    Chain *chain = &reviewer->certain;
+    Chainer *chain = &reviewer->certain;
     const uint32_t count = reviewer->system->rules.count;
     // A quarter of the work is kept for the rules that are not clear.
     const uint64_t kept = logic_work_allowed(reviewer) / 4;
-    uint64_t work = 3 * kept;
+    uint64_t work = logic_work_allowed(reviewer) - kept;
     bool *suspect = POOL_NEW(&reviewer->scratch, bool, reviewer->logic.fact_count);
     bool *clear = POOL_NEW(&reviewer->scratch, bool, count);
     const uint32_t threads =

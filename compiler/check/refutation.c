@@ -20,7 +20,7 @@ typedef struct FactRows {
 
 typedef struct Refuter {
     Reviewer *reviewer;
-    Chain axioms;
+    Chainer axioms;
     FactRows *rows;      // for each fact
     IndexList concluded; // the facts for which `excluded` is kept
     uint8_t **admits;    // for each rule, for each condition

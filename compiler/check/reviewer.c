@@ -17,7 +17,7 @@ void finding_end(Reviewer *reviewer, FindingKind kind, uint32_t rule, uint32_t e
         LIST_PUSH(pool, &reviewer->review->surveys[kind].listed, (Finding){text, rule, example});
 }
 
-void survey_limit(Reviewer *reviewer, FindingKind kind, Extent extent, const char *remark) {
+void survey_limit(Reviewer *reviewer, FindingKind kind, SearchExtent extent, const char *remark) {
     reviewer->review->surveys[kind].extent = extent;
     reviewer->review->surveys[kind].remark = remark;
 }

@@ -22,15 +22,15 @@ typedef struct Reviewer {
     Lookalikes lookalikes;
 
     Logic logic;
-    Chain certain, constraints; // see is_certain and is_constraint
-    IndexList trace;            // room for every rule
-    bool *faulted;              // for each rule: found dead or redundant, in whole or in part
+    Chainer certain, constraints; // see is_certain and is_constraint
+    IndexList trace;              // room for every rule
+    bool *faulted;                // for each rule: found dead or redundant, in whole or in part
 } Reviewer;
 
 // Counts a finding. If it is to be listed, gives the text to word it in; then call finding_end.
 Text *finding_begin(Reviewer *reviewer, FindingKind kind);
 void finding_end(Reviewer *reviewer, FindingKind kind, uint32_t rule, uint32_t example);
-void survey_limit(Reviewer *reviewer, FindingKind kind, Extent extent, const char *remark);
+void survey_limit(Reviewer *reviewer, FindingKind kind, SearchExtent extent, const char *remark);
 // An allowance of work, multiplied by --effort.
 uint64_t work_allowed(const Reviewer *reviewer, uint64_t work);
 // For a pass over all the rules; it grows with their number.

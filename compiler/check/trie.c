@@ -16,12 +16,12 @@ typedef struct Subtree {
     uint32_t end, depth;
 } Subtree;
 
-typedef struct Builder {
+typedef struct TrieBuilder {
     RuleTrie *trie;
     Pool *pool, scratch;
     LIST(Path) paths;
     LIST(Subtree) spans;
-} Builder;
+} TrieBuilder;
 
 bool is_constraint(const Rule *rule) {
     return rule_is_axiom(rule) || !rule->conclusion_count;
@@ -44,7 +44,7 @@ static int compare_paths(const void *a, const void *b) {
                                   : compare_indexes(&x->rule, &y->rule);
 }
 
-static bool add_path(Builder *builder, const Implication *rule, uint32_t index) {
+static bool add_path(TrieBuilder *builder, const Implication *rule, uint32_t index) {
     uint32_t *facts =
         pool_copy(&builder->scratch, rule->premise, rule->premise_count, sizeof *facts);
     if (!facts)
@@ -57,14 +57,14 @@ static bool add_path(Builder *builder, const Implication *rule, uint32_t index) 
     return LIST_PUSH(&builder->scratch, &builder->paths, (Path){facts, length, index});
 }
 
-static bool add_node(Builder *builder, uint32_t fact, uint32_t first, Subtree span) {
+static bool add_node(TrieBuilder *builder, uint32_t fact, uint32_t first, Subtree span) {
     return LIST_PUSH(&builder->scratch, &builder->spans, span) &&
            LIST_PUSH(builder->pool, &builder->trie->nodes,
                      (TrieNode){.fact = fact, .first_rule = first});
 }
 
 // The paths that end at the node sort first, and the rest are parted by their next fact.
-static bool add_children(Builder *builder, uint32_t index) {
+static bool add_children(TrieBuilder *builder, uint32_t index) {
     RuleTrie *trie = builder->trie;
     const Path *paths = builder->paths.items;
     const Subtree span = builder->spans.items[index];
@@ -99,7 +99,7 @@ static bool add_tables(RuleTrie *trie, uint32_t fact_count, Pool *pool) {
     return true;
 }
 
-static bool build(Builder *builder, const Logic *logic, RuleFilter *wanted) {
+static bool build(TrieBuilder *builder, const Logic *logic, RuleFilter *wanted) {
     RuleTrie *trie = builder->trie;
     for (uint32_t rule = 0; rule < logic->system->rules.count; rule++)
         if (wanted(&logic->system->rules.items[rule]) &&
@@ -120,7 +120,7 @@ static bool build(Builder *builder, const Logic *logic, RuleFilter *wanted) {
 
 bool trie_build(RuleTrie *trie, const Logic *logic, RuleFilter *wanted, Pool *pool) {
     *trie = (RuleTrie){0};
-    Builder builder = {.trie = trie, .pool = pool};
+    TrieBuilder builder = {.trie = trie, .pool = pool};
     const bool built = build(&builder, logic, wanted);
     pool_free(&builder.scratch);
     return built;

@@ -50,8 +50,13 @@ static bool grade(const Grader *grader, Score *score, Datum given) {
         score->confusion[given.value * (leaves + 1) +
                          (answer->datum.value < leaves ? answer->datum.value : leaves)]++;
     const bool right = answered && datum_within(attribute, answer->datum, given);
-    const bool vague = !answered || (!right && datum_within(attribute, given, answer->datum));
-    ++*(right ? &score->correct : vague ? &score->unanswered : &score->wrong);
+    const bool vague = !answered || datum_within(attribute, given, answer->datum);
+    if (right)
+        score->correct++;
+    else if (vague)
+        score->unanswered++;
+    else
+        score->wrong++;
     return right;
 }
 

@@ -24,7 +24,7 @@ static void require_premise(Witness *witness, uint32_t index) {
 }
 
 static bool is_consistent(Witness *witness) {
-    Chain *chain = &witness->reviewer->constraints;
+    Chainer *chain = &witness->reviewer->constraints;
     chain_start(chain, witness->facts.items, witness->facts.count);
     chain_run(chain, NO_INDEX);
     return !chain->clash_count;
@@ -54,7 +54,7 @@ static Datum datum_in_cell(const Reviewer *reviewer, uint32_t attribute, uint32_
 
 // Assumes the facts and the values chosen so far.
 static bool is_consistent_with_data(Witness *witness) {
-    Chain *chain = &witness->reviewer->constraints;
+    Chainer *chain = &witness->reviewer->constraints;
     chain_start(chain, witness->facts.items, witness->facts.count);
     LIST_FOR_EACH (const uint32_t, fact, &witness->facts) {
         const uint32_t attribute = chain->logic->facts[*fact].attribute;
@@ -88,7 +88,7 @@ static bool choose_value(Witness *witness, uint32_t attribute) {
 
 static bool choose_values(Witness *witness, bool with_goals) {
     const Logic *logic = &witness->reviewer->logic;
-    const Chain *chain = &witness->reviewer->constraints;
+    const Chainer *chain = &witness->reviewer->constraints;
     for (uint32_t i = 0; i < logic->system->attributes.count; i++)
         witness->data[i] = UNKNOWN_DATUM;
     if (!is_consistent(witness))
@@ -179,7 +179,7 @@ static bool search(Witness *witness, uint32_t one, uint32_t other) {
 }
 
 bool witness_find(Witness *witness, uint32_t one, uint32_t other) {
-    Chain *chain = &witness->reviewer->constraints;
+    Chainer *chain = &witness->reviewer->constraints;
     chain_strike_rule(chain, one, true);
     chain_strike_rule(chain, other, true);
     const bool found = search(witness, one, other);

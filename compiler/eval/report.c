@@ -4,7 +4,7 @@
 #include <jansson.h>
 #include <utf8proc.h>
 
-enum { WIDEST_MATRIX = 30, CONFUSIONS_LISTED = 20 };
+enum { WIDEST_MATRIX = 30, CONFUSIONS_LISTED = 20, JSON_DIGITS = 10 };
 
 typedef struct ClassFigures {
     uint32_t examples, predicted, correct;
@@ -239,7 +239,7 @@ void evaluation_as_json(const Evaluation *evaluation, const RuleSystem *system, 
                              evaluation->conditions, "folds", evaluation->folds, "seed",
                              (json_int_t)evaluation->seed, "further_goals", further);
     if (json_object_update_new(root, rest) != 0 ||
-        json_dump_callback(root, append_bytes, text, JSON_REAL_PRECISION(10)) != 0)
+        json_dump_callback(root, append_bytes, text, JSON_REAL_PRECISION(JSON_DIGITS)) != 0)
         text->failed = true;
     text_add(text, "\n");
     json_decref(root);

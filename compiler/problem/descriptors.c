@@ -3,6 +3,7 @@
 #include "runtime/plan.h"
 #include "support/number.h"
 
+#include <assert.h>
 #include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +12,7 @@
 enum { FEW_LEVELS = 12, RANGES = 4, MOST_SAMPLED = 100000 };
 
 double shortest_cut(const Attribute *attribute, double low, double high) {
+    assert(low < high);
     const double middle = low / 2 + high / 2;
     if (attribute->is_date)
         return fmax(low, floor(middle));

@@ -82,7 +82,7 @@ static uint64_t sieve_loop(const Table *table, const RuleSystem *system, Kernel 
     Vocabulary vocabulary = {0};
     Lattice lattice = {0};
     Sieve sieve;
-    TermList strongest = {0};
+    MonomialList strongest = {0};
     Diagnostics diagnostics = {0};
     bool *describes = POOL_NEW(&vocabulary.pool, bool, table->variables);
     Datum *data = POOL_NEW(&vocabulary.pool, Datum, table->variables);

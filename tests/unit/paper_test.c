@@ -8,7 +8,7 @@
 typedef struct Fixture {
     Problem problem;
     Diagnostics diagnostics;
-    Task task;
+    ExactTask task;
     CandidateSet premises;
 } Fixture;
 

@@ -59,7 +59,7 @@ static void cells_agree_with_plain_bitsets(void **state) {
     }
 }
 
-static void compare_case(Chain *chain, Engine *engine, const Examples *examples, uint32_t row) {
+static void compare_case(Chainer *chain, Engine *engine, const Examples *examples, uint32_t row) {
     const Logic *logic = chain->logic;
     Datum given[MOST_ATTRIBUTES];
     examples_row(examples, row, given);
@@ -81,7 +81,7 @@ static void chaining_means_what_the_engine_does(void **state) {
         make_problem(&problem, &(Random){seed}, CHAINING | RANDOM_NEVER, 20);
         Plan plan;
         Logic logic;
-        Chain chain;
+        Chainer chain;
         if (!(plan_build(&plan, &problem.system) && logic_build(&logic, &plan, &plan.pool) &&
               chain_open(&chain, &logic, is_certain, &plan.pool)))
             abort();

@@ -15,8 +15,8 @@ typedef struct Conclusion {
 // All that exact rules can ever say about one attribute.
 typedef struct Derivable {
     LIST(Conclusion) conclusions;
-    IndexList value_cells; // of each flag of Knowledge.values
-    IndexList limit_tests; // of each flag of Knowledge.limits
+    IndexList value_cells; // of each flag of KnownNodes.values
+    IndexList limit_tests; // of each flag of KnownNodes.limits
     StringList value_titles, limit_titles;
     uint64_t *concluded; // the members of value_cells
     uint64_t *kept;      // the cells that neither a limit nor a given group rules out
@@ -27,7 +27,7 @@ typedef struct Derivable {
 enum { SINGLE_GIVEN, SINGLE_DECIDED, SINGLE_COUNT };
 
 // The nodes that hold what is known of one attribute, so far. Each may be NULL.
-typedef struct Knowledge {
+typedef struct KnownNodes {
     const Node *given;
     // Nodes with one value, of which at most one has a leaf: the given value (or the conclusion of
     // rules that cannot disagree), and the decided one.
@@ -39,7 +39,7 @@ typedef struct Knowledge {
     uint32_t version;             // from 1; changes with the above, which outdates cached terms
     struct CachedTerm *ruled_out; // for each cell
     Term unknown;                 // made on first use
-} Knowledge;
+} KnownNodes;
 
 typedef struct CachedTerm {
     Term term;
@@ -53,7 +53,7 @@ typedef struct Builder {
     const RuleSystem *system;
     FlowStyle style;
     Derivable *ranges;
-    Knowledge *known;
+    KnownNodes *known;
     CachedTerm *tests; // for each of Plan.tests
     const Rule *cause; // the last rule written
     uint64_t size, max_size;

@@ -95,7 +95,7 @@ void decide_attribute(Builder *builder, uint32_t attribute) {
         if (sums[leaf])
             add_row(builder, &draft, (Row){.result = RESULT_VALUE, .index = leaf},
                     (Term){.kind = TERM_EQUALS, .node = best, .sum = sums[leaf]});
-    Knowledge *known = &builder->known[attribute];
+    KnownNodes *known = &builder->known[attribute];
     known->singles[SINGLE_DECIDED] =
         finish(builder, &draft, NODE_CHOICE, attribute, title_of(builder, attribute, "decided"));
     known->weight = best;
@@ -115,7 +115,7 @@ static void add_stray_value(Builder *builder, Node *draft, uint32_t attribute, T
 }
 
 static const Node *add_conflict(Builder *builder, uint32_t attribute) {
-    const Knowledge *known = &builder->known[attribute];
+    const KnownNodes *known = &builder->known[attribute];
     const Attribute *declared = attribute_at(builder->system, attribute);
     const IndexList *limits = &builder->ranges[attribute].limit_tests;
     Node draft = {0};
@@ -143,7 +143,7 @@ static Term term_true(const Node *test) {
 }
 
 static const Node *add_answer(Builder *builder, uint32_t attribute, const Node *conflict) {
-    const Knowledge *known = &builder->known[attribute];
+    const KnownNodes *known = &builder->known[attribute];
     const Attribute *declared = attribute_at(builder->system, attribute);
     const IndexList *cells = &builder->ranges[attribute].value_cells;
     const Node *const *singles = known->singles;
@@ -185,7 +185,7 @@ static const Node *add_certainty(Builder *builder, uint32_t attribute, const Flo
 }
 
 static FlowOutput add_output(Builder *builder, uint32_t attribute) {
-    const Knowledge *known = &builder->known[attribute];
+    const KnownNodes *known = &builder->known[attribute];
     FlowOutput output = {.conflict = add_conflict(builder, attribute),
                          .decided = known->singles[SINGLE_DECIDED],
                          .weight = known->weight};

@@ -30,7 +30,7 @@ static bool rows_exclude(const Builder *builder, const Row *a, const Row *b) {
 
 // Whether these rows are the attribute's only source, and can never give it two values.
 static bool is_single_valued(const Builder *builder, uint32_t attribute, const Node *values) {
-    const Knowledge *known = &builder->known[attribute];
+    const KnownNodes *known = &builder->known[attribute];
     const Derivable *range = &builder->ranges[attribute];
     if (known->given || known->singles[SINGLE_DECIDED] || range->limit_tests.count)
         return false;
@@ -60,7 +60,7 @@ static void know_choice(Builder *builder, uint32_t attribute, const Node *draft)
         row->result = RESULT_VALUE;
         row->index = builder->ranges[attribute].value_cells.items[row->index];
     }
-    Knowledge *known = &builder->known[attribute];
+    KnownNodes *known = &builder->known[attribute];
     known->singles[SINGLE_GIVEN] = choice;
     known->values = NULL;
     known->version++;
@@ -68,7 +68,7 @@ static void know_choice(Builder *builder, uint32_t attribute, const Node *draft)
 
 // Makes the attribute's flags, with no rows yet. From now on terms refer to them.
 static void know_flags(Builder *builder, uint32_t attribute, uint32_t loop) {
-    Knowledge *known = &builder->known[attribute];
+    KnownNodes *known = &builder->known[attribute];
     const Derivable *range = &builder->ranges[attribute];
     known->singles[SINGLE_GIVEN] = known->given;
     known->version++;
@@ -91,7 +91,7 @@ static void know_flags(Builder *builder, uint32_t attribute, uint32_t loop) {
 
 // Lets the given and the decided value raise flags too, so that two values are two flags.
 static void merge_singles(Builder *builder, uint32_t attribute) {
-    const Knowledge *known = &builder->known[attribute];
+    const KnownNodes *known = &builder->known[attribute];
     const Derivable *range = &builder->ranges[attribute];
     const PlanAttribute *planned = &builder->plan->attributes[attribute];
     const uint32_t count = range->value_cells.count;
@@ -139,7 +139,9 @@ static uint64_t count_passes(const Builder *builder, const uint32_t *attributes,
     bool first_reads_itself = false;
     for (uint32_t i = 0; i < count; i++) {
         const Derivable *range = &builder->ranges[attributes[i]];
-        *(i ? &flags : &first_flags) += range->value_cells.count + range->limit_tests.count;
+        flags += range->value_cells.count + range->limit_tests.count;
+        if (i == 0)
+            first_flags = flags;
         LIST_FOR_EACH (const Conclusion, conclusion, &range->conclusions) {
             const Rule *rule = &builder->system->rules.items[conclusion->rule];
             *conditions += rule->premise_count + 1;
@@ -147,7 +149,7 @@ static uint64_t count_passes(const Builder *builder, const uint32_t *attributes,
                 first_reads_itself |= rule->premise[k].attribute == attributes[0];
         }
     }
-    return 1 + flags + (first_reads_itself ? first_flags : 0);
+    return 1 + flags - (first_reads_itself ? 0 : first_flags);
 }
 
 void derive_cycle(Builder *builder, const uint32_t *attributes, uint32_t count) {

@@ -31,7 +31,7 @@ static bool has_long_test(const Builder *builder, uint32_t attribute) {
 }
 
 static void add_input(Builder *builder, uint32_t attribute) {
-    Knowledge *known = &builder->known[attribute];
+    KnownNodes *known = &builder->known[attribute];
     known->version = 1;
     if (system_is_goal(builder->system, attribute) ||
         !builder->plan->attributes[attribute].tests.count)
@@ -119,7 +119,7 @@ static Builder builder_for(Flow *flow, FlowStyle style) {
                      .system = system,
                      .style = style,
                      .ranges = POOL_NEW(pool, Derivable, system->attributes.count),
-                     .known = POOL_NEW(pool, Knowledge, system->attributes.count),
+                     .known = POOL_NEW(pool, KnownNodes, system->attributes.count),
                      .tests = POOL_NEW(pool, CachedTerm, flow->plan.tests.count),
                      .max_size = SIZE_ALLOWANCE + SIZE_FACTOR * size,
                      .spare_set = POOL_NEW(pool, uint64_t, bits_words(widest))};

@@ -30,7 +30,7 @@ static void add_groups_within(const Attribute *declared, const uint64_t *cells, 
 // Adds rows for the values in the cells and, if asked, for a given group that lies within them.
 static void draft_members(Builder *builder, Node *draft, uint32_t attribute, const uint64_t *cells,
                           bool groups) {
-    const Knowledge *known = &builder->known[attribute];
+    const KnownNodes *known = &builder->known[attribute];
     const Derivable *range = &builder->ranges[attribute];
     const size_t words = builder->plan->attributes[attribute].cell_words;
     for (uint32_t i = 0; i < SINGLE_COUNT; i++) {
@@ -55,7 +55,7 @@ void draft_value_in(Builder *builder, Node *draft, uint32_t attribute, const uin
 
 // Whether the attribute has been narrowed to leave out the cell; for NO_INDEX, narrowed at all.
 static Term term_narrowed(Builder *builder, uint32_t attribute, uint32_t cell, const char *title) {
-    const Knowledge *known = &builder->known[attribute];
+    const KnownNodes *known = &builder->known[attribute];
     const Attribute *declared = attribute_at(builder->system, attribute);
     const IndexList *limits = &builder->ranges[attribute].limit_tests;
     Node draft = {0};
@@ -74,7 +74,7 @@ static Term term_narrowed(Builder *builder, uint32_t attribute, uint32_t cell, c
 }
 
 Term term_ruled_out(Builder *builder, uint32_t attribute, uint32_t cell) {
-    Knowledge *known = &builder->known[attribute];
+    KnownNodes *known = &builder->known[attribute];
     if (!can_be_narrowed(builder, attribute) || builder_stopped(builder))
         return NEVER;
     if (!known->ruled_out)
@@ -117,7 +117,7 @@ void add_within(Builder *builder, Node *node, Row row, uint32_t attribute, const
 }
 
 static Term term_unknown(Builder *builder, uint32_t attribute) {
-    Knowledge *known = &builder->known[attribute];
+    KnownNodes *known = &builder->known[attribute];
     if (known->unknown.kind == TERM_NEVER)
         known->unknown = term_not(builder, term_is_known(builder, known->given),
                                   title_of(builder, attribute, "is given"));
@@ -127,7 +127,7 @@ static Term term_unknown(Builder *builder, uint32_t attribute) {
 static Term term_holds(Builder *builder, uint32_t index) {
     const Test *test = &builder->plan->tests.items[index];
     const uint32_t attribute = test->condition->attribute;
-    const Knowledge *known = &builder->known[attribute];
+    const KnownNodes *known = &builder->known[attribute];
     if (test->condition->op == OP_UNKNOWN)
         return term_unknown(builder, attribute);
     // The commonest case, and one that needs no set of its own.

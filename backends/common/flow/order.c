@@ -3,6 +3,8 @@
 
 #include "runtime/dependency.h"
 
+#include <assert.h>
+
 // Appends the attributes that are first reached from the root, as the walk leaves them.
 static uint32_t *collect(DependencyWalk *walk, uint32_t root, uint32_t *end) {
     walk_enter(walk, root);
@@ -20,6 +22,7 @@ static void add_component(Order *order, Component component, const LinkList *sou
     for (uint32_t i = 0; i < component.count; i++)
         LIST_FOR_EACH (const Link, source, &sources[component.attributes[i]]) {
             const uint32_t home = order->component_of[source->to];
+            assert(home <= id); // links lead forward from one component to another
             if (home == id)
                 component.cyclic = true;
             else

@@ -33,7 +33,7 @@ static inline bool has_examples(const Incidence *incidence, const RowSet *rows, 
 
 // Closes the conclusions for which the trial premise covers too few examples, or no needy one.
 static void apply_controls(Searcher *searcher, uint32_t row_count, uint64_t *open) {
-    const Task *task = searcher->task;
+    const ExactTask *task = searcher->task;
     const Incidence *incidence = &task->incidence;
     const SearchRequest *request = searcher->request;
     const bool has_goal = task->problem->system.goals.count;
@@ -50,7 +50,7 @@ static void apply_controls(Searcher *searcher, uint32_t row_count, uint64_t *ope
             viable =
                 has_examples(incidence, &searcher->part, kept, need) &&
                 (!request->needy || row_set_meets(&searcher->part, request->needy[target], NULL));
-            searcher->work += searcher->trial.block_count + 4;
+            searcher->work += searcher->trial.block_count + WORK_PER_LOOP;
         }
         if (!viable)
             bits_remove(open, target);
@@ -85,7 +85,7 @@ static void list_candidate(Searcher *searcher, uint32_t length, uint32_t descrip
     *searcher->last = candidate;
     searcher->last = &candidate->next;
     searcher->candidates++;
-    searcher->work += 8 * (4 * words + searcher->trial.block_count);
+    searcher->work += WORK_PER_TEST * (WORK_PER_LOOP * words + searcher->trial.block_count);
 }
 
 SIZED bool is_empty(const uint64_t *set, size_t words) {
@@ -99,7 +99,7 @@ SIZED bool is_empty(const uint64_t *set, size_t words) {
 // they lie within `searcher->closure`. If there are any, those rows are left in `trial`.
 SIZED bool find_hits(Searcher *searcher, const RowSet *cover, const uint64_t *column,
                      uint64_t *restrict open, bool is_exact, size_t words) {
-    const Task *task = searcher->task;
+    const ExactTask *task = searcher->task;
     uint64_t *restrict hits = searcher->hits;
     if (task->class_needs)
         apply_controls(searcher, row_set_filter(&searcher->trial, cover, column, 0), open);
@@ -118,7 +118,7 @@ SIZED bool find_hits(Searcher *searcher, const RowSet *cover, const uint64_t *co
 // NULL, lacks the conclusion. The last was already tested through the sibling.
 static inline bool all_needed(const Searcher *searcher, uint32_t length, const uint64_t *column,
                               const uint64_t *conclusion) {
-    const Node *node = &searcher->path[length];
+    const PremiseNode *node = &searcher->path[length];
     const bool first_is_excused =
         length > 1 && searcher->path[2].descriptor >= searcher->task->lexicon.first_modifier;
     for (uint32_t i = first_is_excused; i + 1 < length; i++)
@@ -137,7 +137,7 @@ static void list_own_hits(Searcher *searcher, uint32_t length, uint32_t descript
             any = true;
         else
             bits_remove(searcher->hits, hit);
-        searcher->work += 8;
+        searcher->work += WORK_PER_TEST;
     }
     if (any)
         list_candidate(searcher, length + 1, descriptor, row_count, is_exact);
@@ -145,11 +145,11 @@ static void list_own_hits(Searcher *searcher, uint32_t length, uint32_t descript
 
 // Gives the node at `length`, the parent's extension `position`, an extension for each later
 // sibling that leaves it free and frequent. Leaves its own open conclusions in `pending`.
-SIZED void find_extensions(Searcher *searcher, const Node *parent, uint32_t position,
+SIZED void find_extensions(Searcher *searcher, const PremiseNode *parent, uint32_t position,
                            uint32_t length, size_t words) {
     const Incidence *incidence = &searcher->task->incidence;
     const uint32_t min_support = searcher->request->limits.min_support;
-    Node *node = &searcher->path[length];
+    PremiseNode *node = &searcher->path[length];
     uint64_t *restrict own = searcher->pending;
     memcpy(own, parent->open + position * words, words * sizeof *own);
     uint32_t found = 0;
@@ -169,16 +169,16 @@ SIZED void find_extensions(Searcher *searcher, const Node *parent, uint32_t posi
     }
     node->extension_count = found;
     searcher->work +=
-        (uint64_t)(parent->extension_count - position) * (4 + node->cover.block_count);
+        (uint64_t)(parent->extension_count - position) * (WORK_PER_LOOP + node->cover.block_count);
 }
 
 // Finds the conclusions of each extension, and keeps the extensions that have any left open.
-SIZED void extend_sized(Searcher *searcher, const Node *parent, uint32_t position, uint32_t length,
-                        size_t words) {
+SIZED void extend_sized(Searcher *searcher, const PremiseNode *parent, uint32_t position,
+                        uint32_t length, size_t words) {
     const Incidence *incidence = &searcher->task->incidence;
-    Node *node = &searcher->path[length];
+    PremiseNode *node = &searcher->path[length];
     find_extensions(searcher, parent, position, length, words);
-    Sample sample;
+    RowSample sample;
     sample.count = 0;
     sample.group = NO_INDEX;
     uint32_t kept = 0;
@@ -201,7 +201,8 @@ SIZED void extend_sized(Searcher *searcher, const Node *parent, uint32_t positio
     node->extension_count = kept;
 }
 
-static void extend(Searcher *searcher, const Node *parent, uint32_t position, uint32_t length) {
+static void extend(Searcher *searcher, const PremiseNode *parent, uint32_t position,
+                   uint32_t length) {
     const size_t words = searcher->task->incidence.words;
     if (words == 1)
         extend_sized(searcher, parent, position, length, 1);
@@ -211,14 +212,15 @@ static void extend(Searcher *searcher, const Node *parent, uint32_t position, ui
         extend_sized(searcher, parent, position, length, words);
 }
 
-static void descend(Searcher *searcher, const Node *parent, uint32_t position, uint32_t length) {
+static void descend(Searcher *searcher, const PremiseNode *parent, uint32_t position,
+                    uint32_t length) {
     if (position + 1 == parent->extension_count)
         return;
     if (length == searcher->request->limits.max_premise) {
         searcher->went_deep = true;
         return;
     }
-    Node *node = &searcher->path[length];
+    PremiseNode *node = &searcher->path[length];
     if ((!node->extensions && !searcher_make_node(searcher, length)) || searcher->scratch.failed ||
         (searcher->work > WORK_BETWEEN_CHECKS && !searcher_settle(searcher)) ||
         atomic_load_explicit(&searcher->tally->stopped, memory_order_relaxed))
@@ -252,12 +254,12 @@ static void fill_with_all_rows(RowSet *rows, const Incidence *incidence) {
 }
 
 void KERNEL_NAME(search_root)(Searcher *searcher) {
-    const Task *task = searcher->task;
+    const ExactTask *task = searcher->task;
     const Incidence *incidence = &task->incidence;
     const Lexicon *lexicon = &task->lexicon;
     const uint32_t min_support = searcher->request->limits.min_support;
     const size_t words = incidence->words;
-    Node *root = searcher->path;
+    PremiseNode *root = searcher->path;
     fill_with_all_rows(&root->cover, incidence);
     if (!has_examples(incidence, &root->cover, incidence->row_count, min_support))
         return;

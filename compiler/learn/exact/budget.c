@@ -11,17 +11,21 @@ static const Budget BROWSABLE = {300000000, 100000, 2500};
 static const Budget COVERING = {3000000000, 2000000, 500000};
 static const Budget GENEROUS = {20000000000, 2000000, 500000};
 
-enum { FIRST_PREMISE_LIMIT = 3 };
+enum {
+    FIRST_PREMISE_LIMIT = 3,
+    PAIRING_WORK = 1000, // for each block of a column: a tall table needs it just to make pairs
+    CANDIDATES_PER_RULE = 10, // of --max-rules, since minimising drops most
+};
 
 typedef struct Chooser {
-    const Task *task;
+    const ExactTask *task;
     Budget budget;
     Limits best;
     CandidateSet *rules; // within `best`, if anything fitted
     bool fitted, starved;
 } Chooser;
 
-static SearchStatus learn_complete(const Task *task, Limits limits, const Budget *budget,
+static SearchStatus learn_complete(const ExactTask *task, Limits limits, const Budget *budget,
                                    CandidateSet *rules) {
     CandidateSet candidates = {0};
     SearchStatus status =
@@ -33,17 +37,20 @@ static SearchStatus learn_complete(const Task *task, Limits limits, const Budget
 }
 
 static bool fits(Chooser *chooser, uint32_t min_support, uint32_t max_premise) {
-    const Task *task = chooser->task;
+    const ExactTask *task = chooser->task;
     const Limits limits = {min_support, max_premise};
     CandidateSet rules = {0};
     if (chooser->starved)
         return false;
-    const SearchStatus status = (task->problem->options.coverage ? cover_examples : learn_complete)(
-        task, limits, &chooser->budget, &rules);
+    const SearchStatus status = task->problem->options.coverage
+                                    ? cover_examples(task, limits, &chooser->budget, &rules)
+                                    : learn_complete(task, limits, &chooser->budget, &rules);
     chooser->starved = status == SEARCH_NO_MEMORY;
-    pool_free(status == SEARCH_DONE ? &chooser->rules->pool : &rules.pool);
-    if (status != SEARCH_DONE)
+    if (status != SEARCH_DONE) {
+        pool_free(&rules.pool);
         return false;
+    }
+    pool_free(&chooser->rules->pool);
     *chooser->rules = rules;
     chooser->best = limits;
     return chooser->fitted = true;
@@ -99,26 +106,25 @@ static void choose_limits(Chooser *chooser) {
     }
 }
 
-static Budget budget_for(const Task *task) {
+static Budget budget_for(const ExactTask *task) {
     const Options *options = &task->problem->options;
     const int given = (options->min_support > 0) + (options->max_premise > 0);
     Budget budget = given ? GENEROUS : options->coverage ? COVERING : BROWSABLE;
-    // A tall table needs this much just to pair its descriptors.
-    budget.work += 1000 * (uint64_t)task->lexicon.count * task->incidence.row_words / BLOCK_WORDS;
-    budget.work = given == 2 || __builtin_mul_overflow(budget.work, options->effort, &budget.work)
-                      ? UINT64_MAX
-                      : budget.work;
+    budget.work +=
+        PAIRING_WORK * (uint64_t)task->lexicon.count * task->incidence.row_words / BLOCK_WORDS;
+    if (given == 2 || __builtin_mul_overflow(budget.work, options->effort, &budget.work))
+        budget.work = UINT64_MAX;
     if (given == 2 || options->max_rules)
         budget.rules = options->max_rules ? options->max_rules : MAX_RULES;
     const uint64_t wanted = given == 2 ? UINT32_MAX
                                        : (uint64_t)budget.candidates * options->effort +
-                                             (uint64_t)options->max_rules * 10;
+                                             (uint64_t)options->max_rules * CANDIDATES_PER_RULE;
     const uint64_t held = MAX_SEARCH_BYTES / candidate_size(task->lexicon.words);
     budget.candidates = (uint32_t)(wanted < held ? wanted : held);
     return budget;
 }
 
-bool learn_within_budget(const Task *task, Limits *limits, CandidateSet *rules) {
+bool learn_within_budget(const ExactTask *task, Limits *limits, CandidateSet *rules) {
     Chooser chooser = {task, budget_for(task), .rules = rules};
     choose_limits(&chooser);
     report_progress(task->diagnostics, "searching", 1);

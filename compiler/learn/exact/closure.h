@@ -50,15 +50,15 @@ SIZED void find_shared(const Incidence *incidence, const uint32_t *listed, uint3
 }
 
 // Some rows of a node's cover, and the group of descriptors that `shared` was last found for.
-typedef struct Sample {
-    uint32_t rows[MOST_SAMPLED + 16];
+typedef struct RowSample {
+    uint32_t rows[MOST_SAMPLED + POSITIONS_AT_ONCE];
     uint32_t count, group;
-} Sample;
+} RowSample;
 
 // Sets `closure` to what the sampled rows of an extension share, which rules out nearly all its
 // conclusions. One pass over the sample serves eight extensions.
-SIZED void bound_in_group(Searcher *searcher, const Node *node, uint32_t position, Sample *sample,
-                          size_t words) {
+SIZED void bound_in_group(Searcher *searcher, const PremiseNode *node, uint32_t position,
+                          RowSample *sample, size_t words) {
     const uint32_t descriptor = node->extensions[position].descriptor;
     if (sample->group == NO_INDEX) {
         const uint32_t worthwhile = SAMPLED_PER_EXTENSION * (node->extension_count - position + 2);
@@ -81,7 +81,7 @@ SIZED void bound_alone(Searcher *searcher, const RowSet *cover, const uint64_t *
                        size_t words) {
     const uint64_t *const all_rows = searcher->task->incidence.rows;
     const uint32_t rows = row_set_filter(&searcher->trial, cover, column, 0);
-    uint32_t listed[SAMPLED_ALONE + 16];
+    uint32_t listed[SAMPLED_ALONE + POSITIONS_AT_ONCE];
     const uint32_t count = row_set_sample(&searcher->trial, rows, SAMPLED_ALONE, listed);
     for (size_t at = 0; at < words; at += VECTOR_WORDS) {
         Vector common = ~(Vector){0};
@@ -93,8 +93,8 @@ SIZED void bound_alone(Searcher *searcher, const RowSet *cover, const uint64_t *
 }
 
 // True if the bound is the closure itself, since every row was sampled.
-SIZED bool bound_closure(Searcher *searcher, const Node *node, uint32_t position, Sample *sample,
-                         size_t words) {
+SIZED bool bound_closure(Searcher *searcher, const PremiseNode *node, uint32_t position,
+                         RowSample *sample, size_t words) {
     const Extension *extension = &node->extensions[position];
     if (words <= BLOCK_WORDS) {
         bound_in_group(searcher, node, position, sample, words);

@@ -3,7 +3,7 @@
 #include "compiler/learn/exact/task.h"
 
 typedef struct Coverage {
-    const Task *task;
+    const ExactTask *task;
     Pool pool;
     // These three are by conclusion.
     uint64_t **hopeful; // the rows on which some rule could conclude it
@@ -23,7 +23,7 @@ static void cover_of(Coverage *coverage, const uint64_t *descriptors) {
 // A rule can conclude on a row only if the row's whole description would make one. Without this
 // test, two examples described alike would keep the search going to its limit.
 static bool is_hopeful(Coverage *coverage, uint32_t row, uint32_t target, uint64_t *description) {
-    const Task *task = coverage->task;
+    const ExactTask *task = coverage->task;
     const Incidence *incidence = &task->incidence;
     memcpy(description, incidence_row(incidence, row), incidence->words * sizeof *description);
     BITS_FOR_EACH (descriptor, description, incidence->words)
@@ -36,7 +36,7 @@ static bool is_hopeful(Coverage *coverage, uint32_t row, uint32_t target, uint64
 static bool coverage_start(Coverage *coverage) {
     // Testing every row against every other is only an economy, so tall tables go without.
     enum { MOST_ROWS_TESTED = 20000 };
-    const Task *task = coverage->task;
+    const ExactTask *task = coverage->task;
     const Incidence *incidence = &task->incidence;
     const uint32_t count = task->lexicon.count;
     Pool *pool = &coverage->pool;
@@ -72,7 +72,7 @@ static void forget_rules(Coverage *coverage) {
 
 // A rule counts for what it concludes and for what the background makes of that.
 static bool take_if_needed(Coverage *coverage, const Candidate *rule, const uint64_t *reach) {
-    const Task *task = coverage->task;
+    const ExactTask *task = coverage->task;
     const Incidence *incidence = &task->incidence;
     cover_of(coverage, PREMISE(rule));
     bool needed = false;
@@ -88,7 +88,7 @@ static bool take_if_needed(Coverage *coverage, const Candidate *rule, const uint
 
 // Keeps, shortest and widest first, the rules that some example needs.
 static bool take_rules(Coverage *coverage, CandidateSet *rules) {
-    const Task *task = coverage->task;
+    const ExactTask *task = coverage->task;
     const size_t words = task->lexicon.words;
     const uint32_t count = rules->items.count;
     Pool scratch = {0};
@@ -111,7 +111,7 @@ static bool take_rules(Coverage *coverage, CandidateSet *rules) {
     return ok;
 }
 
-SearchStatus cover_examples(const Task *task, Limits limits, const Budget *budget,
+SearchStatus cover_examples(const ExactTask *task, Limits limits, const Budget *budget,
                             CandidateSet *rules) {
     Coverage coverage = {.task = task};
     CandidateSet candidates = {0};

@@ -3,6 +3,8 @@
 #include "compiler/learn/exact/task.h"
 #include "support/number.h"
 
+#include <assert.h>
+
 // Appends the descriptors of a set in declared order, and returns how many.
 static uint32_t list_conditions(const Lexicon *lexicon, const uint64_t *set, uint32_t *descriptors,
                                 Condition *conditions) {
@@ -18,7 +20,7 @@ static uint32_t list_conditions(const Lexicon *lexicon, const uint64_t *set, uin
     return count;
 }
 
-static bool add_rules(const Task *task, CandidateSet *rules, RuleSystem *system) {
+static bool add_rules(const ExactTask *task, CandidateSet *rules, RuleSystem *system) {
     const Lexicon *lexicon = &task->lexicon;
     const uint32_t count = rules->items.count;
     SortItem *order = POOL_NEW(&rules->pool, SortItem, count);
@@ -30,13 +32,15 @@ static bool add_rules(const Task *task, CandidateSet *rules, RuleSystem *system)
     bool ok = order_rules(task, rules, task->problem->system.goals.count, order);
     for (uint32_t i = 0; ok && i < count; i++) {
         const Candidate *found = rules->items.items[order[i].index];
-        __builtin_prefetch(rules->items.items[order[i + 8 < count ? i + 8 : i].index]->sets);
+        if (i + FETCHED_AHEAD < count)
+            __builtin_prefetch(rules->items.items[order[i + FETCHED_AHEAD].index]->sets);
         Rule rule = {.kind = RULE_EXACT,
                      .premise = conditions,
                      .conclusions = conditions + found->length,
                      .covers = found->covers,
                      .correct = UNCOUNTED};
         rule.premise_count = list_conditions(lexicon, PREMISE(found), descriptors, conditions);
+        assert(rule.premise_count == found->length);
         rule.conclusion_count = list_conditions(lexicon, CONCLUSIONS(found, lexicon->words),
                                                 descriptors, conditions + found->length);
         ok = system_add_rule(system, &rule);
@@ -51,7 +55,7 @@ static uint32_t count_expert_rules(const RuleSystem *system) {
     return count;
 }
 
-static bool state_result(const Task *task, Limits limits, uint32_t expert_rules,
+static bool state_result(const ExactTask *task, Limits limits, uint32_t expert_rules,
                          RuleSystem *system) {
     system->claims = (task->refuted_rules ? 0U : CLAIM_SOUND) |
                      (task->problem->options.coverage ? 0U : CLAIM_COMPLETE) |
@@ -63,7 +67,7 @@ static bool state_result(const Task *task, Limits limits, uint32_t expert_rules,
 }
 
 // An unknown goal is no evidence for a rule, so such an example stops every rule that covers it.
-static void warn_of_unlabelled(const Task *task) {
+static void warn_of_unlabelled(const ExactTask *task) {
     const Problem *problem = task->problem;
     LIST_FOR_EACH (const uint32_t, goal, &problem->system.goals) {
         uint32_t count = 0, first = 0;
@@ -78,7 +82,8 @@ static void warn_of_unlabelled(const Task *task) {
     }
 }
 
-static void summarise(const Task *task, Limits limits, uint32_t learned, uint32_t expert_rules) {
+static void summarise(const ExactTask *task, Limits limits, uint32_t learned,
+                      uint32_t expert_rules) {
     const Problem *problem = task->problem;
     const Options *options = &problem->options;
     warn_of_unlabelled(task);
@@ -111,7 +116,7 @@ bool learn_exact(const Problem *problem, RuleSystem *result, Diagnostics *diagno
     if (problem->options.coverage && problem->system.goals.count == 0)
         return report_error(diagnostics, NOWHERE, "--coverage needs a goal or a structure");
     const uint32_t expert_rules = count_expert_rules(&problem->system);
-    Task task;
+    ExactTask task;
     Limits limits;
     CandidateSet rules = {0};
     const bool ok =

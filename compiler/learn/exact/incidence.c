@@ -58,7 +58,7 @@ static uint64_t sorting_key(const uint64_t *row, size_t words) {
 }
 
 // Leaves one entry for each run of equal rows, with the number of repeats as its key. Weighing
-// rows slows the search, so this is done only if it removes a good share of them.
+// rows slows the search, so this is done only if it removes a third of them.
 static uint32_t merge_equal_rows(SortItem *order, uint32_t count, const uint64_t *described,
                                  size_t words) {
     uint32_t distinct = 0;

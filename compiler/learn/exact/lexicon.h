@@ -17,7 +17,7 @@ typedef struct Lexicon {
 } Lexicon;
 
 // Leaves out descriptors with under `min_support` examples. If `may_raise`, that threshold rises
-// until what is left is in proportion to the attributes, which sheds identifier columns.
+// until what is left is in proportion to the attributes, which sheds the rarest labels.
 bool lexicon_build(Lexicon *lexicon, const Problem *problem, uint32_t min_support, bool may_raise,
                    Pool *pool, Diagnostics *diagnostics);
 

@@ -14,7 +14,7 @@ enum { RARITY_BITS = 16, LENGTH_BITS = 8, HASH_BITS = 16 };
 enum { CLASS_SHIFT = RARITY_BITS + LENGTH_BITS, SIZE_SHIFT = CLASS_SHIFT + HASH_BITS };
 
 typedef struct Minimiser {
-    const Task *task;
+    const ExactTask *task;
     Pool pool;
     Reducer **reducers; // one for each thread
     Shelf *settled;
@@ -40,7 +40,7 @@ bool shelf_add(Shelf *shelf, Pool *pool, Candidate *rule, size_t words) {
 }
 
 static Reducer *make_reducer(Minimiser *minimiser) {
-    const Task *task = minimiser->task;
+    const ExactTask *task = minimiser->task;
     // The padding keeps each thread's counters on cache lines of their own.
     Reducer *reducer = pool_alloc(&minimiser->pool, 2, sizeof(Reducer));
     if (!reducer)
@@ -61,7 +61,7 @@ static uint64_t clamp_to_bits(uint32_t number, unsigned bits) {
 
 // Within a closure the shortest premise comes first, and then the most general. A descriptor is
 // more general than another of its attribute only if it comes later in the lexicon.
-static uint64_t sorting_key(const Task *task, const Candidate *candidate) {
+static uint64_t sorting_key(const ExactTask *task, const Candidate *candidate) {
     const size_t words = task->lexicon.words;
     const uint64_t *closure = CLOSURE(candidate, words);
     uint32_t rarity = 0;
@@ -97,7 +97,7 @@ static uint32_t find_classes(Minimiser *minimiser, uint32_t first, uint32_t coun
 }
 
 static void reduce_classes(Minimiser *minimiser, uint32_t candidate_count, uint64_t work_left) {
-    const Task *task = minimiser->task;
+    const ExactTask *task = minimiser->task;
     const uint32_t *starts = minimiser->starts.items, class_count = minimiser->starts.count - 1;
 #pragma omp parallel for num_threads(task->threads)                                                \
     schedule(dynamic, CLASSES_AT_A_TIME) if (candidate_count > WORTH_THREADS)
@@ -105,7 +105,8 @@ static void reduce_classes(Minimiser *minimiser, uint32_t candidate_count, uint6
         Reducer *reducer = minimiser->reducers[omp_get_thread_num()];
         // Sorting has scattered the candidates all over memory.
         const uint32_t ahead = i + 2 < class_count ? i + 2 : i;
-        for (uint32_t j = starts[ahead]; j < starts[ahead + 1] && j < starts[ahead] + 8; j++)
+        for (uint32_t j = starts[ahead]; j < starts[ahead + 1] && j < starts[ahead] + FETCHED_AHEAD;
+             j++)
             __builtin_prefetch(minimiser->listed[minimiser->order[j].index]->sets);
         // One thread's share being over the budget means that the whole is.
         if (reducer->work <= work_left)
@@ -148,7 +149,7 @@ static SearchStatus reduce_all(Minimiser *minimiser, uint32_t count, const Budge
     return minimiser->pool.failed || rules->pool.failed ? SEARCH_NO_MEMORY : SEARCH_DONE;
 }
 
-SearchStatus minimise(const Task *task, const CandidateSet *candidates, const Budget *budget,
+SearchStatus minimise(const ExactTask *task, const CandidateSet *candidates, const Budget *budget,
                       CandidateSet *rules) {
     const uint32_t count = candidates->items.count;
     Minimiser minimiser = {.task = task, .listed = candidates->items.items};

@@ -1,6 +1,7 @@
 #include "compiler/learn/exact/task.h"
 
-bool order_rules(const Task *task, const CandidateSet *rules, bool by_conclusion, SortItem *order) {
+bool order_rules(const ExactTask *task, const CandidateSet *rules, bool by_conclusion,
+                 SortItem *order) {
     const Lexicon *lexicon = &task->lexicon;
     const uint32_t count = rules->items.count;
     for (uint32_t i = 0; i < count; i++)

@@ -21,7 +21,7 @@ typedef struct Shelf {
 
 // One thread's minimiser.
 typedef struct Reducer {
-    const Task *task;
+    const ExactTask *task;
     const Shelf *settled; // by descriptor: the rules of smaller closures that conclude it
     Shelf peers;          // the rules kept so far with the closure in hand
     Knowledge *workspace;

@@ -11,7 +11,7 @@
 #include "support/vector.h"
 
 // A kept rule is a copy of its candidate with the base as a fourth set.
-#define BASE(rule, words) ((rule)->sets + 3 * (size_t)(words))
+#define BASE(rule, words) ((rule)->sets + CANDIDATE_SETS * (size_t)(words))
 
 // The first rule from `from` on whose premise lies within `known`, or NO_INDEX.
 static inline uint32_t find_ready(Reducer *reducer, const Shelf *shelf, uint32_t from,
@@ -30,12 +30,12 @@ static inline uint32_t find_ready(Reducer *reducer, const Shelf *shelf, uint32_t
             const uint32_t at = first + (uint32_t)__builtin_ctz(passing);
             if (at >= from && at < shelf->rules.count && shelf->rules.items[at] &&
                 bits_within(PREMISE(shelf->rules.items[at]), known, words)) {
-                reducer->work += (at - from) / BLOCK_WORDS + 8;
+                reducer->work += (at - from) / BLOCK_WORDS + WORK_PER_TEST;
                 return at;
             }
         }
     }
-    reducer->work += (shelf->rules.count - from) / BLOCK_WORDS + 8;
+    reducer->work += (shelf->rules.count - from) / BLOCK_WORDS + WORK_PER_TEST;
     return NO_INDEX;
 }
 
@@ -61,8 +61,8 @@ static void apply_theory(Reducer *reducer, const uint64_t *closure, uint64_t *kn
     if (theory->attributes.count == 0)
         return;
     theory_close(theory, reducer->workspace, known, closure);
-    reducer->work += 8 * ((uint64_t)bits_count(closure, theory->lexicon->words) +
-                          theory->attributes.count + theory->view.rules.count + 1);
+    reducer->work += WORK_PER_TEST * ((uint64_t)bits_count(closure, theory->lexicon->words) +
+                                      theory->attributes.count + theory->view.rules.count + 1);
 }
 
 // Chains the background and the settled rules, and stops early once `wanted` is known.
@@ -103,7 +103,7 @@ static bool peers_derive(Reducer *reducer, const uint64_t *closure, uint64_t *kn
 
 // Sets `known` to the candidate's base. True if that already holds its conclusions.
 static bool find_base(Reducer *reducer, const Candidate *candidate, uint64_t *known) {
-    const Task *task = reducer->task;
+    const ExactTask *task = reducer->task;
     const size_t words = task->lexicon.words;
     const uint64_t *premise = PREMISE(candidate), *closure = CLOSURE(candidate, words);
     const uint64_t *conclusions = CONCLUSIONS(candidate, words);
@@ -176,7 +176,8 @@ void KERNEL_NAME(reduce_class)(Reducer *reducer, Candidate **candidates, uint32_
     Shelf *peers = &reducer->peers;
     peers->rules.count = peers->blocks.count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        __builtin_prefetch(candidates[i + 4 < count ? i + 4 : i]->sets);
+        if (i + FETCHED_AHEAD < count)
+            __builtin_prefetch(candidates[i + FETCHED_AHEAD]->sets);
         keep_unless_derived(reducer, candidates[i]);
     }
     Candidate **kept = peers->rules.items;

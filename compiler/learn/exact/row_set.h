@@ -81,8 +81,10 @@ static inline uint32_t row_set_find_outside(const RowSet *rows, const uint64_t *
     return NO_INDEX;
 }
 
+enum { POSITIONS_AT_ONCE = 16 }; // that word_positions writes
+
 // Lists all the rows if they are at most `most`, or else about that many from all over the set.
-// `listed` has room for 16 more. Returns how many.
+// `listed` has room for POSITIONS_AT_ONCE more. Returns how many.
 static inline uint32_t row_set_sample(const RowSet *rows, uint32_t row_count, uint32_t most,
                                       uint32_t *listed) {
     const uint32_t words = rows->block_count * BLOCK_WORDS;
@@ -93,13 +95,15 @@ static inline uint32_t row_set_sample(const RowSet *rows, uint32_t row_count, ui
         const uint32_t base = (rows->offsets[i / BLOCK_WORDS] + i % BLOCK_WORDS) * 64;
         uint64_t word = rows->blocks[i];
         uint32_t left = (uint32_t)__builtin_popcountll(word);
-        for (left = left < quota ? left : quota; left > 16 && count + 16 < most; left -= 16) {
+        for (left = left < quota ? left : quota;
+             left > POSITIONS_AT_ONCE && count + POSITIONS_AT_ONCE < most;
+             left -= POSITIONS_AT_ONCE) {
             word_positions(word, base, listed + count);
-            count += 16;
+            count += POSITIONS_AT_ONCE;
             word &= ~UINT64_C(1) << listed[count - 1] % 64;
         }
         word_positions(word, base, listed + count);
-        count += left < 16 ? left : 16;
+        count += left < POSITIONS_AT_ONCE ? left : POSITIONS_AT_ONCE;
     }
     return count;
 }

@@ -13,7 +13,7 @@ static RowSet make_row_set(Searcher *searcher) {
 bool searcher_make_node(Searcher *searcher, uint32_t length) {
     const Lexicon *lexicon = &searcher->task->lexicon;
     Pool *pool = &searcher->scratch;
-    Node *node = &searcher->path[length];
+    PremiseNode *node = &searcher->path[length];
     node->cover = make_row_set(searcher);
     node->extensions = POOL_NEW(pool, Extension, lexicon->count);
     node->open = POOL_NEW(pool, uint64_t, ((size_t)lexicon->count + 1) * lexicon->words);
@@ -24,7 +24,7 @@ bool searcher_make_node(Searcher *searcher, uint32_t length) {
 }
 
 bool searcher_settle(Searcher *searcher) {
-    Tally *tally = searcher->tally;
+    SharedTally *tally = searcher->tally;
     const uint64_t work = atomic_fetch_add(&tally->work, searcher->work) + searcher->work;
     const uint64_t candidates =
         atomic_fetch_add(&tally->candidates, searcher->candidates) + searcher->candidates;
@@ -38,7 +38,7 @@ bool searcher_settle(Searcher *searcher) {
 static bool searcher_start(Searcher *searcher) {
     const Lexicon *lexicon = &searcher->task->lexicon;
     Pool *pool = &searcher->scratch;
-    searcher->path = POOL_NEW(pool, Node, lexicon->count + 1);
+    searcher->path = POOL_NEW(pool, PremiseNode, lexicon->count + 1);
     searcher->trial = make_row_set(searcher);
     searcher->part = make_row_set(searcher);
     searcher->hits = POOL_NEW(pool, uint64_t, lexicon->words);
@@ -61,15 +61,17 @@ static void searcher_finish(Searcher *searcher, CandidateSet *found) {
 }
 
 // Whether there may be a millisecond of work, which starting a thread would take a share of.
-static bool is_worth_threads(const Task *task, const Node *root, uint32_t max_premise) {
+static bool is_worth_threads(const ExactTask *task, const PremiseNode *root, uint32_t max_premise) {
+    // Few premises are free beyond this length, and a millisecond visits about so many rows.
+    enum { USUAL_DEPTH = 4, ROWS_PER_MILLISECOND = 2000000 };
     const double breadth = root->extension_count;
-    const double nodes = max_premise == 1 ? 0 : pow(breadth / 2, fmin(max_premise, 4));
-    return nodes * (double)task->incidence.row_count > 2e6;
+    const double nodes = max_premise == 1 ? 0 : pow(breadth / 2, fmin(max_premise, USUAL_DEPTH));
+    return nodes * (double)task->incidence.row_count > ROWS_PER_MILLISECOND;
 }
 
 static void search_branches(const Searcher *first, Candidate **lists, CandidateSet *found) {
-    const Task *task = first->task;
-    const Node *root = first->path;
+    const ExactTask *task = first->task;
+    const PremiseNode *root = first->path;
     const bool threaded = is_worth_threads(task, root, first->request->limits.max_premise);
 #pragma omp parallel num_threads(task->threads) if (threaded)
     {
@@ -87,9 +89,9 @@ static void search_branches(const Searcher *first, Candidate **lists, CandidateS
     }
 }
 
-SearchStatus search_premises(const Task *task, const SearchRequest *request, const Budget *budget,
-                             CandidateSet *candidates) {
-    Tally tally = {candidates->work, candidates->items.count, false};
+SearchStatus search_premises(const ExactTask *task, const SearchRequest *request,
+                             const Budget *budget, CandidateSet *candidates) {
+    SharedTally tally = {candidates->work, candidates->items.count, false};
     Searcher first = {task, request, budget, .tally = &tally};
     const uint32_t list_count = task->lexicon.count + 1;
     Candidate **lists = POOL_NEW(&candidates->pool, Candidate *, list_count);

@@ -19,7 +19,7 @@ typedef struct Extension {
 } Extension;
 
 // One premise on the path from the root, and the extensions found for it.
-typedef struct Node {
+typedef struct PremiseNode {
     uint32_t descriptor; // its last
     uint32_t rows;
     RowSet cover;
@@ -27,21 +27,21 @@ typedef struct Node {
     Extension *extensions;
     uint64_t *open; // for each extension, the conclusions that a longer premise may yet reach
     uint32_t extension_count;
-} Node;
+} PremiseNode;
 
-typedef struct Tally {
+typedef struct SharedTally {
     _Atomic uint64_t work, candidates;
     atomic_bool stopped;
-} Tally;
+} SharedTally;
 
 // One thread's search.
 typedef struct Searcher {
-    const Task *task;
+    const ExactTask *task;
     const SearchRequest *request;
     const Budget *budget;
-    Tally *tally;
-    const Node *root;
-    Node *path; // by length of premise; nodes are made when first reached
+    SharedTally *tally;
+    const PremiseNode *root;
+    PremiseNode *path; // by length of premise; nodes are made when first reached
     RowSet trial, part;
     uint64_t *hits, *pending, *closure; // bitsets of descriptors
     uint64_t *shared;                   // see find_shared

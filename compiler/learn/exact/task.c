@@ -4,6 +4,8 @@
 #include "runtime/condition.h"
 #include "support/limits.h"
 
+#include <limits.h>
+
 // The first example that contradicts an exact rule, or NO_INDEX.
 static uint32_t find_counter_example(const Problem *problem, const Rule *rule) {
     const RuleSystem *system = &problem->system;
@@ -34,7 +36,7 @@ static bool leads_back(const RuleSystem *system, const Rule *rule) {
 
 // An expert's rule stays in the system whatever the examples say, but nothing is left to one that
 // they contradict.
-static void find_trusted_rules(Task *task, uint64_t *trusted) {
+static void find_trusted_rules(ExactTask *task, uint64_t *trusted) {
     const Problem *problem = task->problem;
     for (uint32_t i = 0; i < problem->system.rules.count; i++) {
         const Rule *rule = &problem->system.rules.items[i];
@@ -57,7 +59,7 @@ static void find_trusted_rules(Task *task, uint64_t *trusted) {
     }
 }
 
-static bool find_allowed_conclusions(Task *task) {
+static bool find_allowed_conclusions(ExactTask *task) {
     const RuleSystem *system = &task->problem->system;
     const Lexicon *lexicon = &task->lexicon;
     task->targets = POOL_NEW(&task->pool, uint64_t, lexicon->words);
@@ -81,7 +83,7 @@ static bool find_allowed_conclusions(Task *task) {
     return true;
 }
 
-static bool find_class_needs(Task *task) {
+static bool find_class_needs(ExactTask *task) {
     const Incidence *incidence = &task->incidence;
     const double share = task->problem->options.class_share;
     if (share == 0 && task->problem->system.goals.count == 0)
@@ -103,21 +105,21 @@ static bool find_class_needs(Task *task) {
     return true;
 }
 
-static bool require_table_fits(const Task *task) {
+static bool require_table_fits(const ExactTask *task) {
     const uint64_t descriptors = task->lexicon.count, rows = task->problem->examples.count;
-    return descriptors * (descriptors > rows ? descriptors : rows) / 8 <= MAX_SEARCH_BYTES ||
+    return descriptors * (descriptors > rows ? descriptors : rows) / CHAR_BIT <= MAX_SEARCH_BYTES ||
            report_error(task->diagnostics, NOWHERE,
                         "%u descriptors are too many for the exact learner; raise --min-support, "
-                        "or leave out columns of identifiers with --ignore",
+                        "or leave out columns of many values with --ignore",
                         task->lexicon.count);
 }
 
-bool task_start(Task *task, const Problem *problem, Diagnostics *diagnostics) {
+bool task_start(ExactTask *task, const Problem *problem, Diagnostics *diagnostics) {
     const Options *options = &problem->options;
-    *task = (Task){.problem = problem,
-                   .diagnostics = diagnostics,
-                   .kernel = kernel_resolve(options->kernel),
-                   .threads = options_threads(options)};
+    *task = (ExactTask){.problem = problem,
+                        .diagnostics = diagnostics,
+                        .kernel = kernel_resolve(options->kernel),
+                        .threads = options_threads(options)};
     if (!lexicon_build(&task->lexicon, problem, options->min_support ? options->min_support : 1,
                        !options->min_support && !options->max_premise, &task->pool, diagnostics) ||
         !require_table_fits(task))
@@ -131,7 +133,7 @@ bool task_start(Task *task, const Problem *problem, Diagnostics *diagnostics) {
            report_out_of_memory(diagnostics);
 }
 
-void task_free(Task *task) {
+void task_free(ExactTask *task) {
     theory_free(&task->theory);
     pool_free(&task->pool);
 }

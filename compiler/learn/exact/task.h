@@ -7,7 +7,7 @@
 #include "support/radix.h"
 
 // What stays the same from one search to the next.
-typedef struct Task {
+typedef struct ExactTask {
     const Problem *problem;
     Diagnostics *diagnostics;
     Pool pool;
@@ -24,11 +24,11 @@ typedef struct Task {
     uint32_t refuted_rules; // of the expert's
     Kernel kernel;
     uint32_t threads;
-} Task;
+} ExactTask;
 
 // False after reporting an error. Call task_free either way.
-bool task_start(Task *task, const Problem *problem, Diagnostics *diagnostics);
-void task_free(Task *task);
+bool task_start(ExactTask *task, const Problem *problem, Diagnostics *diagnostics);
+void task_free(ExactTask *task);
 
 enum { NO_LIMIT = INT32_MAX };
 
@@ -42,6 +42,11 @@ typedef struct Budget {
     uint64_t work;
     uint32_t candidates, rules;
 } Budget;
+
+// The steps that a short loop takes to start, and that a test which misses the cache takes.
+enum { WORK_PER_LOOP = 4, WORK_PER_TEST = 8 };
+// How far a loop over scattered candidates fetches ahead.
+enum { FETCHED_AHEAD = 8 };
 
 typedef enum SearchStatus { SEARCH_DONE, SEARCH_OVER_BUDGET, SEARCH_NO_MEMORY } SearchStatus;
 
@@ -59,8 +64,10 @@ typedef struct Candidate {
 #define CONCLUSIONS(candidate, words) ((candidate)->sets + (words))
 #define CLOSURE(candidate, words) ((candidate)->sets + 2 * (size_t)(words))
 
+enum { CANDIDATE_SETS = 3 };
+
 static inline size_t candidate_size(size_t words) {
-    return sizeof(Candidate) + 3 * words * sizeof(uint64_t);
+    return sizeof(Candidate) + CANDIDATE_SETS * words * sizeof(uint64_t);
 }
 
 // Candidates or rules, and the memory behind them. Zeroed is empty.
@@ -80,18 +87,19 @@ typedef struct SearchRequest {
 } SearchRequest;
 
 // Both append to the set, and add to its work.
-SearchStatus search_premises(const Task *task, const SearchRequest *request, const Budget *budget,
-                             CandidateSet *candidates);
-SearchStatus minimise(const Task *task, const CandidateSet *candidates, const Budget *budget,
+SearchStatus search_premises(const ExactTask *task, const SearchRequest *request,
+                             const Budget *budget, CandidateSet *candidates);
+SearchStatus minimise(const ExactTask *task, const CandidateSet *candidates, const Budget *budget,
                       CandidateSet *rules);
 
 // Sorts by first conclusion or else by length; then the widest first, then as the search met them.
 // `order` has room for each rule. False when memory ran out.
-bool order_rules(const Task *task, const CandidateSet *rules, bool by_conclusion, SortItem *order);
+bool order_rules(const ExactTask *task, const CandidateSet *rules, bool by_conclusion,
+                 SortItem *order);
 
 // Shortest premises first, until each example has Options.coverage rules for each goal.
-SearchStatus cover_examples(const Task *task, Limits limits, const Budget *budget,
+SearchStatus cover_examples(const ExactTask *task, Limits limits, const Budget *budget,
                             CandidateSet *rules);
 
 // Settles the limits that were not given, and learns within them. False after reporting an error.
-bool learn_within_budget(const Task *task, Limits *limits, CandidateSet *rules);
+bool learn_within_budget(const ExactTask *task, Limits *limits, CandidateSet *rules);

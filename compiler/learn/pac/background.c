@@ -29,7 +29,9 @@ static bool build_plan(Background *background, const Vocabulary *vocabulary) {
         return false;
     uint32_t kept = 0;
     LIST_FOR_EACH (const AskedDescriptor, entry, &background->descriptors)
-        if (background->plan.attributes[asked.items[entry->asked].attribute].derived)
+        if (background->plan
+                .attributes[vocabulary->descriptors.items[entry->descriptor].condition.attribute]
+                .derived)
             background->descriptors.items[kept++] = *entry;
     background->descriptors.count = kept;
     return true;
@@ -66,13 +68,13 @@ void background_mark(Background *background, const Datum *row, Sieve *sieve) {
 }
 
 // A search for a case that meets the conditions and passes the rules.
-typedef struct Search {
+typedef struct CaseSearch {
     Background *background;
     const Condition *conditions;
     uint32_t count;
     uint32_t settled; // from this depth on, more values cannot take a rejection back
     uint32_t budget;
-} Search;
+} CaseSearch;
 
 static Datum datum_in_plan_cell(const Plan *plan, uint32_t attribute, uint32_t cell) {
     if (attribute_at(plan->system, attribute)->kind != ATTRIBUTE_NUMBER)
@@ -84,7 +86,7 @@ static Datum datum_in_plan_cell(const Plan *plan, uint32_t attribute, uint32_t c
     return (Datum){.number = cell % 2 ? point : nextafter(point, -INFINITY)};
 }
 
-static bool allows(const Search *search, uint32_t attribute, Datum datum) {
+static bool allows(const CaseSearch *search, uint32_t attribute, Datum datum) {
     for (uint32_t i = 0; i < search->count; i++)
         if (search->conditions[i].attribute == attribute &&
             !condition_holds(&search->background->system, &search->conditions[i], datum))
@@ -98,7 +100,7 @@ static bool is_rejected(Background *background) {
 }
 
 // Whether every way to fill in the attributes from `depth` on is rejected.
-static bool all_rejected(Search *search, uint32_t depth) {
+static bool all_rejected(CaseSearch *search, uint32_t depth) {
     Background *background = search->background;
     if (!search->budget)
         return false;
@@ -143,7 +145,7 @@ bool background_rejects(Background *background, const Condition *conditions, uin
     LIST_FOR_EACH (const Test, test, &background->plan.tests)
         if (test->condition->op == OP_UNKNOWN)
             enlist(background, test->condition->attribute);
-    Search search = {background, conditions, count, background->order.count, SEARCH_BUDGET};
+    CaseSearch search = {background, conditions, count, background->order.count, SEARCH_BUDGET};
     for (uint32_t a = 0; a < background->system.attributes.count; a++)
         enlist(background, a);
     forget_values(background);

@@ -68,7 +68,10 @@ static double least_enough(bool (*enough)(const void *question, double count), c
         const double middle = floor(low + (high - low) / 2);
         if (middle <= low || middle >= high)
             return high;
-        *(enough(question, middle) ? &high : &low) = middle;
+        if (enough(question, middle))
+            high = middle;
+        else
+            low = middle;
     }
 }
 

@@ -11,9 +11,10 @@
 #include "compiler/learn/pac/oracle.h"
 #include "runtime/condition.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
-typedef struct Learner {
+typedef struct DnfLearner {
     PacTask task;
     Oracle oracle;
     Ladders ladders;
@@ -24,7 +25,7 @@ typedef struct Learner {
     bool confirmed;   // the oracle has said yes to the current example, or to less
     uint64_t skipped; // positive examples whose known values do not make them so
     uint32_t conditions, thresholds;
-} Learner;
+} DnfLearner;
 
 static bool concludes_the_goal(const PacTask *task, const Rule *rule) {
     for (const Condition *c = rule->conclusions; c < rule->conclusions + rule->conclusion_count;
@@ -43,7 +44,7 @@ static bool is_covered(const PacTask *task, const Datum *row) {
     return false;
 }
 
-static bool was_refused(Learner *learner) {
+static bool was_refused(DnfLearner *learner) {
     const RuleSystem *system = learner->task.system;
     IndexList *raised = &learner->raised;
     raised->count = 0;
@@ -62,7 +63,7 @@ static bool was_refused(Learner *learner) {
     return false;
 }
 
-static bool ask(Learner *learner, bool *yes) {
+static bool ask(DnfLearner *learner, bool *yes) {
     PacTask *task = &learner->task;
     *yes = false;
     if (was_refused(learner))
@@ -80,7 +81,7 @@ static bool ask(Learner *learner, bool *yes) {
 
 // Finds the lowest rung that still gets a yes, and adds its condition to the term. Most attributes
 // are not needed at all, so the floor comes first; then bisection.
-static bool lower(Learner *learner, uint32_t attribute) {
+static bool lower(DnfLearner *learner, uint32_t attribute) {
     Datum *datum = &learner->probe[attribute];
     if (!ladder_raise(&learner->ladders, attribute, *datum))
         return report_out_of_memory(learner->task.diagnostics);
@@ -98,13 +99,14 @@ static bool lower(Learner *learner, uint32_t attribute) {
             low = middle + 1;
     }
     *datum = high ? rungs[high - 1].datum : learner->floors[attribute];
+    assert(learner->term.count <= attribute); // a condition for each attribute at most
     if (high)
         learner->term.items[learner->term.count++] = rungs[high - 1].condition;
     return true;
 }
 
 // Puts each attribute on the highest rung that the example reaches. False when memory ran out.
-static bool place(Learner *learner, const Datum *row, bool *whole, bool *at_top) {
+static bool place(DnfLearner *learner, const Datum *row, bool *whole, bool *at_top) {
     const PacTask *task = &learner->task;
     *whole = *at_top = true;
     for (uint32_t a = 0; a < task->system->attributes.count; a++) {
@@ -122,7 +124,7 @@ static bool place(Learner *learner, const Datum *row, bool *whole, bool *at_top)
     return true;
 }
 
-static bool add_term(Learner *learner, Location where) {
+static bool add_term(DnfLearner *learner, Location where) {
     const RuleSystem *system = learner->task.system;
     const uint32_t most = learner->task.problem->options.max_premise;
     if (most && learner->term.count > most)
@@ -137,7 +139,7 @@ static bool add_term(Learner *learner, Location where) {
 }
 
 // A kept answer is never asked for again, so a mistaken one can be corrected only in its file.
-static bool report_refusal(const Learner *learner, Location where) {
+static bool report_refusal(const DnfLearner *learner, Location where) {
     const char *path = learner->oracle.answers.path;
     return report_error(learner->task.diagnostics, where,
                         "the oracle says no to this positive example, or to a case above it: "
@@ -147,7 +149,7 @@ static bool report_refusal(const Learner *learner, Location where) {
 }
 
 static bool add_example(void *context, const Datum *row, Location where) {
-    Learner *learner = context;
+    DnfLearner *learner = context;
     PacTask *task = &learner->task;
     if (is_covered(task, row))
         return true;
@@ -174,7 +176,7 @@ static bool add_example(void *context, const Datum *row, Location where) {
 }
 
 // With no goal every example is positive, and the rules need something to conclude.
-static bool declare_goal(Learner *learner) {
+static bool declare_goal(DnfLearner *learner) {
     PacTask *task = &learner->task;
     RuleSystem *system = task->system;
     const RuleOracle *rules = &learner->oracle.rules;
@@ -194,7 +196,7 @@ static bool declare_goal(Learner *learner) {
     return true;
 }
 
-static bool prepare(Learner *learner) {
+static bool prepare(DnfLearner *learner) {
     PacTask *task = &learner->task;
     if (!oracle_open(&learner->oracle, task) || (task->goal == NO_INDEX && !declare_goal(learner)))
         return false;
@@ -212,7 +214,7 @@ static bool prepare(Learner *learner) {
 
 // The terms as a string of conditions, with a mark after each term and another at the end. Any
 // order of the terms names the same result.
-static double description_nats(const Learner *learner, uint32_t terms) {
+static double description_nats(const DnfLearner *learner, uint32_t terms) {
     const PacTask *task = &learner->task;
     double symbols = 2.0 + learner->thresholds;
     for (uint32_t a = 0; a < task->system->attributes.count; a++) {
@@ -225,7 +227,7 @@ static double description_nats(const Learner *learner, uint32_t terms) {
     return (learner->conditions + terms + 1.0) * log(symbols) - lgamma_r(terms + 1.0, &sign);
 }
 
-static bool conclude(Learner *learner) {
+static bool conclude(DnfLearner *learner) {
     PacTask *task = &learner->task;
     const uint32_t terms = task->system->rules.count - task->first_rule;
     const Oracle *oracle = &learner->oracle;
@@ -256,7 +258,7 @@ static bool conclude(Learner *learner) {
 }
 
 bool learn_dnf(const Problem *problem, RuleSystem *result, Diagnostics *diagnostics) {
-    Learner learner = {0};
+    DnfLearner learner = {0};
     const bool ok =
         pac_task_start(&learner.task, problem, result, diagnostics) && prepare(&learner) &&
         pac_task_visit(&learner.task, SIDE_POSITIVE, add_example, &learner) && conclude(&learner);

@@ -8,12 +8,13 @@
 #include "compiler/learn/pac/survey.h"
 #include "support/number.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 // Fixed, since a k that was chosen by looking at the examples would void the guarantee.
 enum { DEFAULT_LITERALS = 2 };
 
-typedef struct Learner {
+typedef struct KcnfLearner {
     PacTask task;
     uint32_t k;
     NumberSurvey survey;
@@ -21,13 +22,13 @@ typedef struct Learner {
     Lattice lattice;
     Sieve sieve;
     Background background;
-    TermList strongest;
+    MonomialList strongest;
     uint32_t implied; // of those, by the rules that were there
-} Learner;
+} KcnfLearner;
 
 static bool add_example(void *context, const Datum *row, Location where) {
     (void)where;
-    Learner *learner = context;
+    KcnfLearner *learner = context;
     background_mark(&learner->background, row, &learner->sieve);
     sieve_add(&learner->sieve, row);
     if (learner->sieve.count == learner->sieve.capacity)
@@ -35,7 +36,7 @@ static bool add_example(void *context, const Datum *row, Location where) {
     return true;
 }
 
-static bool eliminate(Learner *learner) {
+static bool eliminate(KcnfLearner *learner) {
     PacTask *task = &learner->task;
     const Options *options = &task->problem->options;
     if (!vocabulary_build(&learner->vocabulary, task->system, task->describes, learner->k,
@@ -56,14 +57,14 @@ static bool eliminate(Learner *learner) {
                         MAX_RULES);
 }
 
-static bool forbid(Learner *learner, const Condition *conditions, uint32_t count) {
+static bool forbid(KcnfLearner *learner, const Condition *conditions, uint32_t count) {
     if (!background_rejects(&learner->background, conditions, count))
         return definition_add(&learner->task, conditions, count, false);
     learner->implied++;
     return true;
 }
 
-static bool write_ranges(Learner *learner) {
+static bool write_ranges(KcnfLearner *learner) {
     LIST_FOR_EACH (const NumberRange, range, &learner->survey.ranges) {
         const Condition outside[] = {
             {.attribute = range->attribute, .op = OP_LESS, .number = range->least},
@@ -76,13 +77,14 @@ static bool write_ranges(Learner *learner) {
     return true;
 }
 
-static bool write_clauses(Learner *learner) {
+static bool write_clauses(KcnfLearner *learner) {
     const Vocabulary *vocabulary = &learner->vocabulary;
     LIST_FOR_EACH (const Monomial, term, &learner->strongest) {
         Condition conditions[MAX_CLAUSE_LITERALS];
         uint32_t count = 0;
         for (uint32_t i = term->count; i-- > 0;) {
             const Part *part = &vocabulary->parts.items[term->parts[i]];
+            assert(count + part->cost <= learner->k && learner->k <= MAX_CLAUSE_LITERALS);
             for (uint32_t j = 0; j < part->cost; j++)
                 conditions[count++] = vocabulary->descriptors.items[part->descriptors[j]].condition;
         }
@@ -92,7 +94,7 @@ static bool write_clauses(Learner *learner) {
     return true;
 }
 
-static void summarise(const Learner *learner) {
+static void summarise(const KcnfLearner *learner) {
     const PacTask *task = &learner->task;
     const uint64_t survivors = lattice_survivors(&learner->lattice);
     report_summary(task->diagnostics,
@@ -109,7 +111,7 @@ static void summarise(const Learner *learner) {
                        "range of the examples.");
 }
 
-static bool conclude(Learner *learner) {
+static bool conclude(KcnfLearner *learner) {
     PacTask *task = &learner->task;
     const double clauses = (double)learner->lattice.size, strongest = learner->strongest.count;
     Guarantee guarantee = {
@@ -135,7 +137,7 @@ static bool conclude(Learner *learner) {
 
 bool learn_kcnf(const Problem *problem, RuleSystem *result, Diagnostics *diagnostics) {
     const uint32_t wanted = problem->options.max_premise;
-    Learner learner = {.k = wanted ? wanted : DEFAULT_LITERALS};
+    KcnfLearner learner = {.k = wanted ? wanted : DEFAULT_LITERALS};
     const bool ok = pac_task_start(&learner.task, problem, result, diagnostics) &&
                     survey_numbers(&learner.task, &learner.survey) && eliminate(&learner) &&
                     write_ranges(&learner) && write_clauses(&learner) && conclude(&learner);

@@ -72,7 +72,7 @@ static uint32_t last_at_most(const uint32_t *table, uint32_t count, uint32_t ran
     return index;
 }
 
-void lattice_run(const Lattice *lattice, uint32_t cost, uint32_t rank, Run *run) {
+void lattice_run(const Lattice *lattice, uint32_t cost, uint32_t rank, TermRun *run) {
     const Vocabulary *vocabulary = lattice->vocabulary;
     Monomial *stem = &run->stem;
     stem->count = stem->cost = run->first = 0;
@@ -110,7 +110,7 @@ static bool survives(const Lattice *lattice, const Monomial *term) {
                                   rank_of(lattice, term, NO_INDEX, term->cost));
 }
 
-void lattice_frontier(const Lattice *lattice, const Run *run, uint32_t cost, uint32_t end,
+void lattice_frontier(const Lattice *lattice, const TermRun *run, uint32_t cost, uint32_t end,
                       Frontier *frontier) {
     const Monomial *stem = &run->stem;
     frontier->alive = lattice->levels[cost].alive;
@@ -163,7 +163,7 @@ static int compare_terms(const void *left, const void *right) {
     return 0;
 }
 
-static void collect_run(Lattice *lattice, const Run *run, uint32_t cost, TermList *terms) {
+static void collect_run(Lattice *lattice, const TermRun *run, uint32_t cost, MonomialList *terms) {
     Frontier frontier;
     lattice_frontier(lattice, run, cost, run->end, &frontier);
     for (uint32_t rank = run->first; (rank = frontier_next(&frontier, rank)) != NO_INDEX; rank++) {
@@ -177,10 +177,10 @@ static void collect_run(Lattice *lattice, const Run *run, uint32_t cost, TermLis
     }
 }
 
-bool lattice_strongest(Lattice *lattice, uint32_t most, TermList *terms) {
+bool lattice_strongest(Lattice *lattice, uint32_t most, MonomialList *terms) {
     for (uint32_t cost = 1; cost <= lattice->k; cost++) {
         const Level *level = &lattice->levels[cost];
-        Run run = {0};
+        TermRun run = {0};
         while (terms->count <= most && !lattice->pool.failed) {
             const uint32_t rank = bits_next(level->alive, bits_words(level->size), run.end);
             if (rank == UINT32_MAX)

@@ -32,10 +32,10 @@ typedef struct Lattice {
 
 // Terms of adjacent ranks that differ only in their last part. If the stem already has the level's
 // cost it is the one term; else the term of rank `first + d` is the stem and descriptor d.
-typedef struct Run {
+typedef struct TermRun {
     Monomial stem;
     uint32_t first, end;
-} Run;
+} TermRun;
 
 // All clauses start alive. Refuses too many before allocating them. Free the pool either way.
 bool lattice_build(Lattice *lattice, const Vocabulary *vocabulary, uint32_t k,
@@ -44,7 +44,7 @@ bool lattice_build(Lattice *lattice, const Vocabulary *vocabulary, uint32_t k,
 uint64_t lattice_survivors(const Lattice *lattice);
 
 // Moves `run`, which may be zeroed, to the one that holds a rank.
-void lattice_run(const Lattice *lattice, uint32_t cost, uint32_t rank, Run *run);
+void lattice_run(const Lattice *lattice, uint32_t cost, uint32_t rank, TermRun *run);
 
 // The live clauses of a run that have no live shorter clause within them. The others can neither
 // die yet, nor be among the strongest. Without any one part of its stem, a run is a run of a lower
@@ -58,7 +58,7 @@ typedef struct Frontier {
 } Frontier;
 
 // Of the run's ranks below `end`. It reads no bit of its own level beyond the word of the last.
-void lattice_frontier(const Lattice *lattice, const Run *run, uint32_t cost, uint32_t end,
+void lattice_frontier(const Lattice *lattice, const TermRun *run, uint32_t cost, uint32_t end,
                       Frontier *frontier);
 
 // The first rank of the frontier at or after `rank`, or NO_INDEX.
@@ -78,8 +78,8 @@ static inline uint32_t frontier_next(const Frontier *frontier, uint32_t rank) {
     return NO_INDEX;
 }
 
-typedef LIST(Monomial) TermList;
+typedef LIST(Monomial) MonomialList;
 
 // The surviving clauses that no other implies, shortest first, then in the order of the
 // declarations. Stops once there are more than `most`. False when memory ran out.
-bool lattice_strongest(Lattice *lattice, uint32_t most, TermList *terms);
+bool lattice_strongest(Lattice *lattice, uint32_t most, MonomialList *terms);

@@ -102,7 +102,7 @@ typedef struct Slice {
     const Sieve *sieve;
     uint32_t cost, dead;
     uint64_t *alive;
-    Run run;
+    TermRun run;
     Vector witnesses; // among the first 64 examples
 } Slice;
 
@@ -124,7 +124,7 @@ static void sift_heads(Slice *slice, const Covers *covers, uint32_t first, uint3
 // The ranks from `first` to `end` lie in the slice's run.
 static void sift_run(Slice *slice, uint32_t first, uint32_t end) {
     const Sieve *sieve = slice->sieve;
-    const Run *run = &slice->run;
+    const TermRun *run = &slice->run;
     const bool has_tail = run->stem.cost < slice->cost;
     Covers covers;
     gather_covers(sieve, &run->stem, &covers);

@@ -67,7 +67,7 @@ typedef struct Visit {
 
 static bool sort_row(const Visit *visit, const Datum *row, Location where) {
     PacTask *task = visit->task;
-    Side side = SIDE_POSITIVE;
+    ExampleSide side = SIDE_POSITIVE;
     if (task->goal != NO_INDEX) {
         const uint32_t label = row[task->goal].value;
         const Value *values = attribute_at(task->system, task->goal)->values.items;
@@ -78,7 +78,8 @@ static bool sort_row(const Visit *visit, const Datum *row, Location where) {
         }
         side = label == task->value ? SIDE_POSITIVE : SIDE_NEGATIVE;
     }
-    ++*(side == SIDE_POSITIVE ? &task->positives : &task->negatives);
+    task->positives += side == SIDE_POSITIVE;
+    task->negatives += side == SIDE_NEGATIVE;
     return !(visit->sides & side) || visit->visit(visit->context, row, where);
 }
 

@@ -19,7 +19,7 @@ typedef struct PacTask {
     Datum *row;
 } PacTask;
 
-typedef enum Side { SIDE_POSITIVE = 1 << 0, SIDE_NEGATIVE = 1 << 1 } Side;
+typedef enum ExampleSide { SIDE_POSITIVE = 1 << 0, SIDE_NEGATIVE = 1 << 1 } ExampleSide;
 
 // Call pac_task_free either way.
 bool pac_task_start(PacTask *task, const Problem *problem, RuleSystem *system,

@@ -10,14 +10,14 @@
 enum { PART_OVERHEAD_BYTES = 128 }; // in lists and indexes, beside its cells
 
 // The axis under construction.
-typedef struct Builder {
+typedef struct AxisBuilder {
     Vocabulary *vocabulary;
     const Attribute *attribute;
     Axis axis;
     size_t words;
     NameIndex seen; // its sets of cells
     uint64_t cells[MAX_CLAUSE_CELLS / 64];
-} Builder;
+} AxisBuilder;
 
 uint32_t cell_of_number(const Attribute *attribute, double number) {
     uint32_t low = 0, high = attribute->cuts.count;
@@ -39,7 +39,7 @@ static Datum datum_in_cell(const Attribute *attribute, uint32_t cell) {
 
 // Adds the builder's cells as `base`, if any, narrowed by a descriptor. False if that says nothing
 // new, or memory ran out.
-static bool add_part(Builder *builder, const Part *base, uint32_t descriptor) {
+static bool add_part(AxisBuilder *builder, const Part *base, uint32_t descriptor) {
     Vocabulary *vocabulary = builder->vocabulary;
     Pool *pool = &vocabulary->pool;
     const size_t bytes = builder->words * sizeof(uint64_t);
@@ -61,7 +61,7 @@ static bool add_part(Builder *builder, const Part *base, uint32_t descriptor) {
 }
 
 // The cells of a descriptor are one range, or all but one range.
-static void find_range(const Builder *builder, Descriptor *descriptor) {
+static void find_range(const AxisBuilder *builder, Descriptor *descriptor) {
     const uint32_t count = builder->axis.cell_count;
     descriptor->outside = bits_has(builder->cells, 0) && bits_has(builder->cells, count - 1);
     descriptor->first = UINT16_MAX;
@@ -74,7 +74,7 @@ static void find_range(const Builder *builder, Descriptor *descriptor) {
     }
 }
 
-static void add_descriptor(Builder *builder, Condition condition) {
+static void add_descriptor(AxisBuilder *builder, Condition condition) {
     Vocabulary *vocabulary = builder->vocabulary;
     memset(builder->cells, 0, builder->words * sizeof(uint64_t));
     for (uint32_t cell = 0; cell < builder->axis.cell_count; cell++)
@@ -105,7 +105,7 @@ static double estimate_bytes(const Attribute *attribute, uint32_t cell_count, ui
 }
 
 // Breadth first, so that each set is first reached at its least cost.
-static void add_intersections(Builder *builder, uint32_t k) {
+static void add_intersections(AxisBuilder *builder, uint32_t k) {
     const Vocabulary *vocabulary = builder->vocabulary;
     for (uint32_t p = builder->axis.first_part; p < vocabulary->parts.count; p++) {
         const Part base = vocabulary->parts.items[p];
@@ -139,14 +139,14 @@ static bool add_axis(Vocabulary *vocabulary, const Condition *conditions, uint32
     vocabulary->bytes += estimate_bytes(attribute, cell_count, k);
     if (cell_count > MAX_CLAUSE_CELLS || vocabulary->bytes > MAX_CLAUSE_PART_BYTES)
         return refuse(attribute, k, diagnostics);
-    Builder builder = {.vocabulary = vocabulary,
-                       .attribute = attribute,
-                       .axis = {.attribute = conditions->attribute,
-                                .cell_count = cell_count,
-                                .leaf_count = attribute->leaf_count,
-                                .first_part = vocabulary->parts.count,
-                                .first_descriptor = vocabulary->descriptors.count},
-                       .words = bits_words(cell_count)};
+    AxisBuilder builder = {.vocabulary = vocabulary,
+                           .attribute = attribute,
+                           .axis = {.attribute = conditions->attribute,
+                                    .cell_count = cell_count,
+                                    .leaf_count = attribute->leaf_count,
+                                    .first_part = vocabulary->parts.count,
+                                    .first_descriptor = vocabulary->descriptors.count},
+                           .words = bits_words(cell_count)};
     // `= v` first: where two descriptors are the same set, it reads best.
     for (uint32_t i = 0; i < count; i++)
         if (conditions[i].op != OP_NOT_EQUAL)
