@@ -90,9 +90,10 @@ static void watch_for_repeat(Suspect *suspect, double number, Pool *pool) {
     }
 }
 
-// Each table may start again.
+// Each table may start again, provided that most steps still count up.
 static bool counts_each_table(const Inquiry *inquiry, const Suspect *suspect) {
-    return suspect->cells - suspect->increments <= inquiry->tables;
+    const uint64_t starts = suspect->cells - suspect->increments;
+    return starts <= inquiry->tables && starts <= suspect->increments + 1;
 }
 
 static bool may_identify(const Inquiry *inquiry, const Suspect *suspect) {

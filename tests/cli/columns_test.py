@@ -72,6 +72,12 @@ class Identifiers(ColumnTest):
         self.write("d.charade", "examples a.csv\nexamples b.csv\n")
         self.assertEqual(self.declared("d.charade"), ["u"])
 
+    def test_tables_of_one_row_count_nothing(self):
+        for i in range(9):
+            self.table(f"t{i}.csv", x=[3], u=["pq"[i % 2]])
+        self.write("d.charade", "".join(f"examples t{i}.csv\n" for i in range(9)))
+        self.assertEqual(self.declared("d.charade"), ["x", "u"])
+
     def test_rules_of_a_description_keep_their_columns(self):
         self.table(id=range(30), x=range(30), u="pq" * 15, v="ab" * 15, y="ny" * 15)
         self.write("d.charade", "examples t.csv\nstructure u, v -> y\naxiom if x < 0 then u = p\n")

@@ -51,8 +51,9 @@ static void arrays_give_the_rules_of_the_same_table(void **state) {
     const double wind[] = {1, 2, 3, 20, 30, 40, 1, 2, 3, 30, 2, NAN};
     const char *const play[] = {"go",   "go",   "go",   "stay", "stay", "stay",
                                 "stay", "stay", "stay", "stay", "stay", "go"};
+    const double counter[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}; // which changes nothing
     const charade_column columns[] = {
-        {"sky", NULL, sky}, {"wind", wind, NULL}, {"play", NULL, play}};
+        {"n", counter, NULL}, {"sky", NULL, sky}, {"wind", wind, NULL}, {"play", NULL, play}};
     const char *const runs[][2] = {{"approximate", "play"}, {"exact", "play"}, {"kcnf", "play=go"}};
     for (size_t i = 0; i < COUNT_OF(runs); i++) {
         assert_int_equal(charade_set_option(*state, "method", runs[i][0]), CHARADE_OK);
