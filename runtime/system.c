@@ -228,6 +228,12 @@ bool *system_mentions(const RuleSystem *system, Pool *pool) {
     return mentioned;
 }
 
+uint32_t attribute_match_label(const Attribute *attribute, const char *label) {
+    const uint32_t value = attribute_find_value(attribute, label);
+    return value == NO_INDEX && attribute->open && *label ? attribute_listed_count(attribute)
+                                                          : value;
+}
+
 bool system_is_goal(const RuleSystem *system, uint32_t attribute) {
     LIST_FOR_EACH (const uint32_t, goal, &system->goals)
         if (*goal == attribute)

@@ -40,6 +40,7 @@ typedef struct Attribute {
     // Nominal only. Its last leaf stands for every label that is not listed: attribute_find_value
     // does not find that leaf, no condition names it, and no rule concludes on the attribute.
     bool open;
+    bool reopens; // declared open, but read for learning: inferred until the rules are known
     // At most one of these two; engine.h says how each decides.
     bool calibrated;       // its evidence gives probabilities
     bool is_list;          // a decision list: it has RULE_LIST rules, and no evidence
@@ -131,6 +132,9 @@ typedef struct Setting {
     const char *name, *value; // value is NULL for a plain flag
 } Setting;
 
+// The cells that mean unknown, beside an empty one, unless the setting `missing` lists others.
+#define DEFAULT_MISSING_WORDS "?,NA,N/A,NaN"
+
 typedef struct RuleSystem {
     Pool pool;
     LIST(Attribute) attributes;
@@ -173,6 +177,8 @@ bool system_view(RuleSystem *view, const RuleSystem *system, RuleFilter *wanted)
 uint32_t system_find_attribute(const RuleSystem *system, const char *name);
 uint32_t system_find_rule(const RuleSystem *system, const char *name);
 uint32_t attribute_find_value(const Attribute *attribute, const char *name);
+// The same for a case's label, which is an open attribute's other leaf if it is not listed.
+uint32_t attribute_match_label(const Attribute *attribute, const char *label);
 
 // For each attribute, whether a rule reads it or concludes on it. NULL when memory ran out.
 bool *system_mentions(const RuleSystem *system, Pool *pool);

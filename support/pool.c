@@ -136,3 +136,16 @@ void pool_free(Pool *pool) {
     }
     *pool = (Pool){0};
 }
+
+bool split_list(Pool *pool, const char *list, StringList *items) {
+    while (*(list += strspn(list, ", "))) {
+        size_t length = strcspn(list, ",");
+        while (list[length - 1] == ' ')
+            length--;
+        const char *item = pool_string(pool, list, length);
+        if (!item || !LIST_PUSH(pool, items, item))
+            return false;
+        list += length;
+    }
+    return true;
+}

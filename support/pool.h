@@ -63,3 +63,6 @@ static inline int compare_indexes(const void *left, const void *right) {
 
 #define NO_INDEX UINT32_MAX
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+// Appends the items of "a, b", less the spaces around them. False when memory ran out.
+bool split_list(Pool *pool, const char *list, StringList *items);

@@ -1,6 +1,7 @@
 // The program that --main adds. Its columns and cells come from the sheet that `run` prints.
 #include "backends/c/model.h"
 #include "backends/c/syntax.h"
+#include "backends/common/missing.h"
 #include "backends/common/sheet_columns.h"
 #include "runtime/flag.h"
 
@@ -18,11 +19,16 @@ static void add_input(CModel *model, uint32_t index, uint32_t column) {
     } else if (attribute->kind == ATTRIBUTE_BOOLEAN) {
         text_format(out, "(%s)%s_read_boolean(reader)", named->type, model->prefix);
         form_flag(form, "@reads_booleans@", true);
+    } else if (attribute->open) {
+        text_format(out, "(%s)%s_read_label(reader, %s, %u)", named->type, model->prefix,
+                    named->names, attribute_listed_count(attribute));
+        form_flag(form, "@reads_labels@", true);
     } else {
         text_format(out, "(%s)%s_read_name(reader, %s, %u)", named->type, model->prefix,
                     named->names, attribute->values.count);
     }
-    form_flag(form, "@reads_names@", attribute->kind != ATTRIBUTE_NUMBER);
+    form_flag(form, "@warns@", !attribute->open);
+    form_flag(form, "@reads_names@", attribute->kind != ATTRIBUTE_NUMBER && !attribute->open);
     text_add(out, "; break;\n");
 }
 
@@ -86,6 +92,11 @@ void c_fill_main(CModel *model) {
     Form *form = &model->form;
     fill_inputs(model);
     form_field(form, "@cell_tables@");
+    const StringList missing = missing_words(model->system, model->pool);
+    for (uint32_t i = 0; !model->pool->failed && i < missing.count; i++) {
+        text_add(form_field(form, "@missing_words@"), ", ");
+        c_add_string(form_field(form, "@missing_words@"), missing.items[i]);
+    }
     flag_add_words(form_field(form, "@false_words@"), VALUE_FALSE, '"', ", ");
     flag_add_words(form_field(form, "@true_words@"), VALUE_TRUE, '"', ", ");
     Sheet sheet;

@@ -51,8 +51,9 @@ bool clips_base_build(ClipsBase *base, const Emission *emission) {
     make_symbols(base->pool, slots, system->attributes.count, "id");
     for (uint32_t a = 0; a < system->attributes.count; a++) {
         base->attributes[a].slot = slots[a];
-        LIST_FOR_EACH (const Value, value, &attribute_at(system, a)->values)
-            base->attributes[a].has_strings |= !is_plain_symbol(value->name);
+        const Attribute *attribute = attribute_at(system, a);
+        for (uint32_t v = 0; v < attribute->values.count - attribute->open; v++)
+            base->attributes[a].has_strings |= !is_plain_symbol(attribute->values.items[v].name);
     }
     for (uint32_t r = 0; r < system->rules.count; r++)
         base->rules[r] = system->rules.items[r].name;
@@ -84,7 +85,7 @@ void clips_add_number(Text *out, double number) {
 }
 
 void clips_add_value(const ClipsBase *base, Text *out, uint32_t attribute, const char *name) {
-    if (base->attributes[attribute].has_strings)
+    if (base->attributes[attribute].has_strings || !is_plain_symbol(name))
         clips_add_string(out, name);
     else
         text_add(out, name);

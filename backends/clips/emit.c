@@ -1,6 +1,7 @@
 // The CLIPS back end: the declarations, a defrule for each rule, the part of the engine that they
 // need, and the same rules as data for a consultation to reason about.
 #include "backends/clips/base.h"
+#include "backends/common/missing.h"
 #include "runtime/flag.h"
 #include "runtime/phrase.h"
 
@@ -92,6 +93,8 @@ static void fill_attributes(ClipsBase *base) {
             add_input(base, a, ++input_count);
         if (attribute_at(base->system, a)->is_date)
             list_attribute(base, "@date_attributes@", a);
+        if (attribute_at(base->system, a)->open)
+            list_attribute(base, "@open_attributes@", a);
         add_range(base, a);
         add_label(base, a);
         form_flag(&base->form, "@narrowing@", clips_has_range(base, a));
@@ -173,6 +176,11 @@ static bool write_base(ClipsBase *base, const Emission *emission) {
     fill_asked_last(base);
     flag_add_words(form_field(form, "@false_words@"), VALUE_FALSE, '"', " ");
     flag_add_words(form_field(form, "@true_words@"), VALUE_TRUE, '"', " ");
+    const StringList missing = missing_words(base->system, base->pool);
+    for (uint32_t i = 0; !base->pool->failed && i < missing.count; i++) {
+        text_add(form_field(form, "@missing_words@"), " ");
+        clips_add_string(form_field(form, "@missing_words@"), missing.items[i]);
+    }
     clips_fill_rules(base);
     for (uint32_t check = 0; check < layout->checks.count; check++)
         add_condition(base, form_field(form, "@conditions@"), check);

@@ -38,7 +38,9 @@ static void add_value_list(const RuleWriter *writer, const Check *check, const c
     LIST_FOR_EACH (const Value, value, &attribute->values)
         accepted += check_accepts(check, value);
     const bool negated =
-        !accepted || (accepted > SHORT_LIST && accepted > attribute->values.count / 2);
+        attribute->open
+            ? check_accepts(check, &attribute->values.items[attribute_listed_count(attribute)])
+            : !accepted || (accepted > SHORT_LIST && accepted > attribute->values.count / 2);
     if (negated)
         text_format(writer->out, "%s&:(%s-declared %s %s)", variable, writer->base->prefix,
                     writer->base->attributes[index].slot, variable);

@@ -5,34 +5,33 @@ typedef enum Construct {
     CALIBRATED = 1 << 1, // with costs
     POINTS = 1 << 2,
     DECISION_LIST = 1 << 3,
-    OPEN_ATTRIBUTE = 1 << 4,
 } Construct;
 
 static const char *const construct_names[] = {"'not in'", "a calibrated goal", "points",
-                                              "a decision list", "'any other'"};
+                                              "a decision list"};
 
 // clang-format off
 static const struct {
     const char *target;
     unsigned lacks;
 } gaps[] = {
-    {"c", NOT_IN | CALIBRATED | POINTS | DECISION_LIST | OPEN_ATTRIBUTE},
+    {"c", NOT_IN | CALIBRATED | POINTS | DECISION_LIST},
 
-    {"clips", NOT_IN | CALIBRATED | POINTS | DECISION_LIST | OPEN_ATTRIBUTE},
+    {"clips", NOT_IN | CALIBRATED | POINTS | DECISION_LIST},
 
-    {"sql", NOT_IN | CALIBRATED | POINTS | DECISION_LIST | OPEN_ATTRIBUTE},
+    {"sql", NOT_IN | CALIBRATED | POINTS | DECISION_LIST},
 
-    {"dmn", NOT_IN | CALIBRATED | POINTS | DECISION_LIST | OPEN_ATTRIBUTE},
+    {"dmn", NOT_IN | CALIBRATED | POINTS | DECISION_LIST},
 
-    {"ruleml", NOT_IN | CALIBRATED | POINTS | DECISION_LIST | OPEN_ATTRIBUTE},
+    {"ruleml", NOT_IN | CALIBRATED | POINTS | DECISION_LIST},
 
-    {"html", NOT_IN | CALIBRATED | POINTS | DECISION_LIST | OPEN_ATTRIBUTE},
+    {"html", NOT_IN | CALIBRATED | POINTS | DECISION_LIST},
 };
 // clang-format on
 
 static unsigned attribute_constructs(const Attribute *attribute) {
     return (attribute->calibrated ? CALIBRATED : 0U) | (attribute->odds_per_point ? POINTS : 0U) |
-           (attribute->is_list ? DECISION_LIST : 0U) | (attribute->open ? OPEN_ATTRIBUTE : 0U);
+           (attribute->is_list ? DECISION_LIST : 0U);
 }
 
 static unsigned rule_constructs(const RuleSystem *system, const Rule *rule) {

@@ -1,5 +1,6 @@
 // FEEL for the cells of tables, and for loops. A table tests a value only for membership, never for
 // null, because engines disagree on what a missing input matches.
+#include "backends/common/missing.h"
 #include "backends/dmn/model.h"
 #include "runtime/certainty.h"
 #include "runtime/phrase.h"
@@ -121,6 +122,24 @@ static bool add_members(Model *model, const Term *term, bool others) {
     return model->text.length > start;
 }
 
+static bool takes_any_other(const Model *model, const Term *term) {
+    const Attribute *attribute = declaration_of(model, term->node);
+    return attribute->open && bits_has(term->set, attribute_listed_count(attribute));
+}
+
+// The labels that such a term does not take: listed ones, and those that mean unknown.
+static void add_exceptions(Model *model, const Term *term) {
+    const StringList missing = missing_words(model->flow.plan.system, &model->flow.pool);
+    bool any = add_members(model, term, true);
+    for (uint32_t i = 0; !model->flow.pool.failed && i < missing.count; i++) {
+        if (attribute_find_value(declaration_of(model, term->node), missing.items[i]) != NO_INDEX)
+            continue;
+        text_add(&model->text, any ? ", " : "");
+        add_string(&model->text, missing.items[i]);
+        any = true;
+    }
+}
+
 static void add_total(Model *model, const Node *node) {
     text_format(&model->text, "%s(%s)", node->kind == NODE_SUM ? "sum" : "max",
                 name_of(model, node));
@@ -152,6 +171,10 @@ void feel_test(Model *model, const Term *term) {
                        : term->kind == TERM_SEVERAL ? "> 1"
                        : term->kind == TERM_FALSE   ? "false"
                                                     : "true");
+    } else if (takes_any_other(model, term)) {
+        text_add(text, "not(");
+        add_exceptions(model, term);
+        text_add(text, ", null)");
     } else if (declaration_of(model, term->node)->kind != ATTRIBUTE_NUMBER &&
                flow_prefers_complement(&model->flow, term)) {
         text_add(text, "not(");
@@ -209,6 +232,10 @@ static void add_term(Model *model, const Term *term, uint32_t loop) {
     Text *text = &model->text;
     if (term->kind == TERM_FLAG) {
         add_contains(model, term->node->loop == loop ? "raised" : name_of(model, term->node), term);
+    } else if (term->kind == TERM_IN && takes_any_other(model, term)) {
+        text_format(text, "(%s != null and not(list contains([", name_of(model, term->node));
+        add_exceptions(model, term);
+        text_format(text, "], %s)))", name_of(model, term->node));
     } else if (term->kind == TERM_IN) {
         const size_t start = text->length;
         text_format(text, "(%s in (", name_of(model, term->node));

@@ -33,10 +33,10 @@ static void write_declaration(Writer *writer, const Attribute *attribute) {
                                         [ATTRIBUTE_HIERARCHY] = "hierarchy",
                                         [ATTRIBUTE_NUMBER] = "number"};
     const bool is_date = attribute->is_date && writer->dialect != DIALECT_OOJDREW;
-    open_meta(writer, is_date ? "date" : kinds[attribute->kind]);
+    open_meta(writer, is_date ? "date" : attribute->open ? "open" : kinds[attribute->kind]);
     write_name(writer, "Ind", attribute->name);
     if (attribute->kind != ATTRIBUTE_BOOLEAN)
-        write_values(writer, attribute, NO_INDEX, 0, attribute->leaf_count);
+        write_values(writer, attribute, NO_INDEX, 0, attribute_listed_count(attribute));
     LIST_FOR_EACH (const double, cut, &attribute->cuts)
         write_datum(writer, attribute, (Datum){.number = *cut});
     xml_close_many(&writer->xml, 2);

@@ -43,6 +43,8 @@ static Form form_of(const Writer *writer, const Condition *condition, bool concl
                    : FORM_COMPARISON;
     if (condition->op == OP_EQUAL && (concluded || kind != ATTRIBUTE_HIERARCHY))
         return FORM_ATOM;
+    if (condition->op == OP_NOT_EQUAL && attribute_at(writer->system, condition->attribute)->open)
+        return FORM_COMPARISON;
     if (writer->dialect == DIALECT_TPTP)
         return FORM_CHOICE;
     if (condition->op == OP_NOT_EQUAL && kind != ATTRIBUTE_HIERARCHY)
@@ -76,7 +78,9 @@ static const char *obstacle(const Writer *writer, const Rule *rule) {
         return "its sets of values have over 1000 combinations";
     for (uint32_t i = 0; writer->dialect == DIALECT_TPTP && i < rule->premise_count; i++)
         if (form_of(writer, &rule->premise[i], false) == FORM_COMPARISON)
-            return "it compares numbers";
+            return attribute_at(writer->system, rule->premise[i].attribute)->open
+                       ? "it holds on values that are not listed"
+                       : "it compares numbers";
     return NULL;
 }
 

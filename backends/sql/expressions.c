@@ -1,5 +1,6 @@
 // The SQL expression for each kind of node. A condition on an unknown is NULL, which no WHEN takes;
 // nothing negates one without turning it into 0 first. Flags and tests are 0 or 1.
+#include "backends/common/missing.h"
 #include "backends/sql/writer.h"
 #include "runtime/certainty.h"
 #include "runtime/flag.h"
@@ -41,11 +42,37 @@ static void add_boolean_input(Text *text, const char *column) {
     text_add(text, ") THEN 'false' END");
 }
 
+// Every label that is not listed becomes the name of the last value.
+static void add_open_input(SqlQuery *query, const Attribute *attribute, const char *column) {
+    Text *text = &query->text;
+    const uint32_t listed = attribute_listed_count(attribute);
+    const StringList missing = missing_words(query->flow.plan.system, &query->flow.pool);
+    text_add(text, "CASE");
+    if (listed) {
+        text_format(text, " WHEN c.%s || '' IN (", column);
+        for (uint32_t value = 0; value < listed; value++) {
+            text_add(text, value ? ", " : "");
+            sql_string(text, attribute->values.items[value].name, query->spark);
+        }
+        text_format(text, ") THEN c.%s || ''" NEXT_ROW, column);
+    }
+    text_format(text, "%sWHEN c.%s || '' NOT IN (", listed ? "" : " ", column);
+    for (uint32_t i = 0; !query->flow.pool.failed && i < missing.count; i++) {
+        text_add(text, i ? ", " : "");
+        sql_string(text, missing.items[i], query->spark);
+    }
+    text_add(text, ") THEN ");
+    sql_string(text, attribute->values.items[listed].name, query->spark);
+    text_add(text, " END");
+}
+
 void sql_tidy_input(SqlQuery *query, const Node *input) {
     const Attribute *attribute = declaration_of(query, input);
     const char *x = query->inputs[input->attribute];
     if (attribute->kind == ATTRIBUTE_BOOLEAN)
         add_boolean_input(&query->text, x);
+    else if (attribute->open)
+        add_open_input(query, attribute, x);
     else if (attribute->kind != ATTRIBUTE_NUMBER)
         text_format(&query->text, "c.%s || ''", x);
     else if (attribute->is_date)

@@ -239,11 +239,23 @@ static bool search_by_length(Proof *proof) {
     return true;
 }
 
+// No rule can name an open attribute's other leaf, so none that does is missing.
+static void drop_unnameable(const RuleSystem *system, ConditionList *conditions) {
+    uint32_t kept = 0;
+    LIST_FOR_EACH (const Condition, condition, conditions) {
+        const Attribute *attribute = attribute_at(system, condition->attribute);
+        if (!attribute->open || condition->value < attribute_listed_count(attribute))
+            conditions->items[kept++] = *condition;
+    }
+    conditions->count = kept;
+}
+
 static bool prove(Proof *proof) {
     Reviewer *reviewer = proof->reviewer;
     const bool negation = stated(reviewer->system, "negation");
     if (!descriptors_list(reviewer->system, negation, &proof->pool, &proof->conditions))
         return false;
+    drop_unnameable(reviewer->system, &proof->conditions);
     const uint64_t count = proof->conditions.count;
     if (count > work_allowed(reviewer, MAX_DESCRIPTORS) ||
         count * reviewer->examples->count > work_allowed(reviewer, max_incidence_bits)) {

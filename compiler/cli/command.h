@@ -25,7 +25,7 @@ ExitStatus command_describe(const Invocation *invocation);
 static inline bool load_first_operand(const Invocation *invocation, InputFormat otherwise,
                                       Problem *problem) {
     const char *path = invocation->operands[0];
-    *problem = (Problem){.options = invocation->options};
+    *problem = (Problem){.options = invocation->options, .will_learn = otherwise == INPUT_CSV};
     return problem_load(problem, (Input){.path = path}, input_format(path, otherwise),
                         invocation->diagnostics);
 }

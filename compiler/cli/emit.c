@@ -5,6 +5,7 @@
 #include "compiler/emit/emission.h"
 #include "compiler/input/load.h"
 #include "compiler/learn/learn.h"
+#include "compiler/learn/withhold.h"
 
 static ExitStatus load_and_emit(const Invocation *invocation, bool learning) {
     Diagnostics *diagnostics = invocation->diagnostics;
@@ -13,7 +14,9 @@ static ExitStatus load_and_emit(const Invocation *invocation, bool learning) {
     if (!backend)
         return EXIT_USAGE;
     const char *path = invocation->operands[0];
-    Problem problem = {.options = *options, .will_learn = learning && !backend->wants_review};
+    Problem problem = {.options = *options,
+                       .will_learn = learning,
+                       .may_stream = learning && !backend->wants_review};
     Emission emission = emission_start(&problem, options, diagnostics);
     Output outputs[EMISSION_FILES] = {0};
     bool ok = problem_load(&problem, (Input){.path = path},
@@ -25,7 +28,8 @@ static ExitStatus load_and_emit(const Invocation *invocation, bool learning) {
     // The outputs are opened first, so that a bad path costs no learning time.
     ok = ok && emission_open(&emission, &problem, backend, options->output, output_open, outputs) &&
          (!learning || (learn(&problem, diagnostics) &&
-                        (options->quiet || report_unclassified(&problem, diagnostics)))) &&
+                        (options->quiet || report_unclassified(&problem, diagnostics)) &&
+                        withhold_unnamed_values(&problem, diagnostics))) &&
          emission_write(&emission, &problem, backend);
     ok = outputs_close(outputs, EMISSION_FILES, ok, diagnostics);
     problem_free(&problem);

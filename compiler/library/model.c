@@ -3,6 +3,7 @@
 
 #include "compiler/input/load.h"
 #include "compiler/learn/learn.h"
+#include "compiler/learn/withhold.h"
 
 #include <stdlib.h>
 
@@ -44,12 +45,13 @@ charade_status charade_learn(charade_session *session, const char *name, const v
                              size_t length, charade_model **model) {
     charade_model *made = begin_model(session);
     if (made)
-        made->problem.will_learn = true;
+        made->problem.will_learn = made->problem.may_stream = true;
     const bool ok =
         made &&
         problem_load(&made->problem, (Input){.path = name, .bytes = bytes, .length = length},
                      input_format(name, INPUT_CSV), &session->diagnostics) &&
-        learn(&made->problem, &session->diagnostics);
+        learn(&made->problem, &session->diagnostics) &&
+        withhold_unnamed_values(&made->problem, &session->diagnostics);
     return end_model(session, made, ok, model);
 }
 
@@ -59,7 +61,8 @@ charade_status charade_learn_columns(charade_session *session, const charade_col
     const bool ok =
         made &&
         columns_read(&made->problem, columns, column_count, row_count, &session->diagnostics) &&
-        learn(&made->problem, &session->diagnostics);
+        learn(&made->problem, &session->diagnostics) &&
+        withhold_unnamed_values(&made->problem, &session->diagnostics);
     return end_model(session, made, ok, model);
 }
 
@@ -111,8 +114,9 @@ const char *charade_value_name(const charade_model *model, uint32_t attribute, u
 }
 
 uint32_t charade_find_value(const charade_model *model, uint32_t attribute, const char *name) {
-    return declaration(model, attribute) ? attribute_find_value(declaration(model, attribute), name)
-                                         : CHARADE_NONE;
+    return declaration(model, attribute)
+               ? attribute_match_label(declaration(model, attribute), name)
+               : CHARADE_NONE;
 }
 
 uint32_t charade_output(const charade_model *model, uint32_t position) {

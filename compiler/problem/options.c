@@ -216,16 +216,3 @@ uint32_t options_threads(const Options *options) {
     const uint32_t available = (uint32_t)omp_get_max_threads();
     return options->threads ? options->threads : available < MAX_THREADS ? available : MAX_THREADS;
 }
-
-bool split_list(Pool *pool, const char *list, StringList *items) {
-    while (*(list += strspn(list, ", "))) {
-        size_t length = strcspn(list, ",");
-        while (list[length - 1] == ' ')
-            length--;
-        const char *item = pool_string(pool, list, length);
-        if (!item || !LIST_PUSH(pool, items, item))
-            return false;
-        list += length;
-    }
-    return true;
-}

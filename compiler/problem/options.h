@@ -108,6 +108,3 @@ const char *option_text(const Options *options, const OptionSpec *spec, Pool *po
 static inline bool options_choose_pac(const Options *options) {
     return options->method == METHOD_KCNF || options->method == METHOD_DNF;
 }
-
-// Appends the items of "a, b", less the spaces around them. False when memory ran out.
-bool split_list(Pool *pool, const char *list, StringList *items);

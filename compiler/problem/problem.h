@@ -20,7 +20,9 @@ typedef struct Input {
 // Set `options` and leave the rest zero before loading.
 typedef struct Problem {
     Options options; // after loading: with the file's `option` lines where none was given
-    bool will_learn; // may be set before loading too: it allows `streamed`
+    // These may be set before loading too.
+    bool will_learn; // so the examples' labels become values of open attributes; see `reopens`
+    bool may_stream; // it allows `streamed`
     RuleSystem system;
     Examples examples;
     uint32_t goal_value;    // of `--goal attribute=value`, else NO_INDEX

@@ -154,9 +154,10 @@ static void meet(Prober *prober, uint32_t rule) {
 
 static void probe_gaps(Prober *prober, uint32_t attribute) {
     add_variant(prober, attribute, UNKNOWN_DATUM);
+    const Attribute *declared = attribute_at(prober->system, attribute);
+    // A label that is not listed.
     if (!is_number(prober, attribute))
-        add_variant(prober, attribute,
-                    (Datum){.value = attribute_at(prober->system, attribute)->values.count});
+        add_variant(prober, attribute, (Datum){.value = declared->values.count - declared->open});
 }
 
 static void probe_threshold(Prober *prober, uint32_t attribute, double point) {

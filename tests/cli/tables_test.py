@@ -339,7 +339,10 @@ class Describe(TableTest):
         flags = ["--encoding=latin1", "--missing=none", "--ignore=id", "--goal=class"]
         self.charade("describe", "my data.csv", *flags, "-o", "out/d.charade")
         self.assertIn('examples "../my data.csv"\n', (self.folder / "out/d.charade").read_text())
-        self.assertEqual(self.learned("out/d.charade"), self.learned("my data.csv", *flags))
+        described, direct = self.learned("out/d.charade"), self.learned("my data.csv", *flags)
+        # Only an inferred column has its unused labels withheld.
+        self.assertEqual(described["attributes"].pop(0)["name"], direct["attributes"].pop(0)["name"])
+        self.assertEqual(described, direct)
 
     def test_identifiers_and_bits_stay_inferred(self):
         (self.folder / "in").mkdir()

@@ -86,6 +86,13 @@ static AttributeKind kind_of_values(const AttributeSyntax *syntax) {
     return syntax->ordered ? ATTRIBUTE_ORDERED : ATTRIBUTE_NOMINAL;
 }
 
+static bool has_examples(const SyntaxTree *tree) {
+    LIST_FOR_EACH (const Statement, statement, &tree->statements)
+        if (statement->kind == STATEMENT_EXAMPLE || statement->kind == STATEMENT_EXAMPLES)
+            return true;
+    return false;
+}
+
 void check_attribute(Checker *checker, const Statement *statement) {
     const AttributeSyntax *syntax = &statement->attribute;
     AttributeKind kind = kind_of_values(syntax);
@@ -120,6 +127,9 @@ void check_attribute(Checker *checker, const Statement *statement) {
     if (kind != ATTRIBUTE_NUMBER && kind != ATTRIBUTE_BOOLEAN &&
         add_leaves(checker, index, &syntax->values))
         add_groups(checker, index, &syntax->values, &leaf);
-    if (syntax->open)
+    Attribute *attribute = &checker->system->attributes.items[index];
+    attribute->inferred = attribute->reopens =
+        syntax->open && checker->problem->will_learn && has_examples(checker->tree);
+    if (syntax->open && !attribute->reopens)
         system_open_attribute(checker->system, index);
 }

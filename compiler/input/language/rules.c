@@ -50,6 +50,12 @@ static bool check_clause(Checker *checker, const Clause *clause, bool is_fact,
         return true;
     if (operator_has_set(condition->op))
         return check_set(checker, clause, condition);
+    const Word *operand = clause->operands;
+    if (is_fact && attribute->reopens &&
+        attribute_find_value(attribute, operand->text) == NO_INDEX &&
+        (!require_new_value(attribute, operand->text, operand->where, checker->diagnostics) ||
+         system_add_leaf(checker->system, condition->attribute, operand->text) == NO_INDEX))
+        return false;
     Datum datum;
     const bool ok = (is_fact ? require_given : require_datum)(
         attribute, clause->operands->text, &datum, clause->operands->where, checker->diagnostics);

@@ -59,10 +59,8 @@ bool require_datum(const Attribute *attribute, const char *text, Datum *datum, L
 
 bool require_given(const Attribute *attribute, const char *text, Datum *datum, Location where,
                    Diagnostics *diagnostics) {
-    if (!attribute->open || !*text || attribute_find_value(attribute, text) != NO_INDEX)
-        return require_datum(attribute, text, datum, where, diagnostics);
-    *datum = (Datum){.value = attribute_listed_count(attribute)};
-    return true;
+    *datum = (Datum){.value = attribute_match_label(attribute, text)};
+    return datum_is_known(*datum) || require_datum(attribute, text, datum, where, diagnostics);
 }
 
 bool require_operator(const Attribute *attribute, Operator op, Location where,

@@ -10,7 +10,7 @@ static const struct {
     {"covers correct", STATEMENT_RULE, 1, 1},
     {"axiom", STATEMENT_AXIOM, 0, 0},
     {"expected", STATEMENT_EXAMPLE, 3, 3},
-    {"nominal ordered hierarchy boolean number date", STATEMENT_ATTRIBUTE, 1, UINT32_MAX},
+    {"nominal open ordered hierarchy boolean number date", STATEMENT_ATTRIBUTE, 1, UINT32_MAX},
     {"structure", STATEMENT_STRUCTURE, 0, UINT32_MAX},
     {"goal", STATEMENT_GOAL, 0, UINT32_MAX},
     {"modifier", STATEMENT_MODIFIER, 0, UINT32_MAX},
@@ -55,7 +55,8 @@ static bool read_declaration(Translator *translator, const char *word, const Ele
         return false;
     usage->declared = true;
     syntax->ordered = !strcmp(word, "ordered");
-    if (is_among(word, "nominal ordered hierarchy"))
+    syntax->open = !strcmp(word, "open");
+    if (is_among(word, "nominal open ordered hierarchy"))
         return read_forest(translator, rest, syntax->ordered ? 0 : MAX_HIERARCHY_DEPTH,
                            &syntax->values);
     const ValueTree type = {.name = {word, statement->where, false}};

@@ -132,7 +132,8 @@ static bool match_value(Decoder *decoder, Lane *lane, Bytes text, uint32_t *valu
     const NameMatcher *matcher = value_matcher(decoder, lane, attribute);
     if (matcher)
         *value = matcher_find(matcher, tidy, text.bytes, text.length);
-    if (*value == NO_INDEX && !missing && attribute->open)
+    // As when a column is inferred, a word for unknown in another case is then a label.
+    if (*value == NO_INDEX && attribute->open)
         *value = attribute_listed_count(attribute);
     return *value != NO_INDEX || missing;
 }

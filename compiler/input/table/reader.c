@@ -12,7 +12,7 @@ static bool ran_out(const Table *table) {
 
 static bool list_missing(Table *table) {
     const char *given = table->request->options->missing;
-    if (!split_list(&table->pool, given ? given : "?,NA,N/A,NaN", &table->missing))
+    if (!split_list(&table->pool, given ? given : DEFAULT_MISSING_WORDS, &table->missing))
         return report_out_of_memory(table->diagnostics);
     for (uint32_t i = 0; i < table->missing.count; i++) {
         const char *text = table->missing.items[i];

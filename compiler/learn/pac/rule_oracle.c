@@ -16,7 +16,7 @@ static Datum translate(const Attribute *from, const Attribute *to, Datum datum) 
         Datum parsed = {0};
         return number_parse(name, strlen(name), &parsed.number) ? parsed : UNKNOWN_DATUM;
     }
-    const uint32_t value = attribute_find_value(to, name);
+    const uint32_t value = attribute_match_label(to, name);
     return (Datum){.value = value == NO_INDEX ? flag_value_named(to, name) : value};
 }
 

@@ -1,0 +1,82 @@
+#include "compiler/learn/withhold.h"
+
+#include "compiler/input/table/names.h"
+#include "runtime/flag.h"
+#include "runtime/fold.h"
+
+// Up to so many values are a vocabulary, against which it is worth checking a case's spelling.
+enum { FEW_VALUES = 12 };
+
+typedef struct Mentions {
+    bool read, concluded;
+    bool *named; // by leaf; NULL unless the attribute is inferred and nominal
+} Mentions;
+
+static void note_rule(Mentions *mentions, const Rule *rule) {
+    for (uint32_t i = 0; i < rule->conclusion_count; i++)
+        mentions[rule->conclusions[i].attribute].concluded = true;
+    for (uint32_t i = 0; i < rule->premise_count; i++) {
+        const Condition *condition = &rule->premise[i];
+        Mentions *of = &mentions[condition->attribute];
+        of->read = true;
+        if (of->named && operator_has_set(condition->op))
+            for (uint32_t j = 0; j < condition->value; j++)
+                of->named[condition->set[j]] = true;
+        else if (of->named && condition->op != OP_UNKNOWN)
+            of->named[condition->value] = true;
+    }
+}
+
+static bool should_open(const RuleSystem *system, uint32_t index, const Mentions *mentions) {
+    const Attribute *attribute = attribute_at(system, index);
+    if (!mentions->named || mentions->concluded || system_is_goal(system, index) ||
+        attribute_has_probabilities(attribute))
+        return false;
+    // Without a goal a system checks cases, and then an unheard-of value deserves its warning.
+    const bool is_idle =
+        system->goals.count && !mentions->read && flag_true_value(attribute) == NO_INDEX;
+    return attribute->leaf_count > FEW_VALUES || is_idle || attribute->reopens;
+}
+
+// Cases are matched loosely, so "PARIS" must stay listed beside "Paris" to stay apart from it.
+static void keep_variant_spellings(const Attribute *attribute, bool *kept, Pool *pool) {
+    NameMatcher named = {0};
+    Text scratch = {0};
+    for (uint32_t leaf = 0; leaf < attribute->leaf_count; leaf++)
+        if (kept[leaf])
+            matcher_add(&named, pool, &scratch, attribute->values.items[leaf].name, leaf);
+    for (uint32_t leaf = 0; named.meanings.count && leaf < attribute->leaf_count; leaf++) {
+        const char *name = attribute->values.items[leaf].name;
+        kept[leaf] |= matcher_find(&named, &scratch, name, strlen(name)) != NO_INDEX;
+    }
+    pool->failed |= scratch.failed;
+    text_free(&scratch);
+}
+
+static bool choose_and_fold(Problem *problem, Pool *pool) {
+    RuleSystem *system = &problem->system;
+    Mentions *mentions = POOL_NEW(pool, Mentions, system->attributes.count);
+    const bool **kept = POOL_NEW(pool, const bool *, system->attributes.count);
+    if (!mentions || !kept)
+        return false;
+    for (uint32_t a = 0; a < system->attributes.count; a++) {
+        const Attribute *attribute = attribute_at(system, a);
+        if (attribute->inferred && attribute->kind == ATTRIBUTE_NOMINAL)
+            mentions[a].named = POOL_NEW(pool, bool, attribute->leaf_count);
+    }
+    LIST_FOR_EACH (const Rule, rule, &system->rules)
+        note_rule(mentions, rule);
+    for (uint32_t a = 0; a < system->attributes.count; a++)
+        if (should_open(system, a, &mentions[a])) {
+            keep_variant_spellings(attribute_at(system, a), mentions[a].named, pool);
+            kept[a] = mentions[a].named;
+        }
+    return !pool->failed && fold_values(system, &problem->examples, kept);
+}
+
+bool withhold_unnamed_values(Problem *problem, Diagnostics *diagnostics) {
+    Pool pool = {0};
+    const bool ok = choose_and_fold(problem, &pool);
+    pool_free(&pool);
+    return ok || report_out_of_memory(diagnostics);
+}

@@ -1,0 +1,9 @@
+// Folding values into "any other", so that a system does not spell out its examples' labels.
+#pragma once
+
+#include "runtime/examples.h"
+
+// `kept` has an entry for each attribute: NULL to leave it alone, or else a flag for each leaf.
+// Such an attribute is nominal, no rule concludes on it, and its kept leaves include all that rules
+// name. It becomes open, and lists just those. The examples follow. False when memory ran out.
+bool fold_values(RuleSystem *system, Examples *examples, const bool *const *kept);
