@@ -91,6 +91,10 @@ static uint64_t **concluded_cells(Reviewer *reviewer) {
     LIST_FOR_EACH (const uint32_t, goal, &logic->system->goals)
         cells[*goal] =
             POOL_NEW(&reviewer->scratch, uint64_t, logic->plan->attributes[*goal].cell_words);
+    // A value of a calibrated goal can win with no rule of its own.
+    LIST_FOR_EACH (const uint32_t, goal, &logic->plan->decisions)
+        if (cells[*goal] && attribute_at(logic->system, *goal)->calibrated)
+            bits_add_range(cells[*goal], 0, logic->plan->attributes[*goal].cell_count);
     for (uint32_t rule = 0; rule < logic->system->rules.count; rule++)
         for (uint32_t i = 0; i < logic->rules[rule].conclusion_count; i++) {
             const Test *test = &logic->plan->tests.items[logic->rules[rule].conclusions[i]];

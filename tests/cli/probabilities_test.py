@@ -69,11 +69,15 @@ class ProbabilitiesTest(CharadeTest):
         rules = CALIBRATED.replace("rule r1", "#")
         self.assertEqual(
             self.cells(rules, "clerk,no", "--explain"),
-            ["low 0.500 risk = low with probability 0.500 (odds 1 to 1), though no rule on it holds"],
+            [
+                "low 0.500 risk = low with probability 0.500 (odds 1 to 1), though no rule on it holds"
+            ],
         )
 
     def test_the_printed_scorecard_is_what_runs(self):
-        cases = [",".join(c) for c in itertools.product(["clerk", "driver", "nurse"], ["no", "yes"])]
+        cases = [
+            ",".join(c) for c in itertools.product(["clerk", "driver", "nurse"], ["no", "yes"])
+        ]
         for rules in (SCORECARD, SCORECARD + "cost risk = high 2\n"):
             rows = self.run_on(rules, " ".join(cases), "--explain", "--probabilities")
             printed = self.charade("compile", "m.charade").stdout
@@ -128,6 +132,11 @@ class ProbabilitiesTest(CharadeTest):
         self.assertTrue([(row["id"], row["note"]) for row in answers] == rows)
         refused = self.charade("run", "m.charade", "c.csv", "--keep", "notes", status=1)
         self.assertIn("no column 'notes' for --keep; did you mean 'note'?", refused.stderr)
+
+    def test_check_knows_that_a_value_can_win_with_no_rule(self):
+        rules = CALIBRATED.replace("rule r1", "#") + "attribute lend: boolean\ngoal lend\n"
+        self.write("m.charade", rules + "rule if risk = low then lend\n")
+        self.assertNotIn("can never fire:", self.charade("check", "m.charade").stdout)
 
     def test_plain_evidence_has_no_probabilities(self):
         self.write("m.charade", CALIBRATED.replace("calibrated risk", ""))

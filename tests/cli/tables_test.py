@@ -341,7 +341,9 @@ class Describe(TableTest):
         self.assertIn('examples "../my data.csv"\n', (self.folder / "out/d.charade").read_text())
         described, direct = self.learned("out/d.charade"), self.learned("my data.csv", *flags)
         # Only an inferred column has its unused labels withheld.
-        self.assertEqual(described["attributes"].pop(0)["name"], direct["attributes"].pop(0)["name"])
+        self.assertEqual(
+            described["attributes"].pop(0)["name"], direct["attributes"].pop(0)["name"]
+        )
         self.assertEqual(described, direct)
 
     def test_identifiers_and_bits_stay_inferred(self):

@@ -44,7 +44,7 @@ static void find_trusted_rules(ExactTask *task, uint64_t *trusted) {
         // may lack a link.
         const bool is_set_aside = problem->options.coverage && leads_back(&problem->system, rule);
         task->misses_chains |= is_set_aside || rule->reveals_goal;
-        if (rule->kind == RULE_EVIDENCE || is_set_aside)
+        if (!rule_chains(rule) || is_set_aside)
             continue;
         const uint32_t row =
             rule->kind == RULE_AXIOM ? NO_INDEX : find_counter_example(problem, rule);

@@ -31,7 +31,7 @@ static bool concludes_the_goal(const PacTask *task, const Rule *rule) {
     for (const Condition *c = rule->conclusions; c < rule->conclusions + rule->conclusion_count;
          c++)
         if (c->attribute == task->goal && c->op == OP_EQUAL && c->value == task->value)
-            return rule->kind != RULE_EVIDENCE;
+            return rule_chains(rule);
     return false;
 }
 
