@@ -281,7 +281,7 @@ static void phrase_roles(Text *text, const RuleSystem *system) {
 static void phrase_decision(Text *text, const Attribute *goal) {
     text_add(text, goal->is_list ? "list " : "calibrated ");
     phrase_name(text, goal->name);
-    if (goal->odds_per_point)
+    if (is_scorecard(goal))
         text_format(text, " odds %s per point", number_text(goal->odds_per_point).text);
     text_add(text, "\n");
     LIST_FOR_EACH (const Value, value, &goal->values)

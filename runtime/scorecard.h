@@ -19,7 +19,7 @@ typedef struct Scorecard {
 } Scorecard;
 
 static inline bool has_signed_score(const Attribute *goal) {
-    return goal->odds_per_point && goal->leaf_count == 2;
+    return is_scorecard(goal) && goal->leaf_count == 2;
 }
 
 // These two need has_signed_score. The positive class is that of the option `positive`, or else a

@@ -210,6 +210,10 @@ static inline bool attribute_has_probabilities(const Attribute *attribute) {
     return attribute->calibrated || attribute->is_list;
 }
 
+static inline bool is_scorecard(const Attribute *attribute) {
+    return attribute->odds_per_point > 0;
+}
+
 // The leaves that have a name of their own; an open attribute's other leaf has this index.
 static inline uint32_t attribute_listed_count(const Attribute *attribute) {
     return attribute->leaf_count - attribute->open;

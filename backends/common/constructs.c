@@ -30,7 +30,7 @@ static const struct {
 // clang-format on
 
 static unsigned attribute_constructs(const Attribute *attribute) {
-    return (attribute->calibrated ? CALIBRATED : 0U) | (attribute->odds_per_point ? POINTS : 0U) |
+    return (attribute->calibrated ? CALIBRATED : 0U) | (is_scorecard(attribute) ? POINTS : 0U) |
            (attribute->is_list ? DECISION_LIST : 0U);
 }
 

@@ -114,7 +114,7 @@ static void add_rules(Writer *writer, bool axioms) {
 
 static void add_decision(Writer *writer, const Attribute *goal) {
     add(writer, goal->is_list ? ", \"list\": true" : ", \"calibrated\": true");
-    if (goal->odds_per_point)
+    if (is_scorecard(goal))
         text_format(&writer->text, ", \"odds_per_point\": %s",
                     number_text(goal->odds_per_point).text);
     uint32_t count = 0;

@@ -195,9 +195,9 @@ static void tell_decision(const Telling *telling, uint32_t index, uint32_t first
     }
     if (has_signed_score(goal))
         tell_score(telling, index, first, end);
-    else if (goal->calibrated && !goal->odds_per_point)
+    else if (answer->probabilities && !is_scorecard(goal))
         tell_odds(text, goal, answer);
-    if (goal->calibrated && is_outweighed(goal, answer))
+    if (answer->probabilities && is_outweighed(goal, answer))
         text_add(text, ", chosen for the cost of missing it");
     text_add(text, first == end ? ", though no rule on it holds" : "");
     tell_side(telling, first, end, answer->leader, true);

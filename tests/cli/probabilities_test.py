@@ -70,7 +70,8 @@ class ProbabilitiesTest(CharadeTest):
         self.assertEqual(
             self.cells(rules, "clerk,no", "--explain"),
             [
-                "low 0.500 risk = low with probability 0.500 (odds 1 to 1), though no rule on it holds"
+                "low 0.500 risk = low with probability 0.500 (odds 1 to 1), "
+                "though no rule on it holds"
             ],
         )
 
@@ -136,7 +137,7 @@ class ProbabilitiesTest(CharadeTest):
     def test_check_knows_that_a_value_can_win_with_no_rule(self):
         rules = CALIBRATED.replace("rule r1", "#") + "attribute lend: boolean\ngoal lend\n"
         self.write("m.charade", rules + "rule if risk = low then lend\n")
-        self.assertNotIn("can never fire:", self.charade("check", "m.charade").stdout)
+        self.assertIn("can never fire: none", self.charade("check", "m.charade").stdout)
 
     def test_plain_evidence_has_no_probabilities(self):
         self.write("m.charade", CALIBRATED.replace("calibrated risk", ""))

@@ -136,7 +136,7 @@ static void add_decision(Random *random, unsigned features, Attribute *goal) {
     goal->is_list = (features & RANDOM_LISTS) && !one_in(random, 3);
     if (!goal->is_list && (features & RANDOM_POINTS) && !one_in(random, 3))
         goal->odds_per_point = PICK(random, odds_per_point);
-    goal->calibrated = goal->odds_per_point ||
+    goal->calibrated = is_scorecard(goal) ||
                        (!goal->is_list && (features & RANDOM_CALIBRATED) && !one_in(random, 4));
     if ((features & RANDOM_COSTS) && attribute_has_probabilities(goal))
         for (uint32_t leaf = 0; leaf < goal->leaf_count; leaf++)
@@ -182,7 +182,7 @@ static void add_random_rule(Random *random, unsigned features, RuleSystem *syste
     }
     const Attribute *goal = attribute_at(system, target);
     ClassShare shares[MOST_LEAVES];
-    if (rule.kind == RULE_EVIDENCE && goal->odds_per_point)
+    if (rule.kind == RULE_EVIDENCE && is_scorecard(goal))
         rule.points = one_in(random, 20) ? 99 : 1 + random_below(random, 4);
     if (rule.kind == RULE_EVIDENCE && goal->is_list) {
         rule.kind = RULE_LIST;

@@ -148,7 +148,8 @@ static uint32_t weigh(Plain *plain, uint32_t goal) {
     double totals[MOST_LEAVES] = {0}, best_standing = attribute->calibrated ? -INFINITY : 0;
     for (uint32_t r = 0; r < plain->system->rules.count; r++) {
         const Rule *rule = &plain->system->rules.items[r];
-        if (rule->kind == RULE_EVIDENCE && rule->conclusions->attribute == goal && premise_holds(plain, rule)) {
+        if (rule->kind == RULE_EVIDENCE && rule->conclusions->attribute == goal &&
+            premise_holds(plain, rule)) {
             plain->fired[r] = true;
             totals[rule->conclusions->value] +=
                 rule->points ? rule->points * round(4096 * log2(attribute->odds_per_point))
@@ -157,7 +158,8 @@ static uint32_t weigh(Plain *plain, uint32_t goal) {
     }
     uint32_t best = NO_INDEX;
     for (uint32_t leaf = 0; leaf < worlds->count; leaf++) {
-        const double standing = totals[leaf] + round(4096 * log2(attribute->values.items[leaf].cost));
+        const double standing =
+            totals[leaf] + round(4096 * log2(attribute->values.items[leaf].cost));
         if (worlds->excluded[leaf])
             continue;
         if (standing > best_standing) {
@@ -240,7 +242,8 @@ static void agrees_with_a_plain_engine(void **state) {
         Random random = {seed};
         RuleSystem system = {0};
         Plan plan;
-        const unsigned features = seed < 512 ? seed & RANDOM_ALL : random_below(&random, RANDOM_EVERYTHING + 1);
+        const unsigned features =
+            seed < 512 ? seed & RANDOM_ALL : random_below(&random, RANDOM_EVERYTHING + 1);
         const double min_certainty = seed % 3 ? 0 : 0.61;
         random_system(&random, features, &system);
         assert_true(plan_build(&plan, &system));

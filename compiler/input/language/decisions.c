@@ -18,7 +18,7 @@ static void imply_scorecard(Checker *checker, const RuleSyntax *rule) {
         return;
     const uint32_t goal =
         system_find_attribute(checker->system, rule->conclusions.items->attribute.text);
-    if (goal != NO_INDEX && !attribute_at(checker->system, goal)->odds_per_point &&
+    if (goal != NO_INDEX && !is_scorecard(attribute_at(checker->system, goal)) &&
         set_decision(checker->system, goal, false, NOWHERE, &(Diagnostics){0}))
         checker->system->attributes.items[goal].odds_per_point = DEFAULT_ODDS_PER_POINT;
 }

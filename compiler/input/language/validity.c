@@ -139,7 +139,7 @@ bool set_odds_per_point(RuleSystem *system, uint32_t goal, const char *text, Loc
     if (!number_parse(text, strlen(text), &odds) || odds < least || odds > MAX_ODDS_PER_POINT)
         return report_error(diagnostics, where, "the odds per point lie between %g and %d", least,
                             MAX_ODDS_PER_POINT);
-    if (attribute->odds_per_point)
+    if (is_scorecard(attribute))
         return report_error(diagnostics, where, "'%s' already has its odds per point",
                             attribute->name);
     attribute->odds_per_point = odds;
@@ -213,7 +213,7 @@ static const char *flaw_in_evidence(const RuleSystem *system, const Rule *rule) 
     const Attribute *goal = attribute_at(system, rule->conclusions->attribute);
     if (goal->is_list)
         return "the goal is a list, so it takes no evidence";
-    if (!rule->points != !goal->odds_per_point || rule->points > MAX_POINTS)
+    if ((rule->points > 0) != is_scorecard(goal) || rule->points > MAX_POINTS)
         return "all of a goal's evidence has points, or none of it has";
     return NULL;
 }
