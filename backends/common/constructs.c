@@ -25,7 +25,7 @@ static const struct {
 
     {"ruleml", NOT_IN | CALIBRATED | POINTS | DECISION_LIST},
 
-    {"html", NOT_IN | CALIBRATED | POINTS | DECISION_LIST},
+    {"html", 0},
 };
 // clang-format on
 

@@ -138,13 +138,13 @@ static json_t *record_json(const Content *content, uint32_t index) {
 }
 
 static json_t *rule_json(Content *content, uint32_t index) {
-    static const char *const kinds[] = {"axiom", "exact", "evidence"};
+    static const char *const kinds[] = {"axiom", "exact", "evidence", "list"};
     const Rule *rule = &content->system->rules.items[index];
     json_t *premise = conditions_json(content, rule->premise, rule->premise_count);
     json_t *conclusions = conditions_json(content, rule->conclusions, rule->conclusion_count);
-    return json_pack("[s, s, o, o, o, o]", rule->name, kinds[rule->kind], premise, conclusions,
-                     rule->kind == RULE_EVIDENCE ? json_real(rule->certainty) : json_integer(1),
-                     record_json(content, index));
+    return json_pack("[s, s, o, o, o, i, o]", rule->name, kinds[rule->kind], premise, conclusions,
+                     rule_chains(rule) ? json_integer(1) : json_real(rule->certainty),
+                     (int)rule->points, record_json(content, index));
 }
 
 // The matrix is sparse: a row, a column and a count for each cell that is not zero.

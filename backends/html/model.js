@@ -6,11 +6,11 @@ const report = JSON.parse($("#content").textContent);
 const { attributes, conditions } = report;
 const examplesByRow = new Map(report.examples.map((example) => [example.row, example]));
 
-const rules = report.rules.map(([name, kind, premise, conclusions, certainty, record], index) => {
+const rules = report.rules.map(([name, kind, premise, conclusions, certainty, points, record], index) => {
   const [covers, correct, wrong, behind = [], against = []] = record;
   const stated = covers === null || correct === null ? null : covers - correct;
   return {
-    index, name, kind, certainty, covers, correct, behind, against,
+    index, name, kind, certainty, points, covers, correct, behind, against,
     wrong: wrong ?? stated,
     premise: premise.map((i) => conditions[i]),
     conclusions: conclusions.map((i) => conditions[i]),

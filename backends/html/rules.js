@@ -21,6 +21,7 @@ const kinds = [
   ["Axioms", (rule) => rule.kind === "axiom"],
   ["Exact rules", (rule) => rule.kind === "exact"],
   ["Evidence rules", (rule) => rule.kind === "evidence"],
+  ["Rules of a list", (rule) => rule.kind === "list"],
   ["With findings", (rule) => rule.findings.length],
   ["With examples against", (rule) => rule.wrong],
 ].filter(([, selects], i) => !i || rules.some(selects));
@@ -99,13 +100,14 @@ function ruleRows(rule) {
     make("th", { scope: "row" },
       make("button", { type: "button", class: "link", "aria-expanded": open }, rule.name),
       rule.findings.length > 0 && [" ", badge(tone, "!", rule.findings.map(({ text }) => text).join("\n"))]),
-    make("td", {}, conditionList(rule.premise, isPrior ? "always (a prior)" : "always")),
+    make("td", {}, conditionList(rule.premise, isPrior ? "always (a prior)" : rule.kind === "list" ? "otherwise" : "always")),
     make("td", { class: "then" }, conditionList(rule.conclusions, "never")),
     make("td", { class: "coverage" },
       rule.covers !== null && meter(Math.min(1, rule.covers / (mostCovered || 1)), figure(rule.covers))),
     make("td", { class: rule.wrong && !isPrior ? "wrong" : "none" }, rule.wrong !== null && figure(rule.wrong)),
     make("td", { class: "certainty" },
-      meter(rule.certainty, rule.kind === "evidence" ? String(rule.certainty) : word(rule.kind))));
+      meter(rule.certainty, rule.points ? counted(rule.points, "point") :
+        rule.kind === "evidence" || rule.kind === "list" ? String(rule.certainty) : word(rule.kind))));
   return open ? [row, detailRow(rule)] : [row];
 }
 

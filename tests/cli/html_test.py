@@ -49,3 +49,11 @@ class HtmlTest(CharadeTest):
         self.charade("learn", ROOT / "samples/soybean/soybean.charade", "-o", "soy.html")
         content = Page((self.folder / "soy.html").read_text()).content
         self.assertEqual((content["title"], content["exampleCount"]), ("soy", 683))
+
+    def test_lists_points_and_not_in(self):
+        source = "attribute a: p | q | any other\nattribute c: x | y\nattribute d: x | y\nlist c\n"
+        source += "rule if a not in {p, q} then c = x certainty 0.7\nrule otherwise c = y\n"
+        content = self.page(source + "rule if a = p then d = y points 3").content
+        self.assertEqual([rule[1] for rule in content["rules"]], ["list", "list", "evidence"])
+        self.assertEqual(content["rules"][2][5], 3)
+        self.assertEqual(content["conditions"][0]["text"], "a not in {p, q}")
