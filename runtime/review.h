@@ -1,5 +1,5 @@
 // What examining a rule system found: made by compiler/check, shown by `check` and the report.
-// Every list in it is bounded, whatever the size of the system.
+// The findings and examples that it lists are bounded, whatever the size of the system.
 #pragma once
 
 #include "runtime/system.h"
@@ -17,8 +17,9 @@ typedef enum FindingKind {
 } FindingKind;
 
 typedef struct Finding {
-    const char *text;       // one line, whole without the two below
-    uint32_t rule, example; // what it is about; either may be NO_INDEX
+    const char *text;       // one line, whole without the rest
+    uint32_t rule, example; // where to look first; either may be NO_INDEX
+    IndexList rules;        // all that it is about, ascending, even those that the text only counts
 } Finding;
 
 typedef enum SearchExtent {

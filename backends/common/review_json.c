@@ -25,16 +25,20 @@ static json_t *index_or_null(uint32_t index) {
     return index == NO_INDEX ? json_null() : json_integer(index);
 }
 
+static json_t *finding_json(const Finding *finding, const RuleSystem *system) {
+    json_t *rules = json_array();
+    LIST_FOR_EACH (const uint32_t, rule, &finding->rules)
+        rules = json_push(rules, json_string(system->rules.items[*rule].name));
+    const char *rule = finding->rule == NO_INDEX ? NULL : system->rules.items[finding->rule].name;
+    return json_pack("{s:o, s:s?, s:o, s:o}", "text", json_lenient_string(finding->text), "rule",
+                     rule, "rules", rules, "example", index_or_null(finding->example));
+}
+
 static json_t *survey_json(const Survey *survey, const RuleSystem *system) {
     static const char *const extents[] = {"whole", "cut", "skipped"};
     json_t *listed = json_array();
-    LIST_FOR_EACH (const Finding, finding, &survey->listed) {
-        const char *rule =
-            finding->rule == NO_INDEX ? NULL : system->rules.items[finding->rule].name;
-        listed = json_push(listed,
-                           json_pack("{s:o, s:s?, s:o}", "text", json_lenient_string(finding->text),
-                                     "rule", rule, "example", index_or_null(finding->example)));
-    }
+    LIST_FOR_EACH (const Finding, finding, &survey->listed)
+        listed = json_push(listed, finding_json(finding, system));
     return json_pack("{s:s, s:s, s:I, s:s, s:s?, s:o}", "kind", survey->key, "title", survey->title,
                      "count", (json_int_t)survey->count, "search", extents[survey->extent],
                      "remark", survey->remark, "listed", listed);

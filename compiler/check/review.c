@@ -31,7 +31,9 @@ static bool open_reviewer(Reviewer *reviewer, const Problem *problem, Pool *pool
                            .review = POOL_NEW(pool, Review, 1),
                            .pool = pool};
     reviewer->trace = index_room(&reviewer->scratch, problem->system.rules.count + 1);
-    if (!reviewer->review || !reviewer->trace.items)
+    reviewer->named =
+        POOL_NEW(&reviewer->scratch, uint64_t, bits_words(problem->system.rules.count));
+    if (!reviewer->review || reviewer->scratch.failed)
         return false;
     name_surveys(reviewer->review);
     return plan_build(&reviewer->plan, reviewer->system);

@@ -13,8 +13,15 @@ Text *finding_begin(Reviewer *reviewer, FindingKind kind) {
 void finding_end(Reviewer *reviewer, FindingKind kind, uint32_t rule, uint32_t example) {
     Pool *pool = reviewer->pool;
     const char *text = pool_string(pool, text_string(&reviewer->text), reviewer->text.length);
+    Finding finding = {text, rule, example, .rules = {0}};
+    if (rule != NO_INDEX)
+        bits_add(reviewer->named, rule);
+    BITS_FOR_EACH (named, reviewer->named, bits_words(reviewer->system->rules.count)) {
+        (void)LIST_PUSH(pool, &finding.rules, named);
+        bits_remove(reviewer->named, named);
+    }
     if (text)
-        LIST_PUSH(pool, &reviewer->review->surveys[kind].listed, (Finding){text, rule, example});
+        LIST_PUSH(pool, &reviewer->review->surveys[kind].listed, finding);
 }
 
 void survey_limit(Reviewer *reviewer, FindingKind kind, SearchExtent extent, const char *remark) {
@@ -73,10 +80,13 @@ bool any_rule(const RuleSystem *system, RuleFilter *wanted) {
 }
 
 void word_rule(const Reviewer *reviewer, Text *text, uint32_t rule) {
+    bits_add(reviewer->named, rule);
     phrase_name(text, reviewer->system->rules.items[rule].name);
 }
 
 void word_rules(const Reviewer *reviewer, Text *text, const IndexList *rules) {
+    LIST_FOR_EACH (const uint32_t, rule, rules)
+        bits_add(reviewer->named, *rule);
     const uint32_t named = rules->count > RULES_NAMED ? RULES_NAMED - 1 : rules->count;
     for (uint32_t i = 0; i < named; i++) {
         text_add(text, !i ? "" : i + 1 == rules->count ? " and " : ", ");

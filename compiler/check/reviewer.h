@@ -13,9 +13,10 @@ typedef struct Reviewer {
     const RuleSystem *system;
     const Examples *examples;
     Review *review;
-    Pool *pool;   // holds the review
-    Pool scratch; // holds the rest
-    Text text;    // the finding being worded
+    Pool *pool;      // holds the review
+    Pool scratch;    // holds the rest
+    Text text;       // the finding being worded
+    uint64_t *named; // the rules that it has named so far
     uint32_t list_limit;
     unsigned broken; // the Claim bits that the findings refute
     Plan plan;
@@ -46,6 +47,7 @@ bool datum_within(const Attribute *attribute, Datum part, Datum whole);
 bool may_drop(const RuleSystem *system, const Rule *rule, uint32_t condition);
 bool any_rule(const RuleSystem *system, RuleFilter *wanted);
 
+// These two also make the rules part of the finding.
 void word_rule(const Reviewer *reviewer, Text *text, uint32_t rule);
 // "r1, r2 and r3", from the last listed to the first; a long list is shortened.
 void word_rules(const Reviewer *reviewer, Text *text, const IndexList *rules);
