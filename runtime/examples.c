@@ -42,7 +42,8 @@ static bool add_origin(Examples *examples, const char *name, Location where) {
                        is_this_row ? pool_string(pool, name, strlen(name)) : NULL))
             return false;
     }
-    if (pool->failed || !LIST_PUSH(pool, &examples->lines, where.line))
+    if (pool->failed || !LIST_PUSH(pool, &examples->lines, where.line) ||
+        (examples->weights.count && !LIST_PUSH(pool, &examples->weights, 1)))
         return false;
     examples->count++;
     return true;
@@ -53,6 +54,19 @@ bool examples_add(Examples *examples, const Datum *row, const char *name, Locati
         if (!column_add(&examples->pool, &examples->columns.items[i], row[i]))
             return false;
     return add_origin(examples, name, where);
+}
+
+bool examples_weigh(Examples *examples, uint32_t row, double weight) {
+    assert(row < examples->count && weight >= 0 && isfinite(weight));
+    NumberList *weights = &examples->weights;
+    if (weight == 1 && !weights->count)
+        return true;
+    if (!LIST_RESERVE(&examples->pool, weights, examples->count))
+        return false;
+    while (weights->count < examples->count)
+        weights->items[weights->count++] = 1;
+    weights->items[row] = weight;
+    return true;
 }
 
 bool examples_select(Examples *subset, const Examples *examples, const uint32_t *rows,
@@ -68,7 +82,8 @@ bool examples_select(Examples *subset, const Examples *examples, const uint32_t 
     }
     for (uint32_t i = 0; i < count; i++)
         if (!add_origin(subset, examples_name(examples, rows[i]),
-                        examples_location(examples, rows[i])))
+                        examples_location(examples, rows[i])) ||
+            !examples_weigh(subset, i, examples_weight(examples, rows[i])))
             return false;
     return true;
 }

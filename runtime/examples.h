@@ -22,18 +22,21 @@ typedef struct Examples {
     Pool pool;
     uint32_t count;
     LIST(Column) columns;
-    IndexList lines;  // of each row in its file
-    StringList names; // may be shorter than `count`; NULL for a row with no name
+    NumberList weights; // of each row, finite and not negative; empty when all count 1
+    IndexList lines;    // of each row in its file
+    StringList names;   // may be shorter than `count`; NULL for a row with no name
     LIST(ExampleSource) sources;
 } Examples;
 
 void examples_free(Examples *examples);
 
-// These three return false when memory ran out.
+// These four return false when memory ran out.
 // Adds a column of unknowns for each attribute that has none yet.
 bool examples_widen(Examples *examples, const RuleSystem *system);
 // `row` has a datum for each column. `name` may be NULL.
 bool examples_add(Examples *examples, const Datum *row, const char *name, Location where);
+// Sets a row's weight, which is 1 until then.
+bool examples_weigh(Examples *examples, uint32_t row, double weight);
 // Copies the listed rows into a zeroed Examples.
 bool examples_select(Examples *subset, const Examples *examples, const uint32_t *rows,
                      uint32_t count);
@@ -43,6 +46,10 @@ void examples_set(Examples *examples, uint32_t row, uint32_t attribute, Datum da
 Location examples_location(const Examples *examples, uint32_t row);
 // NULL when the row has no name.
 const char *examples_name(const Examples *examples, uint32_t row);
+
+static inline double examples_weight(const Examples *examples, uint32_t row) {
+    return examples->weights.count ? examples->weights.items[row] : 1;
+}
 
 static inline Datum examples_datum(const Examples *examples, uint32_t row, uint32_t attribute) {
     const Column *column = &examples->columns.items[attribute];

@@ -1,6 +1,9 @@
 // Every limit on input, in one place; docs/limits.md lists them for users.
 #pragma once
 
+// Of an example, so that sums of weights and of their squares stay finite, even as floats.
+#define MAX_ROW_WEIGHT 1e15
+
 enum {
     MAX_SOURCE_BYTES = 256 << 20, // a .charade or RuleML file is held whole, for carets
     MAX_NAME_BYTES = 64 << 10,    // one name, value or table cell

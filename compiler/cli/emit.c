@@ -6,6 +6,7 @@
 #include "compiler/input/load.h"
 #include "compiler/learn/learn.h"
 #include "compiler/learn/withhold.h"
+#include "compiler/problem/costs.h"
 
 static ExitStatus load_and_emit(const Invocation *invocation, bool learning) {
     Diagnostics *diagnostics = invocation->diagnostics;
@@ -21,6 +22,7 @@ static ExitStatus load_and_emit(const Invocation *invocation, bool learning) {
     Output outputs[EMISSION_FILES] = {0};
     bool ok = problem_load(&problem, (Input){.path = path},
                            input_format(path, learning ? INPUT_CSV : INPUT_CHARADE), diagnostics);
+    ok = ok && (learning || costs_override(&problem, diagnostics));
     const char *const read_later[] = {options->examples, problem.options.oracle, options->answers};
     for (size_t i = 0; ok && i < COUNT_OF(read_later); i++)
         ok = !read_later[i] || LIST_PUSH(&problem.system.pool, &problem.files, read_later[i]) ||

@@ -4,14 +4,13 @@
 #include "compiler/cli/terminal.h"
 #include "support/spelling.h"
 
-#include <assert.h>
 #include <fcntl.h>
 #include <getopt.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { MAX_OPTIONS = 64, FIRST_LONG_OPTION = 256 };
+enum { FIRST_LONG_OPTION = 256 };
 
 static ExitStatus (*const handlers[COMMAND_COUNT])(const Invocation *) = {
     [COMMAND_LEARN] = command_learn,      [COMMAND_COMPILE] = command_compile,
@@ -56,16 +55,24 @@ static const OptionSpec *option_for_code(int code) {
     return NULL;
 }
 
+static bool take_option(Invocation *invocation, const OptionSpec *spec, const char *value,
+                        Pool *pool) {
+    Options *options = &invocation->options;
+    if (value && spec->type == OPTION_LIST && option_is_given(options, spec))
+        value = pool_format(pool, "%s,%s", option_text(options, spec, pool), value);
+    return pool->failed ? report_out_of_memory(invocation->diagnostics)
+                        : option_set(options, spec, value, NOWHERE, invocation->diagnostics);
+}
+
 // `words` starts at the command's name.
-static bool parse_arguments(const Command *command, int count, char **words,
-                            Invocation *invocation) {
+static bool parse_arguments(const Command *command, int count, char **words, Invocation *invocation,
+                            Pool *pool) {
     struct option table[MAX_OPTIONS + 1] = {0}, *entry = table;
     char letters[2 * MAX_OPTIONS + 2] = ":", *letter = letters + 1;
     for (uint32_t i = 0; option_at(i); i++) {
         const OptionSpec *spec = option_at(i);
         if (!(spec->scope & command->scope))
             continue;
-        assert(entry < table + MAX_OPTIONS);
         *entry++ = (struct option){spec->name, spec->argument ? required_argument : no_argument,
                                    NULL, FIRST_LONG_OPTION + (int)i};
         if (spec->letter)
@@ -77,8 +84,7 @@ static bool parse_arguments(const Command *command, int count, char **words,
         const OptionSpec *spec = option_for_code(code == ':' ? optopt : code);
         if (!spec)
             return report_unknown_option(command, words[optind - 1], invocation->diagnostics);
-        if (!option_set(&invocation->options, spec, code == ':' ? NULL : optarg, NOWHERE,
-                        invocation->diagnostics))
+        if (!take_option(invocation, spec, code == ':' ? NULL : optarg, pool))
             return false;
     }
     invocation->operands = (const char *const *)words + optind;
@@ -91,7 +97,7 @@ static bool parse_arguments(const Command *command, int count, char **words,
                         command->operands);
 }
 
-static ExitStatus run_command_line(int count, char **words, Terminal *terminal,
+static ExitStatus run_command_line(int count, char **words, Terminal *terminal, Pool *pool,
                                    Diagnostics *diagnostics) {
     if (count == 0) {
         print_overview(stderr);
@@ -110,7 +116,7 @@ static ExitStatus run_command_line(int count, char **words, Terminal *terminal,
     const CommandId id = find_command(words[wants_help], diagnostics);
     Invocation invocation = {.options = options_default(), .diagnostics = diagnostics};
     if (id == COMMAND_COUNT ||
-        (!wants_help && !parse_arguments(command_at(id), count, words, &invocation)))
+        (!wants_help && !parse_arguments(command_at(id), count, words, &invocation, pool)))
         return EXIT_USAGE;
     if (wants_help || invocation.options.help) {
         print_command_help(stdout, command_at(id));
@@ -137,7 +143,10 @@ int main(int count, char **words) {
     signal(SIGXFSZ, SIG_IGN);
     Terminal terminal;
     Diagnostics diagnostics = terminal_start(&terminal);
-    const ExitStatus status = run_command_line(count - 1, words + 1, &terminal, &diagnostics);
+    Pool pool = {0};
+    const ExitStatus status =
+        run_command_line(count - 1, words + 1, &terminal, &pool, &diagnostics);
+    pool_free(&pool);
     terminal_clear(&terminal);
     return (int)status;
 }

@@ -3,6 +3,7 @@
 #include "compiler/cli/output.h"
 #include "compiler/input/load.h"
 #include "compiler/input/table/cases.h"
+#include "compiler/problem/costs.h"
 #include "compiler/run/sheet.h"
 
 #include <assert.h>
@@ -184,7 +185,9 @@ static bool answer_all(Run *run, const char *path) {
 
 ExitStatus command_run(const Invocation *invocation) {
     Run run = {.diagnostics = invocation->diagnostics};
-    bool ok = load_rules(invocation, &run.problem) && answer_all(&run, invocation->operands[1]);
+    bool ok = load_rules(invocation, &run.problem) &&
+              costs_override(&run.problem, run.diagnostics) &&
+              answer_all(&run, invocation->operands[1]);
     ok = outputs_close(&run.output, 1, ok, run.diagnostics);
     for (uint32_t i = 0; i < run.worker_count; i++) {
         engine_free(run.workers[i].engine);

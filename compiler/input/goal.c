@@ -1,8 +1,8 @@
 #include "compiler/input/goal.h"
 
 #include "compiler/input/language/validity.h"
-#include "compiler/input/table/names.h"
 #include "runtime/flag.h"
+#include "support/matcher.h"
 
 typedef struct GoalReader {
     Pool pool;

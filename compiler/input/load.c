@@ -6,6 +6,7 @@
 #include "compiler/input/language/source.h"
 #include "compiler/input/ruleml/reader.h"
 #include "compiler/input/table/gather.h"
+#include "compiler/input/weights.h"
 
 bool require_rules(const char *path, InputFormat format, Diagnostics *diagnostics) {
     return (format != INPUT_CSV && format != INPUT_ARFF) ||
@@ -42,7 +43,7 @@ bool problem_load(Problem *problem, Input input, InputFormat format, Diagnostics
 }
 
 bool problem_finish(Problem *problem, Location where, Diagnostics *diagnostics) {
-    return problem_apply_goal(problem, where, diagnostics) &&
+    return problem_apply_goal(problem, where, diagnostics) && take_weights(problem, diagnostics) &&
            (remove_identifiers(problem) || report_out_of_memory(diagnostics));
 }
 

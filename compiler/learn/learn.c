@@ -6,17 +6,25 @@
 #include "compiler/learn/exact/exact.h"
 #include "compiler/learn/pac/pac.h"
 #include "compiler/problem/axioms.h"
+#include "compiler/problem/costs.h"
+#include "compiler/problem/monotone.h"
 
 #include <assert.h>
 
 // A flag that does nothing usually means that --goal or --method was forgotten.
-static void warn_of_idle_options(const Options *options, Diagnostics *diagnostics) {
+static void warn_of_idle_options(const Problem *problem, Diagnostics *diagnostics) {
+    static const char classifier[] = "a goal and --method approximate or list";
+    const Options *options = &problem->options;
     static const struct {
         const char *name, *needs;
         Method first, last;
     } uses[] = {
-        {"size", "a goal and --method approximate", METHOD_APPROXIMATE, METHOD_APPROXIMATE},
-        {"balance", "a goal and --method approximate", METHOD_APPROXIMATE, METHOD_APPROXIMATE},
+        {"size", classifier, METHOD_APPROXIMATE, METHOD_LIST},
+        {"balance", classifier, METHOD_APPROXIMATE, METHOD_LIST},
+        {"cost", classifier, METHOD_APPROXIMATE, METHOD_LIST},
+        {"weight", classifier, METHOD_APPROXIMATE, METHOD_LIST},
+        {"positive", classifier, METHOD_APPROXIMATE, METHOD_LIST},
+        {"points", "a goal and --method approximate", METHOD_APPROXIMATE, METHOD_APPROXIMATE},
         {"delta", "--method kcnf or dnf", METHOD_KCNF, METHOD_DNF},
         {"epsilon", "--method kcnf or dnf", METHOD_KCNF, METHOD_DNF},
         {"oracle", "--method dnf", METHOD_DNF, METHOD_DNF},
@@ -27,6 +35,9 @@ static void warn_of_idle_options(const Options *options, Diagnostics *diagnostic
             (options->method < uses[i].first || options->method > uses[i].last))
             report_warning(diagnostics, NOWHERE, "--%s has no effect without %s", uses[i].name,
                            uses[i].needs);
+    if (problem->examples.weights.count && !options->weight && !options_choose_classifier(options))
+        report_warning(diagnostics, NOWHERE, "the rows' weights have no effect without %s",
+                       classifier);
 }
 
 // What the input said of an earlier result no longer holds: the settings start afresh.
@@ -43,13 +54,25 @@ static bool state_options(const Options *options, RuleSystem *system) {
     return !system->pool.failed;
 }
 
+static bool has_weight(const Examples *examples) {
+    LIST_FOR_EACH (const double, weight, &examples->weights)
+        if (*weight > 0)
+            return true;
+    return !examples->weights.count;
+}
+
 // All that changes in a problem before a learner reads it.
 static bool prepare(Problem *problem, Diagnostics *diagnostics) {
     Options *options = &problem->options;
     const Location input = {.file = problem->files.count ? problem->files.items[0] : NULL};
     if (options->method == METHOD_DEFAULT)
         options->method = problem->system.goals.count ? METHOD_APPROXIMATE : METHOD_EXACT;
-    warn_of_idle_options(options, diagnostics);
+    warn_of_idle_options(problem, diagnostics);
+    // They would be stored, and so stand as a promise that nothing has kept.
+    if ((options->increasing || options->decreasing) && !options_choose_classifier(options))
+        return report_error(
+            diagnostics, NOWHERE,
+            "--increasing and --decreasing need a goal and --method approximate or list");
     if (!options_choose_pac(options) && problem->goal_value != NO_INDEX)
         return report_error(diagnostics, NOWHERE,
                             "a goal with a value is for --method kcnf or dnf; give just '%s'",
@@ -61,8 +84,19 @@ static bool prepare(Problem *problem, Diagnostics *diagnostics) {
         return false;
     if (problem->examples.count == 0 && problem->streamed.count == 0)
         return report_error(diagnostics, input, "there are no examples to learn from");
+    if (options_choose_classifier(options) && !has_weight(&problem->examples))
+        return report_error(diagnostics, input, "every example has the weight 0");
     return options->method != METHOD_EXACT || choose_cuts(problem) ||
            report_out_of_memory(diagnostics);
+}
+
+// Sets the costs, and finds any fault in the other options that name classes and attributes.
+static bool prepare_classifier(const Problem *problem, RuleSystem *result,
+                               Diagnostics *diagnostics) {
+    Monotone monotone;
+    return !options_choose_classifier(&problem->options) ||
+           (costs_choose(result, problem, diagnostics) &&
+            monotone_resolve(&monotone, result, &problem->options, &result->pool, diagnostics));
 }
 
 // An attribute that the learner declared is the goal of examples that are all positive.
@@ -81,6 +115,7 @@ static bool adopt_result(Problem *problem, RuleSystem *result) {
 bool learn(Problem *problem, Diagnostics *diagnostics) {
     static LearnFunction *const learners[] = {[METHOD_EXACT] = learn_exact,
                                               [METHOD_APPROXIMATE] = learn_classifier,
+                                              [METHOD_LIST] = learn_classifier,
                                               [METHOD_KCNF] = learn_kcnf,
                                               [METHOD_DNF] = learn_dnf};
     if (!prepare(problem, diagnostics))
@@ -89,6 +124,7 @@ bool learn(Problem *problem, Diagnostics *diagnostics) {
     const bool ok =
         ((system_copy(&result, &problem->system) && state_options(&problem->options, &result)) ||
          report_out_of_memory(diagnostics)) &&
+        prepare_classifier(problem, &result, diagnostics) &&
         learners[problem->options.method](problem, &result, diagnostics) &&
         (adopt_result(problem, &result) || report_out_of_memory(diagnostics));
     system_free(&result);

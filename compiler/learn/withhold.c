@@ -1,8 +1,8 @@
 #include "compiler/learn/withhold.h"
 
-#include "compiler/input/table/names.h"
 #include "runtime/flag.h"
 #include "runtime/fold.h"
+#include "support/matcher.h"
 
 // Up to so many values are a vocabulary, against which it is worth checking a case's spelling.
 enum { FEW_VALUES = 12 };

@@ -4,8 +4,9 @@
 
 #include "compiler/input/language/validity.h"
 #include "compiler/input/load.h"
-#include "compiler/input/table/names.h"
+#include "compiler/problem/lookup.h"
 #include "support/limits.h"
+#include "support/matcher.h"
 
 #include <stdlib.h>
 
@@ -111,5 +112,12 @@ bool columns_read(Problem *problem, const charade_column *columns, size_t column
                                               &columns[c], diagnostics);
         pool_free(&scratch);
     }
+    const char *weight = problem->options.weight;
+    if (ok && weight &&
+        lookup_attribute(&problem->system, weight, strlen(weight), &problem->system.pool) ==
+            NO_INDEX)
+        return problem->system.pool.failed
+                   ? report_out_of_memory(diagnostics)
+                   : report_no_attribute(&problem->system, "weight", weight, diagnostics);
     return ok && problem_finish(problem, NOWHERE, diagnostics);
 }

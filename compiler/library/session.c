@@ -109,7 +109,7 @@ static bool set_option(charade_session *session, const char *name, const char *v
         return report_error(diagnostics, NOWHERE, "there is no option '%s'%s", name,
                             speller_hint(&speller));
     }
-    const bool is_kept = value && spec->type == OPTION_TEXT;
+    const bool is_kept = value && (spec->type == OPTION_TEXT || spec->type == OPTION_LIST);
     const char *kept = is_kept ? pool_string(&session->pool, value, strlen(value)) : value;
     if (value && !kept)
         return report_out_of_memory(diagnostics);

@@ -20,6 +20,7 @@ enum {
 // clang-format off
 #define FLAG(field)                      OPTION_FLAG, offsetof(Options, field), NULL, 0, 0
 #define TEXT(field, argument)            OPTION_TEXT, offsetof(Options, field), argument, 0, 0
+#define ITEMS(field, argument)           OPTION_LIST, offsetof(Options, field), argument, 0, 0
 #define COUNT(field, low, high)          OPTION_COUNT, offsetof(Options, field), "N", low, high
 #define REAL(field, argument, low, high) OPTION_REAL, offsetof(Options, field), argument, low, high
 #define CHOICE(field, choices, first)    OPTION_CHOICE, offsetof(Options, field), choices, first, 0
@@ -27,7 +28,7 @@ enum {
 static const OptionSpec specs[] = {
     {"goal", 'g', TEXT(goal, "ATTRIBUTE"), LEARNING | FOR_RUN | FOR_CHECK | FOR_DESCRIBE,
      "what to conclude on; several as a,b; for kcnf and dnf, attribute=value"},
-    {"method", 0, CHOICE(method, "exact|approximate|kcnf|dnf", METHOD_EXACT), STATED,
+    {"method", 0, CHOICE(method, "exact|approximate|list|kcnf|dnf", METHOD_EXACT), STATED,
      "the learner (default: approximate with a goal, else exact)"},
     {"size", 0, CHOICE(size, "small|medium|large", SIZE_SMALL), STATED,
      "how much accuracy a condition must buy (default: medium)"},
@@ -37,7 +38,18 @@ static const OptionSpec specs[] = {
      "each premise has at most N conditions"},
     {"max-rules", 0, COUNT(max_rules, 1, MAX_RULES), STATED, "learn at most N rules"},
     {"negation", 0, FLAG(negation), STATED, "allow conditions with !="},
-    {"balance", 0, FLAG(balance), STATED, "weigh all classes equally"},
+    {"points", 0, FLAG(points), STATED, "learn a scorecard: each rule gives 1 to 9 points"},
+    {"weight", 0, TEXT(weight, "COLUMN"), STATED | FOR_DESCRIBE,
+     "the column that says how much each row counts"},
+    {"cost", 0, ITEMS(cost, "VALUE=N"), LEARNING | FOR_RUN | FOR_COMPILE,
+     "missing this class costs N, and others 1; moves answers, not probabilities"},
+    {"balance", 0, FLAG(balance), STATED, "set costs that make all classes matter equally"},
+    {"positive", 0, TEXT(positive, "VALUE"), STATED,
+     "the class of interest (default: the one that spells true)"},
+    {"increasing", 0, ITEMS(increasing, "ATTRIBUTES"), STATED,
+     "the positive class never gets less likely as these rise"},
+    {"decreasing", 0, ITEMS(decreasing, "ATTRIBUTES"), STATED,
+     "the positive class never gets more likely as these rise"},
     {"coverage", 0, COUNT(coverage, 1, UINT32_MAX), STATED,
      "stop once N rules conclude on each example"},
     {"class-share", 0, REAL(class_share, "P", 0, 1), STATED,
@@ -98,7 +110,7 @@ static const OptionSpec specs[] = {
 };
 // clang-format on
 
-_Static_assert(COUNT_OF(specs) <= 64, "Options.given has a bit for each");
+_Static_assert(COUNT_OF(specs) <= MAX_OPTIONS, "Options.given has a place for each");
 _Static_assert(sizeof(Method) == sizeof(uint32_t), "choices are stored as counts");
 
 Options options_default(void) {
@@ -122,7 +134,7 @@ const OptionSpec *option_named(const char *name) {
 }
 
 bool option_is_given(const Options *options, const OptionSpec *spec) {
-    return options->given >> (spec - specs) & 1;
+    return options->given[spec - specs];
 }
 
 // The choice at a position in "a|b|c" and its length, which is 0 past the last.
@@ -169,7 +181,8 @@ bool option_set(Options *options, const OptionSpec *spec, const char *value, Loc
                                 spec->name);
         *(bool *)field = !value || strcmp(value, "true") == 0;
         break;
-    case OPTION_TEXT: *(const char **)field = value; break;
+    case OPTION_TEXT:
+    case OPTION_LIST: *(const char **)field = value; break;
     case OPTION_CHOICE:
         if (!parse_choice(spec, value, field))
             return report_error(diagnostics, where, "'%s' takes one of %s, not '%s'", spec->name,
@@ -189,7 +202,7 @@ bool option_set(Options *options, const OptionSpec *spec, const char *value, Loc
         *(double *)field = number;
         break;
     }
-    options->given |= UINT64_C(1) << (spec - specs);
+    options->given[spec - specs] = true;
     return true;
 }
 
@@ -198,7 +211,8 @@ const char *option_text(const Options *options, const OptionSpec *spec, Pool *po
     size_t length;
     switch (spec->type) {
     case OPTION_FLAG: return *(const bool *)field ? NULL : "false";
-    case OPTION_TEXT: return *(const char *const *)field;
+    case OPTION_TEXT:
+    case OPTION_LIST: return *(const char *const *)field;
     case OPTION_COUNT: return pool_format(pool, "%u", *(const uint32_t *)field);
     case OPTION_REAL: return pool_format(pool, "%s", number_text(*(const double *)field).text);
     case OPTION_CHOICE: break;

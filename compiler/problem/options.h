@@ -12,23 +12,30 @@ typedef enum Method {
     METHOD_DEFAULT,
     METHOD_EXACT,
     METHOD_APPROXIMATE,
+    METHOD_LIST,
     METHOD_KCNF,
     METHOD_DNF,
 } Method;
 
 typedef enum ModelSize { SIZE_SMALL, SIZE_MEDIUM, SIZE_LARGE } ModelSize;
 
+enum { MAX_OPTIONS = 128 };
+
 // Text is NULL and a number is 0 when not given, unless a default is noted.
 typedef struct Options {
-    uint64_t given; // a bit for each row of the table
+    bool given[MAX_OPTIONS]; // for each row of the table
 
     const char *goal; // as typed: "a", "a,b" or "a=value"
     Method method;
     ModelSize size; // SIZE_MEDIUM
     uint32_t min_support, max_premise, max_rules, coverage;
     double class_share; // 0 to 1
-    bool negation, balance;
-    double delta; // 0.05
+    bool negation, balance, points;
+    const char *weight;                  // the name of a column
+    const char *cost;                    // "a=2,b=5"; see costs.h
+    const char *positive;                // a value of a goal
+    const char *increasing, *decreasing; // lists; see monotone.h
+    double delta;                        // 0.05
     double epsilon;
     const char *oracle;         // a rule file
     const char *oracle_program; // a program and its arguments
@@ -75,6 +82,7 @@ typedef enum OptionType {
     OPTION_COUNT,
     OPTION_REAL,
     OPTION_TEXT,
+    OPTION_LIST,   // text that grows, comma by comma, when it is repeated on the command line
     OPTION_CHOICE, // `argument` lists the choices, split at '|'; the first is stored as `low`
 } OptionType;
 
@@ -104,6 +112,10 @@ uint32_t options_threads(const Options *options);
 uint32_t class_share_floor(double share, uint32_t examples);
 // The value as text that option_set accepts, in the pool; NULL for a flag.
 const char *option_text(const Options *options, const OptionSpec *spec, Pool *pool);
+
+static inline bool options_choose_classifier(const Options *options) {
+    return options->method == METHOD_APPROXIMATE || options->method == METHOD_LIST;
+}
 
 static inline bool options_choose_pac(const Options *options) {
     return options->method == METHOD_KCNF || options->method == METHOD_DNF;

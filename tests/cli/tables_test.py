@@ -312,7 +312,7 @@ class Arff(TableTest):
             (ARFF + "sunny,1,?,'a\n", "8: error: a quote in this row is never closed"),
             (ARFF + "{1 1, 0 sunny}\n", "8: error: the indexes of a sparse row must ascend"),
             (ARFF + "{4 1}\n", "8: error: the indexes of a sparse row must ascend"),
-            (ARFF + "sunny,1,?,a,{2}\n", "8: error: rows cannot have weights"),
+            (ARFF + "sunny,1,?,a,{-2}\n", "8: error: a row.s weight must be a number from 0"),
             (ARFF.replace("string", "relational"), "6: error: .*relational ones cannot be read"),
             (ARFF.replace("note", "size"), "6: error: duplicate header"),
             (ARFF.replace("@data\n", ""), "7: error: the file ends before @data"),

@@ -199,12 +199,11 @@ static void decode_sparse(Decoder *decoder, Lexer *lexer) {
     take(lexer, ',');
 }
 
-static void check_weight(Decoder *decoder, Lexer *lexer) {
-    double weight;
+static void read_weight(Decoder *decoder, Lexer *lexer) {
     if (!read_word(lexer) ||
-        !number_parse(text_string(lexer->word), lexer->word->length, &weight) || weight != 1 ||
+        !number_parse(text_string(lexer->word), lexer->word->length, &decoder->weight) ||
         !take(lexer, '}'))
-        decoder_fail(decoder, 0, "rows cannot have weights; repeat the row instead");
+        decoder_fail(decoder, 0, "expected the row's weight, a number as in {2.5}");
 }
 
 static void decode_line(Decoder *decoder, Lexer *lexer) {
@@ -216,7 +215,7 @@ static void decode_line(Decoder *decoder, Lexer *lexer) {
     if (lexer->unclosed)
         decoder_fail(decoder, 0, "a quote in this row is never closed");
     if (take(lexer, '{'))
-        check_weight(decoder, lexer);
+        read_weight(decoder, lexer);
     if (peek(lexer) != '\n')
         decoder_fail(decoder, 0, "expected the end of the row");
 }

@@ -56,7 +56,8 @@ bool cases_open(Cases *cases, const TableRequest *request, const RuleSystem *sys
     *cases = (Cases){.to_answer = to_answer};
     Table *table = &cases->table;
     if (!table_open(table, request, system) || !table_mark_fields(table, false) ||
-        (to_answer && !table_mark_kept(table)) || !check_absent_columns(table))
+        !(to_answer ? table_mark_kept(table) : table_mark_weight(table, false)) ||
+        !check_absent_columns(table))
         return false;
     table->feed.retain = false;
     LIST_FOR_EACH (Field, field, &table->fields)
@@ -152,7 +153,7 @@ void cases_row(const Cases *cases, const Batch *batch, uint32_t row, Datum *data
     for (uint32_t i = 0; i < width; i++) {
         if (fields[i].decoding == DECODE_VALUE)
             data[fields[i].attribute].value = cells[i].value;
-        else if (fields[i].decoding != DECODE_NOTHING)
+        else if (field_is_read(&fields[i]))
             data[fields[i].attribute] =
                 isnan(cells[i].number) ? UNKNOWN_DATUM : (Datum){.number = cells[i].number};
     }
@@ -165,8 +166,9 @@ Datum *unknown_case(Pool *pool, const RuleSystem *system) {
     return data;
 }
 
-bool table_stream_cases(const TableRequest *request, const RuleSystem *system, RowVisitor *visit,
-                        void *context) {
+// Adds each row to `examples`, or else visits it.
+static bool read_cases(const TableRequest *request, const RuleSystem *system, Examples *examples,
+                       RowVisitor *visit, void *context) {
     Cases cases;
     bool ok = cases_open(&cases, request, system, false);
     Datum *data = unknown_case(&cases.table.pool, system);
@@ -176,10 +178,24 @@ bool table_stream_cases(const TableRequest *request, const RuleSystem *system, R
             const Batch *batch = &cases.table.decoders[i].batch;
             for (uint32_t row = 0; ok && row < batch->lines.count; row++) {
                 cases_row(&cases, batch, row, data);
-                ok = visit(context, data, batch_location(batch, batch->lines.items[row], 0));
+                const Location where = batch_location(batch, batch->lines.items[row], 0);
+                if (!examples)
+                    ok = visit(context, data, where);
+                else if (!examples_add(examples, data, NULL, where) ||
+                         !examples_weigh(examples, examples->count - 1, batch_weight(batch, row)))
+                    ok = report_out_of_memory(request->diagnostics);
             }
         }
     }
     cases_close(&cases);
     return ok;
+}
+
+bool table_read_cases(const TableRequest *request, const RuleSystem *system, Examples *examples) {
+    return read_cases(request, system, examples, NULL, NULL);
+}
+
+bool table_stream_cases(const TableRequest *request, const RuleSystem *system, RowVisitor *visit,
+                        void *context) {
+    return read_cases(request, system, NULL, visit, context);
 }

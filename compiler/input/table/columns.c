@@ -13,7 +13,7 @@ enum { LEAST_PAGES = 3, HUGE_BYTES = 4 << 20 };
 
 bool columns_start(Columns *columns) {
     Table *table = columns->table;
-    columns->row_count = 0;
+    columns->row_count = columns->weights.count = 0;
     if (!columns->fields) {
         columns->fields = POOL_NEW(&table->pool, Column, table->fields.count);
         columns->meanings = POOL_NEW(&table->pool, const Cell *, table->fields.count);
@@ -117,6 +117,21 @@ static void store_batch(Columns *columns, uint32_t decoder) {
             batch->start.line + batch->lines.items[row];
 }
 
+static bool store_weights(Columns *columns, uint32_t decoder) {
+    Table *table = columns->table;
+    NumberList *weights = &columns->weights;
+    const NumberList *added = &table->decoders[decoder].batch.weights;
+    if (!added->count)
+        return true;
+    if (!LIST_RESERVE(&table->pool, weights, (size_t)columns->first_rows[decoder] + added->count))
+        return report_out_of_memory(table->diagnostics);
+    while (weights->count < columns->first_rows[decoder])
+        weights->items[weights->count++] = 1;
+    LIST_FOR_EACH (const double, weight, added)
+        weights->items[weights->count++] = *weight;
+    return true;
+}
+
 bool columns_store_round(Columns *columns) {
     const uint32_t count = columns->table->batch_count;
     for (uint32_t i = 0; i < count; i++) {
@@ -125,6 +140,9 @@ bool columns_store_round(Columns *columns) {
     }
     if (columns->examples && !make_room(columns))
         return false;
+    for (uint32_t i = 0; columns->examples && i < count; i++)
+        if (!store_weights(columns, i))
+            return false;
 #pragma omp parallel for schedule(static, 1) num_threads(count) if (count > 1)
     for (uint32_t i = 0; i < count; i++)
         store_batch(columns, i);
@@ -202,7 +220,13 @@ bool columns_append(Columns *columns) {
         if (!extend_column(&examples->pool, &examples->columns.items[i], rows[i], examples->count,
                            (uint32_t)columns->row_count))
             return report_out_of_memory(table->diagnostics);
+    const uint32_t first = examples->count;
+    const NumberList *weights = &columns->weights;
     examples->count += (uint32_t)columns->row_count;
     examples->lines.count = examples->count;
+    for (uint32_t row = 0; row < columns->row_count && (weights->count || examples->weights.count);
+         row++)
+        if (!examples_weigh(examples, first + row, row < weights->count ? weights->items[row] : 1))
+            return report_out_of_memory(table->diagnostics);
     return true;
 }

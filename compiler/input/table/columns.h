@@ -9,6 +9,7 @@ typedef struct Columns {
     Examples *examples;    // NULL to keep no row, and only count the uses of labels
     Column *fields;        // the rows so far; they live in the examples' pool
     const Cell **meanings; // of the codes of each field of DECODE_LABEL; for the caller to set
+    NumberList weights;    // of the rows up to the last batch that had any
     uint32_t *first_rows;  // of each batch of the round
     size_t row_count;
 } Columns;

@@ -254,6 +254,7 @@ static bool begin_row(Decoder *decoder) {
     Batch *batch = &decoder->batch;
     decoder->column = 0;
     decoder->filled = 0;
+    decoder->weight = 1;
     decoder->whole_strays = batch->strays.count;
     if (!LIST_RESERVE(&decoder->pool, &batch->cells, (size_t)batch->cells.count + decoder->width))
         return false;
@@ -271,6 +272,21 @@ static void fail_ragged(Decoder *decoder) {
                             : "");
 }
 
+static void weigh_row(Decoder *decoder) {
+    Batch *batch = &decoder->batch;
+    const uint32_t column = decoder->table->weight_column;
+    const double weight = decoder->weight * (column ? decoder->row[column - 1].number : 1);
+    if (!(weight >= 0 && weight <= MAX_ROW_WEIGHT)) {
+        decoder_fail(decoder, column, "a row's weight must be a number from 0 to %g%s",
+                     MAX_ROW_WEIGHT, isnan(weight) ? ", and this cell has none" : "");
+    } else if (weight != 1 &&
+               LIST_RESERVE(&decoder->pool, &batch->weights, batch->lines.count + 1)) {
+        while (batch->weights.count < batch->lines.count)
+            batch->weights.items[batch->weights.count++] = 1;
+        batch->weights.items[batch->weights.count++] = weight;
+    }
+}
+
 bool decode_row_end(Decoder *decoder, Extent through) {
     Batch *batch = &decoder->batch;
     // In a table of one column a lone "" is a cell that someone wrote, even at the end.
@@ -278,6 +294,8 @@ bool decode_row_end(Decoder *decoder, Extent through) {
     if (is_row &&
         (decoder->column < decoder->table->least_width || decoder->column > decoder->width))
         fail_ragged(decoder);
+    if (is_row && !batch->fault.text && (decoder->table->weight_column || decoder->weight != 1))
+        weigh_row(decoder);
     if (batch->fault.text)
         return false;
     if (is_row) {
@@ -297,7 +315,7 @@ bool decode_row_end(Decoder *decoder, Extent through) {
 void decode_piece(Decoder *decoder, Bytes piece) {
     Batch *batch = &decoder->batch;
     batch->cells.count = batch->lines.count = batch->strays.count = batch->gaps.count = 0;
-    batch->last_gap = batch->empty_rows = 0;
+    batch->weights.count = batch->last_gap = batch->empty_rows = 0;
     batch->fault = (Remark){0};
     batch->extent = (Extent){0};
     pool_free(&decoder->batch_pool);

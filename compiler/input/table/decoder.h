@@ -22,6 +22,7 @@ typedef struct Batch {
     LIST(Cell) cells;    // row by row, one for each field
     StringList kept;     // row by row, the text of each of Table.kept
     IndexList lines;     // of each row, within the batch
+    NumberList weights;  // of the rows up to the last one that does not count 1
     IndexList gaps;      // for each row, the empty rows that stand between it and the one before
     uint32_t last_gap;   // and those after the last row
     uint32_t empty_rows; // all of them
@@ -53,6 +54,7 @@ typedef struct Decoder {
     Lane *lanes;
     uint32_t column, width;
     size_t filled; // not 0 once the row has any text
+    double weight; // that ARFF gives the row
     const Table *table;
     const char *piece; // being decoded, in CSV
     Batch batch;
@@ -83,6 +85,10 @@ void decoder_fail(Decoder *decoder, uint32_t column, const char *format, ...) PR
 static inline Location batch_location(const Batch *batch, uint32_t line, uint32_t column) {
     return (Location){
         .file = batch->start.file, .line = batch->start.line + line, .column = column};
+}
+
+static inline double batch_weight(const Batch *batch, uint32_t row) {
+    return row < batch->weights.count ? batch->weights.items[row] : 1;
 }
 
 static inline bool decodes_numbers(Decoding decoding) {

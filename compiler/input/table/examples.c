@@ -57,7 +57,7 @@ static bool states_any_value(const Field *field) {
 static Decoding choose_decoding(const Table *table, uint32_t column) {
     const Field *field = &table->fields.items[column];
     if (field->ignored)
-        return DECODE_NOTHING;
+        return column + 1 == table->weight_column ? DECODE_NUMBER : DECODE_NOTHING;
     if (field->attribute != NO_INDEX) {
         const Attribute *attribute = attribute_at(table->system, field->attribute);
         const bool grows = attribute->inferred && attribute->kind == ATTRIBUTE_NOMINAL;
@@ -241,8 +241,8 @@ bool table_read_examples(const TableRequest *request, RuleSystem *system, Exampl
     Table *table = &loader.table;
     const bool is_first = !examples || !examples->count;
     const bool ok = table_open(table, request, system) && table_mark_fields(table, is_first) &&
-                    warn_of_misspellings(table) && plan_fields(&loader) && read_all(&loader) &&
-                    declare_remaining(&loader) &&
+                    table_mark_weight(table, is_first) && warn_of_misspellings(table) &&
+                    plan_fields(&loader) && read_all(&loader) && declare_remaining(&loader) &&
                     (!examples || (columns_append(&loader.columns) && refuse_totals(&loader) &&
                                    refuse_footer(&loader)));
     table_close(table);

@@ -41,24 +41,12 @@ bool problem_read_table(Problem *problem, Input input, InputFormat format, const
     return table_read_examples(&request, &problem->system, streams ? NULL : &problem->examples);
 }
 
-typedef struct Collector {
-    Examples *examples;
-    Diagnostics *diagnostics;
-} Collector;
-
-static bool collect_row(void *context, const Datum *row, Location where) {
-    const Collector *collector = context;
-    return examples_add(collector->examples, row, NULL, where) ||
-           report_out_of_memory(collector->diagnostics);
-}
-
 bool problem_read_cases(Problem *problem, Input input, InputFormat format,
                         Diagnostics *diagnostics) {
     if (!problem_adopt_path(problem, &input, diagnostics))
         return false;
     const TableRequest request = {input, format, &problem->options, NULL, diagnostics};
-    return table_stream_cases(&request, &problem->system, collect_row,
-                              &(Collector){&problem->examples, diagnostics});
+    return table_read_cases(&request, &problem->system, &problem->examples);
 }
 
 bool problem_stream_rows(const Problem *problem, const RuleSystem *system, RowVisitor *visit,

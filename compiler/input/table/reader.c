@@ -234,6 +234,28 @@ bool table_mark_fields(Table *table, bool strict) {
     return check_duplicates(table);
 }
 
+bool table_mark_weight(Table *table, bool required) {
+    const char *name = table->request->options->weight;
+    ColumnFinder columns = {.table = table};
+    if (!name || !index_columns(&columns))
+        return !name;
+    Field *field = find_column(&columns, name);
+    if (!field && !required)
+        report_warning(table->diagnostics, header_location(table),
+                       "there is no column '%s' of weights, so each row counts 1",
+                       excerpt(name).text);
+    if (!field)
+        return !required || report_no_column(table, "--weight", name);
+    if (field->is_goal)
+        return report_error(table->diagnostics, field->where,
+                            "'%s' cannot be both the goal and the weight", excerpt(name).text);
+    table->weight_column = (uint32_t)(field - table->fields.items) + 1;
+    field->ignored = true;
+    field->attribute = NO_INDEX;
+    field->decoding = DECODE_NUMBER;
+    return true;
+}
+
 bool table_mark_kept(Table *table) {
     const char *list = table->request->options->keep;
     ColumnFinder columns = {.table = table};

@@ -5,9 +5,9 @@
 #pragma once
 
 #include "compiler/input/table/feed.h"
-#include "compiler/input/table/names.h"
 #include "compiler/input/table/numeral.h"
 #include "compiler/input/table/table.h"
+#include "support/matcher.h"
 
 enum { FIRST_WINDOW = 32 << 10 }; // the text that is at hand when a header is looked for
 
@@ -69,10 +69,11 @@ typedef struct Table {
     NumberList missing_numbers;
 
     LIST(Field) fields;
-    StringList kept;      // the names of the columns of --keep
-    uint32_t least_width; // a row may leave out the nameless columns at the end
-    Extent header;        // the text before the first row
-    Bytes header_line;    // which no row may repeat; empty if they may
+    StringList kept;        // the names of the columns of --keep
+    uint32_t weight_column; // that of --weight, from 1; else 0
+    uint32_t least_width;   // a row may leave out the nameless columns at the end
+    Extent header;          // the text before the first row
+    Bytes header_line;      // which no row may repeat; empty if they may
     char separator;
     DecimalMark decimal; // of the table as a whole
     Sample sample;       // rows below the header
@@ -96,6 +97,8 @@ bool starts_as_arff(Bytes text);
 // Marks the columns of --ignore, --nominal and the goals. With `strict`, a name in those flags
 // must be a column or an attribute.
 bool table_mark_fields(Table *table, bool strict);
+// Marks the column of --weight, which then has no attribute and is decoded as a number.
+bool table_mark_weight(Table *table, bool required);
 // Marks the columns of --keep, each of which must be there.
 bool table_mark_kept(Table *table);
 // Warns that an attribute has no column: always if it is `needed`, and otherwise only if a column

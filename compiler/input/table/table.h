@@ -16,6 +16,9 @@ typedef struct TableRequest {
 // declared attribute's is an error. With NULL `examples`, only declares, and keeps no row.
 bool table_read_examples(const TableRequest *request, RuleSystem *system, Examples *examples);
 
+// Appends the rows and their weights, reading them as table_stream_cases does.
+bool table_read_cases(const TableRequest *request, const RuleSystem *system, Examples *examples);
+
 // Called for each row, in order. Returning false stops the reading, which then returns false.
 typedef bool RowVisitor(void *context, const Datum *row, Location where);
 

@@ -1,7 +1,7 @@
-#include "compiler/input/table/names.h"
+#include "support/matcher.h"
 
-#include "compiler/input/table/numeral.h"
 #include "support/csv_writer.h"
+#include "support/number.h"
 
 #include <stdlib.h>
 #include <utf8proc.h>
@@ -61,7 +61,8 @@ void name_tidy(Text *tidy, const char *text, size_t length) {
 // A spreadsheet or a data frame may write the label 1 as 1.0.
 static void drop_trailing_zeros(Text *text) {
     if (!memchr(text->bytes, '.', text->length) ||
-        strspn(text->bytes, "-.0123456789") != text->length || !is_number(text->bytes))
+        strspn(text->bytes, "-.0123456789") != text->length ||
+        !number_parse(text->bytes, text->length, &(double){0}))
         return;
     while (text->bytes[text->length - 1] == '0')
         text->length--;
