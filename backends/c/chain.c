@@ -20,13 +20,14 @@ static uint32_t larger(uint32_t a, uint32_t b) {
 }
 
 static const char *name_condition(CModel *model, const Condition *condition) {
-    static const char *const verbs[] = {"is", "is not", "lt", "le", "gt", "ge", "in", "missing"};
+    static const char *const verbs[] = {"is", "is not", "lt",      "le",    "gt",
+                                        "ge", "in",     "missing", "not in"};
     const Attribute *attribute = attribute_at(model->system, condition->attribute);
     Text *words = text_clear(&model->phrase);
     assert(condition->op < COUNT_OF(verbs));
     text_format(words, "%s %s ", model->attributes[condition->attribute].field,
                 verbs[condition->op]);
-    if (condition->op == OP_IN)
+    if (operator_has_set(condition->op))
         for (uint32_t i = 0; i < condition->value; i++)
             text_format(words, "%s ", attribute->values.items[condition->set[i]].name);
     else if (condition->op != OP_UNKNOWN && attribute->kind == ATTRIBUTE_NUMBER)
@@ -139,22 +140,34 @@ static void add_answer(Chain *chain, uint32_t index) {
     } else {
         text_format(out, "(%s)%s_settle(&state, %s);\n", named->type, prefix, constant);
     }
+    if (model->has_probabilities && model->layout.plan.attributes[index].evidence.count)
+        text_format(out, "    %s_confirm(&result->%s.weight, (size_t)result->%s.value);\n", prefix,
+                    named->field, named->field);
     if (model->layout.plan.can_conflict)
         text_format(out, "    result->%s.conflict = state.conflict[%s];\n", named->field, constant);
 }
 
-static void add_decisions(Chain *chain) {
-    const CModel *model = chain->model;
+static void add_decision(Chain *chain, uint32_t index) {
+    CModel *model = chain->model;
+    const Attribute *goal = attribute_at(model->system, index);
+    const CAttribute *named = &model->attributes[index];
     Text *out = form_field(chain->form, "@decide@");
-    uint32_t most_leaves = 0;
-    LIST_FOR_EACH (const uint32_t, decision, &model->layout.plan.decisions) {
-        const uint32_t leaves = attribute_at(model->system, *decision)->leaf_count;
+    if (!model->has_probabilities) {
         text_format(out, "    result->%s.weight = %s_decide(&state, %s, %u, result);\n",
-                    model->attributes[*decision].field, model->prefix, chain->attributes[*decision],
-                    leaves);
-        most_leaves = larger(most_leaves, leaves);
+                    named->field, model->prefix, chain->attributes[index], goal->leaf_count);
+        return;
     }
-    text_add_count(form_field(chain->form, "@support_count@"), most_leaves + 1);
+    const char *costs = goal->calibrated ? c_symbol(model, named->field, "costs") : "NULL";
+    if (goal->calibrated) {
+        Text *table = form_field(chain->form, "@costs@");
+        text_format(table, "static const %s_total %s[%u] = {\n", model->prefix, costs,
+                    goal->leaf_count);
+        for (uint32_t leaf = 0; leaf < goal->leaf_count; leaf++)
+            c_add_count_item(table, named->costs[leaf]);
+        text_add(table, "\n};\n");
+    }
+    text_format(out, "    %s_decide(&state, %s, %u, %s, &result->%s.weight, result);\n",
+                model->prefix, chain->attributes[index], goal->leaf_count, costs, named->field);
 }
 
 static void add_step(Text *program, const char *name, const char *ending) {
@@ -224,7 +237,9 @@ void c_fill_chain(CModel *model) {
         return;
     add_attributes(&chain);
     add_rules(&chain);
-    add_decisions(&chain);
+    form_field(form, "@decide@");
+    LIST_FOR_EACH (const uint32_t, decision, &model->layout.plan.decisions)
+        add_decision(&chain, *decision);
     LIST_FOR_EACH (const uint32_t, output, &model->layout.plan.outputs)
         add_answer(&chain, *output);
     const uint32_t largest =

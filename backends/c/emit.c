@@ -53,6 +53,8 @@ static bool write_files(CModel *model, const Emission *emission) {
     Form *form = &model->form;
     fill_banner(model);
     c_fill_interface(model);
+    if (!c_fill_certainty(model))
+        return false;
     if (!model->system->rules.count)
         fill_empty(model);
     else if (!model->layout.is_classifier || !c_fill_masks(model))

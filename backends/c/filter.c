@@ -51,15 +51,36 @@ static void add_answer(CModel *model, Text *out, const SheetColumn *column, bool
     text_format(out, "    fputs(%s[result->%s.value], stdout);\n", table, field);
 }
 
+static void add_probability(CModel *model, Text *out, const SheetColumn *column) {
+    const CAttribute *named = &model->attributes[column->attribute];
+    const char *value = named->constants[column->index];
+    text_format(out, "        if (result->%s.value && (size_t)result->%s.value <= %u)\n",
+                named->field, named->field,
+                attribute_at(model->system, column->attribute)->leaf_count);
+    if (model->layout.plan.attributes[column->attribute].evidence.count)
+        text_format(out,
+                    "            %s_write_fraction(%s_probability(&result->%s.weight, %s), 6);\n",
+                    model->prefix, model->prefix, named->field, value);
+    else
+        text_format(out, "            printf(\"%%d.000000\", result->%s.value == %s);\n",
+                    named->field, value);
+    text_add(out, "    }\n");
+}
+
 static void add_column(CModel *model, const SheetColumn *column, bool is_alone) {
     Text *out = form_field(&model->form, "@write_fields@");
     const CAttribute *named = &model->attributes[column->attribute];
-    text_add(out, out->length ? "    putchar(',');\n" : "");
+    if (column->role == COLUMN_PROBABILITY)
+        text_add(out, "    if (with_probabilities) {\n        putchar(',');\n");
+    else if (out->length)
+        text_add(out, "    putchar(',');\n");
     if (column->role == COLUMN_ANSWER)
         add_answer(model, out, column, is_alone);
     else if (column->role == COLUMN_CERTAINTY)
-        text_format(out, "    %s_write_certainty(result->%s.value != %s, result->%s.weight);\n",
+        text_format(out, "    %s_write_certainty(result->%s.value != %s, &result->%s.weight);\n",
                     model->prefix, named->field, named->unknown, named->field);
+    else if (column->role == COLUMN_PROBABILITY)
+        add_probability(model, out, column);
     else if (model->layout.plan.can_conflict)
         text_format(out, "    fputs(result->conflict ? \"conflict\" : \"%s\", stdout);\n",
                     is_alone ? "\\\"\\\"" : "");
@@ -88,6 +109,12 @@ static void fill_inputs(CModel *model) {
     text_add_count(form_field(form, "@name_count@"), attribute_count);
 }
 
+static void fill_header(CModel *model, const Sheet *sheet, const char *key) {
+    sheet_add_header(sheet, text_clear(&model->phrase));
+    c_add_string(form_field(&model->form, key), text_string(&model->phrase));
+    form_flag(&model->form, "@long_names@", model->phrase.length > LONGEST_PORTABLE_STRING);
+}
+
 void c_fill_main(CModel *model) {
     Form *form = &model->form;
     fill_inputs(model);
@@ -99,16 +126,17 @@ void c_fill_main(CModel *model) {
     }
     flag_add_words(form_field(form, "@false_words@"), VALUE_FALSE, '"', ", ");
     flag_add_words(form_field(form, "@true_words@"), VALUE_TRUE, '"', ", ");
-    Sheet sheet;
-    if (sheet_build(&sheet, &model->layout.plan, (SheetRequest){0})) {
-        LIST_FOR_EACH (const SheetColumn, column, &sheet.columns)
-            add_column(model, column, sheet.columns.count == 1);
-        sheet_add_header(&sheet, text_clear(&model->phrase));
-        c_add_string(form_field(form, "@header_line@"), text_string(&model->phrase));
-        form_flag(form, "@long_names@", model->phrase.length > LONGEST_PORTABLE_STRING);
+    Sheet brief, full = {0};
+    if (sheet_build(&brief, &model->layout.plan, (SheetRequest){0}) &&
+        sheet_build(&full, &model->layout.plan, (SheetRequest){.probabilities = true})) {
+        LIST_FOR_EACH (const SheetColumn, column, &full.columns)
+            add_column(model, column, brief.columns.count == 1);
+        fill_header(model, &brief, "@header_line@");
+        fill_header(model, &full, "@full_header_line@");
         form_fill(form, backends_c_main_c_in, form_field(form, "@main@"));
     } else {
         model->pool->failed = true;
     }
-    sheet_free(&sheet);
+    sheet_free(&brief);
+    sheet_free(&full);
 }

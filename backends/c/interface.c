@@ -1,14 +1,7 @@
 // The header of a generated model, and the parts of its source that any engine has.
 #include "backends/c/model.h"
 #include "backends/c/syntax.h"
-#include "runtime/certainty.h"
 #include "runtime/phrase.h"
-
-#include <math.h>
-
-enum { CERTAINTY_FACTORS = 12 };
-
-_Static_assert(WEIGHT_PER_HALVING == 1 << CERTAINTY_FACTORS, "model.c.in states both");
 
 static void add_enum(CModel *model, uint32_t index) {
     const Attribute *attribute = attribute_at(model->system, index);
@@ -48,8 +41,8 @@ static void add_output(CModel *model, uint32_t index) {
     Text *out = form_field(&model->form, "@result_fields@");
     text_format(out, "    struct {\n        %s value;\n", named->type);
     if (model->layout.plan.attributes[index].evidence.count)
-        text_format(out, "        %s_weight weight; // of the evidence that decided it, else 0\n",
-                    model->prefix);
+        text_format(out, "        %s_weight weight; // of the evidence that decided it%s\n",
+                    model->prefix, model->has_probabilities ? "" : ", else 0");
     if (model->layout.plan.can_conflict)
         text_add(out, "        bool conflict; // the rules disagree, so the value is unknown\n");
     text_format(out, "    } %s;\n", named->field);
@@ -89,26 +82,6 @@ static void add_rule_names(CModel *model) {
     text_add(table, "\n};\n");
 }
 
-static void fill_evidence(CModel *model) {
-    uint64_t sum = 0;
-    uint32_t heaviest = 0;
-    LIST_FOR_EACH (const Rule, rule, &model->system->rules) {
-        const uint32_t weight = rule->kind == RULE_EVIDENCE ? rule->weight : 0;
-        sum += weight;
-        heaviest = weight > heaviest ? weight : heaviest;
-    }
-    Form *form = &model->form;
-    form_flag(form, "@evidence@", sum);
-    text_add(form_field(form, "@weight_type@"), sum > UINT32_MAX ? "uint64_t" : "uint32_t");
-    text_add(form_field(form, "@rule_weight_type@"), c_unsigned_type(heaviest));
-    Text *factors = form_field(form, "@certainty_factors@");
-    for (int bit = 0; bit < CERTAINTY_FACTORS; bit++) {
-        text_add(factors, bit % 4 ? " " : "        ");
-        add_float_literal(factors, exp2(-(double)(1 << bit) / WEIGHT_PER_HALVING));
-        text_add(factors, bit % 4 == 3 ? ",\n" : ",");
-    }
-}
-
 void c_fill_interface(CModel *model) {
     Form *form = &model->form;
     const char *const lists[] = {"@enums@", "@result_fields@", "@name_declarations@",
@@ -128,7 +101,6 @@ void c_fill_interface(CModel *model) {
     LIST_FOR_EACH (const uint32_t, output, &model->layout.plan.outputs)
         add_output(model, *output);
     add_rule_names(model);
-    fill_evidence(model);
     text_add_count(form_field(form, "@rule_count@"), model->system->rules.count);
     form_flag(form, "@numbers@", model->layout.has_numbers);
     form_flag(form, "@dates@", model->layout.has_dates);

@@ -8,7 +8,8 @@
 #include "backends/common/template.h"
 
 extern const char backends_c_model_h_in[], backends_c_model_c_in[], backends_c_chain_c_in[],
-    backends_c_masks_c_in[], backends_c_empty_c_in[], backends_c_main_c_in[];
+    backends_c_masks_c_in[], backends_c_empty_c_in[], backends_c_main_c_in[],
+    backends_c_certainty_c_in[];
 
 typedef struct CAttribute {
     const char *field;      // in the case and the result
@@ -16,6 +17,7 @@ typedef struct CAttribute {
     const char *unknown;    // the constant for "unknown"
     const char **constants; // for each value; its enum number is its index plus 1
     const char *names;      // the table of its values' names
+    const uint32_t *costs;  // if it has evidence: what each leaf's cost adds to its total
 } CAttribute;
 
 typedef struct CModel {
@@ -25,6 +27,9 @@ typedef struct CModel {
     const char *prefix, *macro_prefix;
     Mangler symbols; // everything at file scope
     CAttribute *attributes;
+    // Some goal has probabilities, so a weight is a structure from which they can be worked out.
+    bool has_probabilities;
+    uint64_t greatest_standing; // no total, with its cost, is more
     Form form;
     Text phrase; // scratch
 } CModel;
@@ -38,6 +43,7 @@ const char *c_constant(CModel *model, const char *name);
 
 // Each fills its fields of the form. The two engines also fill "@engine@".
 void c_fill_interface(CModel *model);
+bool c_fill_certainty(CModel *model); // false when memory ran out
 void c_fill_chain(CModel *model);
 void c_fill_main(CModel *model);
 // For a classifier. False, with nothing filled, if its masks would be too large.

@@ -38,7 +38,7 @@ static void name_prefix(CModel *model, const char *wanted) {
     text_format(form_field(&model->form, "MODEL_"), "%s_", model->macro_prefix);
     const char *const templates[] = {backends_c_model_h_in, backends_c_model_c_in,
                                      backends_c_chain_c_in, backends_c_masks_c_in,
-                                     backends_c_main_c_in};
+                                     backends_c_main_c_in,  backends_c_certainty_c_in};
     for (size_t i = 0; i < COUNT_OF(templates); i++) {
         reserve_template_symbols(model, templates[i], "model_", model->prefix);
         reserve_template_symbols(model, templates[i], "MODEL_", model->macro_prefix);
@@ -109,6 +109,8 @@ bool c_model_build(CModel *model, const Emission *emission) {
         if (attribute->kind != ATTRIBUTE_NUMBER)
             name_values(model, attribute, named);
     }
+    LIST_FOR_EACH (const uint32_t, decision, &model->layout.plan.decisions)
+        model->has_probabilities |= attribute_has_probabilities(attribute_at(system, *decision));
     return !model->pool->failed;
 }
 

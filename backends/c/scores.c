@@ -7,6 +7,7 @@
 #include "runtime/phrase.h"
 
 #include <assert.h>
+#include <inttypes.h>
 
 enum {
     FEWEST_RULES_PER_BYTE = 6,
@@ -109,14 +110,19 @@ static void add_table(CModel *model, const Ballot *ballot, const IndexList *rule
 static void add_value(CModel *model, const Ballot *ballot, uint32_t leaf, uint64_t scale,
                       uint32_t place) {
     const IndexList *rules = &ballot->rules[leaf];
-    const uint64_t base = scale * ballot->priors[leaf] + place;
+    // The totals of a calibrated goal are kept, so they are scaled only once they are added up.
+    const bool is_kept = goal_of(model)->calibrated;
+    const uint64_t base = is_kept ? ballot->priors[leaf] + 1 : scale * ballot->priors[leaf] + place;
     Text *tally = form_field(&model->form, "@tally@");
-    text_format(tally, "    best = %s_max(best, ", model->prefix);
+    if (is_kept)
+        text_format(tally, "    totals[%u] = (%s_total)(", leaf, model->prefix);
+    else
+        text_format(tally, "    best = %s_max(best, ", model->prefix);
     if (!rules->count)
         text_add_count(tally, base);
     for (uint32_t i = 0; i < bytes_for(ballot, rules); i++) {
         const uint32_t byte = ballot->bits[rules->items[i]] / 8;
-        add_table(model, ballot, rules, i, scale, i ? 0 : base, byte);
+        add_table(model, ballot, rules, i, is_kept ? 1 : scale, i ? 0 : base, byte);
         text_format(tally, "%st->scores_%u[fired[%u]]",
                     !i                   ? ""
                     : i % TERMS_PER_LINE ? " + "
@@ -126,6 +132,11 @@ static void add_value(CModel *model, const Ballot *ballot, uint32_t leaf, uint64
     text_add(tally, ");");
     phrase_name(text_clear(&model->phrase), goal_of(model)->values.items[leaf].name);
     c_add_comment(tally, " ", text_string(&model->phrase));
+    if (is_kept)
+        text_format(
+            tally, "    best = %s_max(best, (%s_score)totals[%u] * %s_SCALE + %" PRIu64 "U);\n",
+            model->prefix, model->prefix, leaf, model->macro_prefix,
+            scale * model->attributes[model->layout.plan.decisions.items[0]].costs[leaf] + place);
 }
 
 static void fill_bits(CModel *model, const Ballot *ballot) {
@@ -141,8 +152,8 @@ static void fill_bits(CModel *model, const Ballot *ballot) {
     text_add(form_field(&model->form, "@bit_type@"), c_unsigned_type(8ULL * ballot->byte_count));
 }
 
-static bool is_supported(const Ballot *ballot, uint32_t leaf) {
-    return ballot->rules[leaf].count || ballot->priors[leaf];
+static bool can_lead(const CModel *model, const Ballot *ballot, uint32_t leaf) {
+    return goal_of(model)->calibrated || ballot->rules[leaf].count || ballot->priors[leaf];
 }
 
 void c_fill_scores(CModel *model, const Ballot *ballot) {
@@ -153,21 +164,19 @@ void c_fill_scores(CModel *model, const Ballot *ballot) {
     text_format(values, "    %s,\n", goal->unknown);
     uint32_t place = 0;
     for (uint32_t leaf = leaf_count; leaf--;)
-        if (is_supported(ballot, leaf)) {
+        if (can_lead(model, ballot, leaf)) {
             text_format(values, "    %s,\n", goal->constants[leaf]);
             place++;
         }
-    uint64_t scale = 2, total = 1;
+    uint64_t scale = 2;
     while (scale <= place)
         scale *= 2;
     for (uint32_t leaf = 0; leaf < leaf_count; leaf++)
-        if (is_supported(ballot, leaf))
+        if (can_lead(model, ballot, leaf))
             add_value(model, ballot, leaf, scale, place--);
-    LIST_FOR_EACH (const Rule, rule, &model->system->rules)
-        total += rule->weight;
     fill_bits(model, ballot);
     text_add(form_field(form, "@score_type@"),
-             total * scale > UINT32_MAX ? "uint64_t" : "uint32_t");
+             (model->greatest_standing + 1) * scale > UINT32_MAX ? "uint64_t" : "uint32_t");
     text_add_count(form_field(form, "@scale@"), scale);
     text_add(form_field(form, "@goal_type@"), goal->type);
     text_add(form_field(form, "@goal@"), goal->field);

@@ -15,7 +15,7 @@ static const struct {
     const char *target;
     unsigned lacks;
 } gaps[] = {
-    {"c", NOT_IN | CALIBRATED | POINTS | DECISION_LIST},
+    {"c", DECISION_LIST},
 
     {"clips", NOT_IN | CALIBRATED | POINTS | DECISION_LIST},
 

@@ -9,7 +9,7 @@
 
 #include <stdio.h>
 
-enum { MAX_TEMPLATE_FIELDS = 64 };
+enum { MAX_TEMPLATE_FIELDS = 128 };
 
 typedef struct Field {
     const char *key;

@@ -13,6 +13,13 @@ static const char driver[] =
     "static model_case inputs[batch];\n"
     "static model_result results[batch], alone;\n"
     "static double row[@input_count@ + 1];\n"
+    "@if probabilities\n"
+    "static double total(const model_weight *weight) {\n"
+    "    const size_t leaf = (size_t)weight->leader - 1;\n"
+    "    return leaf < MODEL_LEAVES && weight->totals[leaf] ? (double)weight->totals[leaf] - 1 : "
+    "0;\n"
+    "}\n"
+    "@end\n"
     "static void print(const model_result *result) {\n"
     "@print@\n"
     "    for (size_t rule = 0; rule != MODEL_RULE_COUNT; rule++)\n"
@@ -63,7 +70,9 @@ static void fill_printing(CModel *model) {
             text_format(out, "result->%s.conflict, ", field);
         else
             text_add(out, "0, ");
-        if (plan->attributes[*output].evidence.count)
+        if (plan->attributes[*output].evidence.count && model->has_probabilities)
+            text_format(out, "total(&result->%s.weight));\n", field);
+        else if (plan->attributes[*output].evidence.count)
             text_format(out, "(double)result->%s.weight);\n", field);
         else
             text_add(out, "0.0);\n");
@@ -76,6 +85,7 @@ static bool write_driver(Trial *trial) {
     source.failed = !c_model_build(&model, &trial->settings);
     if (!source.failed) {
         text_add(form_field(&model.form, "@stem@"), trial->settings.stem);
+        form_flag(&model.form, "@probabilities@", model.has_probabilities);
         fill_reading(&model);
         fill_printing(&model);
         form_fill(&model.form, driver, &source);

@@ -10,6 +10,7 @@ import shutil
 import unittest
 
 from harness import SHARED, CharadeTest, needs_shared
+from subjects import RANDOM_SYSTEM
 from systems import CLASSIFIER, CLINIC, ECHO, ODD, TRUTHS
 
 STRICT = ["-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-pedantic", "-Werror"]
@@ -28,13 +29,15 @@ class GeneratedC(CharadeTest):
     def build_filter(self, rules):
         self.execute("gcc", "-std=c99", *STRICT, self.compile(rules, "model", "--main"), "-o", "f")
 
-    def assert_filter_answers_as_run(self, cases):
+    def assert_filter_answers_as_run(self, cases, *options):
         def without_prose(table):
             rows = list(csv.DictReader(io.StringIO(table)))
             return [row | {"conflict": bool(row.get("conflict"))} for row in rows]
 
-        expected = self.charade("run", "model.charade", self.write("cases.csv", cases)).stdout
-        filtered = self.execute("./f", stdin=cases).stdout
+        expected = self.charade(
+            "run", "model.charade", self.write("cases.csv", cases), *options
+        ).stdout
+        filtered = self.execute("./f", *options, stdin=cases).stdout
         self.assertEqual(filtered.splitlines()[0], expected.splitlines()[0])
         self.assertEqual(without_prose(filtered), without_prose(expected))
 
@@ -145,6 +148,20 @@ class GeneratedC(CharadeTest):
         )
         self.build_filter(ODD["names"])
         self.assert_filter_answers_as_run('id,uint8_t,case\n"a\nb",y,\n,n,?\nTRUE,y,back\\\n')
+
+    def test_the_filter_gives_the_probabilities_of_run(self):
+        self.build_filter(CLASSIFIER + "calibrated state\ncost state = worn 3\n")
+        for options in ([], ["--probabilities"]):
+            self.assert_filter_answers_as_run("heat,noise\n95,no\n75,yes\n?,?\n", *options)
+        for seed in range(int(os.environ.get("CHARADE_SEEDS", "6"))):
+            with self.subTest(seed):
+                self.execute(RANDOM_SYSTEM, seed, self.folder, (1 << 14) - 1 - (1 << 12) - 1)
+                self.build_filter((self.folder / "system.charade").read_text())
+                cases = (self.folder / "cases.csv").read_text()
+                asked = ["model.charade", "cases.csv", "--probabilities"]
+                refused = self.charade("run", *asked, status=None).returncode
+                self.assert_filter_answers_as_run(cases, *([] if refused else asked[2:]))
+                self.charade("verify", "model.charade", "--to", "c")
 
     def test_the_filter_and_run_take_each_word_for_a_boolean(self):
         self.build_filter(ECHO)

@@ -1,0 +1,87 @@
+// How generated C turns weights into certainties and probabilities, when it is asked for them.
+#include "runtime/certainty.h"
+#include "backends/c/model.h"
+#include "backends/c/syntax.h"
+
+#include <math.h>
+
+_Static_assert(WEIGHT_PER_HALVING == 4096 && DOUBT_BITS == 18, "certainty.c.in states both");
+
+static void fill_kinds(CModel *model) {
+    Form *form = &model->form;
+    uint32_t most_leaves = 1;
+    LIST_FOR_EACH (const uint32_t, decision, &model->layout.plan.decisions) {
+        const Attribute *goal = attribute_at(model->system, *decision);
+        form_flag(form, "@evidence@", true);
+        form_flag(form, "@probabilities@", attribute_has_probabilities(goal));
+        form_flag(form, "@plain_evidence@", !attribute_has_probabilities(goal));
+        form_flag(form, "@calibrated@", goal->calibrated);
+        form_flag(form, "@lists@", goal->is_list);
+        form_flag(form, "@doubts@", !goal->is_list);
+        if (!goal->is_list && goal->leaf_count > most_leaves)
+            most_leaves = goal->leaf_count;
+    }
+    text_add_count(form_field(form, "@most_leaves@"), most_leaves);
+}
+
+static void fill_types(CModel *model) {
+    uint64_t sum = 1, most_values = 0;
+    uint32_t heaviest = 0, dearest = 0;
+    LIST_FOR_EACH (const Rule, rule, &model->system->rules) {
+        const uint32_t weight = rule->kind == RULE_EVIDENCE ? rule->weight : 0;
+        sum += weight;
+        heaviest = weight > heaviest ? weight : heaviest;
+    }
+    LIST_FOR_EACH (const uint32_t, decision, &model->layout.plan.decisions) {
+        const Attribute *goal = attribute_at(model->system, *decision);
+        most_values = goal->values.count > most_values ? goal->values.count : most_values;
+        for (uint32_t leaf = 0; leaf < goal->leaf_count; leaf++)
+            if (model->attributes[*decision].costs[leaf] > dearest)
+                dearest = model->attributes[*decision].costs[leaf];
+    }
+    Form *form = &model->form;
+    model->greatest_standing = sum + dearest;
+    text_add(form_field(form, "@total_type@"),
+             model->greatest_standing > UINT32_MAX ? "uint64_t" : "uint32_t");
+    text_add(form_field(form, "@rule_weight_type@"), c_unsigned_type(heaviest));
+    text_add(form_field(form, "@leader_type@"), c_unsigned_type(most_values));
+    text_add(form_field(form, "@basis_type@"), c_unsigned_type(model->system->rules.count + 4));
+}
+
+// A cost adds to a total for the decision. The least is taken off all, so that none is negative.
+static void find_costs(CModel *model, uint32_t index) {
+    const Attribute *goal = attribute_at(model->system, index);
+    uint32_t *costs = POOL_NEW(model->pool, uint32_t, goal->leaf_count);
+    model->attributes[index].costs = costs;
+    if (!costs || !goal->calibrated)
+        return;
+    double least = INFINITY;
+    for (uint32_t leaf = 0; leaf < goal->leaf_count; leaf++)
+        least = fmin(least, goal->values.items[leaf].cost);
+    for (uint32_t leaf = 0; leaf < goal->leaf_count; leaf++)
+        costs[leaf] =
+            (uint32_t)(factor_weight(goal->values.items[leaf].cost) - factor_weight(least));
+}
+
+bool c_fill_certainty(CModel *model) {
+    Form *form = &model->form;
+    LIST_FOR_EACH (const uint32_t, decision, &model->layout.plan.decisions)
+        find_costs(model, *decision);
+    if (model->pool->failed)
+        return false;
+    fill_kinds(model);
+    fill_types(model);
+    Text *factors = form_field(form, "@doubt_factors@");
+    for (int bit = 0; bit < DOUBT_BITS; bit++) {
+        text_add(factors, bit % 3 ? " " : "        ");
+        add_float_literal(factors, DOUBT_FACTORS[bit]);
+        text_add(factors, bit % 3 == 2 ? ",\n" : ",");
+    }
+    text_add(form_field(form, "@fraction_type@"), "double");
+    text_add(form_field(form, "@odds_sum@"), "double");
+    text_add(form_field(form, "@zero@"), "0.0");
+    text_add(form_field(form, "@one@"), "1.0");
+    text_add(form_field(form, "@whole_doubt@"), "1.0");
+    form_fill(form, backends_c_certainty_c_in, form_field(form, "@certainty@"));
+    return true;
+}
