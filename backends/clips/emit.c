@@ -2,6 +2,7 @@
 // need, and the same rules as data for a consultation to reason about.
 #include "backends/clips/base.h"
 #include "backends/common/missing.h"
+#include "runtime/certainty.h"
 #include "runtime/flag.h"
 #include "runtime/phrase.h"
 
@@ -81,6 +82,17 @@ static void add_label(ClipsBase *base, uint32_t index) {
     text_add(out, ")\n");
 }
 
+static void add_costs(ClipsBase *base, uint32_t index) {
+    const Attribute *attribute = attribute_at(base->system, index);
+    if (!attribute->calibrated || !base->layout.plan.attributes[index].evidence.count)
+        return;
+    Text *out = form_field(&base->form, "@costs@");
+    text_format(out, "      (case %s then (create$", base->attributes[index].slot);
+    for (uint32_t leaf = 0; leaf < attribute->leaf_count; leaf++)
+        text_format(out, " %d", factor_weight(attribute->values.items[leaf].cost));
+    text_add(out, "))\n");
+}
+
 static void fill_attributes(ClipsBase *base) {
     const Layout *layout = &base->layout;
     uint32_t input_count = 0;
@@ -97,6 +109,7 @@ static void fill_attributes(ClipsBase *base) {
             list_attribute(base, "@open_attributes@", a);
         add_range(base, a);
         add_label(base, a);
+        add_costs(base, a);
         form_flag(&base->form, "@narrowing@", clips_has_range(base, a));
         form_flag(&base->form, "@groups@",
                   clips_has_range(base, a) && layout->attributes[a].group_count);
@@ -180,6 +193,10 @@ static bool write_base(ClipsBase *base, const Emission *emission) {
     for (uint32_t i = 0; !base->pool->failed && i < missing.count; i++) {
         text_add(form_field(form, "@missing_words@"), " ");
         clips_add_string(form_field(form, "@missing_words@"), missing.items[i]);
+    }
+    for (uint32_t bit = 0; bit < DOUBT_BITS; bit++) {
+        text_add(form_field(form, "@doubt_factors@"), " ");
+        clips_add_number(form_field(form, "@doubt_factors@"), DOUBT_FACTORS[bit]);
     }
     clips_fill_rules(base);
     for (uint32_t check = 0; check < layout->checks.count; check++)

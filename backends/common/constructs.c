@@ -17,7 +17,7 @@ static const struct {
 } gaps[] = {
     {"c", DECISION_LIST},
 
-    {"clips", NOT_IN | CALIBRATED | POINTS | DECISION_LIST},
+    {"clips", DECISION_LIST},
 
     {"sql", NOT_IN | CALIBRATED | POINTS | DECISION_LIST},
 

@@ -12,18 +12,29 @@ static const char driver[] =
     "(defglobal ?*loaded* = FALSE)\n"
     "(bind ?*loaded* (load* \"model.clp\"))\n"
     "(if (not ?*loaded*) then (exit 2))\n"
-    "(deffunction verify_answer (?id ?attribute)\n"
+    "(deffunction verify_answer (?id ?attribute ?place)\n"
     "  (do-for-all-facts ((?a model-answer)) (and (eq ?a:case ?id) (eq ?a:attribute ?attribute))\n"
     "    (bind ?values (model-values ?attribute))\n"
     "    (if (numberp ?a:value) then (format t \" %.17g\" ?a:value)\n"
     "     else (printout t \" \" (if (neq ?a:value nil) then (member$ ?a:value ?values)\n"
     "                           else (if (> (length$ ?values) 0) then 0 else \"+nan\"))))\n"
-    "    (printout t (if ?a:conflict then \" 1 \" else \" 0 \") ?a:weight)))\n"
+    "    (printout t (if ?a:conflict then \" 1 \" else \" 0 \") ?a:weight)\n"
+    "    (bind ?leaves (nth$ ?place (create$@leaf_counts@)))\n"
+    "    (if (> ?leaves 0) then\n"
+    "      (if (eq ?a:value nil) then (printout t \" +nan\")\n"
+    "       else (format t \" %.17g\" ?a:certainty)))\n"
+    "    (loop-for-count (?i ?leaves)\n"
+    "      (bind ?cell (member$ ?a:value ?values))\n"
+    "      (if (> (length$ ?a:probabilities) 0)\n"
+    "       then (format t \" %.17g\" (nth$ ?i ?a:probabilities))\n"
+    "       else (printout t (if (and ?cell (<= ?cell ?leaves))\n"
+    "                         then (if (= ?cell ?i) then \" 1\" else \" 0\") else \" +nan\"))))))\n"
     "(deffunction verify_report (?first ?last)\n"
     "  (run)\n"
     "  (loop-for-count (?id ?first ?last)\n"
     "    (printout t (if (any-factp ((?c model-conflict)) (eq ?c:case ?id)) then 1 else 0))\n"
-    "    (progn$ (?attribute (create$@outputs@)) (verify_answer ?id ?attribute))\n"
+    "    (progn$ (?attribute (create$@outputs@)) \n"
+    "      (verify_answer ?id ?attribute ?attribute-index))\n"
     "    (do-for-all-facts ((?f model-fired)) (eq ?f:case ?id) (printout t \" \" ?f:rule))\n"
     "    (printout t crlf)\n"
     "    (model-forget ?id)))\n"
@@ -52,9 +63,17 @@ static void add_case(Trial *trial, const ClipsBase *base, Text *out, uint32_t ro
 static bool write_driver(Trial *trial, ClipsBase *base) {
     Form *form = &base->form;
     text_format(form_field(form, "model-"), "%s-", base->prefix);
+    form_field(form, "@leaf_counts@");
     Text *outputs = form_field(form, "@outputs@"), *cases = form_field(form, "@cases@");
-    LIST_FOR_EACH (const uint32_t, output, &trial->plan->outputs)
+    LIST_FOR_EACH (const uint32_t, output, &trial->plan->outputs) {
+        const Attribute *attribute = attribute_at(base->system, *output);
         text_format(outputs, " %s", base->attributes[*output].slot);
+        text_format(form_field(form, "@leaf_counts@"), " %u",
+                    attribute_has_probabilities(attribute) &&
+                            trial->plan->attributes[*output].evidence.count
+                        ? attribute->leaf_count
+                        : 0);
+    }
     for (uint32_t row = 0; row < trial->cases->count; row++) {
         add_case(trial, base, cases, row);
         if ((row + 1) % CASES_AT_ONCE == 0 || row + 1 == trial->cases->count)
@@ -101,6 +120,7 @@ bool verify_clips(Trial *trial) {
     ClipsBase base;
     Text output = {0}, lines = {0};
     trial->engine = "CLIPS";
+    trial->gives_probabilities = true;
     bool ran =
         (clips_base_build(&base, &trial->settings) || report_out_of_memory(trial->diagnostics)) &&
         trial_emit(trial, emit_clips, "model.clp", NULL) && write_driver(trial, &base) &&

@@ -34,16 +34,27 @@ static bool read_reply(const char **at, const Attribute *attribute, Reply *reply
     return true;
 }
 
+static bool read_probabilities(const char **at, const Attribute *attribute, Reply *reply) {
+    bool read = next_number(at, &reply->certainty);
+    for (uint32_t leaf = 0; read && leaf < attribute->leaf_count; leaf++)
+        read = next_number(at, &reply->probabilities[leaf]);
+    return read;
+}
+
 static bool read_verdict(const Trial *trial, const char **at, Response *response) {
     const Plan *plan = trial->plan;
     uint64_t count;
     if (!next_count(at, &count))
         return false;
     response->conflict = count;
-    for (uint32_t i = 0; i < plan->outputs.count; i++)
-        if (!read_reply(at, attribute_at(plan->system, plan->outputs.items[i]),
-                        &response->replies[i]))
+    for (uint32_t i = 0; i < plan->outputs.count; i++) {
+        const Attribute *attribute = attribute_at(plan->system, plan->outputs.items[i]);
+        Reply *reply = &response->replies[i];
+        if (!read_reply(at, attribute, reply) ||
+            (trial->gives_probabilities && reply->probabilities &&
+             !read_probabilities(at, attribute, reply)))
             return false;
+    }
     while (next_count(at, &count))
         trial_fired(response, (uint32_t)count);
     return response->answered = **at == '\n';

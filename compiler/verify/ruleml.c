@@ -30,7 +30,7 @@ static void answer_case(Trial *trial, Engine *engine, uint32_t row, Datum *given
     response->conflict = outcome->conflict;
     for (uint32_t i = 0; i < trial->plan->outputs.count; i++) {
         const Answer *answer = &outcome->answers[trial->plan->outputs.items[i]];
-        response->replies[i] = (Reply){answer->datum, answer->conflict, answer->weight};
+        response->replies[i] = (Reply){answer->datum, answer->conflict, .weight = answer->weight};
     }
     for (uint32_t i = 0; i < outcome->fired_count; i++)
         trial_fired(response, outcome->fired[i]);

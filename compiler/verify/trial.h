@@ -11,6 +11,9 @@ typedef struct Reply {
     Datum datum;
     bool conflict;
     uint64_t weight; // Answer.weight
+    // If Trial.gives_probabilities: answer_certainty, and answer_probability of each leaf, or NaN
+    // for none. `probabilities` is NULL unless the goal is a calibrated or list one with rules.
+    double certainty, *probabilities;
 } Reply;
 
 typedef struct Response {
@@ -30,8 +33,9 @@ typedef struct Trial {
     const Examples *cases;
     Response *responses; // for each case
     bool lists_rules;
-    const char *engine; // what ran, for the summary: the verifier may set it
-    const char *folder; // private and empty at first; removed afterwards
+    bool gives_probabilities; // which are then compared in place of such a goal's weight
+    const char *engine;       // what ran, for the summary: the verifier may set it
+    const char *folder;       // private and empty at first; removed afterwards
     Diagnostics *diagnostics;
 } Trial;
 

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <ftw.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum { MAX_DISAGREEMENTS_SHOWN = 5 };
@@ -28,6 +29,36 @@ static const Verifier *verifier_named(const char *target) {
 
 bool verify_supports(const char *target) {
     return verifier_named(target) != NULL;
+}
+
+// A weight that is off by one moves a probability by far more than this share of it.
+static const double PROBABILITY_TOLERANCE = 1e-9;
+
+static bool probabilities_agree(double a, double b) {
+    return isnan(a) || isnan(b) ? isnan(a) && isnan(b)
+                                : fabs(a - b) <= PROBABILITY_TOLERANCE * fmax(a, b);
+}
+
+static void phrase_probabilities(Text *text, double target, double expected) {
+    text_format(text, " is %s in the target", isnan(target) ? "absent" : number_text(target).text);
+    text_format(text, " but %s in charade",
+                isnan(expected) ? "absent" : number_text(expected).text);
+}
+
+static void find_other_probability(const Attribute *goal, const Reply *reply, const Answer *answer,
+                                   Text *text) {
+    for (uint32_t leaf = 0; leaf < goal->leaf_count; leaf++) {
+        const double expected = answer_probability(answer, goal, leaf);
+        if (probabilities_agree(reply->probabilities[leaf], expected))
+            continue;
+        text_format(text, "P(%s=%s)", goal->name, goal->values.items[leaf].name);
+        phrase_probabilities(text, reply->probabilities[leaf], expected);
+        return;
+    }
+    if (!probabilities_agree(reply->certainty, answer_certainty(answer))) {
+        text_format(text, "the certainty of %s", goal->name);
+        phrase_probabilities(text, reply->certainty, answer_certainty(answer));
+    }
 }
 
 static bool replies_agree(const Attribute *attribute, Reply a, Reply b) {
@@ -62,12 +93,20 @@ static void find_difference(const Trial *trial, const Response *response, const 
         const uint32_t output = trial->plan->outputs.items[i];
         const Attribute *attribute = attribute_at(trial->plan->system, output);
         const Answer *answer = &outcome->answers[output];
-        const Reply expected = {answer->datum, answer->conflict, answer->weight};
-        if (replies_agree(attribute, expected, response->replies[i]))
+        const Reply *reply = &response->replies[i];
+        const bool by_probability = trial->gives_probabilities && reply->probabilities;
+        const Reply expected = {answer->datum, answer->conflict,
+                                .weight = by_probability ? reply->weight : answer->weight};
+        if (replies_agree(attribute, expected, *reply)) {
+            if (by_probability)
+                find_other_probability(attribute, reply, answer, text);
+            if (text->length)
+                return;
             continue;
+        }
         phrase_name(text, attribute->name);
         text_add(text, " is ");
-        phrase_reply(text, attribute, response->replies[i]);
+        phrase_reply(text, attribute, *reply);
         text_add(text, " in the target but ");
         phrase_reply(text, attribute, expected);
         text_add(text, " in charade");
@@ -132,8 +171,18 @@ static bool prepare_verdicts(Trial *trial) {
     Reply *replies = POOL_NEW(&trial->pool, Reply, count * width);
     if (!trial->responses || !replies)
         return report_out_of_memory(trial->diagnostics);
-    for (size_t i = 0; i < count * width; i++)
-        replies[i].datum = UNKNOWN_DATUM;
+    for (size_t i = 0; i < count * width; i++) {
+        const uint32_t output = trial->plan->outputs.items[i % width];
+        const Attribute *goal = attribute_at(trial->plan->system, output);
+        replies[i] = (Reply){UNKNOWN_DATUM, .certainty = NAN};
+        if (!attribute_has_probabilities(goal) || !trial->plan->attributes[output].evidence.count)
+            continue;
+        replies[i].probabilities = POOL_NEW(&trial->pool, double, goal->leaf_count);
+        if (!replies[i].probabilities)
+            return report_out_of_memory(trial->diagnostics);
+        for (uint32_t leaf = 0; leaf < goal->leaf_count; leaf++)
+            replies[i].probabilities[leaf] = NAN;
+    }
     for (size_t row = 0; row < count; row++)
         trial->responses[row].replies = replies + row * width;
     return true;

@@ -135,6 +135,14 @@ static void cpp_agrees_and_firmware_links(void **state) {
 static void clips_agrees(void **state) {
     (void)state;
     try_random_systems("clips", 30000, seed_count(16));
+    for (uint32_t seed = 0; seed < seed_count(24); seed++) {
+        RuleSystem system = {0};
+        const unsigned dropped[] = {0, RANDOM_GOALS, RANDOM_EXACT | RANDOM_CYCLES, RANDOM_CYCLES};
+        random_system(&(Random){seed}, RANDOM_EVERYTHING & ~RANDOM_LISTS & ~dropped[seed % 4],
+                      &system);
+        assert_agreement("clips", &system, seed);
+        system_free(&system);
+    }
 }
 
 int main(void) {
