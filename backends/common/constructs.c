@@ -19,9 +19,9 @@ static const struct {
 
     {"clips", DECISION_LIST},
 
-    {"sql", NOT_IN | CALIBRATED | POINTS | DECISION_LIST},
+    {"sql", 0},
 
-    {"dmn", NOT_IN | CALIBRATED | POINTS | DECISION_LIST},
+    {"dmn", 0},
 
     {"ruleml", NOT_IN | CALIBRATED | POINTS | DECISION_LIST},
 

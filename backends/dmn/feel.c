@@ -16,7 +16,7 @@ static const Attribute *declaration_of(const Model *model, const Node *node) {
 const char *feel_type(const Model *model, const Node *node) {
     if (node->kind == NODE_TEST)
         return "boolean";
-    if (node->kind == NODE_FLAGS || node == model->flow.conflict)
+    if (node->kind == NODE_FLAGS || flow_gives_labels(node))
         return "string";
     if (node->attribute == NO_INDEX)
         return "number";
@@ -141,7 +141,10 @@ static void add_exceptions(Model *model, const Term *term) {
 }
 
 static void add_total(Model *model, const Node *node) {
-    text_format(&model->text, "%s(%s)", node->kind == NODE_SUM ? "sum" : "max",
+    text_format(&model->text,
+                node->kind == NODE_SUM    ? "sum(%s)"
+                : node->kind == NODE_BEST ? "max(%s)"
+                                          : "%s",
                 name_of(model, node));
 }
 
@@ -166,6 +169,8 @@ void feel_test(Model *model, const Term *term) {
     Text *text = &model->text;
     if (term->kind == TERM_EQUALS && term->sum) {
         add_total(model, term->sum);
+    } else if (term->kind == TERM_LABEL) {
+        add_string(text, term->label);
     } else if (term->kind != TERM_IN) {
         text_add(text, term->kind == TERM_EQUALS    ? "0"
                        : term->kind == TERM_SEVERAL ? "> 1"
@@ -184,13 +189,32 @@ void feel_test(Model *model, const Term *term) {
     }
 }
 
-// 1 - 2^(-weight / WEIGHT_PER_HALVING) to five decimals, from exp(-x) = (1 + x / n)^-n for a large
-// n. Some engines have only small whole powers, and mistake the precedence of operators.
-static void add_certainty(Text *text, const char *weights) {
+// weight_doubt of `unit` times the lead of a best over a sum, or over zero if that is NULL, to five
+// decimals: exp(-x) = (1 + x / n)^-n for a large n. Some engines have only small whole powers, and
+// mistake the precedence of operators.
+static void add_doubt(Model *model, const Node *best, const Node *sum, double unit) {
     enum { POWER = 40 };
+    Text *text = &model->text;
     const long scale = lround(POWER * POWER * POWER * WEIGHT_PER_HALVING / M_LN2);
-    text_format(text, "1 - ((((%1$ld / (%1$ld + max(%2$s))) ** %3$d) ** %3$d) ** %3$d)", scale,
-                weights, POWER);
+    text_format(text, "((((%1$ld / (%1$ld + ", scale);
+    if (sum)
+        text_format(text, "(%.0f * (max(%s) - sum(%s)))", unit, name_of(model, best),
+                    name_of(model, sum));
+    else
+        add_total(model, best);
+    text_format(text, ")) ** %1$d) ** %1$d) ** %1$d)", POWER);
+}
+
+static void add_certainty(Model *model, const Node *best) {
+    text_add(&model->text, "1 - ");
+    add_doubt(model, best, NULL, 1);
+}
+
+static void add_addend(Model *model, const Row *row) {
+    if (!row->source || row->number != 1)
+        text_format(&model->text, "%.0f%s", row->number, row->source ? " * " : "");
+    if (row->source)
+        add_total(model, row->source);
 }
 
 static void add_choice(Model *model, const Node *node, const Row *row) {
@@ -201,10 +225,15 @@ static void add_choice(Model *model, const Node *node, const Row *row) {
         text_add(text, name_of(model, row->source));
     else if (row->result == RESULT_LABEL)
         add_string(text, row->label);
-    else if (row->result == RESULT_CERTAINTY && row->source)
-        add_certainty(text, name_of(model, row->source));
     else if (row->result == RESULT_CERTAINTY)
-        text_add(text, "1");
+        add_certainty(model, row->source);
+    else if (row->result == RESULT_NUMBER)
+        add_decimal(text, row->number);
+    else if (row->result == RESULT_LEAD)
+        text_format(text, "sum(%s) - sum(%s)", name_of(model, row->base),
+                    name_of(model, row->source));
+    else if (row->result == RESULT_SHARE)
+        text_format(text, "%s / sum(%s)", name_of(model, row->source), name_of(model, row->base));
     else if (declaration_of(model, node)->kind == ATTRIBUTE_NUMBER)
         add_number(text, declaration_of(model, node),
                    flow_point(&model->flow, node->attribute, row->index));
@@ -218,7 +247,9 @@ void feel_result(Model *model, const Node *node, const Row *row) {
     else if (node->kind == NODE_FLAGS)
         add_string(&model->text, node->flags.items[row->index]);
     else if (node->kind == NODE_SUM)
-        text_add_count(&model->text, row->index);
+        add_addend(model, row);
+    else if (node->kind == NODE_ODDS)
+        add_doubt(model, row->base, row->source, row->number);
     else if (node->kind == NODE_BEST)
         add_total(model, row->source);
     else
@@ -272,7 +303,7 @@ static void add_loop_row(Model *model, const Node *node, const Row *row) {
     text_add(text, " else " NO_FLAG ",");
     if (row->rule) {
         text_add(text, " // ");
-        flow_phrase_credit(text, row->rule);
+        flow_phrase_credit(text, model->flow.plan.system, row->rule);
     }
     text_add(text, "\n");
 }

@@ -38,6 +38,8 @@ static void link_rows(Linker *linker, uint32_t index, const Node *node, uint32_t
     LIST_FOR_EACH (const Row, row, &node->rows) {
         if (row->source)
             require(linker, index, row->source->id);
+        if (row->base)
+            require(linker, index, row->base->id);
         for (const Term *term = row->terms; term < row->terms + row->term_count; term++) {
             if (loop && term->node->helper)
                 link_rows(linker, index, term->node, loop);
@@ -71,8 +73,8 @@ static void link_all(Model *model) {
     Linker linker = {model, POOL_NEW(&flow->pool, uint32_t, model->count), {0}};
     for (uint32_t i = 0; linker.seen_by && i < flow->plan.outputs.count; i++) {
         want(&linker, flow->outputs[i].answer->id);
-        if (flow->outputs[i].certainty)
-            want(&linker, flow->outputs[i].certainty->id);
+        LIST_FOR_EACH (const FlowResult, result, &flow->outputs[i].results)
+            want(&linker, result->node->id);
     }
     if (linker.seen_by && flow->conflict)
         want(&linker, flow->conflict->id);
@@ -118,9 +120,13 @@ static void name_all(Model *model) {
             system_is_goal(flow->plan.system, attribute)
                 ? names[attribute]
                 : mangle(&mangler, "predicted", names[attribute]);
-        if (output->certainty)
-            model->elements[output->certainty->id].name =
-                mangle(&mangler, "certainty", names[attribute]);
+        LIST_FOR_EACH (const FlowResult, result, &output->results) {
+            const char *title =
+                result->leaf ? pool_format(&flow->pool, "%s %s", names[attribute], result->leaf)
+                             : names[attribute];
+            model->elements[result->node->id].name =
+                mangle(&mangler, result->role, title ? title : "");
+        }
     }
     for (uint32_t i = model->count; names && i--;) { // backwards, so the last pass has no number
         Element *element = &model->elements[i];

@@ -72,9 +72,10 @@ static void write_heading(Table *table, const Term *term, uint32_t number) {
                                             : term->node->title);
     xml_open(&model->xml, "inputExpression");
     xml_attribute(&model->xml, "typeRef",
-                  term && term->kind == TERM_IN ? feel_type(model, term->node)
-                  : is_count                    ? "number"
-                                                : "boolean");
+                  term && (term->kind == TERM_IN || term->kind == TERM_LABEL)
+                      ? feel_type(model, term->node)
+                  : is_count ? "number"
+                             : "boolean");
     text_add(text_clear(&model->text), term ? "" : "true");
     if (term)
         feel_subject(model, term);
@@ -110,7 +111,7 @@ static void write_row(Table *table, const Row *row, uint32_t number, const char 
     write_id(table, "row", number);
     text_clear(&model->text);
     if (row->rule) {
-        flow_phrase_credit(&model->text, row->rule);
+        flow_phrase_credit(&model->text, model->flow.plan.system, row->rule);
         xml_leaf(&model->xml, "description", text_string(&model->text));
         text_clear(&model->text);
     }

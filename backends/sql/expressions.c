@@ -7,6 +7,8 @@
 #include "runtime/phrase.h"
 #include "support/bits.h"
 
+#include <math.h>
+
 // Items at one level of parentheses. SQLite refuses an expression deeper than 1,000.
 enum { GROUP = 50 };
 
@@ -181,6 +183,10 @@ static void add_term(SqlQuery *query, const Term *term) {
         text_add(&query->text, " = 1");
     } else if (term->kind == TERM_SEVERAL) {
         add_several(query, term->node);
+    } else if (term->kind == TERM_LABEL) {
+        add_node(query, term->node);
+        text_add(&query->text, " = ");
+        sql_string(&query->text, term->label, query->spark);
     } else if (term->kind == TERM_EQUALS) {
         add_node(query, term->node);
         text_add(&query->text, term->sum ? " = " : " = 0");
@@ -204,7 +210,7 @@ static void add_rule_comment(SqlQuery *query, const Rule *rule) {
     if (!rule)
         return;
     Text words = {0};
-    flow_phrase_credit(&words, rule);
+    flow_phrase_credit(&words, query->flow.plan.system, rule);
     text_add(&query->text, " ");
     sql_comment(&query->text, text_string(&words));
     query->text.failed |= words.failed;
@@ -219,12 +225,20 @@ static void add_when(SqlQuery *query, const Row *row, const char *start) {
 
 // Past MAX_WEIGHT a certainty is 1 in a double, and PostgreSQL's exp would end by underflowing.
 static void add_certainty(SqlQuery *query, const Node *weight) {
-    const char *name = weight ? column_of(query, weight)->name : NULL;
-    if (name)
-        text_format(&query->text, "CASE WHEN c.%s < %d THEN 1 - exp(-c.%s * ln(2) / %d) ELSE 1 END",
-                    name, MAX_WEIGHT, name, WEIGHT_PER_HALVING);
-    else
-        text_add(&query->text, "1");
+    const char *name = column_of(query, weight)->name;
+    text_format(&query->text, "CASE WHEN c.%s < %d THEN 1 - exp(-c.%s * ln(2) / %d) ELSE 1 END",
+                name, MAX_WEIGHT, name, WEIGHT_PER_HALVING);
+}
+
+static void add_odds(SqlQuery *query, const Row *row) {
+    const char *sum = column_of(query, row->source)->name,
+               *best = column_of(query, row->base)->name;
+    text_format(&query->text,
+                "CASE WHEN c.%s - c.%s < %.0f" NEXT_ROW "THEN exp((c.%s - c.%s) * ln(2)", best, sum,
+                ceil(MAX_WEIGHT / row->number), sum, best);
+    if (row->number != 1)
+        text_format(&query->text, " * %.0f", row->number);
+    text_format(&query->text, " / %d) ELSE 0 END", WEIGHT_PER_HALVING);
 }
 
 static void add_result(SqlQuery *query, const Node *node, const Row *row) {
@@ -235,6 +249,14 @@ static void add_result(SqlQuery *query, const Node *node, const Row *row) {
         add_node(query, row->source);
     else if (row->result == RESULT_LABEL)
         sql_string(text, row->label, query->spark);
+    else if (row->result == RESULT_NUMBER)
+        text_add(text, number_text(row->number).text);
+    else if (row->result == RESULT_LEAD)
+        text_format(text, "c.%s - c.%s", column_of(query, row->base)->name,
+                    column_of(query, row->source)->name);
+    else if (row->result == RESULT_SHARE)
+        text_format(text, "c.%s / c.%s", column_of(query, row->source)->name,
+                    column_of(query, row->base)->name);
     else if (row->result == RESULT_CERTAINTY)
         add_certainty(query, row->source);
     else if (declaration_of(query, node)->kind == ATTRIBUTE_NUMBER)
@@ -245,27 +267,51 @@ static void add_result(SqlQuery *query, const Node *node, const Row *row) {
 }
 
 static void add_choice(SqlQuery *query, const Node *node) {
+    if (node->rows.count == 1 && flow_always_hits(node) && !node->rows.items->rule) {
+        add_result(query, node, node->rows.items);
+        return;
+    }
     text_add(&query->text, node->rows.count ? "CASE" : "NULL");
     LIST_FOR_EACH (const Row, row, &node->rows) {
-        add_when(query, row, NEXT_ROW "WHEN ");
+        const bool is_default = !row->term_count && row > node->rows.items &&
+                                row == node->rows.items + node->rows.count - 1;
+        if (is_default)
+            text_add(&query->text, NEXT_ROW "ELSE ");
+        else
+            add_when(query, row, NEXT_ROW "WHEN ");
         add_result(query, node, row);
         add_rule_comment(query, row->rule);
     }
     text_add(&query->text, node->rows.count ? END_OF_ROWS "END" : "");
 }
 
+// No sum is further than this from zero.
+static double sum_bound(const Node *node) {
+    double bound = 0;
+    LIST_FOR_EACH (const Row, row, &node->rows)
+        bound += fabs(row->number) *
+                 (row->source && row->source->kind == NODE_SUM ? sum_bound(row->source) : 1);
+    return bound;
+}
+
+static void add_addend(SqlQuery *query, const Row *row, bool is_wide) {
+    if (!row->source || row->number != 1)
+        text_format(&query->text, is_wide ? "CAST(%.0f AS BIGINT)%s" : "%.0f%s", row->number,
+                    row->source ? " * " : "");
+    if (row->source)
+        add_node(query, row->source);
+}
+
 static void add_sum(SqlQuery *query, const Node *node) {
     Text *text = &query->text;
-    uint64_t total = 0;
-    LIST_FOR_EACH (const Row, row, &node->rows)
-        total += row->index;
+    const bool is_wide = 2 * sum_bound(node) > INT32_MAX; // one sum is taken from another
     text_add(text, node->rows.count ? "(" NEXT_ROW "  " : "0");
     for (uint32_t i = 0; i < node->rows.count; i++) {
         const Row *row = &node->rows.items[i];
         sql_before_item(text, i, node->rows.count, NEXT_ROW "+ ");
         if (row->term_count)
             add_when(query, row, "CASE WHEN ");
-        text_format(text, total > INT32_MAX ? "CAST(%u AS BIGINT)" : "%u", row->index);
+        add_addend(query, row, is_wide);
         text_add(text, row->term_count ? " ELSE 0 END" : "");
         sql_after_item(text, i, node->rows.count);
         add_rule_comment(query, row->rule);
@@ -299,6 +345,8 @@ void sql_value(SqlQuery *query, const Node *node) {
         add_choice(query, node);
     } else if (node->kind == NODE_SUM) {
         add_sum(query, node);
+    } else if (node->kind == NODE_ODDS) {
+        add_odds(query, node->rows.items);
     } else if (node->kind == NODE_BEST) {
         add_best(query, node);
     } else {

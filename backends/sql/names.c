@@ -133,7 +133,7 @@ bool input_needs_copy(const SqlQuery *query, const Node *input) {
     if (query->flow.loop_count || attribute->kind == ATTRIBUTE_NUMBER ||
         attribute->kind == ATTRIBUTE_BOOLEAN)
         return true;
-    return is_lost_in_subquery(attribute) || has_numeric_label(attribute);
+    return attribute->open || is_lost_in_subquery(attribute) || has_numeric_label(attribute);
 }
 
 // A null of the type that the attribute's column would have, or NULL if that is not clear.
@@ -202,7 +202,11 @@ static void name_results(Namer *namer) {
         const FlowOutput *output = &flow->outputs[i];
         const char *name = declaration_of(namer->query, output->answer)->name;
         name_result(namer, output->answer, "predicted", name);
-        name_result(namer, output->certainty, "certainty", name);
+        LIST_FOR_EACH (const FlowResult, result, &output->results) {
+            const char *title =
+                result->leaf ? pool_format(namer->mangler.pool, "%s %s", name, result->leaf) : name;
+            name_result(namer, result->node, result->role, title ? title : name);
+        }
         name_result(namer, output->conflict, "conflict", name);
     }
     name_result(namer, flow->conflict, "conflict", "cause");

@@ -23,12 +23,15 @@ static uint32_t last_step_read(Layout *layout, const Node *node) {
     uint32_t after = 0;
     LIST_FOR_EACH (const Row, row, &node->rows) {
         note_reading(layout, node, row->source, &after);
+        note_reading(layout, node, row->base, &after);
         for (const Term *term = row->terms; term < row->terms + row->term_count; term++) {
             note_reading(layout, node, term->node, &after);
             note_reading(layout, node, term->kind == TERM_EQUALS ? term->sum : NULL, &after);
         }
     }
-    layout->merged[node->id] *= node->kind == NODE_BEST ? node->rows.count : 1;
+    layout->merged[node->id] *= node->kind == NODE_BEST   ? node->rows.count
+                                : node->kind == NODE_ODDS ? 2
+                                                          : 1;
     return after;
 }
 
@@ -101,8 +104,8 @@ static void list_results(const SqlQuery *query, Text *words) {
         text_add(words, "  ");
         phrase_name(words, declaration_of(query, output->answer)->name);
         text_format(words, ": %s", column_of(query, output->answer)->name);
-        if (output->certainty)
-            text_format(words, ", %s", column_of(query, output->certainty)->name);
+        LIST_FOR_EACH (const FlowResult, result, &output->results)
+            text_format(words, ", %s", column_of(query, result->node)->name);
         if (output->conflict)
             text_format(words, ", %s", column_of(query, output->conflict)->name);
         text_add(words, "\n");

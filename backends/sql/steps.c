@@ -135,7 +135,7 @@ static void add_join(Layout *layout) {
          output < query->flow.outputs + query->flow.plan.outputs.count; output++) {
         if (output->decided && output->decided != output->answer)
             text_format(text, "r.%s" NEXT_COLUMN, column_of(query, output->decided)->name);
-        if (output->decided)
+        if (output->weight)
             text_format(text, "r.%s" NEXT_COLUMN, column_of(query, output->weight)->name);
     }
     const IndexList *inputs = &layout->steps[1];

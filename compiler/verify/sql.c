@@ -52,7 +52,8 @@ static const char *name_or(const SqlQuery *query, const Node *node, const char *
     return node ? query->columns[node->id].name : otherwise;
 }
 
-// A line for each case: row|conflict|, then for each output [answer, conflict, weight]| in JSON.
+// A line for each case: row|conflict|, then for each output [answer, conflict, weight]| in JSON,
+// and if it has them, its certainty| and each probability|.
 static void add_report(Text *script, const SqlQuery *query) {
     const Flow *flow = &query->flow;
     text_format(script, "SELECT \"row of the case, counted from 0\", %s IS NOT NULL",
@@ -67,6 +68,11 @@ static void add_report(Text *script, const SqlQuery *query) {
             text_format(script, ",\n  json_array(%s", answer);
         text_format(script, ", %s, iif(%s IS NULL, 0, %s))", name_or(query, output->conflict, "0"),
                     name_or(query, output->decided, "NULL"), name_or(query, output->weight, "0"));
+        if (!output->probabilities || !output->certainty)
+            continue;
+        text_format(script, ", %s", name_or(query, output->certainty, ""));
+        for (uint32_t leaf = 0; leaf < attribute->leaf_count; leaf++)
+            text_format(script, ", %s", name_or(query, output->probabilities[leaf], ""));
     }
     text_add(script, "\nFROM answers;\n");
 }
@@ -83,6 +89,14 @@ static bool read_datum(Trial *trial, uint32_t attribute, const char *text, Datum
     return true;
 }
 
+static bool read_probability(const char **at, double *probability) {
+    if (*(*at)++ != '|')
+        return false;
+    const size_t length = strcspn(*at, "|\n");
+    *at += length;
+    return !length || number_parse(*at - length, length, probability);
+}
+
 static bool read_reply(Trial *trial, uint32_t attribute, const char **at, Reply *reply) {
     json_error_t error;
     json_t *fields = **at == '|' ? json_loads(*at + 1, JSON_DISABLE_EOF_CHECK, &error) : NULL;
@@ -92,8 +106,13 @@ static bool read_reply(Trial *trial, uint32_t attribute, const char **at, Reply 
     const char *answer = json_string_value(json_array_get(fields, 0));
     reply->conflict = json_integer_value(json_array_get(fields, 1));
     reply->weight = (uint64_t)json_integer_value(json_array_get(fields, 2));
-    const bool read = !answer || read_datum(trial, attribute, answer, &reply->datum);
+    bool read = !answer || read_datum(trial, attribute, answer, &reply->datum);
     json_decref(fields);
+    if (!reply->probabilities)
+        return read;
+    read = read && read_probability(at, &reply->certainty);
+    for (uint32_t leaf = 0; leaf < attribute_at(trial->plan->system, attribute)->leaf_count; leaf++)
+        read = read && read_probability(at, &reply->probabilities[leaf]);
     return read;
 }
 
@@ -140,6 +159,7 @@ bool verify_sql(Trial *trial) {
                             "verify runs SQL in SQLite, which does not speak Spark's dialect");
     settings.table = "cases";
     trial->engine = "SQLite";
+    trial->gives_probabilities = true;
     SqlQuery query;
     const bool done = sql_query_build(&query, &settings) && run_query(trial, &query);
     sql_query_free(&query);

@@ -3,7 +3,7 @@
 from xml.etree import ElementTree
 
 from harness import SHARED, CharadeTest, needs_shared
-from subjects import RANDOM_SYSTEM
+from subjects import RANDOM_SYSTEM, features_of
 
 
 def ring(size):
@@ -22,7 +22,7 @@ class DmnTest(CharadeTest):
     def documents(self):
         for seed in range(30):
             if seed:
-                self.execute(RANDOM_SYSTEM, seed, self.folder)
+                self.execute(RANDOM_SYSTEM, seed, self.folder, features_of(seed))
             else:
                 self.write("system.charade", ring(150))
             self.charade("compile", "system.charade", "-o", f"{seed}.dmn")

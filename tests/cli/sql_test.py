@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 
 from harness import CharadeTest, needs_shared
-from subjects import RANDOM_SYSTEM, compare, learned_subject, load, sql_results
+from subjects import RANDOM_SYSTEM, compare, features_of, learned_subject, load, sql_results
 
 LOANS = """\
 attribute income: number
@@ -19,6 +19,8 @@ rule if income is unknown then risk = high
 rule if risk = low and code = 1 then loan = grant certainty 0.75
 rule if not owner then loan = deny certainty 0.5
 """
+RISK = "attribute job: clerk | driver | nurse\nattribute risk: low | high\ngoal risk\n"
+JOBS = "CREATE TABLE cases (job); INSERT INTO cases VALUES ('clerk'), ('nurse'), (NULL);"
 
 
 class SqlTest(CharadeTest):
@@ -41,7 +43,7 @@ class SqlTest(CharadeTest):
     def test_random_systems(self):
         for seed in range(60):
             with self.subTest(seed=seed):
-                self.execute(RANDOM_SYSTEM, seed, self.folder)
+                self.execute(RANDOM_SYSTEM, seed, self.folder, features_of(seed))
                 self.charade("verify", "system.charade", "--to", "sql")
 
     @needs_shared
@@ -64,6 +66,34 @@ class SqlTest(CharadeTest):
         table.write_text(table.read_text().replace("60x", "?"))
         subject = load(self, "loans", self.folder / "rules.charade", table)
         compare(self, subject, rows, sql_results(subject, query))
+
+    def test_a_scorecard_adds_its_points_and_a_cost_moves_the_decision(self):
+        source = RISK + (
+            "calibrated risk odds 2 per point\ncost risk = high 3\n"
+            "rule prior risk = low points 3\nrule if job not in {clerk} then risk = high points 2\n"
+        )
+        query = self.query(source).stdout
+        self.assertRegex(query, r"THEN 2 ELSE 0 END -- r2 points 2")
+        rows = self.rows(JOBS, query)
+        self.assertEqual(
+            [(row["predicted_risk"], row["score_risk"]) for row in rows],
+            [("low", -3), ("high", -1), ("low", -3)],
+        )
+        self.assertAlmostEqual(rows[0]["certainty_risk"], 8 / 9)
+        self.assertAlmostEqual(rows[1]["certainty_risk"], 1 / 3)
+        self.assertAlmostEqual(rows[1]["probability_risk_low"], 2 / 3)
+
+    def test_a_list_is_one_case(self):
+        source = RISK + (
+            "list risk\nrule if job = nurse then risk = high certainty 0.75\n"
+            "rule otherwise risk = low\n"
+        )
+        query = self.query(source).stdout
+        self.assertRegex(query, r"CASE\s+WHEN .* THEN 'high' -- r1 .*\s+ELSE 'low' -- r2\s+END")
+        self.assertEqual(
+            [(row["rule_risk"], row["probability_risk_low"]) for row in self.rows(JOBS, query)],
+            [("r2", 1), ("r1", 0.25), ("r2", 1)],
+        )
 
     def test_scoring_a_table_that_was_scored_before(self):
         setup = f"""CREATE TABLE t AS SELECT 60 AS income, 1 AS code, 1 AS owner, NULL AS risk;

@@ -8,7 +8,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from harness import CharadeTest, needs_shared
-from subjects import compare, learned_subjects, random_subjects
+from subjects import Results, compare, learned_subjects, random_subjects
 
 ENGINES = Path(__file__).resolve().with_name("dmn_engines.js")
 
@@ -23,15 +23,20 @@ class DmnTest(CharadeTest):
         self.charade("compile", subject.rules, "-o", file)
         root = ElementTree.parse(file).getroot()
         inputs, answers = labelled(root, "inputData"), labelled(root, "decision")
-        decisions = {each.get("name") for each in root.findall("{*}decision")}
+        decisions = [each.get("name") for each in root.findall("{*}decision")]
+        probabilities = (name for name in decisions if name.startswith("probability_"))
         columns = {}
         for output in subject.outputs:
             certainty = "certainty_" + answers[output].removeprefix("predicted_")
-            columns[output] = answers[output], certainty if certainty in decisions else None
-        wanted = {name for pair in columns.values() for name in pair} | {"conflict_cause"}
+            certainty = certainty if certainty in decisions else None
+            own = [next(probabilities) for _ in subject.classes[output]]
+            columns[output] = Results(answers[output], certainty, own)
+        wanted = {"conflict_cause"}
+        for each in columns.values():
+            wanted |= {each.answer, each.certainty, *each.probabilities}
         return columns, {
             "file": str(file),
-            "wanted": sorted(wanted & decisions),
+            "wanted": sorted(wanted.intersection(decisions)),
             "cases": [{inputs[key]: case[key] for key in inputs} for case in subject.cases],
             "dates": [name for key, name in inputs.items() if subject.kinds[key] == "date"],
             "feelinCases": feelin_cases,
@@ -86,7 +91,9 @@ class DmnTest(CharadeTest):
         loops = 0
         for subject in random_subjects(self, 16):
             text = subject.rules.read_text()
-            bodies = re.findall(r"^(?:rule|axiom) .*?: (if (?!.*certainty).*)", text, re.MULTILINE)
+            bodies = re.findall(
+                r"^(?:rule|axiom) .*?: (if (?!.*(?:certainty|points|covers)).*)", text, re.MULTILINE
+            )
             for copies in (25, 50, 100, 200):
                 subject.rules.write_text(text + "".join(f"rule {b}\n" for b in bodies) * copies)
                 dmn = self.charade("compile", subject.rules, "--to", "dmn").stdout

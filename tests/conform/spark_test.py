@@ -58,7 +58,7 @@ class SparkTest(CharadeTest):
                 self.assertIsInstance(rows, list)
                 rows.sort(key=lambda row: row["row number"])
                 for row in rows:  # a concluded number may come back as a decimal, so as text
-                    for output, (answer, _) in sql_results(subject, job["query"]).items():
+                    for output, (answer, *_) in sql_results(subject, job["query"]).items():
                         if subject.kinds[output] == "number" and row[answer] is not None:
                             row[answer] = float(row[answer])
                 compare(self, subject, rows, sql_results(subject, job["query"]))

@@ -1,17 +1,20 @@
 """Rule systems with typed cases and the answers of `run`, for comparing other engines with it."""
 
 import csv
+import io
 import json
 import os
+import random
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from harness import ROOT, SHARED, CharadeTest
 
 RANDOM_SYSTEM = Path(os.environ.get("CHARADE_BUILD", ROOT / "build")) / "tests" / "random_system"
-ALL_FEATURES = 255
+ALL_FEATURES = (1 << 14) - 1
 
 Cell = str | float | bool | None
 
@@ -26,12 +29,23 @@ class Subject:
     cases: list[dict[str, Cell]]
     outputs: list[str]
     expected: list[dict[str, str]]  # the rows of `run`
+    classes: dict[
+        str, list[str]
+    ]  # of each output that has probabilities: its columns in `expected`
 
     def own_column(self, name: str) -> str:
         """The columns that `run` adds give way to attributes."""
         while name in self.kinds:
             name += "_"
         return name
+
+
+class Results(NamedTuple):
+    """An engine's names for what it says of one output."""
+
+    answer: str
+    certainty: str | None
+    probabilities: list[str]
 
 
 def typed(kind: str, text: str) -> Cell:
@@ -51,19 +65,25 @@ def load(test: CharadeTest, name: str, rules: Path, table: Path) -> Subject:
     with table.open(newline="", encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
     cases = [{key: typed(kind, row.get(key, "")) for key, kind in kinds.items()} for row in rows]
-    expected = test.answers(rules, table)
+    result = test.charade("run", rules, table, "--probabilities", status=None)
+    expected = list(csv.DictReader(io.StringIO(result.stdout))) or test.answers(rules, table)
     headings = [re.sub(r"^'(?=[-+=@])", "", heading) for heading in expected[0]]
     expected = [dict(zip(headings, row.values(), strict=True)) for row in expected]
     outputs = [heading for heading in headings if heading in kinds]
-    return Subject(name, rules, table, kinds, system["goals"], cases, outputs, expected)
+    classes = {each: [h for h in headings if h.startswith(f"P({each}=")] for each in outputs}
+    return Subject(name, rules, table, kinds, system["goals"], cases, outputs, expected, classes)
+
+
+def features_of(seed: int) -> int:
+    """Every other system has all features; the rest have those that their seed chooses."""
+    return ALL_FEATURES if seed % 2 else random.Random(seed).randint(0, ALL_FEATURES)
 
 
 def random_subjects(test: CharadeTest, count: int) -> Iterator[Subject]:
-    """Every other system has all features; the rest have those that their seed chooses."""
     for seed in range(count):
         folder = test.folder / f"seed{seed}"
         folder.mkdir()
-        test.execute(RANDOM_SYSTEM, seed, folder, *([ALL_FEATURES] if seed % 2 else []))
+        test.execute(RANDOM_SYSTEM, seed, folder, features_of(seed))
         yield load(test, f"seed {seed}", folder / "system.charade", folder / "cases.csv")
 
 
@@ -99,14 +119,13 @@ def compare(
     test: CharadeTest,
     subject: Subject,
     rows: Sequence[Mapping[str, Cell]],
-    columns: Mapping[str, tuple[str, str | None]],
+    columns: Mapping[str, Results],
 ) -> None:
-    """`columns` gives, for each output, the engine's names for its answer and its certainty."""
     test.assertEqual(len(rows), len(subject.cases))
     test.assertEqual(list(columns), subject.outputs)
-    decisions = sum(certainty is not None for _, certainty in columns.values())
+    decisions = sum(each.certainty is not None for each in columns.values())
     for case, row, expected in zip(subject.cases, rows, subject.expected, strict=True):
-        for output, (answer, certainty) in columns.items():
+        for output, (answer, certainty, probabilities) in columns.items():
             kind, got = subject.kinds[output], row[answer]
             got = typed(kind, got) if kind == "boolean" and isinstance(got, str) else got
             test.assertEqual(got, typed(kind, expected[output]), f"{output} of {case}")
@@ -115,6 +134,10 @@ def compare(
                 wanted = float(expected[subject.own_column(heading)] or -1)
                 value = -1 if row[certainty] is None else float(row[certainty] or 0)
                 test.assertAlmostEqual(value, wanted, delta=0.00051, msg=f"{output} of {case}")
+            for column, heading in zip(probabilities, subject.classes[output], strict=True):
+                value = -1 if row[column] is None else float(row[column] or 0)
+                wanted = float(expected[heading] or -1)
+                test.assertAlmostEqual(value, wanted, delta=2e-5, msg=f"{heading} of {case}")
         conflict = bool(expected.get(subject.own_column("conflict")))
         test.assertEqual(row.get("conflict_cause") is not None, conflict, case)
 
@@ -129,10 +152,13 @@ def sql_columns(subject: Subject) -> dict[str, str]:
     return columns
 
 
-def sql_results(subject: Subject, query: str) -> dict[str, tuple[str, str | None]]:
+def sql_results(subject: Subject, query: str) -> dict[str, Results]:
     """The result columns that the query's heading lists, for `compare`."""
-    found = re.findall(r"^--   .*: (predicted_\w+)(?:, (certainty_\w+))?", query, re.MULTILINE)
-    return {
-        output: (answer, certainty or None)
-        for output, (answer, certainty) in zip(subject.outputs, found, strict=True)
-    }
+    results = {}
+    found = re.findall(r"^--   .*: (predicted_[\w, ]+)$", query, re.MULTILINE)
+    for output, names in zip(subject.outputs, found, strict=True):
+        answer, *others = names.split(", ")
+        certainty = next((name for name in others if name.startswith("certainty_")), None)
+        probabilities = [name for name in others if name.startswith("probability_")]
+        results[output] = Results(answer, certainty, probabilities)
+    return results

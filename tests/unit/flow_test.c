@@ -1,17 +1,20 @@
 // A flow, evaluated row by row as its header says, must give the engine's answers.
 #include "backends/common/flow/flow.h"
+#include "runtime/certainty.h"
 #include "runtime/engine.h"
 #include "support/bits.h"
 #include "tests/support/random_system.h"
 #include "tests/support/unit.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { SYSTEMS = 600, CASES = 25, MAX_FLAGS = 64 };
 
 typedef struct State {
     Datum datum;
-    uint64_t number; // flags as bits, a truth, or a weight
+    uint64_t number; // flags as bits, or a truth
+    double figure;   // a sum, a best, odds, or what a choice among numbers gave; else NaN
     const char *label;
 } State;
 
@@ -20,6 +23,10 @@ typedef struct Machine {
     const Datum *given;
     State *states;
 } Machine;
+
+static double figure_of(const Machine *machine, const Node *node, double otherwise) {
+    return node ? machine->states[node->id].figure : otherwise;
+}
 
 static bool row_holds(const Machine *machine, const Row *row);
 
@@ -54,9 +61,10 @@ static bool term_holds(const Machine *machine, const Term *term) {
     case TERM_SEVERAL: return bits_count(&state->number, 1) > 1;
     case TERM_TRUE: return any_row_holds(machine, term->node);
     case TERM_FALSE: return !any_row_holds(machine, term->node);
+    case TERM_LABEL: return state->label == term->label;
     default:
         assert_int_equal(term->kind, TERM_EQUALS);
-        return state->number == (term->sum ? machine->states[term->sum->id].number : 0);
+        return state->figure == figure_of(machine, term->sum, 0);
     }
 }
 
@@ -70,8 +78,15 @@ static bool row_holds(const Machine *machine, const Row *row) {
 static State result_of(const Machine *machine, const Node *node, const Row *row) {
     if (row->result == RESULT_COPY)
         return machine->states[row->source->id];
+    const double source = figure_of(machine, row->source, 0),
+                 base = figure_of(machine, row->base, 0);
+    const double figure = row->result == RESULT_NUMBER      ? row->number
+                          : row->result == RESULT_SHARE     ? source / base
+                          : row->result == RESULT_LEAD      ? base - source
+                          : row->result == RESULT_CERTAINTY ? weight_certainty((uint64_t)source)
+                                                            : NAN;
     if (row->result != RESULT_VALUE)
-        return (State){.datum = UNKNOWN_DATUM, .label = row->label};
+        return (State){.datum = UNKNOWN_DATUM, .figure = figure, .label = row->label};
     if (attribute_at(machine->flow->plan.system, node->attribute)->kind == ATTRIBUTE_NUMBER)
         return (State){.datum.number = flow_point(machine->flow, node->attribute, row->index)};
     return (State){.datum.value = row->index};
@@ -79,19 +94,24 @@ static State result_of(const Machine *machine, const Node *node, const Row *row)
 
 static State evaluate(const Machine *machine, const Node *node) {
     State state = {.datum =
-                       node->kind == NODE_INPUT ? machine->given[node->attribute] : UNKNOWN_DATUM};
+                       node->kind == NODE_INPUT ? machine->given[node->attribute] : UNKNOWN_DATUM,
+                   .figure = node->kind == NODE_SUM ? 0 : NAN};
     assert_true(node->flags.count <= MAX_FLAGS);
     LIST_FOR_EACH (const Row, row, &node->rows) {
         if (!row_holds(machine, row))
             continue;
         if (node->kind == NODE_CHOICE)
             return result_of(machine, node, row);
+        const double source = figure_of(machine, row->source, 1);
         if (node->kind == NODE_SUM)
-            state.number += row->index;
-        else if (node->kind != NODE_BEST)
+            state.figure += row->number * source;
+        else if (node->kind == NODE_BEST)
+            state.figure = fmax(state.figure, source);
+        else if (node->kind == NODE_ODDS)
+            state.figure =
+                weight_doubt((uint64_t)(row->number * (figure_of(machine, row->base, 0) - source)));
+        else
             state.number |= UINT64_C(1) << row->index;
-        else if (machine->states[row->source->id].number > state.number)
-            state.number = machine->states[row->source->id].number;
     }
     return state;
 }
@@ -115,6 +135,10 @@ static void run_flow(Machine *machine) {
     }
 }
 
+static bool same(double a, double b) {
+    return a == b || (isnan(a) && isnan(b));
+}
+
 static void compare_answers(const Machine *machine, const Outcome *outcome) {
     const Flow *flow = machine->flow;
     const State *states = machine->states;
@@ -127,7 +151,15 @@ static void compare_answers(const Machine *machine, const Outcome *outcome) {
         assert_int_equal(datum.value, answer->datum.value);
         assert_true(!datum_is_known(datum) || datum.number == answer->datum.number);
         assert_int_equal(output->conflict && states[output->conflict->id].number, answer->conflict);
-        assert_int_equal(decided ? states[output->weight->id].number : 0, answer->weight);
+        const Attribute *goal = attribute_at(flow->plan.system, output->answer->attribute);
+        assert_true(!output->weight || (decided ? figure_of(machine, output->weight, 0) : 0) ==
+                                           (double)answer->weight);
+        assert_true(!output->certainty ||
+                    same(figure_of(machine, output->certainty, 0), answer_certainty(answer)));
+        for (uint32_t leaf = 0; attribute_has_probabilities(goal) && leaf < goal->leaf_count;
+             leaf++)
+            assert_true(same(figure_of(machine, output->probabilities[leaf], 0),
+                             answer_probability(answer, goal, leaf)));
     }
 }
 
@@ -137,7 +169,9 @@ static uint32_t compare_systems(FlowStyle style) {
     for (uint64_t seed = 0; seed < SYSTEMS; seed++) {
         Random random = {seed};
         RuleSystem system = {0};
-        random_system(&random, seed % 2 ? RANDOM_ALL : random_below(&random, RANDOM_ALL), &system);
+        random_system(&random,
+                      seed % 2 ? RANDOM_EVERYTHING : random_below(&random, RANDOM_EVERYTHING),
+                      &system);
         Flow flow;
         assert_true(flow_build(&flow, &system, style, &(Diagnostics){0}));
         Engine *engine = engine_new(&flow.plan, 0);

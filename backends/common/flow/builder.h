@@ -26,6 +26,14 @@ typedef struct Derivable {
 
 enum { SINGLE_GIVEN, SINGLE_DECIDED, SINGLE_COUNT };
 
+// What a decision's certainty and probabilities are read from; NULL where they do not apply.
+typedef struct Grounds {
+    const Node *weight;       // plain evidence: the leader's
+    const Node **odds, *mass; // calibrated: each leaf's odds, and their sum
+    const Node *score;        // a scorecard of two classes
+    const Node *rule;         // a list: the name of the rule that decided
+} Grounds;
+
 // The nodes that hold what is known of one attribute, so far. Each may be NULL.
 typedef struct KnownNodes {
     const Node *given;
@@ -35,7 +43,7 @@ typedef struct KnownNodes {
     bool merged[SINGLE_COUNT];    // its value also raises a flag of `values`
     Node *values;                 // a flag for each value concluded, then one for any other
     Node *limits;                 // a flag for each conclusion that only narrows
-    const Node *weight;           // behind the decided value
+    Grounds grounds;              // of the decided value
     uint32_t version;             // from 1; changes with the above, which outdates cached terms
     struct CachedTerm *ruled_out; // for each cell
     Term unknown;                 // made on first use
@@ -73,8 +81,15 @@ static inline bool builder_stopped(const Builder *builder) {
 Node *node_new(Builder *builder, NodeKind kind, uint32_t attribute, const char *title);
 // Adds the row unless a term is never true. It takes its terms from `terms`, simplified.
 void node_add(Builder *builder, Node *node, Row row, const Term *terms, uint32_t count);
+// The same with one term.
+void node_add_row(Builder *builder, Node *node, Row row, Term term);
+// A node with the rows of a draft, which joins the flow after the helpers that those needed.
+Node *node_from_draft(Builder *builder, const Node *draft, NodeKind kind, uint32_t attribute,
+                      const char *title);
 // "ATTRIBUTE WORDS".
 const char *title_of(Builder *builder, uint32_t attribute, const char *words);
+// "WORD ATTRIBUTE LEAF".
+const char *title_of_leaf(Builder *builder, const char *word, uint32_t attribute, uint32_t leaf);
 const char *title_of_test(Builder *builder, uint32_t test);
 const char *title_of_cell(Builder *builder, uint32_t attribute, uint32_t cell);
 // Empty, with room for the values or the cells of the attribute.
@@ -99,12 +114,17 @@ void add_within(Builder *builder, Node *node, Row row, uint32_t attribute, const
 Term term_ruled_out(Builder *builder, uint32_t attribute, uint32_t cell);
 // Adds the row for the premise of `row.rule`, and `also`.
 void add_rule(Builder *builder, Node *node, Row row, Term also);
+// Adds a row for each leaf or point that can be the only one to remain.
+void add_sole_survivors(Builder *builder, Node *node, uint32_t attribute, Result result);
+Term term_has_value(Builder *builder, uint32_t attribute, const uint64_t *cells, const char *words);
 bool can_be_narrowed(const Builder *builder, uint32_t attribute);
 
 // derive.c: exact rules.
 void derive_attribute(Builder *builder, uint32_t attribute);
 void derive_cycle(Builder *builder, const uint32_t *attributes, uint32_t count);
 
-// decide.c: evidence, and answers.
+// decide.c: evidence and lists.
 void decide_attribute(Builder *builder, uint32_t attribute);
+
+// answer.c
 void answer_outputs(Builder *builder);

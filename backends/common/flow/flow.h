@@ -13,8 +13,9 @@ typedef enum NodeKind {
     NODE_CHOICE, // the result of the first row that holds, or null
     NODE_FLAGS,  // a set: each row that holds raises the flag `index`
     NODE_TEST,   // whether any row holds
-    NODE_SUM,    // the total of `index` over the rows that hold
+    NODE_SUM,    // the total of `number`, times `source` if there is one, over the rows that hold
     NODE_BEST,   // the greatest of the rows' sources, which are sums or bests
+    NODE_ODDS,   // one row: weight_doubt of `number` times the lead of `base` over `source`
 } NodeKind;
 
 typedef struct Node Node;
@@ -29,6 +30,7 @@ typedef enum TermKind {
     TERM_TRUE,    // of a test
     TERM_FALSE,
     TERM_EQUALS, // a best equals `sum`, or zero if that is NULL
+    TERM_LABEL,  // a choice gave `label`
 } TermKind;
 
 typedef struct Term {
@@ -38,6 +40,7 @@ typedef struct Term {
     union {
         const uint64_t *set;
         const Node *sum;
+        const char *label;
     };
 } Term;
 
@@ -47,7 +50,10 @@ typedef enum Result {
     RESULT_VALUE,     // `index`: a value of the node's attribute, or the cell of a point
     RESULT_COPY,      // whatever `source` has
     RESULT_LABEL,     // the text `label`
-    RESULT_CERTAINTY, // that of the weight `source`, or 1 if that is NULL
+    RESULT_NUMBER,    // `number`
+    RESULT_CERTAINTY, // that of the weight `source`
+    RESULT_LEAD,      // the sum `base` less the sum `source`
+    RESULT_SHARE,     // `source` divided by `base`
 } Result;
 
 typedef struct Row {
@@ -55,7 +61,8 @@ typedef struct Row {
     uint32_t term_count;
     uint32_t index;
     Result result;
-    const Node *source;
+    double number;
+    const Node *source, *base;
     const char *label;
     const Rule *rule; // NULL if the row is not a rule of the system
 } Row;
@@ -73,10 +80,20 @@ struct Node {
     uint64_t size; // in rows and terms, with helpers written out
 };
 
+// A figure that a target returns beside an answer, under the name ROLE_ATTRIBUTE[_LEAF].
+typedef struct FlowResult {
+    const char *role, *leaf;
+    const Node *node;
+} FlowResult;
+
 // The nodes that report on one of Plan.outputs. All but `answer` may be NULL.
 typedef struct FlowOutput {
     const Node *answer, *certainty, *conflict;
-    const Node *decided, *weight; // the weight counts only where `decided` is not null
+    const Node **probabilities;   // by leaf, if the attribute has them
+    const Node *score;            // of a scorecard of two classes
+    const Node *rule;             // of a list: the name of the rule that decided
+    const Node *decided, *weight; // plain evidence's weight, where `decided` is not null
+    LIST(FlowResult) results;     // the certainty, score, rule and probabilities
 } FlowOutput;
 
 typedef struct Flow {
@@ -114,13 +131,15 @@ bool flow_next_interval(const Flow *flow, const Term *term, uint32_t *cell, Inte
 // Whether a TERM_IN on named values is better written as "known, and none of the others".
 bool flow_prefers_complement(const Flow *flow, const Term *term);
 
+// Whether a choice gives labels, and neither values nor numbers.
+bool flow_gives_labels(const Node *node);
 // Whether a row holds of every case.
 bool flow_always_hits(const Node *node);
 // For each flag of the node, the rows that raise it. NULL when memory ran out.
 const IndexList *flow_rows_by_flag(Flow *flow, const Node *node);
 
 // What a row does not show of its rule: "r2 certainty 0.85 covers 41 correct 38".
-void flow_phrase_credit(Text *text, const Rule *rule);
+void flow_phrase_credit(Text *text, const RuleSystem *system, const Rule *rule);
 // The declarations in use, and the goals, settings, claims and notes, a line each.
 void flow_phrase_context(Text *text, const Flow *flow);
 

@@ -158,3 +158,19 @@ void add_rule(Builder *builder, Node *node, Row row, Term also) {
     (void)LIST_PUSH(builder->pool, terms, also);
     node_add(builder, node, row, terms->items, terms->count);
 }
+
+Term term_has_value(Builder *builder, uint32_t attribute, const uint64_t *cells,
+                    const char *words) {
+    Node draft = {0};
+    draft_value_in(builder, &draft, attribute, cells);
+    return draft_finish(builder, &draft, title_of(builder, attribute, words));
+}
+
+void add_sole_survivors(Builder *builder, Node *node, uint32_t attribute, Result result) {
+    const bool number = attribute_at(builder->system, attribute)->kind == ATTRIBUTE_NUMBER;
+    const uint32_t count = builder->plan->attributes[attribute].cell_count;
+    for (uint32_t cell = number; can_be_narrowed(builder, attribute) && cell < count;
+         cell += 1U + number)
+        add_within(builder, node, (Row){.result = result, .index = cell}, attribute,
+                   set_of_range(builder, attribute, cell, cell + 1));
+}

@@ -65,7 +65,7 @@ void ranges_build(Builder *builder) {
         builder->ranges[attribute].concluded = set_new(builder, attribute);
     for (uint32_t index = 0; index < system->rules.count; index++) {
         const Rule *rule = &system->rules.items[index];
-        for (uint32_t i = 0; rule->kind != RULE_EVIDENCE && i < rule->conclusion_count; i++)
+        for (uint32_t i = 0; rule_chains(rule) && i < rule->conclusion_count; i++)
             add_conclusion(builder, index, builder->plan->rules[index].conclusions[i], flags);
     }
     for (uint32_t attribute = 0; attribute < system->attributes.count; attribute++)

@@ -49,6 +49,13 @@ bool flow_prefers_complement(const Flow *flow, const Term *term) {
     return term->node->kind == NODE_CHOICE && members > size - members;
 }
 
+bool flow_gives_labels(const Node *node) {
+    LIST_FOR_EACH (const Row, row, &node->rows)
+        if (row->result == RESULT_LABEL)
+            return true;
+    return false;
+}
+
 bool flow_always_hits(const Node *node) {
     LIST_FOR_EACH (const Row, row, &node->rows)
         if (!row->term_count)
@@ -63,15 +70,10 @@ const IndexList *flow_rows_by_flag(Flow *flow, const Node *node) {
     return rows;
 }
 
-void flow_phrase_credit(Text *text, const Rule *rule) {
+void flow_phrase_credit(Text *text, const RuleSystem *system, const Rule *rule) {
     text_add(text, rule->kind == RULE_AXIOM ? "axiom " : "");
     phrase_name(text, rule->name);
-    if (rule->kind == RULE_EVIDENCE)
-        text_format(text, " certainty %s", number_text(rule->certainty).text);
-    if (rule->covers != UNCOUNTED)
-        text_format(text, " covers %u", rule->covers);
-    if (rule->correct != UNCOUNTED)
-        text_format(text, " correct %u", rule->correct);
+    phrase_rule_figures(text, system, rule);
 }
 
 void flow_phrase_context(Text *text, const Flow *flow) {

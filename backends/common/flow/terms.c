@@ -30,6 +30,12 @@ const char *title_of(Builder *builder, uint32_t attribute, const char *words) {
     return title ? title : name;
 }
 
+const char *title_of_leaf(Builder *builder, const char *word, uint32_t attribute, uint32_t leaf) {
+    const char *name = title_of(builder, attribute, title_of_cell(builder, attribute, leaf));
+    const char *title = pool_format(builder->pool, "%s %s", word, name);
+    return title ? title : name;
+}
+
 const char *title_of_test(Builder *builder, uint32_t test) {
     Text text = {0};
     phrase_condition(&text, builder->system, builder->plan->tests.items[test].condition);
@@ -98,6 +104,18 @@ void node_add(Builder *builder, Node *node, Row row, const Term *terms, uint32_t
     (void)LIST_PUSH(builder->pool, &node->rows, row);
 }
 
+void node_add_row(Builder *builder, Node *node, Row row, Term term) {
+    node_add(builder, node, row, &term, 1);
+}
+
+Node *node_from_draft(Builder *builder, const Node *draft, NodeKind kind, uint32_t attribute,
+                      const char *title) {
+    Node *node = node_new(builder, kind, attribute, title);
+    node->rows = draft->rows;
+    node->size = draft->size;
+    return node;
+}
+
 Term term_in(const Builder *builder, const Node *node, const uint64_t *set) {
     if (!node || (node->kind == NODE_CHOICE && !node->rows.count) ||
         bits_next(set, set_words(builder->flow, node->attribute), 0) == NO_INDEX)
@@ -113,7 +131,7 @@ Term term_is_known(Builder *builder, const Node *node) {
 }
 
 void draft_add(Builder *builder, Node *draft, Term term) {
-    node_add(builder, draft, (Row){0}, &term, 1);
+    node_add_row(builder, draft, (Row){0}, term);
 }
 
 static Node *helper_new(Builder *builder, const char *title) {

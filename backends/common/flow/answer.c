@@ -1,0 +1,201 @@
+// The nodes that read the answers off what is known at the end.
+#include "backends/common/flow/builder.h"
+#include "support/bits.h"
+
+// Adds the row for "narrowed to the cells, yet with a value outside them".
+static void add_stray_value(Builder *builder, Node *draft, uint32_t attribute, Term narrowed,
+                            const uint64_t *cells) {
+    const PlanAttribute *planned = &builder->plan->attributes[attribute];
+    uint64_t *outside = set_new(builder, attribute);
+    bits_add_range(outside, 0, planned->cell_count);
+    bits_subtract(outside, cells, planned->cell_words);
+    const Term terms[] = {narrowed,
+                          term_has_value(builder, attribute, outside, "is out of limits")};
+    node_add(builder, draft, (Row){0}, terms, COUNT_OF(terms));
+}
+
+static const Node *add_conflict(Builder *builder, uint32_t attribute) {
+    const KnownNodes *known = &builder->known[attribute];
+    const Attribute *declared = attribute_at(builder->system, attribute);
+    const IndexList *limits = &builder->ranges[attribute].limit_tests;
+    Node draft = {0};
+    if (known->values && known->values->flags.count > 1)
+        draft_add(builder, &draft, (Term){.kind = TERM_SEVERAL, .node = known->values});
+    for (uint32_t flag = 0; flag < limits->count && !builder_stopped(builder); flag++)
+        add_stray_value(builder, &draft, attribute,
+                        (Term){.kind = TERM_FLAG, .node = known->limits, .flag = flag},
+                        builder->plan->tests.items[limits->items[flag]].cells);
+    for (uint32_t i = declared->leaf_count; known->values && i < declared->values.count; i++) {
+        const Value *group = &declared->values.items[i];
+        add_stray_value(builder, &draft, attribute,
+                        term_in(builder, known->given, set_of_range(builder, attribute, i, i + 1)),
+                        set_of_range(builder, attribute, group->first_leaf, group->last_leaf + 1));
+    }
+    if (known->limits)
+        add_within(builder, &draft, (Row){0}, attribute, set_new(builder, attribute));
+    if (!draft.rows.count)
+        return NULL;
+    return node_from_draft(builder, &draft, NODE_TEST, NO_INDEX,
+                           title_of(builder, attribute, "conflict"));
+}
+
+static Term term_true(const Node *test) {
+    return test ? (Term){.kind = TERM_TRUE, .node = test} : NEVER;
+}
+
+static const Node *add_answer(Builder *builder, uint32_t attribute, const Node *conflict) {
+    const KnownNodes *known = &builder->known[attribute];
+    const Attribute *declared = attribute_at(builder->system, attribute);
+    const IndexList *cells = &builder->ranges[attribute].value_cells;
+    const Node *const *singles = known->singles;
+    if (!known->given && !known->values && !known->limits && !(singles[0] && singles[1]))
+        return singles[0] ? singles[0] : singles[1];
+    Node draft = {0};
+    node_add_row(builder, &draft, (Row){0}, term_true(conflict));
+    for (uint32_t flag = 0; known->values && flag < cells->count; flag++)
+        node_add_row(builder, &draft, (Row){.result = RESULT_VALUE, .index = cells->items[flag]},
+                     (Term){.kind = TERM_FLAG, .node = known->values, .flag = flag});
+    const PlanAttribute *planned = &builder->plan->attributes[attribute];
+    for (uint32_t i = 0; i < SINGLE_COUNT; i++) {
+        uint64_t *rest = set_new(builder, attribute);
+        bits_add_range(rest, 0, planned->cell_count);
+        if (known->merged[i])
+            bits_subtract(rest, builder->ranges[attribute].concluded, planned->cell_words);
+        node_add_row(builder, &draft, (Row){.result = RESULT_COPY, .source = singles[i]},
+                     term_in(builder, singles[i], rest));
+    }
+    add_sole_survivors(builder, &draft, attribute, RESULT_VALUE);
+    for (uint32_t i = declared->leaf_count; i < declared->values.count; i++) {
+        const Value *group = &declared->values.items[i];
+        add_within(builder, &draft, (Row){.result = RESULT_VALUE, .index = i}, attribute,
+                   set_of_range(builder, attribute, group->first_leaf, group->last_leaf + 1));
+    }
+    return node_from_draft(builder, &draft, NODE_CHOICE, attribute, declared->name);
+}
+
+// Adds a row for each rule of a list: the probability that it gives to the leaf, or for NO_INDEX to
+// its own conclusion.
+static void add_list_figures(Builder *builder, Node *draft, uint32_t attribute, uint32_t leaf) {
+    const Node *names = builder->known[attribute].grounds.rule;
+    LIST_FOR_EACH (const Row, row, &builder->known[attribute].singles[SINGLE_DECIDED]->rows) {
+        const Rule *rule = row->rule;
+        if (!rule)
+            continue;
+        const double figure =
+            leaf == NO_INDEX ? rule->certainty : rule_probability(builder->system, rule, leaf);
+        // The rows that follow these give an answer 1, and any other leaf 0.
+        if (figure != (leaf == NO_INDEX || leaf == rule->conclusions->value))
+            node_add_row(builder, draft, (Row){.result = RESULT_NUMBER, .number = figure},
+                         (Term){.kind = TERM_LABEL, .node = names, .label = rule->name});
+    }
+}
+
+static Term term_is(Builder *builder, const Node *node, uint32_t first, uint32_t end) {
+    return term_in(builder, node, set_of_range(builder, node->attribute, first, end));
+}
+
+static const Node *add_probability(Builder *builder, const FlowOutput *output, uint32_t leaf) {
+    const uint32_t attribute = output->answer->attribute;
+    const uint32_t count = attribute_at(builder->system, attribute)->leaf_count;
+    const Grounds *grounds = &builder->known[attribute].grounds;
+    Node draft = {0};
+    draft_add(builder, &draft, term_true(output->conflict));
+    if (grounds->odds)
+        node_add_row(
+            builder, &draft,
+            (Row){.result = RESULT_SHARE, .source = grounds->odds[leaf], .base = grounds->mass},
+            term_is_known(builder, output->decided));
+    if (grounds->rule)
+        add_list_figures(builder, &draft, attribute, leaf);
+    if (!grounds->odds || output->answer != output->decided) {
+        node_add_row(builder, &draft, (Row){.result = RESULT_NUMBER, .number = 1},
+                     term_is(builder, output->answer, leaf, leaf + 1));
+        node_add_row(builder, &draft, (Row){.result = RESULT_NUMBER},
+                     term_is(builder, output->answer, 0, count));
+    }
+    return node_from_draft(builder, &draft, NODE_CHOICE, NO_INDEX,
+                           title_of_leaf(builder, "probability", attribute, leaf));
+}
+
+static const Node *add_certainty(Builder *builder, const FlowOutput *output) {
+    const uint32_t attribute = output->answer->attribute;
+    const Attribute *goal = attribute_at(builder->system, attribute);
+    const Grounds *grounds = &builder->known[attribute].grounds;
+    Node draft = {0};
+    draft_add(builder, &draft, term_true(output->conflict));
+    if (grounds->weight)
+        node_add_row(builder, &draft, (Row){.result = RESULT_CERTAINTY, .source = grounds->weight},
+                     term_is_known(builder, output->decided));
+    for (uint32_t leaf = 0; grounds->odds && leaf < goal->leaf_count; leaf++)
+        node_add_row(
+            builder, &draft,
+            (Row){.result = RESULT_SHARE, .source = grounds->odds[leaf], .base = grounds->mass},
+            term_is(builder, output->decided, leaf, leaf + 1));
+    if (grounds->rule)
+        add_list_figures(builder, &draft, attribute, NO_INDEX);
+    if (grounds->rule || output->answer != output->decided)
+        node_add_row(builder, &draft, (Row){.result = RESULT_NUMBER, .number = 1},
+                     term_is_known(builder, output->answer));
+    return node_from_draft(builder, &draft, NODE_CHOICE, NO_INDEX,
+                           title_of(builder, attribute, "certainty"));
+}
+
+static void add_result(Builder *builder, FlowOutput *output, const char *role, const Node *node,
+                       const char *subject) {
+    if (node)
+        (void)LIST_PUSH(builder->pool, &output->results, (FlowResult){role, subject, node});
+}
+
+static void list_results(Builder *builder, FlowOutput *output) {
+    const Attribute *goal = attribute_at(builder->system, output->answer->attribute);
+    add_result(builder, output, "certainty", output->certainty, NULL);
+    add_result(builder, output, "score", output->score, NULL);
+    add_result(builder, output, "rule", output->rule, NULL);
+    for (uint32_t leaf = 0; output->probabilities && leaf < goal->leaf_count; leaf++)
+        add_result(builder, output, "probability", output->probabilities[leaf],
+                   goal->values.items[leaf].name);
+}
+
+static FlowOutput add_output(Builder *builder, uint32_t attribute) {
+    const KnownNodes *known = &builder->known[attribute];
+    FlowOutput output = {.conflict = add_conflict(builder, attribute),
+                         .decided = known->singles[SINGLE_DECIDED],
+                         .weight = known->grounds.weight,
+                         .score = known->grounds.score,
+                         .rule = known->grounds.rule};
+    output.answer = add_answer(builder, attribute, output.conflict);
+    if (!output.answer) // a goal that no rule concludes on
+        output.answer = node_new(builder, NODE_CHOICE, attribute,
+                                 attribute_at(builder->system, attribute)->name);
+    if (builder_stopped(builder))
+        return output;
+    if (output.decided)
+        output.certainty = add_certainty(builder, &output);
+    const Attribute *goal = attribute_at(builder->system, attribute);
+    if (attribute_has_probabilities(goal))
+        output.probabilities = POOL_NEW(builder->pool, const Node *, goal->leaf_count);
+    for (uint32_t leaf = 0;
+         output.probabilities && leaf < goal->leaf_count && !builder_stopped(builder); leaf++)
+        output.probabilities[leaf] = add_probability(builder, &output, leaf);
+    if (!builder_stopped(builder))
+        list_results(builder, &output);
+    return output;
+}
+
+void answer_outputs(Builder *builder) {
+    Flow *flow = builder->flow;
+    Node causes = {0};
+    LIST_FOR_EACH (const Rule, rule, &builder->system->rules)
+        if (!rule->conclusion_count)
+            add_rule(builder, &causes,
+                     (Row){.result = RESULT_LABEL, .label = rule->name, .rule = rule}, ALWAYS);
+    for (uint32_t i = 0; i < builder->plan->outputs.count && !builder_stopped(builder); i++) {
+        const uint32_t attribute = builder->plan->outputs.items[i];
+        flow->outputs[i] = add_output(builder, attribute);
+        const char *name = attribute_at(builder->system, attribute)->name;
+        node_add_row(builder, &causes, (Row){.result = RESULT_LABEL, .label = name},
+                     term_true(flow->outputs[i].conflict));
+    }
+    if (causes.rows.count)
+        flow->conflict = node_from_draft(builder, &causes, NODE_CHOICE, NO_INDEX, "conflict cause");
+}
