@@ -39,10 +39,6 @@ target_include_directories(charade_settings INTERFACE ${PROJECT_SOURCE_DIR}
 target_include_directories(charade_settings SYSTEM INTERFACE ${generated})
 target_compile_definitions(charade_settings INTERFACE _XOPEN_SOURCE=700
                            CHARADE_VERSION="${PROJECT_VERSION}")
-# These still call lgamma_r, le64toh or strcasestr.
-set_source_files_properties(compiler/learn/pac/bounds.c compiler/learn/pac/dnf.c
-                            compiler/learn/pac/sieve.simd.c compiler/input/table/examples.c
-                            PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 # Fused multiply-add would make results depend on the processor.
 target_compile_options(charade_settings INTERFACE -Wall -Wextra -Wconversion -Wshadow
                        -ffp-contract=off -fno-math-errno $<$<BOOL:${CHARADE_WERROR}>:-Werror>)

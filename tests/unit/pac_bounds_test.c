@@ -3,6 +3,8 @@
 
 #include "compiler/learn/pac/bounds.h"
 
+#include <math.h>
+
 static void twelve_variables_and_two_literals(void **state) {
     (void)state;
     assert_int_equal(valiant_trials_bound(20, 24 * 24 * 24), 553080);
@@ -56,10 +58,19 @@ static void what_the_examples_supplied_is_paid_for(void **state) {
     }
 }
 
+static void log_factorial_matches_the_gamma_function(void **state) {
+    (void)state;
+    for (uint64_t n = 0; n < UINT64_C(1) << 50; n += 1 + n / 16) {
+        const long double expected = lgammal((long double)n + 1);
+        assert_true(fabsl(log_factorial((long double)n) - expected) <= 1e-15 * (1 + expected));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(twelve_variables_and_two_literals),
         cmocka_unit_test(valiant_trials_match_a_direct_count),
+        cmocka_unit_test(log_factorial_matches_the_gamma_function),
         cmocka_unit_test(what_the_examples_supplied_is_paid_for),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -204,7 +204,9 @@ static bool refuse_totals(const Loader *loader) {
         if (examples->columns.items[i].is_number || !datum_is_known(datum))
             continue;
         const char *name = attribute_at(loader->system, i)->values.items[datum.value].name;
-        is_named = strcasestr(name, "total") || strcasecmp(name, "sum") == 0;
+        is_named = strcasecmp(name, "sum") == 0;
+        for (const char *at = name; *at; at++)
+            is_named |= strncasecmp(at, "total", strlen("total")) == 0;
     }
     for (uint32_t i = 0; is_named && i < examples->columns.count; i++)
         if (examples->columns.items[i].is_number &&

@@ -8,10 +8,18 @@
 // alone; the others' names are long enough not to feel their small shares.
 static const double MINOR_SHARE = 0.01;
 
+// Stirling's series, which from 20 on is as exact as a double. Not lgamma, which sets a global.
+long double log_factorial(long double n) {
+    long double product = 1;
+    while (n < 20)
+        product *= ++n;
+    const long double r = 1 / (n * n);
+    return (n + 0.5L) * logl(n) - n + logl(2 * acosl(-1)) / 2 - logl(product) +
+           (1 / 12.0L - r * (1 / 360.0L - r * (1 / 1260.0L - r * (1 / 1680.0L - r / 1188)))) / n;
+}
+
 double log_choose(double n, double k) {
-    int sign;
-    return (double)(lgammal_r((long double)n + 1, &sign) - lgammal_r((long double)k + 1, &sign) -
-                    lgammal_r((long double)n - k + 1, &sign));
+    return (double)(log_factorial(n) - log_factorial(k) - log_factorial((long double)n - k));
 }
 
 // The weights 1 / ((n + 1)(n + 2)) add up to 1.

@@ -25,6 +25,7 @@ double examples_needed(const Complexity *complexity, Argument argument, double e
 
 // ln of the number of ways to choose k of n.
 double log_choose(double n, double k);
+long double log_factorial(long double n);
 // The length of a count in a prefix code.
 double count_nats(double count);
 

@@ -223,8 +223,7 @@ static double description_nats(const DnfLearner *learner, uint32_t terms) {
             symbols += fmax(1, attribute->values.count + attribute->cuts.count -
                                    (double)datum_is_known(learner->floors[a]));
     }
-    int sign;
-    return (learner->conditions + terms + 1.0) * log(symbols) - lgamma_r(terms + 1.0, &sign);
+    return (learner->conditions + terms + 1.0) * log(symbols) - (double)log_factorial(terms);
 }
 
 static bool conclude(DnfLearner *learner) {

@@ -3,8 +3,6 @@
 
 #include "support/vector.h"
 
-#include <endian.h>
-
 // A bit for each of 64 cells: whether it lies in first..first + span.
 static inline uint64_t cells_in_range(const uint16_t *cells, uint16_t first, uint16_t span) {
     uint64_t bits = 0;
@@ -27,7 +25,8 @@ static inline uint64_t cells_in_range(const uint16_t *cells, uint16_t first, uin
         uint64_t bytes;
         memcpy(&bytes, inside + i, sizeof bytes);
         // The product gathers the top bit of each byte in the top byte.
-        bits |= le64toh(bytes) * UINT64_C(0x0002040810204081) >> 56 << i;
+        bytes = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(bytes) : bytes;
+        bits |= bytes * UINT64_C(0x0002040810204081) >> 56 << i;
     }
 #endif
 #endif
