@@ -1,7 +1,7 @@
-# A toolchain file: builds for aarch64 against the libraries in $CHARADE_AARCH64, and runs in qemu.
+# A toolchain file for the compiler and libraries that tests/conform/run unpacks; tests run in qemu.
 set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR aarch64)
-set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
+set(CMAKE_C_COMPILER $ENV{CHARADE_CROSS}/usr/bin/aarch64-linux-gnu-gcc)
 set(CMAKE_SYSROOT $ENV{CHARADE_AARCH64})
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)

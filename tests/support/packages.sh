@@ -55,6 +55,9 @@ END
         apt-get -c "$root/apt/settings" install -qqy --download-only --no-install-recommends "$@" >&2 ||
             return
         find "$root/apt/archives" -name '*.deb' -print0 | xargs -0 -I{} dpkg-deb -x {} "$root" || return
+        find "$root" -type l -lname '/*' | while read -r link; do
+            ln -sfn "$root$(readlink "$link")" "$link"
+        done
         rm -r "$root/apt"
         echo "$wanted" >"$root/packages"
     fi
