@@ -14,6 +14,11 @@ class Output(CharadeTest):
         super().setUp()
         self.rules = self.charade("learn", PEOPLE).stdout
 
+    def link_to(self, descriptor):
+        """A link like /dev/stdout. A faulty program, run as root, could replace the real one."""
+        (self.folder / f"fd{descriptor}").symlink_to(f"/dev/fd/{descriptor}")
+        return f"fd{descriptor}"
+
     def shell(self, script, status=0):
         """In the script, `learn` is the program and `save FILE` the library, on one sample."""
         learn = f'learn() {{ "{CHARADE}" learn "{PEOPLE}" "$@"; }}'
@@ -33,14 +38,13 @@ class Output(CharadeTest):
         self.write("r.charade", CLASSIFIER)
         for script, cause in [
             ("learn >&-", "cannot write"),
-            ("learn -o /dev/stdout >&-", "cannot write"),
+            (f"learn -o {self.link_to(1)} >&-", "cannot write"),
             (f'"{CHARADE}" run r.charade - -o out <&-', "cannot read"),
         ]:
             self.assertIn(cause, self.shell(script, status=1).stderr)
 
     def test_an_open_descriptor_is_written_where_it_stands(self):
-        (self.folder / "link").symlink_to("/dev/fd/7")
-        for path, number in [("/dev/stdout", 1), ("/dev/stderr", 2), ("/dev/fd/7", 7), ("link", 7)]:
+        for path, number in [("/dev/fd/1", 1), *((self.link_to(n), n) for n in (1, 2, 7))]:
             script = f"{{ echo a >&{number}; learn --quiet -o {path}; echo z >&{number}; }}"
             for arrow, kept in ((">>", "old\n"), (">", "")):
                 with self.subTest(path=path, arrow=arrow):
