@@ -120,8 +120,8 @@ static void list_alternatives(Text *text, const char *const *expected, size_t co
 void parse_report_unexpected(Parse *parse, bool ends_statement, const char *const *expected,
                              size_t count) {
     static const char *const statements[] = {
-        "attribute", "axiom",  "rule",   "example", "examples",   "structure", "goal",
-        "modifier",  "option", "claims", "note",    "calibrated", "list",      "cost"};
+        "attribute", "axiom",  "rule", "example",    "examples", "structure", "goal",    "modifier",
+        "option",    "claims", "note", "calibrated", "list",     "cost",      "question"};
     Text wanted = {0};
     list_alternatives(&wanted, expected, count);
     Location where = parse->latest;

@@ -32,13 +32,13 @@ static void charade_error(const Location *where, void *scanner, Parse *parse, co
 %token END 0 "a new statement"
 %token ATTRIBUTE "attribute" AXIOM "axiom" RULE "rule" EXAMPLE "example" EXAMPLES "examples"
 %token STRUCTURE "structure" GOAL "goal" MODIFIER "modifier" OPTION "option" CLAIMS "claims"
-%token CALIBRATED "calibrated" LIST "list" COST "cost" NOTE "note"
+%token CALIBRATED "calibrated" LIST "list" COST QUESTION "question" NOTE "note"
 %token <Word> WORD "a name"
 /* These are keywords only where a name could not stand. */
 %token <Word> IN "in" IS "is" UNKNOWN "unknown" CUTS "cuts" NEVER "never" ALWAYS "always"
 %token <Word> PRIOR "prior" OTHERWISE "otherwise" ANY "any" OTHER "other"
 %token <Word> ODDS "odds" PER "per" POINT "point" EXACT "exact" POINTS "points" OTHERS "others"
-%token <Word> CERTAINTY "certainty" COVERS "covers" CORRECT "correct"
+%token <Word> ASKING_COST "cost" CERTAINTY "certainty" COVERS "covers" CORRECT "correct"
 %token IF "if" THEN "then" AND "and" NOT "not"
 %token EQUAL "=" NOT_EQUAL "!=" LESS "<" LESS_EQUAL "<=" GREATER ">" GREATER_EQUAL ">="
 %token ARROW "->" COLON ":" COMMA "," BAR "|" OPEN "(" CLOSE ")" OPEN_BRACE "{" CLOSE_BRACE "}"
@@ -52,6 +52,7 @@ static void charade_error(const Location *where, void *scanner, Parse *parse, co
 %type <RuleSyntax> body
 %type <FigureList> figures
 %type <ClauseList> clauses facts
+%type <QuestionSyntax> question
 %type <Clause> clause
 %type <Relation> comparison
 
@@ -85,7 +86,8 @@ statement
     | "calibrated" names              { STATEMENT(CALIBRATED, @1, .words = $2); }
     | "calibrated" name "odds" WORD "per" "point"
                                       { STATEMENT(SCORECARD, @1, $2, .figure = {.number = $4}); }
-    | "cost" name "=" name WORD       { STATEMENT(COST, @1, $2, .figure = {$4, $5}); }
+    | COST name "=" name WORD         { STATEMENT(COST, @1, $2, .figure = {$4, $5}); }
+    | "question" name question        { STATEMENT(QUESTION, @1, $2, .question = $3); }
     | "note" WORD                     { STATEMENT(NOTE, @1, .name = $2); }
     ;
 
@@ -148,6 +150,13 @@ body
     | body "correct" WORD         { $$.correct = $3; }
     ;
 
+question
+    : WORD                               { $$ = (QuestionSyntax){.text = $1}; }
+    | WORD "cost" WORD                   { $$ = (QuestionSyntax){$1, .cost = $3}; }
+    | WORD "if" clauses                  { $$ = (QuestionSyntax){$1, .conditions = $3}; }
+    | WORD "cost" WORD "if" clauses      { $$ = (QuestionSyntax){$1, $3, $5}; }
+    ;
+
 figures
     : name WORD             { $$ = (FigureList){0}; PUSH($$, (FigureSyntax){$1, $2}); }
     | figures "," name WORD { PUSH($$, (FigureSyntax){$3, $4}); }
@@ -191,7 +200,7 @@ names
 name
     : WORD | "in" | "is" | "unknown" | "cuts" | "never" | "always" | "prior" | "otherwise"
     | "any" | "other" | "odds" | "per" | "point" | "exact" | "points" | "others"
-    | "certainty" | "covers" | "correct"
+    | "cost" | "certainty" | "covers" | "correct"
     ;
 
 %%

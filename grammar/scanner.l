@@ -57,7 +57,13 @@ claims              { STATEMENT(CLAIMS); }
 note/{SPACE}*\"     { STATEMENT(NOTE); }
 calibrated          { STATEMENT_IF_NAME_FOLLOWS(CALIBRATED); }
 list                { STATEMENT_IF_NAME_FOLLOWS(LIST); }
-cost                { STATEMENT_IF_NAME_FOLLOWS(COST); }
+question            { STATEMENT_IF_NAME_FOLLOWS(QUESTION); }
+cost/{SPACE}+[0-9.]+({SPACE}+if{SPACE}|{SPACE}*[#\r\n]) WORD_AS(TOKEN_ASKING_COST);
+cost                {
+                        if (!parse_is_first_on_line(yyextra))
+                            WORD_AS(TOKEN_ASKING_COST);
+                        STATEMENT_IF_NAME_FOLLOWS(COST);
+                    }
 
 if                  TOKEN(IF);
 then                TOKEN(THEN);

@@ -63,6 +63,11 @@ typedef struct RuleSyntax {
     FigureList others;
 } RuleSyntax;
 
+typedef struct QuestionSyntax {
+    Word text, cost;
+    ClauseList conditions;
+} QuestionSyntax;
+
 typedef LIST(WordList) LayerList;
 
 typedef enum StatementKind {
@@ -80,6 +85,7 @@ typedef enum StatementKind {
     STATEMENT_SCORECARD, // `calibrated` with its odds per point
     STATEMENT_LIST,
     STATEMENT_COST,
+    STATEMENT_QUESTION,
     STATEMENT_NOTE,
 } StatementKind;
 
@@ -90,6 +96,7 @@ typedef struct Statement {
     union {
         AttributeSyntax attribute;
         RuleSyntax rule;
+        QuestionSyntax question;
         ClauseList facts;
         LayerList layers;
         WordList words;      // of goal, modifier, claims, calibrated and list; an option's values

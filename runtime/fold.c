@@ -35,16 +35,17 @@ static void renumber(Condition *condition, const uint32_t *places, Pool *pool) {
     }
 }
 
-static void renumber_premise(Rule *rule, const uint32_t *const *places, Pool *pool) {
+static const Condition *renumbered(const Condition *conditions, uint32_t count,
+                                   const uint32_t *const *places, Pool *pool) {
     Condition *copy = NULL;
-    for (uint32_t i = 0; i < rule->premise_count; i++) {
-        if (!places[rule->premise[i].attribute])
+    for (uint32_t i = 0; i < count; i++) {
+        if (!places[conditions[i].attribute])
             continue;
-        copy = copy ? copy : pool_copy(pool, rule->premise, rule->premise_count, sizeof *copy);
+        copy = copy ? copy : pool_copy(pool, conditions, count, sizeof *copy);
         if (copy)
             renumber(&copy[i], places[copy[i].attribute], pool);
     }
-    rule->premise = copy ? copy : rule->premise;
+    return copy ? copy : conditions;
 }
 
 bool fold_values(RuleSystem *system, Examples *examples, const bool *const *kept) {
@@ -56,9 +57,13 @@ bool fold_values(RuleSystem *system, Examples *examples, const bool *const *kept
             LIST_FOR_EACH (uint32_t, value, &examples->columns.items[a].values)
                 *value = *value == NO_INDEX ? NO_INDEX : places[a][*value];
     }
-    if (places)
+    if (places) {
         LIST_FOR_EACH (Rule, rule, &system->rules)
-            renumber_premise(rule, places, &system->pool);
+            rule->premise = renumbered(rule->premise, rule->premise_count, places, &system->pool);
+        LIST_FOR_EACH (Question, question, &system->questions)
+            question->conditions =
+                renumbered(question->conditions, question->condition_count, places, &system->pool);
+    }
     const bool ok = !scratch.failed && !system->pool.failed;
     pool_free(&scratch);
     return ok;

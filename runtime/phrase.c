@@ -294,11 +294,25 @@ static void phrase_decision(Text *text, const Attribute *goal) {
         }
 }
 
+static void phrase_question(Text *text, const RuleSystem *system, const Question *question) {
+    text_add(text, "question ");
+    phrase_name(text, attribute_at(system, question->attribute)->name);
+    text_add(text, " ");
+    phrase_quoted(text, question->text);
+    if (question->cost != 1)
+        text_format(text, " cost %s", number_text(question->cost).text);
+    text_add(text, question->condition_count ? " if " : "");
+    phrase_conditions(text, system, question->conditions, question->condition_count);
+    text_add(text, "\n");
+}
+
 void phrase_controls(Text *text, const RuleSystem *system) {
     phrase_roles(text, system);
     LIST_FOR_EACH (const Attribute, attribute, &system->attributes)
         if (attribute_has_probabilities(attribute))
             phrase_decision(text, attribute);
+    LIST_FOR_EACH (const Question, question, &system->questions)
+        phrase_question(text, system, question);
     LIST_FOR_EACH (const Setting, setting, &system->settings) {
         text_format(text, "option %s%s", setting->name, setting->value ? " " : "");
         if (setting->value)

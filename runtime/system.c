@@ -129,6 +129,14 @@ bool system_add_rule(RuleSystem *system, const Rule *rule) {
     return !pool->failed && LIST_PUSH(pool, &system->rules, copy);
 }
 
+bool system_add_question(RuleSystem *system, const Question *question) {
+    Question copy = *question;
+    copy.text = copy_string(system, question->text);
+    copy.conditions =
+        copy_conditions(&system->pool, question->conditions, question->condition_count);
+    return !system->pool.failed && LIST_PUSH(&system->pool, &system->questions, copy);
+}
+
 bool system_state(RuleSystem *system, const char *name, const char *value) {
     const Setting stated = {copy_string(system, name), value ? copy_string(system, value) : NULL};
     if (system->pool.failed)
@@ -179,6 +187,8 @@ bool system_copy(RuleSystem *copy, const RuleSystem *system) {
         ok = ok && copy_attribute(copy, attribute);
     LIST_FOR_EACH (const Rule, rule, &system->rules)
         ok = ok && system_add_rule(copy, rule);
+    LIST_FOR_EACH (const Question, question, &system->questions)
+        ok = ok && system_add_question(copy, question);
     LIST_FOR_EACH (const uint32_t, attribute, &system->structure)
         ok = ok && LIST_PUSH(&copy->pool, &copy->structure, *attribute);
     LIST_FOR_EACH (const uint32_t, attribute, &system->goals)
@@ -224,6 +234,11 @@ bool *system_mentions(const RuleSystem *system, Pool *pool) {
             mentioned[rule->premise[i].attribute] = true;
         for (uint32_t i = 0; i < rule->conclusion_count; i++)
             mentioned[rule->conclusions[i].attribute] = true;
+    }
+    LIST_FOR_EACH (const Question, question, &system->questions) {
+        mentioned[question->attribute] = true;
+        for (uint32_t i = 0; i < question->condition_count; i++)
+            mentioned[question->conditions[i].attribute] = true;
     }
     return mentioned;
 }

@@ -117,6 +117,15 @@ typedef struct Rule {
 
 typedef bool RuleFilter(const Rule *rule);
 
+// How a consultation asks for an attribute. It changes no answer to a case.
+typedef struct Question {
+    uint32_t attribute;
+    const char *text;
+    double cost;                 // of asking: positive, 1 unless stated
+    const Condition *conditions; // it is asked only once they all hold; none is on its attribute
+    uint32_t condition_count;
+} Question;
+
 // Properties that a file claims, and `check` proves or refutes.
 typedef enum Claim {
     CLAIM_SOUND = 1 << 0,    // no example refutes an exact rule
@@ -145,6 +154,7 @@ typedef struct RuleSystem {
     uint32_t layer_count;               // 0 without `structure`
     IndexList structure;                // its attributes as written, layer by layer
     IndexList goals;                    // what it predicts: `goal`, or else every later layer
+    LIST(Question) questions;           // at most one for each attribute
     LIST(Setting) settings;
     unsigned claims;  // Claim bits
     StringList notes; // sentences that travel to every target, such as a guarantee
@@ -164,6 +174,7 @@ uint32_t system_open_attribute(RuleSystem *system, uint32_t attribute);
 // A rule with points comes after its goal's `odds_per_point` is set.
 // A NULL name becomes the next free one of r1, r2, ... (a1, a2, ... for an axiom).
 bool system_add_rule(RuleSystem *system, const Rule *rule);
+bool system_add_question(RuleSystem *system, const Question *question);
 // Replaces a setting of the same name.
 bool system_state(RuleSystem *system, const char *name, const char *value);
 bool system_add_note(RuleSystem *system, const char *note);
@@ -180,7 +191,7 @@ uint32_t attribute_find_value(const Attribute *attribute, const char *name);
 // The same for a case's label, which is an open attribute's other leaf if it is not listed.
 uint32_t attribute_match_label(const Attribute *attribute, const char *label);
 
-// For each attribute, whether a rule reads it or concludes on it. NULL when memory ran out.
+// For each attribute, whether a rule or a question names it. NULL when memory ran out.
 bool *system_mentions(const RuleSystem *system, Pool *pool);
 bool system_is_goal(const RuleSystem *system, uint32_t attribute);
 // Whether goal and structure let a learned rule go from the one attribute to the other.

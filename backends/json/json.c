@@ -153,6 +153,19 @@ static void add_attribute(Writer *writer, const Attribute *attribute) {
     add(writer, attribute->modifier ? ", \"modifier\": true}" : "}");
 }
 
+static void add_questions(Writer *writer) {
+    const RuleSystem *system = writer->system;
+    LIST_FOR_EACH (const Question, question, &system->questions) {
+        add(writer, question == system->questions.items ? "  \"questions\": [\n" : ",\n");
+        add_string(writer, "    {\"attribute\": ", attribute_at(system, question->attribute)->name);
+        add_string(writer, ", \"text\": ", question->text);
+        text_format(&writer->text, ", \"cost\": %s, \"if\": [", number_text(question->cost).text);
+        add_conditions(writer, question->conditions, question->condition_count);
+        add(writer, "]}");
+    }
+    add(writer, system->questions.count ? "\n  ],\n" : "");
+}
+
 static void add_controls(Writer *writer) {
     const RuleSystem *system = writer->system;
     add(writer, "  \"goals\": [");
@@ -189,6 +202,7 @@ bool emit_json(const Emission *emission) {
     }
     add(&writer, "\n  ],\n");
     add_controls(&writer);
+    add_questions(&writer);
     add(&writer, "  \"axioms\": [");
     add_rules(&writer, true);
     add(&writer, ",\n  \"rules\": [");

@@ -12,11 +12,9 @@ typedef struct Mentions {
     bool *named; // by leaf; NULL unless the attribute is inferred and nominal
 } Mentions;
 
-static void note_rule(Mentions *mentions, const Rule *rule) {
-    for (uint32_t i = 0; i < rule->conclusion_count; i++)
-        mentions[rule->conclusions[i].attribute].concluded = true;
-    for (uint32_t i = 0; i < rule->premise_count; i++) {
-        const Condition *condition = &rule->premise[i];
+static void note_reading(Mentions *mentions, const Condition *conditions, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        const Condition *condition = &conditions[i];
         Mentions *of = &mentions[condition->attribute];
         of->read = true;
         if (of->named && operator_has_set(condition->op))
@@ -64,8 +62,13 @@ static bool choose_and_fold(Problem *problem, Pool *pool) {
         if (attribute->inferred && attribute->kind == ATTRIBUTE_NOMINAL)
             mentions[a].named = POOL_NEW(pool, bool, attribute->leaf_count);
     }
-    LIST_FOR_EACH (const Rule, rule, &system->rules)
-        note_rule(mentions, rule);
+    LIST_FOR_EACH (const Rule, rule, &system->rules) {
+        note_reading(mentions, rule->premise, rule->premise_count);
+        for (uint32_t i = 0; i < rule->conclusion_count; i++)
+            mentions[rule->conclusions[i].attribute].concluded = true;
+    }
+    LIST_FOR_EACH (const Question, question, &system->questions)
+        note_reading(mentions, question->conditions, question->condition_count);
     for (uint32_t a = 0; a < system->attributes.count; a++)
         if (should_open(system, a, &mentions[a])) {
             keep_variant_spellings(attribute_at(system, a), mentions[a].named, pool);

@@ -63,6 +63,11 @@ bool problem_remove_attributes(Problem *problem, const bool *removed) {
         rule->premise = renumbered(rule->premise, rule->premise_count, places, pool);
         rule->conclusions = renumbered(rule->conclusions, rule->conclusion_count, places, pool);
     }
+    LIST_FOR_EACH (Question, question, &system->questions) {
+        renumber(&question->attribute, places);
+        question->conditions =
+            renumbered(question->conditions, question->condition_count, places, pool);
+    }
     return !pool->failed;
 }
 

@@ -36,12 +36,27 @@ class LanguageTest(CharadeTest):
 
     def test_printing_then_parsing_changes_nothing(self):
         for seed in range(120):
-            features = [random.Random(seed).getrandbits(14) | EVIDENCE] if seed >= 50 else []
+            features = [random.Random(seed).getrandbits(15) | EVIDENCE] if seed >= 50 else []
             self.execute(RANDOM_SYSTEM, seed, self.folder, *features)
             printed = (self.folder / "system.charade").read_text()
             self.assertEqual(self.compiled(printed), printed)
             system = json.loads(self.compiled(printed, "--to", "json"))
             self.assertEqual(len(system["rules"]), len(re.findall("^rule ", printed, re.M)))
+
+    def test_questions_outlive_learning(self):
+        cities = [f"c{i}" for i in range(20)]
+        rows = [f"{i},{cities[i % 20]},{i % 3 == 0},{i % 3 == 0}" for i in range(200)]
+        self.write("t.csv", "\n".join(["id,city,cost,y", *rows]))
+        question = 'question cost "Is it \\"dear\\"?" cost 2.5 if city in {c19, c7}'
+        source = 'examples "t.csv"\ngoal y\n' + question.replace(" cost 2", "\n  cost 2")
+        printed = self.charade("learn", self.write("in.charade", source)).stdout
+        self.assertIn("attribute city: c19 | c7 | any other\n", printed)
+        self.assertIn(question + "\n", printed)
+        condition = {"attribute": "city", "op": "in", "value": ["c19", "c7"]}
+        self.assertEqual(
+            json.loads(self.compiled(printed, "--to", "json"))["questions"],
+            [{"attribute": "cost", "text": 'Is it "dear"?', "cost": 2.5, "if": [condition]}],
+        )
 
     def test_line_ends_marks_and_spacing_change_nothing(self):
         for saved in (

@@ -208,6 +208,23 @@ static void add_goals(Random *random, RuleSystem *system) {
     }
 }
 
+// Each waits only for earlier attributes.
+static void add_questions(Random *random, unsigned features, RuleSystem *system) {
+    for (uint32_t a = 0; a < system->attributes.count; a++) {
+        if (one_in(random, 3))
+            continue;
+        Condition conditions[2];
+        const Question question = {
+            a,
+            features & RANDOM_HOSTILE_NAMES ? PICK(random, hostile_names)
+                                            : pool_format(&system->pool, "x%u?", a),
+            PICK(random, costs), conditions, a && one_in(random, 3) ? 1U + one_in(random, 4) : 0};
+        for (uint32_t i = 0; i < question.condition_count; i++)
+            conditions[i] = random_test(random, features, system, random_below(random, a));
+        must(question.text && system_add_question(system, &question));
+    }
+}
+
 void random_system(Random *random, unsigned features, RuleSystem *system) {
     random_attributes(random, features, 3 + random_below(random, 6), system);
     if (features & RANDOM_GOALS)
@@ -218,6 +235,8 @@ void random_system(Random *random, unsigned features, RuleSystem *system) {
     // Now and then enough rules to fill more than one machine word.
     for (uint32_t left = 2 + random_below(random, one_in(random, 10) ? 150 : 14); left; left--)
         add_random_rule(random, features, system);
+    if (features & RANDOM_QUESTIONS)
+        add_questions(random, features, system);
 }
 
 void random_case(Random *random, const RuleSystem *system, Datum *data) {

@@ -20,7 +20,8 @@ typedef enum RandomFeature {
     RANDOM_POINTS = 1 << 11,
     RANDOM_LISTS = 1 << 12,
     RANDOM_OPEN = 1 << 13,
-    RANDOM_EVERYTHING = (1 << 14) - 1,
+    RANDOM_QUESTIONS = 1 << 14,
+    RANDOM_EVERYTHING = (1 << 15) - 1,
 } RandomFeature;
 
 // These fill a zeroed system. `features` holds RandomFeature bits; any mix is valid.

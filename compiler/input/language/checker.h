@@ -12,6 +12,7 @@ typedef struct Checker {
     Pool scratch;
     NameIndex declared;   // attribute names that the text declares, soundly or not
     NameIndex rule_names; // that the text gives
+    NameIndex asked;      // attributes that have a question
     uint32_t axiom_count, rule_count;
     bool table_failed; // so an unknown name may be one of its columns
     ConditionList conditions;
@@ -24,6 +25,7 @@ void check_attribute(Checker *checker, const Statement *statement);
 // Every `calibrated`, `list` and `cost`; before the rules.
 void check_decisions(Checker *checker);
 void check_rule(Checker *checker, const Statement *statement);
+void check_question(Checker *checker, const Statement *statement);
 void check_example(Checker *checker, const Statement *statement, Datum *row);
 void check_option(Checker *checker, const Statement *statement, const Options *from_caller);
 // `structure`, `modifier`, `claims` and `note`.

@@ -87,6 +87,8 @@ static void read_statements(Checker *checker, bool examples_only, uint32_t error
             continue;
         else if (statement->kind == STATEMENT_AXIOM || statement->kind == STATEMENT_RULE)
             check_rule(checker, statement);
+        else if (statement->kind == STATEMENT_QUESTION)
+            check_question(checker, statement);
         else
             check_control(checker, statement);
     }

@@ -1,4 +1,4 @@
-// `axiom`, `rule` and `example` statements, and the conditions in them.
+// `axiom`, `rule`, `question` and `example` statements, and the conditions in them.
 #include "compiler/input/language/checker.h"
 #include "compiler/input/language/validity.h"
 #include "support/limits.h"
@@ -201,6 +201,30 @@ void check_rule(Checker *checker, const Statement *statement) {
         if (!syntax->others.count || check_others(checker, &syntax->others, &rule))
             add_checked_rule(checker->system, &rule, checker->diagnostics);
     }
+}
+
+void check_question(Checker *checker, const Statement *statement) {
+    const QuestionSyntax *syntax = &statement->question;
+    const Word *name = &statement->name, *cost = &syntax->cost;
+    Question question = {check_attribute_name(checker, name), syntax->text.text, .cost = 1};
+    checker->conditions.count = 0;
+    bool ok = check_clauses(checker, &syntax->conditions) && question.attribute != NO_INDEX;
+    if (cost->text &&
+        (!number_parse(cost->text, strlen(cost->text), &question.cost) || question.cost <= 0))
+        ok = report_error(checker->diagnostics, cost->where, "a cost is a number above 0");
+    LIST_FOR_EACH (const Clause, clause, &syntax->conditions)
+        if (strcmp(clause->attribute.text, name->text) == 0)
+            ok = report_error(checker->diagnostics, clause->attribute.where,
+                              "a question cannot wait for its own answer");
+    if (name_index_find(&checker->asked, name->text, strlen(name->text)) != NO_INDEX)
+        ok = report_error(checker->diagnostics, name->where, "'%s' already has a question",
+                          name->text);
+    else
+        name_index_add(&checker->asked, &checker->scratch, name->text, strlen(name->text), 0);
+    question.conditions = checker->conditions.items;
+    question.condition_count = checker->conditions.count;
+    if (ok)
+        system_add_question(checker->system, &question);
 }
 
 static bool check_fact(Checker *checker, const Clause *clause, Datum *row) {
