@@ -1,5 +1,6 @@
-// A Deliberation RuleML 1.03 document: declarations and controls as meta, then one Assert with the
-// rules and any cases. What a case says of a goal is meta too, so that an engine must derive it.
+// A Deliberation RuleML 1.03 document: declarations and controls as meta, an Assert with the logic
+// of the declared values, and one with the rules and any cases.
+// What a case says of a goal is meta too, so that an engine must derive it.
 #include "backends/ruleml/writer.h"
 
 static void write_attribute_name(Writer *writer, uint32_t attribute) {
@@ -140,6 +141,12 @@ static void write_document(Writer *writer, const Examples *cases, const char *co
     for (uint32_t row = 0; row < cases->count; row++)
         write_expected(writer, cases, row, names[row]);
     xml_open_line(xml, "Assert");
+    if (writer->dialect != DIALECT_OOJDREW) { // which takes only Horn clauses
+        LIST_FOR_EACH (const Attribute, attribute, &writer->system->attributes)
+            write_value_axioms(writer, attribute);
+        xml_close(xml);
+        xml_open_line(xml, "Assert");
+    }
     if (writer->dialect == DIALECT_OOJDREW)
         xml_attribute(xml, "mapClosure", "universal");
     LIST_FOR_EACH (const Rule, rule, &writer->system->rules) {

@@ -70,7 +70,9 @@ static const char *obstacle(const Writer *writer, const Rule *rule) {
     if (rule->kind == RULE_EVIDENCE)
         return "it has a certainty";
     for (uint32_t i = 0; i < rule->conclusion_count; i++)
-        if (!condition_is_definite(writer->system, &rule->conclusions[i]))
+        if (!condition_is_definite(writer->system, &rule->conclusions[i]) &&
+            (writer->dialect == DIALECT_OOJDREW ||
+             !count_listed(writer, &rule->conclusions[i], true)))
             return "it narrows an attribute without giving it a value";
     if (writer->dialect == DIALECT_OOJDREW && !rule->conclusion_count)
         return "it is a 'never'";

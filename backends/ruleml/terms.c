@@ -4,14 +4,6 @@
 
 #include <ctype.h>
 
-// OO jDREW takes any relation with one of these names, or a leading $, for its built-in.
-static const char OOJDREW_BUILTINS[] =
-    "abs add assert ceiling contains containsIgnoreCase cos date dateTime divide endsWith equal"
-    " floor greaterThan greaterThanOrEqual integerDivide lessThan lessThanOrEqual mod multiply naf"
-    " neg notEqual pow replace round sin startsWith stringConcat stringEqualIgnoreCase stringLength"
-    " stringLowerCase stringUpperCase substring substringAfter substringBefore subtract tan time"
-    " unaryMinus unaryPlus";
-
 // Whether the name is an xs:token as it stands, and cannot be taken for an encoded name.
 static bool is_token(const char *name) {
     for (const char *at = name; *at; at++)
@@ -43,9 +35,9 @@ static const char *encode(Text *text, const char *prefix, const char *name, bool
 
 void write_name(Writer *writer, const char *element, const char *name) {
     const bool is_relation = !strcmp(element, "Rel"), tptp = writer->dialect == DIALECT_TPTP;
-    const bool reserved = is_relation && (after(name, OWN_PREFIX) ||
-                                          (writer->dialect == DIALECT_OOJDREW &&
-                                           (*name == '$' || is_among(name, OOJDREW_BUILTINS))));
+    const bool reserved =
+        is_relation && (after(name, OWN_PREFIX) ||
+                        (writer->dialect == DIALECT_OOJDREW && is_oojdrew_builtin(name)));
     // A prover refuses one symbol as both a predicate and a constant.
     const bool namesake =
         tptp && !is_relation && system_find_attribute(writer->system, name) != NO_INDEX;

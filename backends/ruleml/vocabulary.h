@@ -13,6 +13,9 @@
 #define OWN_PREFIX "charade:"
 #define OWN_NAMESPACE "urn:" OWN_PREFIX
 
+// The key of a formula that only restates a declaration starts with this.
+#define IMPLIED_KEY OWN_NAMESPACE "values:"
+
 // A name that cannot be an element's text, a token, is percent-encoded there and after this IRI.
 #define LITERAL_IRI "data:,"
 #define OTHER_LITERAL_IRI "data:text/plain,"
@@ -30,6 +33,19 @@ static inline bool is_among(const char *word, const char *words) {
             return at && !*at;
         at = ends ? word : at && *at == *words ? at + 1 : NULL;
     }
+}
+
+// OO jDREW takes any relation with one of these names, or a leading $, for its built-in.
+static inline bool is_oojdrew_builtin(const char *name) {
+    return *name == '$' || is_among(name, "abs add assert ceiling contains containsIgnoreCase cos "
+                                          "date dateTime divide endsWith equal"
+                                          " floor greaterThan greaterThanOrEqual integerDivide "
+                                          "lessThan lessThanOrEqual mod multiply naf"
+                                          " neg notEqual pow replace round sin startsWith "
+                                          "stringConcat stringEqualIgnoreCase stringLength"
+                                          " stringLowerCase stringUpperCase substring "
+                                          "substringAfter substringBefore subtract tan time"
+                                          " unaryMinus unaryPlus");
 }
 
 // The SWRL built-in of a comparison, from OP_EQUAL to OP_GREATER_EQUAL.

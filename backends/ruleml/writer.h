@@ -13,6 +13,7 @@ typedef struct Writer {
     Dialect dialect;
     const char *subject; // the case of a fact; NULL in a rule
     uint32_t variables;  // named so far in the rule
+    uint32_t implied;    // formulas about values so far
     Text text;
 } Writer;
 
@@ -30,6 +31,9 @@ void write_datum(Writer *writer, const Attribute *attribute, Datum datum);
 void open_atom(Writer *writer, const Attribute *attribute, const Rule *evidence);
 void write_atom(Writer *writer, const Attribute *attribute, Datum datum, const Rule *evidence);
 void write_unknown(Writer *writer, const Attribute *attribute);
+
+// values.c
+void write_value_axioms(Writer *writer, const Attribute *attribute);
 
 // rules.c
 // Reports the first thing in the rule that the dialect's engine would drop or misread.

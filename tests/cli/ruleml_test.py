@@ -1,10 +1,12 @@
 """RuleML out and in: the schema, round trips, dialects, other tools' documents, and refusals."""
 
+import itertools
 import os
+import random
 import re
 from xml.etree import ElementTree
 
-from harness import SHARED, CharadeTest, needs_shared
+from harness import ROOT, SHARED, CharadeTest, needs_shared
 from subjects import RANDOM_SYSTEM
 
 CLINIC = """\
@@ -54,6 +56,24 @@ def document(*formulas, prolog=""):
     """The first formula is on line 2."""
     body = "\n".join(formulas)
     return f'{prolog}<RuleML xmlns="http://ruleml.org/spec"><Assert>\n{body}</Assert></RuleML>'
+
+
+def slot(name, filler):
+    return f"<slot><Ind>{name}</Ind>{filler}</slot>"
+
+
+def said(text):
+    """`p(?c,v)` as an Atom."""
+    relation, *terms = re.findall(r"[^(),]+", text)
+    return atom(
+        relation, *(f"<Var>{t[1:]}</Var>" if t[0] == "?" else f"<Ind>{t}</Ind>" for t in terms)
+    )
+
+
+def horn(text, *more):
+    """`a(?c) b(?c) c(?c)` as a rule that concludes the last."""
+    *premise, conclusion = map(said, text.split())
+    return rule(f"<And>{''.join([*premise, *more])}</And>", conclusion)
 
 
 CASE, X = "<Var>c</Var>", "<Var>x</Var>"
@@ -106,7 +126,7 @@ class RuleMLTest(CharadeTest):
         for seed in range(40):
             self.execute(RANDOM_SYSTEM, seed, self.folder)
             self.charade("verify", "system.charade", "--to", "ruleml")
-            self.execute(RANDOM_SYSTEM, seed, self.folder, 1 + 2 + 8 + 32)
+            self.execute(RANDOM_SYSTEM, seed, self.folder, 1 + 2 + 8 + 32 + 4 * (seed % 4 == 1))
             dialect = ("oojdrew", "tptp")[seed % 2]
             result = self.charade(
                 "verify", "system.charade", "--to", "ruleml", "--dialect", dialect, status=None
@@ -156,11 +176,11 @@ class RuleMLTest(CharadeTest):
             for tag in ("Rel", "Ind")
         )
         self.assertEqual(relations, {"a", "data:,A", "urn:charade:unknown"})
-        self.assertEqual(constants, {"data:text/plain,a", "data:text/plain,A"})
+        self.assertEqual(constants, {"data:text/plain,a", "data:text/plain,A", "data:,%C3%A9", "b"})
 
     def test_dialects_name_the_rules_that_they_refuse(self):
-        common = {"roots", "r2", "r3", "r4"}
-        for dialect, names in ("oojdrew", common | {"a2"}), ("tptp", common):
+        common = {"r2", "r3", "r4"}
+        for dialect, names in ("oojdrew", common | {"roots", "a2"}), ("tptp", common):
             result = self.compiled(CLINIC, "-o", "out.ruleml", "--dialect", dialect, status=1)
             self.assertEqual(
                 set(re.findall(r":\d+: error: .* rule '(.*?)':", result.stderr)), names
@@ -197,6 +217,103 @@ class RuleMLTest(CharadeTest):
                 "rule r6: always town = b",
             ],
         )
+
+    def test_slots(self):
+        over = atom("greaterThan", X, "<Data>50</Data>")
+        gold, ann = slot("level", "<Ind>gold</Ind>"), "<Ind>Ann</Ind>"
+        named = [f"<oid>{CASE}</oid>", f"<oid>{ann}</oid>"], [CASE, ann], ["", ""]
+        for case, who in *named, [slot("id", CASE), slot("id", ann)]:
+            client = atom("client", case, slot("income", X), gold, "<resl><Var/></resl>")
+            offer = atom("offer", slot("loan", "<Ind>grant</Ind>"), case, gold)
+            fact = atom("client", gold, who, slot("income", "<Data>60</Data>"))
+            with self.subTest(case):
+                self.assertEqual(
+                    self.rules_of(document(rule(f"<And>{client}{over}</And>", offer), fact)),
+                    [
+                        "rule r1: if client_level = gold and income > 50"
+                        " then loan = grant and offer_level = gold"
+                    ],
+                )
+                self.write("in.ruleml", document(rule(f"<And>{client}{over}</And>", "<Or/>"), fact))
+                refuted = self.charade("check", "in.ruleml", status=1).stdout
+                self.assertRegex(
+                    refuted, "Refuted rules: 1\n.*" + ("Ann" if who else "in.ruleml:3")
+                )
+
+    def test_ground_rules(self):
+        text = document(
+            horn("raining() outside(John) wet(John)"),
+            horn("likes(John,Mary) outside(Mary) wet(Mary)"),
+            horn("heat(?t) greaterThan(?t,30) alarm()"),
+            f"<Equivalent>{said('alarm()')}<Neg>{said('calm()')}</Neg></Equivalent>",
+            f"<And>{said('raining()')}{said('outside(John)')}</And>",
+        )
+        self.assertEqual(
+            [line.partition(": ")[2] for line in self.rules_of(text)],
+            [
+                "if raining and outside_John then wet_John",
+                "if likes_John_Mary and outside_Mary then wet_Mary",
+                "if heat > 30 then alarm",
+                "if alarm then not calm",
+                "if not calm then alarm",
+                "always raining",
+                "always outside_John",
+            ],
+        )
+
+    def test_constants_that_are_no_value_name_the_attribute(self):
+        text = document(
+            horn("lab(?c,salt,?x) lab(?c,sugar,?y) lessThan(?x,2) lessThan(7,?y) ill(?c)")
+        )
+        self.assertEqual(
+            self.rules_of(text), ["rule r1: if lab_salt < 2 and lab_sugar > 7 then ill"]
+        )
+
+    def test_random_datalog_agrees_with_plain_chaining(self):
+        """A case has three parts. Each relation has its own order of some, and each rule its own
+        names for them. Ground atoms are chained as text."""
+        for seed in range(12):
+            chance = random.Random(seed)
+            forms = [(f"p{i}", chance.sample(range(3), chance.choice([1, 3]))) for i in range(7)]
+
+            def spelt(form, names):
+                return f"{form[0]}({','.join(names[part] for part in form[1])})"
+
+            rules = [
+                (
+                    chance.sample(forms[:i], 2),
+                    chance.sample(forms[:3], chance.randrange(2)),
+                    forms[i],
+                )
+                for i in (3, 4, 4, 5, 6, 6)
+            ]
+            formulas = []
+            for premise, absent, conclusion in rules:
+                names = chance.sample(["?w", "?x", "?y", "?z"], 3)
+                nafs = (f"<Naf>{said(spelt(form, names))}</Naf>" for form in absent)
+                formulas.append(
+                    horn(" ".join(spelt(f, names) for f in [*premise, conclusion]), *nafs)
+                )
+            self.write("in.ruleml", document(*formulas))
+            cases = list(itertools.product(["true", "false", "?"], repeat=3))
+            self.write("cases.csv", "p0,p1,p2\n" + "".join(",".join(c) + "\n" for c in cases))
+            for case, row in zip(cases, self.answers("in.ruleml", "cases.csv"), strict=True):
+                known = {
+                    spelt(f, "ABC") for f, cell in zip(forms, case, strict=False) if cell == "true"
+                }
+                for (premise, absent, conclusion), names in itertools.product(
+                    rules, itertools.product("ABC", repeat=3)
+                ):
+                    if all(
+                        (spelt(f, names) in known) == wanted
+                        for side, wanted in ((premise, True), (absent, False))
+                        for f in side
+                    ):
+                        known.add(spelt(conclusion, names))
+                for form in forms[3:]:
+                    self.assertEqual(
+                        row[form[0]] == "true", spelt(form, "ABC") in known, (seed, case)
+                    )
 
     def test_keyref_stands_for_the_element_with_that_key(self):
         hot, noisy = atom("hot", CASE), '<Atom><Rel keyref=":n"/><Var keyref=":c"/></Atom>'
@@ -318,24 +435,35 @@ class RuleMLTest(CharadeTest):
     def test_refusals_give_the_element_and_line(self):
         b, degree = has("b", "y"), "<degree><Data>0.5</Data></degree>"
         compared = f"<And>{AGE}{atom('lessThan', X, '<Data>3</Data>')}</And>"
+        pair = atom("a", CASE, slot("k", "<Ind>u</Ind>"), slot("m", "<Ind>v</Ind>"))
         twice = '<And key=":{1}"><And keyref=":{0}"/><And keyref=":{0}"/></And>'
         doubling = "".join(twice.format(i, i + 1) for i in range(40))
         for element, formula in [
             ("Naf", rule(f"<Naf>{b}</Naf>", b)),
-            ("Atom", rule(atom("a", CASE, X, X), b)),
-            ("Var", rule(atom("a", "<Var>other</Var>"), b)),
+            ("Naf", rule(b, f"<Naf>{has('a', 'x')}</Naf>")),
+            ("Var", horn("parent(?x,?y) parent(?y,?z) grandparent(?x,?z)")),
+            ("Var", horn("rich(?x) rich(?y) rival(?x)")),
+            ("Var", horn("age(?c,?x) greater(?x,18) adult(?c)")),
+            ("Var", horn("colour(?c,?x) paint(?c,?x)")),
+            ("Var", rule(f"<Exists>{CASE}{has('a', 'x')}</Exists>", b)),
+            ("Rel", horn("size(?c,?x,?y) add(?z,?x,?y) total(?c,?z)")),
+            ("Ind", horn("near(?c,?c,?c) alone(?c)") + said("near(Ann,Ann,Bob)")),
             ("Var", rule(atom("a", '<Var type="x:Car">c</Var>'), b)),
             ("Var", rule(f"<And>{AGE}{atom('size', CASE, X)}</And>", b)),
             ("Var", rule(AGE, b)),
             ("Var", rule(compared, atom("size", CASE, X))),
             ("Var", rule(b, f"<Exists>{CASE}{b}</Exists>")),
-            ("Ind", rule(atom("a", "<Ind>John</Ind>"), b)),
+            ("Ind", horn("a(John) b(John)") + horn("a(?c) b(?c)")),
             ("Or", rule(b, f"<Or>{b}{has('a', 'x')}</Or>")),
             ("Or", rule(f"<Or>{b}{compared}</Or>", b.replace("<Rel>", degree + "<Rel>"))),
             ("Or", rule(f"<And>{b}<Or/></And>", b)),
             ("And", rule("<And>" + f"<Or>{b}{has('a', 'x')}</Or>" * 40 + "</And>", b)),
             ("degree", rule(b.replace("<Rel>", degree + "<Rel>"), b)),
-            ("slot", rule(atom("a", "<slot><Ind>k</Ind><Ind>v</Ind></slot>"), b)),
+            ("Var", rule(atom("a", CASE, slot("k", "<Var/>")), b)),
+            ("Var", rule(atom("a", f"<slot>{X}<Ind>v</Ind></slot>"), b)),
+            ("resl", rule(atom("a", CASE, "<resl><Var/></resl>"), b)),
+            ("Ind", rule(f"<Neg>{pair}</Neg>", b)),
+            ("Ind", rule(f"<And>{pair}{pair.replace('>u<', '>w<')}</And>", b)),
             ("Expr", rule(atom("a", CASE, "<Expr><Fun>f</Fun></Expr>"), b)),
             ("Implies", rule(b, b, ' closure="existential"')),
             ("Atom", rule(b.replace("<Atom>", '<Atom closure="universal">'), b)),
@@ -351,7 +479,7 @@ class RuleMLTest(CharadeTest):
             ("And", rule(f'<And key=":k">{b}<And keyref=":k"/></And>', b)),
             ("And", rule('<And key=":k" keyref=":k"/>', b)),
             ("And", rule(f'<And><And key=":0">{b}</And>{doubling}</And>', b)),
-            ("Equivalent", f"<Equivalent>{b}{b}</Equivalent>"),
+            ("Equivalent", f"<Equivalent>{b}</Equivalent>"),
             ("Implies", f"<Implies><if>{b}</if></Implies>"),
             ("Rel", '<meta><Atom><Rel iri="urn:charade:option"/></Atom></meta>'),
         ]:
@@ -385,17 +513,44 @@ class RuleMLTest(CharadeTest):
                 self.assertRegex(result.stderr, rf"\Ain.ruleml:\d+: error: .*{message}.*\n\Z")
 
     @needs_shared
-    def test_the_official_examples_are_beyond_attribute_value_rules(self):
-        paths = list((SHARED / "schemas" / "ruleml-examples").glob("*.ruleml"))
-        self.assertEqual(len(paths), 11)
-        for path in paths:
-            result = self.charade("compile", path, status=1)
-            line, element = re.search(r":(\d+): error: cannot read <(\w+)>", result.stderr).groups()
-            self.assertIn(f"<{element}", "".join(path.read_text().split("\n")[: int(line)]))
+    def test_the_official_examples_load_as_the_manual_says(self):
+        own = ["if buy and keep then own", "if sell then buy"]
+        spending = '"spending_min 5000 euro_previous year"'
+        unknown = "if mp and government is unknown then opposition"
+        loaded = {
+            **dict.fromkeys(["own", "own_compact", "own_expanded"], own),
+            "own-fuzzy": [own[0] + " certainty 0.87", own[1]],
+            "discount": [
+                'if premium and regular then discount = "5.0 percent"',
+                'if premium and luxury then discount = "7.5 percent"',
+                f"if {spending} then premium",
+            ],
+            "parliament-naf": ["if mp and not government then opposition", unknown],
+            "parliament-nafneg": ["if mp and government then opposition", unknown],
+        }
+        refused = {
+            "datalogplus_min": "Retract",
+            "factorial": "Expr",
+            "oojdrew": "Plex",
+            "swrl-built-ins": "RuleML",
+        }
+        paths = {p.stem: p for p in (SHARED / "schemas" / "ruleml-examples").glob("*.ruleml")}
+        self.assertEqual(set(paths), {*loaded, *refused})
+        manual = (ROOT / "docs" / "ruleml.md").read_text()
+        for name, rules in loaded.items():
+            lines = self.rules_of(paths[name].read_bytes())
+            self.assertEqual([line.partition(": ")[2] for line in lines], rules)
+            self.assertRegex(manual, rf"(?m)^\|[^|]*`{name}`[^|]*\| yes ")
+        for name, element in refused.items():
+            result = self.charade("compile", paths[name], status=1)
+            self.assertRegex(result.stderr, rf"\A.*:\d+: error: cannot read <{element}>")
+            self.assertRegex(manual, rf"(?m)^\|[^|]*`{name}`[^|]*\| no ")
+        # keep(Mary, XMLBible) is a fact of the case that sell(John, Mary, XMLBible) names.
+        self.assertIn("always keep and sell covers 1", self.charade("learn", paths["own"]).stdout)
 
     @needs_shared
     def test_documents_written_for_other_engines_run(self):
         self.write("cases.csv", "income,debt\n60,no\n40,yes\n")
-        for name in "loan-oojdrew.ruleml", "loan-tptp.ruleml":
+        for name in "loan.ruleml", "loan-oojdrew.ruleml", "loan-tptp.ruleml":
             rows = self.answers(SHARED / "examples" / name, "cases.csv")
             self.assertEqual([row["loan"] for row in rows], ["grant", "?"])

@@ -1,7 +1,6 @@
 // libxml2's SAX events become a tree of elements, in which each keyref is replaced by a copy.
 #include "backends/common/xml.h"
 #include "compiler/input/ruleml/translator.h"
-#include "support/limits.h"
 
 #include <errno.h>
 #include <libxml/SAX2.h>

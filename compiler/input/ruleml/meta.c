@@ -1,6 +1,5 @@
 // Charade's own relations: declarations, controls, the counts of a rule, and expected answers.
 #include "compiler/input/ruleml/translator.h"
-#include "support/limits.h"
 
 static const struct {
     const char *words;
@@ -54,6 +53,7 @@ static bool read_declaration(Translator *translator, const char *word, const Ele
     if (!usage)
         return false;
     usage->declared = true;
+    usage->indirect |= !strcmp(word, "hierarchy");
     syntax->ordered = !strcmp(word, "ordered");
     syntax->open = !strcmp(word, "open");
     if (is_among(word, "nominal open ordered hierarchy"))
@@ -77,10 +77,11 @@ static bool read_structure(Translator *translator, const Element *first, LayerLi
 }
 
 // expected(case, attribute, value)
-static bool read_expected(Translator *translator, const Element *first) {
+static bool read_expected(Translator *translator, const Element *atom) {
+    const Element *first = atom->first;
     WordList words = {0};
     ClauseList *facts = read_words(translator, first, &words) && words.count == 3
-                            ? facts_of(translator, first)
+                            ? facts_of(translator, atom)
                             : NULL;
     Usage *usage = facts ? usage_of(translator, words.items[1].text, words.items[1]) : NULL;
     if (usage)
@@ -107,7 +108,7 @@ static bool read_statement(Translator *translator, const Element *atom, Statemen
                read_word(translator, first,
                          strcmp(word, "covers") ? &rule->rule.correct : &rule->rule.covers);
     if (relations[i].kind == STATEMENT_EXAMPLE)
-        return read_expected(translator, first);
+        return read_expected(translator, atom);
     Statement statement;
     memset(&statement, 0, sizeof statement); // an initializer would clear only part of the union
     statement.kind = relations[i].kind;

@@ -3,18 +3,29 @@
 #include "compiler/input/language/description.h"
 #include "compiler/input/ruleml/translator.h"
 
+// Reads the statements, and lists the formulas.
+static void read_block(Translator *translator, const Element *block) {
+    (void)read_statements(translator, block, NULL);
+    for (Element *inner = block->first; inner; inner = inner->next)
+        if (inner->tag == TAG_BLOCK || inner->tag == TAG_FORALL || inner->tag == TAG_AND)
+            read_block(translator, inner);
+        else if (inner->tag != TAG_VAR)
+            (void)LIST_PUSH(&translator->tree.pool, &translator->formulas, inner);
+}
+
 static bool translate(Translator *translator, const Element *root) {
     SyntaxTree *tree = &translator->tree;
-    do { // A set of values of a many-valued relation makes several rules, so all is read anew.
-        tree->statements.count = 0;
-        read_rules(translator, root);
-        MAP_FOR_EACH (Statement, example, &translator->cases) {
-            (void)LIST_PUSH(&tree->pool, &tree->statements, *example);
-            example->facts = (ClauseList){0};
-        }
-        if (tree->pool.failed || translator->diagnostics->error_count != translator->errors_before)
+    // A set of values of a many-valued relation makes several rules, so then all is read anew.
+    for (bool first = true; first || find_many_values(translator); first = false) {
+        tree->statements.count = translator->formulas.count = 0;
+        read_block(translator, root);
+        if (first && !find_roles(translator))
             return false;
-    } while (find_many_values(translator));
+        read_formulas(translator);
+        add_examples(translator);
+        if (!is_sound(translator))
+            return false;
+    }
     return tree->statements.count || refuse(translator, root, "it asserts no rule");
 }
 

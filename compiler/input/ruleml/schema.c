@@ -1,7 +1,6 @@
 // The one check of what a document may hold. Whatever these tables do not list is refused, so
 // nothing is dropped unread, and the rest of the reader can trust the shape of the tree.
 #include "compiler/input/ruleml/translator.h"
-#include "support/limits.h"
 
 #include <libxml/uri.h>
 #include <stdlib.h>
@@ -14,11 +13,12 @@ enum {
     CONSTANT = T(IND) | T(DATA),
     TERM = CONSTANT | T(VAR),
     NAME = TERM | T(REL) | T(FUN),
-    CONDITION = T(ATOM) | T(EQUAL) | T(NEG) | T(AND) | T(OR) | T(EXISTS),
-    FORMULA = CONDITION | T(IMPLIES) | T(FORALL) | T(BLOCK),
+    CONDITION = T(ATOM) | T(EQUAL) | T(NEG) | T(NAF) | T(AND) | T(OR) | T(EXISTS),
+    FORMULA = CONDITION | T(IMPLIES) | T(EQUIVALENT) | T(FORALL) | T(BLOCK),
     STRIPE = T(STRIPE) | T(IF) | T(THEN), // what it holds takes its place
     ASIDE = T(META) | T(QUERY), // by the standard they assert nothing, so they are passed over
-    HEADER = T(REL) | T(FUN) | T(DEGREE) | T(OID) | T(STATEMENT),
+    SINGLE = T(REL) | T(FUN) | T(DEGREE) | T(OID) | T(RESL),
+    HEADER = SINGLE | T(SLOT) | T(STATEMENT),
 };
 
 static const struct {
@@ -30,18 +30,21 @@ static const struct {
     [TAG_BLOCK] = {"RuleML Assert Rulebase", .holds = FORMULA | T(STATEMENT) | T(QUERY)},
     [TAG_FORALL] = {"Forall", .holds = T(VAR) | FORMULA | T(STATEMENT)},
     [TAG_IMPLIES] = {"Implies", .holds = CONDITION | STRIPE | T(DEGREE) | T(OID) | T(STATEMENT), 2},
+    [TAG_EQUIVALENT] = {"Equivalent", .holds = CONDITION, 2},
     [TAG_IF] = {.names = "if body"},
     [TAG_THEN] = {.names = "then head"},
-    [TAG_STRIPE] = {.names = "op arg formula declare strong weak left right act"},
+    [TAG_STRIPE] = {.names = "op arg formula declare strong weak left right act torso"},
     [TAG_AND] = {"And", .holds = CONDITION},
     [TAG_OR] = {"Or", .holds = CONDITION},
     [TAG_EXISTS] = {"Exists", .holds = T(VAR) | CONDITION},
     [TAG_NEG] = {"Neg", .holds = T(ATOM) | T(EQUAL), 1},
-    [TAG_NAF] = {"Naf", .hint = "; no condition holds for want of a proof, so use <Neg>"},
-    [TAG_ATOM] = {"Atom", .holds = T(REL) | TERM | T(DEGREE) | T(OID)},
+    [TAG_NAF] = {"Naf", .holds = T(ATOM) | T(EQUAL) | T(NEG), 1},
+    [TAG_ATOM] = {"Atom", .holds = T(REL) | TERM | T(DEGREE) | T(OID) | T(SLOT) | T(RESL)},
+    [TAG_SLOT] = {"slot", .holds = TERM, 2},
+    [TAG_RESL] = {"resl", .holds = T(VAR), 1},
     [TAG_EQUAL] = {"Equal", .holds = TERM, 2},
     [TAG_DEGREE] = {"degree", .holds = CONSTANT, 1},
-    [TAG_OID] = {"oid", .holds = CONSTANT, 1},
+    [TAG_OID] = {"oid", .holds = TERM, 1},
     [TAG_REL] = {.names = "Rel"},
     [TAG_VAR] = {.names = "Var"},
     [TAG_IND] = {.names = "Ind"},
@@ -67,6 +70,7 @@ static const struct {
 
     {"key id node schemaLocation noNamespaceSchemaLocation", NULL, ANY, ANY},
     {"direction mapDirection", "forward backward bidirectional", FORMULA, ANY},
+    {"style", "http://ruleml.org/1.03/profiles/splittableHeadConjunction", ANY, ANY},
     {"material mapMaterial oriented", "yes no", FORMULA, ANY},
 };
 
@@ -95,11 +99,6 @@ const Element *header_of(const Element *element, Tag tag) {
     while (found && found->tag != tag)
         found = found->next;
     return found;
-}
-
-bool is_hopeless(const Translator *translator) {
-    return translator->tree.pool.failed ||
-           translator->diagnostics->error_count - translator->errors_before > MAX_ERRORS_SHOWN;
 }
 
 static bool decode_name(Translator *translator, Element *element, const char *encoded) {
@@ -194,7 +193,7 @@ static bool check_children(Translator *translator, Element *parent) {
         sound &= check(translator, &child, parent);
         if (has(ASIDE, child))
             continue;
-        if (has(seen & HEADER & ~T(STATEMENT), child))
+        if (has(seen & SINGLE, child))
             sound = refuse(translator, child, "<%s> already has one", parent->name);
         seen |= 1 << child->tag;
         ordered |= child->position && !has(T(BLOCK) | T(AND) | T(OR), parent);
@@ -221,6 +220,8 @@ static bool check(Translator *translator, Element **slot, const Element *parent)
         element->tag = TAG_STRIPE;
         inner->tag = TAG_STATEMENT;
     }
+    if (element->tag == TAG_FORALL && after(property_of(element, "key"), IMPLIED_KEY))
+        element->tag = TAG_META;
     const char *hint = elements[element->tag].hint;
     if (!has(elements[parent->tag].holds | T(STRIPE) | T(META), element) || has(NAME, parent))
         return refuse(translator, element, "Charade has no meaning for it in <%s>%s", parent->name,

@@ -5,13 +5,17 @@
 
 #include "backends/ruleml/vocabulary.h"
 #include "grammar/syntax.h"
+#include "support/limits.h"
+
+// Joins names into an identity. No UTF-8 text holds it.
+#define JOINT "\xFF"
 
 // The commonest come first, since names are looked up in this order.
 // clang-format off
 typedef enum Tag {
     TAG_REL, TAG_VAR, TAG_ATOM, TAG_IND, TAG_DATA, TAG_META, TAG_AND, TAG_OR, TAG_IF, TAG_THEN,
     TAG_IMPLIES, TAG_FORALL, TAG_STRIPE, TAG_DEGREE, TAG_EXISTS, TAG_NEG, TAG_NAF, TAG_EQUAL,
-    TAG_OID, TAG_EXPR, TAG_FUN, TAG_PLEX, TAG_BLOCK, TAG_QUERY,
+    TAG_SLOT, TAG_RESL, TAG_OID, TAG_EQUIVALENT, TAG_EXPR, TAG_FUN, TAG_PLEX, TAG_BLOCK, TAG_QUERY,
     TAG_STATEMENT, // one of Charade's own atoms, in a meta
     TAG_OTHER,
 } Tag;
@@ -36,8 +40,9 @@ typedef struct Element {
     struct Element *header;
     const char *iri;
     ValueType type;
-    uint32_t count;    // of operands
-    uint32_t position; // among its parent's operands, from 1; 0 if the document does not say
+    uint32_t count;      // of operands
+    uint32_t position;   // among its parent's operands, from 1; 0 if the document does not say
+    struct Place *place; // of an argument; find_roles sets it
 } Element;
 
 // Objects by name, in the order of their first use.
@@ -51,17 +56,39 @@ typedef struct Scope {
     Map names, owners;
 } Scope;
 
+// An argument position, a slot or the oid of a predicate. With a role it is part of the case. If it
+// is no value either, its constants are part of the attribute's name.
+typedef struct Place {
+    uint32_t role; // from 1, or 0
+    bool is_value;
+    const char *slot;
+    bool is_ambiguous; // another predicate has such a slot too
+    // Only for finding roles:
+    struct Place *joined;
+    const char *variable; // the latest in this role, and its rule
+    uint32_t rule;
+} Place;
+
+typedef struct Predicate {
+    const char *identity, *name;
+    Place *places; // the oid's, then by position
+    Map slots;     // of Place
+    uint32_t arity;
+    bool in_rules; // and not only in facts
+} Predicate;
+
 // How formulas use an attribute, from which it is declared if the document does not do so.
 typedef struct Usage {
     const char *identity;
     Word name;
     bool declared;
     bool many_valued; // so it is no attribute, and each of its values is a boolean
+    bool indirect;    // concluded, or given as a group: `is unknown` is then not all of Naf
     ValueType type;
     Map values; // of Word
     Scope scope;
-    Location open_test, second_variable; // a `!=`; a premise that binds its value twice
-    uint32_t bound_in;                   // the latest side that bound its value
+    Location open_test, naf, second_variable; // a `!=`; a Naf; a premise that binds it twice
+    uint32_t bound_in;                        // the latest side that bound its value
 } Usage;
 
 typedef struct Translator {
@@ -69,8 +96,8 @@ typedef struct Translator {
     const char *path;
     Diagnostics *diagnostics;
     uint32_t errors_before;
-    Map usages, usages_by_name;
-    Map cases;      // of Statement
+    LIST(Element *) formulas; // each a rule or a fact
+    Map predicates, usages, usages_by_name, cases;
     uint32_t sides; // premises and conclusions read so far
     Scope relations, individuals;
 } Translator;
@@ -95,6 +122,17 @@ static inline bool refuse_for(Translator *translator, const Element *element, co
                                   "cannot read <%s>: %s", element->name, reason);
 }
 
+static inline bool is_sound(const Translator *translator) {
+    return !translator->tree.pool.failed &&
+           translator->diagnostics->error_count == translator->errors_before;
+}
+
+// Whether so much has gone wrong that reading should stop.
+static inline bool is_hopeless(const Translator *translator) {
+    return translator->tree.pool.failed ||
+           translator->diagnostics->error_count - translator->errors_before > MAX_ERRORS_SHOWN;
+}
+
 // elements.c
 // It opens no file and no connection, and expands only the document's own short entities.
 Element *elements_read(Translator *translator, const char *bytes, size_t length);
@@ -104,12 +142,14 @@ const char *property_of(const Element *element, const char *name);
 Tag tag_named(const char *name);
 bool schema_check(Translator *translator, Element *root);
 const Element *header_of(const Element *element, Tag tag);
-// Whether so much has gone wrong that reading should stop.
-bool is_hopeless(const Translator *translator);
 
 // usage.c
 // A new entry is `size` zeroed bytes. NULL if `key` is, or if it is absent and `size` is 0.
 void *map_entry(Translator *translator, Map *map, const char *key, size_t size);
+// Empty if memory ran out.
+const char *concatenate(Translator *translator, const char *left, const char *glue,
+                        const char *right);
+bool is_declared(Translator *translator, const char *identity);
 const char *name_in(Translator *translator, Scope *scope, const Element *element);
 // Usages of two identities are two attributes, even if both ask for one name.
 Usage *usage_of(Translator *translator, const char *identity, Word name);
@@ -118,15 +158,26 @@ ValueType type_of(const Element *value, bool ranked);
 Usage *usage_of_value(Translator *translator, Usage *usage, const Element *value);
 // Notes that the usage has the value, which is compared by size if `ranked`.
 Word use_value(Translator *translator, Usage *usage, const Element *value, bool ranked);
-// The facts of the case that a constant names.
-ClauseList *facts_of(Translator *translator, const Element *individual);
 // Marks the usages that the statements so far show to be many-valued. False if there is none.
 bool find_many_values(Translator *translator);
 bool declare_the_rest(Translator *translator);
+
+// cases.c
+Predicate *predicate_of(Translator *translator, const Element *atom);
+// Gives each argument in the formulas its place, and settles what each place is.
+bool find_roles(Translator *translator);
+// The facts of the case that a ground atom, or a statement's first argument, names.
+ClauseList *facts_of(Translator *translator, const Element *atom);
+// Moves the cases to the tree.
+void add_examples(Translator *translator);
 
 // meta.c
 // Reads the statements in the element's header. `rule` is NULL unless that is an implication.
 bool read_statements(Translator *translator, const Element *element, Statement *rule);
 
+// atoms.c
+// The comparison that a formula stands for, or OP_UNKNOWN.
+Operator comparison_of(Translator *translator, const Element *formula);
+
 // rules.c
-void read_rules(Translator *translator, const Element *root);
+void read_formulas(Translator *translator);

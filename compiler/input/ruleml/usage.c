@@ -2,9 +2,6 @@
 #include "compiler/input/ruleml/translator.h"
 #include "runtime/phrase.h"
 
-// Joins names into an identity. No UTF-8 text holds it.
-#define JOINT "\xFF"
-
 void *map_entry(Translator *translator, Map *map, const char *key, size_t size) {
     Pool *pool = &translator->tree.pool;
     const uint32_t found = key ? name_index_find(&map->index, key, strlen(key)) : NO_INDEX;
@@ -15,6 +12,17 @@ void *map_entry(Translator *translator, Map *map, const char *key, size_t size) 
                    name_index_add(&map->index, pool, key, strlen(key), map->entries.count - 1)
                ? entry
                : NULL;
+}
+
+const char *concatenate(Translator *translator, const char *left, const char *glue,
+                        const char *right) {
+    const char *text = pool_format(&translator->tree.pool, "%s%s%s", left, glue, right);
+    return text ? text : "";
+}
+
+bool is_declared(Translator *translator, const char *identity) {
+    const Usage *usage = map_entry(translator, &translator->usages, identity, 0);
+    return usage && usage->declared;
 }
 
 // An IRI is called by its first text, unless that already names another.
@@ -72,7 +80,7 @@ Word use_value(Translator *translator, Usage *usage, const Element *value, bool 
         usage->type = type_of(value, ranked);
     double number = 0; // equal values get one spelling
     if (usage->type == TYPE_NUMBER && number_parse(word.text, strlen(word.text), &number))
-        word.text = pool_format(&translator->tree.pool, "%s", number_text(number).text);
+        word.text = concatenate(translator, number_text(number).text, "", "");
     if (usage->type == TYPE_BOOLEAN && is_among(word.text, "0 1"))
         word.text = *word.text == '1' ? "true" : "false";
     Word *first = usage->type == TYPE_NAME
@@ -80,24 +88,14 @@ Word use_value(Translator *translator, Usage *usage, const Element *value, bool 
                       : NULL;
     if (first && !first->text)
         *first = word;
-    return word.text ? word : word_at(translator, value, "");
+    return word;
 }
 
 Usage *usage_of_value(Translator *translator, Usage *usage, const Element *value) {
-    Pool *pool = &translator->tree.pool;
     Word name = use_value(translator, usage, value, false);
-    const char *identity = pool_format(pool, "%s" JOINT JOINT "%s", usage->identity, name.text);
-    name.text = pool_format(pool, "%s_%s", usage->name.text, name.text);
+    const char *identity = concatenate(translator, usage->identity, JOINT JOINT, name.text);
+    name.text = concatenate(translator, usage->name.text, "_", name.text);
     return usage_of(translator, identity, name);
-}
-
-ClauseList *facts_of(Translator *translator, const Element *individual) {
-    const Word name =
-        word_at(translator, individual, name_in(translator, &translator->individuals, individual));
-    Statement *example = map_entry(translator, &translator->cases, name.text, sizeof *example);
-    if (example && !example->name.text)
-        *example = (Statement){STATEMENT_EXAMPLE, name.where, name, .facts = {0}};
-    return example ? &example->facts : NULL;
 }
 
 static bool share_a_value(const Clause *a, const Clause *b) {
@@ -119,7 +117,7 @@ static bool compare_values(Translator *translator, Map *seen, const char *group,
         Usage *usage = *(Usage **)map_entry(translator, &translator->usages_by_name, name, 0);
         const char *key = usage->declared || usage->many_valued
                               ? NULL
-                              : pool_format(&translator->tree.pool, "%s" JOINT "%s", group, name);
+                              : concatenate(translator, group, JOINT, name);
         const Clause **first = map_entry(translator, seen, key, sizeof(Clause *));
         if (first && !*first) {
             *first = clause;
@@ -170,6 +168,11 @@ bool declare_the_rest(Translator *translator) {
         [TYPE_BOOLEAN] = "boolean", [TYPE_NUMBER] = "number", [TYPE_DATE] = "date"};
     Pool *pool = &translator->tree.pool;
     MAP_FOR_EACH (const Usage, usage, &translator->usages) {
+        if (usage->naf.line && usage->indirect && !usage->many_valued)
+            return report_error(translator->diagnostics, usage->naf,
+                                "cannot read <Naf>: it can test only what a case gives outright, "
+                                "and '%s' may follow from something else",
+                                usage->name.text);
         if (usage->declared || usage->many_valued)
             continue;
         const Word type = {type_names[usage->type], usage->name.where, false};

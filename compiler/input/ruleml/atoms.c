@@ -1,0 +1,175 @@
+// An atom becomes tests of attributes. A variable that has no role stands for the value of one
+// attribute, and only built-ins compare it, each with a constant.
+#include "compiler/input/ruleml/reading.h"
+
+Variable *variable_of(Reading *reading, const Element *term) {
+    Variable *variable =
+        map_entry(reading->translator, &reading->variables, term->text, sizeof *variable);
+    if (variable && variable->side != reading->translator->sides)
+        *variable = (Variable){variable->quantified_in, .side = reading->translator->sides};
+    return variable;
+}
+
+static bool add_test(Reading *reading, Test test) {
+    return LIST_PUSH(&reading->translator->tree.pool, &reading->tests, test);
+}
+
+bool read_degree(Reading *reading, const Element *formula, bool allowed) {
+    const Element *degree = header_of(formula, TAG_DEGREE);
+    Word *certainty = &reading->statement.rule.certainty;
+    if (degree && (!allowed || reading->is_fact || certainty->text))
+        return REFUSE(degree, "only a rule has one, once, on its conclusion");
+    if (degree)
+        *certainty = word_at(reading->translator, degree->first, degree->first->text);
+    return true;
+}
+
+Operator comparison_of(Translator *translator, const Element *formula) {
+    if (formula->tag != TAG_ATOM)
+        return formula->tag == TAG_EQUAL ? OP_EQUAL : OP_UNKNOWN;
+    const Element *relation = header_of(formula, TAG_REL);
+    const char *name = relation->iri ? after(relation->iri, SWRLB_NAMESPACE) : relation->text;
+    name = name ? name : after(relation->iri, "swrlb:");
+    for (Operator op = OP_EQUAL; name && op <= OP_GREATER_EQUAL; op++)
+        if (!strcmp(name, builtin_name(op)))
+            return relation->iri || !is_declared(translator, name) ? op : OP_UNKNOWN;
+    return OP_UNKNOWN;
+}
+
+static bool read_comparison(Reading *reading, const Element *atom, Operator op, bool negated) {
+    static const Operator opposite[] = {OP_NOT_EQUAL, OP_EQUAL,      OP_GREATER_EQUAL,
+                                        OP_GREATER,   OP_LESS_EQUAL, OP_LESS};
+    static const Operator mirrored[] = {OP_EQUAL,         OP_NOT_EQUAL, OP_GREATER,
+                                        OP_GREATER_EQUAL, OP_LESS,      OP_LESS_EQUAL};
+    const Element *left = atom->first, *right = left ? left->next : NULL;
+    if (!right || right->next || header_of(atom, TAG_SLOT) || header_of(atom, TAG_RESL) ||
+        (left->tag == TAG_VAR) == (right->tag == TAG_VAR))
+        return REFUSE(atom, "a comparison is between a variable and a constant");
+    op = negated ? opposite[op] : op;
+    const bool swapped = right->tag == TAG_VAR;
+    return add_test(reading, (Test){atom, NULL, (Relation)(swapped ? mirrored[op] : op),
+                                    swapped ? left : right, .variable = swapped ? right : left});
+}
+
+// `value` is NULL for a boolean.
+static bool read_value(Reading *reading, const Element *atom, Usage *usage, const Element *value,
+                       bool negated) {
+    if (!usage)
+        return false;
+    if (value && value->tag == TAG_VAR)
+        return negated || usage->many_valued
+                   ? REFUSE(value, "a constant belongs here, since %s",
+                            negated ? "the atom is negated" : "a case has several such values")
+                   : add_test(reading, (Test){atom, usage, .variable = value});
+    if (value && usage->many_valued)
+        return read_value(reading, atom, usage_of_value(reading->translator, usage, value), NULL,
+                          negated);
+    static const Relation relations[2][2] = {{RELATION_EQUAL, RELATION_NOT_EQUAL},
+                                             {RELATION_TRUE, RELATION_FALSE}};
+    return add_test(reading, (Test){atom, usage, relations[!value][negated], .value = value});
+}
+
+// A term that has a role.
+static bool read_part(Reading *reading, const Element *term) {
+    if (term->tag != TAG_VAR)
+        return reading->is_fact ||
+               REFUSE(term, "a rule is about any case, and this place is the case's");
+    const Variable *variable = variable_of(reading, term);
+    return variable && (!reading->concluding || variable->quantified_in < reading->first_side ||
+                        REFUSE(term, "a conclusion is about the case, not about some other"));
+}
+
+// The attribute of the value at `place`, or the boolean that the atom is if that is NULL. The
+// constants that are neither case nor value are part of its name.
+static Usage *usage_at(Translator *translator, const Element *atom, const Predicate *predicate,
+                       const Place *place) {
+    const char *identity = predicate->identity, *name = predicate->name;
+    uint32_t position = 0, own = 0, values = 0;
+    for (const Element *term = atom->first; position++ < atom->count; term = term->next) {
+        own = term->place == place ? position : own;
+        if (term->place->role && position == 2) {
+            identity = concatenate(translator, identity, JOINT, "");
+        } else if (!term->place->role && term->place->is_value) {
+            values++;
+        } else if (!term->place->role) {
+            const char *text = name_in(translator, &translator->individuals, term);
+            identity = concatenate(translator, identity, JOINT "=", text);
+            name = concatenate(translator, name, "_", text);
+        }
+    }
+    // What tells the place from the atom's others. The plain `a(case, value)` needs nothing.
+    const char *part = place ? place->slot : NULL;
+    if (own && (own != 2 || values > 1))
+        part = pool_format(&translator->tree.pool, "%u", own);
+    if (part)
+        identity = concatenate(translator, identity, own ? JOINT "#" : JOINT ".", part);
+    if (part && !own && !place->is_ambiguous && name == predicate->name)
+        name = part;
+    else if (part && (!own || values > 1))
+        name = concatenate(translator, name, "_", part);
+    return usage_of(translator, identity, word_at(translator, atom, name));
+}
+
+static bool read_attributes(Reading *reading, const Element *atom, bool negated) {
+    Translator *translator = reading->translator;
+    const Predicate *predicate = predicate_of(translator, atom);
+    const Element *value = NULL, *rest = header_of(atom, TAG_RESL);
+    if (!predicate)
+        return false;
+    bool several = false; // places with values
+    FOR_EACH_ELEMENT (term, atom->first) {
+        const Place *place = term->place;
+        if (place->role && !read_part(reading, term))
+            return false;
+        if (place->role || place == predicate->places)
+            continue;
+        if (!place->is_value && term->tag == TAG_VAR)
+            return REFUSE(term, "a value must be a constant, or be compared with one");
+        if (place->is_value && value && negated)
+            return REFUSE(term, "only an atom with one value can be negated");
+        several |= place->is_value && value && value->place != place;
+        value = place->is_value ? term : value;
+    }
+    if (rest && (reading->concluding || !value || *rest->first->text))
+        return REFUSE(rest, "it can only be an empty <Var/> beside a value in a premise");
+    if (!value)
+        return read_value(reading, atom, usage_at(translator, atom, predicate, NULL), NULL,
+                          negated);
+    FOR_EACH_ELEMENT (term, atom->first) {
+        if (term->place->role || !term->place->is_value || term->place == predicate->places)
+            continue;
+        Usage *usage = usage_at(translator, atom, predicate, term->place);
+        if (usage && usage->many_valued && several)
+            return REFUSE(
+                term, "a case has several of these, so it cannot share an atom with other values");
+        if (!read_value(reading, atom, usage, term, negated))
+            return false;
+    }
+    return true;
+}
+
+bool read_atom(Reading *reading, const Element *atom, bool negated) {
+    Translator *translator = reading->translator;
+    if (!read_degree(reading, atom, reading->concluding && !negated))
+        return false;
+    const Operator op = comparison_of(translator, atom);
+    if (op != OP_UNKNOWN)
+        return read_comparison(reading, atom, op, negated);
+    const Element *relation = header_of(atom, TAG_REL);
+    if (relation->iri ? strstr(relation->iri, "swrlb") != NULL
+                      : atom->count > 2 && is_oojdrew_builtin(relation->text))
+        return REFUSE(relation, "the only built-ins are the six comparisons");
+    const char *own = after(relation->iri, OWN_NAMESPACE);
+    if (!own)
+        return read_attributes(reading, atom, negated);
+    // case(case), or unknown(case, attribute)
+    const Element *name = atom->first ? atom->first->next : NULL;
+    if (negated || !atom->first || strcmp(own, name ? "unknown" : "case") != 0 ||
+        (name && (name->tag == TAG_VAR || name->next)))
+        return REFUSE(relation, "Charade has no such relation here");
+    Usage *usage =
+        name ? usage_of(translator, name->text, word_at(translator, name, name->text)) : NULL;
+    return read_part(reading, atom->first) &&
+           (!name ||
+            (usage && add_test(reading, (Test){atom, usage, .relation = RELATION_UNKNOWN})));
+}
