@@ -1,11 +1,12 @@
 """The RuleML against the Relax NG schema of 1.03, with jing, and its logic in the E prover."""
 
 import re
+from itertools import chain
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
 from harness import SHARED, CharadeTest, needs_shared
-from subjects import RANDOM_SYSTEM, learned_subjects, random_subjects
+from subjects import RANDOM_SYSTEM, features_of, learned_subjects, load
 
 VALUES = """\
 attribute colour: red | green | blue | black | white
@@ -17,6 +18,7 @@ rule if organ = aerial then colour in {red, green}
 rule if not wet then stop
 rule if colour != red then stop
 """
+EXPRESSIBLE = 255 | 1 << 13  # RANDOM_ALL and RANDOM_OPEN; RuleML refuses the other features
 CONNECTIVES = {"And": "&", "Or": "|", "Implies": "=>", "Equivalent": "<=>", "Equal": "="}
 
 
@@ -100,8 +102,15 @@ class ProverTest(CharadeTest):
 
 @needs_shared
 class RuleMLTest(CharadeTest):
+    def random_subjects(self, count):
+        for seed in range(count):
+            self.execute(RANDOM_SYSTEM, seed, self.folder, features_of(seed) & EXPRESSIBLE)
+            yield load(
+                self, f"seed {seed}", self.folder / "system.charade", self.folder / "cases.csv"
+            )
+
     def test_relax_ng(self):
-        for i, subject in enumerate([*random_subjects(self, 100), *learned_subjects(self, 20)]):
+        for i, subject in enumerate(chain(self.random_subjects(100), learned_subjects(self, 20))):
             self.charade("compile", subject.rules, "--examples", subject.table, "-o", f"{i}.ruleml")
             self.charade("verify", subject.rules, subject.table, "--to", "ruleml")
         schema = SHARED / "schemas" / "ruleml" / "relaxng" / "nafhologeq_relaxed.rnc"
