@@ -10,6 +10,7 @@ typedef struct Column {
     IndexList values;   // named values: an index, or NO_INDEX when unknown
     NumberList numbers; // numbers: NaN when unknown
     bool is_number;
+    StringList cells; // with `keeps_cells`, as a table wrote them; else, or with no column, empty
 } Column;
 
 // The rows from `first_row` up to the next source's come from one file.
@@ -26,6 +27,7 @@ typedef struct Examples {
     IndexList lines;    // of each row in its file
     StringList names;   // may be shorter than `count`; NULL for a row with no name
     LIST(ExampleSource) sources;
+    bool keeps_cells; // set it before reading one table of cases
 } Examples;
 
 void examples_free(Examples *examples);

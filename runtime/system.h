@@ -141,9 +141,6 @@ typedef struct Setting {
     const char *name, *value; // value is NULL for a plain flag
 } Setting;
 
-// The cells that mean unknown, beside an empty one, unless the setting `missing` lists others.
-#define DEFAULT_MISSING_WORDS "?,NA,N/A,NaN"
-
 typedef struct RuleSystem {
     Pool pool;
     LIST(Attribute) attributes;

@@ -30,15 +30,18 @@ static void map_text(Text *text, utf8proc_option_t options) {
     free(mapped);
 }
 
+// The last three: no-break space, zero-width space and a stray byte-order mark.
+const char name_spaces[NAME_SPACE_COUNT][4] = {" ",        "\t",           "\n",
+                                               "\xC2\xA0", "\xE2\x80\x8B", "\xEF\xBB\xBF"};
+
 // The length of the space that the bytes start with, or end with; 0 when there is none.
 static size_t space_length(const char *text, size_t length, bool at_end) {
-    // The last three: no-break space, zero-width space and a stray byte-order mark.
-    static const char spaces[][4] = {" ", "\t", "\n", "\xC2\xA0", "\xE2\x80\x8B", "\xEF\xBB\xBF"};
     if (!length || (signed char)text[at_end ? length - 1 : 0] > ' ')
         return 0;
-    for (size_t i = 0; i < COUNT_OF(spaces); i++) {
-        const size_t size = strlen(spaces[i]);
-        if (size <= length && memcmp(at_end ? text + length - size : text, spaces[i], size) == 0)
+    for (size_t i = 0; i < NAME_SPACE_COUNT; i++) {
+        const size_t size = strlen(name_spaces[i]);
+        if (size <= length &&
+            memcmp(at_end ? text + length - size : text, name_spaces[i], size) == 0)
             return size;
     }
     return 0;
@@ -83,6 +86,11 @@ static void fold(Text *text) {
         if (*at >= 'A' && *at <= 'Z')
             *at += 'a' - 'A';
     drop_trailing_zeros(text);
+}
+
+void name_fold(Text *key, const char *text, size_t length) {
+    name_tidy(key, text, length);
+    fold(key);
 }
 
 // Levels are taken in order, as each loosens the key of the one before.

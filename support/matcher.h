@@ -7,9 +7,16 @@
 // Whether the bytes are UTF-8 with no NUL. The functions below expect that they are.
 bool is_plain_text(const char *text, size_t length);
 
+// What is trimmed from both ends of a name, in UTF-8.
+enum { NAME_SPACE_COUNT = 6 };
+extern const char name_spaces[NAME_SPACE_COUNT][4];
+
 // Replaces `tidy` by the text in normal form C, less the spaces around it and the apostrophe that
 // keeps a formula from a spreadsheet.
 void name_tidy(Text *tidy, const char *text, size_t length);
+
+// The same with case folded, and with no zeros at the end of a decimal, nor then a point.
+void name_fold(Text *key, const char *text, size_t length);
 
 enum { MATCH_LEVELS = 3 }; // as spelled, tidied, and with case folded
 

@@ -1,9 +1,9 @@
 // The program that --main adds. Its columns and cells come from the sheet that `run` prints.
 #include "backends/c/model.h"
 #include "backends/c/syntax.h"
-#include "backends/common/missing.h"
 #include "backends/common/sheet_columns.h"
 #include "runtime/flag.h"
+#include "runtime/notation.h"
 
 static void add_input(CModel *model, uint32_t index, uint32_t column) {
     const Attribute *attribute = attribute_at(model->system, index);
@@ -119,7 +119,7 @@ void c_fill_main(CModel *model) {
     Form *form = &model->form;
     fill_inputs(model);
     form_field(form, "@cell_tables@");
-    const StringList missing = missing_words(model->system, model->pool);
+    const StringList missing = notation_of(model->system, model->pool).missing;
     for (uint32_t i = 0; !model->pool->failed && i < missing.count; i++) {
         text_add(form_field(form, "@missing_words@"), ", ");
         c_add_string(form_field(form, "@missing_words@"), missing.items[i]);

@@ -1,9 +1,9 @@
 // The CLIPS back end: the declarations, a defrule for each rule, the part of the engine that they
 // need, and the same rules as data for a consultation to reason about.
 #include "backends/clips/base.h"
-#include "backends/common/missing.h"
 #include "runtime/certainty.h"
 #include "runtime/flag.h"
+#include "runtime/notation.h"
 #include "runtime/phrase.h"
 
 extern const char backends_clips_model_clp_in[], backends_clips_engine_clp_in[],
@@ -189,7 +189,7 @@ static bool write_base(ClipsBase *base, const Emission *emission) {
     fill_asked_last(base);
     flag_add_words(form_field(form, "@false_words@"), VALUE_FALSE, '"', " ");
     flag_add_words(form_field(form, "@true_words@"), VALUE_TRUE, '"', " ");
-    const StringList missing = missing_words(base->system, base->pool);
+    const StringList missing = notation_of(base->system, base->pool).missing;
     for (uint32_t i = 0; !base->pool->failed && i < missing.count; i++) {
         text_add(form_field(form, "@missing_words@"), " ");
         clips_add_string(form_field(form, "@missing_words@"), missing.items[i]);

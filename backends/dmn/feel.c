@@ -1,8 +1,8 @@
 // FEEL for the cells of tables, and for loops. A table tests a value only for membership, never for
 // null, because engines disagree on what a missing input matches.
-#include "backends/common/missing.h"
 #include "backends/dmn/model.h"
 #include "runtime/certainty.h"
+#include "runtime/notation.h"
 #include "runtime/phrase.h"
 #include "support/bits.h"
 
@@ -129,7 +129,7 @@ static bool takes_any_other(const Model *model, const Term *term) {
 
 // The labels that such a term does not take: listed ones, and those that mean unknown.
 static void add_exceptions(Model *model, const Term *term) {
-    const StringList missing = missing_words(model->flow.plan.system, &model->flow.pool);
+    const StringList missing = notation_of(model->flow.plan.system, &model->flow.pool).missing;
     bool any = add_members(model, term, true);
     for (uint32_t i = 0; !model->flow.pool.failed && i < missing.count; i++) {
         if (attribute_find_value(declaration_of(model, term->node), missing.items[i]) != NO_INDEX)

@@ -1,9 +1,9 @@
 // The SQL expression for each kind of node. A condition on an unknown is NULL, which no WHEN takes;
 // nothing negates one without turning it into 0 first. Flags and tests are 0 or 1.
-#include "backends/common/missing.h"
 #include "backends/sql/writer.h"
 #include "runtime/certainty.h"
 #include "runtime/flag.h"
+#include "runtime/notation.h"
 #include "runtime/phrase.h"
 #include "support/bits.h"
 
@@ -48,7 +48,7 @@ static void add_boolean_input(Text *text, const char *column) {
 static void add_open_input(SqlQuery *query, const Attribute *attribute, const char *column) {
     Text *text = &query->text;
     const uint32_t listed = attribute_listed_count(attribute);
-    const StringList missing = missing_words(query->flow.plan.system, &query->flow.pool);
+    const StringList missing = notation_of(query->flow.plan.system, &query->flow.pool).missing;
     text_add(text, "CASE");
     if (listed) {
         text_format(text, " WHEN c.%s || '' IN (", column);

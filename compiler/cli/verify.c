@@ -8,13 +8,14 @@
 static bool load_cases(const Invocation *invocation, Problem *problem) {
     Diagnostics *diagnostics = invocation->diagnostics;
     Examples *cases = &problem->examples;
-    if (invocation->operand_count == 1) {
-        examples_free(cases);
+    examples_free(cases);
+    if (invocation->operand_count == 1)
         return probes_make(&problem->system, problem->options.seed, cases) ||
                report_out_of_memory(diagnostics);
-    }
+    cases->keeps_cells = true;
     const Location file = {.file = invocation->operands[1]};
-    return problem_replace_examples(problem, file.file, diagnostics) &&
+    return (examples_widen(cases, &problem->system) || report_out_of_memory(diagnostics)) &&
+           problem_load_examples(problem, (Input){.path = file.file}, diagnostics) &&
            (cases->count || report_error(diagnostics, file, "there is no case to verify"));
 }
 

@@ -42,9 +42,17 @@ bool problem_load(Problem *problem, Input input, InputFormat format, Diagnostics
                           diagnostics);
 }
 
+// The command line wins in the targets too, which read cells as the system's settings say.
+static bool state_notation(Problem *problem) {
+    const Options *options = &problem->options;
+    return (!options->missing || system_state(&problem->system, "missing", options->missing)) &&
+           (!options->decimal || system_state(&problem->system, "decimal", options->decimal));
+}
+
 bool problem_finish(Problem *problem, Location where, Diagnostics *diagnostics) {
     return problem_apply_goal(problem, where, diagnostics) && take_weights(problem, diagnostics) &&
-           (remove_identifiers(problem) || report_out_of_memory(diagnostics));
+           ((remove_identifiers(problem) && state_notation(problem)) ||
+            report_out_of_memory(diagnostics));
 }
 
 bool problem_load_examples(Problem *problem, Input input, Diagnostics *diagnostics) {

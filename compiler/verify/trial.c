@@ -1,6 +1,7 @@
 // The services that verifiers share: files in the scratch folder, programs, and values as text.
 #include "compiler/verify/trial.h"
 
+#include "runtime/phrase.h"
 #include "support/number.h"
 #include "support/random.h"
 
@@ -69,6 +70,28 @@ const char *trial_value_name(Trial *trial, uint32_t attribute, Datum datum) {
     while (name && attribute_find_value(declared, name) != NO_INDEX)
         name = pool_format(&trial->pool, "%s_", name);
     return name ? name : "";
+}
+
+bool trial_has_cells(const Trial *trial) {
+    LIST_FOR_EACH (const Column, column, &trial->cases->columns)
+        if (column->cells.count)
+            return true;
+    return false;
+}
+
+const char *trial_cell(Trial *trial, uint32_t row, uint32_t attribute) {
+    const StringList *cells = &trial->cases->columns.items[attribute].cells;
+    if (row < cells->count)
+        return cells->items[row];
+    const Attribute *declared = attribute_at(trial->plan->system, attribute);
+    const Datum datum = examples_datum(trial->cases, row, attribute);
+    if (!datum_is_known(datum))
+        return "";
+    if (declared->kind != ATTRIBUTE_NUMBER)
+        return trial_value_name(trial, attribute, datum);
+    const char *text =
+        pool_format(&trial->pool, "%s", attribute_number_text(declared, datum.number).text);
+    return text ? text : "";
 }
 
 bool trial_parse_datum(Trial *trial, uint32_t attribute, const char *text, Datum *datum) {

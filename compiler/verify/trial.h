@@ -22,6 +22,9 @@ typedef struct Response {
     Reply *replies; // parallel to Plan.outputs
     // A target that can name the rules that fired sets Trial.lists_rules and calls trial_fired.
     uint64_t fired_digest;
+    // NULL, or for each attribute what the target made of the case's cell; see
+    // trial_expect_readings.
+    Datum *readings;
 } Response;
 
 typedef struct Trial {
@@ -34,6 +37,8 @@ typedef struct Trial {
     Response *responses; // for each case
     bool lists_rules;
     bool gives_probabilities; // which are then compared in place of such a goal's weight
+    bool is_advisory;         // a disagreement is only a warning
+    const char *form;         // in which the target had the cases, for messages; may be NULL
     const char *engine;       // what ran, for the summary: the verifier may set it
     const char *folder;       // private and empty at first; removed afterwards
     Diagnostics *diagnostics;
@@ -45,6 +50,12 @@ bool verify_clips(Trial *trial);
 bool verify_ruleml(Trial *trial);
 bool verify_sql(Trial *trial);
 
+// For a verifier that gives the cases in several forms: after each but the last, this compares the
+// responses, reports any disagreement, and clears them.
+bool trial_compare(Trial *trial);
+// Gives each response its `readings`, set to charade's own, for the verifier to overwrite.
+bool trial_expect_readings(Trial *trial);
+
 // Files in the trial's folder. The path is NULL when memory ran out.
 const char *trial_path(Trial *trial, const char *name);
 bool trial_write(Trial *trial, const char *name, const Text *text);
@@ -53,6 +64,10 @@ bool trial_emit(Trial *trial, bool (*emit)(const Emission *), const char *name, 
 // Runs a program in the folder, on the file `input` there or on nothing; see process_run.
 bool trial_run(Trial *trial, const char *const *arguments, const char *input, Text *output);
 
+// Whether the cases came from a table, whose cells a target that reads text must get as they are.
+bool trial_has_cells(const Trial *trial);
+// A cell as that table wrote it, or else as `run` would; empty for an unknown.
+const char *trial_cell(Trial *trial, uint32_t row, uint32_t attribute);
 // The name of a known, named value of a case; for an undeclared one, a name that is not declared.
 const char *trial_value_name(Trial *trial, uint32_t attribute, Datum datum);
 // Sets a reply's datum from the name of a value, or from a number in decimal.

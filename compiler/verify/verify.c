@@ -4,8 +4,10 @@
 #include "backends/common/constructs.h"
 #include "compiler/verify/trial.h"
 #include "runtime/phrase.h"
+#include "support/matcher.h"
 
 #include <errno.h>
+#include <float.h>
 #include <ftw.h>
 #include <inttypes.h>
 #include <math.h>
@@ -131,7 +133,41 @@ static void read_case(const Trial *trial, uint32_t row, Datum *given) {
     }
 }
 
-static bool compare(Trial *trial, const char *target) {
+// An engine may round a decimal to a neighbouring double, which matters only if an answer changes.
+static bool readings_agree(const Attribute *attribute, Datum a, Datum b) {
+    return a.value == b.value && (attribute->kind != ATTRIBUTE_NUMBER || !datum_is_known(a) ||
+                                  fabs(a.number - b.number) <= FLT_EPSILON * fabs(a.number));
+}
+
+// Says in `text` which cell the target misread, or leaves it empty.
+static void find_misreading(Trial *trial, uint32_t row, const Datum *given, Text *text) {
+    const RuleSystem *system = trial->plan->system;
+    const Datum *readings = trial->responses[row].readings;
+    for (uint32_t a = 0; readings && a < system->attributes.count && !text->length; a++) {
+        const Attribute *attribute = attribute_at(system, a);
+        if (readings_agree(attribute, given[a], readings[a]))
+            continue;
+        text_format(text, "the cell '%s' of '%s' is ", excerpt(trial_cell(trial, row, a)).text,
+                    attribute->name);
+        phrase_reply(text, attribute, (Reply){.datum = readings[a]});
+        text_add(text, " in the target but ");
+        phrase_reply(text, attribute, (Reply){.datum = given[a]});
+        text_add(text, " in charade");
+    }
+}
+
+bool trial_expect_readings(Trial *trial) {
+    for (uint32_t row = 0; row < trial->cases->count; row++) {
+        Datum *readings = POOL_NEW(&trial->pool, Datum, trial->plan->system->attributes.count);
+        if (!readings)
+            return report_out_of_memory(trial->diagnostics);
+        read_case(trial, row, readings);
+        trial->responses[row].readings = readings;
+    }
+    return true;
+}
+
+static bool compare(Trial *trial) {
     const RuleSystem *system = trial->plan->system;
     Datum *given = POOL_NEW(&trial->pool, Datum, system->attributes.count);
     Engine *engine = given && !trial->pool.failed ? engine_new(trial->plan, 0) : NULL;
@@ -139,16 +175,21 @@ static bool compare(Trial *trial, const char *target) {
         return report_out_of_memory(trial->diagnostics);
     Text text = {0};
     const uint32_t count = trial->cases->count;
+    const Severity severity = trial->is_advisory ? SEVERITY_WARNING : SEVERITY_ERROR;
     uint32_t wrong = 0;
     for (uint32_t row = 0; row < count; row++) {
         read_case(trial, row, given);
-        find_difference(trial, &trial->responses[row], engine_run(engine, given),
-                        text_clear(&text));
+        find_misreading(trial, row, given, text_clear(&text));
+        const bool misread = text.length;
+        if (!misread)
+            find_difference(trial, &trial->responses[row], engine_run(engine, given), &text);
         if (!text.length || ++wrong > MAX_DISAGREEMENTS_SHOWN)
             continue;
-        text_add(&text, ", on the case: ");
-        phrase_case(&text, system, given);
-        report(trial->diagnostics, SEVERITY_ERROR, examples_location(trial->cases, row), "%s",
+        if (!misread) {
+            text_add(&text, ", on the case: ");
+            phrase_case(&text, system, given);
+        }
+        report(trial->diagnostics, severity, examples_location(trial->cases, row), "%s",
                text_string(&text));
     }
     const bool out_of_memory = text.failed;
@@ -156,13 +197,11 @@ static bool compare(Trial *trial, const char *target) {
     engine_free(engine);
     if (out_of_memory)
         return report_out_of_memory(trial->diagnostics);
-    const char *name = trial->engine ? trial->engine : target;
     if (wrong)
-        return report_error(trial->diagnostics, NOWHERE, "%s disagrees on %u of %u case%s", name,
-                            wrong, count, plural(count));
-    report_summary(trial->diagnostics, "%s agrees with charade on %u case%s", name, count,
-                   plural(count));
-    return true;
+        report(trial->diagnostics, severity, NOWHERE, "%s disagrees on %u of %u case%s%s%s",
+               trial->engine, wrong, count, plural(count), trial->form ? ", " : "",
+               trial->form ? trial->form : "");
+    return !wrong || trial->is_advisory;
 }
 
 static bool prepare_verdicts(Trial *trial) {
@@ -186,6 +225,10 @@ static bool prepare_verdicts(Trial *trial) {
     for (size_t row = 0; row < count; row++)
         trial->responses[row].replies = replies + row * width;
     return true;
+}
+
+bool trial_compare(Trial *trial) {
+    return compare(trial) && prepare_verdicts(trial);
 }
 
 static bool make_folder(Trial *trial) {
@@ -219,13 +262,19 @@ bool verify_target(const char *target, const Emission *settings, Examples *cases
         for (uint32_t row = 0; row < cases->count; row++)
             examples_set(cases, row, *goal, UNKNOWN_DATUM);
     Plan plan = {0};
-    Trial trial = {
-        .settings = *settings, .plan = &plan, .cases = cases, .diagnostics = settings->diagnostics};
+    Trial trial = {.settings = *settings,
+                   .plan = &plan,
+                   .cases = cases,
+                   .engine = target,
+                   .diagnostics = settings->diagnostics};
     trial.settings.stem = "model";
     const bool agreed =
         (plan_build(&plan, settings->system) || report_out_of_memory(trial.diagnostics)) &&
         prepare_verdicts(&trial) && answer_in_folder(&trial, verifier_named(target)) &&
-        compare(&trial, target);
+        compare(&trial);
+    if (agreed)
+        report_summary(trial.diagnostics, "%s agrees with charade on %u case%s", trial.engine,
+                       cases->count, plural(cases->count));
     pool_free(&trial.pool);
     plan_free(&plan);
     return agreed;

@@ -103,6 +103,24 @@ class Forms(TableTest):
         self.write("r.charade", RULES)
         self.assertEqual(self.charade("run", "r.charade", "t.csv", *flags).stdout, ANSWERS)
 
+    def test_infinity_is_a_number_among_numbers(self):
+        self.assertEqual(self.kind(["1.5", "inf", "-Infinity", "2"]), "number")
+        self.assertEqual(self.kind(["inf", "sup"]), "inf | sup")
+        self.write(
+            "r.charade", "attribute x: number\nattribute y: boolean\nrule if x > 1e300 then y"
+        )
+        self.write("t.csv", "x\n+INF\n-inf\n")
+        self.assertEqual([row["y"] for row in self.answers("r.charade", "t.csv")], ["true", "?"])
+        self.assertEqual(self.answers("r.charade", "t.csv", "--missing", "+inf")[0]["y"], "?")
+
+    def test_a_code_for_unknown_is_a_number_or_a_date_and_not_both(self):
+        self.write(
+            "r.charade", "attribute x: date\nattribute y: boolean\nrule if x is unknown then y"
+        )
+        self.write("t.csv", "x\n1970-01-01\n1900-01-01 00:00:00\n")
+        rows = self.answers("r.charade", "t.csv", "--missing", "0,1900-01-01")
+        self.assertEqual([row["y"] for row in rows], ["?", "true"])
+
     def test_examples_skip_empty_rows(self):
         self.assertEqual(self.declarations(each_line("{}\n,,,,\n")), INFERRED)
 
@@ -255,7 +273,6 @@ class Faults(TableTest):
             ("Survey, 2024\n\na,b\nx,p\n", "1: error: .* title; give --header-line 3 if so"),
             ("a,c\nx,p\na,c\ny,q\n", "3: error: this row repeats the header"),
             ("a,b\nx,p\ny,q\n\nSource: us,\n", "5: error: this row looks like a footer"),
-            ("a\n1.5\ninf\n-inf\n2\n", "3:1: error: 'inf' is not a number"),
             ("a,b\nx,1\ny,2\nTotal,3\n", "4: error: this row holds the totals"),
             ("a\n" + "x" * 70000, "2:1: error: a cell may have at most 65536 bytes"),
             ("c," * 100001 + "\n", "1:100001: error: a table may have at most 100000 columns"),

@@ -1,5 +1,5 @@
 // Numbers as text, against strtod, and as people write them in tables.
-#include "compiler/input/table/numeral.h"
+#include "runtime/numeral.h"
 #include "support/random.h"
 #include "tests/support/unit.h"
 

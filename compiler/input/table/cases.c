@@ -51,8 +51,8 @@ static bool check_absent_columns(Table *table) {
     return true;
 }
 
-bool cases_open(Cases *cases, const TableRequest *request, const RuleSystem *system,
-                bool to_answer) {
+static bool open_cases(Cases *cases, const TableRequest *request, const RuleSystem *system,
+                       bool to_answer, bool keeps_cells) {
     *cases = (Cases){.to_answer = to_answer};
     Table *table = &cases->table;
     if (!table_open(table, request, system) || !table_mark_fields(table, false) ||
@@ -64,8 +64,17 @@ bool cases_open(Cases *cases, const TableRequest *request, const RuleSystem *sys
         if (!field->ignored && field->attribute != NO_INDEX &&
             !(to_answer && system_is_goal(system, field->attribute)))
             field->decoding = decoding_for(attribute_at(system, field->attribute));
+    LIST_FOR_EACH (Field, field, &table->fields)
+        if (keeps_cells && field_is_read(field) &&
+            LIST_PUSH(&table->pool, &table->kept, field->name))
+            field->kept_as = table->kept.count;
     cases->strays = POOL_NEW(&table->pool, Strays, table->fields.count);
     return (cases->strays || report_out_of_memory(table->diagnostics)) && scan_start(table);
+}
+
+bool cases_open(Cases *cases, const TableRequest *request, const RuleSystem *system,
+                bool to_answer) {
+    return open_cases(cases, request, system, to_answer, false);
 }
 
 void cases_close(Cases *cases) {
@@ -166,11 +175,23 @@ Datum *unknown_case(Pool *pool, const RuleSystem *system) {
     return data;
 }
 
+static bool keep_cells(Examples *examples, const Table *table, const Batch *batch, uint32_t row) {
+    for (uint32_t i = 0; table->kept.count && i < table->fields.count; i++) {
+        const Field *field = &table->fields.items[i];
+        if (!field->kept_as)
+            continue;
+        const char *cell = batch->kept.items[(size_t)row * table->kept.count + field->kept_as - 1];
+        (void)LIST_PUSH(&examples->pool, &examples->columns.items[field->attribute].cells,
+                        pool_string(&examples->pool, cell, strlen(cell)));
+    }
+    return !examples->pool.failed;
+}
+
 // Adds each row to `examples`, or else visits it.
 static bool read_cases(const TableRequest *request, const RuleSystem *system, Examples *examples,
                        RowVisitor *visit, void *context) {
     Cases cases;
-    bool ok = cases_open(&cases, request, system, false);
+    bool ok = open_cases(&cases, request, system, false, examples && examples->keeps_cells);
     Datum *data = unknown_case(&cases.table.pool, system);
     ok = ok && (data || report_out_of_memory(request->diagnostics));
     while (cases_next(&cases, &ok)) {
@@ -182,6 +203,7 @@ static bool read_cases(const TableRequest *request, const RuleSystem *system, Ex
                 if (!examples)
                     ok = visit(context, data, where);
                 else if (!examples_add(examples, data, NULL, where) ||
+                         !keep_cells(examples, &cases.table, batch, row) ||
                          !examples_weigh(examples, examples->count - 1, batch_weight(batch, row)))
                     ok = report_out_of_memory(request->diagnostics);
             }

@@ -1,6 +1,5 @@
 #include "compiler/input/table/decoder.h"
 
-#include "runtime/flag.h"
 #include "support/limits.h"
 #include "support/spelling.h"
 
@@ -21,8 +20,8 @@ bool decoder_start(Decoder *decoder, const Table *table) {
         decoder->lanes[i].decoding = field->decoding;
         decoder->lanes[i].kept = field->kept_as;
         decoder->lanes[i].plain_numbers = field->decoding != DECODE_DATE &&
-                                          table->decimal != DECIMAL_COMMA &&
-                                          !table->missing_numbers.count;
+                                          table->notation.decimal != DECIMAL_COMMA &&
+                                          !table->notation.missing_numbers.count;
     }
     return decoder->lanes;
 }
@@ -105,13 +104,7 @@ static uint32_t new_label(Decoder *decoder, Lane *lane, Bytes text) {
 static const NameMatcher *value_matcher(Decoder *decoder, Lane *lane, const Attribute *attribute) {
     if (lane->values || !(lane->values = POOL_NEW(&decoder->pool, NameMatcher, 1)))
         return lane->values;
-    assert(attribute->kind != ATTRIBUTE_BOOLEAN || attribute->values.count == 2);
-    for (uint32_t i = 0; i < attribute->values.count - attribute->open; i++) {
-        matcher_add(lane->values, &decoder->pool, &decoder->scratch,
-                    attribute->values.items[i].name, i);
-        for (size_t j = 0; attribute->kind == ATTRIBUTE_BOOLEAN && j < FLAG_PAIR_COUNT; j++)
-            matcher_add(lane->values, &decoder->pool, &decoder->scratch, flag_words[j][i], i);
-    }
+    notation_match_values(lane->values, attribute, &decoder->pool);
     return lane->values;
 }
 
@@ -124,11 +117,11 @@ static bool match_value(Decoder *decoder, Lane *lane, Bytes text, uint32_t *valu
     if (*value != NO_INDEX)
         return true;
     name_tidy(tidy, text.bytes, text.length);
-    if (table_is_missing(table, text_string(tidy), false)) {
+    if (notation_is_missing(&table->notation, text_string(tidy), false)) {
         *value = attribute_find_value(attribute, text_string(tidy));
         return true;
     }
-    const bool missing = table_is_missing(table, text_string(tidy), true);
+    const bool missing = notation_is_missing(&table->notation, text_string(tidy), true);
     const NameMatcher *matcher = value_matcher(decoder, lane, attribute);
     if (matcher)
         *value = matcher_find(matcher, tidy, text.bytes, text.length);
@@ -153,7 +146,7 @@ static NumeralStatus read_quantity(const Decoder *decoder, const Lane *lane, Byt
                                    double *number) {
     if (lane->decoding == DECODE_DATE)
         return day_read(text.bytes, text.length, number) ? NUMERAL_READ : NUMERAL_NONE;
-    const DecimalMark mark = decoder->table->decimal;
+    const DecimalMark mark = decoder->table->notation.decimal;
     // The column as a whole must decide whether it is a code.
     if (lane->decoding == DECODE_GUESS && has_leading_zero(text.bytes, text.length))
         return NUMERAL_NONE;
@@ -168,12 +161,16 @@ static __attribute__((noinline)) double unusual_number(Decoder *decoder, Lane *l
             return NAN;
         Text *tidy = &decoder->scratch;
         name_tidy(tidy, text.bytes, text.length);
-        if (table_is_missing(decoder->table, text_string(tidy), true))
+        if (notation_is_missing(&decoder->table->notation, text_string(tidy), true))
             return NAN;
+        if (lane->decoding != DECODE_DATE && infinity_read(text_string(tidy), &number))
+            return number;
         status = read_quantity(decoder, lane, (Bytes){tidy->bytes, tidy->length}, &number);
     }
     if (status == NUMERAL_READ)
-        return table_is_missing_number(decoder->table, number) ? NAN : number;
+        return notation_is_code(&decoder->table->notation, lane->decoding == DECODE_DATE, number)
+                   ? NAN
+                   : number;
     if (lane->decoding == DECODE_GUESS) {
         lane->guessed_wrong = true;
         lane->decoding = DECODE_NOTHING;

@@ -23,12 +23,12 @@ static bool sample_is_numbers(const Table *table, uint32_t column) {
     LIST_FOR_EACH (const SampleRow, row, &table->sample) {
         const char *cell = column < row->cells.count ? row->cells.items[column] : "";
         double number;
-        if (table_is_missing(table, cell, true))
+        if (notation_is_missing(&table->notation, cell, true))
             continue;
         if (has_leading_zero(cell, strlen(cell)) ||
-            numeral_read(cell, strlen(cell), table->decimal, &number) != NUMERAL_READ)
+            numeral_read(cell, strlen(cell), table->notation.decimal, &number) != NUMERAL_READ)
             return false;
-        any |= !table_is_missing_number(table, number) && !is_bit_label(table, cell);
+        any |= !notation_is_code(&table->notation, false, number) && !is_bit_label(table, cell);
     }
     return any;
 }

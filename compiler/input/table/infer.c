@@ -83,7 +83,7 @@ static void add_entry(Inference *inference, const Label *label, uint32_t code) {
     const uint32_t attribute = inference->field->attribute;
     if (tidy->failed)
         return;
-    if (table_is_missing(table, text_string(tidy), false) &&
+    if (notation_is_missing(&table->notation, text_string(tidy), false) &&
         (attribute == NO_INDEX || attribute_find_value(attribute_at(table->system, attribute),
                                                        text_string(tidy)) == NO_INDEX))
         return;
@@ -94,7 +94,8 @@ static void add_entry(Inference *inference, const Label *label, uint32_t code) {
         entry.rank = INFINITY;
     for (size_t i = 0; i < sizeof entry.start; i++)
         entry.start = entry.start << 8 | (i < tidy->length ? (uint8_t)tidy->bytes[i] : 0);
-    entry.is_word = (signed char)*tidy->bytes > '9' && !table_is_missing(table, tidy->bytes, true);
+    entry.is_word = (signed char)*tidy->bytes > '9' &&
+                    !notation_is_missing(&table->notation, tidy->bytes, true);
     (void)LIST_PUSH(&table->pool, &inference->entries, entry);
 }
 
@@ -144,7 +145,7 @@ static void count(Tally *tally, const Entry *entry) {
 
 // Also leaves the meanings as they are if the column does hold numbers or dates.
 static Census take_census(const Inference *inference, Decoding decoding) {
-    const DecimalMark mark = inference->table->decimal;
+    const DecimalMark mark = inference->table->notation.decimal;
     const DecimalMark other = mark == DECIMAL_COMMA ? DECIMAL_POINT : DECIMAL_COMMA;
     Census census = {0};
     for (uint32_t i = 0; i < inference->code_count; i++)
@@ -156,8 +157,16 @@ static Census take_census(const Inference *inference, Decoding decoding) {
                                          ? numeral_read(entry->text, length, mark, &number)
                                      : day_read(entry->text, length, &number) ? NUMERAL_READ
                                                                               : NUMERAL_NONE;
+        // Infinity is a number among numbers, but no sign that a column holds them.
+        if (status == NUMERAL_NONE && decoding == DECODE_NUMBER &&
+            infinity_read(entry->text, &number)) {
+            if (!notation_is_missing(&inference->table->notation, entry->text, true))
+                inference->meanings[entry->code].number = number;
+            continue;
+        }
         if (status == NUMERAL_NONE) {
-            if (entry->is_word || !table_is_missing(inference->table, entry->text, true))
+            if (entry->is_word ||
+                !notation_is_missing(&inference->table->notation, entry->text, true))
                 count(&census.words, entry);
             if (decoding == DECODE_NUMBER && mark != DECIMAL_UNSETTLED &&
                 numeral_read(entry->text, length, other, &number) == NUMERAL_READ)
@@ -173,7 +182,7 @@ static Census take_census(const Inference *inference, Decoding decoding) {
             count(&census.measures, entry);
         else if (has_leading_zero(entry->text, length))
             count(&census.codes, entry);
-        if (!table_is_missing_number(inference->table, number))
+        if (!notation_is_code(&inference->table->notation, decoding == DECODE_DATE, number))
             inference->meanings[entry->code].number = number;
     }
     return census;
@@ -190,10 +199,6 @@ static bool words_are_slips(const Census *census) {
     const uint64_t words = census->words.uses, read = census->read.uses;
     const bool are_measured =
         census->read.spellings > MEASURED_NUMBERS || census->measures.uses > words;
-    const char *word = census->words.first->text;
-    word += *word == '-' || *word == '+';
-    if (!strcasecmp(word, "inf") || !strcasecmp(word, "infinity"))
-        return true;
     return (words == 1 && read > 1) || words * RARE_WORDS < words + read ||
            (census->words.spellings <= FEW_WORDS && are_measured);
 }

@@ -10,34 +10,6 @@ static bool ran_out(const Table *table) {
     return table->pool.failed || table->scratch.failed;
 }
 
-static bool list_missing(Table *table) {
-    const char *given = table->request->options->missing;
-    if (!split_list(&table->pool, given ? given : DEFAULT_MISSING_WORDS, &table->missing))
-        return report_out_of_memory(table->diagnostics);
-    for (uint32_t i = 0; i < table->missing.count; i++) {
-        const char *text = table->missing.items[i];
-        double number;
-        if (number_parse(text, strlen(text), &number) &&
-            !LIST_PUSH(&table->pool, &table->missing_numbers, number))
-            return report_out_of_memory(table->diagnostics);
-    }
-    return true;
-}
-
-bool table_is_missing(const Table *table, const char *text, bool any_case) {
-    for (uint32_t i = 0; i < table->missing.count; i++)
-        if ((any_case ? strcasecmp : strcmp)(text, table->missing.items[i]) == 0)
-            return true;
-    return !*text;
-}
-
-bool table_is_missing_number(const Table *table, double number) {
-    LIST_FOR_EACH (const double, missing, &table->missing_numbers)
-        if (number == *missing)
-            return true;
-    return false;
-}
-
 bool table_add_field(Table *table, const char *spelling, Location where) {
     const size_t length = strlen(spelling);
     if (table->fields.count == MAX_ATTRIBUTES)
@@ -90,12 +62,8 @@ static bool choose_decimal_mark(Table *table) {
         for (uint32_t i = 0; i < row->cells.count; i++)
             decimal_vote(&votes, row->cells.items[i], strlen(row->cells.items[i]));
     if (!given)
-        table->decimal = decimal_elect(votes);
-    else if (!strcmp(given, ".") || !strcmp(given, "point"))
-        table->decimal = DECIMAL_POINT;
-    else if (!strcmp(given, ",") || !strcmp(given, "comma"))
-        table->decimal = DECIMAL_COMMA;
-    else
+        table->notation.decimal = decimal_elect(votes);
+    else if (table->notation.decimal == DECIMAL_UNSETTLED)
         return report_error(table->diagnostics, NOWHERE, "--decimal takes '.' or ',', not '%s'",
                             given);
     return true;
@@ -115,8 +83,10 @@ bool table_open(Table *table, const TableRequest *request, const RuleSystem *sys
         if (!matcher_add(&table->attribute_names, &table->pool, &table->scratch,
                          attribute_at(system, i)->name, i))
             return report_out_of_memory(table->diagnostics);
+    table->notation =
+        notation_parse(request->options->missing, request->options->decimal, &table->pool);
     const bool ok =
-        list_missing(table) &&
+        (!table->pool.failed || report_out_of_memory(table->diagnostics)) &&
         feed_open(&table->feed, request->input, request->options->encoding, table->diagnostics) &&
         read_header(table) && bind_fields(table) && choose_decimal_mark(table);
     return ok && (!ran_out(table) || report_out_of_memory(table->diagnostics));

@@ -5,9 +5,8 @@
 #pragma once
 
 #include "compiler/input/table/feed.h"
-#include "compiler/input/table/numeral.h"
 #include "compiler/input/table/table.h"
-#include "support/matcher.h"
+#include "runtime/notation.h"
 
 enum { FIRST_WINDOW = 32 << 10 }; // the text that is at hand when a header is looked for
 
@@ -65,8 +64,7 @@ typedef struct Table {
     Feed feed;
     InputFormat format;
     NameMatcher attribute_names;
-    StringList missing;
-    NumberList missing_numbers;
+    Notation notation; // its decimal mark is that of the table as a whole
 
     LIST(Field) fields;
     StringList kept;        // the names of the columns of --keep
@@ -75,8 +73,7 @@ typedef struct Table {
     Extent header;          // the text before the first row
     Bytes header_line;      // which no row may repeat; empty if they may
     char separator;
-    DecimalMark decimal; // of the table as a whole
-    Sample sample;       // rows below the header
+    Sample sample; // rows below the header
 
     struct Decoder *decoders; // one for each thread
     uint32_t decoder_count;
@@ -108,9 +105,6 @@ bool table_warn_of_absence(const Table *table, uint32_t attribute, bool needed);
 bool *table_columns_present(Table *table);
 // How to decode a column that has an attribute.
 Decoding decoding_for(const Attribute *attribute);
-// `any_case` is for cells that are no value of their column anyway.
-bool table_is_missing(const Table *table, const char *text, bool any_case);
-bool table_is_missing_number(const Table *table, double number);
 
 // Sets up the decoders, after each field's decoding is chosen; again after a rewind.
 bool scan_start(Table *table);

@@ -1,8 +1,12 @@
-#include "compiler/input/table/numeral.h"
+#include "runtime/numeral.h"
 
-#include "support/pool.h"
+#include <strings.h>
 
 enum { LONGEST_NUMERAL = 100, GROUP_DIGITS = 3, DATE_BYTES = sizeof "YYYY-MM-DD" - 1 };
+
+// The last two are no-break spaces.
+const char group_separators[GROUP_SEPARATOR_COUNT][4] = {" ", "'", "\xC2\xA0", "\xE2\x80\xAF"};
+const char *const infinity_words[INFINITY_WORD_COUNT] = {"inf", "infinity"};
 
 // Copies a numeral into the form that number_parse reads.
 typedef struct Rewriter {
@@ -28,17 +32,14 @@ static size_t copy_digits(Rewriter *rewriter) {
 }
 
 static bool copy_whole_part(Rewriter *rewriter, char mark) {
-    // The last two are no-break spaces.
-    const char *const separators[] = {mark == '.' ? "," : ".", " ", "'", "\xC2\xA0",
-                                      "\xE2\x80\xAF"};
     const char *first = rewriter->at;
     const size_t leading = copy_digits(rewriter);
     if (!leading || leading > GROUP_DIGITS || *first == '0' || rewriter->at == rewriter->end ||
         *rewriter->at == mark)
         return true;
-    for (size_t i = 0; i < COUNT_OF(separators); i++) {
+    for (size_t i = 0; i <= GROUP_SEPARATOR_COUNT; i++) {
         const char *before = rewriter->at;
-        while (skip(rewriter, separators[i]))
+        while (skip(rewriter, i ? group_separators[i - 1] : mark == '.' ? "," : "."))
             if (copy_digits(rewriter) != GROUP_DIGITS)
                 return false;
         if (rewriter->at != before)
@@ -52,7 +53,7 @@ static bool read_with(const char *text, size_t length, char mark, double *number
     if (!length || length > LONGEST_NUMERAL || (signed char)text[0] > '9')
         return false;
     Rewriter rewriter = {.at = text, .end = text + length};
-    if (skip(&rewriter, "-") || skip(&rewriter, "\xE2\x88\x92"))
+    if (skip(&rewriter, "-") || skip(&rewriter, TYPOGRAPHIC_MINUS))
         rewriter.plain[rewriter.length++] = '-';
     else if (skip(&rewriter, "+"))
         rewriter.plain[rewriter.length++] = '+';
@@ -95,11 +96,20 @@ DecimalMark decimal_elect(DecimalVotes votes) {
                                        : DECIMAL_UNSETTLED;
 }
 
+bool infinity_read(const char *text, double *number) {
+    const char *word = text + (*text == '-' || *text == '+');
+    *number = *text == '-' ? -DBL_MAX : DBL_MAX;
+    for (size_t i = 0; i < INFINITY_WORD_COUNT; i++)
+        if (strcasecmp(word, infinity_words[i]) == 0)
+            return true;
+    return false;
+}
+
 static bool is_time_of_day(const char *text, size_t length) {
-    if (length < sizeof "Thh:mm" - 1 || (text[0] != 'T' && text[0] != ' ') || text[3] != ':')
+    if (length < sizeof "Thh:mm" - 1 || !text[0] || !strchr(TIME_MARKS, text[0]) || text[3] != ':')
         return false;
     for (size_t i = 1; i < length; i++)
-        if (!text[i] || !strchr("0123456789:.+-Z", text[i]))
+        if (!text[i] || !strchr(TIME_LETTERS, text[i]))
             return false;
     return true;
 }
