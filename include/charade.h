@@ -44,7 +44,7 @@ typedef struct charade_session charade_session;
 charade_session *charade_session_new(void);
 void charade_session_free(charade_session *session);
 
-/* Sets an option of `charade learn` or `charade run` for later calls, named as on the command line
+/* Sets an option of `charade learn`, `run` or `eval` for later calls, named as on the command line
  * without the dashes: "goal", "size", "max-premise". The value is copied; it is NULL for a flag. */
 charade_status charade_set_option(charade_session *session, const char *name, const char *value);
 
@@ -113,6 +113,28 @@ const char *charade_value_name(const charade_model *model, uint32_t attribute, u
 uint32_t charade_find_value(const charade_model *model, uint32_t attribute, const char *name);
 /* The attributes that the rules conclude on, goals first; CHARADE_NONE past the last. */
 uint32_t charade_output(const charade_model *model, uint32_t position);
+
+/* ---- Evaluation ---- */
+
+/* The chief figures of `charade eval`, for the first goal. NaN where one does not apply. */
+typedef struct charade_figures {
+    double examples; /* those tested, each by its weight */
+    double accuracy, balanced_accuracy;
+    double baseline_accuracy;    /* of always answering the commonest class */
+    double auc, log_loss, brier; /* these need probabilities */
+    double expected_cost;        /* this needs costs */
+    double size;                 /* conditions, a set counting once for each of its values */
+} charade_figures;
+
+/* Scores a model as it is on a table, from a file or bytes as in charade_learn. Unless `json` is
+ * NULL it gets all that `charade eval --json` prints, yours to free(), or NULL after a failure. */
+charade_status charade_evaluate(charade_session *session, const charade_model *model,
+                                const char *name, const void *bytes, size_t length,
+                                charade_figures *figures, char **json);
+
+/* The same for what charade_learn would make of the input, by the options "folds" and "seed". */
+charade_status charade_cross_validate(charade_session *session, const char *name, const void *bytes,
+                                      size_t length, charade_figures *figures, char **json);
 
 /* ---- Cases: running and explaining ---- */
 

@@ -23,6 +23,7 @@ enum {
     MAX_CLASSES = 5000,        // of one goal: a classifier takes memory for classes times rows
     MAX_RELATED_VALUES = 4096, // of an ordered, hierarchical or negated attribute, for exact rules
     MAX_SEARCH_BYTES = 2000 << 20, // each of the exact learner's table and its candidate rules
+    MAX_SCORED_PROBABILITIES = 250000000, // rows times classes, for the AUC and losses of `eval`
     MAX_THREADS = 256,
     MAX_ERRORS_SHOWN = 20,
 };

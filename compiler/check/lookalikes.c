@@ -139,6 +139,11 @@ static bool list_inputs(Lookalikes *found, const IndexList *goals, Pool *pool) {
     return !pool->failed;
 }
 
+const uint32_t *lookalikes_group(const Problem *problem, Pool *pool) {
+    Lookalikes found = {.system = &problem->system, .examples = &problem->examples};
+    return list_inputs(&found, &problem->system.goals, pool) ? group_by_hash(&found, pool) : NULL;
+}
+
 bool lookalikes_find(Lookalikes *found, const Problem *problem, const IndexList *goals,
                      Pool *pool) {
     const uint32_t count = problem->examples.count;

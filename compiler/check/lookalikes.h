@@ -14,6 +14,9 @@ typedef struct Lookalikes {
 
 // One pass over the examples. False when memory ran out.
 bool lookalikes_find(Lookalikes *found, const Problem *problem, const IndexList *goals, Pool *pool);
+// For each example, the first that has all the same inputs, as far as a hash of 64 bits can tell.
+// NULL when memory ran out.
+const uint32_t *lookalikes_group(const Problem *problem, Pool *pool);
 // Whether both examples give the goal, and they disagree.
 bool lookalikes_differ(const Lookalikes *found, uint32_t row, uint32_t other, uint32_t goal);
 // Of two twins, the first number that differs, though no cut parts them; or NO_INDEX.

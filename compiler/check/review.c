@@ -7,9 +7,6 @@
 
 enum { FINDINGS_LISTED = 1000, SUMMARY_LISTED = 5 };
 
-// Evidence rules are expected to miss some examples, so a summary only looks at this many.
-enum { SUMMARY_SAMPLE = 500 };
-
 static void name_surveys(Review *review) {
     static const char *const names[FINDING_KIND_COUNT][2] = {
         {"refuted", "Refuted rules"},
@@ -90,7 +87,7 @@ static bool check_examples(Reviewer *reviewer) {
     if (excuse)
         survey_limit(reviewer, FINDING_MISSING, EXTENT_SKIPPED, excuse);
     return find_refutations(reviewer) && (excuse || find_missing_rules(reviewer)) &&
-           find_unclassified(reviewer, reviewer->examples->count);
+           find_unclassified(reviewer);
 }
 
 static Property judge(const Reviewer *reviewer, Claim claim, FindingKind kind) {
@@ -155,18 +152,17 @@ static void summarise_twins(Reviewer *reviewer, Diagnostics *diagnostics) {
                    found->twin_count, text_string(pair));
 }
 
-static void summarise(Reviewer *reviewer, uint32_t examined, Diagnostics *diagnostics) {
+static void summarise(Reviewer *reviewer, Diagnostics *diagnostics) {
     const Survey *survey = &reviewer->review->surveys[FINDING_UNCLASSIFIED];
-    const bool whole = examined == reviewer->examples->count;
     if (survey->count)
-        report_summary(diagnostics, "unclassified: %u of %s%u examples", survey->count,
-                       whole ? "" : "the first ", examined);
+        report_summary(diagnostics, "wrong or unanswered in %u of %u training rows", survey->count,
+                       reviewer->examples->count);
     LIST_FOR_EACH (const Finding, finding, &survey->listed)
         report_summary(diagnostics, "  %s", finding->text);
     if (survey->count > survey->listed.count)
         report_summary(diagnostics, "  and %u more, which 'charade check' lists",
                        survey->count - survey->listed.count);
-    if (reviewer->lookalikes.twin_count && (!whole || survey->count > survey->listed.count))
+    if (reviewer->lookalikes.twin_count && survey->count > survey->listed.count)
         summarise_twins(reviewer, diagnostics);
 }
 
@@ -176,15 +172,26 @@ bool report_unclassified(const Problem *problem, Diagnostics *diagnostics) {
     // A PAC learner reports the examples that its definition gets wrong by itself.
     if (!system->goals.count || !count || method_is_pac(system))
         return true;
-    const uint32_t examined =
-        count > SUMMARY_SAMPLE && any_rule(system, is_evidence) ? SUMMARY_SAMPLE : count;
     Pool pool = {0};
     Reviewer reviewer;
     bool ok = open_reviewer(&reviewer, problem, &pool);
     reviewer.list_limit = SUMMARY_LISTED;
-    ok = ok && find_unclassified(&reviewer, examined);
+    ok = ok && find_unclassified(&reviewer);
     if (ok)
-        summarise(&reviewer, examined, diagnostics);
+        summarise(&reviewer, diagnostics);
+    ok = close_reviewer(&reviewer, ok, diagnostics);
+    pool_free(&pool);
+    return ok;
+}
+
+bool report_lookalikes(const Problem *problem, Diagnostics *diagnostics) {
+    Pool pool = {0};
+    Reviewer reviewer;
+    bool ok =
+        open_reviewer(&reviewer, problem, &pool) &&
+        lookalikes_find(&reviewer.lookalikes, problem, &problem->system.goals, &reviewer.scratch);
+    if (ok && reviewer.lookalikes.twin_count)
+        summarise_twins(&reviewer, diagnostics);
     ok = close_reviewer(&reviewer, ok, diagnostics);
     pool_free(&pool);
     return ok;

@@ -9,3 +9,6 @@ const Review *review_problem(const Problem *problem, Pool *pool, Diagnostics *di
 
 // For the summary of `learn`: the examples that the system cannot classify, each with its reason.
 bool report_unclassified(const Problem *problem, Diagnostics *diagnostics);
+// The same for a classifier, which is expected to miss some: only those that no rule could tell
+// apart.
+bool report_lookalikes(const Problem *problem, Diagnostics *diagnostics);

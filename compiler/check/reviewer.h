@@ -65,4 +65,4 @@ bool find_conflicts(Reviewer *reviewer);
 bool find_refutations(Reviewer *reviewer);
 bool find_missing_rules(Reviewer *reviewer);
 // Runs the engine on the first `row_count` examples. Needs only the plan.
-bool find_unclassified(Reviewer *reviewer, uint32_t row_count);
+bool find_unclassified(Reviewer *reviewer);

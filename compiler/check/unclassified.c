@@ -182,7 +182,7 @@ static void grade_example(Grader *grader, const IndexList *goals, uint32_t row) 
         explain(grader, row, missed);
 }
 
-bool find_unclassified(Reviewer *reviewer, uint32_t row_count) {
+bool find_unclassified(Reviewer *reviewer) {
     const RuleSystem *system = reviewer->system;
     IndexList goals = {0};
     if (!choose_goals(reviewer, &goals))
@@ -199,7 +199,7 @@ bool find_unclassified(Reviewer *reviewer, uint32_t row_count) {
     const bool ready =
         grader.engine && grader.row &&
         lookalikes_find(&reviewer->lookalikes, reviewer->problem, &goals, &reviewer->scratch);
-    for (uint32_t row = 0; ready && row < row_count; row++)
+    for (uint32_t row = 0; ready && row < reviewer->examples->count; row++)
         grade_example(&grader, &goals, row);
     engine_free(grader.engine);
     return ready;

@@ -1,8 +1,8 @@
 // `learn` and `compile`: both end by writing a rule system through a back end.
-#include "compiler/check/review.h"
 #include "compiler/cli/command.h"
 #include "compiler/cli/output.h"
 #include "compiler/emit/emission.h"
+#include "compiler/eval/eval.h"
 #include "compiler/input/load.h"
 #include "compiler/learn/learn.h"
 #include "compiler/learn/withhold.h"
@@ -30,7 +30,7 @@ static ExitStatus load_and_emit(const Invocation *invocation, bool learning) {
     // The outputs are opened first, so that a bad path costs no learning time.
     ok = ok && emission_open(&emission, &problem, backend, options->output, output_open, outputs) &&
          (!learning || (learn(&problem, diagnostics) &&
-                        (options->quiet || report_unclassified(&problem, diagnostics)) &&
+                        (options->quiet || report_training_errors(&problem, diagnostics)) &&
                         withhold_unnamed_values(&problem, diagnostics))) &&
          emission_write(&emission, &problem, backend);
     ok = outputs_close(outputs, EMISSION_FILES, ok, diagnostics);

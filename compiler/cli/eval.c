@@ -1,4 +1,4 @@
-// `eval`: accuracy on examples that were held out from learning.
+// `eval`: how well rules predict examples that they were not learned from.
 #include "compiler/eval/eval.h"
 #include "backends/common/backend.h"
 #include "compiler/cli/command.h"
@@ -14,6 +14,16 @@ static bool write_report(const Evaluation *evaluation, const Problem *problem, F
     const bool whole = text_write(&text, stream);
     text_free(&text);
     return whole || report_out_of_memory(diagnostics);
+}
+
+static void warn_of_learning_options(const Options *given, Diagnostics *diagnostics) {
+    for (uint32_t i = 0; option_at(i); i++) {
+        const OptionSpec *spec = option_at(i);
+        if (option_is_given(given, spec) && (spec->scope & FOR_LEARN) &&
+            !(spec->scope & (FOR_RUN | FOR_DESCRIBE)) && spec != option_named("positive"))
+            report_warning(diagnostics, NOWHERE, "--%s has no effect, since nothing is learned",
+                           spec->name);
+    }
 }
 
 ExitStatus command_eval(const Invocation *invocation) {
@@ -32,6 +42,8 @@ ExitStatus command_eval(const Invocation *invocation) {
     ok = ok && output_open(&output, options->output, &problem.files, diagnostics) &&
          evaluate(&evaluation, &problem, diagnostics) &&
          write_report(&evaluation, &problem, output.stream, diagnostics);
+    if (ok && evaluation.method == TESTED_AS_GIVEN)
+        warn_of_learning_options(options, diagnostics);
     ok = outputs_close(&output, 1, ok, diagnostics);
     pool_free(&evaluation.pool);
     problem_free(&problem);

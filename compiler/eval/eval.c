@@ -2,27 +2,41 @@
 // and nothing else, so that no learner can fit anything to a test row.
 #include "compiler/eval/eval.h"
 
+#include "compiler/check/lookalikes.h"
+#include "compiler/eval/giveaway.h"
+#include "compiler/eval/predictions.h"
 #include "compiler/input/identifiers.h"
 #include "compiler/input/load.h"
 #include "compiler/input/table/gather.h"
 #include "compiler/learn/learn.h"
-#include "runtime/engine.h"
+#include "compiler/problem/costs.h"
+#include "compiler/problem/monotone.h"
+#include "support/bits.h"
 #include "support/limits.h"
 #include "support/random.h"
 
-#include <assert.h>
+enum { FEWEST_DISTINCT = 20 }; // rows, for cross-validation to say anything
 
 typedef struct Validator {
     Evaluation *evaluation;
     const Problem *problem;
-    uint32_t *fold_of; // for each example; NO_INDEX if it is never tested
-    uint32_t *rows;    // scratch, as long as the examples
-    Datum *row;
     Diagnostics *diagnostics;
+    Pool pool;
+    Predictions *predictions; // for each goal
+    uint32_t first_tested;
+    uint32_t *fold_of;      // for each example; NULL when nothing is learned
+    uint32_t *rows;         // scratch, as long as the examples
+    const uint32_t *groups; // see lookalikes_group
+    uint32_t model_count;
 } Validator;
 
-// With `--goal attribute=value` the classes are that value and everything else.
-static bool add_confusion(Validator *validator, uint32_t goal) {
+static bool require_goal(const Problem *problem, Diagnostics *diagnostics) {
+    return problem->system.goals.count ||
+           report_error(diagnostics, NOWHERE,
+                        "eval needs a goal; name the attribute to predict with --goal");
+}
+
+static bool add_goal(Validator *validator, uint32_t goal) {
     Pool *pool = &validator->evaluation->pool;
     const Attribute *attribute = attribute_at(&validator->problem->system, goal);
     const uint32_t value = validator->problem->goal_value;
@@ -30,48 +44,141 @@ static bool add_confusion(Validator *validator, uint32_t goal) {
         return report_error(validator->diagnostics, attribute->where,
                             "the goal '%s' is a number, and eval compares classes",
                             attribute->name);
-    if (value == NO_INDEX && attribute->leaf_count > MAX_CLASSES)
+    if (value == NO_INDEX && attribute_listed_count(attribute) > MAX_CLASSES)
         return report_error(validator->diagnostics, attribute->where,
                             "the goal '%s' has %u classes; the limit is %d", attribute->name,
                             attribute->leaf_count, MAX_CLASSES);
-    Confusion confusion = {.goal = goal};
-    for (uint32_t leaf = 0; value == NO_INDEX && leaf < attribute->leaf_count; leaf++)
-        (void)LIST_PUSH(pool, &confusion.classes, attribute->values.items[leaf].name);
-    if (value != NO_INDEX) {
-        const char *name = attribute->values.items[value].name;
-        (void)LIST_PUSH(pool, &confusion.classes, name);
-        (void)LIST_PUSH(pool, &confusion.classes, pool_format(pool, "not %s", name));
+    GoalFigures figures = {.goal = goal, .positive = NO_INDEX};
+    for (uint32_t class = 0; class < (value == NO_INDEX ? attribute->leaf_count : 2); class += 1) {
+        const char *name = attribute->values.items[value == NO_INDEX ? class : value].name;
+        if (value != NO_INDEX && class == 1)
+            name = pool_format(pool, "not %s", name);
+        (void)LIST_PUSH(pool, &figures.classes, (ClassFigures){name, .cost = 1});
     }
-    const size_t classes = confusion.classes.count;
-    confusion.counts = POOL_NEW(pool, uint32_t, classes * (classes + 1));
-    return (LIST_PUSH(pool, &validator->evaluation->goals, confusion) && !pool->failed) ||
+    validator->predictions[validator->evaluation->goals.count] = (Predictions){
+        goal, figures.classes.count,
+        POOL_NEW(&validator->pool, uint32_t, validator->problem->examples.count), NULL};
+    return (LIST_PUSH(pool, &validator->evaluation->goals, figures) && !pool->failed &&
+            !validator->pool.failed) ||
            report_out_of_memory(validator->diagnostics);
 }
 
-// The number of classes if the datum names none.
-static uint32_t class_of(const Validator *validator, const Confusion *confusion, Datum datum) {
+static bool start(Validator *validator, TestMethod method) {
     const Problem *problem = validator->problem;
-    const Attribute *goal = attribute_at(&problem->system, confusion->goal);
-    if (datum.value >= goal->leaf_count)
-        return confusion->classes.count;
-    if (problem->goal_value == NO_INDEX)
-        return datum.value;
-    const Value *wanted = &goal->values.items[problem->goal_value];
-    return datum.value < wanted->first_leaf || datum.value > wanted->last_leaf;
+    Evaluation *evaluation = validator->evaluation;
+    *evaluation = (Evaluation){.method = method,
+                               .folds = method == TESTED_BY_FOLDS ? problem->options.folds : 0,
+                               .seed = problem->options.seed,
+                               .weighted = problem->examples.weights.count};
+    validator->predictions = POOL_NEW(&validator->pool, Predictions, problem->system.goals.count);
+    if (method != TESTED_AS_GIVEN) {
+        validator->fold_of = POOL_NEW(&validator->pool, uint32_t, problem->examples.count);
+        validator->rows = POOL_NEW(&validator->pool, uint32_t, problem->examples.count);
+    }
+    if (validator->pool.failed)
+        return report_out_of_memory(validator->diagnostics);
+    for (uint32_t i = 0; i < problem->system.goals.count; i++)
+        if (!add_goal(validator, problem->system.goals.items[i]))
+            return false;
+    return require_goal(problem, validator->diagnostics);
 }
 
-static uint32_t actual_class(const Validator *validator, const Confusion *confusion,
-                             uint32_t example) {
-    return class_of(validator, confusion,
-                    examples_datum(&validator->problem->examples, example, confusion->goal));
+// The first model tells which goals have probabilities, the costs, and the positive class.
+static bool adopt_goals(Validator *validator, const RuleSystem *rules) {
+    const Problem *problem = validator->problem;
+    Monotone monotone;
+    if (!monotone_resolve(&monotone, rules, &problem->options, &validator->pool,
+                          validator->diagnostics))
+        return false;
+    for (uint32_t i = 0; problem->goal_value == NO_INDEX && i < rules->goals.count; i++) {
+        GoalFigures *figures = &validator->evaluation->goals.items[i];
+        const Attribute *goal = attribute_at(rules, figures->goal);
+        const uint64_t cells = (uint64_t)problem->examples.count * figures->classes.count;
+        if (!attribute_has_probabilities(goal))
+            continue;
+        for (uint32_t leaf = 0; leaf < goal->leaf_count; leaf++)
+            figures->classes.items[leaf].cost = goal->values.items[leaf].cost;
+        figures->positive = monotone.goal == figures->goal ? monotone.positive : NO_INDEX;
+        if (cells <= MAX_SCORED_PROBABILITIES)
+            validator->predictions[i].probabilities = POOL_NEW(&validator->pool, double, cells);
+        else
+            report_warning(
+                validator->diagnostics, NOWHERE,
+                "the probabilities of '%s' are not scored, as rows times classes exceed %d",
+                goal->name, MAX_SCORED_PROBABILITIES);
+    }
+    return !validator->pool.failed || report_out_of_memory(validator->diagnostics);
+}
+
+static bool test_rules(Validator *validator, const RuleSystem *rules, const uint32_t *rows,
+                       uint32_t count) {
+    Evaluation *evaluation = validator->evaluation;
+    if (!validator->model_count++ && !adopt_goals(validator, rules))
+        return false;
+    LIST_FOR_EACH (const Rule, rule, &rules->rules) {
+        if (rule_is_axiom(rule))
+            continue;
+        evaluation->rules++;
+        evaluation->conditions += rule->premise_count;
+        for (const Condition *condition = rule->premise;
+             condition < rule->premise + rule->premise_count; condition++)
+            evaluation->size += operator_has_set(condition->op) ? condition->value : 1;
+    }
+    return predict(validator->predictions, validator->problem, rules, rows, count) ||
+           report_out_of_memory(validator->diagnostics);
+}
+
+// The examples whose inputs a row of another fold has too. NULL when memory ran out.
+static const uint64_t *find_repeats(Validator *validator, const Predictions *predictions) {
+    enum { NONE = 0, SEVERAL = INT32_MAX };
+    const Problem *problem = validator->problem;
+    if (!validator->groups)
+        validator->groups = lookalikes_group(problem, &validator->pool);
+    const uint32_t count = problem->examples.count, *groups = validator->groups;
+    uint32_t *folds = validator->rows; // of each group, from 1
+    uint64_t *repeats = POOL_NEW(&validator->pool, uint64_t, bits_words(count));
+    if (!groups || !repeats)
+        return NULL;
+    memset(folds, NONE, count * sizeof *folds);
+    for (uint32_t row = 0; row < count; row++) {
+        uint32_t *fold = &folds[groups[row]];
+        const uint32_t own = validator->fold_of[row] + 1;
+        if (actual_class(problem, predictions, row) < predictions->class_count &&
+            examples_weight(&problem->examples, row) > 0)
+            *fold = *fold == NONE || *fold == own ? own : SEVERAL;
+    }
+    for (uint32_t row = 0; row < count; row++)
+        if (folds[groups[row]] != NONE && folds[groups[row]] != validator->fold_of[row] + 1)
+            bits_add(repeats, row);
+    return repeats;
+}
+
+static bool measure(Validator *validator) {
+    Evaluation *evaluation = validator->evaluation;
+    evaluation->rules /= validator->model_count;
+    evaluation->conditions /= validator->model_count;
+    evaluation->size /= validator->model_count;
+    for (uint32_t i = 0; i < evaluation->goals.count; i++) {
+        const Predictions *predictions = &validator->predictions[i];
+        const TestedRows tested = {validator->problem, validator->first_tested,
+                                   validator->fold_of ? find_repeats(validator, predictions)
+                                                      : NULL};
+        GoalFigures *figures = &evaluation->goals.items[i];
+        if ((validator->fold_of && !tested.repeats) ||
+            !measure_answers(figures, &tested, predictions, &evaluation->pool) ||
+            !measure_probabilities(figures, &tested, predictions, &evaluation->pool))
+            return report_out_of_memory(validator->diagnostics);
+    }
+    return true;
 }
 
 // Shuffles the examples, and deals those of each class of the first goal around the folds in turn.
-static bool deal_folds(const Validator *validator) {
-    Evaluation *evaluation = validator->evaluation;
-    const Confusion *first = evaluation->goals.items;
-    const uint32_t count = validator->problem->examples.count, classes = first->classes.count;
-    uint32_t *next = POOL_NEW(&evaluation->pool, uint32_t, classes + 2);
+static bool deal_folds(Validator *validator) {
+    const Evaluation *evaluation = validator->evaluation;
+    const Problem *problem = validator->problem;
+    const Predictions *first = validator->predictions;
+    const uint32_t count = problem->examples.count, classes = first->class_count;
+    uint32_t *next = POOL_NEW(&validator->pool, uint32_t, classes + 2);
     if (!next)
         return report_out_of_memory(validator->diagnostics);
     Random random = {evaluation->seed};
@@ -79,7 +186,7 @@ static bool deal_folds(const Validator *validator) {
         const uint32_t place = random_below(&random, example + 1);
         validator->rows[example] = validator->rows[place];
         validator->rows[place] = example;
-        next[actual_class(validator, first, example) + 1]++;
+        next[actual_class(problem, first, example) + 1]++;
     }
     for (uint32_t class = 0; class < classes; class += 1)
         next[class + 1] += next[class];
@@ -90,71 +197,152 @@ static bool deal_folds(const Validator *validator) {
             evaluation->folds, next[classes]);
     for (uint32_t i = 0; i < count; i++)
         validator->fold_of[validator->rows[i]] =
-            next[actual_class(validator, first, validator->rows[i])]++ % evaluation->folds;
+            next[actual_class(problem, first, validator->rows[i])]++ % evaluation->folds;
     return true;
 }
 
-static void test_example(const Validator *validator, const RuleSystem *learned, Engine *engine,
-                         uint32_t example) {
-    examples_row(&validator->problem->examples, example, validator->row);
-    LIST_FOR_EACH (const uint32_t, goal, &learned->goals)
-        validator->row[*goal] = UNKNOWN_DATUM;
-    const Outcome *outcome = engine_run(engine, validator->row);
-    LIST_FOR_EACH (Confusion, confusion, &validator->evaluation->goals) {
-        const uint32_t actual = actual_class(validator, confusion, example);
-        uint32_t answer = class_of(validator, confusion, outcome->answers[confusion->goal].datum);
-        // A definition of one value rejects whatever it does not accept.
-        if (validator->problem->goal_value != NO_INDEX && answer != 0)
-            answer = 1;
-        if (actual == confusion->classes.count)
-            confusion->unlabelled++;
-        else
-            confusion_row(confusion, actual)[answer]++;
-    }
-}
-
-static bool test_fold(const Validator *validator, const RuleSystem *learned, uint32_t fold) {
-    Plan plan = {0};
-    Engine *engine = plan_build(&plan, learned)
-                         ? engine_new(&plan, validator->problem->options.min_certainty)
-                         : NULL;
-    const bool ready = engine;
-    assert(learned->attributes.count == validator->problem->system.attributes.count);
-    for (uint32_t example = 0; ready && example < validator->problem->examples.count; example++)
-        if (validator->fold_of[example] == fold)
-            test_example(validator, learned, engine, example);
-    LIST_FOR_EACH (const Rule, rule, &learned->rules) {
-        validator->evaluation->rules += rule->kind != RULE_AXIOM;
-        validator->evaluation->conditions += rule->kind != RULE_AXIOM ? rule->premise_count : 0;
-    }
-    engine_free(engine);
-    plan_free(&plan);
-    return ready || report_out_of_memory(validator->diagnostics);
-}
-
-// A learner's summary of each fold would bury the result.
-static void pass_on_problems(void *diagnostics, Severity severity, Location where,
+// A learner's summaries would bury the result, and its warnings are the same for each fold.
+static void pass_on_problems(void *context, Severity severity, Location where,
                              const char *message) {
-    if (severity != SEVERITY_SUMMARY)
-        report(diagnostics, severity, where, "%s", message);
+    const Validator *validator = context;
+    if (severity == SEVERITY_ERROR || (severity == SEVERITY_WARNING && !validator->model_count))
+        report(validator->diagnostics, severity, where, "%s", message);
 }
 
-static bool run_fold(const Validator *validator, uint32_t fold) {
-    const Problem *whole = validator->problem;
+static uint32_t list_rows(const Validator *validator, uint32_t fold, bool inside) {
     uint32_t count = 0;
-    for (uint32_t example = 0; example < whole->examples.count; example++)
-        if (validator->fold_of[example] != fold)
+    for (uint32_t example = 0; example < validator->problem->examples.count; example++)
+        if ((validator->fold_of[example] == fold) == inside)
             validator->rows[count++] = example;
-    Problem part = {
+    return count;
+}
+
+// A problem with the same declarations, and the first `count` of Validator.rows.
+static bool select_part(const Validator *validator, uint32_t count, Problem *part) {
+    const Problem *whole = validator->problem;
+    *part = (Problem){
         .options = whole->options, .goal_value = whole->goal_value, .files = whole->files};
-    Diagnostics hushed = {.on_message = pass_on_problems, .context = validator->diagnostics};
-    const bool copied = system_copy(&part.system, &whole->system) &&
-                        examples_select(&part.examples, &whole->examples, validator->rows, count);
-    const bool done = copied ? learn(&part, &hushed) && test_fold(validator, &part.system, fold)
-                             : report_out_of_memory(validator->diagnostics);
+    return (system_copy(&part->system, &whole->system) &&
+            examples_select(&part->examples, &whole->examples, validator->rows, count)) ||
+           report_out_of_memory(validator->diagnostics);
+}
+
+static bool run_fold(Validator *validator, uint32_t fold) {
+    Problem part;
+    Diagnostics hushed = {.on_message = pass_on_problems, .context = validator};
+    const bool done =
+        select_part(validator, list_rows(validator, fold, false), &part) && learn(&part, &hushed) &&
+        test_rules(validator, &part.system, validator->rows, list_rows(validator, fold, true));
     validator->diagnostics->out_of_memory |= hushed.out_of_memory;
     problem_free(&part);
     return done;
+}
+
+static bool run_folds(Validator *validator) {
+    bool ok = start(validator, TESTED_BY_FOLDS) && deal_folds(validator);
+    const uint32_t folds = validator->evaluation->folds;
+    for (uint32_t fold = 0; ok && fold < folds; fold++) {
+        report_progress(validator->diagnostics, "evaluating", (double)fold / folds);
+        ok = run_fold(validator, fold);
+    }
+    report_progress(validator->diagnostics, "evaluating", 1);
+    return ok && measure(validator);
+}
+
+// Where most rows are repeats, the rest are too few and too odd to judge by.
+static bool validate_without_repeats(const Validator *validator) {
+    const Evaluation *evaluation = validator->evaluation;
+    uint32_t count = 0;
+    for (uint32_t row = 0; row < validator->problem->examples.count; row++)
+        if (validator->groups[row] == row)
+            validator->rows[count++] = row;
+    if (evaluation->goals.items->repeats <= evaluation->goals.items->rows / 2 ||
+        count < FEWEST_DISTINCT)
+        return true;
+    Problem distinct;
+    Evaluation result = {0};
+    Diagnostics silent = {0}; // they may be too few to learn from, which is no fault of the table
+    Validator inner = {&result, &distinct, .diagnostics = &silent};
+    const bool copied = select_part(validator, count, &distinct),
+               measured = copied && run_folds(&inner);
+    for (uint32_t i = 0; measured && i < result.goals.count; i++)
+        evaluation->goals.items[i].accuracy_without_repeats = result.goals.items[i].accuracy;
+    pool_free(&inner.pool);
+    pool_free(&result.pool);
+    problem_free(&distinct);
+    return copied && (!silent.out_of_memory || report_out_of_memory(validator->diagnostics));
+}
+
+static bool finish(Validator *validator, bool ok) {
+    pool_free(&validator->pool);
+    return ok;
+}
+
+bool cross_validate(Evaluation *evaluation, const Problem *problem, Diagnostics *diagnostics) {
+    Validator validator = {evaluation, problem, .diagnostics = diagnostics};
+    return finish(&validator, run_folds(&validator) && validate_without_repeats(&validator));
+}
+
+static bool require_labels(const Validator *validator, const char *path) {
+    const Problem *problem = validator->problem;
+    const Predictions *first = validator->predictions;
+    for (uint32_t example = validator->first_tested; example < problem->examples.count; example++)
+        if (actual_class(problem, first, example) < first->class_count)
+            return true;
+    return report_error(validator->diagnostics, (Location){.file = path},
+                        "no example here has a value for the goal '%s'",
+                        attribute_at(&problem->system, first->goal)->name);
+}
+
+bool evaluate_rules(Evaluation *evaluation, const Problem *problem, Diagnostics *diagnostics) {
+    Validator validator = {evaluation, problem, .diagnostics = diagnostics};
+    return finish(&validator,
+                  start(&validator, TESTED_AS_GIVEN) &&
+                      test_rules(&validator, &problem->system, NULL, problem->examples.count) &&
+                      measure(&validator));
+}
+
+static bool has_value(const Examples *examples, uint32_t attribute, uint32_t value) {
+    LIST_FOR_EACH (const uint32_t, cell, &examples->columns.items[attribute].values)
+        if (*cell == value)
+            return true;
+    return false;
+}
+
+// A class that the rules do not know must count as missed, so the table is read with open goals.
+// A further leaf would take a share of the probability, so the rules run without it.
+static bool read_with_other_classes(Problem *problem, const RuleSystem *rules, Input table,
+                                    Diagnostics *diagnostics) {
+    RuleSystem *system = &problem->system;
+    LIST_FOR_EACH (const uint32_t, goal, &system->goals)
+        if (attribute_at(system, *goal)->kind == ATTRIBUTE_NOMINAL &&
+            !attribute_at(system, *goal)->open && system_open_attribute(system, *goal) == NO_INDEX)
+            return report_out_of_memory(diagnostics);
+    if (!problem_load_examples(problem, table, diagnostics))
+        return false;
+    LIST_FOR_EACH (const uint32_t, index, &system->goals) {
+        Attribute *goal = &system->attributes.items[*index];
+        const uint32_t other = attribute_at(rules, *index)->leaf_count;
+        if (goal->leaf_count > other && !has_value(&problem->examples, *index, other)) {
+            goal->open = false;
+            goal->values.count = goal->leaf_count = other;
+        }
+    }
+    return true;
+}
+
+bool evaluate_rules_on(Evaluation *evaluation, Problem *problem, Input table,
+                       Diagnostics *diagnostics) {
+    Validator validator = {evaluation, problem, .diagnostics = diagnostics};
+    RuleSystem rules = {0};
+    *evaluation = (Evaluation){0};
+    const bool ok = (system_copy(&rules, &problem->system) || report_out_of_memory(diagnostics)) &&
+                    read_with_other_classes(problem, &rules, table, diagnostics) &&
+                    start(&validator, TESTED_AS_GIVEN) && require_labels(&validator, table.path) &&
+                    test_rules(&validator, &rules, NULL, problem->examples.count) &&
+                    measure(&validator);
+    system_free(&rules);
+    return finish(&validator, ok);
 }
 
 // A class that only the test table has must count as missed, so an inferred goal may gain values.
@@ -175,50 +363,29 @@ static bool add_test_examples(Problem *problem, Diagnostics *diagnostics) {
            report_out_of_memory(diagnostics);
 }
 
-static bool hold_out(const Validator *validator, uint32_t training_count) {
-    const Confusion *first = validator->evaluation->goals.items;
-    bool labelled = false;
-    for (uint32_t example = 0; example < validator->problem->examples.count; example++) {
-        validator->fold_of[example] = example < training_count ? NO_INDEX : 0;
-        labelled |= example >= training_count &&
-                    actual_class(validator, first, example) < first->classes.count;
-    }
-    return labelled || report_error(validator->diagnostics,
-                                    (Location){.file = validator->problem->options.test},
-                                    "no example here has a value for the goal '%s'",
-                                    attribute_at(&validator->problem->system, first->goal)->name);
+static bool learn_and_test(Evaluation *evaluation, Problem *problem, Diagnostics *diagnostics) {
+    Validator validator = {evaluation, problem, diagnostics,
+                           .first_tested = problem->examples.count};
+    const bool ok = add_test_examples(problem, diagnostics) && start(&validator, TESTED_ON_TABLE) &&
+                    require_labels(&validator, problem->options.test);
+    for (uint32_t example = 0; ok && example < validator.first_tested; example++)
+        validator.fold_of[example] = 1;
+    return finish(&validator, ok && run_fold(&validator, 0) && measure(&validator));
 }
 
 bool evaluate(Evaluation *evaluation, Problem *problem, Diagnostics *diagnostics) {
-    const Options *options = &problem->options;
-    *evaluation = (Evaluation){.folds = options->test ? 0 : options->folds, .seed = options->seed};
-    const uint32_t training_count = problem->examples.count;
-    if (!problem->system.goals.count)
-        return report_error(diagnostics, NOWHERE,
-                            "eval needs a goal; name the attribute to predict with --goal");
+    const char *test = problem->options.test;
+    *evaluation = (Evaluation){0};
+    if (!require_goal(problem, diagnostics))
+        return false;
+    if (!problem->examples.count && problem->system.rules.count)
+        return test ? costs_override(problem, diagnostics) &&
+                          evaluate_rules_on(evaluation, problem, (Input){.path = test}, diagnostics)
+                    : report_error(
+                          diagnostics, NOWHERE,
+                          "there are rules but no examples; give --test TABLE to score the rules");
     report_identifiers(problem, diagnostics);
-    if (options->test && !add_test_examples(problem, diagnostics))
-        return false;
-    Pool *pool = &evaluation->pool;
-    Validator validator = {evaluation, problem, .diagnostics = diagnostics};
-    validator.fold_of = POOL_NEW(pool, uint32_t, problem->examples.count);
-    validator.rows = POOL_NEW(pool, uint32_t, problem->examples.count);
-    validator.row = POOL_NEW(pool, Datum, problem->system.attributes.count);
-    if (pool->failed)
-        return report_out_of_memory(diagnostics);
-    for (uint32_t i = 0; i < problem->system.goals.count; i++)
-        if (!add_confusion(&validator, problem->system.goals.items[i]))
-            return false;
-    if (!(options->test ? hold_out(&validator, training_count) : deal_folds(&validator)))
-        return false;
-    const uint32_t runs = options->test ? 1 : evaluation->folds;
-    for (uint32_t fold = 0; fold < runs; fold++) {
-        report_progress(diagnostics, "evaluating", (double)fold / runs);
-        if (!run_fold(&validator, fold))
-            return false;
-    }
-    report_progress(diagnostics, "evaluating", 1);
-    evaluation->rules /= runs;
-    evaluation->conditions /= runs;
-    return true;
+    return report_giveaways(problem, diagnostics) &&
+           (test ? learn_and_test(evaluation, problem, diagnostics)
+                 : cross_validate(evaluation, problem, diagnostics));
 }

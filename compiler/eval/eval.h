@@ -1,34 +1,25 @@
-// How well a method predicts examples that it did not learn from.
+// Measuring rules on examples. Each function fills an Evaluation, which borrows names from the
+// problem; free its pool either way. They need a goal that is not a number.
 #pragma once
 
 #include "compiler/problem/problem.h"
+#include "runtime/evaluation.h"
 #include "support/text.h"
 
-// The answers for one goal.
-typedef struct Confusion {
-    uint32_t goal;
-    StringList classes;
-    // A row for each actual class; a column for each answer, and a last one for no answer.
-    uint32_t *counts;
-    uint32_t unlabelled; // test examples left out for having no value
-} Confusion;
-
-typedef struct Evaluation {
-    Pool pool;
-    LIST(Confusion) goals;
-    uint32_t folds; // 0 with a test table
-    uint32_t seed;
-    double rules, conditions; // of a model, on average; axioms are not counted
-} Evaluation;
-
-// Cross-validates, or adds the table of --test to the problem's examples and tests on that.
-// The evaluation borrows names from the problem. Free its pool either way.
+// The problem's rules, as they are, on the problem's examples.
+bool evaluate_rules(Evaluation *evaluation, const Problem *problem, Diagnostics *diagnostics);
+// The same on another table, for a problem with no examples, which gains that table's.
+bool evaluate_rules_on(Evaluation *evaluation, Problem *problem, Input table,
+                       Diagnostics *diagnostics);
+// What `learn` would make of the problem, by --folds and --seed. Call it before learning.
+bool cross_validate(Evaluation *evaluation, const Problem *problem, Diagnostics *diagnostics);
+// As the command does: with --test it learns only if the problem has examples of its own, and
+// without --test it cross-validates.
 bool evaluate(Evaluation *evaluation, Problem *problem, Diagnostics *diagnostics);
 
 // These append a report. Failure shows in `text`.
 void evaluation_as_text(const Evaluation *evaluation, const RuleSystem *system, Text *text);
 void evaluation_as_json(const Evaluation *evaluation, const RuleSystem *system, Text *text);
 
-static inline uint32_t *confusion_row(const Confusion *confusion, uint32_t actual) {
-    return confusion->counts + (size_t)actual * (confusion->classes.count + 1);
-}
+// For the summary of `learn`: how the rules fare on the rows that they were learned from.
+bool report_training_errors(const Problem *problem, Diagnostics *diagnostics);

@@ -5,18 +5,6 @@
 
 #include <stdlib.h>
 
-// A back end may add examples and a review to the problem, so it gets a copy of the shared model.
-static bool copy_problem(Problem *copy, charade_session *session, const charade_model *model) {
-    *copy = (Problem){.options = session->options, .goal_value = NO_INDEX};
-    bool ok = system_copy(&copy->system, &model->problem.system) &&
-              examples_widen(&copy->examples, &copy->system);
-    LIST_FOR_EACH (const char *, file, &model->problem.files)
-        ok = ok && LIST_PUSH(&copy->system.pool, &copy->files, *file);
-    const char *examples = session->options.examples;
-    ok = ok && (!examples || LIST_PUSH(&copy->system.pool, &copy->files, examples));
-    return ok || report_out_of_memory(&session->diagnostics);
-}
-
 charade_status charade_save(charade_session *session, const charade_model *model,
                             const char *path) {
     Diagnostics *diagnostics = session_enter(session);
@@ -25,7 +13,7 @@ charade_status charade_save(charade_session *session, const charade_model *model
         return session_leave(session, false, CHARADE_BAD_CALL);
     Problem problem;
     StagedFile files[EMISSION_FILES] = {0};
-    bool ok = copy_problem(&problem, session, model);
+    bool ok = model_copy_problem(&problem, session, model);
     Emission emission = emission_start(&problem, &problem.options, diagnostics);
     ok = ok && emission_open(&emission, &problem, backend, path, staged_file_open, files) &&
          emission_write(&emission, &problem, backend);
@@ -52,7 +40,7 @@ charade_status charade_emit(charade_session *session, const charade_model *model
     Problem problem = {0};
     char *written = NULL;
     size_t size = 0;
-    const bool ok = backend && copy_problem(&problem, session, model) &&
+    const bool ok = backend && model_copy_problem(&problem, session, model) &&
                     emit_text(&problem, backend, &written, &size, diagnostics);
     problem_free(&problem);
     if (!ok)

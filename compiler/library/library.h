@@ -27,6 +27,10 @@ Diagnostics *session_enter(charade_session *session);
 // `failure` is the status unless it is `ok`, or memory ran out.
 charade_status session_leave(charade_session *session, bool ok, charade_status failure);
 
+// For work that adds examples or a review to the problem, while the model is shared. Call
+// problem_free either way.
+bool model_copy_problem(Problem *copy, charade_session *session, const charade_model *model);
+
 // Adds the columns to a problem that has only its options.
 bool columns_read(Problem *problem, const charade_column *columns, size_t column_count,
                   size_t row_count, Diagnostics *diagnostics);

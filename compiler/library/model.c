@@ -80,6 +80,17 @@ charade_status charade_load(charade_session *session, const char *name, const vo
     return end_model(session, made, ok, model);
 }
 
+bool model_copy_problem(Problem *copy, charade_session *session, const charade_model *model) {
+    *copy = (Problem){.options = session->options, .goal_value = NO_INDEX};
+    bool ok = system_copy(&copy->system, &model->problem.system) &&
+              examples_widen(&copy->examples, &copy->system);
+    LIST_FOR_EACH (const char *, file, &model->problem.files)
+        ok = ok && LIST_PUSH(&copy->system.pool, &copy->files, *file);
+    const char *examples = session->options.examples;
+    ok = ok && (!examples || LIST_PUSH(&copy->system.pool, &copy->files, examples));
+    return ok || report_out_of_memory(&session->diagnostics);
+}
+
 uint32_t charade_rule_count(const charade_model *model) {
     return model->problem.system.rules.count;
 }

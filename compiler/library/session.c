@@ -89,13 +89,13 @@ charade_status session_leave(charade_session *session, bool ok, charade_status f
     return session->diagnostics.out_of_memory ? CHARADE_NO_MEMORY : failure;
 }
 
-// Those of `learn` and `run`, less what only the program's input and output need.
+// Those of `learn`, `run` and `eval`, less what only the program's input and output need.
 static bool is_offered(const OptionSpec *spec) {
-    static const char *const withheld[] = {"output", "explain", "quiet", "help"};
+    static const char *const withheld[] = {"output", "explain", "quiet", "help", "test", "json"};
     for (size_t i = 0; i < COUNT_OF(withheld); i++)
         if (strcmp(spec->name, withheld[i]) == 0)
             return false;
-    return spec->scope & (FOR_LEARN | FOR_RUN);
+    return spec->scope & (FOR_LEARN | FOR_RUN | FOR_EVAL);
 }
 
 static bool set_option(charade_session *session, const char *name, const char *value,

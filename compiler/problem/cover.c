@@ -2,11 +2,13 @@
 #include "compiler/problem/cover.h"
 
 #include "compiler/problem/row_filter.h"
+#include "runtime/certainty.h"
 #include "runtime/condition.h"
 #include "runtime/plan.h"
 #include "support/bits.h"
 
 #include <assert.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -157,5 +159,97 @@ bool count_covers(const Problem *problem, Rule *rules, uint32_t count) {
     for (uint32_t first = 0; first < end; first += STRIP_ROWS)
         count_strip(&sweep, first, rules, count);
     pool_free(&sweep.pool);
+    return ready;
+}
+
+bool cover_can_answer(const RuleSystem *system) {
+    LIST_FOR_EACH (const Rule, rule, &system->rules) {
+        if (rule_chains(rule) || !system_is_goal(system, rule->conclusions->attribute) ||
+            !attribute_has_probabilities(attribute_at(system, rule->conclusions->attribute)))
+            return false;
+        for (uint32_t i = 0; i < rule->premise_count; i++)
+            if (system_is_goal(system, rule->premise[i].attribute))
+                return false;
+    }
+    return true;
+}
+
+// The rules on one goal: a list's in their order, and evidence by its leaf.
+typedef struct Ballot {
+    Sweep sweep;
+    const Attribute *goal;
+    LIST(const Rule *) rules;
+} Ballot;
+
+static void follow_list(const Ballot *ballot, uint32_t first, uint32_t *answers) {
+    const RowFilter *filter = ballot->sweep.filters.items;
+    uint64_t open[STRIP_WORDS] = {0}, rows[STRIP_WORDS];
+    bits_add_range(open, 0, strip_end(&ballot->sweep, first) - first);
+    LIST_FOR_EACH (const Rule *const, rule, &ballot->rules) {
+        memcpy(rows, open, sizeof rows);
+        narrow(&ballot->sweep, filter, (*rule)->premise_count, first, rows);
+        filter += (*rule)->premise_count;
+        bits_subtract(open, rows, STRIP_WORDS);
+        BITS_FOR_EACH (row, rows, STRIP_WORDS)
+            answers[row] = (*rule)->conclusions->value;
+    }
+}
+
+static void weigh_evidence(const Ballot *ballot, uint32_t first, uint32_t *answers) {
+    const RowFilter *filter = ballot->sweep.filters.items;
+    const uint32_t count = strip_end(&ballot->sweep, first) - first;
+    uint64_t all[STRIP_WORDS] = {0}, rows[STRIP_WORDS];
+    int64_t totals[STRIP_ROWS] = {0}, best[STRIP_ROWS] = {0};
+    bits_add_range(all, 0, count);
+    for (uint32_t leaf = 0, next = 0; leaf < ballot->goal->leaf_count; leaf++) {
+        int64_t prior = factor_weight(ballot->goal->values.items[leaf].cost);
+        for (; next < ballot->rules.count && ballot->rules.items[next]->conclusions->value == leaf;
+             next++) {
+            const Rule *rule = ballot->rules.items[next];
+            if (!rule->premise_count) {
+                prior += rule->weight;
+                continue;
+            }
+            memcpy(rows, all, sizeof rows);
+            narrow(&ballot->sweep, filter, rule->premise_count, first, rows);
+            filter += rule->premise_count;
+            for (uint32_t word = 0; word < STRIP_WORDS; word++)
+                for (uint64_t rest = rows[word]; rest; rest &= rest - 1)
+                    totals[word * 64 + (uint32_t)__builtin_ctzll(rest)] += rule->weight;
+        }
+        for (uint32_t row = 0; row < count; row++) {
+            const bool leads = (leaf == 0) | (totals[row] + prior > best[row]);
+            answers[row] = leads ? leaf : answers[row];
+            best[row] = leads ? totals[row] + prior : best[row];
+            totals[row] = 0;
+        }
+    }
+}
+
+static int compare_by_leaf(const void *left, const void *right) {
+    return compare_indexes(&(*(const Rule *const *)left)->conclusions->value,
+                           &(*(const Rule *const *)right)->conclusions->value);
+}
+
+bool cover_answers(const Problem *problem, uint32_t goal, uint32_t *answers) {
+    assert(cover_can_answer(&problem->system));
+    Ballot ballot = {{problem, .kernel = kernel_resolve(problem->options.kernel)},
+                     .goal = attribute_at(&problem->system, goal)};
+    Sweep *sweep = &ballot.sweep;
+    LIST_FOR_EACH (const Rule, rule, &problem->system.rules)
+        if (rule->conclusions->attribute == goal)
+            (void)LIST_PUSH(&sweep->pool, &ballot.rules, rule);
+    if (ballot.rules.count && !ballot.goal->is_list)
+        qsort(ballot.rules.items, ballot.rules.count, sizeof *ballot.rules.items, compare_by_leaf);
+    LIST_FOR_EACH (const Rule *const, rule, &ballot.rules)
+        add_filters(sweep, (*rule)->premise, (*rule)->premise_count);
+    for (uint32_t row = 0; row < problem->examples.count; row++)
+        answers[row] = ballot.goal->leaf_count;
+    const bool ready = !sweep->pool.failed;
+    const uint32_t end = ready && ballot.rules.count ? problem->examples.count : 0;
+#pragma omp parallel for num_threads(count_threads(sweep))
+    for (uint32_t first = 0; first < end; first += STRIP_ROWS)
+        (ballot.goal->is_list ? follow_list : weigh_evidence)(&ballot, first, answers + first);
+    pool_free(&sweep->pool);
     return ready;
 }

@@ -258,7 +258,7 @@ class UnclassifiedTest(CheckCase):
     def test_learn_names_examples_described_alike(self):
         self.write("t.csv", "a,class\nx,p\ny,q\nz,p\nz,q\n")
         summary = self.charade("learn", "t.csv", "--goal", "class", "--method", "exact").stderr
-        self.assertIn("unclassified: 2 of 4 examples", summary)
+        self.assertIn("wrong or unanswered in 2 of 4 training rows", summary)
         self.assertIn(
             "t.csv:4 (class = p): it and t.csv:5 (class = q) are described alike", summary
         )
@@ -270,7 +270,7 @@ class UnclassifiedTest(CheckCase):
             "example n = 5, c = p\nexample n = 7.5, c = p\nexample n = 6, c = q\n",
         )
         summary = self.charade("learn", "t.charade", "--method", "exact").stderr
-        self.assertIn("unclassified: 2 of 3", summary)
+        self.assertIn("wrong or unanswered in 2 of 3", summary)
         self.assertIn("the same cuts; add one, such as on n between 6 and 7.5", summary)
 
     def test_the_summary_is_bounded_and_still_finds_late_twins(self):

@@ -3,6 +3,7 @@
 
 #include "compiler/problem/cover.h"
 #include "runtime/condition.h"
+#include "runtime/engine.h"
 #include "support/bits.h"
 #include "support/number.h"
 #include "tests/support/random_system.h"
@@ -106,8 +107,68 @@ static void threads_share_the_strips(void **state) {
     compare(4, 10000, 1200);
 }
 
+// False if the system is not one that covers can answer.
+static bool compare_answers(Problem *problem, Random *random) {
+    RuleSystem *system = &problem->system;
+    if (!system->goals.count || !cover_can_answer(system))
+        return false;
+    const uint32_t goal = system->goals.items[0], rows = 1 + random_below(random, 3000);
+    Datum *row = POOL_NEW(&system->pool, Datum, system->attributes.count);
+    uint32_t *answers = POOL_NEW(&system->pool, uint32_t, rows);
+    assert_true(examples_widen(&problem->examples, system));
+    for (uint32_t i = 0; i < rows; i++) {
+        random_case(random, system, row);
+        assert_true(examples_add(&problem->examples, row, NULL, NOWHERE));
+    }
+    assert_true(cover_answers(problem, goal, answers));
+    Plan plan = {0};
+    assert_true(plan_build(&plan, system));
+    Engine *engine = engine_new(&plan, 0);
+    for (uint32_t i = 0; i < rows; i++) {
+        examples_row(&problem->examples, i, row);
+        LIST_FOR_EACH (const uint32_t, hidden, &system->goals)
+            row[*hidden] = UNKNOWN_DATUM;
+        const Datum answer = engine_run(engine, row)->answers[goal].datum;
+        assert_int_equal(answers[i], datum_is_known(answer)
+                                         ? answer.value
+                                         : attribute_at(system, goal)->leaf_count);
+    }
+    engine_free(engine);
+    plan_free(&plan);
+    return true;
+}
+
+static void answers_are_those_of_the_engine(void **state) {
+    (void)state;
+    uint32_t lists = 0, others = 0;
+    for (uint32_t seed = 0; seed < 300; seed++) {
+        Random random = {seed};
+        Problem problem = {.options = options_default()};
+        RuleSystem whole = {0};
+        random_system(&random,
+                      RANDOM_RICH_KINDS | RANDOM_EVIDENCE | RANDOM_NOT_IN | RANDOM_CALIBRATED |
+                          RANDOM_COSTS | RANDOM_POINTS | RANDOM_LISTS,
+                      &whole);
+        // The conclusion of the last rule becomes the only goal.
+        uint32_t goal =
+            whole.rules.count ? whole.rules.items[whole.rules.count - 1].conclusions->attribute : 0;
+        assert_true(system_view(&problem.system, &whole, NULL));
+        LIST_FOR_EACH (const Rule, rule, &whole.rules)
+            if (rule->conclusions->attribute == goal)
+                assert_true(LIST_PUSH(&problem.system.pool, &problem.system.rules, *rule));
+        problem.system.goals = (IndexList){.items = &goal, .count = whole.rules.count > 0};
+        const bool compared = compare_answers(&problem, &random);
+        lists += compared && attribute_at(&whole, goal)->is_list;
+        others += compared && !attribute_at(&whole, goal)->is_list;
+        problem_free(&problem);
+        system_free(&whole);
+    }
+    assert_true(lists >= 20 && others >= 20);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_kernel_agrees_with_the_definition),
-                                       cmocka_unit_test(threads_share_the_strips)};
+                                       cmocka_unit_test(threads_share_the_strips),
+                                       cmocka_unit_test(answers_are_those_of_the_engine)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

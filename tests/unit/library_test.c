@@ -72,6 +72,52 @@ static void arrays_give_the_rules_of_the_same_table(void **state) {
     }
 }
 
+static void a_model_is_scored_with_its_weights(void **state) {
+    static const char rules[] = "attribute x: p | q\nattribute y: a | b\ngoal y\ncalibrated y\n"
+                                "option weight n\nrule if x = p then y = a certainty 0.75\n"
+                                "rule if x = q then y = b certainty 0.75\n";
+    static const char table[] = "x,y,n\np,a,6\np,b,2\nq,b,2\n";
+    charade_model *model;
+    charade_figures figures;
+    char *json;
+    assert_int_equal(charade_load(*state, "rules", rules, strlen(rules), &model), CHARADE_OK);
+    assert_int_equal(
+        charade_evaluate(*state, model, "t.csv", table, strlen(table), &figures, &json),
+        CHARADE_OK);
+    assert_float_equal(figures.accuracy, 0.8, 1e-6);
+    assert_float_equal(figures.auc, 0.75, 1e-6);
+    assert_float_equal(figures.brier, 0.16, 1e-6);
+    assert_true(isnan(figures.expected_cost));
+    assert_non_null(strstr(json, "\"examples\": 10,"));
+    free(json);
+    assert_int_equal(charade_evaluate(*state, model, "t.csv", "x\np\n", 4, &figures, &json),
+                     CHARADE_FAILED);
+    assert_null(json);
+    charade_model_free(model);
+
+    assert_int_equal(charade_set_option(*state, "goal", "play"), CHARADE_OK);
+    assert_int_equal(charade_set_option(*state, "folds", "2"), CHARADE_OK);
+    assert_int_equal(
+        charade_cross_validate(*state, "w.csv", WEATHER, strlen(WEATHER), &figures, NULL),
+        CHARADE_OK);
+    assert_float_equal(figures.baseline_accuracy, 8.0 / 12, 1e-6);
+}
+
+static void a_column_of_weights_is_no_attribute(void **state) {
+    const char *const x[] = {"p", "p", "p"}, *const y[] = {"a", "a", "b"};
+    double n[] = {1, 1, 8};
+    const charade_column columns[] = {{"x", NULL, x}, {"n", n, NULL}, {"y", NULL, y}};
+    charade_model *model;
+    assert_int_equal(charade_set_option(*state, "goal", "y"), CHARADE_OK);
+    assert_int_equal(charade_set_option(*state, "weight", "n"), CHARADE_OK);
+    assert_int_equal(charade_learn_columns(*state, columns, 3, 3, &model), CHARADE_OK);
+    assert_int_equal(charade_find_attribute(model, "n"), CHARADE_NONE);
+    charade_model_free(model);
+    n[1] = NAN;
+    assert_int_equal(charade_learn_columns(*state, columns, 3, 3, &model), CHARADE_FAILED);
+    assert_non_null(strstr(charade_error(*state), "columns:2: error: a row's weight"));
+}
+
 static void a_model_says_what_it_declares(void **state) {
     charade_model *model = load_rules(*state);
     assert_int_equal(charade_attribute_count(model), WIDTH);
@@ -264,6 +310,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_SESSION(arrays_give_the_rules_of_the_same_table),
         WITH_SESSION(a_model_says_what_it_declares),
+        WITH_SESSION(a_model_is_scored_with_its_weights),
+        WITH_SESSION(a_column_of_weights_is_no_attribute),
         WITH_SESSION(a_case_is_answered_and_explained),
         WITH_SESSION(failures_say_why),
         WITH_SESSION(the_host_hears_the_summary_and_answers_questions),
