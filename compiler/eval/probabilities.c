@@ -217,7 +217,8 @@ bool measure_probabilities(GoalFigures *figures, const TestedRows *tested,
         figures->positive = rarer_of_two(figures);
     Pool scratch = {0};
     Scores scores = {figures, .pool = pool};
-    bool ok = LIST_RESERVE(&scratch, &scores.rows, figures->rows);
+    scores.rows.items = POOL_NEW(&scratch, Scored, figures->rows);
+    bool ok = scores.rows.items;
     for (uint32_t row = tested->first; ok && row < examples->count; row++) {
         const Scored scored = {actual_class(tested->problem, predictions, row),
                                examples_weight(examples, row),
