@@ -23,7 +23,7 @@ static const struct {
 
     {"dmn", 0},
 
-    {"ruleml", NOT_IN | CALIBRATED | POINTS | DECISION_LIST},
+    {"ruleml", 0},
 
     {"html", 0},
 };

@@ -68,6 +68,39 @@ static void write_statement(Writer *writer, const char *word, const char *first,
     xml_close_many(&writer->xml, 2);
 }
 
+static void write_decision(Writer *writer, const Attribute *goal) {
+    open_meta(writer, goal->is_list ? "list" : is_scorecard(goal) ? "scorecard" : "calibrated");
+    write_name(writer, "Ind", goal->name);
+    if (is_scorecard(goal))
+        write_real(writer, goal->odds_per_point);
+    xml_close_many(&writer->xml, 2);
+    LIST_FOR_EACH (const Value, value, &goal->values)
+        if (value->cost != 1) {
+            open_meta(writer, "cost");
+            write_name(writer, "Ind", goal->name);
+            write_name(writer, "Ind", value->name);
+            write_real(writer, value->cost);
+            xml_close_many(&writer->xml, 2);
+        }
+}
+
+static void write_question(Writer *writer, const Question *question) {
+    open_meta(writer, "question");
+    write_attribute_name(writer, question->attribute);
+    write_name(writer, "Ind", question->text);
+    write_real(writer, question->cost);
+    for (uint32_t i = 0; i < question->condition_count; i++) {
+        const Condition *condition = &question->conditions[i];
+        xml_open(&writer->xml, "Expr");
+        xml_leaf(&writer->xml, "Fun", operator_text(condition->op));
+        write_attribute_name(writer, condition->attribute);
+        for (uint32_t operand = 0; operand < operand_count(condition); operand++)
+            write_operand(writer, condition, operand);
+        xml_close(&writer->xml);
+    }
+    xml_close_many(&writer->xml, 2);
+}
+
 static void write_controls(Writer *writer) {
     const RuleSystem *system = writer->system;
     if (system->structure.count)
@@ -77,6 +110,11 @@ static void write_controls(Writer *writer) {
     LIST_FOR_EACH (const Attribute, attribute, &system->attributes)
         if (attribute->modifier)
             write_statement(writer, "modifier", attribute->name, NULL);
+    LIST_FOR_EACH (const Attribute, attribute, &system->attributes)
+        if (attribute_has_probabilities(attribute))
+            write_decision(writer, attribute);
+    LIST_FOR_EACH (const Question, question, &system->questions)
+        write_question(writer, question);
     LIST_FOR_EACH (const Setting, setting, &system->settings)
         write_statement(writer, "option", setting->name, setting->value);
     for (unsigned i = 0; i < CLAIM_COUNT; i++)

@@ -1,6 +1,7 @@
 // A rule as an implication about one case. An attribute is a relation between a case and a value.
 // No rule uses Naf, which consumers drop or misread: `!=` is "has a value, and it differs", and
-// `is unknown` is a relation of its own.
+// `is unknown` is a relation of its own. So is a case's reaching a rule of a list: an engine that
+// does not know that relation fires no such rule, instead of all at once.
 #include "backends/ruleml/writer.h"
 #include "runtime/condition.h"
 #include "runtime/phrase.h"
@@ -11,7 +12,7 @@ enum { MAX_COPIES = 1000 };
 typedef enum Form {
     FORM_ATOM,       // attribute(case, value)
     FORM_CHOICE,     // an Or of those
-    FORM_COMPARISON, // attribute(case, x) and a built-in on x
+    FORM_COMPARISON, // attribute(case, x) and built-ins on x
     FORM_UNKNOWN,
 } Form;
 
@@ -43,11 +44,12 @@ static Form form_of(const Writer *writer, const Condition *condition, bool concl
                    : FORM_COMPARISON;
     if (condition->op == OP_EQUAL && (concluded || kind != ATTRIBUTE_HIERARCHY))
         return FORM_ATOM;
-    if (condition->op == OP_NOT_EQUAL && attribute_at(writer->system, condition->attribute)->open)
+    const bool excludes = condition->op == OP_NOT_EQUAL || condition->op == OP_NOT_IN;
+    if (excludes && attribute_at(writer->system, condition->attribute)->open)
         return FORM_COMPARISON;
     if (writer->dialect == DIALECT_TPTP)
         return FORM_CHOICE;
-    if (condition->op == OP_NOT_EQUAL && kind != ATTRIBUTE_HIERARCHY)
+    if (excludes && kind != ATTRIBUTE_HIERARCHY)
         return FORM_COMPARISON;
     // An empty Or would not say which attribute it is about.
     return writer->dialect == DIALECT_OOJDREW || count_listed(writer, condition, concluded)
@@ -67,8 +69,10 @@ static uint32_t count_copies(const Writer *writer, const Rule *rule) {
 }
 
 static const char *obstacle(const Writer *writer, const Rule *rule) {
+    if (rule->kind == RULE_LIST)
+        return "it is in a decision list, whose order would be lost";
     if (rule->kind == RULE_EVIDENCE)
-        return "it has a certainty";
+        return rule->points ? "it has points" : "it has a certainty";
     for (uint32_t i = 0; i < rule->conclusion_count; i++)
         if (!condition_is_definite(writer->system, &rule->conclusions[i]) &&
             (writer->dialect == DIALECT_OOJDREW ||
@@ -110,10 +114,14 @@ static void write_comparison(Writer *writer, const Condition *condition, bool co
     open_atom(writer, attribute, NULL);
     write_variable(writer, variable);
     xml_close(&writer->xml);
-    open_builtin(writer, condition->op);
-    write_variable(writer, variable);
-    write_datum(writer, attribute, (Datum){condition->value, condition->number});
-    xml_close_many(&writer->xml, concluded ? 3 : 1);
+    for (uint32_t i = 0; i < operand_count(condition); i++) {
+        open_builtin(writer, condition->op == OP_NOT_IN ? OP_NOT_EQUAL : condition->op);
+        write_variable(writer, variable);
+        write_operand(writer, condition, i);
+        xml_close(&writer->xml);
+    }
+    if (concluded)
+        xml_close_many(&writer->xml, 2);
 }
 
 // An Or of the listed values. For OO jDREW, the next digit of `*copy` chooses one of them instead.
@@ -139,7 +147,7 @@ static void write_condition(Writer *writer, const Rule *rule, const Condition *c
     const Form form = form_of(writer, condition, concluded);
     if (form == FORM_ATOM)
         write_atom(writer, attribute, (Datum){condition->value, condition->number},
-                   concluded && rule->kind == RULE_EVIDENCE ? rule : NULL);
+                   concluded && !rule_chains(rule) ? rule : NULL);
     else if (form == FORM_COMPARISON)
         write_comparison(writer, condition, concluded);
     else if (form == FORM_UNKNOWN)
@@ -154,6 +162,11 @@ static void write_sides(Writer *writer, const Rule *rule, const Condition *concl
     writer->variables = 0;
     xml_open_line(&writer->xml, "if");
     xml_open_line(&writer->xml, "And");
+    if (rule->kind == RULE_LIST) {
+        open_case_atom(writer, "reaches");
+        write_count(writer, ++writer->list_rules);
+        xml_close(&writer->xml);
+    }
     for (uint32_t i = 0; i < rule->premise_count; i++)
         write_condition(writer, rule, &rule->premise[i], false, &copy);
     xml_close_many(&writer->xml, 2);
@@ -167,11 +180,19 @@ static void write_sides(Writer *writer, const Rule *rule, const Condition *concl
 
 static void write_remark(Writer *writer, const char *word, uint32_t count) {
     open_meta(writer, word);
-    if (count != UNCOUNTED) {
-        text_add_count(text_clear(&writer->text), count);
-        write_data(writer, "xsi:type", "xs:integer", text_string(&writer->text));
-    }
+    if (count != UNCOUNTED)
+        write_count(writer, count);
     xml_close_many(&writer->xml, 2);
+}
+
+static void write_others(Writer *writer, const Rule *rule) {
+    for (uint32_t i = 0; i < rule->other_count; i++) {
+        open_meta(writer, "probability");
+        write_datum(writer, attribute_at(writer->system, rule->conclusions->attribute),
+                    (Datum){.value = rule->others[i].leaf});
+        write_real(writer, rule->others[i].probability);
+        xml_close_many(&writer->xml, 2);
+    }
 }
 
 static void write_quantified(Writer *writer, const Rule *rule) {
@@ -184,6 +205,9 @@ static void write_quantified(Writer *writer, const Rule *rule) {
     write_key(writer, rule->name);
     if (rule->kind == RULE_AXIOM)
         write_remark(writer, "axiom", UNCOUNTED);
+    if (rule->points)
+        write_remark(writer, "points", rule->points);
+    write_others(writer, rule);
     if (rule->covers != UNCOUNTED)
         write_remark(writer, "covers", rule->covers);
     if (rule->correct != UNCOUNTED)

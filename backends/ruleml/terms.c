@@ -79,11 +79,20 @@ void open_meta(Writer *writer, const char *word) {
     write_relation(writer, OWN_NAMESPACE, OWN_PREFIX, word);
 }
 
-void write_data(Writer *writer, const char *typing, const char *type, const char *text) {
+static void write_data(Writer *writer, const char *typing, const char *type, const char *text) {
     xml_open(&writer->xml, "Data");
     xml_attribute(&writer->xml, typing, type);
     xml_text(&writer->xml, text);
     xml_close(&writer->xml);
+}
+
+void write_count(Writer *writer, uint32_t count) {
+    text_add_count(text_clear(&writer->text), count);
+    write_data(writer, "xsi:type", "xs:integer", text_string(&writer->text));
+}
+
+void write_real(Writer *writer, double number) {
+    write_data(writer, "xsi:type", "xs:double", number_text(number).text);
 }
 
 void write_datum(Writer *writer, const Attribute *attribute, Datum datum) {
@@ -94,6 +103,12 @@ void write_datum(Writer *writer, const Attribute *attribute, Datum datum) {
                    attribute_number_text(attribute, datum.number).text);
     else // With xsi:type its comparisons fail. It has no dates, so they count days.
         write_data(writer, "type", "Real", number_text(datum.number).text);
+}
+
+void write_operand(Writer *writer, const Condition *condition, uint32_t index) {
+    write_datum(writer, attribute_at(writer->system, condition->attribute),
+                operator_has_set(condition->op) ? (Datum){.value = condition->set[index]}
+                                                : (Datum){condition->value, condition->number});
 }
 
 static void write_case(Writer *writer) {
@@ -113,7 +128,7 @@ void open_atom(Writer *writer, const Attribute *attribute, const Rule *evidence)
     xml_open_line(&writer->xml, "Atom");
     if (evidence) {
         xml_open(&writer->xml, "degree");
-        write_data(writer, "xsi:type", "xs:double", number_text(evidence->certainty).text);
+        write_real(writer, evidence->certainty);
         xml_close(&writer->xml);
     }
     write_name(writer, "Rel", attribute->name);

@@ -29,8 +29,14 @@ static void answer_case(Trial *trial, Engine *engine, uint32_t row, Datum *given
     response->answered = true;
     response->conflict = outcome->conflict;
     for (uint32_t i = 0; i < trial->plan->outputs.count; i++) {
-        const Answer *answer = &outcome->answers[trial->plan->outputs.items[i]];
-        response->replies[i] = (Reply){answer->datum, answer->conflict, .weight = answer->weight};
+        const uint32_t output = trial->plan->outputs.items[i];
+        const Attribute *attribute = attribute_at(system, output);
+        const Answer *answer = &outcome->answers[output];
+        Reply *reply = &response->replies[i];
+        *reply = (Reply){answer->datum, answer->conflict, answer->weight, answer_certainty(answer),
+                         reply->probabilities};
+        for (uint32_t leaf = 0; reply->probabilities && leaf < attribute->leaf_count; leaf++)
+            reply->probabilities[leaf] = answer_probability(answer, attribute, leaf);
     }
     for (uint32_t i = 0; i < outcome->fired_count; i++)
         trial_fired(response, outcome->fired[i]);
@@ -53,6 +59,7 @@ static bool answer_cases(Trial *trial, const RuleSystem *system) {
 
 bool verify_ruleml(Trial *trial) {
     trial->engine = "the RuleML, read back,";
+    trial->gives_probabilities = true;
     trial->lists_rules = !trial->settings.dialect; // a dialect may split a rule into several
     const char *path = trial_path(trial, "model.ruleml");
     Problem problem = {.options = options_default()};

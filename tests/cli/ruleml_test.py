@@ -7,7 +7,7 @@ import re
 from xml.etree import ElementTree
 
 from harness import ROOT, SHARED, CharadeTest, needs_shared
-from subjects import RANDOM_SYSTEM
+from subjects import RANDOM_SYSTEM, features_of
 
 CLINIC = """\
 attribute spots: none | brown
@@ -37,6 +37,25 @@ attribute a: boolean
 attribute b: x | y
 rule sets: if size >= medium and date = 3 then a and b = x
 rule if size != large and date is unknown then b = y
+"""
+DECIDED = """\
+attribute job: clerk | driver | "007" | any other
+attribute seen: date
+attribute late: boolean
+attribute risk: low | medium | high
+attribute ill: no | yes
+attribute fee: none | some
+list risk
+calibrated ill odds 1.5 per point
+calibrated fee
+cost ill = yes 5
+question late "Is it <late>?" cost 2 if job not in {clerk} and seen > 2024-01-01 and ill is unknown
+rule first: if job not in {clerk, "007"} then risk = high certainty 0.7 others medium 0.2
+rule second: if late then risk = medium
+rule last: otherwise risk = low certainty 0.9
+rule if job = driver then risk not in {low, high} exact
+rule start: prior ill = no points 2
+rule if late then fee = some certainty 0.5
 """
 
 
@@ -91,7 +110,7 @@ class RuleMLTest(CharadeTest):
 
     def random_documents(self, count):
         for seed in range(count):
-            self.execute(RANDOM_SYSTEM, seed, self.folder)
+            self.execute(RANDOM_SYSTEM, seed, self.folder, features_of(seed))
             self.charade(
                 "compile",
                 "system.charade",
@@ -112,6 +131,17 @@ class RuleMLTest(CharadeTest):
         edited = self.compiled(text.replace("#greaterThan", "#lessThan"), name="in.ruleml")
         self.assertIn("age < 0.1", edited.stdout)
 
+    def test_probabilities_lists_and_questions_read_back(self):
+        text = self.compiled(DECIDED, "--to", "ruleml").stdout
+        self.assertEqual(self.compiled(text, name="a.ruleml").stdout, self.compiled(DECIDED).stdout)
+        moved = text.replace('integer">1<', 'integer">4<')
+        self.assertIn("order of their places", self.compiled(moved, name="a.xml", status=1).stderr)
+        for dialect in "oojdrew", "tptp":
+            errors = self.compiled(DECIDED, "--to=ruleml", "--dialect", dialect, status=1).stderr
+            listed = re.findall(r"rule '(\w+)': it is in a decision list", errors)
+            self.assertEqual(listed, ["first", "second", "last"])
+            self.assertIn("rule 'start': it has points", errors)
+
     def test_names_that_xml_cannot_hold(self):
         names = ['" a"', '"a  b"', r'"a\tb"', r'"\r\n"', '"%20a"', '"\x01"', '"\uffff"', "notEqual"]
         source = "".join(f"attribute {name}: {' | '.join(names)}\n" for name in names)
@@ -124,7 +154,7 @@ class RuleMLTest(CharadeTest):
     def test_random_systems_verify(self):
         accepted = 0
         for seed in range(40):
-            self.execute(RANDOM_SYSTEM, seed, self.folder)
+            self.execute(RANDOM_SYSTEM, seed, self.folder, features_of(seed))
             self.charade("verify", "system.charade", "--to", "ruleml")
             self.execute(RANDOM_SYSTEM, seed, self.folder, 1 + 2 + 8 + 32 + 4 * (seed % 4 == 1))
             dialect = ("oojdrew", "tptp")[seed % 2]
@@ -140,11 +170,12 @@ class RuleMLTest(CharadeTest):
     @needs_shared
     def test_schema(self):
         self.compiled(CLINIC, "-o", "clinic.ruleml")
+        self.compiled(DECIDED, "-o", "decided.ruleml")
         self.compiled(EXACT, "-o", "exact.ruleml", "--dialect", "oojdrew")
         schemas = SHARED / "schemas" / "ruleml"
         self.execute(
             *("xmllint", "--nonet", "--noout", "--schema", schemas / "nafnegdishornlogplus.xsd"),
-            *("clinic.ruleml", "exact.ruleml", *self.random_documents(25)),
+            *("clinic.ruleml", "decided.ruleml", "exact.ruleml", *self.random_documents(25)),
             env={**os.environ, "XML_CATALOG_FILES": str(schemas / "catalog.xml")},
         )
 

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 
 from harness import SHARED, CharadeTest, needs_shared
-from subjects import RANDOM_SYSTEM, features_of, learned_subjects, load
+from subjects import RANDOM_SYSTEM, learned_subjects, random_subjects
 
 VALUES = """\
 attribute colour: red | green | blue | black | white
@@ -18,7 +18,6 @@ rule if organ = aerial then colour in {red, green}
 rule if not wet then stop
 rule if colour != red then stop
 """
-EXPRESSIBLE = 255 | 1 << 13  # RANDOM_ALL and RANDOM_OPEN; RuleML refuses the other features
 CONNECTIVES = {"And": "&", "Or": "|", "Implies": "=>", "Equivalent": "<=>", "Equal": "="}
 
 
@@ -102,15 +101,8 @@ class ProverTest(CharadeTest):
 
 @needs_shared
 class RuleMLTest(CharadeTest):
-    def random_subjects(self, count):
-        for seed in range(count):
-            self.execute(RANDOM_SYSTEM, seed, self.folder, features_of(seed) & EXPRESSIBLE)
-            yield load(
-                self, f"seed {seed}", self.folder / "system.charade", self.folder / "cases.csv"
-            )
-
     def test_relax_ng(self):
-        for i, subject in enumerate(chain(self.random_subjects(100), learned_subjects(self, 20))):
+        for i, subject in enumerate(chain(random_subjects(self, 100), learned_subjects(self, 20))):
             self.charade("compile", subject.rules, "--examples", subject.table, "-o", f"{i}.ruleml")
             self.charade("verify", subject.rules, subject.table, "--to", "ruleml")
         schema = SHARED / "schemas" / "ruleml" / "relaxng" / "nafhologeq_relaxed.rnc"

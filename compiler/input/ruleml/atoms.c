@@ -1,6 +1,7 @@
 // An atom becomes tests of attributes. A variable that has no role stands for the value of one
 // attribute, and only built-ins compare it, each with a constant.
 #include "compiler/input/ruleml/reading.h"
+#include "support/number.h"
 
 Variable *variable_of(Reading *reading, const Element *term) {
     Variable *variable =
@@ -148,6 +149,19 @@ static bool read_attributes(Reading *reading, const Element *atom, bool negated)
     return true;
 }
 
+// reaches(case, place): no earlier rule of the list has decided the case.
+static bool read_place(Reading *reading, const Element *atom, const Element *place) {
+    Translator *translator = reading->translator;
+    double number;
+    if (reading->concluding || !number_parse(place->text, strlen(place->text), &number))
+        return REFUSE(atom, "a place in a list is a number, in a premise");
+    if (number < translator->reached)
+        return REFUSE(atom, "the rules of a list must stand in the order of their places");
+    translator->reached = number;
+    reading->statement.rule.otherwise = word_at(translator, atom, place->text);
+    return read_part(reading, atom->first);
+}
+
 bool read_atom(Reading *reading, const Element *atom, bool negated) {
     Translator *translator = reading->translator;
     if (!read_degree(reading, atom, reading->concluding && !negated))
@@ -162,6 +176,8 @@ bool read_atom(Reading *reading, const Element *atom, bool negated) {
     const char *own = after(relation->iri, OWN_NAMESPACE);
     if (!own)
         return read_attributes(reading, atom, negated);
+    if (!strcmp(own, "reaches") && !negated && atom->count == 2)
+        return read_place(reading, atom, atom->first->next);
     // case(case), or unknown(case, attribute)
     const Element *name = atom->first ? atom->first->next : NULL;
     if (negated || !atom->first || strcmp(own, name ? "unknown" : "case") != 0 ||

@@ -1,4 +1,4 @@
-// Charade's own relations: declarations, controls, the counts of a rule, and expected answers.
+// Charade's own relations: declarations, controls, the figures of a rule, and expected answers.
 #include "compiler/input/ruleml/translator.h"
 
 static const struct {
@@ -6,13 +6,19 @@ static const struct {
     StatementKind kind;
     uint32_t least, most; // arguments
 } relations[] = {
-    {"covers correct", STATEMENT_RULE, 1, 1},
+    {"covers correct points", STATEMENT_RULE, 1, 1},
+    {"probability", STATEMENT_RULE, 2, 2},
     {"axiom", STATEMENT_AXIOM, 0, 0},
     {"expected", STATEMENT_EXAMPLE, 3, 3},
     {"nominal open ordered hierarchy boolean number date", STATEMENT_ATTRIBUTE, 1, UINT32_MAX},
     {"structure", STATEMENT_STRUCTURE, 0, UINT32_MAX},
     {"goal", STATEMENT_GOAL, 0, UINT32_MAX},
     {"modifier", STATEMENT_MODIFIER, 0, UINT32_MAX},
+    {"calibrated", STATEMENT_CALIBRATED, 0, UINT32_MAX},
+    {"list", STATEMENT_LIST, 0, UINT32_MAX},
+    {"scorecard", STATEMENT_SCORECARD, 2, 2},
+    {"cost", STATEMENT_COST, 3, 3},
+    {"question", STATEMENT_QUESTION, 3, UINT32_MAX},
     {"claims", STATEMENT_CLAIMS, 0, UINT32_MAX},
     {"option", STATEMENT_OPTION, 1, UINT32_MAX},
     {"note", STATEMENT_NOTE, 1, 1},
@@ -90,6 +96,67 @@ static bool read_expected(Translator *translator, const Element *atom) {
                               (Clause){words.items[1], RELATION_EQUAL, &words.items[2], 1});
 }
 
+static bool read_figure(Translator *translator, const Element *first, FigureSyntax *figure) {
+    return read_word(translator, first, &figure->value) &&
+           read_word(translator, first->next, &figure->number);
+}
+
+// operator(attribute, value, ...)
+static bool read_clause(Translator *translator, const Element *element, ClauseList *clauses) {
+    const Element *function = header_of(element, TAG_FUN);
+    Operator op = OP_EQUAL;
+    while (function && op <= OP_NOT_IN && strcmp(function->text, operator_text(op)) != 0)
+        op++;
+    if (!function || op > OP_NOT_IN ||
+        (operator_has_set(op) ? element->count < 2 : element->count != (op == OP_UNKNOWN ? 1 : 2)))
+        return refuse(translator, element, "a condition is an <Expr> of an attribute and values");
+    WordList words = {0};
+    return read_words(translator, element->first, &words) && words.count &&
+           LIST_PUSH(&translator->tree.pool, clauses,
+                     (Clause){*words.items, (Relation)op, words.items + 1, words.count - 1});
+}
+
+// The text, the cost, and the conditions.
+static bool read_question(Translator *translator, const Element *first, QuestionSyntax *question) {
+    if (!read_word(translator, first, &question->text) ||
+        !read_word(translator, first->next, &question->cost))
+        return false;
+    FOR_EACH_ELEMENT (element, first->next->next)
+        if (!read_clause(translator, element, &question->conditions))
+            return false;
+    return true;
+}
+
+static bool read_remark(Translator *translator, const char *word, const Element *first,
+                        Statement *statement) {
+    RuleSyntax *rule = &statement->rule;
+    FigureSyntax other;
+    if (!first) {
+        statement->kind = STATEMENT_AXIOM;
+        return true;
+    }
+    if (!strcmp(word, "probability"))
+        return read_figure(translator, first, &other) &&
+               LIST_PUSH(&translator->tree.pool, &rule->others, other);
+    return read_word(translator, first,
+                     !strcmp(word, "points")   ? &rule->points
+                     : !strcmp(word, "covers") ? &rule->covers
+                                               : &rule->correct);
+}
+
+// What follows the statement's name, if it has one.
+static bool read_arguments(Translator *translator, const char *word, const Element *rest,
+                           Statement *statement) {
+    switch (statement->kind) {
+    case STATEMENT_ATTRIBUTE: return read_declaration(translator, word, rest, statement);
+    case STATEMENT_STRUCTURE: return read_structure(translator, rest, &statement->layers);
+    case STATEMENT_SCORECARD: return read_word(translator, rest, &statement->figure.number);
+    case STATEMENT_COST: return read_figure(translator, rest, &statement->figure);
+    case STATEMENT_QUESTION: return read_question(translator, rest, &statement->question);
+    default: return read_words(translator, rest, &statement->words);
+    }
+}
+
 static bool read_statement(Translator *translator, const Element *atom, Statement *rule) {
     const Element *relation = header_of(atom, TAG_REL), *first = atom->first;
     const char *word = after(relation->iri, OWN_NAMESPACE);
@@ -101,12 +168,8 @@ static bool read_statement(Translator *translator, const Element *atom, Statemen
         return refuse(translator, relation, "Charade has no such relation here");
     if (atom->count < relations[i].least || atom->count > relations[i].most)
         return refuse(translator, relation, "it has the wrong number of arguments");
-    if (rule && !first)
-        rule->kind = STATEMENT_AXIOM;
     if (rule)
-        return !first ||
-               read_word(translator, first,
-                         strcmp(word, "covers") ? &rule->rule.correct : &rule->rule.covers);
+        return read_remark(translator, word, first, rule);
     if (relations[i].kind == STATEMENT_EXAMPLE)
         return read_expected(translator, atom);
     Statement statement;
@@ -116,12 +179,7 @@ static bool read_statement(Translator *translator, const Element *atom, Statemen
     const bool named = relations[i].least;
     if (named && !read_word(translator, first, &statement.name))
         return false;
-    const Element *rest = named ? first->next : first;
-    return (statement.kind == STATEMENT_ATTRIBUTE
-                ? read_declaration(translator, word, rest, &statement)
-            : statement.kind == STATEMENT_STRUCTURE
-                ? read_structure(translator, rest, &statement.layers)
-                : read_words(translator, rest, &statement.words)) &&
+    return read_arguments(translator, word, named ? first->next : first, &statement) &&
            LIST_PUSH(&translator->tree.pool, &translator->tree.statements, statement);
 }
 

@@ -18,6 +18,7 @@ static bool translate(Translator *translator, const Element *root) {
     // A set of values of a many-valued relation makes several rules, so then all is read anew.
     for (bool first = true; first || find_many_values(translator); first = false) {
         tree->statements.count = translator->formulas.count = 0;
+        translator->reached = 0;
         read_block(translator, root);
         if (first && !find_roles(translator))
             return false;

@@ -124,10 +124,31 @@ static bool add_clause(Reading *reading, const Test *test, ClauseList *clauses) 
     if ((relation == RELATION_TRUE || relation == RELATION_FALSE) && usage->type <= TYPE_NAME)
         usage->type = TYPE_BOOLEAN;
     usage->indirect |= reading->concluding && !reading->is_fact;
-    if (relation == RELATION_NOT_EQUAL && !usage->naf.line && !usage->open_test.line)
+    if ((relation == RELATION_NOT_EQUAL || relation == RELATION_NOT_IN) && !usage->naf.line &&
+        !usage->open_test.line)
         usage->open_test = name.where;
     return operands &&
            LIST_PUSH(&translator->tree.pool, clauses, (Clause){name, relation, operands, count});
+}
+
+static bool excludes_name(const Test *test) {
+    return !test->usage && test->relation == RELATION_NOT_EQUAL &&
+           type_of(test->value, false) == TYPE_NAME;
+}
+
+// Built-ins in a row that keep one variable from several names are a `not in`.
+static void gather_exclusions(TestList *tests) {
+    Test *set = NULL;
+    LIST_FOR_EACH (Test, test, tests) {
+        if (!excludes_name(test)) {
+            set = NULL;
+        } else if (set && !strcmp(set->variable->text, test->variable->text)) {
+            set->relation = RELATION_NOT_IN;
+            set->others++;
+        } else {
+            set = test;
+        }
+    }
 }
 
 // Takes the branches that the reading lists, and the first of any further Or. NULL is no premise.
@@ -140,6 +161,7 @@ static bool read_side(Reading *reading, const Element *formula, bool concluding,
         return true;
     if (!read_formula(reading, formula))
         return false;
+    gather_exclusions(&reading->tests);
     LIST_FOR_EACH (const Test, test, &reading->tests)
         if (test->usage && test->variable && !bind(reading, test))
             return false;
@@ -180,6 +202,10 @@ static bool read_rule(Reading *reading, const Element *premise, const Element *c
                           "in a rule with a degree it can list only values of one attribute");
         if (count > MAX_BRANCHES)
             return REFUSE(premise, "the premise has over %d alternatives", MAX_BRANCHES);
+        if (rule->points.text) // its degree is what they amount to
+            rule->certainty.text = NULL;
+        else if (!rule->certainty.text && !rule->otherwise.text)
+            rule->exact.text = "exact";
         if (!LIST_PUSH(&tree->pool, &tree->statements, reading->statement))
             return false;
         reading->statement = blank;

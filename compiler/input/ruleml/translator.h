@@ -99,6 +99,7 @@ typedef struct Translator {
     LIST(Element *) formulas; // each a rule or a fact
     Map predicates, usages, usages_by_name, cases;
     uint32_t sides; // premises and conclusions read so far
+    double reached; // the place of the latest rule of a list
     Scope relations, individuals;
 } Translator;
 
