@@ -2,6 +2,7 @@
 
 #include "runtime/certainty.h"
 #include "runtime/flag.h"
+#include "runtime/phrase.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -70,4 +71,38 @@ bool scorecard_build(Scorecard *card, Pool *pool, const RuleSystem *system, uint
         if (!LIST_PUSH(pool, &card->rows, score_row(attribute, positive, score)))
             return false;
     return true;
+}
+
+static void phrase_table(Text *text, const Attribute *goal, const Scorecard *card,
+                         const char *margin) {
+    text_format(text, "%s\n%s   score          probability  answer\n", margin, margin);
+    for (uint32_t i = 0; i < card->rows.count; i++) {
+        const ScoreRow *row = &card->rows.items[i];
+        const bool or_less = card->goes_lower && i == 0;
+        const bool or_more = card->goes_higher && i + 1 == card->rows.count;
+        text_format(text, "%s   %5d %-8s %.3f        ", margin, row->score,
+                    or_less   ? "or less"
+                    : or_more ? "or more"
+                              : "",
+                    rint(row->probability * 1000) / 1000);
+        phrase_name(text, goal->values.items[row->answer].name);
+        text_add(text, "\n");
+    }
+}
+
+void scorecard_phrase(Text *text, const RuleSystem *system, uint32_t goal, const char *margin) {
+    Pool pool = {0};
+    Scorecard card;
+    text->failed |= !scorecard_build(&card, &pool, system, goal);
+    text_format(text, "%s Scorecard for ", margin);
+    phrase_condition(text, system, &(Condition){goal, OP_EQUAL, .value = card.positive});
+    text_format(text, ": add up the lines that hold.\n%s   %+5d  to start\n", margin, card.start);
+    LIST_FOR_EACH (const Rule, rule, &system->rules)
+        if (rule->points && rule->premise_count && rule->conclusions->attribute == goal) {
+            text_format(text, "%s   %+5d  if ", margin, signed_points(rule, card.positive));
+            phrase_conditions(text, system, rule->premise, rule->premise_count);
+            text_add(text, "\n");
+        }
+    phrase_table(text, attribute_at(system, goal), &card, margin);
+    pool_free(&pool);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/system.h"
+#include "support/text.h"
 
 typedef struct ScoreRow {
     int32_t score;
@@ -22,11 +23,13 @@ static inline bool has_signed_score(const Attribute *goal) {
     return is_scorecard(goal) && goal->leaf_count == 2;
 }
 
-// These two need has_signed_score. The positive class is that of the option `positive`, or else a
+// These need has_signed_score. The positive class is that of the option `positive`, or else a
 // flag's true value, or else the one that the priors speak against, or else the second.
 uint32_t scorecard_positive(const RuleSystem *system, uint32_t goal);
 // False when memory ran out.
 bool scorecard_build(Scorecard *card, Pool *pool, const RuleSystem *system, uint32_t goal);
+// Appends the card and its table as lines that start with `margin`.
+void scorecard_phrase(Text *text, const RuleSystem *system, uint32_t goal, const char *margin);
 
 static inline int32_t signed_points(const Rule *rule, uint32_t positive) {
     return rule->conclusions->value == positive ? (int32_t)rule->points : -(int32_t)rule->points;

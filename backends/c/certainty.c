@@ -1,6 +1,6 @@
 // How generated C turns weights into certainties and probabilities, when it is asked for them.
 #include "runtime/certainty.h"
-#include "backends/c/model.h"
+#include "backends/c/numbers.h"
 #include "backends/c/syntax.h"
 
 #include <math.h>
@@ -13,6 +13,7 @@ static void fill_kinds(CModel *model) {
     LIST_FOR_EACH (const uint32_t, decision, &model->layout.plan.decisions) {
         const Attribute *goal = attribute_at(model->system, *decision);
         form_flag(form, "@evidence@", true);
+        form_flag(form, "@rom@", true);
         form_flag(form, "@probabilities@", attribute_has_probabilities(goal));
         form_flag(form, "@plain_evidence@", !attribute_has_probabilities(goal));
         form_flag(form, "@calibrated@", goal->calibrated);
@@ -45,7 +46,44 @@ static void fill_types(CModel *model) {
              model->greatest_standing > UINT32_MAX ? "uint64_t" : "uint32_t");
     text_add(form_field(form, "@rule_weight_type@"), c_unsigned_type(heaviest));
     text_add(form_field(form, "@leader_type@"), c_unsigned_type(most_values));
-    text_add(form_field(form, "@basis_type@"), c_unsigned_type(model->system->rules.count + 4));
+}
+
+static void add_share(CModel *model, const char *value, double probability) {
+    Text *out = form_field(&model->form, "@shares@");
+    text_format(out, "        {%s, ", value);
+    c_add_fraction(model, out, probability);
+    text_add(out, "},\n");
+}
+
+// The leaves that a list rule names, and then what each of the others has.
+static uint32_t add_shares(CModel *model, const Rule *rule) {
+    const uint32_t goal = rule->conclusions->attribute, leader = rule->conclusions->value;
+    const CAttribute *named = &model->attributes[goal];
+    add_share(model, named->constants[leader], rule->certainty);
+    uint32_t unnamed = !leader;
+    for (const ClassShare *other = rule->others; other < rule->others + rule->other_count;
+         other++) {
+        add_share(model, named->constants[other->leaf], other->probability);
+        unnamed += other->leaf == unnamed;
+        unnamed += leader == unnamed;
+    }
+    const bool has_rest = unnamed < attribute_at(model->system, goal)->leaf_count;
+    add_share(model, "0", has_rest ? rule_probability(model->system, rule, unnamed) : 0);
+    return rule->other_count + 2;
+}
+
+static void fill_shares(CModel *model) {
+    enum { BASES_BEFORE_LISTS = 4 };
+    uint32_t count = 0;
+    for (uint32_t r = 0; r < model->system->rules.count; r++) {
+        if (model->system->rules.items[r].kind != RULE_LIST)
+            continue;
+        c_add_rule_comment(model, form_field(&model->form, "@shares@"), "        ", r);
+        model->first_shares[r] = count;
+        count += add_shares(model, &model->system->rules.items[r]);
+    }
+    text_add_count(form_field(&model->form, "@share_count@"), count);
+    text_add(form_field(&model->form, "@basis_type@"), c_unsigned_type(count + BASES_BEFORE_LISTS));
 }
 
 // A cost adds to a total for the decision. The least is taken off all, so that none is negative.
@@ -67,21 +105,18 @@ bool c_fill_certainty(CModel *model) {
     Form *form = &model->form;
     LIST_FOR_EACH (const uint32_t, decision, &model->layout.plan.decisions)
         find_costs(model, *decision);
+    model->first_shares = POOL_NEW(model->pool, uint32_t, model->system->rules.count);
     if (model->pool->failed)
         return false;
     fill_kinds(model);
     fill_types(model);
+    fill_shares(model);
     Text *factors = form_field(form, "@doubt_factors@");
     for (int bit = 0; bit < DOUBT_BITS; bit++) {
         text_add(factors, bit % 3 ? " " : "        ");
-        add_float_literal(factors, DOUBT_FACTORS[bit]);
+        c_add_fraction(model, factors, DOUBT_FACTORS[bit]);
         text_add(factors, bit % 3 == 2 ? ",\n" : ",");
     }
-    text_add(form_field(form, "@fraction_type@"), "double");
-    text_add(form_field(form, "@odds_sum@"), "double");
-    text_add(form_field(form, "@zero@"), "0.0");
-    text_add(form_field(form, "@one@"), "1.0");
-    text_add(form_field(form, "@whole_doubt@"), "1.0");
     form_fill(form, backends_c_certainty_c_in, form_field(form, "@certainty@"));
     return true;
 }

@@ -1,5 +1,5 @@
 // The C back end: a typed header, and a source with the smallest engine that the rules need.
-#include "backends/c/model.h"
+#include "backends/c/numbers.h"
 #include "backends/c/syntax.h"
 #include "runtime/phrase.h"
 #include "support/random.h"
@@ -29,14 +29,12 @@ static void fill_banner(CModel *model) {
     c_add_comment(form_field(&model->form, "@banner@"), "", text_string(lines));
 }
 
-static void fill_empty(CModel *model) {
-    Form *form = &model->form;
-    Text *answers = form_field(form, "@answer@");
-    LIST_FOR_EACH (const uint32_t, goal, &model->layout.plan.outputs)
-        text_format(answers, "    result->%s.value = %s;\n", model->attributes[*goal].field,
-                    model->attributes[*goal].unknown);
-    text_add(form_field(form, "@fired_bytes@"), "1");
-    form_fill(form, backends_c_empty_c_in, form_field(form, "@engine@"));
+// Lists and scorecards are chosen for being read, so they always take the plain form.
+static bool is_plain(const Emission *emission) {
+    bool plain = emission->dialect || !emission->system->rules.count;
+    LIST_FOR_EACH (const Rule, rule, &emission->system->rules)
+        plain |= rule->kind == RULE_LIST || rule->points;
+    return plain;
 }
 
 // Two files cannot be replaced in one step, so the source checks that the header is its own.
@@ -52,15 +50,17 @@ static void fill_fingerprint(CModel *model) {
 static bool write_files(CModel *model, const Emission *emission) {
     Form *form = &model->form;
     fill_banner(model);
+    c_fill_numbers(model);
     c_fill_interface(model);
     if (!c_fill_certainty(model))
         return false;
-    if (!model->system->rules.count)
-        fill_empty(model);
+    if (is_plain(emission))
+        c_fill_plain(model);
     else if (!model->layout.is_classifier || !c_fill_masks(model))
-        c_fill_chain(model);
+        c_fill_program(model);
     if (emission->with_main)
         c_fill_main(model);
+    form_fill(form, backends_c_support_c_in, form_field(form, "@support@"));
     if (emission->header) {
         text_format(form_field(form, "@header_name@"), "%s.h", emission->stem);
         fill_fingerprint(model);
@@ -79,6 +79,11 @@ bool emit_c(const Emission *emission) {
                             emission->stem);
     if (!emission->system->attributes.count)
         return report_error(emission->diagnostics, NOWHERE, "there is no attribute to compile");
+    if (emission->dialect && strcmp(emission->dialect, "plain") != 0)
+        return report_error(emission->diagnostics, NOWHERE, "C has no dialect '%s', only plain",
+                            emission->dialect);
+    if (!c_check_numbers(emission))
+        return false;
     CModel model;
     const bool done = c_model_build(&model, emission) && write_files(&model, emission);
     c_model_free(&model);

@@ -2,6 +2,7 @@
 #include "backends/c/model.h"
 #include "backends/c/syntax.h"
 #include "runtime/phrase.h"
+#include "runtime/scorecard.h"
 
 static void add_enum(CModel *model, uint32_t index) {
     const Attribute *attribute = attribute_at(model->system, index);
@@ -36,6 +37,16 @@ static void add_input(CModel *model, uint32_t index) {
                 named->unknown);
 }
 
+static void add_points(const CModel *model, Text *out, uint32_t index) {
+    const Attribute *goal = attribute_at(model->system, index);
+    if (is_scorecard(goal))
+        text_format(out, "        uint32_t points[%u]; // of each value, by its enum constant\n",
+                    goal->leaf_count + 1);
+    if (has_signed_score(goal))
+        text_format(out, "        int32_t score; // the points of %s, less the other's\n",
+                    model->attributes[index].constants[scorecard_positive(model->system, index)]);
+}
+
 static void add_output(CModel *model, uint32_t index) {
     const CAttribute *named = &model->attributes[index];
     Text *out = form_field(&model->form, "@result_fields@");
@@ -43,6 +54,8 @@ static void add_output(CModel *model, uint32_t index) {
     if (model->layout.plan.attributes[index].evidence.count)
         text_format(out, "        %s_weight weight; // of the evidence that decided it%s\n",
                     model->prefix, model->has_probabilities ? "" : ", else 0");
+    if (model->layout.plan.attributes[index].evidence.count)
+        add_points(model, out, index);
     if (model->layout.plan.can_conflict)
         text_add(out, "        bool conflict; // the rules disagree, so the value is unknown\n");
     text_format(out, "    } %s;\n", named->field);
@@ -102,7 +115,6 @@ void c_fill_interface(CModel *model) {
         add_output(model, *output);
     add_rule_names(model);
     text_add_count(form_field(form, "@rule_count@"), model->system->rules.count);
-    form_flag(form, "@numbers@", model->layout.has_numbers);
     form_flag(form, "@dates@", model->layout.has_dates);
     form_flag(form, "@conflicts@", model->layout.plan.can_conflict);
 }

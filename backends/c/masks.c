@@ -94,8 +94,8 @@ static void add_named_masks(const Masks *masks, uint32_t index, const uint8_t *r
         add_row(masks, out, rows += masks->ballot.byte_count);
     }
     c_close_table(out);
-    text_format(form_field(&model->form, "@match@"), "%s_row((unsigned long)input->%s, %u)",
-                model->prefix, model->attributes[index].field, attribute->values.count);
+    text_format(form_field(&model->form, "@match@"), "%s_row((unsigned long)%s, %u)", model->prefix,
+                model->attributes[index].given, attribute->values.count);
     form_flag(&model->form, "@given_names@", true);
 }
 

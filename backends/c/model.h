@@ -7,13 +7,15 @@
 #include "backends/common/mangle.h"
 #include "backends/common/template.h"
 
-extern const char backends_c_model_h_in[], backends_c_model_c_in[], backends_c_chain_c_in[],
-    backends_c_masks_c_in[], backends_c_empty_c_in[], backends_c_main_c_in[],
-    backends_c_certainty_c_in[];
+extern const char backends_c_model_h_in[], backends_c_model_c_in[], backends_c_support_c_in[],
+    backends_c_masks_c_in[], backends_c_general_c_in[], backends_c_state_c_in[],
+    backends_c_program_c_in[], backends_c_plain_c_in[], backends_c_certainty_c_in[],
+    backends_c_main_c_in[];
 
 typedef struct CAttribute {
     const char *field;      // in the case and the result
-    const char *type;       // its enum, or "double"
+    const char *given;      // the expression by which every engine reads what a case says of it
+    const char *type;       // its enum, or the type of numbers
     const char *unknown;    // the constant for "unknown"
     const char **constants; // for each value; its enum number is its index plus 1
     const char *names;      // the table of its values' names
@@ -27,6 +29,8 @@ typedef struct CModel {
     const char *prefix, *macro_prefix;
     Mangler symbols; // everything at file scope
     CAttribute *attributes;
+    NumberType number;
+    uint32_t *first_shares; // of each rule of a list, in the table of their probabilities
     // Some goal has probabilities, so a weight is a structure from which they can be worked out.
     bool has_probabilities;
     uint64_t greatest_standing; // no total, with its cost, is more
@@ -40,11 +44,13 @@ void c_model_free(CModel *model);
 // New identifiers: "prefix_name_suffix" and "PREFIX_NAME".
 const char *c_symbol(CModel *model, const char *name, const char *suffix);
 const char *c_constant(CModel *model, const char *name);
+void c_add_rule_comment(CModel *model, Text *out, const char *indent, uint32_t rule);
 
-// Each fills its fields of the form. The two engines also fill "@engine@".
+// Each fills its fields of the form. The three engines also fill "@engine@".
 void c_fill_interface(CModel *model);
 bool c_fill_certainty(CModel *model); // false when memory ran out
-void c_fill_chain(CModel *model);
+void c_fill_program(CModel *model);
+void c_fill_plain(CModel *model);
 void c_fill_main(CModel *model);
 // For a classifier. False, with nothing filled, if its masks would be too large.
 bool c_fill_masks(CModel *model);

@@ -1,6 +1,8 @@
 // Identifiers for a system in C. The public ones are given first, so they depend only on the
 // declarations and stay the same when the rules are learned again.
-#include "backends/c/model.h"
+#include "backends/c/numbers.h"
+#include "backends/c/syntax.h"
+#include "runtime/phrase.h"
 
 #include <ctype.h>
 
@@ -36,9 +38,11 @@ static void name_prefix(CModel *model, const char *wanted) {
     model->macro_prefix = mangle(&upper, NULL, wanted);
     text_format(form_field(&model->form, "model_"), "%s_", model->prefix);
     text_format(form_field(&model->form, "MODEL_"), "%s_", model->macro_prefix);
-    const char *const templates[] = {backends_c_model_h_in, backends_c_model_c_in,
-                                     backends_c_chain_c_in, backends_c_masks_c_in,
-                                     backends_c_main_c_in,  backends_c_certainty_c_in};
+    const char *const templates[] = {backends_c_model_h_in,     backends_c_model_c_in,
+                                     backends_c_support_c_in,   backends_c_masks_c_in,
+                                     backends_c_general_c_in,   backends_c_state_c_in,
+                                     backends_c_program_c_in,   backends_c_plain_c_in,
+                                     backends_c_certainty_c_in, backends_c_main_c_in};
     for (size_t i = 0; i < COUNT_OF(templates); i++) {
         reserve_template_symbols(model, templates[i], "model_", model->prefix);
         reserve_template_symbols(model, templates[i], "MODEL_", model->macro_prefix);
@@ -73,6 +77,11 @@ const char *c_constant(CModel *model, const char *name) {
     return mangle_as(model, LETTERS_UPPER, model->macro_prefix, name);
 }
 
+void c_add_rule_comment(CModel *model, Text *out, const char *indent, uint32_t rule) {
+    phrase_rule(text_clear(&model->phrase), model->system, &model->system->rules.items[rule]);
+    c_add_comment(out, indent, text_string(&model->phrase));
+}
+
 static void name_values(CModel *model, const Attribute *attribute, CAttribute *named) {
     named->type = c_symbol(model, named->field, "t");
     named->names = c_symbol(model, named->field, "names");
@@ -92,7 +101,7 @@ static void name_values(CModel *model, const Attribute *attribute, CAttribute *n
 
 bool c_model_build(CModel *model, const Emission *emission) {
     const RuleSystem *system = emission->system;
-    *model = (CModel){.system = system, .pool = &model->layout.pool};
+    *model = (CModel){.system = system, .pool = &model->layout.pool, .number = emission->number};
     if (!layout_build(&model->layout, system))
         return false;
     model->symbols = (Mangler){.pool = model->pool, .separator = '_'};
@@ -104,8 +113,9 @@ bool c_model_build(CModel *model, const Emission *emission) {
         const Attribute *attribute = attribute_at(system, a);
         CAttribute *named = &model->attributes[a];
         *named = (CAttribute){.field = name_field(model, &fields, attribute->name),
-                              .type = "double",
+                              .type = c_number_type(model->number),
                               .unknown = unknown_number};
+        named->given = pool_format(model->pool, "input->%s", named->field);
         if (attribute->kind != ATTRIBUTE_NUMBER)
             name_values(model, attribute, named);
     }

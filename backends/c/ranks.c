@@ -3,9 +3,11 @@
 // Very few cuts are all compared, which needs no table and mispredicts nothing.
 #include "backends/c/ranks.h"
 
+#include "backends/c/numbers.h"
 #include "backends/c/syntax.h"
 
 #include <assert.h>
+#include <float.h>
 
 enum {
     MOST_SCANNED_CUTS = 4,
@@ -106,20 +108,22 @@ static void add_grid_arguments(Text *call, const char *field, Grid grid) {
 void c_add_rank(CModel *model, uint32_t attribute, const NumberList *cuts, Text *call) {
     const char *field = model->attributes[attribute].field;
     const bool is_scanned = cuts->count <= MOST_SCANNED_CUTS;
-    const Grid grid = choose_grid(cuts);
+    const Grid grid = model->number == NUMBER_DOUBLE ? choose_grid(cuts) : (Grid){0};
     const char *method = is_scanned ? "scan" : grid.steps ? "look_up" : "search";
-    // The last cuts are ones that no number passes, so a comparison never reads beyond the table.
+    // The last cuts are ones that no number on the grid passes, so a comparison never reads beyond
+    // the table.
     const uint32_t length = cuts->count + (grid.steps ? grid.crowd : 1);
-    Text *out = c_open_table(model, "double", field, "cuts", length);
+    Text *out = c_open_table(model, c_number_type(model->number), field, "cuts", length);
     for (uint32_t i = 0; i < length; i++)
-        c_add_number_item(out, i < cuts->count ? cuts->items[i] : INFINITY);
+        c_add_cut_item(model, out, i < cuts->count ? cuts->items[i] : DBL_MAX);
     c_close_table(out);
-    text_format(call, "%s_%s(input->%s, t->%s_cuts, %u", model->prefix, method, field, field,
-                cuts->count);
+    text_format(call, "%s_%s(%s, t->%s_cuts, %u", model->prefix, method,
+                model->attributes[attribute].given, field, cuts->count);
     if (grid.steps) {
         add_grid(model, field, grid, cuts);
         add_grid_arguments(call, field, grid);
     }
     text_add(call, ")");
+    form_flag(&model->form, "@tests_known@", true);
     form_flag(&model->form, is_scanned ? "@scans@" : "@searches@", true);
 }

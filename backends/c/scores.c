@@ -13,7 +13,7 @@ enum {
     FEWEST_RULES_PER_BYTE = 6,
     MOST_WIDENED_SCORES = 6000,
     VECTOR_BYTES = 16,
-    TERMS_PER_LINE = 3
+    TERMS_PER_LINE = 2
 };
 
 static const Attribute *goal_of(const CModel *model) {
@@ -123,11 +123,11 @@ static void add_value(CModel *model, const Ballot *ballot, uint32_t leaf, uint64
     for (uint32_t i = 0; i < bytes_for(ballot, rules); i++) {
         const uint32_t byte = ballot->bits[rules->items[i]] / 8;
         add_table(model, ballot, rules, i, is_kept ? 1 : scale, i ? 0 : base, byte);
-        text_format(tally, "%st->scores_%u[fired[%u]]",
+        text_format(tally, "%s%s_READ(t->scores_%u[fired[%u]])",
                     !i                   ? ""
                     : i % TERMS_PER_LINE ? " + "
                                          : " +\n        ",
-                    byte, byte);
+                    model->macro_prefix, byte, byte);
     }
     text_add(tally, ");");
     phrase_name(text_clear(&model->phrase), goal_of(model)->values.items[leaf].name);
@@ -146,8 +146,7 @@ static void fill_bits(CModel *model, const Ballot *ballot) {
             text_format(out, "    %s_ALWAYS,", model->macro_prefix);
         else
             text_format(out, "    %3u,", ballot->bits[r]);
-        phrase_rule(text_clear(&model->phrase), model->system, &model->system->rules.items[r]);
-        c_add_comment(out, " ", text_string(&model->phrase));
+        c_add_rule_comment(model, out, " ", r);
     }
     text_add(form_field(&model->form, "@bit_type@"), c_unsigned_type(8ULL * ballot->byte_count));
 }

@@ -1,10 +1,7 @@
 // Strings are plain ASCII, whatever the compiler's source encoding; comments keep their UTF-8.
 #include "backends/c/syntax.h"
 
-#include "backends/common/template.h"
-
-#include <assert.h>
-#include <math.h>
+#include <string.h>
 
 enum { FULL_LINE = 76 };
 
@@ -56,16 +53,6 @@ void c_next_item(Text *out) {
 void c_add_string_item(Text *out, const char *string) {
     c_next_item(out);
     c_add_string(out, string);
-    text_add(out, ",");
-}
-
-void c_add_number_item(Text *out, double number) {
-    assert(!isnan(number));
-    c_next_item(out);
-    if (isinf(number))
-        text_add(out, number < 0 ? "-1e300 * 1e300" : "1e300 * 1e300");
-    else
-        add_float_literal(out, number);
     text_add(out, ",");
 }
 

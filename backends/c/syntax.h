@@ -12,8 +12,6 @@ void c_add_comment(Text *out, const char *indent, const char *lines);
 // Starts the next item of an initializer, on a new line if the current one is full.
 void c_next_item(Text *out);
 void c_add_string_item(Text *out, const char *string);
-// Any double but NaN.
-void c_add_number_item(Text *out, double number);
 void c_add_count_item(Text *out, uint64_t count);
 // The narrowest of uint8_t to uint64_t.
 const char *c_unsigned_type(uint64_t largest);

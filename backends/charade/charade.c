@@ -36,39 +36,6 @@ static bool starts_group(const Rule *previous, const Rule *rule) {
              previous->conclusions->value != rule->conclusions->value));
 }
 
-static void print_score_table(Text *text, const Attribute *goal, const Scorecard *card) {
-    text_add(text, "#\n#   score          probability  answer\n");
-    for (uint32_t i = 0; i < card->rows.count; i++) {
-        const ScoreRow *row = &card->rows.items[i];
-        const bool or_less = card->goes_lower && i == 0;
-        const bool or_more = card->goes_higher && i + 1 == card->rows.count;
-        text_format(text, "#   %5d %-8s %.3f        ", row->score,
-                    or_less   ? "or less"
-                    : or_more ? "or more"
-                              : "",
-                    rint(row->probability * 1000) / 1000);
-        phrase_name(text, goal->values.items[row->answer].name);
-        text_add(text, "\n");
-    }
-}
-
-static void print_scorecard(Text *text, const RuleSystem *system, uint32_t goal) {
-    Pool pool = {0};
-    Scorecard card;
-    text->failed |= !scorecard_build(&card, &pool, system, goal);
-    text_add(text, "\n# Scorecard for ");
-    phrase_condition(text, system, &(Condition){goal, OP_EQUAL, .value = card.positive});
-    text_format(text, ": add up the lines that hold.\n#   %+5d  to start\n", card.start);
-    LIST_FOR_EACH (const Rule, rule, &system->rules)
-        if (rule->points && rule->premise_count && rule->conclusions->attribute == goal) {
-            text_format(text, "#   %+5d  if ", signed_points(rule, card.positive));
-            phrase_conditions(text, system, rule->premise, rule->premise_count);
-            text_add(text, "\n");
-        }
-    print_score_table(text, attribute_at(system, goal), &card);
-    pool_free(&pool);
-}
-
 bool emit_charade(const Emission *emission) {
     const RuleSystem *system = emission->system;
     Text text = {0};
@@ -98,8 +65,10 @@ bool emit_charade(const Emission *emission) {
             break;
     }
     for (uint32_t goal = 0; goal < system->attributes.count; goal++)
-        if (has_signed_score(attribute_at(system, goal)))
-            print_scorecard(&text, system, goal);
+        if (has_signed_score(attribute_at(system, goal))) {
+            text_add(&text, "\n");
+            scorecard_phrase(&text, system, goal, "#");
+        }
     const bool ok = emission_drain(emission, &text, true);
     free(book);
     text_free(&text);

@@ -4,6 +4,7 @@
 
 #include "runtime/examples.h"
 #include "runtime/system.h"
+#include "support/number_type.h"
 #include "support/text.h"
 
 #include <stdio.h>
@@ -15,6 +16,7 @@ typedef struct Emission {
     const char *stem;            // the output's name without folder or extension, or "model"
     const char *prefix;          // --prefix, or NULL for the target's default
     const char *dialect;         // --dialect, or NULL
+    NumberType number;           // --number
     const char *table;           // --table, or NULL
     bool with_main;              // --main
     const Examples *examples;    // --examples, or NULL: facts for RuleML, evidence for the report

@@ -15,7 +15,7 @@ static const struct {
     const char *target;
     unsigned lacks;
 } gaps[] = {
-    {"c", DECISION_LIST},
+    {"c", 0},
 
     {"clips", DECISION_LIST},
 

@@ -10,7 +10,8 @@ static bool load_cases(const Invocation *invocation, Problem *problem) {
     Examples *cases = &problem->examples;
     examples_free(cases);
     if (invocation->operand_count == 1)
-        return probes_make(&problem->system, problem->options.seed, cases) ||
+        return probes_make(&problem->system, problem->options.number, problem->options.seed,
+                           cases) ||
                report_out_of_memory(diagnostics);
     cases->keeps_cells = true;
     const Location file = {.file = invocation->operands[1]};
@@ -26,10 +27,15 @@ ExitStatus command_verify(const Invocation *invocation) {
                "verify needs a target that it can run: --to c, clips, ruleml or sql");
         return EXIT_USAGE;
     }
+    if (options->number != NUMBER_DOUBLE && strcmp(options->to, "c") != 0) {
+        report(invocation->diagnostics, SEVERITY_ERROR, NOWHERE, "--number is for --to c only");
+        return EXIT_USAGE;
+    }
     Problem problem;
     const Emission settings = {.system = &problem.system,
                                .prefix = options->prefix,
                                .dialect = options->dialect,
+                               .number = options->number,
                                .diagnostics = invocation->diagnostics};
     const bool agreed = load_rules(invocation, &problem) && load_cases(invocation, &problem) &&
                         verify_target(options->to, &settings, &problem.examples);

@@ -28,6 +28,7 @@ Emission emission_start(const Problem *problem, const Options *options, Diagnost
                       .stem = "model",
                       .prefix = options->prefix,
                       .dialect = options->dialect,
+                      .number = options->number,
                       .table = options->table,
                       .with_main = options->with_main,
                       .diagnostics = diagnostics};

@@ -4,6 +4,7 @@
 
 #include "support/diagnostics.h"
 #include "support/kernel.h"
+#include "support/number_type.h"
 #include "support/pool.h"
 
 #include <stddef.h>
@@ -49,6 +50,7 @@ typedef struct Options {
     const char *output, *to;
     const char *prefix, *dialect, *table, *examples;
     bool with_main;
+    NumberType number;
 
     bool explain, json;
     bool probabilities;

@@ -1,82 +1,64 @@
 // Builds the generated C with $CC (else `cc`) and a driver that calls it as a user's code would.
-// The driver reads each case as raw doubles, one for each input, and writes a report.
-#include "backends/c/model.h"
+// For each case the driver reads a byte 1, then for each input a byte that says whether it is
+// known and, if so, its bytes. It writes a report.
+#include "backends/c/numbers.h"
 #include "compiler/verify/report.h"
+#include "runtime/phrase.h"
 
 #include <stdlib.h>
 
-static const char driver[] =
-    "#include \"@stem@.h\"\n"
-    "#include <stdio.h>\n"
-    "#include <string.h>\n"
-    "enum { batch = 67 };\n"
-    "static model_case inputs[batch];\n"
-    "static model_result results[batch], alone;\n"
-    "static double row[@input_count@ + 1];\n"
-    "@if probabilities\n"
-    "static double total(const model_weight *weight) {\n"
-    "    const size_t leaf = (size_t)weight->leader - 1;\n"
-    "    return leaf < MODEL_LEAVES && weight->totals[leaf] ? (double)weight->totals[leaf] - 1 : "
-    "0;\n"
-    "}\n"
-    "@end\n"
-    "static void print(const model_result *result) {\n"
-    "@print@\n"
-    "    for (size_t rule = 0; rule != MODEL_RULE_COUNT; rule++)\n"
-    "        if (model_fired(result, rule))\n"
-    "            printf(\" %lu\", (unsigned long)rule);\n"
-    "    putchar('\\n');\n"
-    "}\n"
-    "int main(void) {\n"
-    "    for (size_t count = batch; count == batch;) {\n"
-    "        for (count = 0; count < batch && fread(row, sizeof row, 1, stdin); count++) {\n"
-    "            model_init(&inputs[count]);\n"
-    "@read@\n"
-    "        }\n"
-    "        model_run_batch(inputs, count, results);\n"
-    "        for (size_t i = 0; i < count; i++) {\n"
-    "            model_run(&inputs[i], &alone);\n"
-    "            if (memcmp(&alone, &results[i], sizeof alone))\n"
-    "                puts(\"a case alone and in a batch have different results\");\n"
-    "            print(&results[i]);\n"
-    "        }\n"
-    "    }\n"
-    "    return 0;\n"
-    "}\n";
+extern const char backends_c_driver_c_in[];
 
 static void fill_reading(CModel *model) {
     Text *out = form_field(&model->form, "@read@");
-    uint32_t count = 0;
     for (uint32_t a = 0; a < model->system->attributes.count; a++) {
         const CAttribute *named = &model->attributes[a];
         if (!model->layout.attributes[a].is_input)
             continue;
-        // What is unknown is left as the model's own initialisation made it.
-        text_format(out, "if (row[%u] == row[%u]) inputs[count].%s = (%s)%srow[%u];\n", count,
-                    count, named->field, named->type, named->constants ? "(long)" : "", count);
-        count++;
+        text_add(out, "if (getchar()) ");
+        if (named->constants)
+            text_format(out, "get_bytes(&value, 4), input->%s = (%s)value;\n", named->field,
+                        named->type);
+        else
+            text_format(out, "get_bytes(&input->%s, sizeof(%s));\n", named->field, named->type);
     }
-    text_add_count(form_field(&model->form, "@input_count@"), count);
+}
+
+static void add_printing(CModel *model, Text *out, uint32_t index) {
+    const Plan *plan = &model->layout.plan;
+    const Attribute *attribute = attribute_at(model->system, index);
+    const char *field = model->attributes[index].field;
+    const bool is_number = attribute->kind == ATTRIBUTE_NUMBER;
+    const bool is_whole = number_type_is_whole(model->number);
+    const char *putter = !is_number ? "count((uint64_t)" : is_whole ? "whole(" : "real(";
+    form_flag(&model->form, is_whole ? "@wholes@" : "@reals@", is_number);
+    text_format(out, "put_%sresult->%s.value);\n", putter, field);
+    if (plan->can_conflict)
+        text_format(out, "put_count(result->%s.conflict);\n", field);
+    else
+        text_add(out, "put_count(0);\n");
+    if (!plan->attributes[index].evidence.count) {
+        text_add(out, "put_count(0);\n");
+    } else if (attribute_has_probabilities(attribute)) {
+        text_format(
+            out,
+            "put_count(0);\nput_probabilities(&result->%s.weight, (size_t)result->%s.value, %u);\n",
+            field, field, attribute->leaf_count);
+        form_flag(&model->form, "@probabilities@", true);
+        form_flag(&model->form, "@reals@", !is_whole);
+    } else {
+        text_format(out, "put_%sresult->%s.weight);\n",
+                    model->has_probabilities ? "total(&" : "count(", field);
+        form_flag(&model->form, "@totals@", model->has_probabilities);
+    }
 }
 
 static void fill_printing(CModel *model) {
     const Plan *plan = &model->layout.plan;
     Text *out = form_field(&model->form, "@print@");
-    text_format(out, "printf(\"%%d\", %s);\n", plan->can_conflict ? "result->conflict" : "0");
-    LIST_FOR_EACH (const uint32_t, output, &plan->outputs) {
-        const char *field = model->attributes[*output].field;
-        text_format(out, "printf(\" %%.17g %%d %%.0f\", (double)result->%s.value, ", field);
-        if (plan->can_conflict)
-            text_format(out, "result->%s.conflict, ", field);
-        else
-            text_add(out, "0, ");
-        if (plan->attributes[*output].evidence.count && model->has_probabilities)
-            text_format(out, "total(&result->%s.weight));\n", field);
-        else if (plan->attributes[*output].evidence.count)
-            text_format(out, "(double)result->%s.weight);\n", field);
-        else
-            text_add(out, "0.0);\n");
-    }
+    text_format(out, "put_count(%s);\n", plan->can_conflict ? "result->conflict" : "0");
+    LIST_FOR_EACH (const uint32_t, output, &plan->outputs)
+        add_printing(model, out, *output);
 }
 
 static bool write_driver(Trial *trial) {
@@ -85,10 +67,10 @@ static bool write_driver(Trial *trial) {
     source.failed = !c_model_build(&model, &trial->settings);
     if (!source.failed) {
         text_add(form_field(&model.form, "@stem@"), trial->settings.stem);
-        form_flag(&model.form, "@probabilities@", model.has_probabilities);
+        c_fill_numbers(&model);
         fill_reading(&model);
         fill_printing(&model);
-        form_fill(&model.form, driver, &source);
+        form_fill(&model.form, backends_c_driver_c_in, &source);
     }
     const bool done = trial_write(trial, "driver.c", &source);
     c_model_free(&model);
@@ -96,23 +78,50 @@ static bool write_driver(Trial *trial) {
     return done;
 }
 
+static void add_number(Text *bytes, NumberType type, double number) {
+    if (type == NUMBER_INT16)
+        text_add_bytes(bytes, (const char *)&(int16_t){(int16_t)number}, sizeof(int16_t));
+    else if (type == NUMBER_INT32)
+        text_add_bytes(bytes, (const char *)&(int32_t){(int32_t)number}, sizeof(int32_t));
+    else if (type == NUMBER_FLOAT)
+        text_add_bytes(bytes, (const char *)&(float){(float)number}, sizeof(float));
+    else
+        text_add_bytes(bytes, (const char *)&number, sizeof number);
+}
+
+// A float is rounded as the user's own code would round it, which may rightly show as a difference.
+static bool add_input(Trial *trial, Text *bytes, uint32_t row, uint32_t index) {
+    const Attribute *attribute = attribute_at(trial->plan->system, index);
+    const Datum datum = examples_datum(trial->cases, row, index);
+    const NumberType type = trial->settings.number;
+    const bool is_number = attribute->kind == ATTRIBUTE_NUMBER;
+    const bool is_given =
+        datum_is_known(datum) && (!is_number || trial->plan->attributes[index].tests.count);
+    text_add_bytes(bytes, is_given ? "\1" : "", 1);
+    if (!is_given)
+        return true;
+    if (!is_number)
+        text_add_bytes(bytes, (const char *)&(uint32_t){datum.value + 1}, sizeof(uint32_t));
+    else if (!number_type_is_whole(type) || number_type_has(type, datum.number))
+        add_number(bytes, type, datum.number);
+    else
+        return report_error(trial->diagnostics, examples_location(trial->cases, row),
+                            "'%s' is %s, which no %s can be", attribute->name,
+                            attribute_number_text(attribute, datum.number).text,
+                            c_number_type(type));
+    return true;
+}
+
 static bool write_cases(Trial *trial) {
     const RuleSystem *system = trial->plan->system;
     Text bytes = {0};
-    for (uint32_t row = 0; row < trial->cases->count; row++) {
-        for (uint32_t a = 0; a < system->attributes.count; a++) {
-            const Datum datum = examples_datum(trial->cases, row, a);
-            const bool is_number = attribute_at(system, a)->kind == ATTRIBUTE_NUMBER;
-            const double cell = !datum_is_known(datum) ? NAN
-                                : is_number            ? datum.number
-                                                       : datum.value + 1.0;
-            if (!system_is_goal(system, a))
-                text_add_bytes(&bytes, (const char *)&cell, sizeof cell);
-        }
-        // So that a case with no inputs still takes room.
-        text_add_bytes(&bytes, (const char *)&(double){0}, sizeof(double));
+    bool done = true;
+    for (uint32_t row = 0; done && row < trial->cases->count; row++) {
+        text_add(&bytes, "\1");
+        for (uint32_t a = 0; done && a < system->attributes.count; a++)
+            done = system_is_goal(system, a) || add_input(trial, &bytes, row, a);
     }
-    const bool done = trial_write(trial, "cases", &bytes);
+    done = done && trial_write(trial, "cases", &bytes);
     text_free(&bytes);
     return done;
 }
@@ -136,6 +145,7 @@ static bool build(Trial *trial, Text *output) {
 
 bool verify_c(Trial *trial) {
     Text output = {0};
+    trial->gives_probabilities = true;
     const bool ran =
         trial_emit(trial, emit_c, "model.c", "model.h") && write_driver(trial) &&
         write_cases(trial) && build(trial, &output) &&

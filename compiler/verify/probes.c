@@ -22,6 +22,7 @@ typedef struct Prober {
     Plan plan;
     const RuleSystem *system;
     Examples *cases;
+    NumberType type;
     Random random;
     Datum *row;
     IndexList *makers; // for each attribute, the rules that conclude on it
@@ -59,9 +60,10 @@ static void add_variant(Prober *prober, uint32_t attribute, Datum datum) {
 
 // `side` is -1, 0 or 1. The neighbours of a date are whole days.
 static Datum beside(const Prober *prober, uint32_t attribute, double point, int side) {
-    if (!side || attribute_at(prober->system, attribute)->is_date)
-        return (Datum){.number = point + side};
-    return (Datum){.number = nextafter(point, side < 0 ? -INFINITY : INFINITY)};
+    double number = point + side;
+    if (side && !attribute_at(prober->system, attribute)->is_date)
+        number = side * -number_type_floor(prober->type, nextafter(-side * point, -INFINITY));
+    return (Datum){.number = number_type_nearest(prober->type, number)};
 }
 
 static Datum datum_in_cell(const Prober *prober, uint32_t attribute, uint32_t cell, bool upward) {
@@ -255,8 +257,8 @@ static void probe_all(Prober *prober) {
     }
 }
 
-bool probes_make(const RuleSystem *system, uint32_t seed, Examples *cases) {
-    Prober prober = {.system = system, .cases = cases, .random = {seed}};
+bool probes_make(const RuleSystem *system, NumberType type, uint32_t seed, Examples *cases) {
+    Prober prober = {.system = system, .cases = cases, .type = type, .random = {seed}};
     prober.row = POOL_NEW(&prober.pool, Datum, system->attributes.count);
     prober.makers = POOL_NEW(&prober.pool, IndexList, system->attributes.count);
     bool made = prober.row && prober.makers && plan_build(&prober.plan, system) &&

@@ -36,9 +36,13 @@ bool verify_supports(const char *target) {
 // A weight that is off by one moves a probability by far more than this share of it.
 static const double PROBABILITY_TOLERANCE = 1e-9;
 
-static bool probabilities_agree(double a, double b) {
-    return isnan(a) || isnan(b) ? isnan(a) && isnan(b)
-                                : fabs(a - b) <= PROBABILITY_TOLERANCE * fmax(a, b);
+// C in a narrower type of number works out its probabilities in floats, or in billionths.
+static const double NARROW_PROBABILITY_ERROR = 2e-6;
+
+static bool probabilities_agree(NumberType type, double a, double b) {
+    const double error =
+        type == NUMBER_DOUBLE ? PROBABILITY_TOLERANCE * fmax(a, b) : NARROW_PROBABILITY_ERROR;
+    return isnan(a) || isnan(b) ? isnan(a) && isnan(b) : fabs(a - b) <= error;
 }
 
 static void phrase_probabilities(Text *text, double target, double expected) {
@@ -47,17 +51,17 @@ static void phrase_probabilities(Text *text, double target, double expected) {
                 isnan(expected) ? "absent" : number_text(expected).text);
 }
 
-static void find_other_probability(const Attribute *goal, const Reply *reply, const Answer *answer,
-                                   Text *text) {
+static void find_other_probability(NumberType type, const Attribute *goal, const Reply *reply,
+                                   const Answer *answer, Text *text) {
     for (uint32_t leaf = 0; leaf < goal->leaf_count; leaf++) {
         const double expected = answer_probability(answer, goal, leaf);
-        if (probabilities_agree(reply->probabilities[leaf], expected))
+        if (probabilities_agree(type, reply->probabilities[leaf], expected))
             continue;
         text_format(text, "P(%s=%s)", goal->name, goal->values.items[leaf].name);
         phrase_probabilities(text, reply->probabilities[leaf], expected);
         return;
     }
-    if (!probabilities_agree(reply->certainty, answer_certainty(answer))) {
+    if (!probabilities_agree(type, reply->certainty, answer_certainty(answer))) {
         text_format(text, "the certainty of %s", goal->name);
         phrase_probabilities(text, reply->certainty, answer_certainty(answer));
     }
@@ -97,11 +101,13 @@ static void find_difference(const Trial *trial, const Response *response, const 
         const Answer *answer = &outcome->answers[output];
         const Reply *reply = &response->replies[i];
         const bool by_probability = trial->gives_probabilities && reply->probabilities;
-        const Reply expected = {answer->datum, answer->conflict,
+        const Datum datum = {answer->datum.value,
+                             number_type_nearest(trial->settings.number, answer->datum.number)};
+        const Reply expected = {datum, answer->conflict,
                                 .weight = by_probability ? reply->weight : answer->weight};
         if (replies_agree(attribute, expected, *reply)) {
             if (by_probability)
-                find_other_probability(attribute, reply, answer, text);
+                find_other_probability(trial->settings.number, attribute, reply, answer, text);
             if (text->length)
                 return;
             continue;

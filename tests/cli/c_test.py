@@ -10,10 +10,11 @@ import shutil
 import unittest
 
 from harness import SHARED, CharadeTest, needs_shared
-from subjects import RANDOM_SYSTEM
+from subjects import ALL_FEATURES, RANDOM_SYSTEM
 from systems import CLASSIFIER, CLINIC, ECHO, ODD, TRUTHS
 
 STRICT = ["-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-pedantic", "-Werror"]
+HOSTILE_NAMES = 1
 CORTEX_M0 = ["arm-none-eabi-gcc", "-mcpu=cortex-m0", "-mthumb", "-ffreestanding", "-std=c99"]
 
 
@@ -155,7 +156,7 @@ class GeneratedC(CharadeTest):
             self.assert_filter_answers_as_run("heat,noise\n95,no\n75,yes\n?,?\n", *options)
         for seed in range(int(os.environ.get("CHARADE_SEEDS", "6"))):
             with self.subTest(seed):
-                self.execute(RANDOM_SYSTEM, seed, self.folder, (1 << 14) - 1 - (1 << 12) - 1)
+                self.execute(RANDOM_SYSTEM, seed, self.folder, ALL_FEATURES & ~HOSTILE_NAMES)
                 self.build_filter((self.folder / "system.charade").read_text())
                 cases = (self.folder / "cases.csv").read_text()
                 asked = ["model.charade", "cases.csv", "--probabilities"]

@@ -34,7 +34,8 @@ class Verify(CharadeTest):
             (CLASSIFIER, "s/value <= count ? (size_t)value : 0/value % count/", "state is"),
             (CLINIC, r"s/result->conflict = true/(void)0/", "only charade finds a conflict"),
             (CLINIC, "s/11211/11212/", "(weight 11212) in the target but mildew (weight 11211)"),
-            (CLINIC, "s/rule < MODEL_RULE_COUNT &&/& rule < 99 + nonsense \\&\\&/", "nonsense"),
+            (CLASSIFIER + "calibrated state", "s/0.5, 0.25/0.5, 0.26/", "P(state=fine) is"),
+            (CLINIC, "s/rule < MODEL_RULE_COUNT/& + nonsense/", "nonsense"),
         ]:
             with self.subTest(edit):
                 self.assertIn(symptom, self.verify(rules, "c", edit=edit))

@@ -1,4 +1,5 @@
 // The compiled C and the real CLIPS against the engine, on seeded random systems and cases.
+#include "backends/c/numbers.h"
 #include "compiler/verify/probes.h"
 #include "compiler/verify/verify.h"
 #include "support/number.h"
@@ -25,12 +26,25 @@ static const unsigned kinds[] = {
     RANDOM_ALL & ~RANDOM_EVIDENCE,
 };
 
+// A whole type refuses a system that concludes a fraction.
+static void choose_form(Emission *settings, uint32_t seed) {
+    Random random = {~(uint64_t)seed};
+    settings->dialect = random_below(&random, 3) ? NULL : "plain";
+    settings->number = random_below(&random, 3)
+                           ? (NumberType)random_below(&random, NUMBER_INT16 + 1)
+                           : NUMBER_DOUBLE;
+    if (!c_check_numbers(settings))
+        settings->number = NUMBER_FLOAT;
+}
+
 static void assert_agreement(const char *target, const RuleSystem *system, uint32_t seed) {
     Text log = {0};
     Diagnostics diagnostics = diagnostics_into(&log);
-    const Emission settings = {.system = system, .out = stderr, .diagnostics = &diagnostics};
+    Emission settings = {.system = system, .out = stderr, .diagnostics = &diagnostics};
+    if (!strcmp(target, "c"))
+        choose_form(&settings, seed);
     Examples cases = {0};
-    assert_true(probes_make(system, seed, &cases));
+    assert_true(probes_make(system, settings.number, seed, &cases));
     if (!verify_target(target, &settings, &cases)) {
         emit_charade(&settings);
         fputs(text_string(&log), stderr);
@@ -42,7 +56,7 @@ static void assert_agreement(const char *target, const RuleSystem *system, uint3
 
 // Thresholds on a random lattice, which is what the generated C tries to find a grid for, and some
 // just beside it, which crowd the grid's steps.
-static void random_classifier(Random *random, RuleSystem *system) {
+static void random_classifier(const char *target, Random *random, RuleSystem *system) {
     static const double steps[] = {1, 1, 0.1, 0.25, 1000, 1e-9, 1e300},
                         lowest[] = {0, 0, 3, -7, 90};
     static const double certainties[] = {0, 0.3, 0.5, 0.5, 0.75, 1};
@@ -52,6 +66,11 @@ static void random_classifier(Random *random, RuleSystem *system) {
     for (uint32_t i = 0; i < classes; i++)
         system_add_leaf(system, goal, number_text(i).text);
     assert_true(LIST_PUSH(&system->pool, &system->goals, goal));
+    Attribute *classified = &system->attributes.items[goal];
+    classified->calibrated = !strcmp(target, "c") && random_below(random, 2);
+    for (uint32_t i = 0; classified->calibrated && i < classes; i++)
+        classified->values.items[i].cost =
+            random_below(random, 3) ? 1 : 0.25 * (1 + random_below(random, 9));
     const double step = steps[random_below(random, COUNT_OF(steps))];
     const double low = lowest[random_below(random, COUNT_OF(lowest))];
     const uint32_t crowd = 1 + random_below(random, 5);
@@ -87,9 +106,12 @@ static void try_random_systems(const char *target, uint32_t first_seed, uint32_t
         RuleSystem system = {0};
         const unsigned kind = kinds[seed % COUNT_OF(kinds)];
         if (kind == CLASSIFIER)
-            random_classifier(&(Random){seed}, &system);
+            random_classifier(target, &(Random){seed}, &system);
         else
-            random_system(&(Random){seed}, kind, &system);
+            random_system(
+                &(Random){seed},
+                kind | (seed % 3 && !strcmp(target, "c") ? RANDOM_EVERYTHING & ~RANDOM_ALL : 0U),
+                &system);
         assert_agreement(target, &system, seed);
         system_free(&system);
     }
@@ -125,7 +147,7 @@ static void cpp_agrees_and_firmware_links(void **state) {
     skip_without("g++");
     skip_without("arm-none-eabi-gcc");
     setenv("CC",
-           "sh -c 'arm-none-eabi-gcc -mcpu=cortex-m0 -mthumb -std=c99 -Os -ffreestanding" STRICT
+           "sh -c 'arm-none-eabi-gcc -mcpu=cortex-m0 -mthumb -std=c99 -O2" STRICT
            " model.c -nostdlib -Wl,-e,model_run -lgcc && g++ -x c++ -std=c++11" STRICT
            " \"$@\"' sh -O0",
            1);
