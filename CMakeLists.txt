@@ -20,7 +20,7 @@ find_package(FLEX REQUIRED)
 find_package(LibXml2 REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(CharadeLibraries REQUIRED IMPORTED_TARGET jansson libutf8proc)
+pkg_check_modules(CharadeLibraries REQUIRED IMPORTED_TARGET jansson libutf8proc zlib)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 include(cmake/Sources.cmake)

@@ -1,6 +1,7 @@
 #include "runtime/examples.h"
 
 #include <assert.h>
+#include <stdlib.h>
 #include <string.h>
 
 void examples_free(Examples *examples) {
@@ -8,7 +9,9 @@ void examples_free(Examples *examples) {
     *examples = (Examples){0};
 }
 
-static bool column_add(Pool *pool, Column *column, Datum datum) {
+static bool column_add(Pool *pool, Column *column, uint32_t row, Datum datum) {
+    if (column->is_sparse)
+        return datum.value != VALUE_TRUE || LIST_PUSH(pool, &column->present, row);
     if (column->is_number)
         return LIST_PUSH(pool, &column->numbers, datum_is_known(datum) ? datum.number : NAN);
     return LIST_PUSH(pool, &column->values, datum.value);
@@ -18,7 +21,7 @@ bool examples_widen(Examples *examples, const RuleSystem *system) {
     for (uint32_t i = examples->columns.count; i < system->attributes.count; i++) {
         Column column = {.is_number = attribute_at(system, i)->kind == ATTRIBUTE_NUMBER};
         for (uint32_t row = 0; row < examples->count; row++)
-            if (!column_add(&examples->pool, &column, UNKNOWN_DATUM))
+            if (!column_add(&examples->pool, &column, row, UNKNOWN_DATUM))
                 return false;
         if (!LIST_PUSH(&examples->pool, &examples->columns, column))
             return false;
@@ -26,8 +29,7 @@ bool examples_widen(Examples *examples, const RuleSystem *system) {
     return true;
 }
 
-// Records where the next row comes from, and counts it.
-static bool add_origin(Examples *examples, const char *name, Location where) {
+bool examples_end_row(Examples *examples, const char *name, Location where) {
     Pool *pool = &examples->pool;
     const char *file = where.file ? where.file : "";
     const uint32_t sources = examples->sources.count;
@@ -51,9 +53,9 @@ static bool add_origin(Examples *examples, const char *name, Location where) {
 
 bool examples_add(Examples *examples, const Datum *row, const char *name, Location where) {
     for (uint32_t i = 0; i < examples->columns.count; i++)
-        if (!column_add(&examples->pool, &examples->columns.items[i], row[i]))
+        if (!column_add(&examples->pool, &examples->columns.items[i], examples->count, row[i]))
             return false;
-    return add_origin(examples, name, where);
+    return examples_end_row(examples, name, where);
 }
 
 bool examples_weigh(Examples *examples, uint32_t row, double weight) {
@@ -75,17 +77,37 @@ bool examples_select(Examples *subset, const Examples *examples, const uint32_t 
     for (uint32_t attribute = 0; attribute < examples->columns.count; attribute++) {
         Column column = {.is_number = examples->columns.items[attribute].is_number};
         for (uint32_t i = 0; i < count; i++)
-            if (!column_add(pool, &column, examples_datum(examples, rows[i], attribute)))
+            if (!column_add(pool, &column, i, examples_datum(examples, rows[i], attribute)))
                 return false;
         if (!LIST_PUSH(pool, &subset->columns, column))
             return false;
     }
     for (uint32_t i = 0; i < count; i++)
-        if (!add_origin(subset, examples_name(examples, rows[i]),
-                        examples_location(examples, rows[i])) ||
+        if (!examples_end_row(subset, examples_name(examples, rows[i]),
+                              examples_location(examples, rows[i])) ||
             !examples_weigh(subset, i, examples_weight(examples, rows[i])))
             return false;
     return true;
+}
+
+bool examples_make_dense(Examples *examples, uint32_t attribute) {
+    Column *column = &examples->columns.items[attribute];
+    if (!column->is_sparse)
+        return true;
+    IndexList values = {0};
+    if (!LIST_RESERVE(&examples->pool, &values, examples->count))
+        return false;
+    while (values.count < examples->count)
+        values.items[values.count++] = VALUE_FALSE;
+    for (uint32_t i = 0; values.items && i < column->present.count; i++)
+        values.items[column->present.items[i]] = VALUE_TRUE;
+    *column = (Column){.values = values};
+    return true;
+}
+
+bool sparse_column_has(const Column *column, uint32_t row) {
+    return column->present.count &&
+           bsearch(&row, column->present.items, column->present.count, sizeof row, compare_indexes);
 }
 
 void examples_row(const Examples *examples, uint32_t row, Datum *data) {
@@ -96,6 +118,7 @@ void examples_row(const Examples *examples, uint32_t row, Datum *data) {
 void examples_set(Examples *examples, uint32_t row, uint32_t attribute, Datum datum) {
     assert(row < examples->count && attribute < examples->columns.count);
     Column *column = &examples->columns.items[attribute];
+    assert(!column->is_sparse);
     if (column->is_number)
         column->numbers.items[row] = datum_is_known(datum) ? datum.number : NAN;
     else

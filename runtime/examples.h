@@ -11,6 +11,10 @@ typedef struct Column {
     NumberList numbers; // numbers: NaN when unknown
     bool is_number;
     StringList cells; // with `keeps_cells`, as a table wrote them; else, or with no column, empty
+    // An item of baskets may be held sparsely: `values` is then empty, and the item is true in the
+    // rows of `present`, which ascend, and false in all others.
+    bool is_sparse;
+    IndexList present;
 } Column;
 
 // The rows from `first_row` up to the next source's come from one file.
@@ -32,18 +36,23 @@ typedef struct Examples {
 
 void examples_free(Examples *examples);
 
-// These four return false when memory ran out.
+// These return false when memory ran out.
 // Adds a column of unknowns for each attribute that has none yet.
 bool examples_widen(Examples *examples, const RuleSystem *system);
 // `row` has a datum for each column. `name` may be NULL.
 bool examples_add(Examples *examples, const Datum *row, const char *name, Location where);
+// The same for a row whose cells are already in the columns.
+bool examples_end_row(Examples *examples, const char *name, Location where);
 // Sets a row's weight, which is 1 until then.
 bool examples_weigh(Examples *examples, uint32_t row, double weight);
 // Copies the listed rows into a zeroed Examples.
 bool examples_select(Examples *subset, const Examples *examples, const uint32_t *rows,
                      uint32_t count);
+// Gives a sparse column a value for each row, and leaves any other as it is.
+bool examples_make_dense(Examples *examples, uint32_t attribute);
 
 void examples_row(const Examples *examples, uint32_t row, Datum *data);
+// Not on a sparse column.
 void examples_set(Examples *examples, uint32_t row, uint32_t attribute, Datum datum);
 Location examples_location(const Examples *examples, uint32_t row);
 // NULL when the row has no name.
@@ -53,8 +62,12 @@ static inline double examples_weight(const Examples *examples, uint32_t row) {
     return examples->weights.count ? examples->weights.items[row] : 1;
 }
 
+bool sparse_column_has(const Column *column, uint32_t row);
+
 static inline Datum examples_datum(const Examples *examples, uint32_t row, uint32_t attribute) {
     const Column *column = &examples->columns.items[attribute];
+    if (column->is_sparse)
+        return (Datum){.value = sparse_column_has(column, row) ? VALUE_TRUE : VALUE_FALSE};
     if (!column->is_number)
         return (Datum){.value = column->values.items[row]};
     const double number = column->numbers.items[row];

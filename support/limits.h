@@ -11,6 +11,7 @@ enum {
     MAX_ATTRIBUTES = 100000,      // also the columns of a table
     MAX_VALUES = 20000000,        // of one attribute; room for an identifier column
     MAX_EXAMPLES = 1000000000,    // held in memory; cases that stream have no limit
+    MAX_DENSE_CELLS = 200000000,  // baskets times items, where each pair must be held
     MAX_RULES = 2000000,
     MAX_CONDITIONS = 200000,   // in one rule
     MAX_HIERARCHY_DEPTH = 64,  // bounds recursion

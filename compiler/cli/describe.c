@@ -1,6 +1,7 @@
 // charade describe TABLE: a description that stands for the table, for an expert to refine.
 #include "compiler/cli/command.h"
 #include "compiler/cli/output.h"
+#include "compiler/input/load.h"
 #include "runtime/phrase.h"
 
 #include <libgen.h>
@@ -38,6 +39,13 @@ static void leave_inferred(Text *text, const char *name, const char *reason) {
 
 static void describe_attribute(Text *text, const Problem *problem, uint32_t index) {
     const Attribute *attribute = attribute_at(&problem->system, index);
+    const Column *column = &problem->examples.columns.items[index];
+    if (column->is_sparse) {
+        phrase_attribute(text, attribute);
+        text_format(text, "  # in %u basket%s\n", column->present.count,
+                    plural(column->present.count));
+        return;
+    }
     const Profile profile = profile_of(&problem->examples, index);
     const uint32_t known = problem->examples.count - profile.unknown;
     const char *before = "  # ";
@@ -66,8 +74,9 @@ static void describe_attribute(Text *text, const Problem *problem, uint32_t inde
 
 // The flags that say how to read the table must go with it.
 static void state_reading_options(Problem *problem) {
-    static const char *const names[] = {"ignore",  "nominal",     "missing",  "separator",
-                                        "decimal", "header-line", "encoding", "weight"};
+    static const char *const names[] = {"ignore",    "nominal", "missing",
+                                        "separator", "decimal", "header-line",
+                                        "encoding",  "weight",  "no-header"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const OptionSpec *spec = option_named(names[i]);
         if (option_is_given(&problem->options, spec))
@@ -160,9 +169,10 @@ ExitStatus command_describe(const Invocation *invocation) {
                "describe takes a CSV or ARFF table");
         return EXIT_USAGE;
     }
-    Problem problem;
-    const bool ok = load_first_operand(invocation, INPUT_CSV, &problem) &&
-                    write_description(&problem, path, invocation->diagnostics);
+    Problem problem = {.options = invocation->options, .may_stream = invocation->options.baskets};
+    const bool ok =
+        problem_load(&problem, (Input){.path = path}, format, invocation->diagnostics) &&
+        write_description(&problem, path, invocation->diagnostics);
     problem_free(&problem);
     return ok ? EXIT_DONE : EXIT_FAILED;
 }

@@ -61,8 +61,8 @@ static bool list_suspects(Inquiry *inquiry, const RuleSystem *system) {
         return false;
     for (uint32_t a = 0; a < system->attributes.count; a++) {
         const Attribute *column = attribute_at(system, a);
-        if (!column->inferred || column->is_date || column->layer || column->modifier ||
-            mentioned[a] || system_is_goal(system, a))
+        if (!column->inferred || column->kind == ATTRIBUTE_BOOLEAN || column->is_date ||
+            column->layer || column->modifier || mentioned[a] || system_is_goal(system, a))
             continue;
         Suspect suspect = {a,
                            column_name_hint(column->name),

@@ -80,7 +80,8 @@ static bool prepare(Problem *problem, Diagnostics *diagnostics) {
     report_identifiers(problem, diagnostics);
     if (problem->identifiers.count && !problem->system.attributes.count)
         return report_error(diagnostics, input, "there are only identifiers to learn from");
-    if (!axioms_complete_examples(&problem->system, &problem->examples, diagnostics))
+    if (!problem_make_dense(problem, diagnostics) ||
+        !axioms_complete_examples(&problem->system, &problem->examples, diagnostics))
         return false;
     if (problem->examples.count == 0 && problem->streamed.count == 0)
         return report_error(diagnostics, input, "there are no examples to learn from");

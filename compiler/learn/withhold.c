@@ -2,6 +2,7 @@
 
 #include "runtime/flag.h"
 #include "runtime/fold.h"
+#include "runtime/item.h"
 #include "support/matcher.h"
 
 // Up to so many values are a vocabulary, against which it is worth checking a case's spelling.
@@ -77,9 +78,21 @@ static bool choose_and_fold(Problem *problem, Pool *pool) {
     return !pool->failed && fold_values(system, &problem->examples, kept);
 }
 
+// A basket may list any item, so one that no rule names need not be declared.
+static bool remove_unnamed_items(Problem *problem, Pool *pool) {
+    const RuleSystem *system = &problem->system;
+    bool *unnamed = system_mentions(system, pool);
+    for (uint32_t a = 0; unnamed && a < system->attributes.count; a++)
+        unnamed[a] = !unnamed[a] && attribute_is_item(system, a) &&
+                     attribute_at(system, a)->inferred && !attribute_at(system, a)->layer &&
+                     !system_is_goal(system, a);
+    return unnamed && problem_remove_attributes(problem, unnamed);
+}
+
 bool withhold_unnamed_values(Problem *problem, Diagnostics *diagnostics) {
     Pool pool = {0};
-    const bool ok = choose_and_fold(problem, &pool);
+    const bool ok = choose_and_fold(problem, &pool) &&
+                    (!problem->options.baskets || remove_unnamed_items(problem, &pool));
     pool_free(&pool);
     return ok || report_out_of_memory(diagnostics);
 }

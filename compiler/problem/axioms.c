@@ -1,5 +1,6 @@
 #include "compiler/problem/axioms.h"
 
+#include "runtime/item.h"
 #include "runtime/phrase.h"
 #include "support/limits.h"
 
@@ -123,17 +124,30 @@ bool axioms_complete_row(AxiomEngine *axioms, Datum *row, Location where,
     return true;
 }
 
+// Among the items that the axioms conclude on.
+static void replace_items(const AxiomEngine *axioms, Datum *row, uint32_t from, uint32_t to) {
+    LIST_FOR_EACH (const uint32_t, attribute, &axioms->completing.plan.outputs)
+        if (row[*attribute].value == from && attribute_is_item(&axioms->all.system, *attribute))
+            row[*attribute].value = to;
+}
+
 bool axioms_complete_examples(const RuleSystem *system, Examples *examples,
                               Diagnostics *diagnostics) {
     AxiomEngine axioms;
-    const bool started = axiom_engine_start(&axioms, system, diagnostics);
+    bool started = axiom_engine_start(&axioms, system, diagnostics);
     Datum *row = POOL_NEW(&axioms.all.system.pool, Datum, system->attributes.count);
+    LIST_FOR_EACH (const uint32_t, attribute, &axioms.completing.plan.outputs)
+        if (started && !examples_make_dense(examples, *attribute))
+            started = report_out_of_memory(diagnostics);
     uint32_t broken = !started || !(row || report_out_of_memory(diagnostics));
     for (uint32_t i = 0;
          started && row && axioms.all.engine && i < examples->count && broken <= MAX_ERRORS_SHOWN;
          i++) {
         examples_row(examples, i, row);
+        // A basket need not list an item that follows from its others.
+        replace_items(&axioms, row, VALUE_FALSE, NO_INDEX);
         broken += !axioms_complete_row(&axioms, row, examples_location(examples, i), diagnostics);
+        replace_items(&axioms, row, NO_INDEX, VALUE_FALSE);
         LIST_FOR_EACH (const uint32_t, attribute, &axioms.completing.plan.outputs)
             examples_set(examples, i, *attribute, row[*attribute]);
     }

@@ -101,6 +101,10 @@ static const OptionSpec specs[] = {
     {"separator", 0, TEXT(separator, "CHARACTER"), READING, "what parts the cells of a row"},
     {"decimal", 0, TEXT(decimal, "CHARACTER"), READING, "the decimal mark: . or ,"},
     {"header-line", 0, COUNT(header_line, 1, UINT32_MAX), READING, "the line of the header"},
+    {"no-header", 0, FLAG(no_header), READING | FOR_RESULTS,
+     "the first row is data; the columns are column1, column2, ..."},
+    {"baskets", 0, FLAG(baskets), READING | FOR_RESULTS,
+     "each row lists items, or gives a basket and one of its items"},
     {"encoding", 0, TEXT(encoding, "NAME"), READING, "the tables' encoding (default: UTF-8)"},
 
     {"threads", 0, COUNT(threads, 1, MAX_THREADS), READING,

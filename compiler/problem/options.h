@@ -46,6 +46,7 @@ typedef struct Options {
     const char *encoding, *separator, *decimal;
     const char *missing, *ignore, *nominal; // lists, split at commas
     uint32_t header_line;
+    bool no_header, baskets;
 
     const char *output, *to;
     const char *prefix, *dialect, *table, *examples;

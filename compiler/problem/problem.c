@@ -1,5 +1,7 @@
 #include "compiler/problem/problem.h"
 
+#include "support/limits.h"
+
 #include <assert.h>
 #include <string.h>
 #include <strings.h>
@@ -71,16 +73,35 @@ bool problem_remove_attributes(Problem *problem, const bool *removed) {
     return !pool->failed;
 }
 
+bool problem_make_dense(Problem *problem, Diagnostics *diagnostics) {
+    Examples *examples = &problem->examples;
+    uint32_t items = 0;
+    LIST_FOR_EACH (const Column, column, &examples->columns)
+        items += column->is_sparse;
+    if ((uint64_t)items * examples->count > MAX_DENSE_CELLS)
+        return report_error(diagnostics, (Location){.file = examples_location(examples, 0).file},
+                            "this needs a cell for each of %u items in each of %u baskets, and may "
+                            "have at most %d; use fewer baskets",
+                            items, examples->count, MAX_DENSE_CELLS);
+    for (uint32_t i = 0; i < examples->columns.count; i++)
+        if (!examples_make_dense(examples, i))
+            return report_out_of_memory(diagnostics);
+    return true;
+}
+
 InputFormat input_format(const char *path, InputFormat otherwise) {
     static const struct {
         const char *extension;
         InputFormat format;
     } known[] = {{".charade", INPUT_CHARADE}, {".csv", INPUT_CSV},       {".tsv", INPUT_CSV},
-                 {".arff", INPUT_ARFF},       {".ruleml", INPUT_RULEML}, {".xml", INPUT_RULEML}};
-    const char *extension = strrchr(path, '.');
-    for (size_t i = 0; extension && i < COUNT_OF(known); i++)
-        if (strcasecmp(extension, known[i].extension) == 0)
+                 {".arff", INPUT_ARFF},       {".ruleml", INPUT_RULEML}, {".xml", INPUT_RULEML},
+                 {".arff.gz", INPUT_ARFF},    {".csv.gz", INPUT_CSV}};
+    const size_t length = strlen(path);
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        const size_t ending = strlen(known[i].extension);
+        if (ending <= length && strcasecmp(path + length - ending, known[i].extension) == 0)
             return known[i].format;
+    }
     return otherwise;
 }
 

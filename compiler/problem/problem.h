@@ -22,7 +22,7 @@ typedef struct Problem {
     Options options; // after loading: with the file's `option` lines where none was given
     // These may be set before loading too.
     bool will_learn; // so the examples' labels become values of open attributes; see `reopens`
-    bool may_stream; // it allows `streamed`
+    bool may_stream; // it allows `streamed`, and sparse columns until a learner needs them dense
     RuleSystem system;
     Examples examples;
     uint32_t goal_value;    // of `--goal attribute=value`, else NO_INDEX
@@ -43,6 +43,8 @@ void problem_replace_system(Problem *problem, RuleSystem *system);
 // Removes the flagged attributes, which nothing in the system may mention, and their columns, and
 // renumbers the rest. False when memory ran out.
 bool problem_remove_attributes(Problem *problem, const bool *removed);
+// Makes every sparse column dense, or reports that there are too many baskets and items for that.
+bool problem_make_dense(Problem *problem, Diagnostics *diagnostics);
 // Frees the examples, and forgets the tables that were to be streamed.
 void problem_drop_examples(Problem *problem);
 void problem_free(Problem *problem);

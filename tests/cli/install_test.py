@@ -144,7 +144,15 @@ class Installed(ProductTest):
         self.execute("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", "packages")
         (package,) = self.folder.glob("packages/*.deb")
         depends = self.execute("dpkg-deb", "--field", package, "Depends").stdout
-        for name in ("libc6", "libcsv", "libgomp", "libjansson", "libutf8proc", "libxml2"):
+        for name in (
+            "libc6",
+            "libcsv",
+            "libgomp",
+            "libjansson",
+            "libutf8proc",
+            "libxml2",
+            "zlib1g",
+        ):
             self.assertIn(name, depends)
         self.execute("dpkg-deb", "--extract", package, "root")
         prefix = f"-DCMAKE_PREFIX_PATH={self.folder}/root/usr"

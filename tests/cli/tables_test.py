@@ -1,5 +1,6 @@
 """Tables as people bring them, as examples and as cases."""
 
+import gzip
 import re
 import unicodedata
 import unittest
@@ -68,6 +69,13 @@ ALIKE = {
     "empty last column": each_line("{},\n"),
     "separator after each row": each_line("{},\n").replace("class,", "class"),
     "index column": each_line("0,{}\n")[1:],
+    "row names": "".join(
+        f'"{i}",' * (i > 0) + f"{row}\n" for i, row in enumerate(CLEAN.splitlines())
+    ),
+    "aligned": separated(" \t  ").replace("q ", "  q "),
+    "single quotes": CLEAN.replace('"', "'").replace("q,", "'q',"),
+    "gzip": gzip.compress(CLEAN.encode()),
+    "gzip in two members": gzip.compress(CLEAN[:9].encode()) + gzip.compress(CLEAN[9:].encode()),
     "decomposed": CLEAN.replace("Zoë,3", unicodedata.normalize("NFD", "Zoë,3")),
     "exponent and minus sign": CLEAN.replace("12000", "1.2E+04").replace("-2.75", "\u22122.75"),
     "time of day": CLEAN.replace("2024-01-15", "2024-01-15 00:00:00"),
@@ -160,6 +168,30 @@ class Forms(TableTest):
         table = "x,y\n" + "1,é\n" * 20000 + "007,é\n"
         declared = self.declarations(table.encode("utf-16"), "--encoding", "UTF-16")
         self.assertEqual(declared, ["attribute x: 1 | 007", 'attribute y: "é"'])
+
+    def test_a_compressed_file_can_be_read_twice(self):
+        table = "x\n" + "1\n" * 90000 + "007\n"
+        self.assertEqual(self.declarations(gzip.compress(table.encode())), ["attribute x: 1 | 007"])
+
+    def test_a_table_with_no_header(self):
+        rows = ["33,south,red", "64,south,blue", "27,north,red", "19,south,blue"] * 3
+        for separator in [",", "  "]:
+            self.refuses("\n".join(rows).replace(",", separator), "t.csv:1: error: .*--no-header")
+            self.charade("learn", "t.csv", "--no-header", "-g", "column3", "-o", "m.charade")
+            self.assertEqual(len(self.answers("m.charade", "t.csv")), len(rows))
+        self.assertEqual(
+            self.declarations("\n".join(rows), "--no-header")[:2],
+            ["attribute column1: number  # 19 to 64", "attribute column2: north | south"],
+        )
+        self.write("c.csv", "column2,column1\nsouth,64\n")
+        self.assertEqual(len(self.answers("m.charade", "c.csv")), 1)
+
+    def test_words_and_apostrophes_are_not_layout(self):
+        self.assertEqual(
+            self.declarations("home town\nNew York\nLos Angeles\n"),
+            ['attribute "home town": "Los Angeles" | "New York"'],
+        )
+        self.assertEqual(self.kind(["'tis", "'90s"]), '"\'90s" | "\'tis"')
 
     def test_five_thousand_columns(self):
         rows = [",".join(f"{letter}{i}" for i in range(5000)) for letter in "cxyx"]
@@ -258,7 +290,11 @@ class Faults(TableTest):
             ("", "1: error: the file is empty"),
             (" \n\n", "1: error: the file is empty"),
             ("a,b\n", "1: error: the table is empty"),
-            (b"PK\x03\x04\x00\x00", "1: error: this is a binary file"),
+            (b"\x7fELF\x00\x00", "1: error: this is a binary file"),
+            (b"PK\x03\x04\x00\x00", "1: error: this is an Excel .* save the sheet as CSV"),
+            (b"PAR1\x15\x00", "1: error: this is a Parquet file; convert it"),
+            (gzip.compress(CLEAN.encode())[:-3], " error: this gzip file is cut short"),
+            (gzip.compress(CLEAN.encode())[:-8] + bytes(8), " error: this gzip file is damaged"),
             (b"\x89\xfe\x91\n\x92\n", "1:1: error: this is not UTF-8"),
             (long_table + "x,\0\n", "40002:2: error: this cell is binary"),
             ("a,b,a\n1,2,3\n", "1:3: error: duplicate header: columns 1 and 3"),
@@ -277,6 +313,7 @@ class Faults(TableTest):
             ("a\n" + "x" * 70000, "2:1: error: a cell may have at most 65536 bytes"),
             ("c," * 100001 + "\n", "1:100001: error: a table may have at most 100000 columns"),
             ("x" * (33 << 20), "1: error: a row may have at most"),
+            ("a,b\n" + "x,y\n" * 9 + "x," + " " * ((32 << 20) - 2) + "y", "11: error: a row may"),
         ]:
             with self.subTest(message):
                 self.refuses(content, "^t.csv:" + message)
@@ -313,6 +350,12 @@ class Arff(TableTest):
         self.assertEqual(self.declarations(ARFF + dense, name="t.arff"), expected)
         self.assertEqual(
             self.attributes(self.charade("describe", "-", stdin=ARFF + sparse)), expected
+        )
+
+    def test_escapes(self):
+        rows = "sunny,5,?,'caf\\351 50\\% \\101\\tb'\n"
+        self.assertEqual(
+            self.declarations(ARFF + rows, name="t.arff")[3], 'attribute note: "café 50% A\\tb"'
         )
 
     def test_cases(self):

@@ -1,6 +1,6 @@
 # Installing what a script needs. Sourced by ./dev and the scripts that it calls.
 
-library_packages="libxml2-dev libcsv-dev libjansson-dev libutf8proc-dev"
+library_packages="libxml2-dev libcsv-dev libjansson-dev libutf8proc-dev zlib1g-dev"
 
 install_debian() {
     command -v apt-get >/dev/null || return 0

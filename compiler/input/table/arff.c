@@ -5,6 +5,7 @@
 
 #include <assert.h>
 #include <strings.h>
+#include <utf8proc.h>
 
 // Reads the words of one line.
 typedef struct Lexer {
@@ -27,17 +28,29 @@ static bool take(Lexer *lexer, char sign) {
     return found;
 }
 
-static char unescape(char letter) {
-    return (char)(letter == 'n' ? '\n' : letter == 't' ? '\t' : letter == 'r' ? '\r' : letter);
+// What follows a backslash, as Java's StreamTokenizer takes it: a letter, or a character in octal.
+static void read_escape(Lexer *lexer) {
+    static const char letters[] = "abfnrtv", meanings[] = "\a\b\f\n\r\t\v";
+    const char first = *lexer->at++, *letter = memchr(letters, first, sizeof letters - 1);
+    if (first < '0' || first > '7') {
+        text_add_bytes(lexer->word, letter ? &meanings[letter - letters] : &first, 1);
+        return;
+    }
+    int code = first - '0';
+    for (int more = first <= '3' ? 2 : 1; more && *lexer->at >= '0' && *lexer->at <= '7'; more--)
+        code = code * 8 + *lexer->at++ - '0';
+    uint8_t bytes[4];
+    text_add_bytes(lexer->word, (const char *)bytes, (size_t)utf8proc_encode_char(code, bytes));
 }
 
 static void read_quoted(Lexer *lexer) {
     const char quote = *lexer->at++;
     while (lexer->at < lexer->end && *lexer->at != quote) {
-        char letter = *lexer->at++;
+        const char letter = *lexer->at++;
         if (letter == '\\' && lexer->at < lexer->end)
-            letter = unescape(*lexer->at++);
-        text_add_bytes(lexer->word, &letter, 1);
+            read_escape(lexer);
+        else
+            text_add_bytes(lexer->word, &letter, 1);
     }
     lexer->unclosed |= !take(lexer, quote);
 }
@@ -137,11 +150,12 @@ static bool read_declarations(Table *table, Text *word) {
 }
 
 bool starts_as_arff(Bytes text) {
-    static const char keyword[] = "@relation ";
+    static const char keyword[] = "@relation";
     const Bytes lines = whole_lines(text);
     for (Lexer lexer = {.at = lines.bytes}; lexer.at < lines.bytes + lines.length;) {
         if (peek(&lexer) != '\n')
-            return strncasecmp(lexer.at, keyword, sizeof keyword - 1) == 0;
+            return strncasecmp(lexer.at, keyword, sizeof keyword - 1) == 0 &&
+                   strchr(" \t", lexer.at[sizeof keyword - 1]);
         lexer.at =
             (const char *)memchr(lexer.at, '\n', (size_t)(lines.bytes + lines.length - lexer.at)) +
             1;

@@ -5,7 +5,7 @@
 #include <assert.h>
 #include <inttypes.h>
 
-enum { STRAYS_SHOWN_PER_COLUMN = 3, ABSENT_COLUMNS_SHOWN = 10 };
+enum { STRAYS_SHOWN_PER_COLUMN = 3, ABSENT_COLUMNS_SHOWN = 10, DEALT_CELLS = 1 << 18 };
 
 typedef struct Use {
     bool read, concluded;
@@ -51,11 +51,71 @@ static bool check_absent_columns(Table *table) {
     return true;
 }
 
+// An item that a basket lacks is false, unless it is for the rules to say.
+static bool open_baskets(Cases *cases) {
+    Table *table = &cases->table;
+    const RuleSystem *system = table->system;
+    const char *keep = table->request->options->keep, *key = table->fields.items->name;
+    if (keep && (table->lists_items || strcmp(keep, key) != 0))
+        return report_error(table->diagnostics, feed_location(&table->feed, 0),
+                            "baskets have no column '%s' for --keep", excerpt(keep).text);
+    bool *concluded = POOL_NEW(&table->pool, bool, system->attributes.count);
+    cases->empty_basket = unknown_case(&table->pool, system);
+    if (table->pool.failed)
+        return report_out_of_memory(table->diagnostics);
+    LIST_FOR_EACH (const Rule, rule, &system->rules)
+        for (uint32_t i = 0; cases->to_answer && i < rule->conclusion_count; i++)
+            concluded[rule->conclusions[i].attribute] = true;
+    for (uint32_t a = 0; a < system->attributes.count; a++)
+        if (attribute_at(system, a)->kind == ATTRIBUTE_BOOLEAN && !concluded[a])
+            cases->empty_basket[a].value = VALUE_FALSE;
+    return baskets_read(&cases->baskets, table, NULL, cases->to_answer) &&
+           (table->lists_items || LIST_PUSH(&table->pool, &table->kept, key) ||
+            report_out_of_memory(table->diagnostics));
+}
+
+// A batch's only cell for each row is the number of a basket.
+static bool deal_baskets(Cases *cases, bool *ok) {
+    Table *table = &cases->table;
+    const Baskets *baskets = &cases->baskets;
+    const uint32_t share = DEALT_CELLS / (table->system->attributes.count + 1) + 1;
+    table->batch_count = 0;
+    while (*ok && table->batch_count < table->decoder_count && cases->dealt < baskets->count) {
+        Decoder *decoder = &table->decoders[table->batch_count++];
+        Batch *batch = &decoder->batch;
+        batch->start = (Location){.file = table->feed.path};
+        batch->cells.count = batch->lines.count = batch->gaps.count = batch->kept.count = 0;
+        for (uint32_t i = 0; i < share && cases->dealt < baskets->count; i++, cases->dealt++) {
+            (void)LIST_PUSH(&decoder->pool, &batch->cells, (Cell){.value = cases->dealt});
+            (void)LIST_PUSH(&decoder->pool, &batch->lines, baskets->lines.items[cases->dealt]);
+            (void)LIST_PUSH(&decoder->pool, &batch->gaps, 0);
+            if (table->kept.count)
+                (void)LIST_PUSH(&decoder->pool, &batch->kept, baskets->names.items[cases->dealt]);
+        }
+        *ok = !decoder->pool.failed || report_out_of_memory(table->diagnostics);
+    }
+    return *ok && table->batch_count;
+}
+
+static void unpack_basket(const Cases *cases, uint32_t basket, Datum *data) {
+    const Baskets *baskets = &cases->baskets;
+    const RuleSystem *system = cases->table.system;
+    memcpy(data, cases->empty_basket, system->attributes.count * sizeof *data);
+    for (uint32_t i = baskets->starts[basket]; i < baskets->starts[basket + 1]; i++)
+        data[baskets->items.items[i]].value = VALUE_TRUE;
+    for (uint32_t i = 0; cases->to_answer && i < system->goals.count; i++)
+        data[system->goals.items[i]] = UNKNOWN_DATUM;
+}
+
 static bool open_cases(Cases *cases, const TableRequest *request, const RuleSystem *system,
                        bool to_answer, bool keeps_cells) {
     *cases = (Cases){.to_answer = to_answer};
     Table *table = &cases->table;
-    if (!table_open(table, request, system) || !table_mark_fields(table, false) ||
+    if (!table_open(table, request, system))
+        return false;
+    if (request->options->baskets)
+        return open_baskets(cases);
+    if (!table_mark_fields(table, false) ||
         !(to_answer ? table_mark_kept(table) : table_mark_weight(table, false)) ||
         !check_absent_columns(table))
         return false;
@@ -137,6 +197,8 @@ static void sum_up_empty_rows(const Cases *cases) {
 
 bool cases_next(Cases *cases, bool *ok) {
     Table *table = &cases->table;
+    if (cases->empty_basket)
+        return deal_baskets(cases, ok);
     if (!scan_next(table, ok)) {
         if (*ok)
             sum_up_strays(cases);
@@ -156,6 +218,10 @@ bool cases_next(Cases *cases, bool *ok) {
 
 void cases_row(const Cases *cases, const Batch *batch, uint32_t row, Datum *data) {
     assert(row < batch->lines.count);
+    if (cases->empty_basket) {
+        unpack_basket(cases, batch->cells.items[row].value, data);
+        return;
+    }
     const uint32_t width = cases->table.fields.count;
     const Field *fields = cases->table.fields.items;
     const Cell *cells = batch->cells.items + (size_t)row * width;

@@ -1,6 +1,7 @@
 // Cases that stream from a table in batches, for callers that work on them in parallel.
 #pragma once
 
+#include "compiler/input/table/baskets.h"
 #include "compiler/input/table/decoder.h"
 
 // The cells of one column that were no value of its attribute.
@@ -16,6 +17,10 @@ typedef struct Cases {
     bool to_answer;
     uint64_t empty_rows; // so far
     uint32_t last_gap;   // those of them that no other row has followed yet
+    // With --baskets, all are read at once, and then dealt into the batches.
+    Baskets baskets;
+    Datum *empty_basket;
+    uint32_t dealt;
 } Cases;
 
 // With `to_answer`, the columns of the system's goals are not read, and the caller must answer the

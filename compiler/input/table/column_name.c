@@ -1,7 +1,6 @@
 #include "compiler/input/table/column_name.h"
 
 #include <ctype.h>
-#include <stdbool.h>
 #include <string.h>
 #include <strings.h>
 
@@ -9,6 +8,8 @@
 static const char identifiers[] = "id identifier uid uuid guid rowid rownum unnamed # ";
 static const char codes[] = "idx index key no nr num number row record serial code ref name email "
                             "ssn phone account customer patient invoice ticket ";
+static const char baskets[] =
+    "basket transaction trans tid order receipt cart session user member ";
 static const char quantities[] =
     "age year years month months week weeks days hour hours minutes seconds time duration temp "
     "temperature degrees angle size length width height depth area volume weight mass distance "
@@ -53,4 +54,9 @@ NameHint column_name_hint(const char *name) {
         name += length;
     }
     return last == HINT_NONE && is_quantity ? HINT_QUANTITY : last;
+}
+
+bool column_names_basket(const char *name) {
+    return column_name_hint(name) >= HINT_CODE ||
+           (*name && is_listed(name, word_length(name), baskets));
 }

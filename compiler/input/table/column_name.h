@@ -1,6 +1,8 @@
 // What the name of a column suggests that it holds.
 #pragma once
 
+#include <stdbool.h>
+
 typedef enum NameHint {
     HINT_NONE,
     HINT_QUANTITY,   // age, price_usd
@@ -9,3 +11,5 @@ typedef enum NameHint {
 } NameHint;
 
 NameHint column_name_hint(const char *name);
+// Whether it may head a column that says which basket each row belongs to.
+bool column_names_basket(const char *name);

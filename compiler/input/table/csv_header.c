@@ -1,154 +1,7 @@
-// Finds a CSV file's separator and header, from a sample of its first rows.
-#include "compiler/input/table/csv_rows.h"
-#include "compiler/input/table/reader.h"
+// Finds a CSV file's header among its first rows.
+#include "compiler/input/table/csv_sample.h"
 
-#include "support/limits.h"
-
-enum {
-    SAMPLE_ROWS = 40,
-    LEAST_SAMPLE_LINES = 4,
-    LEAST_NUMBERED_COLUMNS = 3,
-    LONGEST_PREAMBLE_BLOCK = 12,
-};
-
-typedef struct Sampler {
-    Pool *pool;
-    char separator;
-    Sample rows; // those with any text
-    SampleRow row;
-    Extent through;
-    CsvStatus status;
-    uint32_t width, regular_rows; // the commonest width above 1, and how many rows have it
-} Sampler;
-
-static void sample_cell(void *text, size_t length, void *context) {
-    Sampler *sampler = context;
-    // One cell past the limit is enough to refuse the table.
-    if (sampler->row.cells.count <= MAX_ATTRIBUTES)
-        (void)LIST_PUSH(sampler->pool, &sampler->row.cells,
-                        length ? pool_string(sampler->pool, text, length) : "");
-    sampler->row.filled += length > 0;
-}
-
-static bool sample_row_end(void *context, Extent through) {
-    Sampler *sampler = context;
-    sampler->row.through = sampler->through = through;
-    if (sampler->row.filled)
-        (void)LIST_PUSH(sampler->pool, &sampler->rows, sampler->row);
-    sampler->row = (SampleRow){.line = through.lines};
-    return sampler->rows.count < SAMPLE_ROWS && !sampler->pool->failed;
-}
-
-static Sampler take_sample(Pool *pool, Bytes lines, char separator) {
-    Sampler sampler = {.pool = pool, .separator = separator, .width = 1};
-    sampler.status =
-        csv_split(lines, separator, &(CsvVisitor){sample_cell, sample_row_end, &sampler});
-    pool->failed |= sampler.status == CSV_NO_MEMORY;
-    LIST_FOR_EACH (const SampleRow, row, &sampler.rows) {
-        uint32_t alike = 0;
-        LIST_FOR_EACH (const SampleRow, other, &sampler.rows)
-            alike += other->cells.count == row->cells.count;
-        if (row->cells.count > 1 && alike > sampler.regular_rows) {
-            sampler.width = row->cells.count;
-            sampler.regular_rows = alike;
-        }
-    }
-    // A separator that only turns up here and there is part of the text of a single column.
-    if (sampler.regular_rows * 2 < sampler.rows.count && sampler.rows.items[0].cells.count == 1) {
-        sampler.width = 1;
-        sampler.regular_rows = 0;
-    }
-    return sampler;
-}
-
-// The separator that gives the most rows of one width wins; then the one with most columns.
-static Sampler sample_best(Table *table, Bytes lines) {
-    if (table->separator)
-        return take_sample(&table->pool, lines, table->separator);
-    Sampler best = take_sample(&table->pool, lines, ',');
-    const size_t seen = best.status == CSV_WHOLE ? best.through.bytes : lines.length;
-    for (const char *separator = ";\t|"; *separator; separator++) {
-        if (!memchr(lines.bytes, *separator, seen))
-            continue;
-        const Sampler other = take_sample(&table->pool, lines, *separator);
-        if (other.regular_rows > best.regular_rows ||
-            (other.regular_rows && other.regular_rows == best.regular_rows &&
-             other.width >= best.width))
-            best = other;
-    }
-    return best;
-}
-
-// Widens the window until it shows enough rows to judge by.
-static bool read_sample(Table *table, Sampler *sampler) {
-    Feed *feed = &table->feed;
-    for (size_t wanted = FIRST_WINDOW;; wanted *= 2) {
-        if (!feed_fill(feed, wanted))
-            return false;
-        const bool is_last_try = feed->ended || wanted >= MAX_ROW_BYTES;
-        *sampler = sample_best(table, whole_lines(feed_window(feed)));
-        if (table->pool.failed)
-            return report_out_of_memory(table->diagnostics);
-        if (is_last_try || sampler->status == CSV_TEXT_AFTER_QUOTE ||
-            sampler->rows.count >= LEAST_SAMPLE_LINES)
-            break;
-    }
-    if (sampler->rows.count)
-        return true;
-    if (sampler->status == CSV_TEXT_AFTER_QUOTE)
-        return report_error(table->diagnostics, feed_location(feed, sampler->through.lines),
-                            TEXT_AFTER_QUOTE);
-    if (sampler->status == CSV_OPEN_QUOTE || !feed->ended)
-        return report_endless_row(feed, sampler->through.lines, feed->ended);
-    return report_error(table->diagnostics, feed_location(feed, 0),
-                        feed->passed.lines ? "the file is empty from here on: it has no header"
-                                           : "the file is empty");
-}
-
-static bool take_separator(Table *table) {
-    const char *given = table->request->options->separator;
-    if (!given)
-        return true;
-    if (!strcmp(given, "tab") || !strcmp(given, "\\t"))
-        given = "\t";
-    table->separator = given[0];
-    return (strlen(given) == 1 && (signed char)given[0] > 0 && !strchr("\"\r\n", given[0])) ||
-           report_error(table->diagnostics, NOWHERE,
-                        "--separator takes one character or 'tab', not '%s'", given);
-}
-
-// Passes the lines above --header-line, or a first line such as "sep=;", which Excel reads.
-static bool skip_stated_lines(Table *table) {
-    Feed *feed = &table->feed;
-    const Bytes start = feed_window(feed);
-    const uint32_t header_line = table->request->options->header_line;
-    const size_t hint = sizeof "sep=;\n" - 1;
-    if (header_line != 1 && start.length >= hint && !memcmp(start.bytes, "sep=", hint - 2) &&
-        start.bytes[hint - 1] == '\n' && !strchr("\"\n", start.bytes[hint - 2])) {
-        if (!table->separator)
-            table->separator = start.bytes[hint - 2];
-        feed_advance(feed, (Extent){hint, 1});
-    }
-    while (feed->passed.lines + 1 < header_line) {
-        Bytes line;
-        if (!feed_peek_line(feed, &line))
-            return false;
-        if (!line.length)
-            break;
-        feed_advance(feed, (Extent){line.length, 1});
-    }
-    return true;
-}
-
-static uint32_t count_attribute_names(Table *table, const SampleRow *row) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; table->system->attributes.count && i < row->cells.count; i++) {
-        const char *cell = row->cells.items[i];
-        count +=
-            matcher_find(&table->attribute_names, &table->scratch, cell, strlen(cell)) != NO_INDEX;
-    }
-    return count;
-}
+enum { LEAST_NUMBERED_COLUMNS = 3, LEAST_RECURRING_WORDS = 3, LONGEST_PREAMBLE_BLOCK = 12 };
 
 // Whether a row belongs to what stands above the header: a title, a comment, a row that is mostly
 // padding, or a short row of a block that an empty row sets apart.
@@ -191,20 +44,56 @@ static uint32_t find_header(Table *table, const Sampler *sampler) {
     return best;
 }
 
+static bool is_numeral(const char *cell, double *number) {
+    return numeral_read(cell, strlen(cell), DECIMAL_UNSETTLED, number) != NUMERAL_NONE;
+}
+
+// Whether the cell is like those below it: a number among numbers, or a word that recurs.
+static bool fits_column(const Table *table, const char *cell, uint32_t column) {
+    double number;
+    bool recurs = false, among_numbers = table->sample.count;
+    LIST_FOR_EACH (const SampleRow, row, &table->sample) {
+        const char *other = column < row->cells.count ? row->cells.items[column] : "";
+        recurs |= strcmp(cell, other) == 0;
+        among_numbers &=
+            notation_is_missing(&table->notation, other, true) || is_numeral(other, &number);
+    }
+    return *cell && (recurs || (among_numbers && is_numeral(cell, &number)));
+}
+
+// Whether the row's cells recur only all together.
+static bool has_lone_copy(const Table *table, const SampleRow *header) {
+    LIST_FOR_EACH (const SampleRow, row, &table->sample) {
+        uint32_t same = 0;
+        for (uint32_t i = 0; i < row->cells.count && i < header->cells.count; i++)
+            same += *row->cells.items[i] && !strcmp(row->cells.items[i], header->cells.items[i]);
+        if (same && same < header->filled)
+            return false;
+    }
+    return true;
+}
+
 // Numbers are names only where they count upwards, as years or wavelengths do.
-static bool looks_like_data(const SampleRow *row) {
-    uint32_t numbers = 0;
+static bool looks_like_data(const Table *table, const SampleRow *row) {
+    uint32_t numbers = 0, fitting = 0;
     bool ascending = true;
     double previous = -INFINITY, number;
     for (uint32_t i = 0; i < row->cells.count; i++) {
-        const char *cell = row->cells.items[i];
-        if (numeral_read(cell, strlen(cell), DECIMAL_UNSETTLED, &number) == NUMERAL_NONE)
+        fitting += fits_column(table, row->cells.items[i], i);
+        if (!is_numeral(row->cells.items[i], &number))
             continue;
         numbers++;
         ascending &= number > previous;
         previous = number;
     }
-    return numbers * 2 > row->filled && !(ascending && numbers >= LEAST_NUMBERED_COLUMNS);
+    if (ascending && numbers >= LEAST_NUMBERED_COLUMNS &&
+        (fitting < row->filled || numbers == row->filled))
+        return false;
+    if (numbers)
+        return numbers * 2 > row->filled || fitting * 2 > row->filled;
+    // A name may happen to be a label too, and a row that repeats the header is refused for that.
+    return fitting >= LEAST_RECURRING_WORDS && fitting * 4 > row->filled * 3 &&
+           !has_lone_copy(table, row);
 }
 
 // The last line of a row, with its end.
@@ -217,7 +106,7 @@ static Bytes line_of(const Table *table, const SampleRow *row) {
 static bool has_spaced_separator(const Table *table, const SampleRow *row) {
     const Bytes line = line_of(table, row);
     for (size_t i = 1; i < line.length; i++)
-        if (line.bytes[i - 1] == table->separator && line.bytes[i] == ' ')
+        if (line.bytes[i - 1] == table->dialect.separator && line.bytes[i] == ' ')
             return true;
     return false;
 }
@@ -240,11 +129,24 @@ static bool may_be_title(const Table *table, const SampleRow *header) {
 }
 
 // Some exports end every row but the header with a separator.
-static bool rows_have_spare_cell(const Table *table) {
+static bool rows_have_spare_cell(const Table *table, uint32_t width) {
     LIST_FOR_EACH (const SampleRow, row, &table->sample)
-        if (row->cells.count != table->fields.count + 1 || *row->cells.items[table->fields.count])
+        if (row->cells.count != width + 1 || *row->cells.items[width])
             return false;
     return table->sample.count > 1;
+}
+
+// R starts every row but the header with a name of its own.
+static bool rows_have_names(const Table *table, uint32_t width) {
+    const SampleRow *rows = table->sample.items;
+    for (uint32_t i = 0; i < table->sample.count; i++) {
+        if (rows[i].cells.count != width + 1 || !*rows[i].cells.items[0])
+            return false;
+        for (uint32_t j = 0; j < i; j++)
+            if (strcmp(rows[i].cells.items[0], rows[j].cells.items[0]) == 0)
+                return false;
+    }
+    return table->sample.count > 1 && width > 1;
 }
 
 static bool add_fields(Table *table, const SampleRow *header) {
@@ -252,33 +154,84 @@ static bool add_fields(Table *table, const SampleRow *header) {
     const Bytes text = {feed_window(&table->feed).bytes, header->through.bytes};
     if (memchr(text.bytes, '\0', text.length))
         return report_error(table->diagnostics, where, "this is a binary file (it has a NUL byte)");
-    for (where.column = 1; where.column <= header->cells.count; where.column++) {
-        if (!table_add_field(table, header->cells.items[where.column - 1], where))
+    const bool has_spare = rows_have_spare_cell(table, header->cells.count);
+    where.column = 1;
+    if (!has_spare && rows_have_names(table, header->cells.count)) {
+        if (!table_add_field(table, "", where))
             return false;
-        if (*header->cells.items[where.column - 1])
+        where.column++;
+    }
+    for (uint32_t i = 0; i < header->cells.count; i++, where.column++) {
+        if (!table_add_field(table, header->cells.items[i], where))
+            return false;
+        if (*header->cells.items[i])
             table->least_width = where.column;
     }
-    return !rows_have_spare_cell(table) || table_add_field(table, "", where);
+    return !has_spare || table_add_field(table, "", where);
+}
+
+static bool number_fields(Table *table, const SampleRow *first) {
+    Location where = feed_location(&table->feed, first->line);
+    for (where.column = 1; where.column <= first->cells.count; where.column++) {
+        char name[32];
+        snprintf(name, sizeof name, "column%u", where.column);
+        if (!table_add_field(table, name, where))
+            return false;
+    }
+    table->least_width = table->fields.count;
+    return true;
+}
+
+// A system that was learned with --no-header also takes cases whose header says column1.
+static bool names_numbered_column(const SampleRow *row) {
+    for (uint32_t i = 0; i < row->cells.count; i++) {
+        const char *cell = row->cells.items[i];
+        if (strncmp(cell, "column", strlen("column")) == 0 && is_number(cell + strlen("column")))
+            return true;
+    }
+    return false;
+}
+
+static bool take_no_header(Table *table, Sampler *sampler, uint32_t above) {
+    SampleRow *first = &sampler->rows.items[above];
+    table->sample = (Sample){.items = first, .count = sampler->rows.count - above};
+    if (!number_fields(table, first))
+        return false;
+    if (above) {
+        report(table->diagnostics, SEVERITY_SUMMARY, feed_location(&table->feed, first->line),
+               "taking this line as the first row; --header-line chooses another");
+        feed_advance(&table->feed, first[-1].through);
+    }
+    table->header = table->feed.passed;
+    return true;
 }
 
 bool csv_read_header(Table *table) {
     Sampler sampler;
-    if (!take_separator(table) || !skip_stated_lines(table) || !read_sample(table, &sampler))
+    if (!csv_sample(table, &sampler))
         return false;
     const bool is_stated = table->request->options->header_line;
-    const uint32_t above = is_stated ? 0 : find_header(table, &sampler);
+    uint32_t above = 0;
+    if (table->request->options->no_header && !names_numbered_column(sampler.rows.items)) {
+        // A row of data may be mostly empty, so only a lone cell is a title.
+        while (!is_stated && sampler.width > 1 && sampler.rows.items[above].cells.count == 1)
+            above++;
+        return take_no_header(table, &sampler, above);
+    }
+    above = is_stated ? 0 : find_header(table, &sampler);
     SampleRow *header = &sampler.rows.items[above];
     const Location where = feed_location(&table->feed, header->line);
-    if (!is_stated && looks_like_data(header) && !count_attribute_names(table, header))
+    table->sample = (Sample){.items = header + 1, .count = sampler.rows.count - above - 1};
+    const bool is_sure = is_stated || count_attribute_names(table, header);
+    if (!is_sure && looks_like_data(table, header))
         return report_error(table->diagnostics, where,
-                            "this row looks like data, not a header; add a row of column names, "
-                            "or say where they are with --header-line");
+                            "this row looks like data, not a header; give --no-header if it is, "
+                            "or else say where the header is with --header-line%s",
+                            table->is_uneven ? "; if rows list items, give --baskets" : "");
     if (above)
         report(table->diagnostics, SEVERITY_SUMMARY, where,
                "taking this line as the header; --header-line chooses another");
-    table->separator = sampler.separator;
-    table->sample = (Sample){.items = header + 1, .count = sampler.rows.count - above - 1};
-    if (!is_stated && may_be_title(table, header) && !count_attribute_names(table, header))
+    if (!is_sure && may_be_title(table, header))
         return report_error(table->diagnostics, where,
                             "this row may be a title; give --header-line %u if so, and else "
                             "--header-line %u",

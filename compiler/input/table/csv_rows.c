@@ -20,17 +20,39 @@ static CsvStatus parse_line(struct csv_parser *parser, Bytes line, const CsvVisi
             return CSV_NO_MEMORY;
         if (parser->quoted)
             return CSV_TEXT_AFTER_QUOTE;
+        const unsigned char strict = parser->options;
         csv_set_opts(parser, 0);
         done += csv_parse(parser, line.bytes + done, 1, NULL, NULL, NULL);
-        csv_set_opts(parser, CSV_STRICT);
+        csv_set_opts(parser, strict);
     }
 }
 
-CsvStatus csv_split(Bytes lines, char separator, const CsvVisitor *visitor) {
+// libcsv passes NULL for what lies between two separators.
+static void pass_written_cell(void *text, size_t length, void *context) {
+    const CsvVisitor *visitor = context;
+    if (text)
+        visitor->cell(text, length, visitor->context);
+}
+
+static CsvStatus parse_aligned_line(struct csv_parser *parser, Bytes line, CsvVisitor visitor) {
+    const CsvVisitor written = {pass_written_cell, .context = &visitor};
+    for (const char *tab; (tab = memchr(line.bytes, '\t', line.length));) {
+        const size_t length = (size_t)(tab - line.bytes);
+        const CsvStatus status = parse_line(parser, (Bytes){line.bytes, length}, &written);
+        if (status > CSV_OPEN_QUOTE)
+            return status;
+        parse_line(parser, (Bytes){" ", 1}, &written);
+        line = (Bytes){tab + 1, line.length - length - 1};
+    }
+    return parse_line(parser, line, &written);
+}
+
+CsvStatus csv_split(Bytes lines, CsvDialect dialect, const CsvVisitor *visitor) {
     assert(!lines.length || lines.bytes[lines.length - 1] == '\n');
     struct csv_parser parser;
-    csv_init(&parser, CSV_STRICT);
-    csv_set_delim(&parser, (unsigned char)separator);
+    csv_init(&parser, dialect.aligned ? CSV_STRICT | CSV_EMPTY_IS_NULL : CSV_STRICT);
+    csv_set_delim(&parser, (unsigned char)dialect.separator);
+    csv_set_quote(&parser, dialect.single_quotes ? '\'' : '"');
     csv_set_blk_size(&parser, CELL_BUFFER_STEP);
     CsvStatus status = CSV_WHOLE;
     for (Extent through = {0}; through.bytes < lines.length;) {
@@ -38,7 +60,8 @@ CsvStatus csv_split(Bytes lines, char separator, const CsvVisitor *visitor) {
         const char *end = memchr(start, '\n', lines.length - through.bytes);
         const Bytes line = {start, (size_t)(end - start) + 1};
         through = (Extent){through.bytes + line.length, through.lines + 1};
-        status = parse_line(&parser, line, visitor);
+        status = dialect.aligned ? parse_aligned_line(&parser, line, *visitor)
+                                 : parse_line(&parser, line, visitor);
         if (status == CSV_WHOLE ? !visitor->row_end(visitor->context, through)
                                 : status != CSV_OPEN_QUOTE)
             break;
@@ -58,10 +81,35 @@ static bool end_decoded_row(void *context, Extent through) {
     return decode_row_end(decoder, through);
 }
 
+// Each item of a list stands as a row of one cell, on the list's line.
+static void decode_item(void *text, size_t length, void *context) {
+    Decoder *decoder = context;
+    Batch *batch = &decoder->batch;
+    decoder->column++;
+    if (length && LIST_PUSH(&decoder->pool, &batch->lines, batch->extent.lines))
+        (void)LIST_PUSH(&decoder->pool, &batch->cells,
+                        decode_name(decoder, decoder->lanes, (Bytes){text, length}));
+}
+
+static bool end_list(void *context, Extent through) {
+    Decoder *decoder = context;
+    if (decoder->batch.fault.text || decoder_ran_out(decoder))
+        return false;
+    decoder->column = 0;
+    decoder->batch.extent = through;
+    return true;
+}
+
 void csv_decode(Decoder *decoder, Bytes piece) {
     decoder->piece = piece.bytes;
-    const CsvVisitor visitor = {decode_cell, end_decoded_row, decoder};
-    const CsvStatus status = csv_split(piece, decoder->table->separator, &visitor);
+    const CsvVisitor visitor = decoder->table->lists_items
+                                   ? (CsvVisitor){decode_item, end_list, decoder}
+                                   : (CsvVisitor){decode_cell, end_decoded_row, decoder};
+    const CsvStatus status = csv_split(piece, decoder->table->dialect, &visitor);
+    // The items of a list that did not end.
+    IndexList *lines = &decoder->batch.lines;
+    while (lines->count && lines->items[lines->count - 1] == decoder->batch.extent.lines)
+        lines->count--;
     if (status == CSV_TEXT_AFTER_QUOTE)
         decoder_fail(decoder, 0, TEXT_AFTER_QUOTE);
     decoder->batch_pool.failed |= status == CSV_NO_MEMORY;

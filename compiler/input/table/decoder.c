@@ -189,12 +189,11 @@ static __attribute__((noinline)) void decode_number(Decoder *decoder, Lane *lane
         cell->number = unusual_number(decoder, lane, text);
 }
 
-static __attribute__((noinline)) void decode_name(Decoder *decoder, Lane *lane, Bytes text,
-                                                  Cell *cell) {
+__attribute__((noinline)) Cell decode_name(Decoder *decoder, Lane *lane, Bytes text) {
     const uint32_t known = name_index_find(&lane->spellings, text.bytes, text.length);
-    cell->value = known != NO_INDEX                ? known - 1
-                  : lane->decoding == DECODE_LABEL ? new_label(decoder, lane, text)
-                                                   : new_value(decoder, lane, text);
+    return (Cell){.value = known != NO_INDEX                ? known - 1
+                           : lane->decoding == DECODE_LABEL ? new_label(decoder, lane, text)
+                                                            : new_value(decoder, lane, text)};
 }
 
 // libcsv passes a short cell in a few nanoseconds, so those are settled here without a call.
@@ -214,7 +213,7 @@ static inline void decode_in_lane(Decoder *decoder, uint32_t column, const char 
                lane->letters[(uint8_t)*bytes]) {
         cell->value = lane->letters[(uint8_t)*bytes] - 2U;
     } else if (lane->decoding != DECODE_NOTHING) {
-        decode_name(decoder, lane, (Bytes){bytes, length}, cell);
+        *cell = decode_name(decoder, lane, (Bytes){bytes, length});
     }
 }
 
@@ -263,10 +262,10 @@ static void fail_ragged(Decoder *decoder) {
     const Table *table = decoder->table;
     const bool at_the_top = table->format != INPUT_ARFF && table->sample.count &&
                             table->sample.items[0].cells.count == decoder->column;
-    decoder_fail(decoder, 0, "ragged row: it has %u cell%s, but the header has %u column%s%s",
+    decoder_fail(decoder, 0, "ragged row: it has %u cell%s, but the header has %u column%s%s%s",
                  decoder->column, plural(decoder->column), decoder->width, plural(decoder->width),
-                 at_the_top ? "; if the header was misread, give --header-line or --separator"
-                            : "");
+                 at_the_top ? "; if the header was misread, give --header-line or --separator" : "",
+                 table->is_uneven ? "; if rows list items, give --baskets" : "");
 }
 
 static void weigh_row(Decoder *decoder) {

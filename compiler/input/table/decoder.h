@@ -76,6 +76,8 @@ void csv_decode(Decoder *decoder, Bytes piece);
 void arff_decode(Decoder *decoder, Bytes piece);
 // In the shape of a libcsv callback; the context is the decoder.
 void decode_cell(void *text, size_t length, void *context);
+// For a lane of DECODE_VALUE or DECODE_LABEL.
+Cell decode_name(Decoder *decoder, Lane *lane, Bytes text);
 void decode_unknown(Decoder *decoder);
 // After each row's cells, and after a line with none. False when the batch must end.
 bool decode_row_end(Decoder *decoder, Extent through);

@@ -129,15 +129,12 @@ static bool refuse_strays(Table *table, const Batch *batch) {
 
 static bool read_rows(Loader *loader) {
     Table *table = &loader->table;
-    const Feed *feed = &table->feed;
     bool ok = scan_start(table) && columns_start(&loader->columns);
     while (scan_next(table, &ok)) {
         for (uint32_t i = 0; ok && i < table->batch_count; i++)
             ok = refuse_strays(table, &table->decoders[i].batch);
         ok = ok && columns_store_round(&loader->columns);
-        if (feed->size)
-            report_progress(table->diagnostics, "reading",
-                            fmin((double)feed->passed.bytes / (double)feed->size, 1));
+        feed_report_progress(&table->feed);
     }
     return ok;
 }

@@ -1,6 +1,7 @@
 #include "compiler/input/table/feed.h"
 
 #include "support/limits.h"
+#include "support/matcher.h"
 
 #include <assert.h>
 #include <errno.h>
@@ -46,6 +47,13 @@ static bool open_converter(Feed *feed) {
                         feed->encoding);
 }
 
+static bool open_gzip(Feed *feed) {
+    gzip_close(feed->gzip);
+    feed->gzip = gzip_open(feed->file);
+    feed->size = 0;
+    return feed->gzip || report_out_of_memory(feed->diagnostics);
+}
+
 bool feed_open(Feed *feed, Input input, const char *encoding, Diagnostics *diagnostics) {
     const bool is_standard = !input.bytes && strcmp(input.path, "-") == 0;
     *feed = (Feed){
@@ -65,10 +73,11 @@ bool feed_open(Feed *feed, Input input, const char *encoding, Diagnostics *diagn
     else if (fstat(fileno(feed->file), &status) == 0 && S_ISREG(status.st_mode))
         feed->size = (size_t)status.st_size;
     feed->origin = feed->size ? ftello(feed->file) : -1;
-    return !encoding || open_converter(feed);
+    return (!starts_as_gzip(feed->file) || open_gzip(feed)) && (!encoding || open_converter(feed));
 }
 
 void feed_close(Feed *feed) {
+    gzip_close(feed->gzip);
     if (feed->file && !feed->borrowed)
         fclose(feed->file);
     if (feed->converts)
@@ -80,10 +89,19 @@ void feed_close(Feed *feed) {
 static bool read_bytes(Feed *feed, Text *into, size_t count) {
     if (!text_reserve(into, count))
         return report_out_of_memory(feed->diagnostics);
-    const size_t length = fread(into->bytes + into->length, 1, count, feed->file);
+    char *end = into->bytes + into->length;
+    GzipStatus status = GZIP_SOUND;
+    const size_t length =
+        feed->gzip ? gzip_read(feed->gzip, end, count, &status) : fread(end, 1, count, feed->file);
     into->length += length;
     feed->ended = length < count;
-    return !ferror(feed->file) || report_unreadable(feed);
+    if (ferror(feed->file))
+        return report_unreadable(feed);
+    if (status == GZIP_NO_MEMORY)
+        return report_out_of_memory(feed->diagnostics);
+    return status == GZIP_SOUND ||
+           report_error(feed->diagnostics, (Location){.file = feed->path}, "this gzip file is %s",
+                        status == GZIP_CUT_SHORT ? "cut short" : "damaged");
 }
 
 // Sets `valid` to false at bytes that the encoding does not have, and keeps the text before them.
@@ -127,6 +145,28 @@ static void unify_line_ends(Feed *feed, size_t from) {
     feed->text.length = (size_t)(out - feed->text.bytes);
 }
 
+// What to say of a file that is known by its first bytes to be no text; else NULL.
+static const char *foreign_format(Bytes start) {
+    static const char *const formats[][2] = {
+        {"PK\x03\x04",
+         "an Excel or OpenDocument workbook, or a zip archive; save the sheet as CSV, "
+         "or unzip the table"},
+        {"\xD0\xCF\x11\xE0", "an Excel workbook; save the sheet as CSV"},
+        {"PAR1\x15", "a Parquet file; convert it to CSV, as pandas' read_parquet and to_csv do"},
+        {"ARROW1", "an Arrow or Feather file; convert it to CSV"},
+        {"SQLite format 3", "an SQLite database; export a table with 'sqlite3 -csv -header'"},
+        {"BZh91AY", "a bzip2 file; decompress it, or compress it with gzip"},
+        {"\xFD\x37zXZ", "an xz file; decompress it, or compress it with gzip"},
+        {"\x28\xB5\x2F\xFD", "a Zstandard file; decompress it, or compress it with gzip"},
+    };
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        const size_t length = strlen(formats[i][0]);
+        if (start.length >= length && memcmp(start.bytes, formats[i][0], length) == 0)
+            return formats[i][1];
+    }
+    return NULL;
+}
+
 static bool check_beginning(Feed *feed) {
     feed->begun = true;
     Text *text = &feed->text;
@@ -141,6 +181,9 @@ static bool check_beginning(Feed *feed) {
         return report_error(feed->diagnostics, feed_location(feed, 0),
                             "this is not UTF-8: it starts as UTF-16 does; give --encoding UTF-16");
     const char *nul = memchr(text->bytes, '\0', sniffed);
+    const char *format = foreign_format((Bytes){text->bytes, sniffed});
+    if (format && (nul || !is_plain_text(text->bytes, sniffed)))
+        return report_error(feed->diagnostics, feed_location(feed, 0), "this is %s", format);
     if (!nul)
         return true;
     const uint32_t line = count_lines((Bytes){text->bytes, (size_t)(nul - text->bytes)});
@@ -190,14 +233,14 @@ bool feed_fill(Feed *feed, size_t wanted) {
 
 bool feed_peek_line(Feed *feed, Bytes *line) {
     for (;;) {
-        *line = feed_window(feed);
+        *line = first_bytes(feed_window(feed), LONGEST_LINE);
         const char *end = memchr(line->bytes, '\n', line->length);
+        if (!end && line->length == LONGEST_LINE)
+            return report_endless_row(feed, 0, false);
         if (end || feed->ended) {
             line->length = end ? (size_t)(end - line->bytes) + 1 : 0;
             return true;
         }
-        if (line->length >= MAX_ROW_BYTES)
-            return report_endless_row(feed, 0, false);
         if (!feed_fill(feed, 2 * line->length + 1))
             return false;
     }
@@ -214,6 +257,8 @@ bool feed_rewind(Feed *feed, Extent to) {
     if (!keeps_everything(feed)) {
         if (fseeko(feed->file, feed->origin, SEEK_SET) != 0)
             return report_unreadable(feed);
+        if (feed->gzip && !open_gzip(feed))
+            return false;
         text_clear(&feed->text);
         text_clear(&feed->undecoded);
         feed->begun = feed->ended = feed->line_open = false;
@@ -231,4 +276,10 @@ bool feed_rewind(Feed *feed, Extent to) {
                             "the file changed while it was being read");
     feed_advance(feed, to);
     return true;
+}
+
+void feed_report_progress(const Feed *feed) {
+    if (feed->size)
+        report_progress(feed->diagnostics, "reading",
+                        fmin((double)feed->passed.bytes / (double)feed->size, 1));
 }

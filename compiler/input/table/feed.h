@@ -1,11 +1,15 @@
 // An input as a sliding window of UTF-8 text: no byte-order mark, and every line ends in '\n'.
 #pragma once
 
+#include "compiler/input/table/gzip.h"
 #include "compiler/problem/problem.h"
+#include "support/limits.h"
 #include "support/text.h"
 
 #include <iconv.h>
 #include <stdio.h>
+
+enum { LONGEST_LINE = MAX_ROW_BYTES + 1 }; // with its end
 
 typedef struct Bytes {
     const char *bytes;
@@ -22,6 +26,7 @@ typedef struct Feed {
     const char *path, *encoding;
     Diagnostics *diagnostics;
     FILE *file;
+    Gzip *gzip;   // NULL unless the file is compressed
     off_t origin; // where reading began; negative when the input cannot be read again
     size_t size;  // 0 when not known
     iconv_t converter;
@@ -54,8 +59,13 @@ static inline Location feed_location(const Feed *feed, uint32_t line) {
     return (Location){.file = feed->path, .line = feed->passed.lines + line + 1};
 }
 
+void feed_report_progress(const Feed *feed);
 // For a row that runs to the end of the input, or else past MAX_ROW_BYTES.
 bool report_endless_row(const Feed *feed, uint32_t line, bool at_end);
+
+static inline Bytes first_bytes(Bytes span, size_t most) {
+    return (Bytes){span.bytes, span.length < most ? span.length : most};
+}
 
 // The longest start of the span that is whole lines.
 Bytes whole_lines(Bytes span);

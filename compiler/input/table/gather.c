@@ -1,5 +1,6 @@
 #include "compiler/input/table/gather.h"
 
+#include "compiler/input/table/baskets.h"
 #include "compiler/input/table/spool.h"
 
 #include <string.h>
@@ -22,11 +23,20 @@ static bool add_streamed(Problem *problem, Input *input, bool *streams, Diagnost
     return ok;
 }
 
+static bool read_baskets(Problem *problem, Input input, InputFormat format, RuleSystem *growing,
+                         Diagnostics *diagnostics) {
+    const TableRequest request = {input, format, &problem->options, NULL, diagnostics};
+    return table_read_baskets(&request, &problem->system, growing, &problem->examples) &&
+           ((growing && problem->may_stream) || problem_make_dense(problem, diagnostics));
+}
+
 bool problem_read_table(Problem *problem, Input input, InputFormat format, const StringList *labels,
                         Diagnostics *diagnostics) {
     Pool *pool = &problem->system.pool;
     if (!problem_adopt_path(problem, &input, diagnostics))
         return false;
+    if (problem->options.baskets)
+        return read_baskets(problem, input, format, &problem->system, diagnostics);
     StringList names = {0};
     for (uint32_t i = 0; labels && i < labels->count; i++)
         (void)LIST_PUSH(pool, &names, labels->items[i]);
@@ -45,6 +55,8 @@ bool problem_read_cases(Problem *problem, Input input, InputFormat format,
                         Diagnostics *diagnostics) {
     if (!problem_adopt_path(problem, &input, diagnostics))
         return false;
+    if (problem->options.baskets)
+        return read_baskets(problem, input, format, NULL, diagnostics);
     const TableRequest request = {input, format, &problem->options, NULL, diagnostics};
     return table_read_cases(&request, &problem->system, &problem->examples);
 }

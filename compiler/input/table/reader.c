@@ -74,6 +74,11 @@ static bool read_header(Table *table) {
     if (!feed_fill(&table->feed, FIRST_WINDOW))
         return false;
     table->format = starts_as_arff(feed_window(&table->feed)) ? INPUT_ARFF : table->request->format;
+    if (table->request->options->baskets)
+        return table->format == INPUT_ARFF
+                   ? report_error(table->diagnostics, feed_location(&table->feed, 0),
+                                  "baskets are read from CSV, not from ARFF")
+                   : baskets_read_header(table);
     return table->format == INPUT_ARFF ? arff_read_header(table) : csv_read_header(table);
 }
 

@@ -4,7 +4,7 @@
 // cuts the text into pieces, which threads decode into batches.
 #pragma once
 
-#include "compiler/input/table/feed.h"
+#include "compiler/input/table/csv_rows.h"
 #include "compiler/input/table/table.h"
 #include "runtime/notation.h"
 
@@ -72,8 +72,10 @@ typedef struct Table {
     uint32_t least_width;   // a row may leave out the nameless columns at the end
     Extent header;          // the text before the first row
     Bytes header_line;      // which no row may repeat; empty if they may
-    char separator;
-    Sample sample; // rows below the header
+    CsvDialect dialect;
+    bool is_uneven;   // its first rows differ widely in length
+    bool lists_items; // baskets, one to a row; the only field stands for every cell
+    Sample sample;    // rows below the header
 
     struct Decoder *decoders; // one for each thread
     uint32_t decoder_count;
@@ -87,6 +89,7 @@ void table_close(Table *table);
 // For the formats.
 bool table_add_field(Table *table, const char *spelling, Location where);
 bool csv_read_header(Table *table);
+bool baskets_read_header(Table *table);
 bool arff_read_header(Table *table);
 // Whether the first line that is neither blank nor a comment starts with @relation.
 bool starts_as_arff(Bytes text);

@@ -4,8 +4,6 @@
 // all before it used up their pieces, so the rows are the same for any number of threads.
 #include "compiler/input/table/decoder.h"
 
-#include "support/limits.h"
-
 #include <assert.h>
 
 enum {
@@ -101,11 +99,11 @@ static bool read_round(Table *table) {
     uint32_t threads = table->decoder_count;
     // Until the first row ends, try again with more text, all in one piece.
     for (size_t wanted = piece * threads;; wanted *= 2, threads = 1) {
+        wanted = wanted < LONGEST_LINE ? wanted : LONGEST_LINE;
         if (!feed_fill(feed, wanted))
             return false;
-        Bytes window = feed_window(feed);
-        const bool is_all = feed->ended && window.length <= wanted;
-        window.length = window.length < wanted ? window.length : wanted;
+        const bool is_all = feed->ended && feed_window(feed).length <= wanted;
+        const Bytes window = first_bytes(feed_window(feed), wanted);
         const Bytes lines = whole_lines(window);
         if (lines.length && !decode_round(table, lines, threads))
             return false;
@@ -113,7 +111,7 @@ static bool read_round(Table *table) {
             return true;
         if (is_all && threads == 1)
             return report_endless_row(feed, 0, true);
-        if (wanted > MAX_ROW_BYTES)
+        if (wanted == LONGEST_LINE)
             return report_endless_row(feed, 0, false);
     }
 }

@@ -1,0 +1,15 @@
+// The items of baskets. A system that states the setting `baskets` has one for each of its
+// booleans: a basket lists those that are true, and learned premises name only those.
+#pragma once
+
+#include "runtime/system.h"
+
+#include <string.h>
+
+static inline bool attribute_is_item(const RuleSystem *system, uint32_t attribute) {
+    LIST_FOR_EACH (const Setting, setting, &system->settings)
+        if (strcmp(setting->name, "baskets") == 0)
+            return attribute_at(system, attribute)->kind == ATTRIBUTE_BOOLEAN &&
+                   (!setting->value || strcmp(setting->value, "true") == 0);
+    return false;
+}
