@@ -34,6 +34,9 @@ static inline bool load_first_operand(const Invocation *invocation, InputFormat 
 static inline bool load_rules(const Invocation *invocation, Problem *problem) {
     const char *path = invocation->operands[0];
     *problem = (Problem){0};
-    return require_rules(path, input_format(path, INPUT_CHARADE), invocation->diagnostics) &&
-           load_first_operand(invocation, INPUT_CHARADE, problem);
+    const bool ok =
+        require_rules(path, input_format(path, INPUT_CHARADE), invocation->diagnostics) &&
+        load_first_operand(invocation, INPUT_CHARADE, problem);
+    problem->options.weight = NULL; // these commands count rows, so their tables need no weights
+    return ok;
 }

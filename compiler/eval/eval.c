@@ -287,10 +287,12 @@ static bool require_labels(const Validator *validator, const char *path) {
     const Problem *problem = validator->problem;
     const Predictions *first = validator->predictions;
     for (uint32_t example = validator->first_tested; example < problem->examples.count; example++)
-        if (actual_class(problem, first, example) < first->class_count)
+        if (actual_class(problem, first, example) < first->class_count &&
+            examples_weight(&problem->examples, example) > 0)
             return true;
     return report_error(validator->diagnostics, (Location){.file = path},
-                        "no example here has a value for the goal '%s'",
+                        "no example here has %sa value for the goal '%s'",
+                        problem->examples.weights.count ? "both some weight and " : "",
                         attribute_at(&problem->system, first->goal)->name);
 }
 

@@ -12,6 +12,7 @@ enum { CALIBRATION_BINS = 10 };
 
 static const double LEAST_PROBABILITY = 0.0001; // so that one sure mistake costs 9 nats at most
 static const double ROC_STEP = 0.01; // along both axes together, between the points that are kept
+static const double SLACK = 1e-12;   // so that 1 - 0.9 reaches the round probability 0.1
 static const double THRESHOLDS[] = {0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0.05, 0.02, 0.01};
 
 // A tested row that has a class and a weight.
@@ -80,7 +81,7 @@ static void measure_calibration(const Scores *scores) {
             judged = row->probabilities[class] > row->probabilities[judged] ? class : judged;
         const double probability = row->probabilities[judged];
         CalibrationBin *bin =
-            &bins[(int)fmin(probability * CALIBRATION_BINS, CALIBRATION_BINS - 1)];
+            &bins[(int)fmin((probability + SLACK) * CALIBRATION_BINS, CALIBRATION_BINS - 1)];
         bin->examples += row->weight;
         bin->predicted += row->weight * probability;
         bin->observed += judged == row->actual ? row->weight : 0;
@@ -117,9 +118,9 @@ static void add_points(const Scores *scores, double probability, double next, Sp
                        Split all) {
     GoalFigures *figures = scores->figures;
     size_t round = 0;
-    while (round < COUNT_OF(THRESHOLDS) && THRESHOLDS[round] > probability)
+    while (round < COUNT_OF(THRESHOLDS) && THRESHOLDS[round] > probability + SLACK)
         round++;
-    if (round < COUNT_OF(THRESHOLDS) && THRESHOLDS[round] > next)
+    if (round < COUNT_OF(THRESHOLDS) && THRESHOLDS[round] > next + SLACK)
         (void)LIST_PUSH(scores->pool, &figures->thresholds,
                         operating_point(THRESHOLDS[round], flagged, all));
     const OperatingPoint point = operating_point(probability, flagged, all);

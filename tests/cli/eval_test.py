@@ -214,6 +214,18 @@ class StoredRulesTest(CharadeTest):
         self.assertNotIn("AUC", self.charade("eval", "m.charade", "--test", "t.csv").stdout)
         self.assertIn("give --test", self.charade("eval", "m.charade", status=1).stderr)
 
+    def test_a_list_has_round_probabilities_and_may_be_silent(self):
+        self.write(
+            "m.charade",
+            "attribute x: number\nattribute y: a | b\ngoal y\nlist y\n"
+            "rule if x < 2 then y = a certainty 0.9\n",
+        )
+        self.write("t.csv", "x,y\n1,a\n2,b\n")
+        result = self.scored()
+        self.assertEqual([point["threshold"] for point in result["thresholds"]], [0.5, 0.1])
+        self.assertEqual([tenth["low"] for tenth in result["calibration"]], [0.1, 0.5])
+        self.assertEqual(result["unanswered"], 1)
+
     def test_a_new_class_is_missed_and_a_set_counts_its_values(self):
         self.write(
             "m.charade",

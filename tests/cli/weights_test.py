@@ -51,7 +51,8 @@ class WeightsTest(CharadeTest):
         self.assertIn("option weight n", model)
         self.assertNotIn("attribute n", model)
         self.write("cases.csv", "x\np\n")
-        self.assertEqual(self.charade("run", "m.charade", "cases.csv").stderr, "")
+        for command in "run", "check":
+            self.assertEqual(self.charade(command, "m.charade", "cases.csv").stderr, "")
         self.charade("describe", "t.csv", "-g", "y", "--weight", "n", "-o", "d.charade")
         self.assertEqual(self.total("d.charade"), 120)
 
