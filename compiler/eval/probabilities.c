@@ -124,10 +124,10 @@ static void add_points(const Scores *scores, double probability, double next, Sp
         (void)LIST_PUSH(scores->pool, &figures->thresholds,
                         operating_point(THRESHOLDS[round], flagged, all));
     const OperatingPoint point = operating_point(probability, flagged, all);
-    const OperatingPoint *last =
-        figures->roc.count ? &figures->roc.items[figures->roc.count - 1] : NULL;
-    const double step = point.recall + point.false_positive_rate -
-                        (last ? last->recall + last->false_positive_rate : 0);
+    const OperatingPoint last =
+        figures->roc.count ? figures->roc.items[figures->roc.count - 1] : (OperatingPoint){0};
+    const double step =
+        point.recall + point.false_positive_rate - (last.recall + last.false_positive_rate);
     if (step >= ROC_STEP || (next < 0 && step > 0))
         (void)LIST_PUSH(scores->pool, &figures->roc, point);
 }
