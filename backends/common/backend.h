@@ -2,6 +2,7 @@
 // Write errors are the caller's to find, with ferror.
 #pragma once
 
+#include "backends/common/dossier.h"
 #include "runtime/examples.h"
 #include "runtime/system.h"
 #include "support/number_type.h"
@@ -12,15 +13,15 @@
 typedef struct Emission {
     const RuleSystem *system;
     FILE *out;
-    FILE *header;                // C only: takes STEM.h; when NULL, `out` is self-contained
-    const char *stem;            // the output's name without folder or extension, or "model"
-    const char *prefix;          // --prefix, or NULL for the target's default
-    const char *dialect;         // --dialect, or NULL
-    NumberType number;           // --number
-    const char *table;           // --table, or NULL
-    bool with_main;              // --main
-    const Examples *examples;    // --examples, or NULL: facts for RuleML, evidence for the report
-    const struct Review *review; // for a back end that wants one
+    FILE *header;             // C only: takes STEM.h; when NULL, `out` is self-contained
+    const char *stem;         // the output's name without folder or extension, or "model"
+    const char *prefix;       // --prefix, or NULL for the target's default
+    const char *dialect;      // --dialect, or NULL
+    NumberType number;        // --number
+    const char *table;        // --table, or NULL
+    bool with_main;           // --main
+    const Examples *examples; // --examples, or NULL: facts for RuleML, evidence for the report
+    Dossier dossier;          // for a back end that wants a review
     Diagnostics *diagnostics;
 } Emission;
 

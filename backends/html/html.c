@@ -2,9 +2,20 @@
 // user is in the JSON, with no `<` left to end the element, and the scripts only make text of it.
 #include "backends/html/content.h"
 
-extern const char backends_html_page_html_in[], backends_html_page_css[];
-extern const char backends_html_model_js[], backends_html_diagram_js[], backends_html_rules_js[];
-extern const char backends_html_review_js[], backends_html_page_js[];
+// The files of page/, in order. The scripts share one scope, which start.js sets going.
+// clang-format off
+#define STYLES(X) X(page_css) X(sections_css) X(rules_css) X(print_css)
+#define SCRIPTS(X) \
+    X(dom_js) X(model_js) X(words_js) X(place_js) X(search_js) X(filter_js) X(examples_js) \
+    X(findings_js) X(plots_js) X(confusions_js) X(performance_js) X(rules_js) X(guide_js) \
+    X(promises_js) X(by_hand_js) X(effects_js) X(diagram_js) X(start_js)
+// clang-format on
+#define DECLARE(file) extern const char backends_html_page_##file[];
+#define ADD_TO_TEXT(file) text_add(&text, backends_html_page_##file);
+
+DECLARE(page_html_in)
+STYLES(DECLARE)
+SCRIPTS(DECLARE)
 
 static int add_escaped(const char *bytes, size_t length, void *text) {
     for (const char *sign; (sign = memchr(bytes, '<', length));) {
@@ -19,13 +30,10 @@ static int add_escaped(const char *bytes, size_t length, void *text) {
 
 bool emit_html(const Emission *emission) {
     static const char body_mark[] = "</style>";
-    const char *const scripts[] = {backends_html_model_js, backends_html_diagram_js,
-                                   backends_html_rules_js, backends_html_review_js,
-                                   backends_html_page_js};
-    const char *page = backends_html_page_html_in, *body = strstr(page, body_mark);
+    const char *page = backends_html_page_page_html_in, *body = strstr(page, body_mark);
     Text text = {0};
     text_add_bytes(&text, page, (size_t)(body - page));
-    text_add(&text, backends_html_page_css);
+    STYLES(ADD_TO_TEXT)
     text_add(&text, body);
     text_add(&text, "<script id=\"content\" type=\"application/json\">");
     json_t *content = report_content(emission);
@@ -33,8 +41,7 @@ bool emit_html(const Emission *emission) {
                                                   JSON_COMPACT | JSON_REAL_PRECISION(15)) != 0;
     json_decref(content);
     text_add(&text, "</script>\n<script type=\"module\">\n");
-    for (size_t i = 0; i < COUNT_OF(scripts); i++)
-        text_add(&text, scripts[i]);
+    SCRIPTS(ADD_TO_TEXT)
     text_add(&text, "</script>\n</body>\n</html>\n");
     const bool ok = emission_drain(emission, &text, true);
     text_free(&text);

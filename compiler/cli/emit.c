@@ -1,12 +1,22 @@
 // `learn` and `compile`: both end by writing a rule system through a back end.
 #include "compiler/cli/command.h"
 #include "compiler/cli/output.h"
+#include "compiler/emit/dossier.h"
 #include "compiler/emit/emission.h"
 #include "compiler/eval/eval.h"
 #include "compiler/input/load.h"
 #include "compiler/learn/learn.h"
 #include "compiler/learn/withhold.h"
 #include "compiler/problem/costs.h"
+
+static bool learn_for_output(Problem *problem, const Backend *backend, Emission *emission) {
+    Diagnostics *diagnostics = emission->diagnostics;
+    return (!backend->wants_review ||
+            dossier_note_training(&emission->dossier, problem, diagnostics)) &&
+           learn(problem, diagnostics) &&
+           (problem->options.quiet || report_training_errors(problem, diagnostics)) &&
+           withhold_unnamed_values(problem, diagnostics);
+}
 
 static ExitStatus load_and_emit(const Invocation *invocation, bool learning) {
     Diagnostics *diagnostics = invocation->diagnostics;
@@ -29,9 +39,7 @@ static ExitStatus load_and_emit(const Invocation *invocation, bool learning) {
              report_out_of_memory(diagnostics);
     // The outputs are opened first, so that a bad path costs no learning time.
     ok = ok && emission_open(&emission, &problem, backend, options->output, output_open, outputs) &&
-         (!learning || (learn(&problem, diagnostics) &&
-                        (options->quiet || report_training_errors(&problem, diagnostics)) &&
-                        withhold_unnamed_values(&problem, diagnostics))) &&
+         (!learning || learn_for_output(&problem, backend, &emission)) &&
          emission_write(&emission, &problem, backend);
     ok = outputs_close(outputs, EMISSION_FILES, ok, diagnostics);
     problem_free(&problem);

@@ -1,7 +1,7 @@
 #include "compiler/emit/emission.h"
 
 #include "backends/common/constructs.h"
-#include "compiler/check/review.h"
+#include "compiler/emit/dossier.h"
 #include "compiler/input/load.h"
 
 #include <assert.h>
@@ -78,9 +78,8 @@ static bool gather_examples(Problem *problem, const Backend *backend, Emission *
         return false;
     if (path || (backend->wants_review && problem->examples.count))
         emission->examples = &problem->examples;
-    if (backend->wants_review)
-        emission->review = review_problem(problem, &problem->system.pool, emission->diagnostics);
-    return !backend->wants_review || emission->review;
+    return !backend->wants_review ||
+           dossier_complete(&emission->dossier, problem, emission->diagnostics);
 }
 
 bool emission_write(Emission *emission, Problem *problem, const Backend *backend) {

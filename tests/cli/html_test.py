@@ -42,13 +42,90 @@ class HtmlTest(CharadeTest):
         self.write("t.csv", "a,c\ntrue,p\ntrue,q\nfalse,q\ntrue,\ntrue,p\n")
         content = self.page(source, "--examples", "t.csv").content
         self.assertEqual(content["rules"][0][-1], [4, 2, 1, [0, 4], [1]])
-        self.assertEqual(content["scores"][0]["cells"], [[0, 0, 2], [1, 0, 1], [1, 2, 1]])
+        self.assertEqual(
+            content["measurements"][0]["goals"][0]["cells"], [[0, 0, 2], [1, 0, 1], [1, 2, 1]]
+        )
         self.assertIn({"row": 1, "name": "line 3", "values": ["true", "q"]}, content["examples"])
 
-    def test_learn_passes_its_examples(self):
-        self.charade("learn", ROOT / "samples/soybean/soybean.charade", "-o", "soy.html")
-        content = Page((self.folder / "soy.html").read_text()).content
-        self.assertEqual((content["title"], content["exampleCount"]), ("soy", 683))
+    def report(self, *arguments):
+        self.charade(*arguments, "-o", self.folder / "out.html")
+        self.markup = (self.folder / "out.html").read_text()
+        return Page(self.markup).content
+
+    def test_learn_cross_validates_as_eval_does(self):
+        soybean = ROOT / "samples/soybean/soybean.charade"
+        content = self.report("learn", soybean)
+        unseen, own = content["measurements"]
+        self.assertEqual((content["title"], content["sample"]["count"]), ("out", 683))
+        self.assertEqual(
+            (unseen["folds"], own["folds"], content["sample"]["training"]), (5, 0, True)
+        )
+        accuracy = json.loads(self.charade("eval", soybean, "--json").stdout)["accuracy"]
+        self.assertAlmostEqual(unseen["goals"][0]["figures"]["accuracy"], accuracy, 4)
+        self.assertGreater(own["goals"][0]["figures"]["accuracy"], accuracy)
+
+    def test_given_rows_are_not_called_training_rows(self):
+        table = self.write("t.csv", "a,c\n" + "x,p\ny,q\n" * 10)
+        self.charade("learn", table, "--goal", "c", "-o", "rules.charade")
+        content = self.report("compile", "rules.charade", "--examples", table)
+        self.assertEqual((content["training"], content["sample"]["training"]), (None, False))
+        content = self.report("learn", table, "--goal", "c", "--examples", table)
+        self.assertEqual((content["training"]["rows"], content["sample"]["training"]), (20, False))
+
+    def test_validation_is_bounded_and_may_be_impossible(self):
+        table = self.write("t.csv", "a,c\n" + "x,p\n" * 55000 + "y,q\n" * 5000)
+        content = self.report("learn", table, "--goal", "c")
+        [unseen] = content["measurements"][0]["goals"]
+        self.assertEqual((content["training"]["validatedRows"], unseen["rows"]), (50000, 50000))
+        self.assertAlmostEqual(unseen["baseline"]["accuracy"], 55 / 60, 2)
+        content = self.report("learn", self.write("t.csv", "a,c\nx,p\ny,q\n"), "--goal", "c")
+        self.assertEqual([each["folds"] for each in content["measurements"]], [0])
+        self.assertIn("enough rows", content["training"]["excuse"])
+
+    def test_no_folder_is_named(self):
+        (self.folder / "private").mkdir()
+        table = self.write("private/t.csv", "a,c\ntrue,q\ntrue,p\n")
+        source = "attribute a: boolean\nattribute c: p | q\ngoal c\nrule if a then c = p\n"
+        source += f'option oracle "{self.folder}/private/expert.charade"\nexamples "{table}"\n'
+        rules = self.write("private/rules.charade", source)
+        for arguments in [["compile", rules], ["compile", rules, "--examples", table]]:
+            self.assertEqual(self.report(*arguments)["source"], "rules.charade")
+            self.assertNotRegex(self.markup, f"private|{self.folder.name}")
+            self.assertIn("t.csv:2", self.markup)
+            self.assertIn("option oracle expert.charade", self.markup)
+        self.report("learn", table, "--goal", "c")
+        self.assertNotRegex(self.markup, f"private|{self.folder.name}")
+
+    def test_rows_show_nothing_that_the_rules_do_not_name(self):
+        rows = [
+            f"secret{i},secret{i % 7},{98765000 + i % 11},"
+            + (f"secret{i % 29}," if i % 4 else "paris,")
+            + "pq"[i % 4 > 0]
+            for i in range(200)
+        ]
+        table = self.write("t.csv", "\n".join(["id,ward,phone,city,c", *rows]))
+        source = 'examples "t.csv"\ngoal c\noption max-rules 1\n'
+        source += "rule if city = paris then c = p\nrule if city != paris then c = q\n"
+        self.charade("learn", self.write("t.charade", source), "-o", "rules.charade")
+        for arguments in [
+            ["learn", "t.charade"],
+            ["compile", "rules.charade", "--examples", table],
+        ]:
+            content = self.report(*arguments)
+            self.assertIn(["any other", "q"], [row["values"] for row in content["examples"]])
+            self.assertNotRegex(self.markup, "secret|98765")
+
+    def test_effects_are_averages_over_the_rows(self):
+        source = "attribute a: boolean\nattribute n: number\nattribute c: no | yes\ncalibrated c\n"
+        source += "rule if a then c = yes certainty 0.75\nrule if n > 2 then c = no certainty 0.5\n"
+        source += "example a, n = 1, c = yes\nexample not a, n = 5, c = no\nexample a, c = no\n"
+        [effects] = self.page(source + "option positive yes").content["effects"]
+        a, n = (
+            [(level[0], level[1], round(level[3], 3)) for level in effect["levels"]]
+            for effect in effects["attributes"]
+        )
+        self.assertEqual(a, [("false", 1, 0.444), ("true", 2, 0.756)])
+        self.assertEqual(n, [("up to 2", 1, 0.7), ("over 2", 1, 0.556), (None, 1, 0.7)])
 
     def test_lists_points_and_not_in(self):
         source = "attribute a: p | q | any other\nattribute c: x | y\nattribute d: x | y\nlist c\n"

@@ -1,7 +1,7 @@
 // Opens DMN files in bpmn.io's modeller, in headless Chromium: node dmn_modeller.js BROWSER FILE...
 // Prints, for each file, the shapes drawn, the table rows shown, and any warnings.
 const fs = require("node:fs");
-const { chromium } = require("playwright-core");
+const { launch } = require("./launch.cjs");
 
 async function open(xml) {
   const modeller = new DmnJS({ container: document.body });
@@ -17,9 +17,10 @@ async function open(xml) {
 }
 
 async function main([executablePath, ...files]) {
-  const browser = await chromium.launch({ executablePath });
+  const browser = await launch(executablePath);
   try {
-    const page = await browser.newPage({ offline: true });
+    const page = await browser.newPage();
+    await page.setOfflineMode(true);
     await page.addScriptTag({ path: require.resolve("dmn-js/dist/dmn-modeler.production.min.js") });
     const results = [];
     for (const file of files) results.push(await page.evaluate(open, fs.readFileSync(file, "utf8")));

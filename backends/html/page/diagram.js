@@ -3,28 +3,20 @@
 // Where rules form cycles no such order exists, and every attribute is drawn on both sides.
 
 const MOST_COLUMNS = 6, MOST_CARDS = 24, MOST_VALUES = 20, MOST_ROWS = 36, MOST_LINKS = 600;
-const ROW_HEIGHT = 22, CARD_WIDTH = 240, CARD_GAP = 5, MARGIN = 16;
+const ROOM = Math.min(1090, $("#chain").clientWidth - 36);
+const ROW_HEIGHT = 22, CARD_WIDTH = ROOM < 540 ? 135 : 240, CARD_GAP = 5, MARGIN = 16;
 
 const forbidden = { attribute: attributes.length, text: "never" };
 const nameOf = (attribute) => attributes[attribute]?.name ?? "never";
 const outcomes = (rule) => (rule.conclusions.length ? rule.conclusions : [forbidden]);
-const drawnRules = rules.filter((rule) => rule.kind !== "axiom");
-
-const draw = (tag, properties = {}, ...children) =>
-  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), properties, children);
-
-function getOrAdd(map, key, create) {
-  if (!map.has(key)) map.set(key, create());
-  return map.get(key);
-}
 
 // The column of each concluded attribute, or null if there would be too many.
 function chainDepths() {
   const depths = new Map();
   for (let changed = true; changed; ) {
     changed = false;
-    for (const rule of drawnRules) {
-      const depth = 1 + largest(rule.premise, (c) => (c.given ? 0 : (depths.get(c.attribute) ?? 0)));
+    for (const rule of rulesBesideAxioms) {
+      const depth = 1 + largest(rule.premise, (c) => (c.op === "is unknown" ? 0 : (depths.get(c.attribute) ?? 0)));
       if (depth >= MOST_COLUMNS) return null;
       for (const { attribute } of outcomes(rule))
         if (depth > (depths.get(attribute) ?? 0)) changed = depths.set(attribute, depth);
@@ -33,20 +25,17 @@ function chainDepths() {
   return depths;
 }
 
-const newRow = (label, title, selects) => ({ label, title, selects, rules: new Set(), links: [] });
+const newRow = (label, title) => ({ label, title, rules: new Set(), links: [] });
 
 function newCard(attribute, column) {
-  const side = column ? outcomes : (rule) => rule.premise;
   const title = `${column ? "concluding on" : "reading"} ${nameOf(attribute)}`;
-  const selects = (rule) => side(rule).some((c) => c.attribute === attribute);
-  return { attribute, column, head: newRow(nameOf(attribute), title, selects), values: new Map() };
+  return { attribute, column, head: newRow(nameOf(attribute), title), values: new Map() };
 }
 
 function newValue(condition) {
   const prefix = `${nameOf(condition.attribute)} `;
   const short = condition.text.startsWith(prefix) ? condition.text.slice(prefix.length) : null;
-  return newRow(short?.replace(/^= "([^\\]*)"$|^= /, "$1") ?? condition.text, `concluding ${condition.text}`,
-    (rule) => rule.conclusions.includes(condition));
+  return newRow(short?.replace(/^= "([^\\]*)"$|^= /, "$1") ?? condition.text, `concluding ${condition.text}`);
 }
 
 const busiest = (items, count, row) =>
@@ -55,7 +44,7 @@ const busiest = (items, count, row) =>
 // Cards for the attributes that are read (column 0) and concluded, cut down to the busiest.
 function collectCards(depths) {
   const read = new Map(), concluded = new Map();
-  for (const rule of drawnRules) {
+  for (const rule of rulesBesideAxioms) {
     for (const { attribute } of rule.premise)
       if (!depths?.has(attribute))
         getOrAdd(read, attribute, () => newCard(attribute, 0)).head.rules.add(rule);
@@ -81,7 +70,7 @@ function collectCards(depths) {
 function collectLinks({ read, concluded }, depths) {
   const rowOf = (card, condition) => card?.values.get(condition) ?? card?.head;
   const bySource = new Map(), links = [];
-  for (const rule of drawnRules)
+  for (const rule of rulesBesideAxioms)
     for (const condition of rule.premise) {
       const cards = depths?.has(condition.attribute) ? concluded : read;
       const from = rowOf(cards.get(condition.attribute), condition);
@@ -106,7 +95,7 @@ function layOut(cards) {
   const cardHeight = (card) => rowsOf(card).length * ROW_HEIGHT + CARD_GAP;
   const columnHeight = (column) => column.reduce((sum, card) => sum + cardHeight(card), -CARD_GAP);
   const height = largest(columns, columnHeight);
-  const gap = Math.max(60, Math.min(420, (1090 - columns.length * CARD_WIDTH) / (columns.length - 1)));
+  const gap = Math.max(50, Math.min(420, (ROOM - columns.length * CARD_WIDTH) / (columns.length - 1)));
   columns.forEach((column, i) => {
     let y = MARGIN + (height - columnHeight(column)) / 2;
     for (const card of column) {
@@ -142,28 +131,22 @@ function drawRow(row, card) {
     currentTarget.ownerSVGElement.classList.toggle("tracing", on);
     for (const path of paths) path.classList.toggle("traced", on);
   };
-  const choose = () => showRules(row.title, (rule) => rule.kind !== "axiom" && row.selects(rule));
+  const selection = addSelection(`${card.column}-${card.attribute}-${rowsOf(card).indexOf(row)}`, row.title, row.rules);
   const description = `${counted(row.rules.size, "rule")} ${row.title}`;
-  return draw("g", {
+  return draw("a", {
     class: row !== card.head ? "value" : card.column ? "head" : "input",
-    transform: `translate(${row.x} ${row.y})`, tabindex: 0, role: "button", "aria-label": description,
+    transform: `translate(${row.x} ${row.y})`, href: selection,
     onmouseenter: trace(true), onmouseleave: trace(false), onfocus: trace(true), onblur: trace(false),
-    onclick: choose,
-    onkeydown: (event) => {
-      if (event.key !== "Enter" && event.key !== " ") return;
-      event.preventDefault();
-      choose();
-    },
   },
     draw("title", {}, description),
     draw("rect", { width: CARD_WIDTH, height: ROW_HEIGHT - 1, rx: 4 }),
-    draw("text", { class: "label", x: 8, y: ROW_HEIGHT / 2 }, row.label),
+    draw("text", { class: "caption", x: 8, y: ROW_HEIGHT / 2 }, row.label),
     draw("text", { class: "tally", x: CARD_WIDTH - 7, y: ROW_HEIGHT / 2 }, figure(row.rules.size)));
 }
 
 // Shortens the labels that would run into their tally. Measuring all first keeps it to one layout.
 function fitLabels() {
-  const shares = [...document.querySelectorAll("#diagram .label")].map((label) =>
+  const shares = $$("#diagram .caption").map((label) =>
     [label, (CARD_WIDTH - 24 - label.nextSibling.getComputedTextLength()) / label.getComputedTextLength()]);
   for (const [label, share] of shares) {
     const letters = [...label.textContent];
@@ -172,29 +155,25 @@ function fitLabels() {
 }
 
 function showDiagram() {
-  if (!drawnRules.length) {
-    $("#diagram").hidden = true;
-    $("#chain-hint").append("There are no rules.");
-    return;
-  }
+  if (!rulesBesideAxioms.length) return showSection("chain");
   const depths = chainDepths();
   const found = collectCards(depths);
   const cards = [...found.read.values(), ...found.concluded.values()];
   const [width, height, gap] = layOut(cards);
   const links = collectLinks(found, depths);
   const heaviest = largest(links, (link) => link.rules.size);
-  $("#diagram").append(draw("svg", {
-    width, height, viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "How the rules chain",
+  const picture = draw("svg", {
+    id: "diagram", width, height, viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "How the rules chain",
     style: `--link-opacity: ${Math.max(0.1, Math.min(0.4, 20 / links.length))}`,
   },
     links.map((link) => drawLink(link, heaviest, gap, height - MARGIN / 2)),
-    cards.map((card) => rowsOf(card).map((row) => drawRow(row, card)))));
-  fitLabels();
-  fill($("#chain-hint"), {}, [
-    depths ? "Rules lead from left to right. " :
+    cards.map((card) => rowsOf(card).map((row) => drawRow(row, card))));
+  showSection("chain",
+    hint(depths ? "Rules lead from left to right. " :
       "The chains are circular or long: premises are on the left, conclusions on the right. ",
-    "Numbers and line widths count rules. ",
-    (found.omitted || links.length === MOST_LINKS) && "Only the busiest rows and lines are drawn. ",
-    make("span", { class: "on-screen" }, "Choose a row to list its rules."),
-  ]);
+      "Numbers and line widths count rules, axioms aside. ",
+      (found.omitted || links.length === MOST_LINKS) && "Only the busiest rows and lines are drawn. ",
+      make("span", { class: "on-screen" }, "Choose a row to list its rules.")),
+    make("div", { class: "panel scroll" }, picture));
+  fitLabels();
 }
