@@ -7,10 +7,13 @@
 typedef enum FindingKind {
     FINDING_REFUTED,
     FINDING_DEAD,
+    FINDING_SHADOWED,
     FINDING_REDUNDANT_RULE,
     FINDING_REDUNDANT_CONDITION,
     FINDING_CYCLE,
     FINDING_CONFLICT,
+    FINDING_REVERSAL, // of the direction that --increasing or --decreasing states
+    FINDING_STALE,    // counts
     FINDING_MISSING,
     FINDING_UNCLASSIFIED,
     FINDING_KIND_COUNT,
@@ -26,6 +29,7 @@ typedef enum SearchExtent {
     EXTENT_WHOLE,
     EXTENT_CUT, // the search stopped early, so there may be more
     EXTENT_SKIPPED,
+    EXTENT_IRRELEVANT, // the system has nothing that this could be found in, so it is not shown
 } SearchExtent;
 
 // The findings of one kind.
@@ -50,9 +54,11 @@ typedef struct Property {
     bool cut;           // unproved for lack of budget
 } Property;
 
-// The examples that meet a rule's premise. The rest of `covers` leave a conclusion unknown.
+// The examples that meet a rule's premise, and in a list no earlier one. The rest of `covers` leave
+// a conclusion unknown.
 typedef struct RuleRecord {
     uint32_t covers, correct, wrong;
+    uint32_t labelled;         // of evidence or a list rule: those of `covers` that give its goal
     IndexList behind, against; // the first few correct ones, and wrong ones
 } RuleRecord;
 
@@ -68,11 +74,18 @@ typedef struct Score {
 typedef struct Review {
     Survey surveys[FINDING_KIND_COUNT];
     Property properties[CLAIM_COUNT]; // by bit position, claimed or not
+    Property monotone;                // claimed by --increasing and --decreasing; else unchecked
     RuleRecord *records;              // for each rule; NULL without examples
     LIST(Score) scores;
-    bool failed; // a claim is false or its proof was cut, or an example refutes an axiom or an
-                 // exact rule
+    bool miscounted; // counts are stale, and these are surely the examples that were counted
+    // That, or a claim is false or its proof was cut, or an example refutes an axiom or an exact
+    // rule.
+    bool failed;
 } Review;
+
+static inline bool property_is_unmet(Property property) {
+    return property.verdict == VERDICT_FAILS || property.cut;
+}
 
 static inline const char *verdict_text(Verdict verdict) {
     static const char *const texts[] = {"holds", "fails", "not proved", "not checked"};

@@ -286,6 +286,7 @@ const char *operator_text(Operator op) {
 }
 
 const char *claim_name(unsigned position) {
-    static const char *const names[CLAIM_COUNT] = {"sound", "complete", "minimal", "acyclic"};
+    static const char *const names[CLAIM_COUNT] = {"sound", "complete", "minimal", "acyclic",
+                                                   "consistent"};
     return names[position];
 }

@@ -128,13 +128,14 @@ typedef struct Question {
 
 // Properties that a file claims, and `check` proves or refutes.
 typedef enum Claim {
-    CLAIM_SOUND = 1 << 0,    // no example refutes an exact rule
-    CLAIM_COMPLETE = 1 << 1, // chaining derives whatever the examples show, within the limits
-    CLAIM_MINIMAL = 1 << 2,  // no rule or condition is redundant
-    CLAIM_ACYCLIC = 1 << 3,  // no attribute depends on itself through rules (axioms aside)
+    CLAIM_SOUND = 1 << 0,      // no example refutes an exact rule
+    CLAIM_COMPLETE = 1 << 1,   // chaining derives whatever the examples show, within the limits
+    CLAIM_MINIMAL = 1 << 2,    // no rule or condition is redundant
+    CLAIM_ACYCLIC = 1 << 3,    // no attribute depends on itself through rules (axioms aside)
+    CLAIM_CONSISTENT = 1 << 4, // no case that the axioms allow makes the rules conflict
 } Claim;
 
-enum { CLAIM_COUNT = 4 };
+enum { CLAIM_COUNT = 5 };
 
 // An `option` line: how the rules were learned, and within what limits.
 typedef struct Setting {
@@ -199,7 +200,7 @@ double rule_probability(const RuleSystem *system, const Rule *rule, uint32_t lea
 
 // "=", "!=", "<", "<=", ">", ">=", "in", "is unknown", "not in".
 const char *operator_text(Operator op);
-// "sound", "complete", "minimal", "acyclic", by bit position.
+// "sound", "complete", "minimal", "acyclic", "consistent", by bit position.
 const char *claim_name(unsigned position);
 
 static inline const Attribute *attribute_at(const RuleSystem *system, uint32_t attribute) {

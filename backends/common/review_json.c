@@ -44,16 +44,21 @@ static json_t *survey_json(const Survey *survey, const RuleSystem *system) {
                      "remark", survey->remark, "listed", listed);
 }
 
+static json_t *property_json(const char *name, bool claimed, Property property) {
+    return json_pack("{s:s, s:b, s:s, s:s?}", "name", name, "claimed", claimed, "verdict",
+                     verdict_text(property.verdict), "remark", property.remark);
+}
+
 json_t *review_json(const Review *review, const RuleSystem *system) {
     json_t *properties = json_array(), *findings = json_array();
     for (unsigned i = 0; i < CLAIM_COUNT; i++)
-        properties =
-            json_push(properties, json_pack("{s:s, s:b, s:s, s:s?}", "name", claim_name(i),
-                                            "claimed", (int)(system->claims >> i & 1), "verdict",
-                                            verdict_text(review->properties[i].verdict), "remark",
-                                            review->properties[i].remark));
+        properties = json_push(properties, property_json(claim_name(i), system->claims >> i & 1,
+                                                         review->properties[i]));
+    if (review->monotone.verdict != VERDICT_UNCHECKED)
+        properties = json_push(properties, property_json("monotone", true, review->monotone));
     for (uint32_t kind = 0; kind < FINDING_KIND_COUNT; kind++)
-        findings = json_push(findings, survey_json(&review->surveys[kind], system));
+        if (review->surveys[kind].extent != EXTENT_IRRELEVANT)
+            findings = json_push(findings, survey_json(&review->surveys[kind], system));
     return json_pack("{s:b, s:o, s:o}", "passed", !review->failed, "properties", properties,
                      "findings", findings);
 }

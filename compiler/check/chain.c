@@ -84,7 +84,8 @@ static void narrow(Chainer *chain, uint32_t attribute, Cells cells) {
     }
     range->known = true;
     range->cells = cells;
-    hold_implied(chain, attribute, cells);
+    if (!chain->starting)
+        hold_implied(chain, attribute, cells);
 }
 
 static void note_clash(Chainer *chain, uint32_t rule, uint32_t attribute) {
@@ -145,8 +146,12 @@ void chain_start(Chainer *chain, const uint32_t *facts, uint32_t count) {
         chain->clash_count = 0;
     push_index(&chain->reached, 0);
     chain->work += 1 + count;
+    chain->starting = true;
     for (uint32_t i = 0; i < count; i++)
         chain_assume(chain, facts[i]);
+    chain->starting = false;
+    LIST_FOR_EACH (const uint32_t, attribute, &chain->narrowed)
+        hold_implied(chain, *attribute, chain->ranges[*attribute].cells);
 }
 
 static void assume_datum(Chainer *chain, uint32_t index, Datum datum) {
@@ -167,6 +172,14 @@ void chain_example(Chainer *chain, const Examples *examples, uint32_t row) {
     for (uint32_t i = 0; i < chain->logic->system->attributes.count; i++)
         if (chain->logic->plan->attributes[i].tests.count)
             assume_datum(chain, i, examples_datum(examples, row, i));
+    chain_run(chain, NO_INDEX);
+}
+
+void chain_case(Chainer *chain, const Datum *data) {
+    chain_start(chain, NULL, 0);
+    for (uint32_t i = 0; i < chain->logic->system->attributes.count; i++)
+        if (chain->logic->plan->attributes[i].tests.count)
+            assume_datum(chain, i, data[i]);
     chain_run(chain, NO_INDEX);
 }
 

@@ -35,6 +35,7 @@ typedef struct Chainer {
     bool *holds;
     IndexList held, narrowed;
     IndexList steps; // the rules that added something, in order
+    bool starting;   // what an attribute's assumptions imply is looked for once, after the last
     uint32_t clash_count;
     Clash first_clash;
 
@@ -62,6 +63,7 @@ void chain_assume(Chainer *chain, uint32_t fact);
 void chain_assume_cell(Chainer *chain, uint32_t attribute, uint32_t cell);
 // Forgets everything, assumes what an example says, and runs.
 void chain_example(Chainer *chain, const Examples *examples, uint32_t row);
+void chain_case(Chainer *chain, const Datum *data);
 // Chains to a fixed point or until `target` holds, and says whether it does. It may be NO_INDEX.
 bool chain_run(Chainer *chain, uint32_t target);
 

@@ -1,9 +1,22 @@
 #include "compiler/check/probe.h"
 
 #include <omp.h>
+#include <string.h>
 
 // The work is added up after each batch, so that threads do not change where it ends.
 enum { BATCH_RULES = 1024, CHUNK_RULES = 16, MOST_PARTS = 64 };
+
+bool probe_open(Probe *probe, Chainer *chain, Pool *pool) {
+    const Plan *plan = chain->logic->plan;
+    *probe = (Probe){.chain = chain,
+                     .suspect = POOL_NEW(pool, bool, chain->logic->fact_count),
+                     .exclusions = POOL_NEW(pool, Exclusions, plan->system->attributes.count)};
+    for (uint32_t i = 0; !pool->failed && i < plan->system->attributes.count; i++) {
+        probe->exclusions[i].once = POOL_NEW(pool, uint64_t, plan->attributes[i].cell_words);
+        probe->exclusions[i].twice = POOL_NEW(pool, uint64_t, plan->attributes[i].cell_words);
+    }
+    return !pool->failed;
+}
 
 static bool derives(Probe *probe, uint32_t fact) {
     const bool derived = chain_run(probe->chain, fact);
@@ -20,6 +33,60 @@ static void mark_suspects(Probe *probe, const uint32_t *facts, uint32_t count) {
     }
 }
 
+// The exclusions of a suspect fact's attribute, if only the premise itself can imply the fact.
+static Exclusions *own_exclusions(const Probe *probe, uint32_t index) {
+    const Logic *logic = probe->chain->logic;
+    const Fact *fact = &logic->facts[index];
+    return probe->suspect[index] &&
+                   (fact->is_unknown || !logic->plan->attributes[fact->attribute].derived)
+               ? &probe->exclusions[fact->attribute]
+               : NULL;
+}
+
+static void clear_exclusions(const Logic *logic, uint32_t fact, Exclusions *seen) {
+    const size_t words = logic->plan->attributes[logic->facts[fact].attribute].cell_words;
+    seen->unknowns = 0;
+    memset(seen->once, 0, words * sizeof *seen->once);
+    memset(seen->twice, 0, words * sizeof *seen->twice);
+}
+
+static void count_exclusions(const Logic *logic, uint32_t index, Exclusions *seen) {
+    const Fact *fact = &logic->facts[index];
+    const uint64_t *cells = logic->plan->tests.items[index].cells;
+    const uint32_t words = logic->plan->attributes[fact->attribute].cell_words;
+    seen->unknowns += fact->is_unknown;
+    for (uint32_t word = 0; !fact->is_unknown && word < words; word++) {
+        seen->twice[word] |= seen->once[word] & ~cells[word];
+        seen->once[word] |= ~cells[word];
+    }
+}
+
+static bool is_needed(const Logic *logic, uint32_t index, const Exclusions *seen) {
+    const Fact *fact = &logic->facts[index];
+    const uint64_t *cells = logic->plan->tests.items[index].cells;
+    if (fact->is_unknown)
+        return seen->unknowns == 1;
+    for (uint32_t word = 0; word < logic->plan->attributes[fact->attribute].cell_words; word++)
+        if (~cells[word] & ~seen->twice[word])
+            return true;
+    return false;
+}
+
+// Such a condition is needed if it alone excludes some cell. This keeps a long premise linear.
+static void acquit_needed(Probe *probe, const uint32_t *facts, uint32_t count) {
+    const Logic *logic = probe->chain->logic;
+    Exclusions *seen;
+    for (uint32_t i = 0; i < count; i++)
+        if ((seen = own_exclusions(probe, facts[i])))
+            clear_exclusions(logic, facts[i], seen);
+    for (uint32_t i = 0; i < count; i++)
+        if ((seen = own_exclusions(probe, facts[i])))
+            count_exclusions(logic, facts[i], seen);
+    for (uint32_t i = 0; i < count; i++)
+        if ((seen = own_exclusions(probe, facts[i])))
+            probe->suspect[facts[i]] = !is_needed(logic, facts[i], seen);
+}
+
 // Conclusions may derive each other, but a lone one need not be followed.
 void probe_rule(Probe *probe, uint32_t index) {
     Chainer *chain = probe->chain;
@@ -29,6 +96,7 @@ void probe_rule(Probe *probe, uint32_t index) {
     chain_run(chain, rule->conclusion_count == 1 ? *rule->conclusions : NO_INDEX);
     chain_strike_rule(chain, index, false);
     mark_suspects(probe, rule->premise, rule->premise_count);
+    acquit_needed(probe, rule->premise, rule->premise_count);
     if (rule->conclusion_count == 1)
         probe->suspect[*rule->conclusions] =
             chain_holds(chain, *rule->conclusions) || chain->clash_count;
@@ -98,11 +166,9 @@ bool probe_all(const Chainer *model, uint32_t threads, uint64_t *work, bool *cle
     Pool pool = {0};
     ProbeWorker *workers = POOL_NEW(&pool, ProbeWorker, threads);
     bool ready = workers;
-    for (ProbeWorker *worker = workers; ready && worker < workers + threads; worker++) {
-        worker->probe =
-            (Probe){&worker->chain, POOL_NEW(&worker->pool, bool, logic->fact_count), false};
-        ready = chain_open_like(&worker->chain, model, &worker->pool);
-    }
+    for (ProbeWorker *worker = workers; ready && worker < workers + threads; worker++)
+        ready = chain_open_like(&worker->chain, model, &worker->pool) &&
+                probe_open(&worker->probe, &worker->chain, &worker->pool);
     for (uint32_t first = 0; ready && first < count && *work; first += BATCH_RULES) {
         const uint32_t end = count - first < BATCH_RULES ? count : first + BATCH_RULES;
         const uint64_t spent = probe_batch(workers, threads, first, end, clear);

@@ -6,12 +6,21 @@
 
 #include "compiler/check/chain.h"
 
+// How often the conditions of one premise exclude each cell of an attribute.
+typedef struct Exclusions {
+    uint64_t *once, *twice; // at least
+    uint32_t unknowns;      // its conditions `is unknown`
+} Exclusions;
+
 typedef struct Probe {
     Chainer *chain;
-    bool *suspect; // for each fact of the rule at hand
-    bool gave_up;  // a run met too many clashes to reach its fixed point
+    bool *suspect;          // for each fact of the rule at hand
+    Exclusions *exclusions; // for each attribute
+    bool gave_up;           // a run met too many clashes to reach its fixed point
 } Probe;
 
+// False when memory ran out.
+bool probe_open(Probe *probe, Chainer *chain, Pool *pool);
 // Comes first. The chain is left at the end of the run, with any clash that the premise leads to.
 void probe_rule(Probe *probe, uint32_t index);
 // If the premise derives the conclusion without it, strikes it out and is true.

@@ -111,12 +111,16 @@ static void examine_conditions(Pass *pass, uint32_t index) {
     }
 }
 
+static bool is_weighed(const Rule *rule) {
+    return rule->kind == RULE_EVIDENCE;
+}
+
 // Evidence rules with one premise meet at one node, where their conclusions should differ.
 static bool find_repeated_evidence(Reviewer *reviewer) {
     RuleTrie trie;
     uint32_t *concluder = POOL_NEW(&reviewer->scratch, uint32_t, reviewer->logic.fact_count);
     uint32_t *node_of = POOL_NEW(&reviewer->scratch, uint32_t, reviewer->logic.fact_count);
-    if (!trie_build(&trie, &reviewer->logic, is_evidence, &reviewer->scratch) ||
+    if (!trie_build(&trie, &reviewer->logic, is_weighed, &reviewer->scratch) ||
         reviewer->scratch.failed)
         return false;
     for (uint32_t node = 0; node < trie.nodes.count; node++)
@@ -158,14 +162,14 @@ bool find_redundancy(Reviewer *reviewer) {
     // A quarter of the work is kept for the rules that are not clear.
     const uint64_t kept = logic_work_allowed(reviewer) / 4;
     uint64_t work = logic_work_allowed(reviewer) - kept;
-    bool *suspect = POOL_NEW(&reviewer->scratch, bool, reviewer->logic.fact_count);
+    Probe probe;
     bool *clear = POOL_NEW(&reviewer->scratch, bool, count);
     const uint32_t threads =
         count < RULES_FOR_THREADS ? 1 : options_threads(&reviewer->problem->options);
-    if (reviewer->scratch.failed || !find_repeated_evidence(reviewer) ||
+    if (!probe_open(&probe, chain, &reviewer->scratch) || !find_repeated_evidence(reviewer) ||
         !probe_all(chain, threads, &work, clear))
         return false;
-    Pass pass = {reviewer, chain, chain->work + work + kept, {chain, suspect, false}};
+    Pass pass = {reviewer, chain, chain->work + work + kept, probe};
     uint32_t examined = 0;
     for (; examined < count; examined++) {
         if (!clear[count - 1 - examined])

@@ -18,12 +18,18 @@ typedef struct FactRows {
     uint64_t holds[WORDS], excluded[WORDS];
 } FactRows;
 
+typedef struct GoalRows {
+    uint64_t labelled[WORDS], taken[WORDS]; // by the rules of its list so far
+} GoalRows;
+
 typedef struct Refuter {
     Reviewer *reviewer;
     Chainer axioms;
     FactRows *rows;      // for each fact
     IndexList concluded; // the facts for which `excluded` is kept
     uint8_t **admits;    // for each rule, for each condition
+    // For each attribute that has evidence or a list, else NULL.
+    GoalRows **goals;
     uint32_t sample_limit;
 } Refuter;
 
@@ -39,9 +45,12 @@ static bool open_trial(Refuter *refuter) {
     refuter->rows = POOL_NEW(pool, FactRows, logic->fact_count);
     refuter->concluded = index_room(pool, logic->fact_count);
     refuter->admits = POOL_NEW(pool, uint8_t *, count);
+    refuter->goals = POOL_NEW(pool, GoalRows *, logic->system->attributes.count);
     bool *seen = POOL_NEW(pool, bool, logic->fact_count);
     if (pool->failed || !reviewer->review->records)
         return false;
+    LIST_FOR_EACH (const uint32_t, goal, &logic->plan->decisions)
+        refuter->goals[*goal] = POOL_NEW(pool, GoalRows, 1);
     for (uint32_t rule = 0; rule < count; rule++) {
         refuter->admits[rule] = POOL_NEW(pool, uint8_t, logic->rules[rule].premise_count);
         for (uint32_t i = 0; i < logic->rules[rule].conclusion_count; i++) {
@@ -59,8 +68,14 @@ static bool open_trial(Refuter *refuter) {
 
 static void load_block(Refuter *refuter, uint32_t first, uint32_t count) {
     memset(refuter->rows, 0, refuter->reviewer->logic.fact_count * sizeof *refuter->rows);
+    const IndexList *goals = &refuter->reviewer->plan.decisions;
+    LIST_FOR_EACH (const uint32_t, goal, goals)
+        memset(refuter->goals[*goal], 0, sizeof(GoalRows));
     for (uint32_t row = 0; row < count; row++) {
         chain_example(&refuter->axioms, refuter->reviewer->examples, first + row);
+        LIST_FOR_EACH (const uint32_t, goal, goals)
+            if (refuter->axioms.ranges[*goal].known)
+                bits_add(refuter->goals[*goal]->labelled, row);
         LIST_FOR_EACH (const uint32_t, fact, &refuter->axioms.held)
             bits_add(refuter->rows[*fact].holds, row);
         LIST_FOR_EACH (const uint32_t, fact, &refuter->concluded)
@@ -100,6 +115,13 @@ static void try_rule(Refuter *refuter, uint32_t index, uint32_t first, uint64_t 
     if (!covered)
         return;
     RuleRecord *record = &refuter->reviewer->review->records[index];
+    const Rule *source = &refuter->reviewer->system->rules.items[index];
+    if (!rule_chains(source)) {
+        GoalRows *goal = refuter->goals[source->conclusions->attribute];
+        covered &= ~goal->taken[word];
+        goal->taken[word] |= source->kind == RULE_LIST ? covered : 0;
+        record->labelled += (uint32_t)__builtin_popcountll(covered & goal->labelled[word]);
+    }
     record->covers += bits_count(&covered, 1);
     record->correct += count_and_sample(refuter, covered & right & ~wrong, first, &record->behind);
     record->wrong += count_and_sample(refuter, covered & wrong, first, &record->against);

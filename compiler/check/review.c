@@ -7,14 +7,19 @@
 
 enum { FINDINGS_LISTED = 1000, SUMMARY_LISTED = 5 };
 
+static const uint64_t conflict_work = 100000000, consistency_work = 4000000000;
+
 static void name_surveys(Review *review) {
     static const char *const names[FINDING_KIND_COUNT][2] = {
         {"refuted", "Refuted rules"},
         {"dead", "Rules that can never fire"},
+        {"shadowed", "Shadowed rules"},
         {"redundant_rules", "Redundant rules"},
         {"redundant_conditions", "Redundant conditions"},
         {"cycles", "Cycles"},
         {"conflicts", "Pairs that can conflict"},
+        {"reversals", "Attributes that are not monotone"},
+        {"stale", "Stale counts"},
         {"missing", "Missing rules"},
         {"unclassified", "Unclassified examples"}};
     for (uint32_t kind = 0; kind < FINDING_KIND_COUNT; kind++)
@@ -39,20 +44,28 @@ static bool open_reviewer(Reviewer *reviewer, const Problem *problem, Pool *pool
 // True if all went well.
 static bool close_reviewer(Reviewer *reviewer, bool ok, Diagnostics *diagnostics) {
     ok = ok && !reviewer->pool->failed && !reviewer->scratch.failed && !reviewer->text.failed;
+    witness_close(&reviewer->witness);
     plan_free(&reviewer->plan);
     pool_free(&reviewer->scratch);
     text_free(&reviewer->text);
     return ok || report_out_of_memory(diagnostics);
 }
 
-static bool check_logic(Reviewer *reviewer) {
+static bool open_logic(Reviewer *reviewer) {
     Pool *pool = &reviewer->scratch;
     reviewer->faulted = POOL_NEW(pool, bool, reviewer->system->rules.count);
     return logic_build(&reviewer->logic, &reviewer->plan, pool) &&
            chain_open(&reviewer->certain, &reviewer->logic, is_certain, pool) &&
            chain_open(&reviewer->constraints, &reviewer->logic, is_constraint, pool) &&
-           find_dead_rules(reviewer) && find_redundancy(reviewer) && find_cycles(reviewer) &&
-           find_conflicts(reviewer);
+           witness_open(&reviewer->witness, &reviewer->logic, pool);
+}
+
+static bool check_logic(Reviewer *reviewer) {
+    const bool claimed = reviewer->system->claims & CLAIM_CONSISTENT;
+    return open_logic(reviewer) && find_dead_rules(reviewer) && find_shadowed_rules(reviewer) &&
+           find_redundancy(reviewer) && find_cycles(reviewer) &&
+           find_conflicts(reviewer, conflict_work, claimed ? consistency_work : conflict_work) &&
+           find_reversals(reviewer);
 }
 
 static bool is_exact(const Rule *rule) {
@@ -90,15 +103,27 @@ static bool check_examples(Reviewer *reviewer) {
            find_unclassified(reviewer);
 }
 
+static const Property cut_short = {VERDICT_UNPROVED, "the search was cut; --effort allows more",
+                                   true};
+
+static Property judge_monotone(const Survey *survey) {
+    if (survey->count)
+        return (Property){.verdict = VERDICT_FAILS};
+    if (survey->extent == EXTENT_IRRELEVANT)
+        return (Property){.verdict = VERDICT_UNCHECKED};
+    return survey->extent == EXTENT_CUT ? cut_short : (Property){.verdict = VERDICT_HOLDS};
+}
+
 static Property judge(const Reviewer *reviewer, Claim claim, FindingKind kind) {
-    const Survey *survey = &reviewer->review->surveys[kind];
+    const Survey *surveys = reviewer->review->surveys, *survey = &surveys[kind];
     if (reviewer->broken & claim)
         return (Property){.verdict = VERDICT_FAILS};
     if (survey->extent == EXTENT_SKIPPED)
         return (Property){VERDICT_UNCHECKED, .remark = survey->remark};
     if (survey->extent == EXTENT_CUT ||
-        (claim == CLAIM_MINIMAL && reviewer->review->surveys[FINDING_DEAD].extent == EXTENT_CUT))
-        return (Property){VERDICT_UNPROVED, "the search was cut; --effort allows more", true};
+        (claim == CLAIM_MINIMAL && (surveys[FINDING_DEAD].extent == EXTENT_CUT ||
+                                    surveys[FINDING_SHADOWED].extent == EXTENT_CUT)))
+        return cut_short;
     if (claim == CLAIM_MINIMAL && !reviewer->examples->count &&
         any_rule(reviewer->system, is_exact))
         return (Property){VERDICT_UNPROVED, .remark =
@@ -114,12 +139,14 @@ static int compare_by_rule(const void *a, const void *b) {
 }
 
 static void conclude(Reviewer *reviewer) {
-    static const FindingKind shown_by[CLAIM_COUNT] = {FINDING_REFUTED, FINDING_MISSING,
-                                                      FINDING_REDUNDANT_RULE, FINDING_CYCLE};
+    static const FindingKind shown_by[CLAIM_COUNT] = {
+        FINDING_REFUTED, FINDING_MISSING, FINDING_REDUNDANT_RULE, FINDING_CYCLE, FINDING_CONFLICT};
     Review *review = reviewer->review;
     for (unsigned i = 0; i < CLAIM_COUNT; i++)
         review->properties[i] = judge(reviewer, (Claim)(1U << i), shown_by[i]);
-    review->failed = reviewer->broken & (reviewer->system->claims | CLAIM_SOUND);
+    review->monotone = judge_monotone(&review->surveys[FINDING_REVERSAL]);
+    review->failed = reviewer->broken & (reviewer->system->claims | CLAIM_SOUND) ||
+                     review->miscounted || property_is_unmet(review->monotone);
     for (unsigned i = 0; i < CLAIM_COUNT; i++)
         review->failed |= reviewer->system->claims >> i & 1 && review->properties[i].cut;
     for (uint32_t kind = FINDING_DEAD; kind <= FINDING_REDUNDANT_CONDITION; kind++)
@@ -132,10 +159,15 @@ const Review *review_problem(const Problem *problem, Pool *pool, Diagnostics *di
     Reviewer reviewer;
     bool ok = open_reviewer(&reviewer, problem, pool);
     reviewer.list_limit = (uint32_t)work_allowed(&reviewer, FINDINGS_LISTED);
-    ok = ok && check_logic(&reviewer) && check_examples(&reviewer);
-    if (ok)
+    const bool resolved = ok && monotone_resolve(&reviewer.monotone, reviewer.system, NULL,
+                                                 &reviewer.scratch, diagnostics);
+    if (resolved)
+        ok = check_logic(&reviewer) && check_examples(&reviewer);
+    if (resolved && ok) {
+        find_stale_counts(&reviewer);
         conclude(&reviewer);
-    return close_reviewer(&reviewer, ok, diagnostics) ? reviewer.review : NULL;
+    }
+    return close_reviewer(&reviewer, ok, diagnostics) && resolved ? reviewer.review : NULL;
 }
 
 static void summarise_twins(Reviewer *reviewer, Diagnostics *diagnostics) {

@@ -4,6 +4,8 @@
 
 #include "compiler/check/chain.h"
 #include "compiler/check/lookalikes.h"
+#include "compiler/check/witness.h"
+#include "compiler/problem/monotone.h"
 #include "compiler/problem/problem.h"
 #include "runtime/review.h"
 #include "support/text.h"
@@ -26,6 +28,8 @@ typedef struct Reviewer {
     Chainer certain, constraints; // see is_certain and is_constraint
     IndexList trace;              // room for every rule
     bool *faulted;                // for each rule: found dead or redundant, in whole or in part
+    Witness witness;
+    Monotone monotone;
 } Reviewer;
 
 // Counts a finding. If it is to be listed, gives the text to word it in; then call finding_end.
@@ -61,8 +65,12 @@ void word_datum(const Reviewer *reviewer, Text *text, uint32_t attribute, Datum 
 bool find_dead_rules(Reviewer *reviewer);
 bool find_redundancy(Reviewer *reviewer);
 bool find_cycles(Reviewer *reviewer);
-bool find_conflicts(Reviewer *reviewer);
+bool find_shadowed_rules(Reviewer *reviewer);
+// It stops at `proof_work`, or once it has a conflict, at `counting_work`.
+bool find_conflicts(Reviewer *reviewer, uint64_t counting_work, uint64_t proof_work);
+bool find_reversals(Reviewer *reviewer);
 bool find_refutations(Reviewer *reviewer);
+void find_stale_counts(Reviewer *reviewer); // after find_refutations, if there are examples
 bool find_missing_rules(Reviewer *reviewer);
 // Runs the engine on the first `row_count` examples. Needs only the plan.
 bool find_unclassified(Reviewer *reviewer);

@@ -1,189 +1,122 @@
 #include "compiler/check/witness.h"
 
-#include "runtime/condition.h"
+// Bounds the recursion; a search that would go deeper is cut.
+enum { MAX_SPLITS = 5000 };
 
-#include <math.h>
+// A step of work takes a nanosecond or two.
+enum { WORK_PER_ATTRIBUTE = 8, RULES_PER_WORK = 4 };
 
-enum { MAX_BACKWARD_STEPS = 16, CELLS_TRIED = 16, ENGINE_WORK_PER_RULE = 10 };
-
-bool witness_open(Witness *witness, Reviewer *reviewer) {
-    *witness =
-        (Witness){.reviewer = reviewer,
-                  .data = POOL_NEW(&reviewer->scratch, Datum, reviewer->system->attributes.count)};
-    return witness->data;
+bool witness_open(Witness *witness, const Logic *logic, Pool *pool) {
+    *witness = (Witness){.engine = engine_new(logic->plan, 0),
+                         .data = POOL_NEW(pool, Datum, logic->system->attributes.count)};
+    return witness->engine && forecast_open(&witness->forecast, logic, pool);
 }
 
 void witness_close(Witness *witness) {
     engine_free(witness->engine);
 }
 
-static void require_premise(Witness *witness, uint32_t index) {
-    const Implication *rule = &witness->reviewer->logic.rules[index];
-    for (uint32_t i = 0; i < rule->premise_count; i++)
-        LIST_PUSH(&witness->reviewer->scratch, &witness->facts, rule->premise[i]);
+const Outcome *witness_run(Witness *witness) {
+    const RuleSystem *system = witness->forecast.logic->system;
+    witness->outcome = engine_run(witness->engine, witness->data);
+    witness->forecast.box.work += (uint64_t)WORK_PER_ATTRIBUTE * system->attributes.count +
+                                  system->rules.count / RULES_PER_WORK +
+                                  witness->outcome->fired_count;
+    return witness->outcome;
 }
 
-static bool is_consistent(Witness *witness) {
-    Chainer *chain = &witness->reviewer->constraints;
-    chain_start(chain, witness->facts.items, witness->facts.count);
-    chain_run(chain, NO_INDEX);
-    return !chain->clash_count;
-}
-
-// A whole number where there is one, as dates need.
-static double number_in_cell(const NumberList *points, uint32_t cell) {
-    const uint32_t above = cell / 2;
-    if (cell % 2)
-        return points->items[above];
-    if (!above)
-        return points->count
-                   ? fmin(ceil(points->items[0]) - 1, nextafter(points->items[0], -INFINITY))
-                   : 0;
-    const double low = points->items[above - 1];
-    const double whole = fmax(floor(low) + 1, nextafter(low, INFINITY));
-    return above == points->count || whole < points->items[above]
-               ? whole
-               : low / 2 + points->items[above] / 2;
-}
-
-static Datum datum_in_cell(const Reviewer *reviewer, uint32_t attribute, uint32_t cell) {
-    if (attribute_at(reviewer->system, attribute)->kind != ATTRIBUTE_NUMBER)
-        return (Datum){.value = cell};
-    return (Datum){.number = number_in_cell(&reviewer->plan.attributes[attribute].points, cell)};
-}
-
-// Assumes the facts and the values chosen so far.
-static bool is_consistent_with_data(Witness *witness) {
-    Chainer *chain = &witness->reviewer->constraints;
-    chain_start(chain, witness->facts.items, witness->facts.count);
-    LIST_FOR_EACH (const uint32_t, fact, &witness->facts) {
-        const uint32_t attribute = chain->logic->facts[*fact].attribute;
-        const Datum datum = witness->data[attribute];
-        const PlanAttribute *planned = &chain->logic->plan->attributes[attribute];
-        const bool is_number =
-            attribute_at(chain->logic->system, attribute)->kind == ATTRIBUTE_NUMBER;
-        if (datum_is_known(datum))
-            chain_assume_cell(chain, attribute,
-                              is_number ? plan_cell_of_number(planned, datum.number) : datum.value);
-    }
-    chain_run(chain, NO_INDEX);
-    return !chain->clash_count;
-}
-
-// Gives an attribute the first remaining value that keeps the case consistent.
-static bool choose_value(Witness *witness, uint32_t attribute) {
-    const Domain *range = &witness->reviewer->constraints.ranges[attribute];
-    uint32_t cells[CELLS_TRIED], count = 0;
-    for (uint32_t cell = range->cells.first; cell != NO_INDEX && count < CELLS_TRIED;
-         cell = cells_next(range->cells, cell + 1))
-        cells[count++] = cell;
-    for (uint32_t i = 0; i < count; i++) {
-        witness->data[attribute] = datum_in_cell(witness->reviewer, attribute, cells[i]);
-        if (count == 1 || !witness->reviewer->constraints.trie.rules.count ||
-            is_consistent_with_data(witness))
+bool outcome_has_fired(const Outcome *outcome, uint32_t rule) {
+    for (uint32_t i = 0; i < outcome->fired_count; i++)
+        if (outcome->fired[i] == rule)
             return true;
-    }
     return false;
 }
 
-static bool choose_values(Witness *witness, bool with_goals) {
-    const Logic *logic = &witness->reviewer->logic;
-    const Chainer *chain = &witness->reviewer->constraints;
-    for (uint32_t i = 0; i < logic->system->attributes.count; i++)
-        witness->data[i] = UNKNOWN_DATUM;
-    if (!is_consistent(witness))
-        return false;
-    LIST_FOR_EACH (const uint32_t, fact, &witness->facts) {
-        const uint32_t attribute = logic->facts[*fact].attribute;
-        const uint32_t unknown = logic->attributes[attribute].unknown;
-        const bool withheld = (unknown != NO_INDEX && chain->holds[unknown]) ||
-                              (!with_goals && system_is_goal(logic->system, attribute));
-        if (!withheld && !datum_is_known(witness->data[attribute]) &&
-            !choose_value(witness, attribute))
-            return false;
+// No split only when the rules treat all that is left of the attribute alike. A value given may
+// combine with what is concluded, so there each choice counts.
+static Split split_attribute(Box *box, uint32_t attribute) {
+    const PlanAttribute *planned = &box->logic->plan->attributes[attribute];
+    if (planned->derived || planned->evidence.count)
+        return box_split_choices(box, attribute);
+    LIST_FOR_EACH (const uint32_t, test, &planned->tests)
+        if (box_truth(box, box->logic->fact_of_test[*test]) == TRUTH_MAYBE)
+            return (Split){attribute, box->logic->fact_of_test[*test], .side = false};
+    return NO_SPLIT;
+}
+
+// What fired on the case that was tried is the likeliest cause of its failure.
+static Split split_anyhow(Witness *witness) {
+    Forecast *forecast = &witness->forecast;
+    const Logic *logic = forecast->logic;
+    Split split = NO_SPLIT;
+    for (uint32_t i = 0; !split_exists(split) && i < witness->outcome->fired_count; i++) {
+        const Implication *rule = &logic->rules[witness->outcome->fired[i]];
+        split = forecast_split(forecast, rule->premise, rule->premise_count, forecast->last_stage);
+        for (uint32_t j = 0; !split_exists(split) && j < rule->conclusion_count; j++) {
+            const uint32_t attribute = logic->facts[rule->conclusions[j]].attribute;
+            if (witness->outcome->answers[attribute].conflict)
+                split = box_split_choices(&forecast->box, attribute);
+        }
     }
+    for (uint32_t i = 0; !split_exists(split) && i < logic->system->attributes.count; i++)
+        split = split_attribute(&forecast->box, i);
+    return split;
+}
+
+static bool may_hold(Forecast *forecast, const Query *query) {
+    for (uint32_t i = 0; i < query->fact_count; i++)
+        if (forecast_fact(forecast, query->facts[i], query->stage) == TRUTH_NO)
+            return false;
     return true;
 }
 
-static bool fires_both(Witness *witness, uint32_t one, uint32_t other, bool with_goals) {
-    const RuleSystem *system = witness->reviewer->system;
-    witness->work += system->attributes.count;
-    if (!choose_values(witness, with_goals))
-        return false;
-    if (rule_premise_holds(system, &system->rules.items[one], witness->data) &&
-        rule_premise_holds(system, &system->rules.items[other], witness->data))
-        return true;
-    witness->work += (uint64_t)ENGINE_WORK_PER_RULE * system->rules.count;
-    if (!witness->engine && !(witness->engine = engine_new(&witness->reviewer->plan, 0))) {
-        witness->reviewer->scratch.failed = true;
-        return false;
-    }
-    const Outcome *outcome = engine_run(witness->engine, witness->data);
-    uint32_t found = 0;
-    for (uint32_t i = 0; i < outcome->fired_count; i++)
-        found += outcome->fired[i] == one || outcome->fired[i] == other;
-    return found == 2 && outcome->conflict;
-}
-
-static bool concludes(const Logic *logic, uint32_t index, const Fact *wanted) {
-    const Implication *rule = &logic->rules[index];
-    for (uint32_t i = 0; i < rule->conclusion_count; i++) {
-        const Fact *fact = &logic->facts[rule->conclusions[i]];
-        if (fact->attribute == wanted->attribute && cells_meet(fact->cells, wanted->cells) &&
-            cells_within(fact->cells, wanted->cells))
-            return true;
-    }
-    return false;
-}
-
-// Requires the premise of the first rule that concludes the fact and fits the case.
-static void require_cause(Witness *witness, const Fact *fact) {
-    const Logic *logic = &witness->reviewer->logic;
-    const uint32_t before = witness->facts.count;
-    witness->work += logic->system->rules.count;
-    for (uint32_t rule = 0; rule < logic->system->rules.count; rule++) {
-        if (!concludes(logic, rule, fact))
-            continue;
-        require_premise(witness, rule);
-        if (is_consistent(witness))
-            return;
-        witness->facts.count = before;
+static WitnessResult search(Witness *witness, const Query *query, uint32_t depth) {
+    Forecast *forecast = &witness->forecast;
+    Box *box = &forecast->box;
+    for (;;) {
+        if (!may_hold(forecast, query))
+            return WITNESS_NONE;
+        if (box->work >= witness->work_end || depth == MAX_SPLITS || box->pool->failed)
+            return WITNESS_CUT;
+        box_case(box, witness->data);
+        if (query->accepts && query->accepts(query->context))
+            return WITNESS_FOUND;
+        Split split = NO_SPLIT;
+        if (forecast_dooms(forecast,
+                           query->without_conflict ? forecast->last_stage : STAGE_CONSTRAINTS) ||
+            (query->is_open && !query->is_open(query->context, &split)))
+            return WITNESS_NONE;
+        if (!split_exists(split))
+            split = forecast_split(forecast, query->facts, query->fact_count, query->stage);
+        if (!split_exists(split) && !query->accepts)
+            return WITNESS_FOUND;
+        if (!split_exists(split) && !split_exists(split = split_anyhow(witness)))
+            return WITNESS_NONE;
+        const uint32_t mark = box->trail.count;
+        box_keep(box, split, split.side);
+        const WitnessResult result = search(witness, query, depth + 1);
+        box_undo(box, mark);
+        if (result != WITNESS_NONE)
+            return result;
+        box_keep(box, split, !split.side);
     }
 }
 
-// Works back from each condition on a goal. False if there is none.
-static bool require_causes(Witness *witness) {
-    const Logic *logic = &witness->reviewer->logic;
-    uint32_t steps = 0;
-    for (uint32_t i = 0; i < witness->facts.count && steps < MAX_BACKWARD_STEPS; i++) {
-        const Fact *fact = &logic->facts[witness->facts.items[i]];
-        if (!fact->is_unknown && system_is_goal(logic->system, fact->attribute)) {
-            require_cause(witness, fact);
-            steps++;
-        }
+WitnessResult witness_find(Witness *witness, const Query *query, uint64_t work) {
+    Forecast *forecast = &witness->forecast;
+    Box *box = &forecast->box;
+    const uint32_t mark = box->trail.count;
+    witness->work_end = box->work + work;
+    forecast->without_conflict = query->without_conflict;
+    box->version++;
+    // What no rule can conclude, the case must give.
+    for (uint32_t i = 0; i < query->fact_count; i++) {
+        const Fact *fact = &forecast->logic->facts[query->facts[i]];
+        if ((fact->is_unknown || !forecast->outlooks[fact->attribute].possible) &&
+            box_truth(box, query->facts[i]) == TRUTH_MAYBE)
+            box_keep(box, (Split){fact->attribute, query->facts[i], .side = true}, true);
     }
-    return steps;
-}
-
-static bool search(Witness *witness, uint32_t one, uint32_t other) {
-    witness->facts.count = 0;
-    require_premise(witness, one);
-    require_premise(witness, other);
-    if (!is_consistent(witness))
-        return false;
-    const uint32_t premises = witness->facts.count;
-    if (require_causes(witness) && fires_both(witness, one, other, false))
-        return true;
-    witness->facts.count = premises;
-    return fires_both(witness, one, other, true);
-}
-
-bool witness_find(Witness *witness, uint32_t one, uint32_t other) {
-    Chainer *chain = &witness->reviewer->constraints;
-    chain_strike_rule(chain, one, true);
-    chain_strike_rule(chain, other, true);
-    const bool found = search(witness, one, other);
-    chain_strike_rule(chain, one, false);
-    chain_strike_rule(chain, other, false);
-    return found;
+    const WitnessResult result = search(witness, query, 0);
+    box_undo(box, mark);
+    return result;
 }

@@ -1,20 +1,37 @@
-// A case on which two rules both fire. It is built by chaining, and believed only once the runtime
-// agrees that both premises hold on it.
+// The search for a case with some property. It splits the box of all cases, drops each part that
+// the forecast rules out, and believes a case only once the real engine has run it. So it is exact
+// unless it is cut.
 #pragma once
 
-#include "compiler/check/reviewer.h"
+#include "compiler/check/forecast.h"
 #include "runtime/engine.h"
 
+typedef enum WitnessResult { WITNESS_NONE, WITNESS_FOUND, WITNESS_CUT } WitnessResult;
+
 typedef struct Witness {
-    Reviewer *reviewer;
-    Engine *engine;  // made when first needed
-    Datum *data;     // the case found
-    IndexList facts; // what the case must satisfy
-    uint64_t work;   // apart from that of the chain
+    Forecast forecast;
+    Engine *engine;
+    Datum *data;            // the case being tried, or found
+    const Outcome *outcome; // of the last run
+    uint64_t work_end;      // for Box.work
 } Witness;
 
+typedef struct Query {
+    const uint32_t *facts; // they must all hold by the stage
+    uint32_t fact_count, stage;
+    bool without_conflict; // or else it is enough that the constraints allow the case
+    // False if no case of the box will do. It may suggest a split, if there is none yet.
+    bool (*is_open)(void *context, Split *split);
+    // Judges Witness.data. If this is NULL, any open box will do once no split is suggested.
+    bool (*accepts)(void *context);
+    void *context;
+} Query;
+
 // False when memory ran out. Call witness_close either way.
-bool witness_open(Witness *witness, Reviewer *reviewer);
+bool witness_open(Witness *witness, const Logic *logic, Pool *pool);
 void witness_close(Witness *witness);
-// The case keeps to the axioms and `never` rules, those two aside, and gives no goal if it can.
-bool witness_find(Witness *witness, uint32_t one, uint32_t other);
+// Searches within the box, and leaves it as it was.
+WitnessResult witness_find(Witness *witness, const Query *query, uint64_t work);
+// Runs the engine on Witness.data.
+const Outcome *witness_run(Witness *witness);
+bool outcome_has_fired(const Outcome *outcome, uint32_t rule);

@@ -14,6 +14,8 @@ static void print_heading(FILE *out, const Survey *survey) {
         fprintf(out, "not checked (%s)\n", survey->remark);
     else if (survey->extent == EXTENT_CUT)
         fprintf(out, "%u found before the search was cut (%s)\n", survey->count, survey->remark);
+    else if (survey->count && survey->remark)
+        fprintf(out, "%u (%s)\n", survey->count, survey->remark);
     else if (survey->count)
         fprintf(out, "%u\n", survey->count);
     else
@@ -37,19 +39,24 @@ static void print_survey(FILE *out, const RuleSystem *system, const Survey *surv
                 survey->listed.count);
 }
 
+static void print_claim(FILE *out, const char *name, Property property) {
+    fprintf(out, "Claim %s: %s", name, verdict_text(property.verdict));
+    if (property.remark)
+        fprintf(out, " (%s)", property.remark);
+    fputc('\n', out);
+}
+
 static void print_review(FILE *out, const RuleSystem *system, const Review *review) {
     for (uint32_t kind = 0; kind < FINDING_KIND_COUNT; kind++)
-        print_survey(out, system, &review->surveys[kind]);
-    fputs(system->claims ? "\n" : "\nThe file claims nothing.\n", out);
-    for (unsigned i = 0; i < CLAIM_COUNT; i++) {
-        const Property *property = &review->properties[i];
-        if (!(system->claims >> i & 1))
-            continue;
-        fprintf(out, "Claim %s: %s", claim_name(i), verdict_text(property->verdict));
-        if (property->remark)
-            fprintf(out, " (%s)", property->remark);
-        fputc('\n', out);
-    }
+        if (review->surveys[kind].extent != EXTENT_IRRELEVANT)
+            print_survey(out, system, &review->surveys[kind]);
+    const bool monotone = review->monotone.verdict != VERDICT_UNCHECKED;
+    fputs(system->claims || monotone ? "\n" : "\nThe file claims nothing.\n", out);
+    for (unsigned i = 0; i < CLAIM_COUNT; i++)
+        if (system->claims >> i & 1)
+            print_claim(out, claim_name(i), review->properties[i]);
+    if (monotone)
+        print_claim(out, "monotone", review->monotone);
 }
 
 static bool print_json(FILE *out, const Problem *problem, const Review *review) {
@@ -76,14 +83,24 @@ static bool axioms_are_consistent(const Problem *problem, const Review *review,
     return consistent;
 }
 
+static void report_claim(Location file, const char *name, Property property,
+                         Diagnostics *diagnostics) {
+    if (property_is_unmet(property))
+        report(diagnostics, SEVERITY_ERROR, file, "the claim '%s' %s", name,
+               property.cut ? "is not proved; raise --effort" : "fails");
+}
+
 static bool report_failure(const Problem *problem, const Review *review, Diagnostics *diagnostics) {
     const Location file = {.file = problem->files.count ? problem->files.items[0] : NULL};
     const uint32_t refuted = review->surveys[FINDING_REFUTED].count;
     for (unsigned i = 0; i < CLAIM_COUNT; i++)
-        if (problem->system.claims >> i & 1 &&
-            (review->properties[i].verdict == VERDICT_FAILS || review->properties[i].cut))
-            report(diagnostics, SEVERITY_ERROR, file, "the claim '%s' %s", claim_name(i),
-                   review->properties[i].cut ? "is not proved; raise --effort" : "fails");
+        if (problem->system.claims >> i & 1)
+            report_claim(file, claim_name(i), review->properties[i], diagnostics);
+    report_claim(file, "monotone", review->monotone, diagnostics);
+    const uint32_t stale = review->surveys[FINDING_STALE].count;
+    if (review->miscounted)
+        report(diagnostics, SEVERITY_ERROR, file,
+               "the counts of %u rule%s are stale; correct or delete them", stale, plural(stale));
     if (refuted && !(problem->system.claims & CLAIM_SOUND))
         report(diagnostics, SEVERITY_ERROR, file, "the examples refute %u rule%s", refuted,
                plural(refuted));

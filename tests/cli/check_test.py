@@ -26,7 +26,7 @@ rule r4: if disease = healthy then remedy = none
 rule r5: if disease = mildew then remedy = copper
 rule r6: if disease = blight then remedy = uproot
 """
-CLAIMS = "claims sound, complete, minimal, acyclic\n"
+CLAIMS = "claims sound, complete, minimal, acyclic, consistent\n"
 OUTCOMES = {"none": "healthy,none", "brown": "mildew,copper", "yellow": "blight,uproot"}
 TABLE = "spots,wilting,humidity,organ,disease,remedy\n" + "".join(
     f"{spots},{wilting},{humidity},leaf,{outcome}\n"
@@ -67,7 +67,8 @@ class PlantedDefectTest(CheckCase):
     def test_claims_that_need_examples_are_not_checked_without(self):
         self.review(LANGUAGE + RULES + CLAIMS)
         self.assertEqual(
-            list(self.verdicts.values()), ["not checked", "not checked", "not proved", "holds"]
+            list(self.verdicts.values()),
+            ["not checked", "not checked", "not proved", "holds", "holds"],
         )
 
     def test_a_refuted_rule_fails_with_no_claim(self):
@@ -292,13 +293,25 @@ class BoundsTest(CheckCase):
 
     def test_a_cut_search_says_so_and_effort_finishes_it(self):
         source = "attribute n: number\nattribute c: boolean\n" + "".join(
-            f"rule if n > {i} then {'not ' * (i % 2)}c\n" for i in range(20)
+            f"rule if n = {i % 2} then {'not ' * (i // 2 % 2)}c\n" for i in range(7000)
         )
         self.review(source)
         self.assertEqual(self.surveys["conflicts"]["search"], "cut")
         self.review(source, flags=["--effort", "3"])
         survey = self.surveys["conflicts"]
-        self.assertEqual((survey["search"], survey["count"]), ("whole", 100))
+        self.assertEqual((survey["search"], survey["count"]), ("whole", 2 * 1750**2))
+
+    def test_a_long_premise_is_examined_in_full(self):
+        names = [f"x{i}" for i in range(7000)]
+        source = "".join(f"attribute {name}: number\n" for name in [*names, "n", "y"])
+        premise = [f"{name} {test}" for name in names for test in ("> 1", "< 5")]
+        premise += [f"n != {i}" for i in range(6000)]
+        found = self.review(f"{source}rule if x0 > 0 and {' and '.join(premise)} then y = 1")
+        self.assertEqual(
+            found["redundant_conditions"],
+            ["r1: the condition x0 > 0 follows from the others, given the declarations"],
+        )
+        self.assertEqual(self.surveys["redundant_conditions"]["search"], "whole")
 
     def test_threads_do_not_change_the_findings(self):
         names = [f"x{i}" for i in range(33)]

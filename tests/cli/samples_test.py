@@ -48,7 +48,7 @@ class SampleTest(CharadeTest):
                 )
                 self.charade("learn", description, "-o", "rules.charade")
                 review = self.charade("check", "rules.charade", SAMPLES / sample / table).stdout
-                self.assertEqual((review.count(": none"), review.count(": holds")), (8, 4))
+                self.assertEqual((review.count(": none"), review.count(": holds")), (9, 4))
 
     def test_the_script_gives_the_tables(self):
         self.execute(sys.executable, SAMPLES / "generate.py", CHARADE, self.folder)

@@ -79,7 +79,8 @@ static void check_claim(Checker *checker, const Word *name) {
             return;
         }
     report(checker->diagnostics, SEVERITY_ERROR, name->where,
-           "'%s' is not a claim; those are sound, complete, minimal and acyclic", name->text);
+           "'%s' is not a claim; those are sound, complete, minimal, acyclic and consistent",
+           name->text);
 }
 
 void check_control(Checker *checker, const Statement *statement) {
