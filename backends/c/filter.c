@@ -1,9 +1,7 @@
 // The program that --main adds. Its columns and cells come from the sheet that `run` prints.
-#include "backends/c/model.h"
+#include "backends/c/cells.h"
 #include "backends/c/syntax.h"
 #include "backends/common/sheet_columns.h"
-#include "runtime/flag.h"
-#include "runtime/notation.h"
 
 static void add_input(CModel *model, uint32_t index, uint32_t column) {
     const Attribute *attribute = attribute_at(model->system, index);
@@ -12,23 +10,7 @@ static void add_input(CModel *model, uint32_t index, uint32_t column) {
     c_add_string_item(form_field(form, "@columns@"), attribute->name);
     Text *out = form_field(form, "@read_fields@");
     text_format(out, "    case %u: input->%s = ", column, named->field);
-    if (attribute->kind == ATTRIBUTE_NUMBER) {
-        text_format(out, "%s_read_%s(reader)", model->prefix,
-                    attribute->is_date ? "date" : "number");
-        form_flag(form, attribute->is_date ? "@reads_dates@" : "@reads_numbers@", true);
-    } else if (attribute->kind == ATTRIBUTE_BOOLEAN) {
-        text_format(out, "(%s)%s_read_boolean(reader)", named->type, model->prefix);
-        form_flag(form, "@reads_booleans@", true);
-    } else if (attribute->open) {
-        text_format(out, "(%s)%s_read_label(reader, %s, %u)", named->type, model->prefix,
-                    named->names, attribute_listed_count(attribute));
-        form_flag(form, "@reads_labels@", true);
-    } else {
-        text_format(out, "(%s)%s_read_name(reader, %s, %u)", named->type, model->prefix,
-                    named->names, attribute->values.count);
-    }
-    form_flag(form, "@warns@", !attribute->open);
-    form_flag(form, "@reads_names@", attribute->kind != ATTRIBUTE_NUMBER && !attribute->open);
+    c_add_cell_reading(model, out, index);
     text_add(out, "; break;\n");
 }
 
@@ -39,6 +21,7 @@ static void add_answer(CModel *model, Text *out, const SheetColumn *column, bool
         text_format(out, "    %s_write_%s(result->%s.value);\n", model->prefix,
                     attribute->is_date ? "date" : "number", field);
         form_flag(&model->form, attribute->is_date ? "@writes_dates@" : "@writes_numbers@", true);
+        form_flag(&model->form, "@tests_known@", true);
         return;
     }
     const char *table = c_symbol(model, field, "cells");
@@ -88,7 +71,7 @@ static void add_column(CModel *model, const SheetColumn *column, bool is_alone) 
         text_add(out, "    fputs(\"\\\"\\\"\", stdout);\n");
 }
 
-static bool is_read(const CModel *model, uint32_t attribute) {
+bool c_is_read(const CModel *model, uint32_t attribute) {
     return model->layout.attributes[attribute].is_input &&
            model->layout.plan.attributes[attribute].tests.count;
 }
@@ -99,10 +82,10 @@ static void fill_inputs(CModel *model) {
     uint32_t input_count = 0;
     c_add_string_item(form_field(form, "@columns@"), "");
     for (uint32_t a = 0; a < attribute_count; a++)
-        if (is_read(model, a))
+        if (c_is_read(model, a))
             add_input(model, a, ++input_count);
     for (uint32_t a = 0; a < attribute_count; a++)
-        if (!is_read(model, a))
+        if (!c_is_read(model, a))
             c_add_string_item(form_field(form, "@columns@"), attribute_at(model->system, a)->name);
     text_add(form_field(form, "@columns@"), "\n");
     text_add_count(form_field(form, "@input_count@"), input_count);
@@ -119,18 +102,15 @@ void c_fill_main(CModel *model) {
     Form *form = &model->form;
     fill_inputs(model);
     form_field(form, "@cell_tables@");
-    const StringList missing = notation_of(model->system, model->pool).missing;
-    for (uint32_t i = 0; !model->pool->failed && i < missing.count; i++) {
-        text_add(form_field(form, "@missing_words@"), ", ");
-        c_add_string(form_field(form, "@missing_words@"), missing.items[i]);
-    }
-    flag_add_words(form_field(form, "@false_words@"), VALUE_FALSE, '"', ", ");
-    flag_add_words(form_field(form, "@true_words@"), VALUE_TRUE, '"', ", ");
+    c_fill_cells(model);
+    text_add(form_field(form, "@fewest_digits@"), model->number == NUMBER_FLOAT ? "6" : "15");
     Sheet brief, full = {0};
     if (sheet_build(&brief, &model->layout.plan, (SheetRequest){0}) &&
         sheet_build(&full, &model->layout.plan, (SheetRequest){.probabilities = true})) {
         LIST_FOR_EACH (const SheetColumn, column, &full.columns)
             add_column(model, column, brief.columns.count == 1);
+        text_add(form_field(form, "@probabilities_flag@"),
+                 full.columns.count > brief.columns.count ? "[--probabilities] " : "");
         fill_header(model, &brief, "@header_line@");
         fill_header(model, &full, "@full_header_line@");
         form_fill(form, backends_c_main_c_in, form_field(form, "@main@"));

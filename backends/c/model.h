@@ -10,7 +10,7 @@
 extern const char backends_c_model_h_in[], backends_c_model_c_in[], backends_c_support_c_in[],
     backends_c_masks_c_in[], backends_c_general_c_in[], backends_c_state_c_in[],
     backends_c_program_c_in[], backends_c_plain_c_in[], backends_c_certainty_c_in[],
-    backends_c_main_c_in[];
+    backends_c_main_c_in[], backends_c_cells_c_in[];
 
 typedef struct CAttribute {
     const char *field;      // in the case and the result
@@ -45,6 +45,8 @@ void c_model_free(CModel *model);
 const char *c_symbol(CModel *model, const char *name, const char *suffix);
 const char *c_constant(CModel *model, const char *name);
 void c_add_rule_comment(CModel *model, Text *out, const char *indent, uint32_t rule);
+// Whether the filter reads a column for the attribute.
+bool c_is_read(const CModel *model, uint32_t attribute);
 
 // Each fills its fields of the form. The three engines also fill "@engine@".
 void c_fill_interface(CModel *model);

@@ -9,7 +9,7 @@
 
 #include <stdio.h>
 
-enum { MAX_TEMPLATE_FIELDS = 128 };
+enum { MAX_TEMPLATE_FIELDS = 160 };
 
 typedef struct Field {
     const char *key;

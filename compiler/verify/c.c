@@ -1,6 +1,7 @@
 // Builds the generated C with $CC (else `cc`) and a driver that calls it as a user's code would.
 // For each case the driver reads a byte 1, then for each input a byte that says whether it is
 // known and, if so, its bytes. It writes a report.
+#include "compiler/verify/c.h"
 #include "backends/c/numbers.h"
 #include "compiler/verify/report.h"
 #include "runtime/phrase.h"
@@ -127,10 +128,10 @@ static bool write_cases(Trial *trial) {
 }
 
 // $CC may hold flags; its own level of optimisation wins.
-static bool build(Trial *trial, Text *output) {
+static bool build(Trial *trial, const char *name, const char *others, Text *output) {
     const char *compiler = getenv("CC");
     compiler = compiler && *compiler ? compiler : "cc";
-    const char *line = pool_format(&trial->pool, "%s -o driver model.c driver.c", compiler);
+    const char *line = pool_format(&trial->pool, "%s -o %s %s %s.c", compiler, name, others, name);
     trial->engine = pool_format(&trial->pool, "the C built by %s", compiler);
     StringList words = {0};
     if (!line)
@@ -143,14 +144,21 @@ static bool build(Trial *trial, Text *output) {
     return trial_run(trial, words.items, NULL, output);
 }
 
+bool c_build_and_run(Trial *trial, const char *name, const char *others, const char *input,
+                     Text *output) {
+    const char *program = pool_format(&trial->pool, "./%s", name);
+    return build(trial, name, others, output) &&
+           trial_run(trial, (const char *[]){program, NULL}, input, text_clear(output));
+}
+
 bool verify_c(Trial *trial) {
     Text output = {0};
     trial->gives_probabilities = true;
-    const bool ran =
-        trial_emit(trial, emit_c, "model.c", "model.h") && write_driver(trial) &&
-        write_cases(trial) && build(trial, &output) &&
-        trial_run(trial, (const char *[]){"./driver", NULL}, "cases", text_clear(&output)) &&
-        trial_read_report(trial, text_string(&output));
+    const bool ran = trial_emit(trial, emit_c, "model.c", "model.h") && write_driver(trial) &&
+                     write_cases(trial) &&
+                     c_build_and_run(trial, "driver", "model.c", "cases", &output) &&
+                     trial_read_report(trial, text_string(&output)) &&
+                     (!trial_has_cells(trial) || verify_c_filter(trial));
     text_free(&output);
     return ran;
 }

@@ -1,20 +1,13 @@
-"""The generated C as firmware and as a filter; native_test.c compares its answers at random."""
+"""The generated C as firmware; native_test.c compares its answers at random."""
 
-import csv
-import io
-import itertools
 import os
-import random
 import re
 import shutil
 import unittest
 
 from harness import SHARED, CharadeTest, needs_shared
-from subjects import ALL_FEATURES, RANDOM_SYSTEM
-from systems import CLASSIFIER, CLINIC, ECHO, ODD, TRUTHS
+from systems import CLASSIFIER, CLINIC, ODD, STRICT
 
-STRICT = ["-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-pedantic", "-Werror"]
-HOSTILE_NAMES = 1
 CORTEX_M0 = ["arm-none-eabi-gcc", "-mcpu=cortex-m0", "-mthumb", "-ffreestanding", "-std=c99"]
 
 
@@ -26,21 +19,6 @@ class GeneratedC(CharadeTest):
     def compile(self, rules, stem="model", *options):
         self.charade("compile", self.write(f"{stem}.charade", rules), "-o", f"{stem}.c", *options)
         return f"{stem}.c"
-
-    def build_filter(self, rules):
-        self.execute("gcc", "-std=c99", *STRICT, self.compile(rules, "model", "--main"), "-o", "f")
-
-    def assert_filter_answers_as_run(self, cases, *options):
-        def without_prose(table):
-            rows = list(csv.DictReader(io.StringIO(table)))
-            return [row | {"conflict": bool(row.get("conflict"))} for row in rows]
-
-        expected = self.charade(
-            "run", "model.charade", self.write("cases.csv", cases), *options
-        ).stdout
-        filtered = self.execute("./f", *options, stdin=cases).stdout
-        self.assertEqual(filtered.splitlines()[0], expected.splitlines()[0])
-        self.assertEqual(without_prose(filtered), without_prose(expected))
 
     @needs("arm-none-eabi-gcc")
     def test_links_for_a_cortex_m0_with_no_c_library_and_no_variables(self):
@@ -135,95 +113,6 @@ class GeneratedC(CharadeTest):
         header = (self.folder / "model.h").read_text()
         self.assertIn('// option min-support 2\n// note "for */ pumps"\n', header)
         self.assertEqual(header.splitlines()[2], "//")
-
-    def test_the_filter_answers_as_run_does(self):
-        self.build_filter(CLINIC)
-        self.assert_filter_answers_as_run(
-            "\ufeffDisease,organ, spots ,wilting,extra,age,sown,humidity\r\n"
-            'blight,leaf,brown,no,"a,""b""\nc",3,,High\r\n'
-            "\r\n"
-            '?,"root" ,brown,NA,,1e1,2024-01-01,high\r\n'
-            ",aerial,yellow,yes,,31,2024-02-29,damp\r\n"
-            ",,,1,,30.5,2024-02-30,\r\n"
-            ",fruit,,TRUE,,0x20,2023-12-31,"
-        )
-        self.build_filter(ODD["names"])
-        self.assert_filter_answers_as_run('id,uint8_t,case\n"a\nb",y,\n,n,?\nTRUE,y,back\\\n')
-
-    def test_the_filter_gives_the_probabilities_of_run(self):
-        self.build_filter(CLASSIFIER + "calibrated state\ncost state = worn 3\n")
-        for options in ([], ["--probabilities"]):
-            self.assert_filter_answers_as_run("heat,noise\n95,no\n75,yes\n?,?\n", *options)
-        for seed in range(int(os.environ.get("CHARADE_SEEDS", "6"))):
-            with self.subTest(seed):
-                self.execute(RANDOM_SYSTEM, seed, self.folder, ALL_FEATURES & ~HOSTILE_NAMES)
-                self.build_filter((self.folder / "system.charade").read_text())
-                cases = (self.folder / "cases.csv").read_text()
-                asked = ["model.charade", "cases.csv", "--probabilities"]
-                refused = self.charade("run", *asked, status=None).returncode
-                self.assert_filter_answers_as_run(cases, *([] if refused else asked[2:]))
-                self.charade("verify", "model.charade", "--to", "c")
-
-    def test_the_filter_and_run_take_each_word_for_a_boolean(self):
-        self.build_filter(ECHO)
-        self.assert_filter_answers_as_run("\n".join(["a", *TRUTHS]))
-        answers = self.answers("model.charade", "cases.csv")
-        self.assertEqual([row["b"] for row in answers], list(TRUTHS.values()))
-
-    def test_the_filter_and_run_answer_each_row_but_the_empty_ones_at_the_end(self):
-        self.build_filter(ECHO)
-        draw = random.Random(1)
-        # A header, and rows with their answers: "" for an empty row, and None for what is no row.
-        narrow = "a", {"1": "yes", "0": "no", '""': "?", "": "", " ": ""}
-        wide = "a,x", {"1,": "yes", ",7": "?", ",": "", " , ,": "", '"",""': "", "": None}
-        ends = ["\n", "\r\n", "\r", "\r\r\n"]
-        # The long tables are read in several rounds, on several threads.
-        sizes = [(5, 1)] * 4 + [(30, 15000)]
-        for (header, kinds), end, (runs, longest) in itertools.product([narrow, wide], ends, sizes):
-            rows = []
-            for kind in draw.choices(list(kinds), k=runs):
-                rows += [kind] * draw.randint(1, longest)
-            expected = [kinds[row] for row in rows if kinds[row] is not None]
-            padding = 0
-            while expected and not expected[-1]:
-                expected.pop()
-                padding += 1
-            cases = end.join([header, *rows, ""])
-            self.write("cases.csv", cases)
-            for result in [
-                self.charade("run", "model.charade", "cases.csv", "--threads", 3),
-                self.execute("./f", stdin=cases),
-            ]:
-                answers = [line.split(",")[0] for line in result.stdout.splitlines()[1:]]
-                self.assertTrue(answers == [word or "?" for word in expected], repr(cases[:99]))
-                skipped = re.findall(r"skipped (\d+) empty", result.stderr)
-                self.assertEqual(skipped, [str(padding)] if padding else [])
-
-    def test_the_filter_prefers_the_column_that_is_spelled_exactly(self):
-        self.build_filter(
-            "attribute xy: p | q\nattribute Xy: p | q\nattribute XY: p | q\ngoal XY\n"
-            "attribute heat: number\n"
-            "rule r1: if xy = p then XY = q certainty 0.5\n"
-            "rule r2: if heat > 1 then XY = p certainty 0.9\n"
-        )
-        for header in ("xy,XY,heat", "Xy,xy,HEAT", "XY,Xy,heat", "xy,Heat,heat", "xy,heat,Heat"):
-            with self.subTest(header):
-                rows = "p,2,0\np,0,2\n" if "Heat" in header else "p,q,0\nq,p,0\nq,q,2\n"
-                self.assert_filter_answers_as_run(f"{header}\n{rows}")
-
-    def test_the_filter_refuses_what_it_would_misread(self):
-        self.build_filter(CLASSIFIER)
-        for cases, cause in [
-            ("heat;noise\n1;yes\n", "row 1: error: the header names no attribute"),
-            ("heat,noise\n1,yes\n2\n", "row 3: error: it has not as many cells"),
-            ('heat,noise\n"1,yes\n', "row 2: error: a quote is not closed"),
-            ("HEAT,Heat\n1,2\n", "row 1: error: two columns"),
-            ("heat,heat\n1,2\n", "row 1: error: two columns"),
-        ]:
-            self.assertIn(cause, self.execute("./f", stdin=cases, status=1).stderr)
-        warnings = self.execute("./f", stdin="heat,noise\nhot,yes\n").stderr
-        self.assertIn("there is no column 'shift'", warnings)
-        self.assertIn("row 2: warning: 'hot' is no value of 'heat'", warnings)
 
     @needs_shared
     @needs("arm-none-eabi-gcc")

@@ -1,5 +1,7 @@
 """Hand-written rule systems that the tests of the C and CLIPS targets and of verify share."""
 
+STRICT = ["-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-pedantic", "-Werror"]
+
 CLASSIFIER = """
 attribute heat:  number
 attribute noise: boolean
