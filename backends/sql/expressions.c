@@ -2,8 +2,6 @@
 // nothing negates one without turning it into 0 first. Flags and tests are 0 or 1.
 #include "backends/sql/writer.h"
 #include "runtime/certainty.h"
-#include "runtime/flag.h"
-#include "runtime/notation.h"
 #include "runtime/phrase.h"
 #include "support/bits.h"
 
@@ -11,9 +9,6 @@
 
 // Items at one level of parentheses. SQLite refuses an expression deeper than 1,000.
 enum { GROUP = 50 };
-
-#define NEXT_ROW "\n      "
-#define END_OF_ROWS "\n    "
 
 void sql_before_item(Text *text, uint32_t index, uint32_t count, const char *joint) {
     text_add(text, index ? joint : "");
@@ -32,59 +27,15 @@ static void add_column(Text *text, const char *name) {
     text_add(text, name);
 }
 
-static void add_node(SqlQuery *query, const Node *node) {
-    add_column(&query->text, column_of(query, node)->name);
-}
-
-static void add_boolean_input(Text *text, const char *column) {
-    text_format(text, "CASE WHEN lower(c.%s || '') IN (", column);
-    flag_add_words(text, VALUE_TRUE, '\'', ", ");
-    text_format(text, ") THEN 'true'" NEXT_ROW "WHEN lower(c.%s || '') IN (", column);
-    flag_add_words(text, VALUE_FALSE, '\'', ", ");
-    text_add(text, ") THEN 'false' END");
-}
-
-// Every label that is not listed becomes the name of the last value.
-static void add_open_input(SqlQuery *query, const Attribute *attribute, const char *column) {
-    Text *text = &query->text;
-    const uint32_t listed = attribute_listed_count(attribute);
-    const StringList missing = notation_of(query->flow.plan.system, &query->flow.pool).missing;
-    text_add(text, "CASE");
-    if (listed) {
-        text_format(text, " WHEN c.%s || '' IN (", column);
-        for (uint32_t value = 0; value < listed; value++) {
-            text_add(text, value ? ", " : "");
-            sql_string(text, attribute->values.items[value].name, query->spark);
-        }
-        text_format(text, ") THEN c.%s || ''" NEXT_ROW, column);
-    }
-    text_format(text, "%sWHEN c.%s || '' NOT IN (", listed ? "" : " ", column);
-    for (uint32_t i = 0; !query->flow.pool.failed && i < missing.count; i++) {
-        text_add(text, i ? ", " : "");
-        sql_string(text, missing.items[i], query->spark);
-    }
-    text_add(text, ") THEN ");
-    sql_string(text, attribute->values.items[listed].name, query->spark);
-    text_add(text, " END");
-}
-
 void sql_tidy_input(SqlQuery *query, const Node *input) {
-    const Attribute *attribute = declaration_of(query, input);
-    const char *x = query->inputs[input->attribute];
-    if (attribute->kind == ATTRIBUTE_BOOLEAN)
-        add_boolean_input(&query->text, x);
-    else if (attribute->open)
-        add_open_input(query, attribute, x);
-    else if (attribute->kind != ATTRIBUTE_NUMBER)
-        text_format(&query->text, "c.%s || ''", x);
-    else if (attribute->is_date)
-        text_format(&query->text, "CASE WHEN c.%s || '' LIKE '____-__-__' THEN c.%s || '' END", x,
-                    x);
-    else // The first test fails on NaN and infinity, the second on text that is not a number.
-        text_format(&query->text,
-                    "CASE WHEN c.%s - c.%s = 0 AND (c.%s < CAST(1e18 AS BIGINT) OR c.%s + 0 >= "
-                    "1e18) THEN c.%s + 0 END",
-                    x, x, x, x, x);
+    sql_read_cell(&query->text, query, input->attribute, query->inputs[input->attribute].cell);
+}
+
+static void add_node(SqlQuery *query, const Node *node) {
+    if (node->kind == NODE_INPUT && !query->copies_inputs)
+        sql_tidy_input(query, node);
+    else
+        add_column(&query->text, column_of(query, node)->name);
 }
 
 static void add_comparison(SqlQuery *query, const Node *node, const char *sign, double number) {
@@ -138,7 +89,7 @@ static void add_membership(SqlQuery *query, const Term *term) {
         if (bits_has(term->set, value) == others)
             continue;
         text_add(text, listed++ ? ", " : "");
-        sql_string(text, attribute->values.items[value].name, query->spark);
+        sql_string(text, attribute->values.items[value].name, query->dialect);
     }
     text_add(text, count > 1 ? ")" : "");
 }
@@ -186,7 +137,7 @@ static void add_term(SqlQuery *query, const Term *term) {
     } else if (term->kind == TERM_LABEL) {
         add_node(query, term->node);
         text_add(&query->text, " = ");
-        sql_string(&query->text, term->label, query->spark);
+        sql_string(&query->text, term->label, query->dialect);
     } else if (term->kind == TERM_EQUALS) {
         add_node(query, term->node);
         text_add(&query->text, term->sum ? " = " : " = 0");
@@ -248,7 +199,7 @@ static void add_result(SqlQuery *query, const Node *node, const Row *row) {
     else if (row->result == RESULT_COPY)
         add_node(query, row->source);
     else if (row->result == RESULT_LABEL)
-        sql_string(text, row->label, query->spark);
+        sql_string(text, row->label, query->dialect);
     else if (row->result == RESULT_NUMBER)
         text_add(text, number_text(row->number).text);
     else if (row->result == RESULT_LEAD)
@@ -263,7 +214,8 @@ static void add_result(SqlQuery *query, const Node *node, const Row *row) {
         sql_number(text, declaration_of(query, node),
                    flow_point(&query->flow, node->attribute, row->index));
     else
-        sql_string(text, declaration_of(query, node)->values.items[row->index].name, query->spark);
+        sql_string(text, declaration_of(query, node)->values.items[row->index].name,
+                   query->dialect);
 }
 
 static void add_choice(SqlQuery *query, const Node *node) {
@@ -271,6 +223,11 @@ static void add_choice(SqlQuery *query, const Node *node) {
         add_result(query, node, node->rows.items);
         return;
     }
+    const bool gives_labels = node->attribute == NO_INDEX
+                                  ? flow_gives_labels(node)
+                                  : declaration_of(query, node)->kind != ATTRIBUTE_NUMBER;
+    if (gives_labels)
+        sql_start_labels(&query->text, query);
     text_add(&query->text, node->rows.count ? "CASE" : "NULL");
     LIST_FOR_EACH (const Row, row, &node->rows) {
         const bool is_default = !row->term_count && row > node->rows.items &&
@@ -283,6 +240,8 @@ static void add_choice(SqlQuery *query, const Node *node) {
         add_rule_comment(query, row->rule);
     }
     text_add(&query->text, node->rows.count ? END_OF_ROWS "END" : "");
+    if (gives_labels)
+        sql_end_labels(&query->text, query);
 }
 
 // No sum is further than this from zero.
@@ -295,9 +254,11 @@ static double sum_bound(const Node *node) {
 }
 
 static void add_addend(SqlQuery *query, const Row *row, bool is_wide) {
-    if (!row->source || row->number != 1)
-        text_format(&query->text, is_wide ? "CAST(%.0f AS BIGINT)%s" : "%.0f%s", row->number,
+    if (is_wide)
+        text_format(&query->text, "CAST(%.0f AS %s)%s", row->number, query->dialect->wide_type,
                     row->source ? " * " : "");
+    else if (!row->source || row->number != 1)
+        text_format(&query->text, "%.0f%s", row->number, row->source ? " * " : "");
     if (row->source)
         add_node(query, row->source);
 }

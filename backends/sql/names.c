@@ -2,16 +2,14 @@
 // Working columns end in an underscore, which keeps them clear of keywords and of users' columns.
 #include "backends/common/mangle.h"
 #include "backends/sql/writer.h"
-#include "support/number.h"
 
 #include <stdlib.h>
-#include <strings.h>
 #include <utf8proc.h>
 
 // PostgreSQL cuts a name at 63 bytes.
 enum { SIGNIFICANT_BYTES = 63, SHORTENED_BYTES = 48 };
 
-// The words that SQLite, PostgreSQL or Spark do not take as the name of a table or column.
+// The words that SQLite, PostgreSQL, DuckDB or Spark do not take as the name of a table or column.
 static const char reserved_words[] =
     " add all alter analyse analyze and anti any array as asc asymmetric authorization"
     " autoincrement between binary both call case cast check collate collation column commit"
@@ -23,7 +21,10 @@ static const char reserved_words[] =
     " null offset on only or order outer overlaps placing primary raise recursive references"
     " returning right select semi session_user set similar some symmetric system_user table"
     " tablesample then time to trailing transaction true union unique unknown update user using"
-    " values variadic verbose when where window with ";
+    " values variadic verbose when where window with"
+    " asof at by describe glob lambda pivot pivot_longer pivot_wider positional qualify show "
+    "summarize"
+    " unpack unpivot ";
 
 static bool is_plain(Pool *pool, const char *name, size_t length) {
     if (*name < 'a' || *name > 'z' ||
@@ -34,7 +35,10 @@ static bool is_plain(Pool *pool, const char *name, size_t length) {
 }
 
 static void add_identifier(Text *text, SqlQuery *query, const char *name, size_t length) {
-    const char *quote = is_plain(&query->flow.pool, name, length) ? "" : query->spark ? "`" : "\"";
+    // The keywords of the other dialects are not listed.
+    const bool is_bare =
+        query->dialect->family <= SQL_SPARK && is_plain(&query->flow.pool, name, length);
+    const char *quote = is_bare ? "" : query->dialect->quote;
     text_add(text, quote);
     for (size_t i = 0; i < length; i++) {
         text_add_bytes(text, &name[i], 1);
@@ -94,83 +98,26 @@ static void name_inputs(SqlQuery *query, NameIndex *taken, Diagnostics *diagnost
     Pool *pool = &query->flow.pool;
     LIST_FOR_EACH (const uint32_t, goal, &system->goals) {
         const char *name = attribute_at(system, *goal)->name;
-        query->inputs[*goal] = claim(pool, taken, name) ? identifier(query, name, "") : NULL;
+        query->inputs[*goal].column = claim(pool, taken, name) ? identifier(query, name, "") : NULL;
     }
     for (uint32_t i = 0; i < system->attributes.count; i++) {
         const char *name = attribute_at(system, i)->name;
         if (!system_is_goal(system, i) && claim(pool, taken, name))
-            query->inputs[i] = identifier(query, name, "");
+            query->inputs[i].column = identifier(query, name, "");
     }
     for (uint32_t i = 0; i < system->attributes.count; i++) {
         const Attribute *attribute = attribute_at(system, i);
-        if (query->inputs[i])
+        SqlInput *input = &query->inputs[i];
+        input->is_read = !system_is_goal(system, i) && query->flow.plan.attributes[i].tests.count;
+        if (input->column)
             continue;
-        query->inputs[i] = identifier(query, numbered(pool, taken, attribute->name), "");
-        if (!system_is_goal(system, i) && query->flow.plan.attributes[i].tests.count)
+        input->column = identifier(query, numbered(pool, taken, attribute->name), "");
+        if (input->is_read)
             report_warning(diagnostics, attribute->where,
                            "SQL cannot tell '%s' from another attribute, so it is read from the "
                            "column %s",
-                           attribute->name, query->inputs[i]);
+                           attribute->name, input->column);
     }
-}
-
-// Its column may then hold numbers, not text.
-static bool has_numeric_label(const Attribute *attribute) {
-    double number = 0;
-    LIST_FOR_EACH (const Value, value, &attribute->values)
-        if (number_parse(value->name, strlen(value->name), &number))
-            return true;
-    return false;
-}
-
-// SQLite renames a column called true or false when it passes through a subquery.
-static bool is_lost_in_subquery(const Attribute *attribute) {
-    return !strcasecmp(attribute->name, "true") || !strcasecmp(attribute->name, "false");
-}
-
-bool input_needs_copy(const SqlQuery *query, const Node *input) {
-    const Attribute *attribute = declaration_of(query, input);
-    if (query->flow.loop_count || attribute->kind == ATTRIBUTE_NUMBER ||
-        attribute->kind == ATTRIBUTE_BOOLEAN)
-        return true;
-    return attribute->open || is_lost_in_subquery(attribute) || has_numeric_label(attribute);
-}
-
-// A null of the type that the attribute's column would have, or NULL if that is not clear.
-static const char *typed_null(const Attribute *attribute) {
-    if (attribute->is_date || has_numeric_label(attribute))
-        return NULL;
-    return attribute->kind == ATTRIBUTE_NUMBER    ? "CAST(NULL AS INTEGER)"
-           : attribute->kind == ATTRIBUTE_BOOLEAN ? "CAST(NULL AS BOOLEAN)"
-                                                  : "NULL";
-}
-
-// What a hand-written rule concludes may well have no column, though it is no goal. A natural join
-// with an empty table adds the columns that are absent, and leaves the others alone.
-static const char *name_source(SqlQuery *query, const char *table) {
-    const RuleSystem *system = query->flow.plan.system;
-    Pool *pool = &query->flow.pool;
-    LIST_FOR_EACH (const Attribute, attribute, &system->attributes)
-        if (is_lost_in_subquery(attribute))
-            return table;
-    bool *optional = POOL_NEW(pool, bool, system->attributes.count);
-    LIST_FOR_EACH (const Rule, rule, &system->rules)
-        for (uint32_t i = 0; optional && i < rule->conclusion_count; i++)
-            optional[rule->conclusions[i].attribute] |=
-                rule->covers == UNCOUNTED && (rule->kind != RULE_AXIOM || !system->goals.count);
-    Text columns = {0};
-    for (uint32_t i = 0; optional && i < system->attributes.count; i++)
-        if (optional[i] && !system_is_goal(system, i) && typed_null(attribute_at(system, i)))
-            text_format(&columns, "%s%s AS %s", columns.length ? ", " : "",
-                        typed_null(attribute_at(system, i)), query->inputs[i]);
-    const char *source = columns.length ? pool_format(pool,
-                                                      "(SELECT * FROM %s NATURAL LEFT JOIN\n"
-                                                      "    (SELECT %s WHERE 1 = 0) absent_)",
-                                                      table, columns.bytes)
-                                        : table;
-    pool->failed |= columns.failed;
-    text_free(&columns);
-    return source;
 }
 
 typedef struct Namer {
@@ -216,9 +163,12 @@ static void name_node(Namer *namer, const Node *node) {
     SqlNode *column = column_of(namer->query, node);
     if (column->is_result || node->helper)
         return;
-    if (node->kind == NODE_INPUT && !input_needs_copy(namer->query, node)) {
-        column->name = namer->query->inputs[node->attribute];
-    } else if (node->kind != NODE_FLAGS) {
+    if (node->kind == NODE_INPUT) {
+        SqlInput *input = &namer->query->inputs[node->attribute];
+        input->cell =
+            input->has_alias ? fresh_name(namer, "given", node->title, "_") : input->column;
+    }
+    if (node->kind != NODE_FLAGS) {
         column->name = fresh_name(namer, NULL, node->title, "_");
     } else {
         column->flags = POOL_NEW(namer->mangler.pool, const char *, node->flags.count);
@@ -229,14 +179,14 @@ static void name_node(Namer *namer, const Node *node) {
 
 void name_columns(SqlQuery *query, const Emission *emission) {
     Flow *flow = &query->flow;
-    query->inputs = POOL_NEW(&flow->pool, const char *, flow->plan.system->attributes.count);
+    query->inputs = POOL_NEW(&flow->pool, SqlInput, flow->plan.system->attributes.count);
     query->columns = POOL_NEW(&flow->pool, SqlNode, flow->nodes.count);
     if (flow->pool.failed)
         return;
     Namer namer = {.query = query, .mangler = {&flow->pool, LETTERS_LOWER, '_', {0}, {0}}};
     name_inputs(query, &namer.taken, emission->diagnostics);
-    query->table =
-        name_source(query, identifier(query, emission->table ? emission->table : "cases", "."));
+    sql_find_aliases(query);
+    query->table = identifier(query, emission->table ? emission->table : "cases", ".");
     name_results(&namer);
     LIST_FOR_EACH (Node *const, node, &flow->nodes)
         name_node(&namer, *node);

@@ -3,11 +3,13 @@
 #include "runtime/phrase.h"
 
 enum {
-    MAX_COLUMNS = 1600, // of a table or view in PostgreSQL; SQLite allows 2,000
-    BEST_ROWS = 8,      // a best takes the square of this in comparisons
+    BEST_ROWS = 8, // a best takes the square of this in comparisons
     // SQLite and PostgreSQL merge steps by copying an expression to each place that reads its
     // column. A query that would grow past this many terms forbids that.
     MAX_MERGED_TERMS = 1000,
+    CELL_TERMS = 50,       // what reading a cell costs, in those
+    MARIADB_STEPS = 64,    // in one WITH
+    MARIADB_PASSES = 1000, // after which it ends a recursion with a mere warning
 };
 
 static void note_reading(Layout *layout, const Node *reader, const Node *read, uint32_t *after) {
@@ -43,8 +45,8 @@ static void assign_steps(Layout *layout) {
         const Node *node = *item;
         SqlNode *column = column_of(query, node);
         if (node->kind == NODE_INPUT) {
-            column->step = input_needs_copy(query, node);
-            layout->merged[node->id] = 3 * column->step;
+            column->step = query->copies_inputs;
+            layout->merged[node->id] = CELL_TERMS;
         } else if (node->loop) {
             loop_step = node->loop == loop ? loop_step : layout->step_count + 1;
             loop = node->loop;
@@ -59,7 +61,7 @@ static void assign_steps(Layout *layout) {
         if (column->step && !node->helper)
             (void)LIST_PUSH(&query->flow.pool, &layout->steps[column->step], node->id);
     }
-    layout->fenced &= !query->spark;
+    layout->fenced &= query->dialect->fence != NULL;
 }
 
 // For an input, the first rule that reads it.
@@ -73,28 +75,64 @@ static const Rule *rule_to_name(const RuleSystem *system, const Node *node) {
     return system->rules.items;
 }
 
+typedef struct Width {
+    uint64_t read, added;
+    const Node *first_over; // the dialect's limit
+} Width;
+
 // Attributes that no rule mentions have no node, and the table need not have their columns.
-static bool check_width(const SqlQuery *query, Diagnostics *diagnostics) {
-    const RuleSystem *system = query->flow.plan.system;
-    uint64_t read = 0, added = query->flow.loop_count ? 3 : 0;
-    const Node *first_over = NULL;
+static Width measure_width(const SqlQuery *query, bool copies_inputs) {
+    Width width = {.added = query->flow.loop_count ? 3 : 0};
     LIST_FOR_EACH (Node *const, item, &query->flow.nodes) {
         const Node *node = *item;
-        read += node->kind == NODE_INPUT;
-        if (!node->helper && column_of(query, node)->step)
-            added += node->kind == NODE_FLAGS ? node->flags.count : 1;
-        if (!first_over && read + added > MAX_COLUMNS)
-            first_over = node;
+        width.read += node->kind == NODE_INPUT;
+        if (node->kind == NODE_INPUT)
+            width.added += (uint64_t)copies_inputs + query->inputs[node->attribute].has_alias;
+        else if (!node->helper)
+            width.added += node->kind == NODE_FLAGS ? node->flags.count : 1;
+        if (!width.first_over && width.read + width.added > query->dialect->max_columns)
+            width.first_over = node;
     }
-    if (!first_over || query->spark || !system->rules.count)
+    return width;
+}
+
+static bool check_width(const SqlQuery *query, Diagnostics *diagnostics) {
+    const RuleSystem *system = query->flow.plan.system;
+    const Width width = measure_width(query, query->copies_inputs);
+    if (!width.first_over || !system->rules.count)
         return true;
-    const Rule *rule = rule_to_name(system, first_over);
+    const Rule *rule = rule_to_name(system, width.first_over);
     return report_error(
         diagnostics, rule->where,
         "SQL cannot express rule '%s': the rules use %llu column%s of the table and "
-        "the query must compute %llu more, which passes PostgreSQL's limit of %d "
-        "in all; --dialect spark has no such limit",
-        rule->name, (unsigned long long)read, plural(read), (unsigned long long)added, MAX_COLUMNS);
+        "the query must compute %llu more, which passes the limit of %u "
+        "in all; the dialects spark and duckdb have no such limit",
+        rule->name, (unsigned long long)width.read, plural(width.read),
+        (unsigned long long)width.added, query->dialect->max_columns);
+}
+
+// Each step but the last is an element of the WITH, and a loop is two.
+static bool check_depth(const Layout *layout, Diagnostics *diagnostics) {
+    const SqlQuery *query = layout->query;
+    uint32_t elements = sql_has_optional_inputs(query);
+    for (uint32_t step = 1; query->dialect->family == SQL_MYSQL && step <= layout->step_count;
+         step++) {
+        const Node *node = NULL;
+        uint32_t flags = 0;
+        LIST_FOR_EACH (const uint32_t, id, &layout->steps[step]) {
+            node = query->flow.nodes.items[*id];
+            flags += node->loop ? node->flags.count : 0;
+        }
+        elements += flags ? 2 : step < layout->step_count || query->flow.loop_count;
+        if (elements <= MARIADB_STEPS && flags + 3 <= MARIADB_PASSES)
+            continue;
+        const Rule *rule = rule_to_name(query->flow.plan.system, node);
+        return report_error(diagnostics, rule->where,
+                            "SQL cannot express rule '%s': MariaDB allows a query %d steps, and a "
+                            "cycle of rules %d passes",
+                            rule->name, MARIADB_STEPS, MARIADB_PASSES);
+    }
+    return true;
 }
 
 static void list_results(const SqlQuery *query, Text *words) {
@@ -117,12 +155,13 @@ static void list_results(const SqlQuery *query, Text *words) {
 static void add_heading(Layout *layout) {
     SqlQuery *query = layout->query;
     Text words = {0};
-    text_format(&words, "Rules compiled by Charade, for %s.\n",
-                query->spark ? "Spark" : "SQLite, PostgreSQL and Spark 4.1");
-    if (!query->spark)
-        text_add(&words, "For quoted names Spark needs spark.sql.ansi.doubleQuotedIdentifiers.\n");
+    text_format(&words, "Rules compiled by Charade, for %s.\n", query->dialect->engines);
+    if (query->dialect->family == SQL_PORTABLE)
+        text_add(&words, "Keep the comments below: by them each engine finds its own spelling.\n"
+                         "For quoted names Spark needs spark.sql.ansi.doubleQuotedIdentifiers.\n");
     if (layout->fenced)
-        text_add(&words, "OFFSET 0 keeps an engine from computing a step again for each use.\n");
+        text_add(&words, "The clause that ends each step keeps an engine from computing it again "
+                         "for each use.\n");
     text_add(&words, "Each row comes back with working columns, which end in _, and with these:\n");
     list_results(query, &words);
     text_add(&words, "\n");
@@ -139,13 +178,16 @@ static void add_heading(Layout *layout) {
 
 bool sql_query_build(SqlQuery *query, const Emission *emission) {
     Diagnostics *diagnostics = emission->diagnostics;
-    *query = (SqlQuery){.spark = emission->dialect && !strcmp(emission->dialect, "spark")};
-    if (emission->dialect && !query->spark)
-        return report_error(diagnostics, NOWHERE, "SQL has no dialect '%s', only 'spark'",
+    *query = (SqlQuery){.dialect = sql_dialect_named(emission->dialect)};
+    if (!query->dialect)
+        return report_error(diagnostics, NOWHERE,
+                            "SQL has no dialect '%s', only spark, mysql and duckdb",
                             emission->dialect);
     Flow *flow = &query->flow;
     if (!flow_build(flow, emission->system, (FlowStyle){"SQL", BEST_ROWS, 0}, diagnostics))
         return false;
+    query->notation = notation_of(emission->system, &flow->pool);
+    query->collation = query->dialect->family == SQL_MYSQL ? sql_collation(emission->system) : NULL;
     name_columns(query, emission);
     Layout layout = {.query = query,
                      .step_count = flow->loop_count > 0,
@@ -153,8 +195,9 @@ bool sql_query_build(SqlQuery *query, const Emission *emission) {
                      .merged = POOL_NEW(&flow->pool, double, flow->nodes.count)};
     if (flow->pool.failed)
         return report_out_of_memory(diagnostics);
+    query->copies_inputs = flow->loop_count || !measure_width(query, true).first_over;
     assign_steps(&layout);
-    if (!check_width(query, diagnostics))
+    if (!check_width(query, diagnostics) || !check_depth(&layout, diagnostics))
         return false;
     add_heading(&layout);
     sql_steps(&layout);

@@ -3,15 +3,25 @@
 
 #include "backends/common/backend.h"
 #include "backends/common/flow/flow.h"
-#include "support/text.h"
+#include "backends/sql/dialect.h"
+#include "runtime/notation.h"
+
+// The names in this file are quoted where they need to be.
+typedef struct SqlInput {
+    const char *column; // in the user's table
+    const char *cell;   // by which the query reads that: the same, unless it has an alias
+    bool is_read, is_optional, has_alias;
+} SqlInput;
 
 typedef struct SqlQuery {
     Flow flow; // its pool owns the names
     Text text;
-    bool spark; // --dialect spark
-    // These names are quoted where they need to be.
+    const SqlDialect *dialect;
+    const char *collation; // MySQL only: one that compares the system's labels exactly
+    Notation notation;
+    bool copies_inputs; // into tidy columns; a query too wide for that reads a cell at each use
     const char *table;
-    const char **inputs;     // for each attribute: its column in that table
+    SqlInput *inputs;        // for each attribute
     struct SqlNode *columns; // for each node
 } SqlQuery;
 
@@ -27,4 +37,6 @@ bool sql_query_build(SqlQuery *query, const Emission *emission);
 void sql_query_free(SqlQuery *query);
 
 // A string literal that the dialect's engines all read as `string`.
-void sql_string(Text *text, const char *string, bool spark);
+void sql_string(Text *text, const char *string, const SqlDialect *dialect);
+// What `c.COLUMN` means for the attribute: one of its values, a double, an ISO date, or NULL.
+void sql_read_cell(Text *text, SqlQuery *query, uint32_t attribute, const char *column);

@@ -6,14 +6,19 @@
 // last one is joined back to the table.
 #include "backends/sql/writer.h"
 
-// Only SQLite, whose comments do not nest, sees the LIMIT, which it needs before an OFFSET.
-static const char fence[] = "\n  /* /* */ LIMIT -1 -- */\n  OFFSET 0";
+static void start_with(Layout *layout) {
+    text_add(&layout->query->text, layout->has_with                 ? ", "
+                                   : layout->query->flow.loop_count ? "WITH RECURSIVE "
+                                                                    : "WITH ");
+    layout->has_with = true;
+}
 
 static void add_source(Layout *layout, uint32_t step) {
+    text_add(&layout->query->text, "\n  FROM ");
     if (step > 1)
-        text_format(&layout->query->text, "\n  FROM step_%u_ c", step - 1);
+        text_format(&layout->query->text, "step_%u_ c", step - 1);
     else
-        text_format(&layout->query->text, "\n  FROM %s c", layout->query->table);
+        sql_source(layout->query);
 }
 
 static void carry(Layout *layout, const char *name) {
@@ -139,8 +144,10 @@ static void add_join(Layout *layout) {
             text_format(text, "r.%s" NEXT_COLUMN, column_of(query, output->weight)->name);
     }
     const IndexList *inputs = &layout->steps[1];
-    text_format(text, "c.*\n  FROM %s c LEFT JOIN step_%u_ r\n    ON %s", query->table,
-                layout->step_count, inputs->count ? "" : "r.any__ = 1");
+    text_add(text, "c.*");
+    add_source(layout, 1);
+    text_format(text, " LEFT JOIN step_%u_ r\n    ON %s", layout->step_count,
+                inputs->count ? "" : "r.any__ = 1");
     for (uint32_t i = 0; i < inputs->count; i++) {
         const Node *input = query->flow.nodes.items[inputs->items[i]];
         const char *name = column_of(query, input)->name;
@@ -156,13 +163,32 @@ static void add_join(Layout *layout) {
     }
 }
 
+// MySQL would take `||` for OR and "name" for a string, so the portable query starts with a type
+// that it refuses, and words for it to quote in the error.
+static void add_preamble(Layout *layout) {
+    SqlQuery *query = layout->query;
+    if (query->dialect->family == SQL_PORTABLE) {
+        start_with(layout);
+        text_add(
+            &query->text,
+            "guard_ AS (\n  SELECT CAST(0 AS BIGINT), 'MySQL and MariaDB need --dialect mysql'\n)");
+    }
+    if (sql_has_optional_inputs(query)) {
+        start_with(layout);
+        text_add(&query->text, "absent_ AS (\n  ");
+        sql_absent_columns(query);
+        text_add(&query->text, "\n)");
+    }
+}
+
 void sql_steps(Layout *layout) {
     const Flow *flow = &layout->query->flow;
     Text *text = &layout->query->text;
     const uint32_t last = layout->step_count + (flow->loop_count || !layout->step_count);
+    add_preamble(layout);
     for (uint32_t step = 1; step < last; step++) {
         const IndexList *nodes = &layout->steps[step];
-        text_add(text, step > 1 ? ", " : flow->loop_count ? "WITH RECURSIVE " : "WITH ");
+        start_with(layout);
         if (nodes->count && flow->nodes.items[nodes->items[0]]->loop) {
             add_loop(layout, step);
         } else {
@@ -172,8 +198,11 @@ void sql_steps(Layout *layout) {
             else
                 add_plain_step(layout, step);
         }
-        text_format(text, "%s\n)%s", layout->fenced ? fence : "", step + 1 == last ? "\n" : "");
+        if (layout->fenced)
+            text_format(text, "\n  %s", layout->query->dialect->fence);
+        text_add(text, "\n)");
     }
+    text_add(text, layout->has_with ? "\n" : "");
     if (flow->loop_count)
         add_join(layout);
     else

@@ -14,11 +14,22 @@ static inline const Attribute *declaration_of(const SqlQuery *query, const Node 
 
 // names.c
 void name_columns(SqlQuery *query, const Emission *emission);
-// Whether rules can test the user's column as it is, or need a tidy copy of it.
-bool input_needs_copy(const SqlQuery *query, const Node *input);
+
+// source.c
+// Sets `is_optional` and `has_alias`.
+void sql_find_aliases(SqlQuery *query);
+bool sql_has_optional_inputs(const SqlQuery *query);
+// A SELECT of a null for each optional input, which sql_source reads as `absent_`.
+void sql_absent_columns(SqlQuery *query);
+// What follows FROM, to read the table as `c`.
+void sql_source(SqlQuery *query);
 
 // literals.c
 void sql_number(Text *text, const Attribute *attribute, double number);
+const char *sql_collation(const RuleSystem *system);
+// Stand around an expression that gives labels, so that they compare exactly.
+void sql_start_labels(Text *text, const SqlQuery *query);
+void sql_end_labels(Text *text, const SqlQuery *query);
 // "-- " and the first line of `words`, with no line end.
 void sql_comment(Text *text, const char *words);
 
@@ -39,7 +50,7 @@ typedef struct Layout {
     uint32_t step_count;
     IndexList *steps; // from 1: the nodes that each computes
     double *merged;   // for each node: its terms if all steps were merged
-    bool fenced;
+    bool fenced, has_with;
     StringList carried; // with loops: every column so far
 } Layout;
 
@@ -47,3 +58,6 @@ void sql_steps(Layout *layout);
 
 // Between the columns of a SELECT.
 #define NEXT_COLUMN ",\n    "
+// Before each WHEN of a column, and before its END.
+#define NEXT_ROW "\n      "
+#define END_OF_ROWS "\n    "

@@ -1,167 +1,220 @@
-// Runs the generated query in the sqlite3 shell, on a table of the cases.
-// Numbers go in and come out as exact binary fractions, so only the query's own are parsed.
-#include "backends/sql/query.h"
-#include "compiler/verify/trial.h"
-#include "support/number.h"
+// Runs the generated query in the shell of SQLite or DuckDB, on each form of a table of the cases.
+// The shell prints a line of answers for each case, then a line of what the query made of its
+// cells. A line is the row's number, then fields in hexadecimal, each after a bar; NULL is empty.
+#include "compiler/verify/sql_table.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 
-static bool is_input(const SqlQuery *query, uint32_t attribute) {
-    return query->flow.plan.attributes[attribute].tests.count &&
-           !system_is_goal(query->flow.plan.system, attribute);
+typedef struct Shell {
+    Trial *trial;
+    SqlQuery *query;
+    Text script, field;
+    const char *at; // in the output
+} Shell;
+
+static bool is_duckdb(const Shell *shell) {
+    return shell->query->dialect->family == SQL_DUCKDB;
 }
 
-static void add_datum(Text *script, Trial *trial, uint32_t attribute, Datum datum) {
-    const Attribute *declared = attribute_at(trial->plan->system, attribute);
-    if (!datum_is_known(datum)) {
-        text_add(script, "NULL");
-    } else if (declared->kind != ATTRIBUTE_NUMBER) {
-        sql_string(script, trial_value_name(trial, attribute, datum), false);
-    } else if (declared->is_date) {
-        text_format(script, "'%s'", date_text(datum.number).text);
-    } else {
-        uint64_t bits = 0;
-        memcpy(&bits, &datum.number, sizeof bits);
-        text_format(script, "ieee754_from_blob(x'%016llx')", (unsigned long long)bits);
-    }
+static bool holds_numbers(const Attribute *attribute) {
+    return attribute->kind == ATTRIBUTE_NUMBER && !attribute->is_date;
 }
 
-// The table has no column for a goal, so a query that read one would fail.
-static void add_table(Text *script, Trial *trial, const SqlQuery *query) {
-    const uint32_t attribute_count = trial->plan->system->attributes.count;
-    text_add(script, "BEGIN;\nCREATE TABLE cases (\"row of the case, counted from 0\"");
-    for (uint32_t attribute = 0; attribute < attribute_count; attribute++)
-        if (is_input(query, attribute))
-            text_format(script, ", %s", query->inputs[attribute]);
-    text_add(script, ");\n");
-    for (uint32_t row = 0; row < trial->cases->count; row++) {
-        text_format(script, "INSERT INTO cases VALUES (%u", row);
-        for (uint32_t attribute = 0; attribute < attribute_count; attribute++) {
-            if (!is_input(query, attribute))
-                continue;
-            text_add(script, ", ");
-            add_datum(script, trial, attribute, examples_datum(trial->cases, row, attribute));
-        }
-        text_add(script, ");\n");
-    }
-    text_add(script, "COMMIT;\n");
+// SQLite's own text for a double drops digits.
+static void add_field(Shell *shell, const char *value, bool is_number) {
+    if (is_number && !is_duckdb(shell))
+        text_format(&shell->script, ",\n  hex(iif(%1$s IS NULL, '', printf('%%!.19e', %1$s)))",
+                    value);
+    else
+        text_format(&shell->script, ",\n  coalesce(hex(%s || ''), '')", value);
 }
 
-static const char *name_or(const SqlQuery *query, const Node *node, const char *otherwise) {
-    return node ? query->columns[node->id].name : otherwise;
+static void add_node_field(Shell *shell, const Node *node, bool is_number) {
+    add_field(shell, node ? shell->query->columns[node->id].name : "NULL", is_number);
 }
 
-// A line for each case: row|conflict|, then for each output [answer, conflict, weight]| in JSON,
-// and if it has them, its certainty| and each probability|.
-static void add_report(Text *script, const SqlQuery *query) {
-    const Flow *flow = &query->flow;
-    text_format(script, "SELECT \"row of the case, counted from 0\", %s IS NOT NULL",
-                name_or(query, flow->conflict, "NULL"));
+static void add_answers(Shell *shell) {
+    const Flow *flow = &shell->query->flow;
+    text_add(&shell->script, "CREATE TABLE answers AS\n");
+    text_add(&shell->script, text_string(&shell->query->text));
+    text_add(&shell->script, "SELECT " ROW_COLUMN);
+    add_node_field(shell, flow->conflict, false);
     for (uint32_t i = 0; i < flow->plan.outputs.count; i++) {
         const FlowOutput *output = &flow->outputs[i];
-        const Attribute *attribute = attribute_at(flow->plan.system, flow->plan.outputs.items[i]);
-        const char *answer = name_or(query, output->answer, "");
-        if (attribute->kind == ATTRIBUTE_NUMBER && !attribute->is_date)
-            text_format(script, ",\n  json_array(nullif(hex(ieee754_to_blob(%s)), '')", answer);
-        else
-            text_format(script, ",\n  json_array(%s", answer);
-        text_format(script, ", %s, iif(%s IS NULL, 0, %s))", name_or(query, output->conflict, "0"),
-                    name_or(query, output->decided, "NULL"), name_or(query, output->weight, "0"));
-        if (!output->probabilities || !output->certainty)
-            continue;
-        text_format(script, ", %s", name_or(query, output->certainty, ""));
-        for (uint32_t leaf = 0; leaf < attribute->leaf_count; leaf++)
-            text_format(script, ", %s", name_or(query, output->probabilities[leaf], ""));
+        const Attribute *goal = attribute_at(flow->plan.system, flow->plan.outputs.items[i]);
+        add_node_field(shell, output->answer, holds_numbers(goal));
+        add_node_field(shell, output->conflict, false);
+        if (output->weight) {
+            add_node_field(shell, output->decided, false);
+            add_node_field(shell, output->weight, false);
+        } else if (output->certainty) {
+            add_node_field(shell, output->certainty, true);
+            for (uint32_t leaf = 0; leaf < goal->leaf_count; leaf++)
+                add_node_field(shell, output->probabilities[leaf], true);
+        }
     }
-    text_add(script, "\nFROM answers;\n");
+    text_add(&shell->script, "\nFROM answers;\n");
 }
 
-static bool read_datum(Trial *trial, uint32_t attribute, const char *text, Datum *datum) {
-    const Attribute *declared = attribute_at(trial->plan->system, attribute);
-    if (declared->kind != ATTRIBUTE_NUMBER)
-        return trial_parse_datum(trial, attribute, text, datum);
-    *datum = (Datum){0};
+static void add_readings(Shell *shell) {
+    const RuleSystem *system = shell->trial->plan->system;
+    const SqlInput *inputs = shell->query->inputs;
+    Text *script = &shell->script;
+    text_add(script, "SELECT n");
+    for (uint32_t a = 0; a < system->attributes.count; a++)
+        if (inputs[a].is_read) {
+            text_format(text_clear(&shell->field), "x%u", a);
+            add_field(shell, text_string(&shell->field), holds_numbers(attribute_at(system, a)));
+        }
+    text_add(script, "\nFROM (SELECT n");
+    for (uint32_t a = 0; a < system->attributes.count; a++)
+        if (inputs[a].is_read) {
+            text_add(script, ",\n  ");
+            text_format(text_clear(&shell->field), "x%u", a);
+            sql_read_cell(script, shell->query, a, text_string(&shell->field));
+            text_format(script, " AS x%u", a);
+        }
+    text_add(script, "\nFROM (SELECT " ROW_COLUMN " AS n");
+    for (uint32_t a = 0; a < system->attributes.count; a++)
+        if (inputs[a].is_read)
+            text_format(script, ", %s AS x%u", inputs[a].column, a);
+    text_add(script, " FROM cases) c) readings;\n");
+}
+
+// The next field, until the one after it is read. A line that ends early gives empty ones.
+static const char *next_field(Shell *shell) {
+    text_clear(&shell->field);
+    shell->at += *shell->at == '|';
+    for (size_t digits = strspn(shell->at, "0123456789ABCDEF"); digits >= 2; digits -= 2) {
+        const char byte = (char)strtol((char[]){shell->at[0], shell->at[1], '\0'}, NULL, 16);
+        text_add_bytes(&shell->field, &byte, 1);
+        shell->at += 2;
+    }
+    return text_string(&shell->field);
+}
+
+static double next_number(Shell *shell) {
+    const char *text = next_field(shell);
+    return *text ? strtod(text, NULL) : NAN;
+}
+
+static bool next_datum(Shell *shell, uint32_t attribute, Datum *datum) {
+    const Attribute *declared = attribute_at(shell->trial->plan->system, attribute);
+    const char *text = next_field(shell);
+    *datum = *text ? (Datum){0} : UNKNOWN_DATUM;
+    if (!*text)
+        return true;
     if (declared->is_date)
         return date_parse(text, strlen(text), &datum->number);
-    const uint64_t bits = strtoull(text, NULL, 16);
-    memcpy(&datum->number, &bits, sizeof bits);
+    if (declared->kind != ATTRIBUTE_NUMBER)
+        return (datum->value = attribute_match_label(declared, text)) != NO_INDEX;
+    datum->number = finite_number(strtod(text, NULL));
     return true;
 }
 
-static bool read_probability(const char **at, double *probability) {
-    if (*(*at)++ != '|')
+static bool read_answers(Shell *shell, Response *response) {
+    const Flow *flow = &shell->query->flow;
+    if (response->answered)
         return false;
-    const size_t length = strcspn(*at, "|\n");
-    *at += length;
-    return !length || number_parse(*at - length, length, probability);
-}
-
-static bool read_reply(Trial *trial, uint32_t attribute, const char **at, Reply *reply) {
-    json_error_t error;
-    json_t *fields = **at == '|' ? json_loads(*at + 1, JSON_DISABLE_EOF_CHECK, &error) : NULL;
-    if (!fields)
-        return false;
-    *at += 1 + error.position;
-    const char *answer = json_string_value(json_array_get(fields, 0));
-    reply->conflict = json_integer_value(json_array_get(fields, 1));
-    reply->weight = (uint64_t)json_integer_value(json_array_get(fields, 2));
-    bool read = !answer || read_datum(trial, attribute, answer, &reply->datum);
-    json_decref(fields);
-    if (!reply->probabilities)
-        return read;
-    read = read && read_probability(at, &reply->certainty);
-    for (uint32_t leaf = 0; leaf < attribute_at(trial->plan->system, attribute)->leaf_count; leaf++)
-        read = read && read_probability(at, &reply->probabilities[leaf]);
-    return read;
-}
-
-static bool read_verdict(Trial *trial, const char **at) {
-    char *end = NULL;
-    const unsigned long row = strtoul(*at, &end, 10);
-    if (*end != '|' || row >= trial->cases->count || trial->responses[row].answered)
-        return false;
-    Response *response = &trial->responses[row];
     response->answered = true;
-    response->conflict = strtoul(end + 1, &end, 10);
-    *at = end;
-    for (uint32_t i = 0; i < trial->plan->outputs.count; i++)
-        if (!read_reply(trial, trial->plan->outputs.items[i], at, &response->replies[i]))
+    response->conflict = *next_field(shell);
+    for (uint32_t i = 0; i < flow->plan.outputs.count; i++) {
+        const uint32_t goal = flow->plan.outputs.items[i];
+        Reply *reply = &response->replies[i];
+        if (!next_datum(shell, goal, &reply->datum))
             return false;
-    return *(*at)++ == '\n';
+        reply->conflict = next_number(shell) == 1;
+        if (flow->outputs[i].weight) {
+            const bool is_decided = *next_field(shell);
+            const double weight = next_number(shell);
+            reply->weight = is_decided && weight > 0 ? (uint64_t)weight : 0;
+        } else if (flow->outputs[i].certainty) {
+            reply->certainty = next_number(shell);
+            for (uint32_t leaf = 0; leaf < attribute_at(flow->plan.system, goal)->leaf_count;
+                 leaf++)
+                reply->probabilities[leaf] = next_number(shell);
+        }
+    }
+    return true;
 }
 
-static bool run_query(Trial *trial, const SqlQuery *query) {
-    static const char *const arguments[] = {"sqlite3",   "-batch",   "-bail", "-init",
-                                            "/dev/null", ":memory:", NULL};
-    Text script = {0}, output = {0};
-    add_table(&script, trial, query);
-    text_add(&script, "CREATE TABLE answers AS\n");
-    text_add_bytes(&script, query->text.bytes, query->text.length);
-    add_report(&script, query);
-    bool done = trial_write(trial, "trial.sql", &script) &&
-                trial_run(trial, arguments, "trial.sql", &output);
-    for (const char *at = text_string(&output); done && *at;) {
-        const char *line = at;
-        if (!read_verdict(trial, &at))
-            done = report_error(trial->diagnostics, NOWHERE, "sqlite3 answered: %.*s",
+static bool read_readings(Shell *shell, Response *response) {
+    for (uint32_t a = 0; a < shell->trial->plan->system->attributes.count; a++)
+        if (shell->query->inputs[a].is_read && !next_datum(shell, a, &response->readings[a]))
+            return false;
+    return true;
+}
+
+static bool read_output(Shell *shell) {
+    Trial *trial = shell->trial;
+    const size_t count = trial->cases->count;
+    for (size_t number = 0; number < 2 * count || *shell->at; number++) {
+        const char *line = shell->at;
+        char *end = NULL;
+        const unsigned long row = strtoul(line, &end, 10);
+        shell->at = end;
+        if (end == line || row >= count ||
+            !(number < count ? read_answers : read_readings)(shell, &trial->responses[row]) ||
+            *shell->at++ != '\n')
+            return report_error(trial->diagnostics, NOWHERE, "%s answered: %.*s", trial->engine,
                                 (int)strcspn(line, "\n"), line);
     }
-    text_free(&script);
+    return !shell->field.failed || report_out_of_memory(trial->diagnostics);
+}
+
+static bool run_query(Trial *trial, SqlQuery *query, TableForm form) {
+    static const char *const forms[] = {"given the cells as text", "given typed columns",
+                                        "given single-precision columns"};
+    Shell shell = {.trial = trial, .query = query};
+    const char *const arguments[] = {is_duckdb(&shell) ? "duckdb" : "sqlite3",
+                                     "-batch",
+                                     "-bail",
+                                     "-init",
+                                     "/dev/null",
+                                     "-list",
+                                     "-noheader",
+                                     ":memory:",
+                                     NULL};
+    trial->engine = is_duckdb(&shell) ? "DuckDB" : "SQLite";
+    trial->form = forms[form];
+    // SQLite widens such a number, and no query can tell it from a double.
+    trial->is_advisory = form == TABLE_SINGLE && !is_duckdb(&shell);
+    sql_table_create(&shell.script, trial, query, form);
+    add_answers(&shell);
+    add_readings(&shell);
+    shell.script.failed |= query->flow.pool.failed || shell.field.failed;
+    Text output = {0};
+    bool done = trial_expect_readings(trial) && trial_write(trial, "trial.sql", &shell.script) &&
+                trial_run(trial, arguments, "trial.sql", &output);
+    shell.at = text_string(&output);
+    done = done && read_output(&shell);
+    text_free(&shell.script);
+    text_free(&shell.field);
     text_free(&output);
     return done;
 }
 
+static bool run_forms(Trial *trial, SqlQuery *query) {
+    const SqlFamily family = query->dialect->family;
+    if (family != SQL_PORTABLE && family != SQL_DUCKDB)
+        return report_error(
+            trial->diagnostics, NOWHERE,
+            "verify runs SQL in SQLite, or with --dialect duckdb in DuckDB; it cannot run %s",
+            query->dialect->engines);
+    if (!trial_has_cells(trial))
+        return run_query(trial, query, TABLE_TYPED);
+    return run_query(trial, query, TABLE_RAW) && trial_compare(trial) &&
+           run_query(trial, query, TABLE_TYPED) &&
+           (!sql_table_has_singles(trial, query) ||
+            (trial_compare(trial) && run_query(trial, query, TABLE_SINGLE)));
+}
+
 bool verify_sql(Trial *trial) {
     Emission settings = trial->settings;
-    if (settings.dialect && !strcmp(settings.dialect, "spark"))
-        return report_error(trial->diagnostics, NOWHERE,
-                            "verify runs SQL in SQLite, which does not speak Spark's dialect");
     settings.table = "cases";
-    trial->engine = "SQLite";
     trial->gives_probabilities = true;
     SqlQuery query;
-    const bool done = sql_query_build(&query, &settings) && run_query(trial, &query);
+    const bool done = sql_query_build(&query, &settings) && run_forms(trial, &query);
     sql_query_free(&query);
     return done;
 }

@@ -3,8 +3,8 @@
 
 #include "backends/common/constructs.h"
 #include "compiler/verify/trial.h"
+#include "runtime/notation.h"
 #include "runtime/phrase.h"
-#include "support/matcher.h"
 
 #include <errno.h>
 #include <float.h>
@@ -261,6 +261,17 @@ static bool answer_in_folder(Trial *trial, const Verifier *verifier) {
     return answered;
 }
 
+// A made-up case may hit on a code for unknown, which no table could give as a number.
+static bool forget_codes(const RuleSystem *system, Examples *cases) {
+    const Notation notation = notation_of(system, &cases->pool);
+    for (uint32_t a = 0; a < system->attributes.count; a++)
+        LIST_FOR_EACH (double, number, &cases->columns.items[a].numbers)
+            *number = notation_is_code(&notation, attribute_at(system, a)->is_date, *number)
+                          ? NAN
+                          : *number;
+    return !cases->pool.failed;
+}
+
 bool verify_target(const char *target, const Emission *settings, Examples *cases) {
     if (!require_expressible(backend_named(target), settings))
         return false;
@@ -275,7 +286,8 @@ bool verify_target(const char *target, const Emission *settings, Examples *cases
                    .diagnostics = settings->diagnostics};
     trial.settings.stem = "model";
     const bool agreed =
-        (plan_build(&plan, settings->system) || report_out_of_memory(trial.diagnostics)) &&
+        ((forget_codes(settings->system, cases) && plan_build(&plan, settings->system)) ||
+         report_out_of_memory(trial.diagnostics)) &&
         prepare_verdicts(&trial) && answer_in_folder(&trial, verifier_named(target)) &&
         compare(&trial);
     if (agreed)

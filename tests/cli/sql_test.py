@@ -1,10 +1,11 @@
-"""The SQL in SQLite. tests/conform runs it in PostgreSQL and Spark."""
+"""The SQL in SQLite. tests/conform runs it in the other engines."""
 
 import random
 import sqlite3
 from contextlib import closing
 
-from harness import CharadeTest, needs_shared
+import spellings
+from harness import SHARED, CharadeTest, needs_shared
 from subjects import RANDOM_SYSTEM, compare, features_of, learned_subject, load, sql_results
 
 LOANS = """\
@@ -95,6 +96,46 @@ class SqlTest(CharadeTest):
             [("r2", 1), ("r1", 0.25), ("r2", 1)],
         )
 
+    def verify_cells(self, source, table, *flags, status=0):
+        files = self.write("rules.charade", source), self.write("cases.csv", table)
+        return self.charade("verify", *files, "--to", "sql", *flags, status=status).stderr
+
+    def test_cells_are_read_as_run_reads_them(self):
+        self.verify_cells(spellings.RULES, spellings.as_csv(spellings.raw_rows()))
+        self.verify_cells(LOANS, "income;code\n50,75;1\n-1;2\n", "--decimal", ",", "--missing=-1")
+        self.verify_cells(LOANS, 'income\n"1,200"\n', "--decimal", ".")
+
+    def test_verify_names_a_cell_that_sql_cannot_read(self):
+        said = self.verify_cells(LOANS, "income,code\n1,1\n1 200,1\n", status=1)
+        self.assertIn("cases.csv:3: error: the cell '1 200' of 'income' is unknown in the", said)
+        self.assertIn("disagrees on 1 of 2 cases, given the cells as text", said)
+
+    def test_verify_tries_typed_columns(self):
+        said = self.verify_cells(LOANS, "owner\nno\n", "--missing", "0", status=1)
+        self.assertIn("given typed columns", said)
+        said = self.verify_cells(LOANS.replace("50.5", "20.1"), "income\n20.1\n")
+        self.assertIn("warning: SQLite disagrees on 1 of 1 case, given single-precision", said)
+
+    @needs_shared
+    def test_reference_cases(self):
+        folder = SHARED / "cases" / "targets"
+        for table, cases, *flags in (
+            ("missing-code", "missing-code", "-g", "alarm", "--missing", "-999"),
+            ("timestamps", "timestamps", "-g", "late"),
+            ("true-false", "true-false", "-g", "y"),
+            ("codes", "codes-cases", "-g", "y", "--nominal", "code"),
+            ("float", "float", "-g", "y"),
+        ):
+            rules = self.charade("learn", folder / f"{table}.csv", *flags).stdout
+            self.verify_cells(rules, (folder / f"{cases}.csv").read_text())
+        self.verify_cells(*((folder / f"spelling.{e}").read_text() for e in ("charade", "csv")))
+
+    def test_what_any_rule_concludes_needs_no_column(self):
+        source = "attribute a: boolean\nattribute b: 1 | 2\nattribute c: date\n"
+        source += "rule if a then b = 2 covers 3\nrule if b = 2 then c = 2024-01-01 covers 3\n"
+        [row] = self.rows("CREATE TABLE cases AS SELECT 1 AS a", self.query(source).stdout)
+        self.assertEqual(row["predicted_c"], "2024-01-01")
+
     def test_scoring_a_table_that_was_scored_before(self):
         setup = f"""CREATE TABLE t AS SELECT 60 AS income, 1 AS code, 1 AS owner, NULL AS risk;
                     CREATE TABLE cases AS {self.query(LOANS, "--table", "t").stdout}
@@ -115,10 +156,12 @@ class SqlTest(CharadeTest):
         self.charade("verify", "rules.charade", "cases.csv", "--to", "sql")
 
     def test_a_long_chain_is_not_expanded_exponentially(self):
-        source = "".join(f"attribute x{i}: a | b\n" for i in range(41))
-        for i in range(40):
+        source = "".join(f"attribute x{i}: a | b\n" for i in range(71))
+        for i in range(70):
             source += f"rule if x{i} = a then x{i + 1} = b\nrule if x{i} != a then x{i + 1} != b\n"
         self.verify(source)
+        refused = self.query(source, "--dialect", "mysql", status=1).stderr
+        self.assertRegex(refused, r"rule 'r\d+': MariaDB allows a query 64 steps")
 
     def test_thresholds_are_read_exactly(self):
         """SQLite reads the first two as a neighbouring double if they are spelled so briefly."""
@@ -140,8 +183,8 @@ class SqlTest(CharadeTest):
         query = self.query(source + "rule if g77 <= 0 then c = q\n").stdout
         rows = self.rows("CREATE TABLE cases (g77); INSERT INTO cases VALUES (0), (1);", query)
         self.assertEqual([row["predicted_c"] for row in rows], ["q", None])
-        source += "".join(f"rule on_{i}: if g{i} <= 0 then c = q\n" for i in range(900))
-        self.assertIn("'on_800': the rules use 900 columns", self.query(source, status=1).stderr)
+        source += "".join(f"rule on_{i}: if g{i} <= 0 then c = q\n" for i in range(1700))
+        self.assertIn("'on_1600': the rules use 1700 columns", self.query(source, status=1).stderr)
 
     def test_too_many_columns_are_refused_by_rule(self):
         values = [f"v{i}" for i in range(1700)]
@@ -149,4 +192,4 @@ class SqlTest(CharadeTest):
         source += "".join(f"rule for_{v}: if x then y = {v} certainty 0.5\n" for v in values)
         self.assertRegex(self.query(source, status=1).stderr, r"cannot express rule 'for_v15\d\d'")
         self.query(source, "--dialect", "spark")
-        self.assertIn("only 'spark'", self.query(LOANS, "--dialect", "x", status=1).stderr)
+        self.assertIn("only spark", self.query(LOANS, "--dialect", "x", status=1).stderr)

@@ -7,21 +7,17 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from harness import CharadeTest, needs_shared
-from subjects import compare, learned_subjects, load, random_subjects, sql_columns, sql_results
-
-TYPES = {"text": "text", "boolean": "boolean", "number": "double precision", "date": "date"}
-
-
-def quoted(text, mark):
-    return mark + text.replace(mark, mark * 2) + mark
+import spellings
+from harness import CharadeTest
+from sql_checks import SqlChecks, table_script
 
 
-def literal(cell):
-    return "NULL" if cell is None else quoted(str(cell), "'")
+class PostgresTest(SqlChecks, CharadeTest):
+    types = SqlChecks.types | {"number": "double precision"}
+    dialects = (["--table", "s.User"],)
+    random_count = 200
+    date_style = "ISO"
 
-
-class PostgresTest(CharadeTest):
     @classmethod
     def setUpClass(cls):
         cls.programs = max(
@@ -41,62 +37,26 @@ class PostgresTest(CharadeTest):
         control("pg_ctl", "start", "-l", "log", "-o", f"-h '' -k {cls.home} -p 5432 -F")
         cls.addClassCleanup(control, "pg_ctl", "stop", "-m", "immediate")
 
-    def psql(self, script):
+    def answer(self, jobs):
+        """The query becomes a view."""
         command = [self.programs / "psql", "-XqAt", "-v", "ON_ERROR_STOP=1"]
         command += ["-h", self.home, "-p", "5432", "-U", "tester", "postgres"]
-        return self.execute(*command, stdin=script, env={"PGCLIENTENCODING": "UTF8"}).stdout
+        table = 's."User"'
+        for job in jobs:
+            script = f"""
+                BEGIN;
+                CREATE SCHEMA s;
+                {table_script(job, table)}
+                CREATE VIEW scored AS {job.query}
+                SET DateStyle = '{self.date_style}';
+                SELECT json_agg(scored) FROM scored;
+            """
+            environment = {"PGCLIENTENCODING": "UTF8"}
+            result = self.execute(*command, stdin=script, env=environment, status=None)
+            yield result.stderr if result.returncode else json.loads(result.stdout)
 
-    def check(self, subject, types=None):
-        """The query becomes a view, over a table that has the goals' columns too."""
-        query = self.charade("compile", subject.rules, "--to", "sql", "--table", "s.User").stdout
-        columns = sql_columns(subject)
-        fields = ['"row number" integer'] + [
-            quoted(column, '"') + " " + (types or {}).get(name, TYPES[subject.kinds[name]])
-            for name, column in columns.items()
-        ]
-        values = ",\n".join(
-            f"({i}, {', '.join(literal(case[name]) for name in columns)})"
-            for i, case in enumerate(subject.cases)
-        )
-        answer = self.psql(f"""
-            BEGIN;
-            CREATE SCHEMA s;
-            CREATE TABLE s."User" ({", ".join(fields)});
-            INSERT INTO s."User" VALUES {values};
-            CREATE VIEW scored AS {query}
-            SELECT json_agg(scored ORDER BY "row number") FROM scored;
-        """)
-        compare(self, subject, json.loads(answer, parse_int=float), sql_results(subject, query))
-
-    def test_random_systems(self):
-        for subject in random_subjects(self, 300):
-            with self.subTest(subject.name):
-                self.check(subject)
-
-    @needs_shared
-    def test_learned_systems(self):
-        for subject in learned_subjects(self, 1000):
-            with self.subTest(subject.name):
-                self.check(subject)
-
-    def test_columns_of_other_types(self):
-        rules = self.write(
-            "rules.charade",
-            """attribute x: number
-               attribute n: number
-               attribute code: 1 | 2
-               attribute ok: boolean
-               attribute y: a | b
-               goal y
-               rule if x > 0.1 and n <= 3 then y = a
-               rule if x is unknown and code = 2 and ok then y = b""",
-        )
-        table = self.write(
-            "cases.csv", "x,n,code,ok\n0.2,3,1,no\n0.1,3,2,yes\n" + "?,1,2,yes\n" * 2
-        )
-        subject = load(self, "types", rules, table)
-        self.assertEqual([row["y"] for row in subject.expected], ["a", "?", "b", "b"])
-        for case, x in zip(subject.cases, ("0.2", "0.1", "NaN", "Infinity"), strict=True):
-            case.update(x=x, n=int(case["n"]))
-        self.check(subject, {"n": "smallint", "code": "integer", "ok": "varchar(5)"})
-        self.check(subject, {"x": "numeric", "n": "real", "code": "text"})
+    def test_dates_in_every_style(self):
+        for style in "German, MDY", "SQL, DMY", "Postgres, MDY":
+            self.date_style = style
+            for i, columns in enumerate(spellings.TYPED):
+                self.check(self.typed_jobs(f"typed{i}", columns))

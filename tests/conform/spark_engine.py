@@ -22,9 +22,17 @@ def main(jobs: Path, results: Path) -> None:
     spark = SparkSession.builder.config(map=SETTINGS).getOrCreate()
     answers: list[object] = []
     for job in json.loads(jobs.read_text()):
-        spark.conf.set("spark.sql.ansi.doubleQuotedIdentifiers", job["double_quotes"])
-        table = spark.read.json(job["rows"], schema=job["schema"], mode="FAILFAST")
-        table.toDF(*job["columns"]).createOrReplaceTempView("cases")
+        is_portable = "doubleQuotedIdentifiers" in job["query"]
+        spark.conf.set("spark.sql.ansi.doubleQuotedIdentifiers", is_portable)
+        # The rows go in as text, under plain names, and are then cast and renamed.
+        rows = jobs.with_name(f"rows{len(answers)}.json")
+        fields = [f"c{i}" for i in range(len(job["types"]))]
+        rows.write_text(
+            "".join(json.dumps(dict(zip(fields, r, strict=True))) + "\n" for r in job["rows"])
+        )
+        table = spark.read.json(str(rows), schema=", ".join(f"{f} string" for f in fields))
+        casts = [f"CAST(c{i} AS {kind})" for i, kind in enumerate(job["types"].values())]
+        table.selectExpr(*casts).toDF(*job["types"]).createOrReplaceTempView("cases")
         try:
             answers.append([row.asDict() for row in spark.sql(job["query"]).collect()])
         except Exception as error:  # reported with the system that caused it

@@ -56,14 +56,15 @@ def typed(kind: str, text: str) -> Cell:
     return float(text) if kind == "number" else re.sub(r"^'(?=[-+=@])", "", text)
 
 
-def load(test: CharadeTest, name: str, rules: Path, table: Path) -> Subject:
+def load(test: CharadeTest, name: str, rules: Path, table: Path, decodes: bool = True) -> Subject:
+    """A table with cells that are not plain cannot be decoded, and leaves `cases` empty."""
     system = json.loads(test.charade("compile", rules, "--to", "json").stdout)
     kinds = {
         each["name"]: each["type"] if each["type"] in ("boolean", "number", "date") else "text"
         for each in system["attributes"]
     }
     with table.open(newline="", encoding="utf-8") as file:
-        rows = list(csv.DictReader(file))
+        rows = list(csv.DictReader(file)) if decodes else []
     cases = [{key: typed(kind, row.get(key, "")) for key, kind in kinds.items()} for row in rows]
     result = test.charade("run", rules, table, "--probabilities", status=None)
     expected = list(csv.DictReader(io.StringIO(result.stdout))) or test.answers(rules, table)
@@ -134,7 +135,8 @@ def compare(
                 wanted = float(expected[subject.own_column(heading)] or -1)
                 value = -1 if row[certainty] is None else float(row[certainty] or 0)
                 test.assertAlmostEqual(value, wanted, delta=0.00051, msg=f"{output} of {case}")
-            for column, heading in zip(probabilities, subject.classes[output], strict=True):
+            headings = subject.classes[output]  # none where no rule gives a probability
+            for column, heading in zip(probabilities, headings, strict=bool(headings)):
                 value = -1 if row[column] is None else float(row[column] or 0)
                 wanted = float(expected[heading] or -1)
                 test.assertAlmostEqual(value, wanted, delta=2e-5, msg=f"{heading} of {case}")

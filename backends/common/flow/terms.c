@@ -116,8 +116,15 @@ Node *node_from_draft(Builder *builder, const Node *draft, NodeKind kind, uint32
     return node;
 }
 
+static bool is_always_null(const Node *node) {
+    LIST_FOR_EACH (const Row, row, &node->rows)
+        if (row->result != RESULT_NULL)
+            return false;
+    return node->kind == NODE_CHOICE;
+}
+
 Term term_in(const Builder *builder, const Node *node, const uint64_t *set) {
-    if (!node || (node->kind == NODE_CHOICE && !node->rows.count) ||
+    if (!node || is_always_null(node) ||
         bits_next(set, set_words(builder->flow, node->attribute), 0) == NO_INDEX)
         return NEVER;
     return (Term){.kind = TERM_IN, .node = node, .set = set};

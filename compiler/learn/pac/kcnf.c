@@ -9,6 +9,7 @@
 #include "support/number.h"
 
 #include <assert.h>
+#include <float.h>
 #include <inttypes.h>
 
 // Fixed, since a k that was chosen by looking at the examples would void the guarantee.
@@ -71,7 +72,8 @@ static bool write_ranges(KcnfLearner *learner) {
             {.attribute = range->attribute, .op = OP_GREATER, .number = range->greatest}};
         // The background's cells do not part these numbers from their neighbours.
         for (size_t i = 0; i < COUNT_OF(outside); i++)
-            if (!definition_add(&learner->task, &outside[i], 1, false))
+            if (outside[i].number != (i ? DBL_MAX : -DBL_MAX) && // nothing lies past infinity
+                !definition_add(&learner->task, &outside[i], 1, false))
                 return false;
     }
     return true;

@@ -1,0 +1,140 @@
+"""What every SQL engine is put through. Each engine's test says how to run a query in it."""
+
+from dataclasses import dataclass, replace
+
+import spellings
+from harness import needs_shared
+from subjects import compare, learned_subjects, load, random_subjects, sql_columns, sql_results
+
+# What a rule concludes may have a column, of any type, or none.
+CONCLUDED = """
+attribute x: p | q
+attribute n: number
+attribute day: date
+attribute b: boolean
+attribute code: 1 | 2
+attribute "/* \\nx": number
+attribute y: u | v
+goal y
+rule if x = p then n = 1 and day = 2024-01-01 and b and code = 1 and "/* \\nx" = 2 covers 3
+rule if n = 1 and day > 2023-01-01 and b and code = 1 and "/* \\nx" > 1 then y = u
+"""
+
+
+@dataclass
+class Job:
+    query: str
+    types: dict[str, str]  # of each column, in the engine's words
+    rows: list[list[str | None]]  # as text; the first column is `row number`
+
+
+def quoted(text, mark):
+    return mark + text.replace(mark, mark * 2) + mark
+
+
+def literal(cell):
+    return "NULL" if cell is None else quoted(cell, "'")
+
+
+def table_script(job, name, quote='"', spell=literal):
+    fields = ", ".join(f"{quoted(column, quote)} {kind}" for column, kind in job.types.items())
+    values = ",\n".join(f"({', '.join(map(spell, row))})" for row in job.rows)
+    return f"CREATE TABLE {name} ({fields});\nINSERT INTO {name} VALUES {values};\n"
+
+
+def as_text(cell):
+    return None if cell is None else str(int(cell) if isinstance(cell, bool) else cell)
+
+
+class SqlChecks:
+    """Goes with CharadeTest. `answer(jobs)` yields the rows of each job, in order."""
+
+    types = {
+        "text": "text",
+        "boolean": "boolean",
+        "number": "double",
+        "date": "date",
+        "single": "real",
+        "timestamp": "timestamp",
+        "integer": "integer",
+        "decimal": "decimal(12, 3)",
+    }
+    dialects = ([],)  # the flags of each that the engine runs
+    random_count = 60
+    learned_rows = 200
+
+    def job(self, subject, dialect, kinds=None):
+        """The table has the columns of `kinds`, or else all, the goals' too."""
+        kinds = kinds or subject.kinds
+        names = sql_columns(subject)
+        return Job(
+            self.charade("compile", subject.rules, "--to", "sql", *dialect).stdout,
+            {"row number": "integer"} | {names[k]: self.types[kind] for k, kind in kinds.items()},
+            [[str(i), *(as_text(case[k]) for k in kinds)] for i, case in enumerate(subject.cases)],
+        )
+
+    def check(self, pairs):
+        """Takes subjects, each with a job."""
+        answers = self.answer([job for _, job in pairs])
+        for (subject, job), rows in zip(pairs, answers, strict=True):
+            with self.subTest(subject.name, types=job.types):
+                self.assertIsInstance(rows, list)
+                rows.sort(key=lambda row: int(row["row number"]))
+                results = sql_results(subject, job.query)
+                for output, (answer, *_) in results.items():
+                    for row in rows:
+                        if subject.kinds[output] == "number" and row[answer] is not None:
+                            row[answer] = float(row[answer])
+                compare(self, subject, rows, results)
+
+    def check_in_turn(self, subjects):
+        """Takes the subjects two by two in each dialect."""
+        dialects = self.dialects
+        self.check(
+            [(s, self.job(s, dialects[i // 2 % len(dialects)])) for i, s in enumerate(subjects)]
+        )
+
+    def table_jobs(self, name, rules, rows, kinds):
+        """`run` reads the same cells as the engine is given, but an empty typed one is NULL."""
+        table = self.write(f"{name}.csv", spellings.as_csv(rows))
+        subject = load(self, name, self.write(f"{name}.charade", rules), table, decodes=False)
+        cases = [{k: v if v or kinds[k] == "text" else None for k, v in r.items()} for r in rows]
+        subject = replace(subject, cases=cases)
+        return [(subject, self.job(subject, dialect, kinds)) for dialect in self.dialects]
+
+    def typed_jobs(self, name, columns):
+        columns = {key: columns.get(key, "text|").split("|") for key in spellings.RAW}
+        rows = spellings.crossed({key: cells[1:] for key, cells in columns.items()})
+        kinds = {key: cells[0] for key, cells in columns.items()}
+        return self.table_jobs(name, spellings.RULES, rows, kinds)
+
+    def suits(self, subject):
+        return True
+
+    def test_random_systems(self):
+        self.check_in_turn(list(filter(self.suits, random_subjects(self, self.random_count))))
+
+    @needs_shared
+    def test_learned_systems(self):
+        self.check_in_turn(list(learned_subjects(self, self.learned_rows)))
+
+    def test_raw_and_typed_columns(self):
+        text = dict.fromkeys(spellings.RAW, "text")
+        pairs = self.table_jobs("raw", spellings.RULES, spellings.raw_rows(), text)
+        commas = [row | {"n": n} for row, n in zip(spellings.raw_rows(), ("1,6", "1200,500", "-3"))]
+        pairs += self.table_jobs("commas", spellings.RULES + 'option decimal ","\n', commas, text)
+        for i, columns in enumerate(self.typed_columns()):
+            pairs += self.typed_jobs(f"typed{i}", columns)
+        self.check(pairs)
+
+    def typed_columns(self):
+        return [*spellings.TYPED, {"n": "number|NaN|Infinity|-Infinity|1.6000000000000003"}]
+
+    def test_columns_that_may_be_absent(self):
+        given = [{"x": "q", "n": "1", "day": "2024-06-01", "b": "1", "code": "1", "/* \nx": "3"}]
+        kinds = dict(zip(given[0], ("text", "single", "date", "boolean", "integer", "number")))
+        self.check(
+            self.table_jobs("absent", CONCLUDED, [{"x": "p"}, {"x": "q"}], {"x": "text"})
+            + self.table_jobs("typed", CONCLUDED, given, kinds)
+            + self.table_jobs("raw", CONCLUDED, given, dict.fromkeys(kinds, "text"))
+        )
