@@ -13,3 +13,8 @@ static inline bool attribute_is_item(const RuleSystem *system, uint32_t attribut
                    (!setting->value || strcmp(setting->value, "true") == 0);
     return false;
 }
+
+// Whether a descriptor says that an item is absent.
+static inline bool descriptor_is_absence(const RuleSystem *system, const Condition *descriptor) {
+    return descriptor->value == VALUE_FALSE && attribute_is_item(system, descriptor->attribute);
+}

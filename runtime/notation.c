@@ -1,5 +1,6 @@
 #include "runtime/notation.h"
 
+#include "runtime/amount.h"
 #include "runtime/flag.h"
 
 #include <strings.h>
@@ -10,19 +11,118 @@ static DecimalMark decimal_mark_named(const char *name) {
     return !strcmp(name, ",") || !strcmp(name, "comma") ? DECIMAL_COMMA : DECIMAL_UNSETTLED;
 }
 
-Notation notation_parse(const char *missing, const char *decimal, Pool *pool) {
-    Notation notation = {.decimal = decimal_mark_named(decimal ? decimal : "")};
-    (void)LIST_PUSH(pool, &notation.missing, "");
-    (void)split_list(pool, missing ? missing : DEFAULT_MISSING_WORDS, &notation.missing);
-    for (uint32_t i = 0; i < notation.missing.count; i++) {
-        const char *word = notation.missing.items[i];
-        double number;
-        if (number_parse(word, strlen(word), &number))
-            (void)LIST_PUSH(pool, &notation.missing_numbers, number);
-        else if (day_read(word, strlen(word), &number))
-            (void)LIST_PUSH(pool, &notation.missing_days, number);
+static void add_missing(Notation *notation, const char *word, Pool *pool) {
+    double number;
+    (void)LIST_PUSH(pool, &notation->missing, word);
+    if (number_parse(word, strlen(word), &number))
+        (void)LIST_PUSH(pool, &notation->missing_numbers, number);
+    else if (day_read(word, strlen(word), &number))
+        (void)LIST_PUSH(pool, &notation->missing_days, number);
+}
+
+// The notation of the column that an item names, which starts as a copy of the table's; `item` is
+// left at its value. NULL when memory ran out.
+static Notation *take_column(Notation *table, const char **item, Pool *pool) {
+    const char *sign = strrchr(*item, '=');
+    const size_t length = (size_t)(sign - *item);
+    uint32_t place = name_index_find(&table->column_index, *item, length);
+    if (place == NO_INDEX) {
+        ColumnNotation column = {pool_string(pool, *item, length),
+                                 {.date_format = table->date_format}};
+        for (uint32_t i = 0; i < table->missing.count; i++)
+            add_missing(&column.notation, table->missing.items[i], pool);
+        place = table->columns.count;
+        if (!column.name || !LIST_PUSH(pool, &table->columns, column) ||
+            !name_index_add(&table->column_index, pool, column.name, length, place))
+            return NULL;
     }
+    *item = sign + 1;
+    return &table->columns.items[place].notation;
+}
+
+// Parts a list into the items for one column and those for all.
+static StringList split_setting(const char *list, StringList *for_all, Pool *pool) {
+    StringList items = {0}, for_one = {0};
+    (void)split_list(pool, list ? list : "", &items);
+    for (uint32_t i = 0; i < items.count; i++) {
+        const char *sign = strrchr(items.items[i], '=');
+        StringList *part = sign && sign > items.items[i] && sign[1] ? &for_one : for_all;
+        (void)LIST_PUSH(pool, part, items.items[i]);
+    }
+    return for_one;
+}
+
+Notation notation_parse(NotationSettings settings, Pool *pool) {
+    Notation table = {.decimal = decimal_mark_named(settings.decimal ? settings.decimal : "")};
+    StringList words = {0}, pattern = {0}, nameless = {0};
+    const StringList codes = split_setting(settings.missing, &words, pool);
+    const StringList formats = split_setting(settings.date_format, &pattern, pool);
+    const StringList units = split_setting(settings.unit, &nameless, pool);
+    if (!settings.missing || (codes.count && !words.count))
+        (void)split_list(pool, DEFAULT_MISSING_WORDS, &words);
+    add_missing(&table, "", pool);
+    for (uint32_t i = 0; i < words.count; i++)
+        add_missing(&table, words.items[i], pool);
+    // A pattern may hold a comma itself.
+    const char *whole = "";
+    for (uint32_t i = 0; whole && i < pattern.count; i++)
+        whole = pool_format(pool, "%s%s%s", whole, i ? ", " : "", pattern.items[i]);
+    if (whole && *whole && !date_format_parse(whole, &table.date_format))
+        table.fault = whole;
+    if (nameless.count)
+        table.fault = nameless.items[0];
+    Notation *column;
+    for (uint32_t i = 0; i < codes.count; i++)
+        if ((column = take_column(&table, &codes.items[i], pool)))
+            add_missing(column, codes.items[i], pool);
+    for (uint32_t i = 0; i < units.count; i++)
+        if ((column = take_column(&table, &units.items[i], pool)))
+            column->unit = units.items[i];
+    for (uint32_t i = 0; i < formats.count; i++)
+        if ((column = take_column(&table, &formats.items[i], pool)) &&
+            !date_format_parse(formats.items[i], &column->date_format))
+            table.fault = formats.items[i];
+    return table;
+}
+
+static void add_without_commas(Text *text, const char *name) {
+    for (; *name; name++)
+        text_add_bytes(text, name, *name != ',');
+}
+
+uint32_t notation_find_column(const Notation *table, const char *name, Pool *pool) {
+    if (!table->columns.count)
+        return NO_INDEX;
+    Text key = {0};
+    add_without_commas(&key, name);
+    const uint32_t place = name_index_find(&table->column_index, text_string(&key), key.length);
+    pool->failed |= key.failed;
+    text_free(&key);
+    return place;
+}
+
+Notation notation_of_column(const Notation *table, const char *name, Pool *pool) {
+    const uint32_t place = notation_find_column(table, name, pool);
+    Notation notation = place == NO_INDEX ? *table : table->columns.items[place].notation;
+    notation.decimal = table->decimal;
     return notation;
+}
+
+void notation_add_item(Text *list, const char *column, const char *value) {
+    text_add(list, list->length ? "," : "");
+    add_without_commas(list, column);
+    text_format(list, "=%s", value);
+}
+
+NumeralStatus notation_read(const Notation *notation, bool is_date, const char *text, size_t length,
+                            double *number) {
+    if (is_date)
+        return date_read(notation->date_format, text, length, number) ? NUMERAL_READ : NUMERAL_NONE;
+    const NumeralStatus plain = numeral_read(text, length, notation->decimal, number);
+    if (plain != NUMERAL_NONE || !notation->unit)
+        return plain;
+    const AmountPart numeral = amount_numeral(notation->unit, text, length);
+    return numeral_read(numeral.text, strlen(numeral.text), notation->decimal, number);
 }
 
 static const char *setting_value(const RuleSystem *system, const char *name) {
@@ -33,7 +133,10 @@ static const char *setting_value(const RuleSystem *system, const char *name) {
 }
 
 Notation notation_of(const RuleSystem *system, Pool *pool) {
-    return notation_parse(setting_value(system, "missing"), setting_value(system, "decimal"), pool);
+    return notation_parse(
+        (NotationSettings){setting_value(system, "missing"), setting_value(system, "decimal"),
+                           setting_value(system, "unit"), setting_value(system, "date-format")},
+        pool);
 }
 
 bool notation_is_missing(const Notation *notation, const char *text, bool any_case) {

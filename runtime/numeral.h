@@ -49,6 +49,21 @@ static inline bool has_leading_zero(const char *text, size_t length) {
     return length > 1 && text[0] == '0' && is_digit(text[1]);
 }
 
+// A whole number that a double may not tell from the next.
+static inline bool is_long_code(const char *text, size_t length) {
+    static const char greatest[] = "9007199254740991"; // 2^53 - 1
+    size_t digits = 0;
+    while (length >= sizeof greatest - 1 && digits < length && is_digit(text[digits]))
+        digits++;
+    return digits && digits == length &&
+           (length >= sizeof greatest || memcmp(text, greatest, length) > 0);
+}
+
+// Its column holds labels, unless it has fractions too.
+static inline bool looks_like_code(const char *text, size_t length) {
+    return has_leading_zero(text, length) || is_long_code(text, length);
+}
+
 static inline bool is_number(const char *text) {
     double number;
     return number_parse(text, strlen(text), &number);

@@ -4,6 +4,7 @@
 
 #include "compiler/check/premises.h"
 #include "compiler/problem/descriptors.h"
+#include "runtime/item.h"
 #include "runtime/phrase.h"
 #include "support/bits.h"
 
@@ -239,12 +240,13 @@ static bool search_by_length(Proof *proof) {
     return true;
 }
 
-// No rule can name an open attribute's other leaf, so none that does is missing.
+// No rule can name an open attribute's other leaf, and none is learned on an absent item.
 static void drop_unnameable(const RuleSystem *system, ConditionList *conditions) {
     uint32_t kept = 0;
     LIST_FOR_EACH (const Condition, condition, conditions) {
         const Attribute *attribute = attribute_at(system, condition->attribute);
-        if (!attribute->open || condition->value < attribute_listed_count(attribute))
+        if ((!attribute->open || condition->value < attribute_listed_count(attribute)) &&
+            !descriptor_is_absence(system, condition))
             conditions->items[kept++] = *condition;
     }
     conditions->count = kept;

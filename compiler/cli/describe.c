@@ -74,9 +74,9 @@ static void describe_attribute(Text *text, const Problem *problem, uint32_t inde
 
 // The flags that say how to read the table must go with it.
 static void state_reading_options(Problem *problem) {
-    static const char *const names[] = {"ignore",    "nominal", "missing",
-                                        "separator", "decimal", "header-line",
-                                        "encoding",  "weight",  "no-header"};
+    static const char *const names[] = {"ignore",    "nominal",     "missing",  "separator",
+                                        "decimal",   "header-line", "encoding", "weight",
+                                        "no-header", "numeric"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const OptionSpec *spec = option_named(names[i]);
         if (option_is_given(&problem->options, spec))

@@ -108,7 +108,8 @@ static void answer_batch(const Run *run, const Cases *cases, uint32_t index) {
 }
 
 static bool answer_table(Run *run, Input input, InputFormat format) {
-    const TableRequest request = {input, format, &run->problem.options, NULL, run->diagnostics};
+    const TableRequest request = {input, format, &run->problem.options, NULL,
+                                  .diagnostics = run->diagnostics};
     Cases cases;
     bool ok = cases_open(&cases, &request, &run->problem.system, true) &&
               hire_workers(run, cases.table.decoder_count, cases.table.kept);

@@ -45,8 +45,15 @@ bool problem_load(Problem *problem, Input input, InputFormat format, Diagnostics
 // The command line wins in the targets too, which read cells as the system's settings say.
 static bool state_notation(Problem *problem) {
     const Options *options = &problem->options;
-    return (!options->missing || system_state(&problem->system, "missing", options->missing)) &&
-           (!options->decimal || system_state(&problem->system, "decimal", options->decimal));
+    const Setting settings[] = {{"missing", options->missing},
+                                {"decimal", options->decimal},
+                                {"unit", options->unit},
+                                {"date-format", options->date_format}};
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        if (settings[i].value &&
+            !system_state(&problem->system, settings[i].name, settings[i].value))
+            return false;
+    return true;
 }
 
 bool problem_finish(Problem *problem, Location where, Diagnostics *diagnostics) {

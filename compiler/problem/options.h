@@ -44,7 +44,8 @@ typedef struct Options {
     const char *answers;        // where an expert's answers are kept
 
     const char *encoding, *separator, *decimal;
-    const char *missing, *ignore, *nominal; // lists, split at commas
+    const char *missing, *ignore, *nominal, *numeric; // lists, split at commas
+    const char *unit, *date_format; // lists too, to which reading examples adds what it infers
     uint32_t header_line;
     bool no_header, baskets;
 

@@ -252,13 +252,6 @@ class Inference(TableTest):
         self.assertIn("# 1.234 to 12", self.declarations(table, "--decimal", ",")[0])
         self.assertIn("# 12 to 1234", self.declarations(table, "--decimal", ".")[0])
 
-    def test_lookalikes_are_pointed_out(self):
-        for cells, hint in [("1/2/2024 3/4/2024 5/6/2024", "YYYY-MM-DD"), ("$1 $2 $3", "unit")]:
-            self.write("t.csv", "x\n" + cells.replace(" ", "\n"))
-            self.assertRegex(
-                self.charade("describe", "t.csv").stderr, f"t.csv:2:1: warning: .*{hint}"
-            )
-
     def test_a_later_table_adds_values_and_columns(self):
         self.write("1.csv", "a,n\ny,1\n")
         self.write("2.csv", "b,A\n5,x\n6,y\n")

@@ -3,6 +3,7 @@
 #include "backends/common/backend.h"
 #include "compiler/input/load.h"
 #include "compiler/input/table/cases.h"
+#include "compiler/input/table/gather.h"
 #include "compiler/run/sheet.h"
 #include "grammar/message.h"
 
@@ -121,7 +122,8 @@ static bool compare_row(void *context, const Datum *data, Location where) {
 static bool streams_alike(const Problem *problem, Input input, InputFormat format) {
     uint32_t warnings = 0;
     Diagnostics diagnostics = fuzz_diagnostics(&warnings);
-    const TableRequest request = {input, format, &problem->options, NULL, &diagnostics};
+    const TableRequest request = {input, format, &problem->options, NULL,
+                                  .diagnostics = &diagnostics};
     Comparison comparison = {.problem = problem};
     const bool ok = table_stream_cases(&request, &problem->system, compare_row, &comparison);
     REQUIRE(ok == (diagnostics.error_count == 0));
@@ -143,8 +145,8 @@ void fuzz_table(const uint8_t *data, size_t size, InputFormat format, Options op
     // The second time, the table extends what the first declared.
     uint32_t warnings = 0;
     Diagnostics diagnostics = fuzz_diagnostics(&warnings);
-    const TableRequest request = {input_of(data, size), format, &options, NULL, &diagnostics};
-    for (int i = 0; i < 2 && table_read_examples(&request, &fixed.system, &fixed.examples); i++)
+    for (int i = 0;
+         i < 2 && problem_read_table(&fixed, input_of(data, size), format, NULL, &diagnostics); i++)
         run_examples(&fixed);
     problem_free(&inferred);
     problem_free(&fixed);

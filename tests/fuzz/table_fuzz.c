@@ -12,6 +12,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     case 5: options.nominal = "c"; break;
     case 6: options.encoding = "windows-1252"; break;
     case 7: options.method = METHOD_DNF; break;
+    case 8: options.no_header = true; break;
+    case 9: options.baskets = true; break;
+    case 10: options.date_format = "M/D/Y"; break;
+    case 11: options.unit = "c=$"; break;
+    case 12: options.numeric = "c"; break;
+    case 13: options.missing = "c=1"; break;
     default: break;
     }
     fuzz_table(data, size, INPUT_CSV, options);

@@ -97,6 +97,15 @@ static bool read_values(Table *table, Lexer *lexer, Field *field) {
            report_error(table->diagnostics, field->where, "expected a value or '}'");
 }
 
+// A format with no day in it leaves the cells to be refused, unless their column is left out.
+static void read_date_format(Lexer *lexer, Field *field) {
+    static const char iso[] = "yyyy-MM-dd";
+    field->stated = STATED_DATE;
+    if (!read_word(lexer) || strncmp(text_string(lexer->word), iso, sizeof iso - 1) == 0 ||
+        !date_format_parse(text_string(lexer->word), &field->stated_format))
+        field->stated_format = (DateFormat){0};
+}
+
 static bool read_attribute(Table *table, Lexer *lexer, Location where) {
     if (!read_word(lexer) || !lexer->word->length)
         return report_error(table->diagnostics, where, "expected a name after @attribute");
@@ -111,7 +120,7 @@ static bool read_attribute(Table *table, Lexer *lexer, Location where) {
     else if (word_is(lexer, "string"))
         field->stated = STATED_LABELS;
     else if (word_is(lexer, "date"))
-        field->stated = STATED_DATE;
+        read_date_format(lexer, field);
     else
         return report_error(table->diagnostics, where,
                             "expected numeric, real, integer, string, date or {values} as the "

@@ -268,6 +268,9 @@ static bool read_cases(const TableRequest *request, const RuleSystem *system, Ex
                 const Location where = batch_location(batch, batch->lines.items[row], 0);
                 if (!examples)
                     ok = visit(context, data, where);
+                else if (examples->count == MAX_EXAMPLES)
+                    ok = report_error(request->diagnostics, where,
+                                      "there may be at most %d examples", MAX_EXAMPLES);
                 else if (!examples_add(examples, data, NULL, where) ||
                          !keep_cells(examples, &cases.table, batch, row) ||
                          !examples_weigh(examples, examples->count - 1, batch_weight(batch, row)))

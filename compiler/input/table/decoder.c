@@ -1,5 +1,6 @@
 #include "compiler/input/table/decoder.h"
 
+#include "runtime/amount.h"
 #include "support/limits.h"
 #include "support/spelling.h"
 
@@ -20,8 +21,8 @@ bool decoder_start(Decoder *decoder, const Table *table) {
         decoder->lanes[i].decoding = field->decoding;
         decoder->lanes[i].kept = field->kept_as;
         decoder->lanes[i].plain_numbers = field->decoding != DECODE_DATE &&
-                                          table->notation.decimal != DECIMAL_COMMA &&
-                                          !table->notation.missing_numbers.count;
+                                          field->notation.decimal != DECIMAL_COMMA &&
+                                          !field->notation.missing_numbers.count;
     }
     return decoder->lanes;
 }
@@ -112,16 +113,18 @@ static const NameMatcher *value_matcher(Decoder *decoder, Lane *lane, const Attr
 static bool match_value(Decoder *decoder, Lane *lane, Bytes text, uint32_t *value) {
     const Table *table = decoder->table;
     const Attribute *attribute = attribute_at(table->system, current_field(decoder)->attribute);
+    const Notation *notation = &current_field(decoder)->notation;
     Text *tidy = &decoder->scratch;
     *value = name_index_find(&attribute->value_index, text.bytes, text.length);
     if (*value != NO_INDEX)
         return true;
     name_tidy(tidy, text.bytes, text.length);
-    if (notation_is_missing(&table->notation, text_string(tidy), false)) {
+    const bool is_label = attribute->open && tidy->length && !table_has_missing_words(table);
+    if (!is_label && notation_is_missing(notation, text_string(tidy), false)) {
         *value = attribute_find_value(attribute, text_string(tidy));
         return true;
     }
-    const bool missing = notation_is_missing(&table->notation, text_string(tidy), true);
+    const bool missing = notation_is_missing(notation, text_string(tidy), true);
     const NameMatcher *matcher = value_matcher(decoder, lane, attribute);
     if (matcher)
         *value = matcher_find(matcher, tidy, text.bytes, text.length);
@@ -142,35 +145,31 @@ static uint32_t new_value(Decoder *decoder, Lane *lane, Bytes text) {
     return value;
 }
 
-static NumeralStatus read_quantity(const Decoder *decoder, const Lane *lane, Bytes text,
+static NumeralStatus read_quantity(const Notation *notation, const Lane *lane, Bytes text,
                                    double *number) {
-    if (lane->decoding == DECODE_DATE)
-        return day_read(text.bytes, text.length, number) ? NUMERAL_READ : NUMERAL_NONE;
-    const DecimalMark mark = decoder->table->notation.decimal;
     // The column as a whole must decide whether it is a code.
-    if (lane->decoding == DECODE_GUESS && has_leading_zero(text.bytes, text.length))
+    if (lane->decoding == DECODE_GUESS && looks_like_code(text.bytes, text.length))
         return NUMERAL_NONE;
-    return numeral_read(text.bytes, text.length, mark, number);
+    return notation_read(notation, lane->decoding == DECODE_DATE, text.bytes, text.length, number);
 }
 
 static __attribute__((noinline)) double unusual_number(Decoder *decoder, Lane *lane, Bytes text) {
+    const Notation *notation = &current_field(decoder)->notation;
     double number;
-    NumeralStatus status = read_quantity(decoder, lane, text, &number);
+    NumeralStatus status = read_quantity(notation, lane, text, &number);
     if (status != NUMERAL_READ) {
         if (!text.length || !check_text(decoder, text.bytes, text.length))
             return NAN;
         Text *tidy = &decoder->scratch;
         name_tidy(tidy, text.bytes, text.length);
-        if (notation_is_missing(&decoder->table->notation, text_string(tidy), true))
+        if (notation_is_missing(notation, text_string(tidy), true))
             return NAN;
         if (lane->decoding != DECODE_DATE && infinity_read(text_string(tidy), &number))
             return number;
-        status = read_quantity(decoder, lane, (Bytes){tidy->bytes, tidy->length}, &number);
+        status = read_quantity(notation, lane, (Bytes){tidy->bytes, tidy->length}, &number);
     }
     if (status == NUMERAL_READ)
-        return notation_is_code(&decoder->table->notation, lane->decoding == DECODE_DATE, number)
-                   ? NAN
-                   : number;
+        return notation_is_code(notation, lane->decoding == DECODE_DATE, number) ? NAN : number;
     if (lane->decoding == DECODE_GUESS) {
         lane->guessed_wrong = true;
         lane->decoding = DECODE_NOTHING;
@@ -184,7 +183,7 @@ static __attribute__((noinline)) double unusual_number(Decoder *decoder, Lane *l
 
 static __attribute__((noinline)) void decode_number(Decoder *decoder, Lane *lane, Bytes text,
                                                     Cell *cell) {
-    if (!lane->plain_numbers || has_leading_zero(text.bytes, text.length) ||
+    if (!lane->plain_numbers || looks_like_code(text.bytes, text.length) ||
         !number_parse(text.bytes, text.length, &cell->number))
         cell->number = unusual_number(decoder, lane, text);
 }
@@ -324,18 +323,30 @@ void decode_piece(Decoder *decoder, Bytes piece) {
     batch->strays.count = decoder->whole_strays;
 }
 
+static bool has_other_order(const char *text) {
+    double day;
+    for (size_t i = 0; i < USUAL_DATE_FORMATS; i++)
+        if (date_read(usual_date_formats[i], text, strlen(text), &day))
+            return true;
+    return false;
+}
+
 void describe_stray(Text *message, const Table *table, const Remark *stray, const char *sequel) {
     const Field *field = &table->fields.items[stray->column - 1];
     const Excerpt text = excerpt(stray->text), name = excerpt(field->name);
     double number;
     if (field->decoding == DECODE_DATE) {
-        text_format(message, "'%s' in '%s' is not a date written YYYY-MM-DD%s", text.text,
-                    name.text, sequel);
+        const DateFormat format = field->notation.date_format;
+        text_format(message, "'%s' in '%s' is not a date written %s%s%s", text.text, name.text,
+                    *format.order ? date_format_text(format).text : "YYYY-MM-DD",
+                    has_other_order(stray->text) ? " (see --date-format)" : "", sequel);
     } else if (field->decoding == DECODE_NUMBER) {
         const bool with_other_mark = numeral_read(stray->text, strlen(stray->text),
                                                   DECIMAL_UNSETTLED, &number) != NUMERAL_NONE;
         text_format(message, "'%s' in '%s' is not a number%s%s", text.text, name.text,
-                    with_other_mark ? " with this table's decimal mark (see --decimal)" : "",
+                    with_other_mark ? " with this table's decimal mark (see --decimal)"
+                    : *amount_unit(stray->text).text ? " in this column's unit (see --unit)"
+                                                     : "",
                     sequel);
     } else {
         const Attribute *attribute = attribute_at(table->system, field->attribute);

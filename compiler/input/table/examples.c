@@ -5,6 +5,7 @@
 #include "compiler/input/table/columns.h"
 #include "compiler/input/table/infer.h"
 
+#include "runtime/amount.h"
 #include "support/limits.h"
 
 #include <strings.h>
@@ -19,18 +20,27 @@ typedef struct Loader {
 } Loader;
 
 static bool sample_is_numbers(const Table *table, uint32_t column) {
+    const Notation *notation = &table->fields.items[column].notation;
     bool any = false;
     LIST_FOR_EACH (const SampleRow, row, &table->sample) {
         const char *cell = column < row->cells.count ? row->cells.items[column] : "";
         double number;
-        if (notation_is_missing(&table->notation, cell, true))
+        if (notation_is_missing(notation, cell, true))
             continue;
-        if (has_leading_zero(cell, strlen(cell)) ||
-            numeral_read(cell, strlen(cell), table->notation.decimal, &number) != NUMERAL_READ)
+        if (looks_like_code(cell, strlen(cell)) ||
+            date_read(notation->date_format, cell, strlen(cell), &number) ||
+            notation_read(notation, false, cell, strlen(cell), &number) != NUMERAL_READ)
             return false;
-        any |= !notation_is_code(&table->notation, false, number) && !is_bit_label(table, cell);
+        any |= !notation_is_code(notation, false, number) && !is_bit_label(table, cell);
     }
     return any;
+}
+
+static bool sample_has_unit(const Table *table, uint32_t column) {
+    LIST_FOR_EACH (const SampleRow, row, &table->sample)
+        if (column < row->cells.count && *amount_unit(row->cells.items[column]).text)
+            return true;
+    return false;
 }
 
 static bool declare_stated_values(Loader *loader, Field *field) {
@@ -63,7 +73,9 @@ static Decoding choose_decoding(const Table *table, uint32_t column) {
         const bool grows = attribute->inferred && attribute->kind == ATTRIBUTE_NOMINAL;
         return grows ? DECODE_LABEL : decoding_for(attribute);
     }
-    if (states_any_value(field))
+    if (field->holds_numbers && (field->notation.unit || !sample_has_unit(table, column)))
+        return DECODE_NUMBER;
+    if (states_any_value(field) && !field->holds_numbers)
         return DECODE_VALUE;
     if (field->holds_labels || field->is_goal)
         return DECODE_LABEL;
@@ -178,7 +190,45 @@ static bool declare_remaining(Loader *loader) {
                                "'%s' has no values, so it is left out", excerpt(field->name).text);
         }
     }
-    return ok;
+    return ok && (!(table->pool.failed || table->scratch.failed) ||
+                  report_out_of_memory(table->diagnostics));
+}
+
+static bool extend_option(const Loader *loader, const char *name, Text *list) {
+    Options *options = loader->table.request->inferred;
+    const OptionSpec *spec = option_named(name);
+    Pool *pool = &loader->system->pool;
+    const char *before = option_text(options, spec, pool);
+    const char *whole = list->length ? pool_format(pool, "%s%s%s", before ? before : "",
+                                                   before ? "," : "", list->bytes)
+                                     : NULL;
+    const bool ok = !list->failed && !pool->failed;
+    text_free(list);
+    return ok ? !whole || option_set(options, spec, whole, NOWHERE, loader->table.diagnostics)
+              : report_out_of_memory(loader->table.diagnostics);
+}
+
+// What was found of units and date formats holds for later tables, and for the learned system.
+static bool keep_notations(Loader *loader) {
+    Table *table = &loader->table;
+    Text units = {0}, formats = {0};
+    if (!table->request->inferred)
+        return true;
+    LIST_FOR_EACH (const Field, field, &table->fields) {
+        if (!field_is_read(field))
+            continue;
+        const Attribute *attribute = attribute_at(loader->system, field->attribute);
+        const Notation given = notation_of_column(&table->notation, attribute->name, &table->pool);
+        const DateFormat format = field->notation.date_format;
+        if (field->notation.unit && !given.unit)
+            notation_add_item(&units, attribute->name, field->notation.unit);
+        if (attribute->is_date && *format.order &&
+            strcmp(format.order, given.date_format.order) != 0)
+            notation_add_item(&formats, attribute->name, date_format_text(format).text);
+    }
+    units.failed |= table->pool.failed;
+    const bool ok = extend_option(loader, "unit", &units);
+    return extend_option(loader, "date-format", &formats) && ok;
 }
 
 static bool ends_in_its_sum(const Column *column, uint32_t first, uint32_t last) {
@@ -239,11 +289,12 @@ bool table_read_examples(const TableRequest *request, RuleSystem *system, Exampl
     Loader loader = {.system = system, .columns = {.table = &loader.table, .examples = examples}};
     Table *table = &loader.table;
     const bool is_first = !examples || !examples->count;
-    const bool ok = table_open(table, request, system) && table_mark_fields(table, is_first) &&
-                    table_mark_weight(table, is_first) && warn_of_misspellings(table) &&
-                    plan_fields(&loader) && read_all(&loader) && declare_remaining(&loader) &&
-                    (!examples || (columns_append(&loader.columns) && refuse_totals(&loader) &&
-                                   refuse_footer(&loader)));
+    const bool ok =
+        table_open(table, request, system) && table_mark_fields(table, is_first) &&
+        table_mark_weight(table, is_first) && warn_of_misspellings(table) && plan_fields(&loader) &&
+        read_all(&loader) && declare_remaining(&loader) && keep_notations(&loader) &&
+        (!examples ||
+         (columns_append(&loader.columns) && refuse_totals(&loader) && refuse_footer(&loader)));
     table_close(table);
     return ok;
 }

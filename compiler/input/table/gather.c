@@ -25,7 +25,8 @@ static bool add_streamed(Problem *problem, Input *input, bool *streams, Diagnost
 
 static bool read_baskets(Problem *problem, Input input, InputFormat format, RuleSystem *growing,
                          Diagnostics *diagnostics) {
-    const TableRequest request = {input, format, &problem->options, NULL, diagnostics};
+    const TableRequest request = {input, format, &problem->options, NULL,
+                                  .diagnostics = diagnostics};
     return table_read_baskets(&request, &problem->system, growing, &problem->examples) &&
            ((growing && problem->may_stream) || problem_make_dense(problem, diagnostics));
 }
@@ -47,7 +48,8 @@ bool problem_read_table(Problem *problem, Input input, InputFormat format, const
     bool streams = problem->may_stream && problem->options.method == METHOD_KCNF;
     if (streams && !add_streamed(problem, &input, &streams, diagnostics))
         return false;
-    const TableRequest request = {input, format, &problem->options, &names, diagnostics};
+    const TableRequest request = {input,  format,      &problem->options,
+                                  &names, diagnostics, &problem->options};
     return table_read_examples(&request, &problem->system, streams ? NULL : &problem->examples);
 }
 
@@ -57,7 +59,8 @@ bool problem_read_cases(Problem *problem, Input input, InputFormat format,
         return false;
     if (problem->options.baskets)
         return read_baskets(problem, input, format, NULL, diagnostics);
-    const TableRequest request = {input, format, &problem->options, NULL, diagnostics};
+    const TableRequest request = {input, format, &problem->options, NULL,
+                                  .diagnostics = diagnostics};
     return table_read_cases(&request, &problem->system, &problem->examples);
 }
 
@@ -65,7 +68,7 @@ bool problem_stream_rows(const Problem *problem, const RuleSystem *system, RowVi
                          void *context, Diagnostics *diagnostics) {
     LIST_FOR_EACH (const Input, input, &problem->streamed) {
         const TableRequest request = {*input, input_format(input->path, INPUT_CSV),
-                                      &problem->options, NULL, diagnostics};
+                                      &problem->options, NULL, .diagnostics = diagnostics};
         if (!table_stream_cases(&request, system, visit, context))
             return false;
     }

@@ -1,17 +1,15 @@
 #include "compiler/input/table/infer.h"
 
 #include "compiler/input/table/column_name.h"
+#include "compiler/input/table/remarks.h"
 #include "support/limits.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <strings.h>
-#include <time.h>
 
 enum {
-    RARE_WORDS = 10,       // words in fewer than one cell of this many are slips
-    FEW_WORDS = 3,         // so are this few different words, among
-    MEASURED_NUMBERS = 12, // more than this many different numbers
+    RARE_WORDS = 10, // words in fewer than one cell of this many are slips
+    FEW_WORDS = 3,   // so are this few different words, among measurements
 };
 
 // Telling a goal's class codes from a measurement, by the number of different values.
@@ -21,36 +19,6 @@ enum {
     MOST_SCATTERED_CODES = 200,
     ROWS_PER_SCATTERED_CODE = 10,
 };
-
-// One decoder's label, tidied. After sorting, equal texts are neighbours.
-typedef struct Entry {
-    double rank;    // numbers come first, in their own order
-    uint64_t start; // the first bytes, which settle most comparisons without a visit to the text
-    const char *text;
-    uint32_t uses, line, code;
-    bool is_word; // it starts with a letter, and is no word for unknown
-    bool repeats; // the entry before has the same text
-} Entry;
-
-typedef struct Inference {
-    Table *table;
-    Field *field;
-    LIST(Entry) entries;
-    Cell *meanings;
-    uint32_t code_count;
-} Inference;
-
-typedef struct Tally {
-    uint64_t uses;
-    uint32_t spellings;
-    const Entry *first; // in the file
-} Tally;
-
-// How a column would fare as numbers, or as dates.
-typedef struct Census {
-    Tally read, words, ambiguous, codes, measures;
-    Tally other_mark, timed; // words that the other decimal mark would read; dates with a time
-} Census;
 
 bool declare_field(Table *table, RuleSystem *system, Field *field, Decoding decoding) {
     if (system->attributes.count >= MAX_ATTRIBUTES)
@@ -83,10 +51,18 @@ static void add_entry(Inference *inference, const Label *label, uint32_t code) {
     const uint32_t attribute = inference->field->attribute;
     if (tidy->failed)
         return;
-    if (notation_is_missing(&table->notation, text_string(tidy), false) &&
+    const Notation *notation = &inference->field->notation;
+    const bool may_be_missing = table_has_missing_words(table) ||
+                                inference->field->stated == STATED_NUMBER || !tidy->length;
+    if (may_be_missing && notation_is_missing(notation, text_string(tidy), false) &&
         (attribute == NO_INDEX || attribute_find_value(attribute_at(table->system, attribute),
-                                                       text_string(tidy)) == NO_INDEX))
+                                                       text_string(tidy)) == NO_INDEX)) {
+        if (strcmp(text_string(tidy), "NA") != 0)
+            inference->has_other_unknown = true;
+        else if (!inference->spelled_na || label->line < inference->spelled_na->line)
+            inference->spelled_na = label;
         return;
+    }
     Entry entry = {.text = label->text, .uses = label->uses, .line = label->line, .code = code};
     if (strcmp(entry.text, tidy->bytes) != 0)
         entry.text = pool_string(&table->pool, tidy->bytes, tidy->length);
@@ -94,8 +70,8 @@ static void add_entry(Inference *inference, const Label *label, uint32_t code) {
         entry.rank = INFINITY;
     for (size_t i = 0; i < sizeof entry.start; i++)
         entry.start = entry.start << 8 | (i < tidy->length ? (uint8_t)tidy->bytes[i] : 0);
-    entry.is_word = (signed char)*tidy->bytes > '9' &&
-                    !notation_is_missing(&table->notation, tidy->bytes, true);
+    entry.is_word =
+        (signed char)*tidy->bytes > '9' && !notation_is_missing(notation, tidy->bytes, true);
     (void)LIST_PUSH(&table->pool, &inference->entries, entry);
 }
 
@@ -136,115 +112,16 @@ static bool gather_entries(Inference *inference, uint32_t column) {
     return true;
 }
 
-static void count(Tally *tally, const Entry *entry) {
-    tally->uses += entry->uses;
-    tally->spellings += !entry->repeats;
-    if (!tally->first || entry->line < tally->first->line)
-        tally->first = entry;
-}
-
-// Also leaves the meanings as they are if the column does hold numbers or dates.
-static Census take_census(const Inference *inference, Decoding decoding) {
-    const DecimalMark mark = inference->table->notation.decimal;
-    const DecimalMark other = mark == DECIMAL_COMMA ? DECIMAL_POINT : DECIMAL_COMMA;
-    Census census = {0};
-    for (uint32_t i = 0; i < inference->code_count; i++)
-        inference->meanings[i].number = NAN;
-    LIST_FOR_EACH (const Entry, entry, &inference->entries) {
-        const size_t length = entry->is_word ? 0 : strlen(entry->text);
-        double number;
-        const NumeralStatus status = decoding == DECODE_NUMBER
-                                         ? numeral_read(entry->text, length, mark, &number)
-                                     : day_read(entry->text, length, &number) ? NUMERAL_READ
-                                                                              : NUMERAL_NONE;
-        // Infinity is a number among numbers, but no sign that a column holds them.
-        if (status == NUMERAL_NONE && decoding == DECODE_NUMBER &&
-            infinity_read(entry->text, &number)) {
-            if (!notation_is_missing(&inference->table->notation, entry->text, true))
-                inference->meanings[entry->code].number = number;
-            continue;
-        }
-        if (status == NUMERAL_NONE) {
-            if (entry->is_word ||
-                !notation_is_missing(&inference->table->notation, entry->text, true))
-                count(&census.words, entry);
-            if (decoding == DECODE_NUMBER && mark != DECIMAL_UNSETTLED &&
-                numeral_read(entry->text, length, other, &number) == NUMERAL_READ)
-                count(&census.other_mark, entry);
-            continue;
-        }
-        count(&census.read, entry);
-        if (decoding == DECODE_DATE && strpbrk(entry->text + strlen("YYYY-MM-DD"), "123456789"))
-            count(&census.timed, entry);
-        if (status == NUMERAL_AMBIGUOUS)
-            count(&census.ambiguous, entry);
-        if (strspn(entry->text, "0123456789") < length)
-            count(&census.measures, entry);
-        else if (has_leading_zero(entry->text, length))
-            count(&census.codes, entry);
-        if (!notation_is_code(&inference->table->notation, decoding == DECODE_DATE, number))
-            inference->meanings[entry->code].number = number;
-    }
-    return census;
-}
-
-static Location locate(const Inference *inference, const Entry *entry) {
-    Location where = inference->field->where;
-    where.line = entry->line;
-    return where;
-}
-
 // Labels such as 2, 3, 4 and 5more are told from measurements with slips among them.
 static bool words_are_slips(const Census *census) {
     const uint64_t words = census->words.uses, read = census->read.uses;
+    // "10+ years" among a few other lengths of service is a class.
+    if (census->notation.unit && census->read.spellings <= MEASURED_NUMBERS)
+        return false;
     const bool are_measured =
         census->read.spellings > MEASURED_NUMBERS || census->measures.uses > words;
     return (words == 1 && read > 1) || words * RARE_WORDS < words + read ||
            (census->words.spellings <= FEW_WORDS && are_measured);
-}
-
-static bool is_other_date(const char *text) {
-    static const char *const formats[] = {"%d/%m/%Y", "%m/%d/%Y", "%Y/%m/%d", "%d.%m.%Y",
-                                          "%d-%m-%Y", "%d %b %Y", "%d-%b-%Y", "%b %d, %Y"};
-    struct tm time;
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (strptime(text, formats[i], &time))
-            return true;
-    return false;
-}
-
-// A number with a currency before it, or a fraction with a unit after it, such as $12 or 1.5 kg.
-static bool is_amount(const char *text) {
-    static const char *const currencies[] = {"$", "€", "£", "¥"};
-    for (size_t i = 0; i < COUNT_OF(currencies); i++)
-        if (strncmp(text, currencies[i], strlen(currencies[i])) == 0)
-            return strpbrk(text, "0123456789");
-    const size_t length = strspn(text, "-0123456789.,");
-    double number;
-    return numeral_read(text, length, DECIMAL_UNSETTLED, &number) != NUMERAL_NONE &&
-           !strpbrk(text + length, "0123456789") &&
-           (text[length] == ' ' || text[length] == '%' || number != floor(number));
-}
-
-static void warn_of_lookalikes(const Inference *inference, const Tally *words) {
-    bool dates = words->spellings > 2, amounts = dates;
-    LIST_FOR_EACH (const Entry, entry, &inference->entries) {
-        dates = dates && is_other_date(entry->text);
-        amounts = amounts && is_amount(entry->text);
-    }
-    if (dates || amounts)
-        report_warning(inference->table->diagnostics, locate(inference, words->first),
-                       "'%s' is read as labels, with no order: '%s' is not %s; rewrite the column, "
-                       "or give --nominal if labels are meant",
-                       excerpt(inference->field->name).text, excerpt(words->first->text).text,
-                       dates ? "a date written YYYY-MM-DD" : "a number without a unit");
-}
-
-// As numbers or as dates, whichever reads more cells.
-static Census best_census(const Inference *inference, Decoding *type) {
-    const uint64_t dates = take_census(inference, DECODE_DATE).read.uses;
-    const Census numbers = take_census(inference, *type = DECODE_NUMBER);
-    return dates > numbers.read.uses ? take_census(inference, *type = DECODE_DATE) : numbers;
 }
 
 // The steps, whole or else half, from the least number to the greatest. Infinite for finer ones.
@@ -265,8 +142,7 @@ static double count_steps(const Inference *inference) {
 
 // Classes recur, and their codes are few or lie close together.
 static bool is_measurement(const Inference *inference) {
-    Decoding type;
-    const Census census = best_census(inference, &type);
+    const Census census = best_census(inference);
     const uint64_t values = census.read.spellings, cells = census.read.uses;
     const double steps = count_steps(inference);
     if (census.words.uses * RARE_WORDS > cells || (census.codes.uses && !census.measures.uses) ||
@@ -277,7 +153,7 @@ static bool is_measurement(const Inference *inference) {
     if (values <= MOST_GRADES)
         return false;
     const bool is_scattered = steps > 2 * (double)values;
-    return isinf(steps) || type == DECODE_DATE ||
+    return isinf(steps) || census.is_date ||
            column_name_hint(inference->field->name) == HINT_QUANTITY ||
            (is_scattered &&
             (values > MOST_SCATTERED_CODES || cells < ROWS_PER_SCATTERED_CODE * values));
@@ -286,47 +162,57 @@ static bool is_measurement(const Inference *inference) {
 // Chooses among DECODE_LABEL, DECODE_NUMBER and DECODE_DATE.
 static bool choose_type(const Inference *inference, Decoding *type) {
     Diagnostics *diagnostics = inference->table->diagnostics;
-    const Census census = best_census(inference, type);
+    const Census census = best_census(inference);
+    const bool is_forced = inference->field->holds_numbers;
+    *type = census.is_date ? DECODE_DATE : DECODE_NUMBER;
     const Entry *word = census.words.first, *ambiguous = census.ambiguous.first;
     const Excerpt name = excerpt(inference->field->name);
+    const char *noun = census.is_date ? "date" : "number";
     if (word && census.other_mark.uses == census.words.uses)
-        return report_error(diagnostics, locate(inference, word),
+        return report_error(diagnostics, entry_location(inference, word),
                             "'%s' does not have this table's decimal mark; correct it, give "
                             "--decimal, or read '%s' as labels with --nominal",
                             excerpt(word->text).text, name.text);
     if (!word && census.timed.uses)
-        report_warning(diagnostics, locate(inference, census.timed.first),
+        report_warning(diagnostics, entry_location(inference, census.timed.first),
                        "'%s' is read as days, so its times of day are dropped; to learn from them, "
                        "give them a column of their own",
                        name.text);
-    if (!census.read.uses || (census.codes.uses && !census.measures.uses)) {
+    const bool holds_codes = census.codes.uses && !census.measures.uses;
+    if (!is_forced && (!census.read.uses || holds_codes || (word && !words_are_slips(&census)))) {
         *type = DECODE_LABEL;
-        if (word)
-            warn_of_lookalikes(inference, &census.words);
+        remark_on_lookalikes(inference, &census);
+        if (word && !holds_codes && census.read.uses > census.words.uses)
+            report_warning(diagnostics, entry_location(inference, word),
+                           "'%s' mixes %ss with words such as '%s', so it is read as labels; give "
+                           "--nominal if that is meant, or else --missing",
+                           name.text, noun, excerpt(word->text).text);
         return true;
     }
-    if (!word)
-        return !ambiguous || report_error(diagnostics, locate(inference, ambiguous),
-                                          AMBIGUOUS_NUMERAL, ambiguous->text);
-    const Excerpt text = excerpt(word->text);
-    const char *noun = *type == DECODE_DATE ? "date" : "number";
-    if (words_are_slips(&census))
-        return report_error(diagnostics, locate(inference, word),
-                            "'%s' is not a %s, unlike %" PRIu64 " other cells of '%s'; correct it, "
-                            "list it in --missing, or read the column as labels with --nominal",
-                            text.text, noun, census.read.uses, name.text);
-    if (census.read.uses > census.words.uses)
-        report_warning(diagnostics, locate(inference, word),
-                       "'%s' mixes %ss with words such as '%s', so it is read as labels; give "
-                       "--nominal if that is meant, or else --missing",
-                       name.text, noun, text.text);
-    *type = DECODE_LABEL;
+    if (word)
+        return report_error(
+            diagnostics, entry_location(inference, word),
+            "'%s' is not a %s%s%s, unlike %" PRIu64 " other cells of '%s'; correct it, "
+            "list it in --missing, or read the column as labels with --nominal",
+            excerpt(word->text).text, noun, census.notation.unit ? " in " : "",
+            census.notation.unit ? census.notation.unit : "", census.read.uses, name.text);
+    if (ambiguous)
+        return report_error(diagnostics, entry_location(inference, ambiguous), AMBIGUOUS_NUMERAL,
+                            ambiguous->text);
+    if (census.unsettled)
+        return report_error(
+            diagnostics, entry_location(inference, census.unsettled),
+            "no cell of '%s' settles whether '%s' starts with its day or its month; give "
+            "--date-format D/M/Y or M/D/Y, or read it as labels with --nominal",
+            name.text, excerpt(census.unsettled->text).text);
+    inference->field->notation = census.notation;
     return true;
 }
 
 static bool add_values(const Inference *inference, RuleSystem *system) {
     const uint32_t index = inference->field->attribute;
     Diagnostics *diagnostics = inference->table->diagnostics;
+    const uint32_t first_new = index == NO_INDEX ? 0 : attribute_at(system, index)->values.count;
     for (uint32_t i = 0; i < inference->code_count; i++)
         inference->meanings[i].value = NO_INDEX;
     LIST_FOR_EACH (const Entry, entry, &inference->entries) {
@@ -338,6 +224,8 @@ static bool add_values(const Inference *inference, RuleSystem *system) {
             return report_out_of_memory(diagnostics);
         inference->meanings[entry->code].value = value;
     }
+    if (index != NO_INDEX)
+        remark_on_labels(inference, attribute_at(system, index), first_new);
     return true;
 }
 
@@ -350,6 +238,8 @@ static bool holds_bits(const Inference *inference) {
 
 static bool holds_labels(const Inference *inference) {
     const Field *field = inference->field;
+    if (field->holds_numbers)
+        return false;
     if (field->holds_labels || holds_bits(inference))
         return true;
     if (!field->is_goal)

@@ -1,6 +1,7 @@
 // Opens a table, and works out which attribute and which flags each of its columns goes with.
 #include "compiler/input/table/reader.h"
 
+#include "runtime/amount.h"
 #include "support/limits.h"
 #include "support/spelling.h"
 
@@ -54,19 +55,67 @@ static bool bind_fields(Table *table) {
     return true;
 }
 
+static void vote_with_cell(DecimalVotes *votes, const char *cell, const char *unit) {
+    const AmountPart numeral = amount_numeral(unit, cell, *unit ? strlen(cell) : 0);
+    if (*numeral.text && unit_implies_point(unit) && !strchr(numeral.text, '.')) {
+        double number;
+        votes->point += strchr(numeral.text, ',') &&
+                        numeral_read(numeral.text, strlen(numeral.text), DECIMAL_POINT, &number) ==
+                            NUMERAL_READ;
+    }
+    cell = *numeral.text ? numeral.text : cell;
+    decimal_vote(votes, cell, strlen(cell));
+}
+
+static const char *name_in_system(const Table *table, const Field *field) {
+    return field->attribute == NO_INDEX ? field->name
+                                        : attribute_at(table->system, field->attribute)->name;
+}
+
+static void give_notations(Table *table) {
+    LIST_FOR_EACH (Field, field, &table->fields) {
+        field->notation =
+            notation_of_column(&table->notation, name_in_system(table, field), &table->pool);
+        if (field->stated == STATED_DATE)
+            field->notation.date_format = field->stated_format;
+    }
+}
+
 // A table has one decimal mark; a later cell that disagrees with it is never read as a number.
 static bool choose_decimal_mark(Table *table) {
     const char *given = table->request->options->decimal;
     DecimalVotes votes = {0};
     LIST_FOR_EACH (const SampleRow, row, &table->sample)
-        for (uint32_t i = 0; i < row->cells.count; i++)
-            decimal_vote(&votes, row->cells.items[i], strlen(row->cells.items[i]));
+        for (uint32_t i = 0; i < row->cells.count; i++) {
+            const char *cell = row->cells.items[i];
+            const char *unit =
+                i < table->fields.count ? table->fields.items[i].notation.unit : NULL;
+            vote_with_cell(&votes, cell,
+                           unit                       ? unit
+                           : table->request->inferred ? amount_unit(cell).text
+                                                      : "");
+        }
     if (!given)
         table->notation.decimal = decimal_elect(votes);
     else if (table->notation.decimal == DECIMAL_UNSETTLED)
         return report_error(table->diagnostics, NOWHERE, "--decimal takes '.' or ',', not '%s'",
                             given);
+    LIST_FOR_EACH (Field, field, &table->fields)
+        field->notation.decimal = table->notation.decimal;
     return true;
+}
+
+static bool parse_notation(Table *table) {
+    const Options *options = table->request->options;
+    table->notation = notation_parse(
+        (NotationSettings){options->missing, options->decimal, options->unit, options->date_format},
+        &table->pool);
+    if (table->pool.failed)
+        return report_out_of_memory(table->diagnostics);
+    return !table->notation.fault || report_error(table->diagnostics, NOWHERE,
+                                                  "'%s' is neither a --date-format, such as D/M/Y "
+                                                  "or %%m/%%d/%%Y, nor a --unit, such as rate=%%",
+                                                  excerpt(table->notation.fault).text);
 }
 
 // Standard input has no extension to tell its format by.
@@ -88,13 +137,13 @@ bool table_open(Table *table, const TableRequest *request, const RuleSystem *sys
         if (!matcher_add(&table->attribute_names, &table->pool, &table->scratch,
                          attribute_at(system, i)->name, i))
             return report_out_of_memory(table->diagnostics);
-    table->notation =
-        notation_parse(request->options->missing, request->options->decimal, &table->pool);
-    const bool ok =
-        (!table->pool.failed || report_out_of_memory(table->diagnostics)) &&
-        feed_open(&table->feed, request->input, request->options->encoding, table->diagnostics) &&
-        read_header(table) && bind_fields(table) && choose_decimal_mark(table);
-    return ok && (!ran_out(table) || report_out_of_memory(table->diagnostics));
+    if (!parse_notation(table) ||
+        !feed_open(&table->feed, request->input, request->options->encoding, table->diagnostics) ||
+        !read_header(table) || !bind_fields(table))
+        return false;
+    give_notations(table);
+    return choose_decimal_mark(table) &&
+           (!ran_out(table) || report_out_of_memory(table->diagnostics));
 }
 
 void table_close(Table *table) {
@@ -155,17 +204,46 @@ static bool split_names(const ColumnFinder *columns, const char *list, StringLis
            report_out_of_memory(table->diagnostics);
 }
 
-static bool mark_listed(const ColumnFinder *columns, const char *list, bool ignore, bool strict) {
+typedef enum Mark { MARK_IGNORED, MARK_LABELS, MARK_NUMBERS } Mark;
+
+static bool mark_listed(const ColumnFinder *columns, const char *list, Mark mark, bool strict) {
+    static const char *const flags[] = {"--ignore", "--nominal", "--numeric"};
     Table *table = columns->table;
     StringList names = {0};
     if (!split_names(columns, list, &names))
         return false;
     for (uint32_t i = 0; i < names.count; i++) {
         Field *field = find_column(columns, names.items[i]);
-        if (field)
-            *(ignore ? &field->ignored : &field->holds_labels) = true;
-        else if (strict && system_find_attribute(table->system, names.items[i]) == NO_INDEX)
-            return report_no_column(table, ignore ? "--ignore" : "--nominal", names.items[i]);
+        if (!field && strict && system_find_attribute(table->system, names.items[i]) == NO_INDEX)
+            return report_no_column(table, flags[mark], names.items[i]);
+        if (!field)
+            continue;
+        field->ignored |= mark == MARK_IGNORED;
+        field->holds_labels |= mark == MARK_LABELS;
+        field->holds_numbers |= mark == MARK_NUMBERS;
+        if (field->holds_labels && field->holds_numbers)
+            return report_error(table->diagnostics, field->where,
+                                "'%s' cannot be both --nominal and --numeric",
+                                excerpt(field->name).text);
+    }
+    return true;
+}
+
+// A notation for a column that is not there is a slip of the pen.
+static bool check_column_notations(Table *table) {
+    bool *is_used = POOL_NEW(&table->pool, bool, table->notation.columns.count);
+    if (!is_used)
+        return report_out_of_memory(table->diagnostics);
+    LIST_FOR_EACH (const Field, field, &table->fields) {
+        const uint32_t place =
+            notation_find_column(&table->notation, name_in_system(table, field), &table->pool);
+        if (place != NO_INDEX)
+            is_used[place] = true;
+    }
+    for (uint32_t i = 0; i < table->notation.columns.count; i++) {
+        const char *name = table->notation.columns.items[i].name;
+        if (!is_used[i] && system_find_attribute(table->system, name) == NO_INDEX)
+            return report_no_column(table, "--missing, --unit or --date-format", name);
     }
     return true;
 }
@@ -176,9 +254,7 @@ static bool check_duplicates(Table *table) {
         const Field *field = &table->fields.items[i];
         if (field->ignored)
             continue;
-        const char *name = field->attribute == NO_INDEX
-                               ? field->name
-                               : attribute_at(table->system, field->attribute)->name;
+        const char *name = name_in_system(table, field);
         const uint32_t earlier = name_index_find(&seen, name, strlen(name));
         if (earlier != NO_INDEX)
             return report_error(table->diagnostics, field->where,
@@ -194,8 +270,10 @@ bool table_mark_fields(Table *table, bool strict) {
     const TableRequest *request = table->request;
     ColumnFinder columns = {.table = table};
     if (!index_columns(&columns) ||
-        !mark_listed(&columns, request->options->ignore, true, strict) ||
-        !mark_listed(&columns, request->options->nominal, false, strict))
+        !mark_listed(&columns, request->options->ignore, MARK_IGNORED, strict) ||
+        !mark_listed(&columns, request->options->nominal, MARK_LABELS, strict) ||
+        !mark_listed(&columns, request->options->numeric, MARK_NUMBERS, strict) ||
+        (strict && !check_column_notations(table)))
         return false;
     for (uint32_t i = 0; request->labels && i < request->labels->count; i++) {
         Field *goal = find_column(&columns, request->labels->items[i]);

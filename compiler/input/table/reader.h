@@ -33,8 +33,10 @@ typedef struct Field {
     const char *name;     // tidied; empty for a column with no name
     Location where;
     StatedType stated;
-    StringList values; // with STATED_VALUES
-    bool ignored, holds_labels;
+    StringList values;        // with STATED_VALUES
+    DateFormat stated_format; // with STATED_DATE
+    Notation notation;
+    bool ignored, holds_labels, holds_numbers;
     uint32_t kept_as;   // its place in Table.kept, from 1; else 0
     bool is_goal;       // its numbers are labels, unless they are measurements
     uint32_t attribute; // NO_INDEX while it has none
@@ -94,8 +96,8 @@ bool arff_read_header(Table *table);
 // Whether the first line that is neither blank nor a comment starts with @relation.
 bool starts_as_arff(Bytes text);
 
-// Marks the columns of --ignore, --nominal and the goals. With `strict`, a name in those flags
-// must be a column or an attribute.
+// Marks the columns of --ignore, --nominal, --numeric and the goals. With `strict`, a name in those
+// flags must be a column or an attribute.
 bool table_mark_fields(Table *table, bool strict);
 // Marks the column of --weight, which then has no attribute and is decoded as a number.
 bool table_mark_weight(Table *table, bool required);
@@ -108,6 +110,11 @@ bool table_warn_of_absence(const Table *table, uint32_t attribute, bool needed);
 bool *table_columns_present(Table *table);
 // How to decode a column that has an attribute.
 Decoding decoding_for(const Attribute *attribute);
+
+// ARFF has its own mark for unknown, so any other word in a column of labels is a label.
+static inline bool table_has_missing_words(const Table *table) {
+    return table->format != INPUT_ARFF || table->request->options->missing;
+}
 
 // Sets up the decoders, after each field's decoding is chosen; again after a rewind.
 bool scan_start(Table *table);

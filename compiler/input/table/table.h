@@ -6,9 +6,11 @@
 typedef struct TableRequest {
     Input input;
     InputFormat format;
-    const Options *options;   // encoding, separator, decimal, missing, ignore, nominal, header line
+    const Options *options;   // those that say how to read a table
     const StringList *labels; // may be NULL: names of goals, whose class codes are labels
     Diagnostics *diagnostics;
+    Options
+        *inferred; // for examples: the same options, which gain the units and date formats found
 } TableRequest;
 
 // Appends the rows to `examples`. A column with no attribute gets an inferred one, with its values

@@ -2,6 +2,7 @@
 
 #include "compiler/problem/descriptors.h"
 #include "runtime/condition.h"
+#include "runtime/item.h"
 #include "support/bits.h"
 #include "support/limits.h"
 #include "support/radix.h"
@@ -95,6 +96,7 @@ static bool choose_descriptors(Lexicon *lexicon, const Problem *problem, bool ma
         for (const SortItem *next = supports; next < supports + listed.count; next++) {
             const Condition *descriptor = &listed.items[next->index];
             if (attribute_at(system, descriptor->attribute)->modifier == modifiers &&
+                !descriptor_is_absence(system, descriptor) &&
                 (next->key >= lexicon->min_support ||
                  is_narrowed_by_axiom(system, descriptor->attribute)) &&
                 !keep_descriptor(lexicon, system, descriptor, next->index, pool))

@@ -1,0 +1,127 @@
+#include "compiler/input/table/census.h"
+
+#include "runtime/amount.h"
+
+enum { PROBES = 5 }; // spellings, spread over the column, of which one must suit a rarer notation
+
+static void count(Tally *tally, const Entry *entry) {
+    tally->uses += entry->uses;
+    tally->spellings += !entry->repeats;
+    if (!tally->first || entry->line < tally->first->line)
+        tally->first = entry;
+}
+
+static void count_word(Census *census, const Entry *entry, double *meaning) {
+    const Notation *notation = &census->notation;
+    if (!entry->is_word && notation_is_missing(notation, entry->text, true))
+        return;
+    // Infinity is a number among numbers, but no sign that a column holds them.
+    if (!census->is_date && infinity_read(entry->text, meaning))
+        return;
+    count(&census->words, entry);
+    if (census->is_date || entry->is_word || notation->decimal == DECIMAL_UNSETTLED)
+        return;
+    Notation other = *notation;
+    other.decimal = notation->decimal == DECIMAL_COMMA ? DECIMAL_POINT : DECIMAL_COMMA;
+    if (notation_read(&other, false, entry->text, strlen(entry->text), &(double){0}) ==
+        NUMERAL_READ)
+        count(&census->other_mark, entry);
+}
+
+static bool has_time_of_day(const char *text) {
+    const char *colon = strchr(text, ':');
+    return colon && colon - text >= 2 && strcspn(colon - 2, "123456789") < strlen("hh:mm:ss") &&
+           strpbrk(colon - 2, "123456789");
+}
+
+static void count_entry(Census *census, const Entry *entry, double *meaning) {
+    const Notation *notation = &census->notation;
+    const bool may_be_word =
+        census->is_date ? *notation->date_format.order : notation->unit != NULL;
+    const size_t length = entry->is_word && !may_be_word ? 0 : strlen(entry->text);
+    double number;
+    const NumeralStatus status =
+        notation_read(notation, census->is_date, entry->text, length, &number);
+    if (status == NUMERAL_NONE) {
+        count_word(census, entry, meaning);
+        return;
+    }
+    count(&census->read, entry);
+    if (census->is_date && has_time_of_day(entry->text))
+        count(&census->timed, entry);
+    if (status == NUMERAL_AMBIGUOUS)
+        count(&census->ambiguous, entry);
+    if (census->is_date || strspn(entry->text, "0123456789") < length)
+        count(&census->measures, entry);
+    else if (looks_like_code(entry->text, length))
+        count(&census->codes, entry);
+    if (!notation_is_code(notation, census->is_date, number))
+        *meaning = number;
+}
+
+static Census take_census(const Inference *inference, Notation notation, bool is_date) {
+    Census census = {notation, .is_date = is_date};
+    for (uint32_t i = 0; i < inference->code_count; i++)
+        inference->meanings[i].number = NAN;
+    LIST_FOR_EACH (const Entry, entry, &inference->entries)
+        count_entry(&census, entry, &inference->meanings[entry->code].number);
+    return census;
+}
+
+static const char *probe(const Inference *inference, uint32_t index) {
+    return inference->entries.items[(uint64_t)inference->entries.count * index / PROBES].text;
+}
+
+// 2, 3, 4 and "5 more" are no amounts: most cells must have the unit.
+static void try_units(const Inference *inference, Census *best) {
+    const uint64_t plain = best->read.uses;
+    Notation notation = inference->field->notation;
+    for (uint32_t i = 0; i < PROBES && best->words.uses; i++) {
+        const AmountPart unit = amount_unit(probe(inference, i));
+        if (!*unit.text || (notation.unit && strcmp(notation.unit, unit.text) == 0))
+            continue;
+        notation.unit = pool_string(&inference->table->pool, unit.text, strlen(unit.text));
+        const Census census = take_census(inference, notation, false);
+        if (census.read.uses > best->read.uses && census.read.uses > 2 * plain)
+            *best = census;
+    }
+}
+
+static void try_date_formats(const Inference *inference, Census *best) {
+    Notation notation = inference->field->notation;
+    for (size_t i = 0; i < USUAL_DATE_FORMATS; i++) {
+        notation.date_format = usual_date_formats[i];
+        bool suits = false;
+        for (uint32_t j = 0; j < PROBES; j++)
+            suits |= date_read(notation.date_format, probe(inference, j),
+                               strlen(probe(inference, j)), &(double){0}) &&
+                     !is_number(probe(inference, j));
+        if (!suits)
+            continue;
+        const Census census = take_census(inference, notation, true);
+        if (census.read.uses > best->read.uses)
+            *best = census;
+        else if (census.read.uses == best->read.uses &&
+                 !strcmp(notation.date_format.order, "mdy") &&
+                 !strcmp(best->notation.date_format.order, "dmy") &&
+                 strcmp(inference->field->notation.date_format.order, "dmy") != 0)
+            best->unsettled = census.read.first;
+    }
+}
+
+Census best_census(const Inference *inference) {
+    const Field *field = inference->field;
+    const Census dates = take_census(inference, field->notation, true);
+    Census best = take_census(inference, field->notation, false);
+    if (dates.read.uses && dates.read.uses >= best.read.uses && !field->holds_numbers)
+        best = dates;
+    else if (!best.words.uses)
+        return best;
+    if (best.words.uses && !field->notation.unit)
+        try_units(inference, &best);
+    if (best.words.uses && !field->holds_numbers)
+        try_date_formats(inference, &best);
+    if (best.read.uses)
+        take_census(inference, best.notation, best.is_date);
+    return best;
+}

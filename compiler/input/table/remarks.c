@@ -1,0 +1,80 @@
+#include "compiler/input/table/remarks.h"
+
+#include "runtime/amount.h"
+
+#include <stdlib.h>
+#include <utf8proc.h>
+
+enum { MOST_LABELS_COMPARED = 10000 }; // more are names or free text
+
+void remark_on_lookalikes(const Inference *inference, const Census *census) {
+    Diagnostics *diagnostics = inference->table->diagnostics;
+    const Excerpt name = excerpt(inference->field->name);
+    const Entry *code = census->codes.first, *word = census->words.first;
+    if (code && !word && census->read.spellings > MEASURED_NUMBERS)
+        report_warning(diagnostics, entry_location(inference, code),
+                       "'%s' is read as labels, with no order, since '%s' looks like a code; give "
+                       "--numeric if it holds quantities, and else --nominal",
+                       name.text, excerpt(code->text).text);
+    bool are_amounts = word && census->read.uses && census->read.uses <= census->words.uses;
+    LIST_FOR_EACH (const Entry, entry, &inference->entries)
+        are_amounts = are_amounts && *amount_unit(entry->text).text;
+    if (are_amounts && census->notation.unit)
+        report_warning(diagnostics, entry_location(inference, word),
+                       "'%s' is read as labels, with no order, since '%s' is not in %s; convert it "
+                       "to one unit, or give --nominal",
+                       name.text, excerpt(word->text).text, census->notation.unit);
+}
+
+// Among codes such as EU, or beside another way to say unknown, NA may be a place.
+static void remark_on_na(const Inference *inference) {
+    bool are_codes = true;
+    LIST_FOR_EACH (const Entry, entry, &inference->entries)
+        are_codes &=
+            entry->text[1] && !entry->text[strspn(entry->text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")];
+    if (are_codes || inference->has_other_unknown)
+        report_warning(inference->table->diagnostics,
+                       entry_location(inference, &(Entry){.line = inference->spelled_na->line}),
+                       "'NA' in '%s' is read as unknown; if it is a label, give --missing '?', and "
+                       "else --missing '?,NA'",
+                       excerpt(inference->field->name).text);
+}
+
+static void remark_on_variants(const Inference *inference, const Attribute *attribute,
+                               uint32_t first_new) {
+    Table *table = inference->table;
+    Text *key = &table->scratch;
+    NameIndex seen = {0};
+    for (uint32_t value = 0; value < attribute->values.count; value++) {
+        const char *name = attribute->values.items[value].name;
+        // Compatibility forms are folded too, such as letters of full width.
+        char *folded = (char *)utf8proc_NFKC_Casefold((const uint8_t *)name);
+        key->failed |= !folded;
+        text_add(text_clear(key), folded ? folded : "");
+        free(folded);
+        key->length -= key->length > 1 && key->bytes[key->length - 1] == '.';
+        const uint32_t other = name_index_find(&seen, text_string(key), key->length);
+        if (other != NO_INDEX && value >= first_new) {
+            const Entry *entry = inference->entries.items;
+            while (strcmp(entry->text, name) != 0)
+                entry++;
+            report_warning(table->diagnostics, entry_location(inference, entry),
+                           "'%s' and '%s' are two %s of '%s'; if they mean the same, correct one",
+                           excerpt(attribute->values.items[other].name).text, excerpt(name).text,
+                           inference->field->is_goal ? "classes" : "labels",
+                           excerpt(attribute->name).text);
+            return;
+        }
+        const char *kept = pool_string(&table->pool, text_string(key), key->length);
+        if (kept && other == NO_INDEX)
+            name_index_add(&seen, &table->pool, kept, key->length, value);
+    }
+}
+
+void remark_on_labels(const Inference *inference, const Attribute *attribute, uint32_t first_new) {
+    if (inference->spelled_na && inference->entries.count &&
+        !inference->table->request->options->missing)
+        remark_on_na(inference);
+    if (first_new < attribute->values.count && attribute->values.count <= MOST_LABELS_COMPARED)
+        remark_on_variants(inference, attribute, first_new);
+}

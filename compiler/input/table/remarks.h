@@ -1,0 +1,10 @@
+// Warnings about a column of labels that may not be what its owner takes it for.
+#pragma once
+
+#include "compiler/input/table/census.h"
+
+// Labels that look like numbers, or like amounts in several units.
+void remark_on_lookalikes(const Inference *inference, const Census *census);
+// NA as a label, and labels that differ only in case or a final full stop. Those from `first_new`
+// on came with this table.
+void remark_on_labels(const Inference *inference, const Attribute *attribute, uint32_t first_new);
