@@ -16,7 +16,7 @@ typedef struct Training {
 } Training;
 
 typedef struct Dossier {
-    const char *source;       // the input; empty when it has no name
+    const char *source;       // the file that the first rule was read from, or empty
     const Training *training; // NULL if nothing is known of it
     const Review *review;
 

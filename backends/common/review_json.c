@@ -21,7 +21,7 @@ json_t *json_push(json_t *array, json_t *value) {
     return NULL;
 }
 
-static json_t *index_or_null(uint32_t index) {
+json_t *json_index(uint32_t index) {
     return index == NO_INDEX ? json_null() : json_integer(index);
 }
 
@@ -31,7 +31,7 @@ static json_t *finding_json(const Finding *finding, const RuleSystem *system) {
         rules = json_push(rules, json_string(system->rules.items[*rule].name));
     const char *rule = finding->rule == NO_INDEX ? NULL : system->rules.items[finding->rule].name;
     return json_pack("{s:o, s:s?, s:o, s:o}", "text", json_lenient_string(finding->text), "rule",
-                     rule, "rules", rules, "example", index_or_null(finding->example));
+                     rule, "rules", rules, "example", json_index(finding->example));
 }
 
 static json_t *survey_json(const Survey *survey, const RuleSystem *system) {

@@ -13,3 +13,5 @@ json_t *json_lenient_string(const char *text);
 // Appends a new value to an array. If either is NULL, or memory runs out, frees both and gives
 // NULL.
 json_t *json_push(json_t *array, json_t *value);
+// JSON's null for NO_INDEX.
+json_t *json_index(uint32_t index);

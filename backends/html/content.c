@@ -3,6 +3,8 @@
 #include "backends/html/parts.h"
 #include "runtime/phrase.h"
 
+enum { MAX_RULES_OF_A_MISS = 50 };
+
 static json_t *settings_json(const RuleSystem *system) {
     json_t *settings = json_array();
     LIST_FOR_EACH (const Setting, setting, &system->settings)
@@ -21,6 +23,19 @@ static json_t *training_json(const Training *training) {
                      "givenRules", (int)training->given_rules, "excuse", training->excuse);
 }
 
+// A missed example is about all the evidence for its answer. In a large system those lists would be
+// most of the page, so the long ones are left out.
+static json_t *findings_json(Content *content) {
+    Review review = *content->review;
+    Survey *misses = &review.surveys[FINDING_UNCLASSIFIED];
+    misses->listed.items =
+        pool_copy(&content->pool, misses->listed.items, misses->listed.count, sizeof(Finding));
+    LIST_FOR_EACH (Finding, miss, &misses->listed)
+        if (miss->rules.count > MAX_RULES_OF_A_MISS)
+            miss->rules.count = 0;
+    return review_json(&review, content->system);
+}
+
 static json_t *gather(Content *content) {
     const RuleSystem *system = content->system;
     const Dossier *dossier = &content->emission->dossier;
@@ -29,7 +44,7 @@ static json_t *gather(Content *content) {
         json_lenient_string(content->emission->stem), "version", CHARADE_VERSION, "source",
         json_lenient_string(dossier->source), "training", training_json(dossier->training), "goals",
         json_indexes(system->goals.items, system->goals.count), "settings", settings_json(system),
-        "notes", json_strings(&system->notes), "review", review_json(content->review, system));
+        "notes", json_strings(&system->notes), "review", findings_json(content));
     phrase_controls(&content->text, system);
     root = json_put(root, "controls", take_text(content));
     root = json_put(root, "attributes", attributes_json(content));

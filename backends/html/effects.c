@@ -282,7 +282,17 @@ static uint32_t affordable_rows(const Study *study, uint32_t goal) {
     return (uint32_t)(affordable >= wanted ? wanted : affordable >= FEWEST_ROWS ? affordable : 0);
 }
 
+// Parting the cells tries each test on each of them.
+static bool has_too_many_tests(const Plan *plan) {
+    uint64_t work = 0;
+    for (uint32_t i = 0; i < plan->system->attributes.count; i++)
+        work += (uint64_t)plan->attributes[i].tests.count * plan->attributes[i].cell_count;
+    return work > WORK;
+}
+
 static json_t *study_goals(Study *study) {
+    if (has_too_many_tests(study->plan))
+        return json_array();
     const Content *content = study->content;
     LIST_FOR_EACH (const uint32_t, goal, &content->system->goals)
         study->hidden[*goal] = true;

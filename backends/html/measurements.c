@@ -60,6 +60,7 @@ static json_t *figures_json(const GoalFigures *figures) {
                     figures->baseline_log_loss, figures->baseline_brier, figures->baseline_cost),
         "roc", points_json(&figures->roc), "thresholds", points_json(&figures->thresholds),
         "calibration", calibration_json(figures));
+    object = json_put(object, "unlabelled", json_integer(figures->unlabelled));
     return put_figure(object, "withoutRepeats", figures->accuracy_without_repeats);
 }
 

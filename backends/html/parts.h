@@ -62,7 +62,3 @@ static inline json_t *json_strings(const StringList *strings) {
         array = json_push(array, json_lenient_string(*string));
     return array;
 }
-
-static inline json_t *json_index(uint32_t index) {
-    return index == NO_INDEX ? json_null() : json_integer(index);
-}

@@ -11,8 +11,12 @@ typedef struct RuleWriter {
     NameIndex condition_index; // by wording
 } RuleWriter;
 
-static json_t *declaration_json(Content *content, const Attribute *attribute) {
-    if (attribute->values.count <= MAX_VALUES_SPELLED) {
+// The labels of a table's column are its data, and are spelled only if the column is shown.
+static json_t *declaration_json(Content *content, uint32_t index) {
+    const Attribute *attribute = attribute_at(content->system, index);
+    const bool is_private = attribute->inferred && !content->shown[index] &&
+                            attribute->kind == ATTRIBUTE_NOMINAL && !attribute->open;
+    if (attribute->values.count <= MAX_VALUES_SPELLED && !is_private) {
         phrase_attribute(&content->text, attribute);
     } else {
         text_add(&content->text, "attribute ");
@@ -42,7 +46,7 @@ static json_t *attribute_json(Content *content, uint32_t index) {
                        : attribute->kind == ATTRIBUTE_NUMBER ? "number"
                                                              : "named";
     return json_pack("{s:s, s:s, s:o, s:o, s:o, s:o, s:b, s:b, s:f}", "name", attribute->name,
-                     "kind", kind, "declaration", declaration_json(content, attribute), "values",
+                     "kind", kind, "declaration", declaration_json(content, index), "values",
                      values, "spans", spans, "costs", costs, "open", attribute->open, "calibrated",
                      attribute->calibrated, "oddsPerPoint", attribute->odds_per_point);
 }

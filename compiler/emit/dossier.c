@@ -114,7 +114,9 @@ static bool evaluate_examples(Dossier *dossier, Problem *problem) {
 bool dossier_complete(Dossier *dossier, Problem *problem, Diagnostics *diagnostics) {
     Pool *pool = &problem->system.pool;
     drop_folders(problem);
-    dossier->source = problem->files.count ? public_name(problem->files.items[0]) : "";
+    const char *source =
+        problem->system.rules.count ? problem->system.rules.items->where.file : NULL;
+    dossier->source = source ? public_name(source) : "";
     dossier->files = example_files(&problem->examples, pool);
     dossier->are_training_rows = dossier->training && !problem->options.examples;
     dossier->review = review_problem(problem, pool, diagnostics);

@@ -114,12 +114,15 @@ class HtmlTest(CharadeTest):
             content = self.report(*arguments)
             self.assertIn(["any other", "q"], [row["values"] for row in content["examples"]])
             self.assertNotRegex(self.markup, "secret|98765")
+        content = self.report("compile", "t.charade")
+        self.assertEqual(content["attributes"][0]["declaration"], "attribute ward: ... # 7 values")
+        self.assertEqual({len(row["values"]) for row in content["examples"]}, {2})
 
     def test_effects_are_averages_over_the_rows(self):
         source = "attribute a: boolean\nattribute n: number\nattribute c: no | yes\ncalibrated c\n"
         source += "rule if a then c = yes certainty 0.75\nrule if n > 2 then c = no certainty 0.5\n"
         source += "example a, n = 1, c = yes\nexample not a, n = 5, c = no\nexample a, c = no\n"
-        [effects] = self.page(source + "option positive yes").content["effects"]
+        [effects] = self.page(source + "goal c").content["effects"]
         a, n = (
             [(level[0], level[1], round(level[3], 3)) for level in effect["levels"]]
             for effect in effects["attributes"]

@@ -316,9 +316,9 @@ class ReportTests:
         self.assertEqual(
             [row[:3] for row in self.rows("#by-hand > .scroll tbody tr")],
             [
-                ["1", "if risk = high and late", "decline"],
-                ["2", "else if risk = high", "refer to a loan-manager"],
-                ["3", "otherwise", "accept"],
+                ["1", "if risk = high and late", "then decline"],
+                ["2", "else if risk = high", "then refer to a loan-manager"],
+                ["3", "otherwise", "then accept"],
             ],
         )
 
@@ -327,7 +327,11 @@ class ReportTests:
         guide = self.terms("#guide")
         self.assertIn("low has a probability of 80.0%", guide["Starting point"])
         self.assertIn("high once that has a probability above 25.0%", guide["Costs"])
-        self.assertIn("high never gets less likely when late rises", self.texts("#promises")[0])
+        promise = "high never gets less likely when late rises"
+        self.assertIn(promise, self.terms("#promises")["Monotone ✓ holds"])
+        self.open(LOANS + "rule odd: if not late then risk = high points 9")
+        self.assertIn(promise, self.terms("#promises")["Monotone ✗ fails"])
+        self.assertIn("odd", self.texts("#survey-reversals a"))
 
         source = "attribute a: boolean\nattribute c: p | q\ncalibrated c\n"
         source += "rule if a then c = p certainty 0.9\n"

@@ -5,9 +5,9 @@ const MOST_LINES_BY_HAND = 100;
 function listStep(rule) {
   const { goal, premise, step } = rule;
   const others = rule.others.map(([value, share]) => `${goal.values[value]} ${percent(share)}`);
-  return make("tr", {}, rowHeading(String(step)),
+  return make("tr", { class: "step" }, rowHeading(String(step)),
     cell(premise.length ? [faint(step > 1 ? "else if " : "if "), conditionList(premise)] : faint("otherwise")),
-    cell(label(goal.values[rule.value])),
+    cell(faint("then "), label(goal.values[rule.value])),
     numberCell(percent(rule.certainty), others.map((other) => aside(other))),
     numberCell(ruleLink(rule)));
 }

@@ -1,5 +1,6 @@
 // How to read the rules, in plain words. An entry is there only if this system needs it.
 
+const MOST_COSTS = 4;
 const goalsThat = (test) => listOf(decidedGoals.filter(test).map(({ name }) => name));
 const strongest = (some) => some.reduce((best, rule) => (best && best.certainty >= rule.certainty ? best : rule), null);
 const isEvidenceFor = (goal) => goal.evidence[0].kind === "evidence";
@@ -31,10 +32,10 @@ function explainPriors() {
 
 function explainCosts(goal) {
   const { values, costs } = goal, cheapest = Math.min(...costs);
-  const dear = [...costs.keys()].filter((i) => costs[i] > cheapest);
+  const dear = [...costs.keys()].filter((i) => costs[i] > cheapest).sort((a, b) => costs[b] - costs[a]);
   return [`For ${goal.name}, missing `,
-    dear.map((i, n) => [n > 0 && ", missing ", label(values[i]), ` is taken to be ${factorFormat.format(costs[i] / cheapest)} times as bad`]),
-    " as missing ", label(values[costs.indexOf(cheapest)]),
+    dear.slice(0, MOST_COSTS).map((i, n) => [n > 0 && ", missing ", label(values[i]), ` is taken to be ${factorFormat.format(costs[i] / cheapest)} times as bad`]),
+    " as missing ", label(values[costs.indexOf(cheapest)]), dear.length > MOST_COSTS && " (the other costs are under Definition)",
     goal.calibrated ? ". The probabilities stay as they are, but the answer need not be the likeliest one. " :
       ". The answers of the list were chosen with that in mind. ",
     goal.calibrated && costs.length === 2 &&

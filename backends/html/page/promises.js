@@ -12,7 +12,7 @@ const claimMeanings = {
   complete: "The rules state every regularity that the rows show, within the limits under Definition.",
   minimal: "No rule or condition just repeats what the others say, and every rule can apply.",
   acyclic: "No attribute depends on itself through the rules.",
-  consistent: "There is no case, seen or unseen, on which two rules contradict each other.",
+  consistent: "There is no case, seen or unseen, on which the rules that allow no exception contradict each other.",
   monotone: monotoneMeaning(),
 };
 const hasExactRules = rules.some((rule) => rule.kind === "exact");

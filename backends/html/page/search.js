@@ -83,7 +83,7 @@ function comparisonTerm(attribute, op, names) {
   if (excludes(op))
     return term(`rules out ${shown} for ${attribute.name}`, (c, value) => excludes(c.op) && !holdsFor(c, value));
   if (!isOrdering(op)) return term(`holds when ${attribute.name} is ${shown}`, holdsFor);
-  return term(`asks for ${attribute.name} ${op} ${shown}, or for more than that`, (c, value) =>
+  return term(`asks for ${attribute.name} ${op} ${shown}, or something stricter`, (c, value) =>
     (c.op[0] === op[0] || c.op === "=") && (c.op === op && operandOf(c) === value || COMPARISONS[op](operandOf(c), value)));
 }
 

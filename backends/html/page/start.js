@@ -23,7 +23,7 @@ function showHeader() {
     `${counted(rulesBesideAxioms.length, "rule")} with ${counted(sum(rulesBesideAxioms, (rule) => rule.premise.length), "condition")}`,
     axioms > 0 && `, and ${counted(axioms, "axiom")}`,
     goals.length > 0 && `, to decide ${listOf(goals)}`,
-    report.source && `, ${training ? "learned" : "read"} from ${report.source}`, ".");
+    training ? training.files.length > 0 && `, learned from ${listOf(training.files)}` : report.source && `, read from ${report.source}`, ".");
   fill($("#verdicts"), {},
     !report.review.passed && make("a", { href: "#findings" }, badge("bad", "✗ fails its check")),
     tellingProperties.map((property) => make("a", { href: "#promises" }, verdictBadge(property, property.name))));
