@@ -133,6 +133,8 @@ static void count_strip(const Sweep *sweep, uint32_t first, Rule *rules, uint32_
         memcpy(rows, labelled, sizeof rows);
         narrow(sweep, filter, rule->premise_count, first, rows);
         filter += rule->premise_count;
+        if (rule->kind == RULE_LIST)
+            bits_subtract(labelled, rows, STRIP_WORDS);
 #pragma omp atomic
         rule->covers += bits_count(rows, STRIP_WORDS);
         narrow(sweep, filter++, 1, first, rows);

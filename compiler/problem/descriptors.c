@@ -1,35 +1,60 @@
 #include "compiler/problem/descriptors.h"
 
 #include "runtime/plan.h"
-#include "support/number.h"
 
 #include <assert.h>
 #include <float.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 // Exact rules multiply with each cut, so a number of many values is cut at its quartiles only.
 enum { FEW_LEVELS = 12, RANGES = 4, MOST_SAMPLED = 100000 };
 
-double shortest_cut(const Attribute *attribute, double low, double high) {
-    assert(low < high);
-    const double middle = low / 2 + high / 2;
-    if (attribute->is_date)
-        return fmax(low, floor(middle));
-    if (low <= 0 && high > 0)
-        return 0;
-    for (int digits = 1; digits < DBL_DECIMAL_DIG; digits++) {
-        // If any number of this length lies in the range, one of these two roundings does.
-        const double nearby[] = {middle, low};
-        for (size_t i = 0; i < COUNT_OF(nearby); i++) {
-            char text[32];
-            snprintf(text, sizeof text, "%.*e", digits - 1, nearby[i]);
-            const double cut = strtod(text, NULL);
-            if (low <= cut && cut < high)
+// Whether a number differs from its neighbours, and if `as_floats` still does in single precision.
+static bool stands_apart(double cut, const NumberList *observed, bool as_floats) {
+    const uint32_t below = numbers_below(observed, cut);
+    if (below == 0 || below == observed->count)
+        return false;
+    const double low = observed->items[below - 1], high = observed->items[below];
+    return as_floats
+               ? fmax(-low, high) < FLT_MAX && (float)low < (float)cut && (float)cut < (float)high
+               : cut < high;
+}
+
+// The number with the fewest decimals in the middle half of the gap, or NaN.
+static double roundest_cut(const NumberList *observed, bool as_floats) {
+    enum { EXACT_POWERS = 22 }; // of ten, in a double
+    static const int nudges[] = {0, 5, -5, 1, -1};
+    const double low = observed->items[0], high = observed->items[observed->count - 1];
+    const double middle = low / 2 + high / 2, reach = high / 4 - low / 4;
+    double whole = 1, fraction = 1; // the last digit is worth whole / fraction
+    for (int power = 0; power < EXACT_POWERS && whole < 4 * reach; power++)
+        whole *= 10;
+    for (int decimals = 0; decimals <= EXACT_POWERS;) {
+        for (size_t i = 0; i < COUNT_OF(nudges); i++) {
+            const double cut =
+                (round(middle * fraction / whole) + nudges[i]) * whole / fraction + 0.0;
+            if (fabs(cut - middle) <= reach && stands_apart(cut, observed, as_floats))
                 return cut;
         }
+        if (whole > 1) {
+            whole /= 10;
+        } else {
+            fraction *= 10;
+            decimals++;
+        }
     }
-    return low;
+    return NAN;
+}
+
+double shortest_cut(const Attribute *attribute, const NumberList *observed) {
+    const double low = observed->items[0], high = observed->items[observed->count - 1];
+    const double middle = low / 2 + high / 2;
+    assert(low < high);
+    if (attribute->is_date)
+        return fmax(low, floor(middle));
+    double cut = roundest_cut(observed, true);
+    if (isnan(cut))
+        cut = roundest_cut(observed, false);
+    return !isnan(cut) ? cut : stands_apart(middle, observed, false) ? middle : low;
 }
 
 // `levels` are the distinct values. A cut follows the level at which each quartile falls, or
@@ -43,7 +68,7 @@ static bool cut_at_quantiles(Pool *pool, Attribute *attribute, const NumberList 
         const bool last_level_holds_a_quartile = i + 2 == levels->count && reached < RANGES - 1;
         if ((levels->count <= FEW_LEVELS || reached > passed || last_level_holds_a_quartile) &&
             !LIST_PUSH(pool, &attribute->cuts,
-                       shortest_cut(attribute, levels->items[i], levels->items[i + 1])))
+                       shortest_cut(attribute, &(NumberList){levels->items + i, 2, 2})))
             return false;
         passed = reached;
     }

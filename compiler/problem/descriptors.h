@@ -14,5 +14,19 @@ bool descriptors_choose_cuts(RuleSystem *system, const Examples *examples);
 // Appends them attribute by attribute, each before those that it implies. False when memory ran
 // out.
 bool descriptors_list(const RuleSystem *system, bool negation, Pool *pool, ConditionList *list);
-// The number with the fewest digits in [low, high), so that `<= cut` parts the two.
-double shortest_cut(const Attribute *attribute, double low, double high);
+// A short threshold between the first and the last of some ascending values. It equals none of
+// them, even when rounded to a float, if there is room for that. A date's is a whole day.
+double shortest_cut(const Attribute *attribute, const NumberList *observed);
+
+// How many of the ascending numbers are less than `number`.
+static inline uint32_t numbers_below(const NumberList *numbers, double number) {
+    uint32_t low = 0, high = numbers->count;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (numbers->items[middle] < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

@@ -1,20 +1,19 @@
-"""Classifiers: accuracy and size beside the peers, and time beside C5.0's C core.
+"""Classifiers, lists and scorecards: accuracy and size beside the peers, and time beside theirs.
 
-Arguments choose among `accuracy`, `speed` and `threads` (default: all three). `chart` measures
-accuracy and also writes docs/accuracy.svg.
+Arguments choose among `noisy`, `accuracy`, `lists`, `points`, `lightgbm`, `c50`, `jrip` and
+`threads` (default: all). `chart` measures accuracy and also writes docs/accuracy.svg.
 """
 
 import csv
-import json
 import random
-import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from accuracy_chart import Score, chart
+from folds import Figures, cross_validate, goal_of, overall
 from measure import (
     CHARADE,
     DATA,
@@ -34,84 +33,136 @@ PEERS = {
     "CART": "CART",
     "RandomForest": "random forest",
 }
-FOLDS = 5
 LARGE_ROWS = 4000
+WEKA = Path("/usr/share/java/weka.jar")
 
 
-def peer_rows() -> list[dict[str, str]]:
-    with (DATA / "classifier-peers.tsv").open() as file:
-        return list(csv.DictReader(file, delimiter="\t"))
+def recorded(file: str, peer: str) -> dict[Path, Figures]:
+    """A peer's figures on each table of a folder."""
+    with (DATA / file).open() as lines:
+        rows = [row for row in csv.DictReader(lines, delimiter="\t") if row["peer"] == peer]
+    return {
+        (DATA / file).with_name(f"{row['dataset']}.csv"): Figures(
+            *(float(row.get(key) or "nan") for key in ("accuracy", "auc", "log_loss")),
+            float(row.get("size") or row["conditions"]),
+        )
+        for row in rows
+    }
 
 
-def goal_of(table: Path) -> str:
-    with table.open() as file:
-        return file.readline().strip().split(",")[-1]
+def older(peer: str) -> dict[Path, Figures]:
+    return recorded("classifier-peers.tsv", peer)
+
+
+def noisy(peer: str) -> dict[Path, Figures]:
+    return recorded("noisy/peers.tsv", peer)
+
+
+def tables_of(rows: int) -> list[Path]:
+    tables = [*older("JRip"), *noisy("JRip")]
+    return [table for table in tables if table.read_text().count("\n") > rows]
 
 
 def learn_command(table: Path, *flags: object) -> list[object]:
     return [CHARADE, "learn", table, "--goal", goal_of(table), *flags]
 
 
-def cross_validate(table: Path, size: str, folder: Path) -> Score:
-    """Row i is tested in fold i mod 5, as it was for the peers."""
-    header, *rows = table.read_text().splitlines(keepends=True)
-    train, test = folder / "train.csv", folder / "test.csv"
-    results = []
-    for fold in range(FOLDS):
-        train.write_text(header + "".join(row for i, row in enumerate(rows) if i % FOLDS != fold))
-        test.write_text(header + "".join(rows[fold::FOLDS]))
-        flags = ["--goal", goal_of(table), "--size", size, "--test", str(test), "--json"]
-        results.append(json.loads(subprocess.check_output([CHARADE, "eval", train, *flags])))
-    return Score(*(statistics.mean(r[key] for r in results) for key in ("accuracy", "conditions")))
+def compare(
+    title: str,
+    cell: str,
+    ours: dict[str, list[str]],
+    peers: dict[str, dict[Path, Figures]],
+    folder: Path,
+) -> dict[str, Figures]:
+    """Prints a row for each table of the first peer, and returns our means."""
+    print_header(title, "table", *ours, *peers)
+    rows = []
+    for table in next(iter(peers.values())):
+        rows.append([cross_validate(table, flags, folder) for flags in ours.values()])
+        rows[-1] += [figures[table] for figures in peers.values()]
+        print_row(table.stem, *map(cell.format, rows[-1]))
+    means = [overall(column) for column in zip(*rows, strict=True)]
+    print_row("mean", *map(cell.format, means))
+    return dict(zip(ours, means, strict=False))
 
 
-def overall(scores: Sequence[Score]) -> Score:
-    return Score(
-        statistics.mean(score.accuracy for score in scores),
-        geometric_mean(score.conditions for score in scores),
-    )
+BY_SIZE = {size: ["--size", size] for size in SIZES}
+ACCURACY = "{0.accuracy:.2%}, {0.size:,.1f}"
+PROBABILITY = "{0.auc:.4f}, {0.log_loss:.4f}, {0.size:,.1f}"
 
 
-def cell(score: Score) -> str:
-    return f"{score.accuracy:.2%}, {score.conditions:,.0f}"
+def measure_accuracy(folder: Path, draw: bool) -> None:
+    peers = {PEERS[peer]: older(peer) for peer in ("C5.0rules", "RandomForest")}
+    means = compare("Older tables: accuracy, size", ACCURACY, BY_SIZE, peers, folder)
+    if draw:
+        ours = {f"Charade {size}": Score(f.accuracy, f.size) for size, f in means.items()}
+        others = {name: overall(list(older(peer).values())) for peer, name in PEERS.items()}
+        theirs = {name: Score(f.accuracy, f.size) for name, f in others.items()}
+        (ROOT / "docs" / "accuracy.svg").write_text(chart(ours, theirs))
 
 
-def measure_accuracy(folder: Path) -> tuple[dict[str, Score], dict[str, Score]]:
-    peers: dict[str, dict[str, Score]] = {name: {} for name in PEERS.values()}
-    for row in peer_rows():
-        score = Score(float(row["accuracy"]), float(row["conditions"]))
-        peers[PEERS[row["peer"]]][row["dataset"]] = score
-    shown = ("C5.0 rules", "random forest")
-    print_header("Classifiers: accuracy, conditions", "table", *SIZES, *shown)
-    ours: dict[str, list[Score]] = {size: [] for size in SIZES}
-    for name in peers[shown[0]]:
-        for size in SIZES:
-            ours[size].append(cross_validate(DATA / f"{name}.csv", size, folder))
-        scores = [ours[size][-1] for size in SIZES] + [peers[peer][name] for peer in shown]
-        print_row(name, *map(cell, scores))
-    our_means = {f"Charade {size}": overall(scores) for size, scores in ours.items()}
-    peer_means = {name: overall(list(scores.values())) for name, scores in peers.items()}
-    print_row("mean", *map(cell, [*our_means.values(), *(peer_means[peer] for peer in shown)]))
-    return our_means, peer_means
+def measure_lists(folder: Path) -> None:
+    for name, peer in ("older", older("JRip")), ("noisy", noisy("JRip")):
+        ours = {"list": ["--method", "list"]}
+        compare(f"Lists, {name} tables: accuracy, size", ACCURACY, ours, {"JRip": peer}, folder)
 
 
-def measure_speed() -> None:
-    rows = {row["dataset"]: int(row["rows"]) for row in peer_rows()}
-    tables = [DATA / f"{name}.csv" for name, count in rows.items() if count >= LARGE_ROWS]
-    rscript = conda_environment("c50", "r-c50") / "bin" / "Rscript"
-    script = Path(__file__).with_name("c50_core.R")
-    theirs = map(float, subprocess.check_output([rscript, script, "2", *tables]).split())
-    variants = {"default": [], "one thread": ["--threads", "1"], "AVX2": ["--kernel", "avx2"]}
-    print_header("Classifiers: the whole command beside C5.0's C core", "table", "C5.0", *variants)
-    ratios: dict[str, list[float]] = {name: [] for name in variants}
+def measure_points(folder: Path) -> None:
+    two_classes = noisy("EBM")
+    peer = {table: figures for table, figures in noisy("logistic").items() if table in two_classes}
+    ours = {"8 rules with points": ["--points", "--max-rules", "8"]}
+    compare("Scorecards: AUC, log loss, size", PROBABILITY, ours, {"logistic": peer}, folder)
+
+
+def race(
+    title: str, tables: Sequence[Path], theirs: Sequence[float], ours: dict[str, list[str]]
+) -> None:
+    print_header(title, "table", "peer", *ours)
+    ratios: dict[str, list[float]] = {name: [] for name in ours}
     for table, peer in zip(tables, theirs, strict=True):
         cells = []
-        for name, flags in variants.items():
+        for name, flags in ours.items():
             seconds = time_command(learn_command(table, *flags), 3 if peer > 0.5 else 10).seconds
             ratios[name].append(peer / seconds)
             cells.append(f"{1000 * seconds:.1f} ms ({peer / seconds:.1f}x)")
-        print_row(table.stem, f"{1000 * peer:.1f} ms", *cells)
+        print_row(table.stem, f"{1000 * peer:,.1f} ms", *cells)
     print_row("geometric mean", "", *(f"{geometric_mean(r):.1f}x" for r in ratios.values()))
+
+
+def seconds_from(*command: str | Path) -> list[float]:
+    return [float(word) for word in subprocess.check_output(command).split()]
+
+
+VARIANTS = {"default": [], "one thread": ["--threads", "1"], "AVX2": ["--kernel", "avx2"]}
+
+
+def race_lightgbm() -> None:
+    python = conda_environment("lightgbm", "lightgbm", "scikit-learn", "pandas") / "bin" / "python"
+    tables = list(noisy("LightGBM"))
+    theirs = seconds_from(python, Path(__file__).with_name("lightgbm_fit.py"), *tables)
+    race("The whole command beside LightGBM's default fit", tables, theirs, VARIANTS)
+
+
+def race_c50() -> None:
+    rscript = conda_environment("c50", "r-c50") / "bin" / "Rscript"
+    tables = tables_of(10_000)
+    theirs = seconds_from(rscript, Path(__file__).with_name("c50_core.R"), "2", *tables)
+    race("The whole command beside C5.0's C core", tables, theirs, VARIANTS)
+
+
+def jrip_seconds(table: Path) -> float:
+    """As Weka reports it: without starting Java or reading the table."""
+    command = ["java", "-cp", WEKA, "weka.classifiers.rules.JRip", "-no-cv", "-v", "-t", table]
+    report = subprocess.check_output([str(word) for word in command], text=True)
+    return float(report.split("Time taken to build model:")[1].split()[0])
+
+
+def race_jrip() -> None:
+    install = ". tests/support/packages.sh && install_debian weka"
+    subprocess.run(["sh", "-c", install], cwd=ROOT, check=True)
+    tables = tables_of(LARGE_ROWS)
+    theirs = [jrip_seconds(table) for table in tables]
+    race("The whole command beside JRip", tables, theirs, {"list": ["--method", "list"]})
 
 
 def write_blobs(path: Path, rows: int, columns: int, classes: int) -> Path:
@@ -143,17 +194,28 @@ def measure_threads(folder: Path) -> None:
         print_row(name, f"{one:.2f} s", f"{two:.2f} s", f"{one / two:.2f}x")
 
 
-def main(parts: Sequence[str]) -> None:
+def main(chosen: Sequence[str]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        if "accuracy" in parts or "chart" in parts:
-            ours, peers = measure_accuracy(Path(scratch))
-            if "chart" in parts:
-                (ROOT / "docs" / "accuracy.svg").write_text(chart(ours, peers))
-        if "speed" in parts:
-            measure_speed()
-        if "threads" in parts:
-            measure_threads(Path(scratch))
+        folder = Path(scratch)
+        title = "Noisy tables: AUC, log loss, size"
+        parts: dict[str, Callable[[], object]] = {
+            "noisy": lambda: compare(
+                title, PROBABILITY, BY_SIZE, {"LightGBM": noisy("LightGBM")}, folder
+            ),
+            "accuracy": lambda: measure_accuracy(folder, draw=False),
+            "lists": lambda: measure_lists(folder),
+            "points": lambda: measure_points(folder),
+            "lightgbm": race_lightgbm,
+            "c50": race_c50,
+            "jrip": race_jrip,
+            "threads": lambda: measure_threads(folder),
+        }
+        for name in chosen or parts:
+            if name == "chart":
+                measure_accuracy(folder, draw=True)
+            else:
+                parts[name]()
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["accuracy", "speed", "threads"])
+    main(sys.argv[1:])

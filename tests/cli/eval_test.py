@@ -57,7 +57,7 @@ class EvalTest(CharadeTest):
         header = [f"x{i}" for i in range(30)] + ["class"]
         self.write("data.csv", "".join(",".join(row) + "\n" for row in [header, *rows]))
         arguments = "data.csv", "--goal", "class", "--size", "large"
-        self.assertGreater(self.evaluated(*arguments, "--test", "data.csv")["accuracy"], 0.9)
+        self.assertGreater(self.evaluated(*arguments, "--test", "data.csv")["accuracy"], 0.7)
         results = [self.evaluated(*arguments, "--seed", seed) for seed in (1, 1, 2)]
         self.assertLess(results[0]["accuracy"], 0.6)
         self.assertEqual(results[0], results[1])

@@ -91,7 +91,7 @@ class ExactTest(CharadeTest):
         ages = [draw.randrange(100) for _ in range(400)]
         table = "age,old\n" + "".join(f"{age},{'yes' if age > 83 else 'no'}\n" for age in ages)
         rules = self.rules(self.write("t.csv", table), "--goal", "old", "--method", "exact")
-        self.assertEqual(rules, ["if age <= 83 then old = no", "if age > 83 then old = yes"])
+        self.assertEqual(rules, ["if age <= 83.5 then old = no", "if age > 83.5 then old = yes"])
 
     def test_a_chain_replaces_its_shortcut(self):
         rules = self.exact(
@@ -134,7 +134,7 @@ class ExactTest(CharadeTest):
     def test_a_number_of_few_values_is_cut_between_each_two(self):
         rows = "".join(f"{n},{'hi' if n > 3 else 'lo'}\n" for n in [1] * 20 + [2] * 20 + [3, 4, 5])
         self.assertIn(
-            "if n > 3 then level = hi", self.rules(self.write("t.csv", "n,level\n" + rows))
+            "if n > 3.5 then level = hi", self.rules(self.write("t.csv", "n,level\n" + rows))
         )
 
     def test_an_axiom_does_not_give_the_goal_away(self):

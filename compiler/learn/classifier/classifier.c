@@ -1,47 +1,12 @@
-// The approximate learner: for each goal in turn, evidence rules that classify what the axioms and
+// For each goal in turn, evidence rules or a list, to classify what the axioms and
 // the rules so far leave open.
 #include "compiler/learn/classifier/classifier.h"
 
+#include "compiler/learn/classifier/numeric.h"
 #include "compiler/learn/classifier/train.h"
 #include "compiler/learn/classifier/wording.h"
 #include "compiler/problem/cover.h"
 #include "support/limits.h"
-
-// See Tuning. The prices are those for 1,000 rows, per nat that it takes to name a descriptor.
-typedef struct SizeSetting {
-    double price, opening_price, noise_price, ridge, spare_margin;
-    uint32_t patience, most_rows;
-} SizeSetting;
-
-static const SizeSetting size_settings[] = {
-    [SIZE_SMALL] = {0.19, 0.16, 0.4, 0.4, 0.3, 2, 1 << 17},
-    [SIZE_MEDIUM] = {0.05, 0.05, 0.4, 0.5, 1, 2, 1 << 18},
-    [SIZE_LARGE] = {0.004, 0.03, 0.2, 0.9, 4, 4, 1 << 19},
-};
-
-static Tuning choose_tuning(const Dataset *data, uint32_t max_rules) {
-    const Options *options = data->task->options;
-    const SizeSetting *size = &size_settings[options->size];
-    const double thousands = data->row_count / 1000.0;
-    // Picking among more descriptors finds more by chance; more rows call for a plainer summary.
-    const double unit = dataset_choice(data) * steady_exp(0.2 * steady_log(thousands)) *
-                        sqrt(fmax(1, thousands / 50));
-    // With very many features, chance can fit every row, and then no error shows the noise.
-    const double hidden = 0.6 * size->noise_price * (1 - sqrt(64 / fmax(64, data->features.count)));
-    // On a small table, further tries cost next to nothing.
-    const double cells = (double)data->row_count * data->features.count + 1;
-    return (Tuning){.price = unit * (size->price + hidden),
-                    .opening_price = unit * (size->opening_price + hidden),
-                    .noise_price = unit * size->noise_price,
-                    .ridge = size->ridge,
-                    .spare_margin = size->spare_margin,
-                    .grain = unit * size->opening_price / 7 * fmin(1, thousands / 4),
-                    .max_terms =
-                        options->max_premise ? smaller(options->max_premise, MAX_TERMS) : MAX_TERMS,
-                    .max_rules = max_rules,
-                    .thorough = cells < 40000,
-                    .patience = size->patience + (uint32_t)fmin(6, 40000 / cells)};
-}
 
 static bool is_named_goal(const Problem *problem, uint32_t goal, Diagnostics *diagnostics) {
     const Attribute *attribute = attribute_at(&problem->system, goal);
@@ -50,6 +15,34 @@ static bool is_named_goal(const Problem *problem, uint32_t goal, Diagnostics *di
                         "the goal '%s' is a number, and rules conclude on classes; put its values "
                         "into a few named ranges",
                         attribute->name);
+}
+
+// Rules of one goal combine in one way, so those that it has must be of the kind to be learned.
+static bool choose_form(const Options *options, RuleSystem *result, uint32_t index,
+                        Diagnostics *diagnostics) {
+    Attribute *goal = &result->attributes.items[index];
+    const bool is_list = options->method == METHOD_LIST;
+    if (is_list && options->points)
+        return report_error(diagnostics, NOWHERE,
+                            "a list has no points; choose --method list or --points");
+    LIST_FOR_EACH (const Rule, rule, &result->rules)
+        if (!rule_chains(rule) && rule->conclusions->attribute == index &&
+            (options->points || rule->points || goal->is_list != is_list))
+            return report_error(
+                diagnostics, rule->where,
+                "%s cannot be added to '%s', which %s; remove such rules to learn '%s' afresh",
+                is_list           ? "a list"
+                : options->points ? "points"
+                                  : "certainties",
+                rule->name,
+                goal->is_list  ? "is in a list"
+                : rule->points ? "has points"
+                               : "has a certainty",
+                goal->name);
+    goal->is_list = is_list;
+    goal->calibrated = !is_list;
+    goal->odds_per_point = 0;
+    return true;
 }
 
 static bool can_learn(const Dataset *data, Diagnostics *diagnostics) {
@@ -71,7 +64,8 @@ static void summarise(const Dataset *data, const Rule *rules, uint32_t count,
     const char *goal = attribute_at(task->system, task->goal)->name;
     uint32_t conditions = 0;
     for (uint32_t i = 0; i < count; i++)
-        conditions += rules[i].premise_count;
+        for (uint32_t j = 0; j < rules[i].premise_count; j++)
+            conditions += operator_has_set(rules[i].premise[j].op) ? rules[i].premise[j].value : 1;
     if (task->unlabelled)
         report_summary(diagnostics, "left out %u example%s with no value for '%s'",
                        task->unlabelled, plural(task->unlabelled), goal);
@@ -82,36 +76,34 @@ static void summarise(const Dataset *data, const Rule *rules, uint32_t count,
         report_summary(diagnostics,
                        "searched a sample of %u examples, with rare classes kept whole",
                        data->row_count);
+    LIST_FOR_EACH (const Feature, feature, &data->features)
+        if (feature->kind == FEATURE_NAMES && feature->values[1] == NO_INDEX)
+            report_summary(
+                diagnostics, "'%s' has too many values, so rules can name only the %u commonest",
+                attribute_at(task->system, feature->attribute)->name, feature->level_count - 2);
     report_summary(diagnostics, "learned %u rule%s with %u condition%s for '%s' from %u example%s",
                    count, plural(count), conditions, plural(conditions), goal, data->example_count,
                    plural(data->example_count));
 }
 
-// The search held to these on its own rows; the rule's counts are what a reader will check.
-static bool meets_controls(const Dataset *data, const Rule *rule) {
-    const Options *options = data->task->options;
-    const Class *class = data->classes.items;
-    while (class->value != rule->conclusions->value)
-        class += 1;
-    return !rule->premise_count ||
-           (rule->covers >= options->min_support &&
-            rule->correct >= class_share_floor(options->class_share, class->examples));
-}
-
-static bool add_rules(const Problem *problem, RuleSystem *result, Dataset *data, uint32_t max_rules,
-                      Diagnostics *diagnostics) {
-    if (!dataset_add_features(data) || !dataset_add_panels(data))
-        return false;
-    const Tuning tuning = choose_tuning(data, max_rules);
-    Model model;
+static bool add_rules(const Problem *problem, RuleSystem *result, Dataset *data,
+                      uint32_t max_rules) {
+    Attribute *goal = &result->attributes.items[data->task->goal];
+    Model model = {0};
+    DecisionList list = {0};
     RuleList rules = {0};
-    const bool done = train_within_cap(&model, data, &tuning, diagnostics) &&
-                      model_to_rules(&model, &model.pool, &rules) &&
-                      count_covers(problem, rules.items, rules.count);
+    const bool done =
+        dataset_add_features(data) && dataset_scale_masses(data) &&
+        (goal->is_list
+             ? train_list(&list, data, max_rules) && list_to_rules(&list, &data->pool, &rules)
+             : train_model(&model, data, max_rules) &&
+                   model_to_rules(&model, max_rules, &data->pool, &rules)) &&
+        count_covers(problem, rules.items, rules.count);
+    goal->odds_per_point = model.odds_per_point;
+    pool_free(&list.pool);
     for (uint32_t i = 0; done && i < rules.count; i++)
-        if (meets_controls(data, &rules.items[i]))
-            system_add_rule(result, &rules.items[i]);
-    pool_free(&model.pool);
+        system_add_rule(result, &rules.items[i]);
+    model_free(&model);
     return done && !result->pool.failed;
 }
 
@@ -120,14 +112,11 @@ static bool learn_goal(const Problem *problem, RuleSystem *result, uint32_t goal
     const uint32_t first = result->rules.count;
     Task task;
     Dataset data = {0};
-    bool done =
-        (task_prepare(&task, problem, result, goal) &&
-         dataset_choose_rows(&data, &task, size_settings[problem->options.size].most_rows)) ||
-        report_out_of_memory(diagnostics);
+    bool done = (task_prepare(&task, problem, result, goal) && dataset_choose_rows(&data, &task)) ||
+                report_out_of_memory(diagnostics);
     done = done && can_learn(&data, diagnostics);
     if (done && data.row_count && max_rules)
-        done = add_rules(problem, result, &data, max_rules, diagnostics) ||
-               report_out_of_memory(diagnostics);
+        done = add_rules(problem, result, &data, max_rules) || report_out_of_memory(diagnostics);
     if (done)
         summarise(&data, result->rules.items + first, result->rules.count - first, diagnostics);
     pool_free(&data.pool);
@@ -167,7 +156,8 @@ bool learn_classifier(const Problem *problem, RuleSystem *result, Diagnostics *d
             diagnostics, NOWHERE,
             "the approximate method needs a goal; name the attribute to predict with --goal");
     LIST_FOR_EACH (const uint32_t, goal, &system->goals)
-        if (!is_named_goal(problem, *goal, diagnostics))
+        if (!is_named_goal(problem, *goal, diagnostics) ||
+            !choose_form(&problem->options, result, *goal, diagnostics))
             return false;
     // Nothing is promised of the rules that an expert wrote.
     result->claims = has_rules(system) ? 0 : CLAIM_ACYCLIC | CLAIM_MINIMAL;

@@ -1,4 +1,4 @@
-// Words terms as conditions: the shortest thresholds, and the most general values.
+// Words predicates as conditions: short thresholds, the most general values, the shorter side.
 #include "compiler/learn/classifier/wording.h"
 
 #include "compiler/learn/classifier/numeric.h"
@@ -6,194 +6,139 @@
 #include "support/bits.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-// The positions next to a cut: it may lie anywhere from `low` to just under `high`.
-typedef struct Gap {
-    double low, high;
-} Gap;
-
-// Narrows the gap by those of the rows that are in one bin. `spare` is another bitset.
-static void narrow_gap(const Dataset *data, const Term *term, uint32_t bin, const uint64_t *rows,
-                       uint64_t *spare, Gap *gap) {
-    const Feature *feature = &data->features.items[term->feature];
-    BinSet set = {0};
-    bits_add(set.bits, bin);
-    KERNEL_PICK(data->kernel, select_bins)(spare, feature->bins, &set, data->words);
-    bits_and(spare, rows, data->words);
-    BITS_FOR_EACH (row, spare, data->words) {
-        const double position = feature_position(data, feature, row);
-        if (position <= term->cut && position > gap->low)
-            gap->low = position;
-        if (position > term->cut && position < gap->high)
-            gap->high = position;
-        if (feature->low[bin] == feature->high[bin])
-            break;
-    }
+// The rows that meet all predicates but one.
+static void cover_without(const Dataset *data, Premise premise, uint32_t index,
+                          const uint64_t *scope, uint64_t *scratch) {
+    premise_remove(&premise, index);
+    premise_cover(data, &premise, scratch, scratch + data->words);
+    bits_and(scratch, scope, data->words);
 }
 
-static Gap find_gap(const Dataset *data, const Term *term, const uint64_t *rows, uint64_t *spare) {
-    const uint32_t end = data->features.items[term->feature].bin_count;
-    Gap gap = {-INFINITY, INFINITY};
-    for (uint32_t bin = term->cut_bin; bin < end && isinf(gap.high); bin++)
-        narrow_gap(data, term, bin, rows, spare, &gap);
-    for (uint32_t bin = term->cut_bin - 1; bin >= FIRST_BIN && isinf(gap.low); bin--)
-        narrow_gap(data, term, bin, rows, spare, &gap);
-    return gap;
-}
-
-static void place_threshold(const Dataset *data, Premise *premise, uint32_t index,
-                            uint64_t *scratch) {
-    Term *term = &premise->terms[index];
-    const Attribute *attribute =
-        attribute_at(data->task->system, data->features.items[term->feature].attribute);
-    premise_cover(data, premise, index, scratch, scratch + data->words);
-    Gap gap = find_gap(data, term, scratch, scratch + data->words);
-    if (isinf(gap.low) || isinf(gap.high)) {
-        rows_fill(data, scratch);
-        gap = find_gap(data, term, scratch, scratch + data->words);
-    }
-    const bool is_free = attribute->kind == ATTRIBUTE_NUMBER && !attribute->cuts.count;
-    const double widest = term->kind == TERM_AT_MOST ? gap.high - 1 : gap.low;
-    *term = term_threshold(data, term->feature, term->kind,
-                           is_free ? shortest_cut(attribute, gap.low, gap.high) : widest);
-}
-
-static bool has_only_whole_positions(const Feature *feature) {
-    for (uint32_t bin = FIRST_BIN; bin < feature->bin_count; bin++)
-        if (feature->low[bin] != feature->high[bin] ||
-            feature->low[bin] != floor(feature->low[bin]))
-            return false;
-    return true;
-}
-
-// `above` and `at_most` may each be NULL.
-static void word_scale(const Dataset *data, const Term *above, const Term *at_most, Pool *pool,
-                       ConditionList *conditions) {
-    const Feature *feature = &data->features.items[(above ? above : at_most)->feature];
-    const Attribute *attribute = attribute_at(data->task->system, feature->attribute);
-    const bool ordered = attribute->kind == ATTRIBUTE_ORDERED;
-    const bool single = above && at_most && floor(above->cut) + 1 == floor(at_most->cut) &&
-                        !attribute->cuts.count && (ordered || has_only_whole_positions(feature));
-    const Term *terms[] = {single ? NULL : above, at_most};
-    for (uint32_t upper = 0; upper < 2; upper++) {
-        if (!terms[upper])
-            continue;
-        const double cut = single ? floor(terms[upper]->cut) : terms[upper]->cut;
-        const Operator lower = ordered ? OP_GREATER_EQUAL : OP_GREATER;
-        Condition condition = {feature->attribute, .op = single  ? OP_EQUAL
-                                                         : upper ? OP_LESS_EQUAL
-                                                                 : lower};
-        if (ordered)
-            condition.value = (uint32_t)cut + !upper;
-        else
-            condition.number = attribute->cuts.count ? attribute->cuts.items[(uint32_t)cut] : cut;
-        (void)LIST_PUSH(pool, conditions, condition);
-    }
-}
-
-// The leaves that a term accepts, ascending.
-static IndexList accepted_leaves(const Dataset *data, const Term *term, Pool *pool) {
-    const Feature *feature = &data->features.items[term->feature];
-    const Attribute *attribute = attribute_at(data->task->system, feature->attribute);
-    IndexList leaves = {0};
-    BITS_FOR_EACH (bin, term->bins.bits, COUNT_OF(term->bins.bits)) {
-        const Value *value = &attribute->values.items[feature->values[bin]];
-        for (uint32_t leaf = value->first_leaf; leaf <= value->last_leaf; leaf++)
-            (void)LIST_PUSH(pool, &leaves, leaf);
-    }
-    if (leaves.count)
-        qsort(leaves.items, leaves.count, sizeof *leaves.items, compare_indexes);
-    // A value that is known only as a group has a bin besides those of the values in it.
-    uint32_t kept = 0;
-    LIST_FOR_EACH (const uint32_t, leaf, &leaves)
-        if (!kept || *leaf != leaves.items[kept - 1])
-            leaves.items[kept++] = *leaf;
-    leaves.count = kept;
-    return leaves;
-}
-
-static void keep_common(IndexList *leaves, IndexList others) {
-    uint32_t kept = 0;
-    LIST_FOR_EACH (const uint32_t, leaf, leaves)
-        if (others.count &&
-            bsearch(leaf, others.items, others.count, sizeof *leaf, compare_indexes))
-            leaves->items[kept++] = *leaf;
-    leaves->count = kept;
-}
-
-// Replaces each whole group of leaves by the group.
-static void generalise(const Attribute *attribute, IndexList *leaves) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < leaves->count;) {
-        uint32_t value = leaves->items[i], span = 0;
-        for (uint32_t above; (above = attribute->values.items[value].parent) != NO_INDEX;) {
-            const Value *group = &attribute->values.items[above];
-            const uint32_t width = group->last_leaf - group->first_leaf;
-            if (group->first_leaf != leaves->items[i] || i + width >= leaves->count ||
-                leaves->items[i + width] != group->last_leaf)
-                break;
-            value = above;
-            span = width;
+// The nearest levels of the rows on each side of a bound, or its own where a side has no row.
+static void find_gap(const Dataset *data, const Predicate *bound, const uint64_t *rows,
+                     uint32_t *below, uint32_t *above) {
+    const uint16_t *levels = data->features.items[bound->feature].levels, cut = *bound->levels;
+    uint32_t low = UNKNOWN_LEVEL, high = UINT32_MAX;
+    for (size_t word = 0; word < data->words && low + 1 != high; word++)
+        for (uint64_t bits = rows[word]; bits; bits &= bits - 1) {
+            const uint32_t level = levels[word * 64 + (size_t)__builtin_ctzll(bits)];
+            low = level <= cut && level > low ? level : low;
+            high = level > cut && level < high ? level : high;
         }
-        leaves->items[kept++] = value;
-        i += span + 1;
+    const bool two_sided = low != UNKNOWN_LEVEL && high != UINT32_MAX;
+    *below = two_sided ? low : cut;
+    *above = two_sided ? high : cut + 1U;
+}
+
+static Condition word_bound(const Dataset *data, const Predicate *bound, const uint64_t *rows) {
+    const Feature *feature = &data->features.items[bound->feature];
+    const Attribute *attribute = attribute_at(data->task->system, feature->attribute);
+    uint32_t below, above;
+    find_gap(data, bound, rows, &below, &above);
+    const uint32_t low = below * feature->stride - 1, high = (above - 1) * feature->stride;
+    const bool upper = bound->relation == IS_AT_MOST;
+    Condition condition = {feature->attribute, .op = upper ? OP_LESS_EQUAL : OP_GREATER};
+    if (attribute_lacks_cuts(attribute)) {
+        const uint32_t count = high - low + 1;
+        condition.number =
+            shortest_cut(attribute, &(NumberList){feature->positions.items + low, count, count});
+        return condition;
     }
-    leaves->count = kept;
-    qsort(leaves->items, kept, sizeof *leaves->items, compare_indexes);
+    // On a declared scale, the most general bound that covers the same rows.
+    const uint32_t last =
+        (uint32_t)(upper ? feature->positions.items[high] - 1 : feature->positions.items[low]);
+    if (attribute->kind == ATTRIBUTE_NUMBER)
+        condition.number = attribute->cuts.items[last];
+    else if (last == (upper ? 0 : attribute->leaf_count - 2))
+        condition = (Condition){feature->attribute, OP_EQUAL, .value = last + !upper};
+    else
+        condition = (Condition){feature->attribute, upper ? OP_LESS_EQUAL : OP_GREATER_EQUAL,
+                                .value = last + !upper};
+    return condition;
 }
 
-static void word_names(const Dataset *data, uint32_t index, IndexList leaves, Pool *pool,
-                       ConditionList *conditions) {
-    const Attribute *attribute = attribute_at(data->task->system, index);
-    uint32_t first_absent = 0;
-    while (first_absent < leaves.count && leaves.items[first_absent] == first_absent)
-        first_absent++;
-    const bool all_but_one = leaves.count + 1 == attribute->leaf_count;
-    generalise(attribute, &leaves);
-    Condition condition = {index, OP_IN, leaves.count, .set = leaves.items};
-    if (leaves.count == 1)
-        condition = (Condition){index, OP_EQUAL, .value = leaves.items[0]};
-    else if (all_but_one && data->task->options->negation)
-        condition = (Condition){index, OP_NOT_EQUAL, .value = first_absent};
-    (void)LIST_PUSH(pool, conditions, condition);
+// The last level below a worded bound.
+static uint32_t level_of(const Dataset *data, const Predicate *bound, const Condition *condition) {
+    const Feature *feature = &data->features.items[bound->feature];
+    const Attribute *attribute = attribute_at(data->task->system, feature->attribute);
+    const double last = attribute->kind != ATTRIBUTE_NUMBER
+                            ? condition->value - (bound->relation == IS_ABOVE)
+                        : attribute->cuts.count ? numbers_below(&attribute->cuts, condition->number)
+                                                : condition->number;
+    return numbers_below(&feature->positions, nextafter(last, INFINITY)) / feature->stride;
 }
 
-// Merges the listed terms, which are all those on one attribute.
-static void word_attribute(const Dataset *data, const Premise *premise, const Keyed *listed,
-                           uint32_t count, Pool *pool, ConditionList *conditions) {
-    const uint32_t attribute = (uint32_t)listed->key;
-    const Term *of_kind[TERM_ABOVE + 1] = {0};
-    IndexList leaves = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        const Term *term = &premise->terms[listed[i].item];
-        if (term->kind == TERM_AMONG && of_kind[TERM_AMONG])
-            keep_common(&leaves, accepted_leaves(data, term, pool));
-        else if (term->kind == TERM_AMONG)
-            leaves = accepted_leaves(data, term, pool);
-        of_kind[term->kind] = term;
+static Condition word_set(const Dataset *data, const Predicate *predicate, Pool *pool) {
+    const Feature *feature = &data->features.items[predicate->feature];
+    const Attribute *attribute = attribute_at(data->task->system, feature->attribute);
+    uint32_t count = predicate->count, *set = POOL_NEW(pool, uint32_t, 2 * count);
+    bool negated = predicate->relation == IS_NOT_IN;
+    if (!set)
+        return (Condition){0};
+    for (uint32_t i = 0; i < count; i++)
+        set[i] = feature->values[predicate->levels[i]];
+    qsort(set, count, sizeof *set, compare_indexes);
+    const uint32_t rest = attribute->leaf_count - count;
+    if (feature->kind == FEATURE_NAMES && !attribute->open && rest && rest < count + negated) {
+        uint32_t *others = set + count, taken = 0;
+        for (uint32_t value = 0; value < attribute->leaf_count; value++)
+            if (!bsearch(&value, set, count, sizeof *set, compare_indexes))
+                others[taken++] = value;
+        set = others;
+        count = rest;
+        negated = !negated;
     }
-    if (of_kind[TERM_UNKNOWN])
-        (void)LIST_PUSH(pool, conditions, (Condition){attribute, .op = OP_UNKNOWN});
-    else if (of_kind[TERM_ABOVE] || of_kind[TERM_AT_MOST])
-        word_scale(data, of_kind[TERM_ABOVE], of_kind[TERM_AT_MOST], pool, conditions);
-    else if (leaves.count)
-        word_names(data, attribute, leaves, pool, conditions);
+    if (count == 1)
+        return (Condition){feature->attribute, negated ? OP_NOT_EQUAL : OP_EQUAL, .value = *set};
+    return (Condition){feature->attribute, negated ? OP_NOT_IN : OP_IN, count, .set = set};
 }
 
-bool premise_to_conditions(const Dataset *data, const Premise *found, uint64_t *scratch, Pool *pool,
-                           ConditionList *conditions) {
+static int by_attribute(const void *left, const void *right) {
+    const Predicate *a = left, *b = right;
+    return a->feature != b->feature ? compare_indexes(&a->feature, &b->feature)
+                                    : (int)b->relation - (int)a->relation;
+}
+
+// `>= v` and `<= v` make `= v`.
+static void join_bounds(ConditionList *conditions) {
+    if (conditions->count < 2)
+        return;
+    Condition *last = &conditions->items[conditions->count - 1], *first = last - 1;
+    if (first->attribute == last->attribute && first->op == OP_GREATER_EQUAL &&
+        first->value == last->value) {
+        first->op = OP_EQUAL;
+        conditions->count--;
+    }
+}
+
+bool premise_to_conditions(const Dataset *data, const Premise *found, const uint64_t *scope,
+                           uint64_t *scratch, Pool *pool, ConditionList *conditions) {
     Premise premise = *found;
-    Keyed order[MAX_TERMS], spare[MAX_TERMS];
-    for (uint32_t i = 0; i < premise.count; i++) {
-        if (term_is_threshold(&premise.terms[i]))
-            place_threshold(data, &premise, i, scratch);
-        order[i] = (Keyed){data->features.items[premise.terms[i].feature].attribute, i};
+    uint64_t *own = scratch + data->words;
+    qsort(premise.items, premise.count, sizeof *premise.items, by_attribute);
+    for (uint32_t i = premise.count; i--;) {
+        cover_without(data, premise, i, scope, scratch);
+        predicate_cover(data, &premise.items[i], own);
+        if (bits_within(scratch, own, data->words) && premise_is_anchored(data, &premise, i))
+            memmove(premise.items + i, premise.items + i + 1,
+                    (--premise.count - i) * sizeof *premise.items);
     }
-    sort_keyed(order, spare, premise.count);
-    for (uint32_t first = 0, end = 0; first < premise.count; first = end) {
-        while (end < premise.count && order[end].key == order[first].key)
-            end++;
-        word_attribute(data, &premise, order + first, end - first, pool, conditions);
+    for (uint32_t i = 0; i < premise.count; i++) {
+        Predicate *predicate = &premise.items[i];
+        const Feature *feature = &data->features.items[predicate->feature];
+        Condition condition = {feature->attribute, .op = OP_UNKNOWN};
+        if (is_bound(predicate)) {
+            cover_without(data, premise, i, scope, scratch);
+            condition = word_bound(data, predicate, scratch);
+            // The next bound must be placed among the rows that this one has let in.
+            *predicate->levels = (uint16_t)level_of(data, predicate, &condition);
+        } else if (predicate->relation != IS_UNKNOWN) {
+            condition = word_set(data, predicate, pool);
+        }
+        if (LIST_PUSH(pool, conditions, condition))
+            join_bounds(conditions);
     }
     return !pool->failed;
 }

@@ -1,107 +1,105 @@
-// The examples of a task, laid out for the search.
-//
-// Rows are sorted by class. Each feature puts every row in one of at most 255 bins, held twice: by
-// column, to find the rows that a condition covers, and by row, to add up histograms. Arrays by row
-// are padded with zeros to whole blocks of `words` * 64.
+// The examples of a task as weighted rows, with each attribute as a column of small integers.
+// Arrays by row are padded with zeros to `words` * 64.
 #pragma once
 
+#include "compiler/learn/classifier/kernels.h"
 #include "compiler/learn/classifier/task.h"
+#include "compiler/learn/classifier/tuning.h"
 
-enum {
-    UNKNOWN_BIN = 0,
-    OTHER_BIN = 1, // named values that the feature does not tell apart; no condition accepts it
-    FIRST_BIN = 2,
-    MAX_BINS = 256,
-    PANEL_SLOTS = 3072, // so that a panel's histogram stays in the first-level cache
-    ENTRY_GROUP = 4,    // a row's entries are padded to a multiple of this, with spare slots
-};
+enum { UNKNOWN_LEVEL = 0, MAX_LEVELS = UINT16_MAX };
 
 typedef enum FeatureKind {
-    FEATURE_NAMES, // a bin for each value
-    FEATURE_SCALE, // a bin for each range of positions; see feature_position
+    FEATURE_NAMES, // a level for each value that occurs
+    FEATURE_TREE,  // a level for each value of a hierarchy, a group just before its members
+    FEATURE_SCALE, // levels ascend with the number, or the ordered value
 } FeatureKind;
 
 typedef struct Feature {
     uint32_t attribute;
     FeatureKind kind;
-    const Column *column;
-    const NumberList *cuts; // as declared
-    const double *numbers;  // the column's, if a threshold may fall anywhere among them
-    uint32_t bin_count;
-    uint8_t *bins;       // for each row
-    uint32_t *values;    // names: the value of each bin
-    double *low, *high;  // scale: the least and greatest position in each bin
-    uint32_t depth;      // hierarchy: 0 for the leaves, else the level of its groups from the top
-    uint32_t first_slot; // in its panel
-    uint32_t usual_bin;  // the fullest, which the panel leaves out
-    uint32_t unusual_rows;
-    bool has_unknown; // and a rule may test for it
+    // For each row. Histograms go by bin: a run of a scale's levels, or else just the level.
+    uint16_t *levels, *bins;
+    uint32_t level_count, bin_count; // UNKNOWN_LEVEL, which is a bin too, included
+    uint32_t first_slot;             // of its bins, in a histogram of all features
+    uint16_t *ends;                  // the last level in each bin of a scale, or in each group
+    uint32_t *values;                // of each named level; NO_INDEX for that of all rare values
+    // A scale's distinct numbers, ranks of ordered values, or counts of the declared cuts below.
+    // Each level has `stride` of them, which is 1 unless they outnumber the levels.
+    NumberList positions;
+    uint32_t stride;
+    bool has_unknown, tests_unknown; // in some row; and a rule may say so
     bool modifier;
-    uint32_t serial;  // breaks ties of relevance
-    double relevance; // to the class, on its own; measured only in a wide table
-    float cost;       // of a plain condition on it, about 1
+    int direction; // 1 or -1 if the first logit may only rise or only fall with it
+    double cost;   // of a condition on it, or of a value listed; about 1
 } Feature;
 
-// A run of features whose bins are numbered together as slots.
-typedef struct Panel {
-    uint32_t first_feature, end_feature;
-    uint32_t slot_count;    // the spare ones come after these
-    uint32_t least_entries; // of a row
-    uint32_t *starts;       // of each row's entries, and the end of the last
-    uint16_t *entries;      // the slots of each row
-} Panel;
-
 typedef struct Class {
-    uint32_t value;      // of the goal
-    uint32_t first, end; // its rows
-    uint32_t examples;   // in the task; more than its rows if those are a sample
+    uint32_t value; // of the goal
+    uint32_t examples, rows;
+    double mass;
+    uint64_t *members; // its rows
 } Class;
 
 typedef struct Dataset {
     Pool pool;
     const Task *task;
     Kernel kernel;
-    uint32_t threads;
-    uint32_t row_count, example_count;
+    uint32_t row_count, example_count; // the rows may be a sample of the examples
     size_t words;
-    uint32_t *examples; // of each row, ascending within a class
-    float *masses;      // how much each row counts; they average 1
+    uint64_t *all_rows;
+    uint32_t *examples, *classes_of; // of each row
+    float *masses;                   // how many independent examples each row is worth
+    double mass;
     LIST(Class) classes;
+    // Each class has a logit of its own, except that of two the second's serves both.
+    uint32_t logit_count;
+    float *labels;   // for each logit and row, 1 or 0
+    float *evidence; // the same way, the weights that existing rules give; NULL if none
     LIST(Feature) features;
-    LIST(Panel) panels;
-    // In a wide table the most relevant features come first, and most searches stop at these.
-    uint32_t near_panels;
-    uint32_t descriptor_count;
+    uint32_t slot_count;
+    double choice; // the nats that it takes to name one condition
 } Dataset;
 
-// Samples the examples if there are over `most_rows`. False when memory ran out.
-bool dataset_choose_rows(Dataset *data, const Task *task, uint32_t most_rows);
+// These return false when memory ran out.
+bool dataset_choose_rows(Dataset *data, const Task *task);
 bool dataset_add_features(Dataset *data);
-bool dataset_add_panels(Dataset *data);
-// The nats that it takes to name one descriptor.
-double dataset_choice(const Dataset *data);
+// The last step, since it needs the features.
+bool dataset_scale_masses(Dataset *data);
+// Sets the features' costs. However low the price, a value picked from many must gain more than the
+// best of them would by chance.
+void dataset_price_values(Dataset *data, double price);
+
+// For each row, a hash that rows described alike share. NULL when memory ran out.
+uint64_t *dataset_fingerprints(const Dataset *data, Pool *pool);
 // How many threads are worth starting for work of about so many passes over the table.
 uint32_t dataset_threads(const Dataset *data, uint32_t passes);
 
-// The position of an example on a scale that has no `numbers`.
-double feature_rank(const Feature *feature, uint32_t example);
-
-// Where a row stands on a scale: its number, the rank of its ordered value, or how many declared
-// cuts lie below it. NaN when unknown.
-static inline double feature_position(const Dataset *data, const Feature *feature, uint32_t row) {
-    const uint32_t example = data->examples[row];
-    return feature->numbers ? feature->numbers[example] : feature_rank(feature, example);
+static inline size_t padded_rows(const Dataset *data) {
+    return data->words * 64;
 }
 
-static inline uint32_t class_rows(const Class *class) {
-    return class->end - class->first;
+static inline const SizeSetting *size_of(const Dataset *data) {
+    return &size_settings[data->task->options->size];
 }
 
-static inline bool class_has(const Class *class, uint32_t row) {
-    return row - class->first < class_rows(class);
+// The class that a positive or a negative weight in a logit speaks for.
+static inline uint32_t favoured_class(const Dataset *data, uint32_t logit, int sign) {
+    return data->classes.count == 2 ? sign > 0 : logit;
 }
 
-static inline double class_mass(const Dataset *data, uint32_t class) {
-    const Class *rows = &data->classes.items[class];
-    return (double)data->masses[rows->first] * class_rows(rows);
+static inline uint32_t commonest_class(const Dataset *data) {
+    uint32_t commonest = 0;
+    for (uint32_t k = 1; k < data->classes.count; k++)
+        if (data->classes.items[k].mass > data->classes.items[commonest].mass)
+            commonest = k;
+    return commonest;
+}
+
+// The log loss of the classes' shares.
+double null_loss(const Dataset *data);
+
+static inline double sum_over(const Dataset *data, const float *values, const uint64_t *rows) {
+    double sum;
+    KERNEL_PICK(data->kernel, sum_covers)(&sum, values, rows, &rows, 1, data->words);
+    return sum;
 }

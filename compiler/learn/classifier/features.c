@@ -1,302 +1,253 @@
-// Turns attributes into features. A scale's bins only guide the search: a threshold can later move
-// to any place inside a bin.
+// Turns attributes into features.
 #include "compiler/learn/classifier/dataset.h"
 
 #include "compiler/learn/classifier/numeric.h"
-#include "support/limits.h"
+#include "compiler/problem/descriptors.h"
+#include "support/radix.h"
 
-#include <omp.h>
+#include <assert.h>
+#include <string.h>
 
-enum {
-    VALUE_BINS = MAX_BINS - FIRST_BIN,
-    MOST_NAME_FEATURES = 16, // for one attribute; values too rare for these are not learned from
-    DRAWS_PER_BIN = 16,
-    STRIP = 128,
-    MOST_DRAWS = DRAWS_PER_BIN * VALUE_BINS + 2 * MAX_CLASSES,
-};
+// What one thread needs to make a feature, kept from one to the next.
+typedef struct Binner {
+    const Dataset *data;
+    Pool pool, scratch; // the first is for the features
+    uint32_t *ids;      // for each row, which of the distinct positions it has
+    double *positions, *shares;
+    SortItem *order;
+    uint32_t *slots, *ranks;
+    unsigned slot_bits;
+} Binner;
 
-static double cuts_below(const NumberList *cuts, double number) {
-    uint32_t low = 0, high = cuts->count;
-    while (low < high) {
-        const uint32_t middle = (low + high) / 2;
-        if (cuts->items[middle] < number)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-double feature_rank(const Feature *feature, uint32_t example) {
-    if (!feature->column->is_number) {
-        const uint32_t value = feature->column->values.items[example];
+static double position_of(const Attribute *attribute, const Column *column, uint32_t example) {
+    if (!column->is_number) {
+        const uint32_t value = column->values.items[example];
         return value == NO_INDEX ? (double)NAN : value;
     }
-    const double number = feature->column->numbers.items[example];
-    return isnan(number) ? number : cuts_below(feature->cuts, number);
+    const double number = column->numbers.items[example];
+    return attribute->cuts.count && !isnan(number) ? numbers_below(&attribute->cuts, number)
+                                                   : number;
 }
 
-// Scanning bins should cost no more than filling them.
-static uint32_t bin_budget(const Dataset *data) {
-    return (uint32_t)clamp(data->row_count / 160.0, 32, VALUE_BINS);
-}
-
-// Half the draws follow the rows and half the classes, so that a rare class gets bins of its own.
-static uint32_t draw_positions(const Dataset *data, const Feature *feature, Keyed *draws) {
-    const uint64_t half = DRAWS_PER_BIN / 2 * bin_budget(data);
+// Numbers the distinct positions from 1, through a hash table: most columns have few.
+static uint32_t collect_positions(Binner *binner, const Feature *feature) {
+    const Dataset *data = binner->data;
+    const Attribute *attribute = attribute_at(data->task->system, feature->attribute);
+    const Column *column = &data->task->columns[feature->attribute];
+    const size_t mask = ((size_t)1 << binner->slot_bits) - 1;
+    memset(binner->slots, 0, (mask + 1) * sizeof *binner->slots);
     uint32_t count = 0;
-    LIST_FOR_EACH (const Class, class, &data->classes) {
-        const uint64_t rows = class_rows(class);
-        const uint64_t wanted = half * rows / data->row_count + half / data->classes.count + 1;
-        for (uint64_t i = 0; i < wanted; i++) {
-            const uint32_t row = class->first + (uint32_t)(i * rows / wanted);
-            draws[count].key = feature_position(data, feature, row);
-            count += isnan(draws[count].key) ? 0 : 1;
+    for (uint32_t row = 0; row < data->row_count; row++) {
+        const double position = position_of(attribute, column, data->examples[row]);
+        binner->ids[row] = 0;
+        if (isnan(position))
+            continue;
+        const uint64_t key = sort_key(position);
+        size_t slot = (key ^ key >> 32) * UINT64_C(0x9E3779B97F4A7C15) >> (64 - binner->slot_bits);
+        while (binner->slots[slot] && binner->positions[binner->slots[slot]] != position)
+            slot = (slot + 1) & mask;
+        if (!binner->slots[slot]) {
+            binner->order[count] = (SortItem){key, count + 1};
+            binner->positions[binner->slots[slot] = ++count] = position;
         }
+        binner->ids[row] = binner->slots[slot];
     }
     return count;
 }
 
-// Leaves one entry for each position, with its number of draws as the item.
-static uint32_t tally_draws(Keyed *draws, uint32_t count) {
-    uint32_t different = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (!different || draws[i].key != draws[different - 1].key)
-            draws[different++] = (Keyed){draws[i].key, 0};
-        draws[different - 1].item++;
+// Bins get about equal shares, half by row and half by class, so that a rare class has bins of its
+// own. A frequent level is a bin alone, and uses up no more than one share.
+static void cut_bins(Binner *binner, Feature *feature, uint32_t budget) {
+    const Dataset *data = binner->data;
+    double *shares = binner->shares, limit = INFINITY;
+    memset(shares, 0, feature->level_count * sizeof *shares);
+    for (uint32_t row = 0; row < data->row_count; row++)
+        shares[feature->levels[row]] +=
+            1 + (float)data->row_count /
+                    (float)(data->classes.count * data->classes.items[data->classes_of[row]].rows);
+    for (int pass = 0; pass < 5; pass++) {
+        double total = 0;
+        for (uint32_t level = 1; level < feature->level_count; level++)
+            total += shares[level] < limit ? shares[level] : limit;
+        limit = total / budget;
     }
-    return different;
-}
-
-// The upper edges of bins with about equal shares, where one frequent position is one share.
-static uint32_t choose_edges(const Keyed *tallies, uint32_t count, uint32_t budget, double *edges) {
-    uint32_t share = DRAWS_PER_BIN;
-    for (int pass = 0; pass < 4; pass++) {
-        uint32_t total = 0;
-        for (uint32_t i = 0; i < count; i++)
-            total += smaller(tallies[i].item, share);
-        share = count <= budget ? 1 : total / budget + 1;
-    }
-    uint32_t edge_count = 0, held = 0;
-    for (uint32_t i = 0; i < count && edge_count < VALUE_BINS - 1; i++) {
-        held += tallies[i].item;
-        // Undrawn rows must not share the bin of a frequent position, which may be a rare class's.
-        const bool fence = count > budget && i + 1 < count && tallies[i + 1].item >= 2 * share &&
-                           tallies[i].item < 2 * share;
-        if (fence || held >= share || i + 1 == count) {
-            edges[edge_count++] = fence ? nextafter(tallies[i + 1].key, -INFINITY) : tallies[i].key;
+    uint32_t *bin_of = binner->ranks;
+    double held = 0;
+    bin_of[UNKNOWN_LEVEL] = UNKNOWN_LEVEL;
+    for (uint32_t level = 1; level < feature->level_count; level++) {
+        held += shares[level];
+        bin_of[level] = feature->bin_count;
+        if (level + 1 == feature->level_count || held + shares[level + 1] / 2 > limit) {
+            feature->ends[feature->bin_count++] = (uint16_t)level;
             held = 0;
         }
     }
-    return edge_count;
-}
-
-// The rows of a strip take each step of the binary search together, so none waits for its last.
-static void bin_strip(const Dataset *data, const Feature *feature, const double *edges,
-                      uint32_t edge_count, uint32_t first) {
-    const uint32_t count = smaller(STRIP, data->row_count - first);
-    double positions[STRIP], *low = feature->low, *high = feature->high;
-    uint32_t below[STRIP] = {0};
-    for (uint32_t i = 0; i < count; i++)
-        positions[i] = feature_position(data, feature, first + i);
-    for (uint32_t step = 1U << (31 - __builtin_clz(edge_count | 1)); step; step /= 2)
-        for (uint32_t i = 0; i < count; i++)
-            below[i] += step & -(uint32_t)(edges[below[i] + step - 1] < positions[i]);
-    uint8_t *bins = feature->bins + first;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t bin = isnan(positions[i]) ? UNKNOWN_BIN : FIRST_BIN + below[i];
-        bins[i] = (uint8_t)bin;
-        if (positions[i] < low[bin])
-            low[bin] = positions[i];
-        if (positions[i] > high[bin])
-            high[bin] = positions[i];
-    }
-}
-
-static void bin_scale(const Dataset *data, Feature *feature, Keyed *scratch) {
-    const uint32_t draws = draw_positions(data, feature, scratch);
-    sort_keyed(scratch, scratch + MOST_DRAWS, draws);
-    double edges[MAX_BINS];
-    const uint32_t edge_count =
-        choose_edges(scratch, tally_draws(scratch, draws), bin_budget(data), edges);
-    for (uint32_t i = edge_count; i < MAX_BINS; i++)
-        edges[i] = INFINITY;
-    for (uint32_t bin = 0; bin < MAX_BINS; bin++) {
-        feature->low[bin] = INFINITY;
-        feature->high[bin] = -INFINITY;
-    }
-    for (uint32_t first = 0; first < data->row_count; first += STRIP)
-        bin_strip(data, feature, edges, edge_count, first);
-    // Each edge is at or above some row's position, so only the bin above the last can be empty.
-    feature->bin_count =
-        FIRST_BIN + edge_count + (isinf(feature->low[FIRST_BIN + edge_count]) ? 0 : 1);
-}
-
-static void find_usual_bin(const Dataset *data, Feature *feature) {
-    uint32_t tally[4][MAX_BINS] = {0}; // four, so that equal neighbours do not wait for each other
     for (uint32_t row = 0; row < data->row_count; row++)
-        tally[row % 4][feature->bins[row]]++;
-    feature->unusual_rows = data->row_count;
-    for (uint32_t bin = 0; bin < feature->bin_count; bin++) {
-        const uint32_t rows = tally[0][bin] + tally[1][bin] + tally[2][bin] + tally[3][bin];
-        // `is unknown` looks at the case as given, and not at what rules make of it.
-        if (bin == UNKNOWN_BIN)
-            feature->has_unknown = rows && !data->task->concluded[feature->attribute];
-        if (data->row_count - rows < feature->unusual_rows) {
-            feature->unusual_rows = data->row_count - rows;
-            feature->usual_bin = bin;
-        }
+        feature->bins[row] = (uint16_t)bin_of[feature->levels[row]];
+}
+
+static void make_scale(Binner *binner, Feature *feature) {
+    const Dataset *data = binner->data;
+    const uint32_t count = collect_positions(binner, feature);
+    const uint32_t budget = (uint32_t)clamp(data->mass / ROWS_PER_BIN, FEWEST_BINS, MOST_BINS);
+    feature->stride = count / MAX_LEVELS + 1;
+    feature->level_count = 1 + (count + feature->stride - 1) / feature->stride;
+    feature->positions = (NumberList){POOL_NEW(&binner->pool, double, count), count, count};
+    feature->ends = POOL_NEW(&binner->pool, uint16_t, feature->level_count);
+    if (count > budget)
+        feature->bins = POOL_NEW(&binner->pool, uint16_t, padded_rows(data));
+    binner->pool.failed |= !radix_sort(binner->order, count);
+    if (binner->pool.failed)
+        return;
+    binner->ranks[0] = UNKNOWN_LEVEL;
+    for (uint32_t i = 0; i < count; i++) {
+        feature->positions.items[i] = binner->positions[binner->order[i].index];
+        binner->ranks[binner->order[i].index] = 1 + i / feature->stride;
+    }
+    for (uint32_t row = 0; row < data->row_count; row++)
+        feature->levels[row] = (uint16_t)binner->ranks[binner->ids[row]];
+    feature->bin_count = 1;
+    if (count > budget)
+        cut_bins(binner, feature, budget);
+    for (; count <= budget && feature->bin_count <= count; feature->bin_count++)
+        feature->ends[feature->bin_count] = (uint16_t)feature->bin_count;
+}
+
+// From the rows of each value to its level. If there are too many, the rarest share one.
+static void number_names(Feature *feature, uint32_t *of_value, uint32_t count) {
+    uint32_t fewest = 0;
+    for (uint32_t kept = UINT32_MAX; kept + UINT64_C(2) > MAX_LEVELS;) {
+        fewest++;
+        kept = 0;
+        for (uint32_t value = 0; value < count; value++)
+            kept += of_value[value] >= fewest;
+    }
+    if (fewest > 1)
+        feature->values[feature->level_count++] = NO_INDEX;
+    for (uint32_t value = 0; value < count; value++) {
+        const bool kept = of_value[value] >= fewest;
+        of_value[value] = kept ? feature->level_count : 1;
+        if (kept)
+            feature->values[feature->level_count++] = value;
     }
 }
 
-// The group that holds a value at one level of its hierarchy, or the value itself if it is higher.
-static uint32_t value_at_depth(const Attribute *attribute, uint32_t value, uint32_t depth) {
-    uint32_t own_depth = 0;
-    for (uint32_t above = value; above != NO_INDEX; above = attribute->values.items[above].parent)
-        own_depth++;
-    for (; depth && own_depth > depth; own_depth--)
-        value = attribute->values.items[value].parent;
-    return value;
+// Each leaf comes after the groups that start with it, outermost first.
+static void number_tree(Feature *feature, const Attribute *attribute, uint32_t *of_value) {
+    const Value *values = attribute->values.items;
+    for (uint32_t leaf = 0; leaf < attribute->leaf_count; leaf++) {
+        for (uint32_t v = leaf; v != NO_INDEX && values[v].first_leaf == leaf; v = values[v].parent)
+            feature->level_count++;
+        uint32_t level = feature->level_count;
+        for (uint32_t v = leaf; v != NO_INDEX && values[v].first_leaf == leaf; v = values[v].parent)
+            feature->values[of_value[v] = --level] = v;
+    }
+    for (uint32_t v = 0; v < attribute->values.count; v++)
+        feature->ends[of_value[v]] = (uint16_t)of_value[values[v].last_leaf];
 }
 
-static bool bin_names(const Dataset *data, Feature *feature) {
+static void make_names(Binner *binner, Feature *feature) {
+    const Dataset *data = binner->data;
     const Attribute *attribute = attribute_at(data->task->system, feature->attribute);
-    Pool pool = {0};
-    uint8_t *bin_of = POOL_NEW(&pool, uint8_t, attribute->values.count + 1);
-    if (!bin_of)
-        return false;
-    bin_of++; // NO_INDEX is -1, and finds UNKNOWN_BIN
-    for (uint32_t value = 0; value < attribute->values.count; value++)
-        bin_of[value] = OTHER_BIN;
-    for (uint32_t bin = FIRST_BIN; bin < feature->bin_count; bin++)
-        bin_of[feature->values[bin]] = (uint8_t)bin;
-    for (uint32_t value = 0; feature->depth && value < attribute->values.count; value++)
-        bin_of[value] = bin_of[value_at_depth(attribute, value, feature->depth)];
-    const uint32_t *values = data->task->columns[feature->attribute].values.items;
-    uint8_t *bins = feature->bins;
-    for (uint32_t row = 0, rows = data->row_count; row < rows; row++)
-        bins[row] = bin_of[(int32_t)values[data->examples[row]]];
-    pool_free(&pool);
-    return true;
+    const uint32_t *column = data->task->columns[feature->attribute].values.items;
+    const uint32_t count = attribute->values.count, room = smaller(count + 1, MAX_LEVELS);
+    uint32_t *of_value = POOL_NEW(&binner->scratch, uint32_t, count + 1);
+    feature->values = POOL_NEW(&binner->pool, uint32_t, room);
+    feature->ends = POOL_NEW(&binner->pool, uint16_t, room);
+    if (!of_value || binner->pool.failed)
+        return;
+    of_value++; // NO_INDEX is -1
+    for (uint32_t row = 0; row < data->row_count; row++)
+        of_value[(int32_t)column[data->examples[row]]]++;
+    feature->level_count = 1;
+    if (feature->kind == FEATURE_TREE)
+        number_tree(feature, attribute, of_value);
+    else
+        number_names(feature, of_value, count);
+    for (uint32_t level = 0; feature->kind == FEATURE_NAMES && level < feature->level_count;
+         level++)
+        feature->ends[level] = (uint16_t)level;
+    of_value[-1] = UNKNOWN_LEVEL;
+    for (uint32_t row = 0; row < data->row_count; row++)
+        feature->levels[row] = (uint16_t)of_value[(int32_t)column[data->examples[row]]];
+    feature->bin_count = feature->level_count;
 }
 
-static Feature *add_feature(Dataset *data, uint32_t attribute, FeatureKind kind, uint32_t depth) {
+static void make_feature(Binner *binner, uint32_t index, Feature *feature) {
+    const Dataset *data = binner->data;
     const Task *task = data->task;
-    // Between equals, take the link of the chain over the shortcut, and the group over its leaves.
-    const bool preferred = system_is_goal(task->system, attribute) || depth;
-    const Column *column = &task->columns[attribute];
-    const NumberList *cuts = &attribute_at(task->system, attribute)->cuts;
-    const Feature feature = {.attribute = attribute,
-                             .kind = kind,
-                             .column = column,
-                             .cuts = cuts,
-                             .numbers =
-                                 column->is_number && !cuts->count ? column->numbers.items : NULL,
-                             .bin_count = FIRST_BIN,
-                             .bins = POOL_NEW(&data->pool, uint8_t, data->words * 64),
-                             .depth = depth,
-                             .modifier = attribute_at(task->system, attribute)->modifier,
-                             .cost = preferred ? 0.8F : 1};
-    return LIST_PUSH(&data->pool, &data->features, feature)
-               ? &data->features.items[data->features.count - 1]
-               : NULL;
+    const Attribute *attribute = attribute_at(task->system, index);
+    const bool nested =
+        attribute->values.count > attribute->leaf_count && attribute->values.count < MAX_LEVELS;
+    const bool scale = attribute->kind == ATTRIBUTE_NUMBER ||
+                       attribute->kind == ATTRIBUTE_ORDERED || task->directions[index];
+    *feature = (Feature){.attribute = index,
+                         .kind = scale    ? FEATURE_SCALE
+                                 : nested ? FEATURE_TREE
+                                          : FEATURE_NAMES,
+                         .modifier = attribute->modifier,
+                         .direction = task->directions[index]};
+    feature->bins = feature->levels = POOL_NEW(&binner->pool, uint16_t, padded_rows(data));
+    if (binner->pool.failed || binner->scratch.failed)
+        return;
+    (scale ? make_scale : make_names)(binner, feature);
+    for (uint32_t row = 0; row < data->row_count; row++)
+        feature->has_unknown |= feature->levels[row] == UNKNOWN_LEVEL;
+    // `is unknown` looks at the case as given, and not at what rules make of it.
+    feature->tests_unknown = feature->has_unknown && !task->concluded[index];
 }
 
-// Lists the values that occur at a depth, most frequent first if they need several features.
-static uint32_t list_values(const Dataset *data, uint32_t index, uint32_t depth, Keyed *values) {
-    const Attribute *attribute = attribute_at(data->task->system, index);
-    const uint32_t *column = data->task->columns[index].values.items;
-    const bool few = attribute->values.count <= VALUE_BINS && !depth;
-    // Inferred values that these rows lack came from other rows, such as those held out for a test.
-    const bool plain = few && !attribute->inferred;
-    for (uint32_t row = 0; !plain && row < data->row_count; row++) {
-        const uint32_t value = column[data->examples[row]];
-        if (value != NO_INDEX && few)
-            values[value].key = -1;
-        else if (value != NO_INDEX)
-            values[value_at_depth(attribute, value, depth)].key--;
-    }
-    uint32_t count = 0;
-    for (uint32_t value = 0; value < (depth ? attribute->values.count : attribute->leaf_count);
-         value++)
-        if (plain || values[value].key < 0)
-            values[count++] = (Keyed){values[value].key, value};
-    if (count > VALUE_BINS)
-        sort_keyed(values, values + count, count);
-    return smaller(count, VALUE_BINS * MOST_NAME_FEATURES);
-}
-
-static bool add_names(Dataset *data, uint32_t attribute, uint32_t depth) {
-    Pool pool = {0};
-    Keyed *values = POOL_NEW(&pool, Keyed,
-                             2 * (size_t)attribute_at(data->task->system, attribute)->values.count);
-    if (!values)
-        return false;
-    const uint32_t count = list_values(data, attribute, depth, values);
-    for (uint32_t first = 0; first < count; first += VALUE_BINS) {
-        const uint32_t taken = smaller(count - first, VALUE_BINS);
-        uint32_t *of_bin = POOL_NEW(&data->pool, uint32_t, FIRST_BIN + taken);
-        Feature *feature = add_feature(data, attribute, FEATURE_NAMES, depth);
-        if (data->pool.failed)
-            break;
-        feature->values = of_bin;
-        for (uint32_t i = 0; i < taken; i++)
-            of_bin[feature->bin_count++] = values[first + i].item;
-    }
-    pool_free(&pool);
-    return !data->pool.failed;
-}
-
-static bool add_attribute(Dataset *data, uint32_t index) {
-    const Attribute *attribute = attribute_at(data->task->system, index);
-    if (attribute->kind == ATTRIBUTE_NUMBER || attribute->kind == ATTRIBUTE_ORDERED) {
-        Feature *feature = add_feature(data, index, FEATURE_SCALE, 0);
-        if (feature) {
-            feature->low = POOL_NEW(&data->pool, double, MAX_BINS);
-            feature->high = POOL_NEW(&data->pool, double, MAX_BINS);
-        }
-        return !data->pool.failed;
-    }
-    uint32_t levels = 0;
-    for (uint32_t group = attribute->leaf_count; group < attribute->values.count; group++)
-        while (!levels || value_at_depth(attribute, group, levels) != group)
-            levels++;
-    for (uint32_t depth = 0; depth <= levels; depth++)
-        if (!add_names(data, index, depth))
-            return false;
-    return true;
-}
-
-static void drop_constant_features(Dataset *data) {
-    uint32_t kept = 0;
-    LIST_FOR_EACH (const Feature, feature, &data->features) {
-        if (feature->unusual_rows) {
-            data->descriptor_count += feature->kind == FEATURE_SCALE
-                                          ? 2 * smaller(feature->bin_count - FIRST_BIN, 64)
-                                          : feature->bin_count - FIRST_BIN;
-            data->features.items[kept++] = *feature;
-        }
-    }
-    data->features.count = kept;
+static Binner binner_start(const Dataset *data) {
+    Binner binner = {data, .slot_bits = 2};
+    const size_t rows = data->row_count + 1;
+    while ((size_t)1 << binner.slot_bits < 2 * rows)
+        binner.slot_bits++;
+    binner.ids = POOL_NEW(&binner.scratch, uint32_t, rows);
+    binner.positions = POOL_NEW(&binner.scratch, double, rows);
+    binner.shares = POOL_NEW(&binner.scratch, double, rows);
+    binner.order = POOL_NEW(&binner.scratch, SortItem, rows);
+    binner.ranks = POOL_NEW(&binner.scratch, uint32_t, rows);
+    binner.slots = POOL_NEW(&binner.scratch, uint32_t, (size_t)1 << binner.slot_bits);
+    return binner;
 }
 
 bool dataset_add_features(Dataset *data) {
-    LIST_FOR_EACH (const uint32_t, attribute, &data->task->attributes)
-        if (!add_attribute(data, *attribute))
-            return false;
-    Keyed *scratch = POOL_NEW(&data->pool, Keyed, (size_t)data->threads * 2 * MOST_DRAWS);
-    if (!scratch)
+    const IndexList *attributes = &data->task->attributes;
+    if (!LIST_RESERVE(&data->pool, &data->features, attributes->count))
         return false;
-    bool done = true;
-#pragma omp parallel for schedule(dynamic) num_threads(dataset_threads(data, 5)) reduction(&& : done)
-    for (uint32_t i = 0; i < data->features.count; i++) {
-        Feature *feature = &data->features.items[i];
-        if (feature->kind == FEATURE_SCALE)
-            bin_scale(data, feature, scratch + (size_t)omp_get_thread_num() * 2 * MOST_DRAWS);
-        else
-            done = bin_names(data, feature) && done;
-        find_usual_bin(data, feature);
+    data->mass = data->row_count;
+#pragma omp parallel num_threads(dataset_threads(data, 2))
+    {
+        Binner binner = binner_start(data);
+#pragma omp for schedule(dynamic)
+        for (uint32_t i = 0; i < attributes->count; i++)
+            make_feature(&binner, attributes->items[i], &data->features.items[i]);
+        binner.pool.failed |= binner.scratch.failed;
+        pool_free(&binner.scratch);
+#pragma omp critical(charade_features)
+        pool_adopt(&data->pool, &binner.pool);
     }
-    drop_constant_features(data);
-    return done;
+    double conditions = 2;
+    for (uint32_t i = 0; !data->pool.failed && i < attributes->count; i++) {
+        Feature *feature = &data->features.items[i];
+        assert(feature->bin_count <= feature->level_count && feature->level_count <= MAX_LEVELS);
+        if (feature->level_count + feature->has_unknown < 3)
+            continue; // a constant
+        feature->first_slot = data->slot_count;
+        data->slot_count += feature->bin_count;
+        conditions +=
+            fmin(feature->bin_count - 1, feature->kind == FEATURE_SCALE ? FEWEST_BINS : MAX_LEVELS);
+        data->features.items[data->features.count++] = *feature;
+    }
+    data->choice = steady_log(conditions);
+    return !data->pool.failed;
+}
+
+void dataset_price_values(Dataset *data, double price) {
+    LIST_FOR_EACH (Feature, feature, &data->features) {
+        const double chance = VALUE_PRICE * steady_log(feature->level_count / FEW_VALUES);
+        feature->cost = system_is_goal(data->task->system, feature->attribute) ? CHAIN_COST : 1;
+        if (feature->kind != FEATURE_SCALE)
+            feature->cost *= fmax(1, chance / price);
+    }
 }

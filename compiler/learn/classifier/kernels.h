@@ -1,90 +1,95 @@
-// The inner loops of the search.
-//
-// Each row has odds e^score for each class, and a class's share of a row is its odds over their
-// total. The loss is the sum over rows of -mass * log(the share of the row's own class).
+// The passes over rows. Every array has `words` * 64 entries, and spare rows have no mass.
 #pragma once
 
-#include "compiler/learn/classifier/dataset.h"
+#include "support/kernel.h"
 
-#include <stdlib.h>
+#include <stdint.h>
 
-// Lists may be written this far past their end.
-enum { LIST_SLACK = 16 };
+// One class against the rest. The loss of a row is its mass times the cross-entropy of its target
+// and its probability.
+typedef struct Labels {
+    const float *targets, *masses;
+    size_t words;
+} Labels;
 
-typedef struct BinSet {
-    uint64_t bits[MAX_BINS / 64];
-} BinSet;
+typedef struct Loss {
+    double total;
+    double drift; // how far the curvatures are from those given, in sum
+} Loss;
 
-// Where one class stands, if the odds of the rows in `withdrawn` were multiplied by `factor`.
-typedef struct Standing {
-    const Dataset *data;
-    const Class *class;
-    const float *odds, *totals;
-    const uint64_t *withdrawn;
-    float factor;
-} Standing;
+typedef struct Derivatives {
+    double gradient, curvature;
+} Derivatives;
 
-// Some rows, with a class's share of each.
-typedef struct Shares {
-    uint32_t count;
-    uint32_t *rows;
-    float *shares;
-    float *masses; // negated for rows of other classes
-} Shares;
+// An importance sample. Each row has a whole amount for covering it, and one against.
+typedef struct RowSample {
+    uint64_t *rows;
+    uint32_t *pros, *cons;
+    double unit; // of the amounts, in nats
+} RowSample;
 
-// The derivatives of the fall in loss, by the weight of a rule: slope, and minus the curvature.
-typedef struct Slope {
-    double rise, bend;
-} Slope;
+// Adds the rows whose level lies in a closed range.
+KERNEL_DECLARE(void, select_levels,
+               (uint64_t * rows, const uint16_t *levels, uint32_t first, uint32_t last,
+                size_t words));
+// For each of the covers, the sum over its rows that are also in `rows`.
+KERNEL_DECLARE(void, sum_covers,
+               (double *sums, const float *values, const uint64_t *rows,
+                const uint64_t *const *covers, uint32_t count, size_t words));
+// Over the rows that are in both sets.
+KERNEL_DECLARE(Derivatives, sum_derivatives,
+               (const float *residuals, const float *curvatures, const uint64_t *rows,
+                const uint64_t *others, size_t words));
+// Each row's offset (0 if NULL) plus the weights of the covers that have it.
+KERNEL_DECLARE(void, add_weights,
+               (float *scores, const float *offsets, const uint64_t *const *covers,
+                const double *weights, uint32_t count, size_t words));
+// Turns log odds into probabilities, in place. A residual is minus the slope of the row's loss.
+KERNEL_DECLARE(Loss, apply_logistic,
+               (float *margins, float *residuals, const float *curvatures, const Labels *labels));
+// These three return the sum of the sizes of what they store.
+KERNEL_DECLARE(double, measure_curvatures,
+               (float *curvatures, const float *probabilities, const Labels *labels));
+// A residual is the part of the target that is missed, less the probability that is not deserved.
+// Its spread is the sum of the two, which is about twice the curvature.
+KERNEL_DECLARE(double, measure_spreads,
+               (float *spreads, const float *probabilities, const Labels *labels));
+// How much each row's loss is lower with a weight than without. Those in `cover` have it already.
+KERNEL_DECLARE(double, measure_gains,
+               (float *gains, const float *probabilities, const Labels *labels,
+                const uint64_t *cover, double weight));
+// A row whose spread (if NULL, the size of its value) is under `grain` is raised to it or left
+// out, which keeps its expectation.
+KERNEL_DECLARE(void, draw_sample,
+               (const RowSample *sample, const float *values, const float *spreads, float grain,
+                uint32_t salt, size_t words));
 
-// Rows with whole amounts: positive ones speak for covering the row, and negative ones against.
-typedef struct Sample {
-    uint32_t count;
-    uint32_t *rows;
-    int32_t *amounts;
-} Sample;
+// Replaces one class's e^score in each row's total over the classes.
+KERNEL_DECLARE(void, store_odds, (float *odds, double *totals, const float *scores, size_t words));
+// Subtracts the log of what the other classes have, which turns a score into log odds.
+KERNEL_DECLARE(void, subtract_rivals,
+               (float *scores, const float *odds, const double *totals, size_t words));
 
-// Importance sampling: a value under `grain` becomes `grain` or nothing, keeping its expectation.
-typedef struct Sieve {
-    float grain;
-    float unit; // of the amounts
-    uint32_t salt;
-    bool keep_all; // even the rows that became nothing
-} Sieve;
+// out = in + factor * vector
+KERNEL_DECLARE(void, add_scaled,
+               (double *out, const double *in, double factor, const double *vector,
+                uint32_t count));
 
-// The amounts for in the low half, and against in the high half, so that one addition does both.
-typedef uint64_t Sums;
+enum { CONJUNCTION_ROWS = 64 * BLOCK_WORDS, MAX_CONJUNCTS = 6 };
 
-static inline Sums sums_of(int32_t amount) {
-    return (Sums)abs(amount) << ((uint32_t)amount >> 31) * 32;
-}
+// Where a condition holds, in a sample of the rows to cover and a sample of those to avoid.
+typedef struct Conjunct {
+    uint64_t wanted[BLOCK_WORDS], unwanted[BLOCK_WORDS];
+} Conjunct;
 
-static inline uint32_t sums_for(Sums sums) {
-    return (uint32_t)sums;
-}
+typedef struct ConjunctionSearch {
+    const Conjunct *conjuncts;
+    uint32_t count, longest;
+    double reward, penalty, price; // of a wanted row, an unwanted one, and a conjunct
+    int64_t steps_left;
+    double merit; // of the best so far
+    uint32_t best[MAX_CONJUNCTS], length;
+} ConjunctionSearch;
 
-static inline uint32_t sums_against(Sums sums) {
-    return (uint32_t)(sums >> 32);
-}
-
-static inline int64_t sums_net(Sums sums) {
-    return (int64_t)sums_for(sums) - sums_against(sums);
-}
-
-// Sets `rows` to those whose bin is in the set.
-KERNEL_DECLARE(void, select_bins,
-               (uint64_t * rows, const uint8_t *bins, const BinSet *set, size_t words));
-// Multiplies the odds of some rows, and keeps the totals in step.
-KERNEL_DECLARE(void, scale_odds,
-               (float *odds, float *totals, const uint64_t *rows, size_t words, float factor));
-// Rescales each row's odds to a total of 1, which also clears the rounding errors of the totals.
-KERNEL_DECLARE(void, normalise_odds, (float *odds, float *totals, uint32_t classes, size_t rows));
-KERNEL_DECLARE(void, gather_shares, (Shares * out, const Standing *standing, const uint64_t *rows));
-// These two suppose a rule that multiplies the odds of the rows by `boost`.
-KERNEL_DECLARE(Slope, measure_slope, (const Shares *shares, float boost));
-// Stores each row's fall in loss, and returns their sum.
-KERNEL_DECLARE(double, measure_gains, (const Shares *shares, float boost, float *gains));
-// Stores each row's slope for a rule of no weight, and returns the sum of their sizes.
-KERNEL_DECLARE(double, measure_residuals, (const Shares *shares, float *residuals));
-KERNEL_DECLARE(void, sift_rows,
-               (Sample * out, const Shares *shares, const float *values, const Sieve *sieve));
+// Branch and bound, deepened by one conjunct at a time until the steps run out.
+KERNEL_DECLARE(void, search_conjunctions, (ConjunctionSearch * search));

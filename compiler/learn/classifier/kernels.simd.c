@@ -1,219 +1,241 @@
 #include "compiler/learn/classifier/kernels.h"
 
 #include "compiler/learn/classifier/lanes.h"
-#include "support/bits.h"
+#include "compiler/learn/classifier/numeric.h"
 
-// These keep logarithms finite and floats normal.
-#define LEAST_SHARE 1e-12F
-#define LEAST_ODDS 1e-28F
+// Below this share of a total, the rest of it is rounding error.
+#define LEAST_SHARE 1e-13
 
-enum { STRETCH = WIDTH < 8 ? WIDTH : 8 }; // words of at most 64 groups
+enum { BATCH = PARTS == 4 ? 4 : 1 }; // as many sums as the registers hold
 
-static uint64_t select_word(const uint8_t *bins, const BinSet *set) {
-#if defined(KERNEL_IS_AVX512)
-    const __m512i table = _mm512_broadcast_i64x4(_mm256_loadu_si256((const void *)set));
-    const __m512i bin = _mm512_loadu_si512(bins);
-    const __m512i byte = _mm512_permutexvar_epi8(_mm512_srli_epi16(bin, 3), table);
-    const __m512i bit =
-        _mm512_permutexvar_epi8(bin, _mm512_set1_epi64((long long)0x8040201008040201U));
-    return _mm512_test_epi8_mask(byte, bit);
-#elif defined(KERNEL_IS_AVX2)
-    const __m256i low = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)set->bits));
-    const __m256i high =
-        _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)(set->bits + 2)));
-    const __m256i nibble = _mm256_set1_epi8(0x0F);
-    uint64_t word = 0;
-    for (int half = 0; half < 64; half += 32) {
-        const __m256i bin = _mm256_loadu_si256((const void *)(bins + half));
-        const __m256i place = _mm256_srli_epi16(bin, 3) & nibble;
-        const __m256i byte = _mm256_blendv_epi8(_mm256_shuffle_epi8(low, place),
-                                                _mm256_shuffle_epi8(high, place), bin);
-        const __m256i bit =
-            _mm256_shuffle_epi8(_mm256_set1_epi64x((long long)0x8040201008040201U), bin & nibble);
-        word |= (uint64_t)(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(byte & bit, bit))
-                << half;
-    }
-    return word;
-#else
-    uint64_t word = 0;
-    for (int row = 0; row < 64; row++)
-        word |= (uint64_t)bits_has(set->bits, bins[row]) << row;
-    return word;
-#endif
-}
-
-void KERNEL_NAME(select_bins)(uint64_t *rows, const uint8_t *bins, const BinSet *set,
-                              size_t words) {
-    const BinSet own = *set; // which `rows` cannot overlap
+void KERNEL_NAME(select_levels)(uint64_t *rows, const uint16_t *levels, uint32_t first,
+                                uint32_t last, size_t words) {
     for (size_t word = 0; word < words; word++)
-        rows[word] = select_word(bins + word * 64, &own);
+        rows[word] |= levels_within(levels + word * 64, (uint16_t)first, (uint16_t)(last - first));
 }
 
-// A bitset read a vector's worth of rows at a time.
-static inline uint32_t group_at(const uint64_t *rows, size_t group) {
-#if defined(KERNEL_IS_AVX512)
-    uint16_t mask;
-    memcpy(&mask, (const char *)rows + 2 * group, sizeof mask);
-    return mask;
-#else
-    return (uint32_t)(rows[group * WIDTH / 64] >> group * WIDTH % 64) & ((1U << WIDTH) - 1);
-#endif
+static inline __attribute__((always_inline)) void sum_batch(double *totals, const float *values,
+                                                            const uint64_t *rows,
+                                                            const uint64_t *const *covers,
+                                                            uint32_t count, size_t words) {
+    Floats sums[BATCH][PARTS] = {0};
+    for (size_t word = 0; word < words; word++, values += 64)
+        EACH_PART(part) {
+            const Floats own = floats_add_where(floats_of(0), rows[word], part,
+                                                floats_load(values + part * WIDTH));
+#pragma GCC unroll 4
+            for (uint32_t i = 0; i < count; i++)
+                sums[i][part] = floats_add_where(sums[i][part], covers[i][word], part, own);
+        }
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < count; i++)
+        totals[i] = lanes_total(sums[i]);
 }
 
-// A bit for each group that has a row, in the STRETCH words at `rows`.
-static inline uint64_t busy_groups(const uint64_t *rows) {
-#if defined(KERNEL_IS_AVX512)
-    const __m512i groups = _mm512_loadu_si512(rows);
-    return _mm512_test_epi16_mask(groups, groups);
-#elif defined(KERNEL_IS_AVX2)
-    const uint64_t low =
-        (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8((__m256i)vector_load(rows), (__m256i){0}));
-    const uint64_t high = (uint32_t)_mm256_movemask_epi8(
-        _mm256_cmpeq_epi8((__m256i)vector_load(rows + 4), (__m256i){0}));
-    return ~(low | high << 32);
-#else
-    uint64_t busy = 0;
-    for (uint32_t group = 0; group < 64; group++)
-        busy |= (uint64_t)(group_at(rows, group) != 0) << group;
-    return busy;
-#endif
+void KERNEL_NAME(sum_covers)(double *sums, const float *values, const uint64_t *rows,
+                             const uint64_t *const *covers, uint32_t count, size_t words) {
+    uint32_t done = 0;
+    for (; done + BATCH <= count; done += BATCH)
+        sum_batch(sums + done, values, rows, covers + done, BATCH, words);
+    for (; done < count; done++)
+        sum_batch(sums + done, values, rows, covers + done, 1, words);
 }
 
-#define FOR_EACH_BUSY_GROUP(group, rows, words)                                                    \
-    for (size_t word = 0; word < (words); word += STRETCH)                                         \
-        for (uint64_t busy = busy_groups((rows) + word), group;                                    \
-             busy && ((group) = word * 64 / WIDTH + (size_t)__builtin_ctzll(busy), true);          \
-             busy &= busy - 1)
-
-// Rounding may leave a total short of the one odds that dominate it.
-static inline Floats new_total(Floats total, Floats old, Floats new) {
-    return floats_max(total - old, (Floats){0}) + new;
+Derivatives KERNEL_NAME(sum_derivatives)(const float *residuals, const float *curvatures,
+                                         const uint64_t *rows, const uint64_t *others,
+                                         size_t words) {
+    Floats first[PARTS] = {0}, second[PARTS] = {0};
+    for (size_t word = 0; word < words; word++)
+        EACH_PART(part) {
+            const uint64_t both = rows[word] & others[word];
+            const size_t at = word * 64 + part * WIDTH;
+            first[part] = floats_add_where(first[part], both, part, floats_load(residuals + at));
+            second[part] = floats_add_where(second[part], both, part, floats_load(curvatures + at));
+        }
+    return (Derivatives){lanes_total(first), lanes_total(second)};
 }
 
-void KERNEL_NAME(scale_odds)(float *odds, float *totals, const uint64_t *rows, size_t words,
-                             float factor) {
-    FOR_EACH_BUSY_GROUP(group, rows, words) {
-        const size_t row = group * WIDTH;
-        const uint32_t mask = group_at(rows, group);
-        const Floats old = floats_load(odds + row), total = floats_load(totals + row);
-        const Floats new = old *floats_where(mask, factor);
-        floats_store(odds + row, new);
-        // The other lanes must not be rounded again: which they are depends on the kernel.
-        floats_store(totals + row, floats_choose(new != old, new_total(total, old, new), total));
+void KERNEL_NAME(add_weights)(float *scores, const float *offsets, const uint64_t *const *covers,
+                              const double *weights, uint32_t count, size_t words) {
+    for (size_t word = 0; word < words; word++) {
+        Floats sums[PARTS];
+        EACH_PART(part)
+        sums[part] = offsets ? floats_load(offsets + word * 64 + part * WIDTH) : floats_of(0);
+        for (uint32_t i = 0; i < count; i++)
+            EACH_PART(part)
+        sums[part] =
+            floats_add_where(sums[part], covers[i][word], part, floats_of((float)weights[i]));
+        EACH_PART(part)
+        floats_store(scores + word * 64 + part * WIDTH, sums[part]);
     }
 }
 
-void KERNEL_NAME(normalise_odds)(float *odds, float *totals, uint32_t classes, size_t rows) {
-    memset(totals, 0, rows * sizeof *totals);
-    for (const float *own = odds; own < odds + classes * rows; own += rows)
-        for (size_t row = 0; row < rows; row += WIDTH)
-            floats_store(totals + row, floats_load(totals + row) + floats_load(own + row));
-    for (size_t row = 0; row < rows; row++)
-        totals[row] = 1 / totals[row];
-    for (float *own = odds; own < odds + classes * rows; own += rows)
-        for (size_t row = 0; row < rows; row += WIDTH)
-            floats_store(own + row, floats_max(floats_load(own + row) * floats_load(totals + row),
-                                               (Floats){0} + LEAST_ODDS));
-    for (size_t row = 0; row < rows; row++)
-        totals[row] = 1;
+Loss KERNEL_NAME(apply_logistic)(float *margins, float *residuals, const float *curvatures,
+                                 const Labels *labels) {
+    const Labels own = *labels;
+    Floats losses[PARTS] = {0}, drifts[PARTS] = {0};
+    for (size_t word = 0; word < own.words; word++)
+        EACH_PART(part) {
+            const size_t at = word * 64 + part * WIDTH;
+            const Floats margin = floats_load(margins + at), mass = floats_load(own.masses + at);
+            const Floats target = floats_load(own.targets + at);
+            const Floats odds = floats_exp(-floats_abs(margin)), likelier = 1 / (1 + odds);
+            const Floats rarer = odds * likelier;
+            const Floats probability = floats_choose(margin > 0, likelier, rarer);
+            losses[part] += mass * (floats_log(1 + odds) +
+                                    (floats_max(margin, floats_of(0)) - target * margin));
+            drifts[part] += floats_abs(mass * likelier * rarer - floats_load(curvatures + at));
+            floats_store(margins + at, probability);
+            floats_store(residuals + at, mass * (target - probability));
+        }
+    return (Loss){lanes_total(losses), lanes_total(drifts)};
 }
 
-void KERNEL_NAME(gather_shares)(Shares *out, const Standing *from, const uint64_t *rows) {
-    const Standing standing = *from;
-    const Shares lists = *out;
-    const float *masses = standing.data->masses;
-    const size_t words = standing.data->words;
-    const uint32_t first = standing.class->first, own_rows = class_rows(standing.class);
-    Unsigneds steps;
-    for (uint32_t lane = 0; lane < WIDTH; lane++)
-        steps[lane] = lane;
-    size_t count = 0;
-    FOR_EACH_BUSY_GROUP(group, rows, words) {
-        const uint32_t mask = group_at(rows, group), row = (uint32_t)group * WIDTH;
-        const Floats old = floats_load(standing.odds + row);
-        const Floats new = old *floats_where(group_at(standing.withdrawn, group), standing.factor);
-        const Floats share = new / new_total(floats_load(standing.totals + row), old, new);
-        const Ints foreign = steps + (row - first) >= own_rows;
-        lanes_pack(lists.rows + count, (Ints)(steps + row), mask);
-        lanes_pack(lists.shares + count, (Ints)floats_max(share, (Floats){0} + LEAST_SHARE), mask);
-        lanes_pack(lists.masses + count, (Ints)floats_load(masses + row) | (foreign & INT32_MIN),
-                   mask);
-        count += (size_t)__builtin_popcount(mask);
+double KERNEL_NAME(measure_curvatures)(float *curvatures, const float *probabilities,
+                                       const Labels *labels) {
+    const Labels own = *labels;
+    Floats sums[PARTS] = {0};
+    for (size_t word = 0; word < own.words; word++)
+        EACH_PART(part) {
+            const size_t at = word * 64 + part * WIDTH;
+            const Floats p = floats_load(probabilities + at);
+            const Floats curvature = floats_load(own.masses + at) * p * (1 - p);
+            floats_store(curvatures + at, curvature);
+            sums[part] += curvature;
+        }
+    return lanes_total(sums);
+}
+
+double KERNEL_NAME(measure_spreads)(float *spreads, const float *probabilities,
+                                    const Labels *labels) {
+    const Labels own = *labels;
+    Floats sums[PARTS] = {0};
+    for (size_t word = 0; word < own.words; word++)
+        EACH_PART(part) {
+            const size_t at = word * 64 + part * WIDTH;
+            const Floats p = floats_load(probabilities + at), t = floats_load(own.targets + at);
+            const Floats spread = floats_load(own.masses + at) * (t * (1 - p) + (1 - t) * p);
+            floats_store(spreads + at, spread);
+            sums[part] += spread;
+        }
+    return lanes_total(sums);
+}
+
+double KERNEL_NAME(measure_gains)(float *gains, const float *probabilities, const Labels *labels,
+                                  const uint64_t *cover, double weight) {
+    const Labels own = *labels;
+    const Floats raised = floats_of((float)steady_exp(weight));
+    const Floats lowered = floats_of((float)steady_exp(-weight));
+    Floats sums[PARTS] = {0};
+    for (size_t word = 0; word < own.words; word++)
+        EACH_PART(part) {
+            const size_t at = word * 64 + part * WIDTH;
+            const Floats p = floats_load(probabilities + at);
+            const Floats side = floats_add_where(floats_of(-1), cover[word], part, floats_of(2));
+            const Floats shift = floats_log((1 - p) + p * floats_choose(side > 0, lowered, raised));
+            const Floats gain = floats_load(own.masses + at) *
+                                (floats_load(own.targets + at) * (float)weight + side * shift);
+            floats_store(gains + at, gain);
+            sums[part] += floats_abs(gain);
+        }
+    return lanes_total(sums);
+}
+
+void KERNEL_NAME(draw_sample)(const RowSample *sample, const float *values, const float *spreads,
+                              float grain, uint32_t salt, size_t words) {
+    const RowSample own = *sample;
+    const float per_half_unit = (float)(0.5 / own.unit);
+    for (size_t word = 0; word < words; word++) {
+        uint64_t drawn = 0;
+        EACH_PART(part) {
+            const size_t at = word * 64 + part * WIDTH;
+            const Floats value = floats_load(values + at);
+            const Floats spread = spreads ? floats_load(spreads + at) : floats_abs(value);
+            Unsigneds hash = (lane_numbers() + ((uint32_t)at + salt)) * 0x9E3779B1U;
+            hash = (hash ^ hash >> 15) * 0x85EBCA6BU;
+            const Floats chance = __builtin_convertvector((Ints)(hash >> 8), Floats) * 0x1p-24F;
+            const Floats size = floats_max(spread, floats_of(grain)) * per_half_unit;
+            const Floats lean =
+                value / floats_max(floats_max(spread, floats_abs(value)), floats_of(1e-20F));
+            floats_store(own.pros + at,
+                         (Floats) __builtin_convertvector(size * (1 + lean) + 0.5F, Ints));
+            floats_store(own.cons + at,
+                         (Floats) __builtin_convertvector(size * (1 - lean) + 0.5F, Ints));
+            drawn |= lanes_mask(spread > chance * grain) << part * WIDTH;
+        }
+        own.rows[word] = drawn;
     }
-    // Rows of no mass fill the last vector.
-    memset(lists.shares + count, 0, LANES * sizeof(float));
-    memset(lists.masses + count, 0, LANES * sizeof(float));
-    out->count = (uint32_t)count;
 }
 
-Slope KERNEL_NAME(measure_slope)(const Shares *shares, float boost) {
-    Floats rise[PARTS] = {0}, bend[PARTS] = {0};
-    for (uint32_t first = 0; first < shares->count; first += LANES) {
-        for (uint32_t part = 0; part < PARTS; part++) {
-            const Floats share = floats_load(shares->shares + first + part * WIDTH);
-            const Floats mass = floats_load(shares->masses + first + part * WIDTH);
-            const Floats scale = 1 / (1 - share + share * boost);
-            const Floats own = share * boost * scale, others = (1 - share) * scale;
-            rise[part] += mass * floats_choose(mass > 0, others, own);
-            bend[part] += floats_abs(mass) * own * others;
+void KERNEL_NAME(store_odds)(float *restrict odds, double *restrict totals, const float *scores,
+                             size_t words) {
+    for (size_t first = 0; first < words * 64; first += 64) {
+        float fresh[64];
+        EACH_PART(part)
+        floats_store(fresh + part * WIDTH, floats_exp(floats_load(scores + first + part * WIDTH)));
+        for (size_t i = 0; i < 64; i++) {
+            totals[first + i] += (double)fresh[i] - odds[first + i];
+            odds[first + i] = fresh[i];
         }
     }
-    return (Slope){lanes_total(rise), lanes_total(bend)};
 }
 
-double KERNEL_NAME(measure_gains)(const Shares *shares, float boost, float *gains) {
-    Floats sum[PARTS] = {0};
-    for (uint32_t first = 0, count = shares->count; first < count; first += LANES) {
-        for (uint32_t part = 0; part < PARTS; part++) {
-            const Floats share = floats_load(shares->shares + first + part * WIDTH);
-            const Floats mass = floats_load(shares->masses + first + part * WIDTH);
-            const Floats total = 1 - share + share * boost;
-            const Floats shrink = floats_choose(mass > 0, total * (1 / boost), total);
-            const Floats gain = -floats_abs(mass) * floats_log(shrink);
-            floats_store(gains + first + part * WIDTH, gain);
-            sum[part] += gain;
+void KERNEL_NAME(subtract_rivals)(float *scores, const float *odds, const double *totals,
+                                  size_t words) {
+    for (size_t first = 0; first < words * 64; first += 64) {
+        float rivals[64];
+        for (size_t i = 0; i < 64; i++)
+            rivals[i] =
+                (float)(fabs(totals[first + i] - odds[first + i]) + LEAST_SHARE * odds[first + i]);
+        EACH_PART(part) {
+            float *at = scores + first + part * WIDTH;
+            floats_store(at, floats_load(at) - floats_log(floats_load(rivals + part * WIDTH)));
         }
     }
-    return lanes_total(sum);
 }
 
-double KERNEL_NAME(measure_residuals)(const Shares *shares, float *residuals) {
-    Floats sum[PARTS] = {0};
-    for (uint32_t first = 0, count = shares->count; first < count; first += LANES) {
-        for (uint32_t part = 0; part < PARTS; part++) {
-            const Floats share = floats_load(shares->shares + first + part * WIDTH);
-            const Floats mass = floats_load(shares->masses + first + part * WIDTH);
-            const Floats residual = mass * floats_choose(mass > 0, 1 - share, share);
-            floats_store(residuals + first + part * WIDTH, residual);
-            sum[part] += floats_abs(residual);
+void KERNEL_NAME(add_scaled)(double *out, const double *in, double factor, const double *vector,
+                             uint32_t count) {
+#pragma omp simd
+    for (uint32_t i = 0; i < count; i++)
+        out[i] = in[i] + factor * vector[i];
+}
+
+// Tries each way to add `left` more conjuncts, from `first` on, to those in `path`.
+static void extend(ConjunctionSearch *search, const Conjunct *cover, uint32_t *path, uint32_t depth,
+                   uint32_t first, uint32_t left) {
+    const double price = search->price * (depth + left);
+    search->steps_left -= search->count - first;
+    for (uint32_t i = first; i < search->count; i++) {
+        Conjunct narrowed;
+        Vector counts = {0};
+        for (size_t word = 0; word < BLOCK_WORDS; word += VECTOR_WORDS) {
+            const Vector wanted =
+                vector_load(cover->wanted + word) & vector_load(search->conjuncts[i].wanted + word);
+            const Vector unwanted = vector_load(cover->unwanted + word) &
+                                    vector_load(search->conjuncts[i].unwanted + word);
+            vector_store(narrowed.wanted + word, wanted);
+            vector_store(narrowed.unwanted + word, unwanted);
+            counts += vector_popcounts(wanted) + (vector_popcounts(unwanted) << 32);
+        }
+        const uint64_t both = vector_sum(counts);
+        const double bound = (uint32_t)both * search->reward - price;
+        const double merit = bound - (uint32_t)(both >> 32) * search->penalty;
+        path[depth] = i;
+        if (left == 1 && merit > search->merit) {
+            search->merit = merit;
+            search->length = depth + 1;
+            memcpy(search->best, path, search->length * sizeof *path);
+        } else if (left > 1 && bound > search->merit && search->steps_left > 0) {
+            extend(search, &narrowed, path, depth + 1, i + 1, left - 1);
         }
     }
-    return lanes_total(sum);
 }
 
-// A number in [0, 1) for each row. Neighbouring rows get far-apart ones, which spreads a sample.
-static inline Floats dither(Unsigneds rows, uint32_t salt) {
-    return __builtin_convertvector((Ints)((rows * 0x9E3779B9U + salt) >> 8), Floats) * 0x1p-24F;
-}
-
-void KERNEL_NAME(sift_rows)(Sample *out, const Shares *shares, const float *values,
-                            const Sieve *given) {
-    const Sieve sieve = *given;
-    const Sample lists = *out;
-    const uint32_t *all_rows = shares->rows;
-    uint32_t count = 0;
-    for (uint32_t first = 0, end = shares->count; first < end; first += WIDTH) {
-        const Unsigneds rows = (Unsigneds)floats_load(all_rows + first);
-        const Floats value = floats_load(values + first), size = floats_abs(value);
-        const Ints drawn = size > dither(rows, sieve.salt) * sieve.grain;
-        const Floats raised = floats_max(size, (Floats){0} + sieve.grain);
-        const Ints amount = __builtin_convertvector(raised * (1 / sieve.unit) + 0.5F, Ints) & drawn;
-        const Ints against = value < 0;
-        const uint32_t present = (1U << (end - first < WIDTH ? end - first : WIDTH)) - 1;
-        const uint32_t mask = sieve.keep_all ? present : lanes_mask(drawn) & present;
-        lanes_pack(lists.rows + count, (Ints)rows, mask);
-        lanes_pack(lists.amounts + count, (amount ^ against) - against, mask);
-        count += (uint32_t)__builtin_popcount(mask);
-    }
-    out->count = count;
+void KERNEL_NAME(search_conjunctions)(ConjunctionSearch *search) {
+    Conjunct all;
+    memset(&all, 0xFF, sizeof all);
+    uint32_t path[MAX_CONJUNCTS];
+    for (uint32_t length = 1; length <= search->longest && search->steps_left > 0; length++)
+        extend(search, &all, path, 0, 0, length);
 }

@@ -1,16 +1,18 @@
-// Vectors of floats, for *.simd.c files. Sums run in LANES interleaved parts whatever the width of
-// the kernel's vectors, so that every kernel rounds alike.
+// Vectors of floats, for *.simd.c files. Rows go 64 at a time, a word of a bitset, and a sum has a
+// lane for each of the 64 whatever the width of the vectors, so that every kernel rounds alike.
 #pragma once
 
 #include "support/vector.h"
 
 #include <math.h>
 
-enum { LANES = 16, WIDTH = 2 * VECTOR_WORDS, PARTS = LANES / WIDTH };
+enum { WIDTH = 2 * VECTOR_WORDS, PARTS = 64 / WIDTH };
 
 typedef float Floats __attribute__((vector_size(sizeof(Vector))));
 typedef int32_t Ints __attribute__((vector_size(sizeof(Vector))));
 typedef uint32_t Unsigneds __attribute__((vector_size(sizeof(Vector))));
+
+#define EACH_PART(part) _Pragma("GCC unroll 16") for (size_t part = 0; (part) < PARTS; (part)++)
 
 static inline Floats floats_load(const void *items) {
     Floats floats;
@@ -18,15 +20,18 @@ static inline Floats floats_load(const void *items) {
     return floats;
 }
 
-static inline Floats floats_choose(Ints where, Floats yes, Floats no) {
-    return (Floats)((where & (Ints)yes) | (~where & (Ints)no));
-}
-
 static inline void floats_store(void *items, Floats floats) {
     memcpy(items, &floats, sizeof floats);
 }
 
-// `b` where `a` is NaN.
+static inline Floats floats_of(float value) {
+    return (Floats){0} + value;
+}
+
+static inline Floats floats_choose(Ints where, Floats yes, Floats no) {
+    return (Floats)((where & (Ints)yes) | (~where & (Ints)no));
+}
+
 static inline Floats floats_max(Floats a, Floats b) {
 #if defined(KERNEL_IS_AVX512)
     return _mm512_max_ps(a, b);
@@ -41,13 +46,35 @@ static inline Floats floats_abs(Floats floats) {
     return (Floats)((Ints)floats & INT32_MAX);
 }
 
-static inline double lanes_total(const Floats parts[PARTS]) {
-    float lanes[LANES];
-    memcpy(lanes, parts, sizeof lanes);
-    for (int half = LANES / 2; half; half /= 2)
-        for (int lane = 0; lane < half; lane++)
-            lanes[lane] += lanes[lane + half];
-    return lanes[0];
+static inline Unsigneds lane_numbers(void) {
+    Unsigneds numbers;
+    for (uint32_t lane = 0; lane < WIDTH; lane++)
+        numbers[lane] = lane;
+    return numbers;
+}
+
+// Adds in the lanes whose rows are in one part of a word.
+static inline Floats floats_add_where(Floats sum, uint64_t word, size_t part, Floats addend) {
+#if defined(KERNEL_IS_AVX512)
+    return _mm512_mask_add_ps(sum, (__mmask16)(word >> part * WIDTH), sum, addend);
+#else
+    const Unsigneds bits = ((Unsigneds){0} + 1) << lane_numbers() << (part * WIDTH % 32);
+    return sum +
+           (Floats)((Ints)addend & ((bits & (uint32_t)(word >> part * WIDTH / 32 * 32)) == bits));
+#endif
+}
+
+static inline double lanes_total(Floats parts[PARTS]) {
+#pragma GCC unroll 4
+    for (int half = PARTS / 2; half; half /= 2)
+#pragma GCC unroll 8
+        for (int part = 0; part < half; part++)
+            parts[part] += parts[part + half];
+    typedef float Four __attribute__((vector_size(4 * sizeof(float))));
+    Four fours[4] = {0};
+    memcpy(fours, parts, sizeof(Floats));
+    const Four four = (fours[0] + fours[2]) + (fours[1] + fours[3]);
+    return (four[0] + four[2]) + (four[1] + four[3]);
 }
 
 // For positive normal numbers.
@@ -60,8 +87,20 @@ static inline Floats floats_log(Floats x) {
            __builtin_convertvector(exponent, Floats) * (float)M_LN2;
 }
 
+// From -40 to 40 it is true to six digits, and beyond it is flat: no product leaves the normal
+// range.
+static inline Floats floats_exp(Floats x) {
+    const float rounder = 0x1.8p23F;
+    x = -floats_max(-floats_max(x, floats_of(-40)), floats_of(-40));
+    const Floats shifted = x * (float)M_LOG2E + rounder;
+    const Floats r = x - (shifted - rounder) * (float)M_LN2;
+    const Floats series =
+        1 + r * (1 + r * (0.5F + r * (1.0F / 6 + r * (1.0F / 24 + r * (1.0F / 120)))));
+    return (Floats)((Unsigneds)series + ((Unsigneds)shifted << 23));
+}
+
 // A bit for each lane of a comparison.
-static inline uint32_t lanes_mask(Ints where) {
+static inline uint64_t lanes_mask(Ints where) {
 #if defined(KERNEL_IS_AVX512)
     return _mm512_movepi32_mask((__m512i)where);
 #elif defined(KERNEL_IS_AVX2)
@@ -71,29 +110,27 @@ static inline uint32_t lanes_mask(Ints where) {
 #endif
 }
 
-// Stores the lanes in `mask` side by side. It may write a whole vector.
-static inline void lanes_pack(void *out, Ints lanes, uint32_t mask) {
+// A bit for each of 64 levels that lies from `first` to `first + span`.
+static inline uint64_t levels_within(const uint16_t *levels, uint16_t first, uint16_t span) {
+    uint64_t word = 0;
 #if defined(KERNEL_IS_AVX512)
-    _mm512_storeu_si512(out, _mm512_maskz_compress_epi32((__mmask16)mask, (__m512i)lanes));
+    for (int half = 0; half < 64; half += 32) {
+        const __m512i above =
+            _mm512_sub_epi16(_mm512_loadu_si512(levels + half), _mm512_set1_epi16((short)first));
+        word |= (uint64_t)_mm512_cmple_epu16_mask(above, _mm512_set1_epi16((short)span)) << half;
+    }
 #elif defined(KERNEL_IS_AVX2)
-    const uint64_t chosen = _pdep_u64(mask, 0x0101010101010101U) * 0xFF;
-    const __m128i order = _mm_cvtsi64_si128((long long)_pext_u64(0x0706050403020100U, chosen));
-    _mm256_storeu_si256(out,
-                        _mm256_permutevar8x32_epi32((__m256i)lanes, _mm256_cvtepu8_epi32(order)));
+    typedef uint16_t Shorts __attribute__((vector_size(sizeof(Vector))));
+    for (int half = 0; half < 64; half += 32) {
+        const Shorts low = (Shorts)floats_load(levels + half) - first;
+        const Shorts high = (Shorts)floats_load(levels + half + 16) - first;
+        const __m256i bytes = _mm256_packs_epi16((__m256i)(low <= span), (__m256i)(high <= span));
+        word |= (uint64_t)(uint32_t)_mm256_movemask_epi8(_mm256_permute4x64_epi64(bytes, 0xD8))
+                << half;
+    }
 #else
-    for (uint32_t lane = 0, count = 0; lane < WIDTH; count += mask >> lane++ & 1)
-        memcpy((int32_t *)out + count, (int32_t *)&lanes + lane, sizeof(int32_t));
+    for (int row = 0; row < 64; row++)
+        word |= (uint64_t)((uint16_t)(levels[row] - first) <= span) << row;
 #endif
-}
-
-// `factor` in the lanes whose bit is set in `mask`, and 1 in the others.
-static inline Floats floats_where(uint32_t mask, float factor) {
-#if defined(KERNEL_IS_AVX512)
-    return _mm512_mask_mov_ps(_mm512_set1_ps(1), (__mmask16)mask, _mm512_set1_ps(factor));
-#else
-    Unsigneds bits;
-    for (int lane = 0; lane < WIDTH; lane++)
-        bits[lane] = 1U << lane;
-    return floats_choose((bits & mask) != 0, (Floats){0} + factor, (Floats){0} + 1);
-#endif
+    return word;
 }

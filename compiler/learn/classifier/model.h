@@ -1,87 +1,99 @@
-// A classifier under construction: a prior for each class, and rules that vote for one class each.
-// A row's score for a class is the prior plus the weights of the votes that cover it, in nats.
+// A softmax model whose inputs are rules. A row's score for a class is the sum of the weights, in
+// nats, of that class's votes that cover it.
 //
-// Learning lowers one objective: the loss (see kernels.h), plus a penalty on each weight, plus a
-// price for each rule and condition. The size of the model follows from that price.
+// Learning lowers one objective: the log loss against the targets, plus a penalty on each weight,
+// plus a price for each condition. With the other classes held still, that is a logistic regression
+// of one class against the rest, so the model is fitted one logit at a time.
 #pragma once
 
 #include "compiler/learn/classifier/premise.h"
 
-#define MOST_WEIGHT 14.0 // more would cancel all the digits of a total
+enum { MAX_VOTES = 512 }; // in one logit
 
-typedef struct Tuning {
-    double price;         // of a plain condition in noise-free data, in nats
-    double opening_price; // the same until the noise has been measured
-    double noise_price;   // added in proportion to the noise
-    double ridge;         // for each condition; see penalty_at
-    double spare_margin;  // a vote goes if its rows would still be won by this much
-    double grain;         // a row that matters less than this may be sampled
-    uint32_t max_terms, max_rules;
-    bool thorough;     // every vote is revised every time
-    uint32_t patience; // failed searches for a class before it rests
-} Tuning;
-
+// A rule, or with an empty premise a prior.
 typedef struct Vote {
-    uint32_t class;
-    uint32_t serial; // in order of adoption
-    bool settled;    // its last revision changed nothing, so the next is skipped
     Premise premise;
-    double weight;
-    double worth; // how much it lowered the objective when last fitted, its price paid
     uint64_t *cover;
+    int sign;     // of its weight, which is negative only with two classes; 0 for a prior
+    double cost;  // in plain conditions
+    bool settled; // its last revision changed nothing
 } Vote;
 
-// Lists that hold any set of rows, for one thread.
-typedef struct Workspace {
-    Shares shares;
-    float *values;
-} Workspace;
+typedef struct Logit {
+    Pool pool;
+    LIST(Vote *) votes; // the prior, if it has one, is first
+    NumberList weights;
+    LIST(Vote *) spare_votes;
+    double loss, null_loss; // when last fitted; with a prior alone
+    uint32_t visits, failures;
+    double last_gain, last_price;
+} Logit;
+
+// What the logits give each row. With one logit there is no rival, and these are NULL.
+typedef struct Softmax {
+    float *odds;    // for each class and row, e^score
+    double *totals; // for each row
+} Softmax;
+
+typedef struct Objective {
+    const float *targets; // for each logit and row: its label, or a teacher's probability
+    // The price of a plain condition is `price` + `noise_price` * noise, where the noise is the
+    // share of the loss that the model leaves. The same goes for the ridge.
+    double price, noise_price, ridge, noise_ridge;
+    bool definition; // its rules are a cover
+    bool lone_prior; // only the commonest class has one, to save rules
+} Objective;
 
 typedef struct Model {
     Pool pool;
     const Dataset *data;
-    Tuning tuning;
-    bool is_definition;  // the votes are pure, and cover all classes but one
-    double price, ridge; // those of the tuning, raised by the caution that the data call for
-    double *priors;      // for each class; only their differences matter
-    uint32_t lone_prior; // the one class that may have a prior; NO_INDEX if all may
-    LIST(Vote) votes;
-    uint32_t adopted; // votes so far, removed ones too
-    float *odds;      // class by class; see model_odds
-    float *totals;
-    uint64_t *all_rows;
-    LIST(uint64_t *) spare_covers;
-    Workspace workspace; // for the functions that change the model
+    Objective objective;
+    Logit *logits;
+    Softmax softmax;
+    double price, noise;   // now
+    uint32_t max_rules;    // priors aside
+    double odds_per_point; // once the weights are whole points; else 0
 } Model;
 
-// These two return false when memory ran out.
-bool model_start(Model *model, const Dataset *data, const Tuning *tuning, uint32_t lone_prior);
-// Copies the vote and its cover.
-bool model_add(Model *model, const Vote *vote);
-// The last vote takes its place.
-void model_remove(Model *model, uint32_t index);
-void model_replace(Model *model, uint32_t index, const Vote *vote);
-void model_set_weight(Model *model, Vote *vote, double weight);
-// Removes every vote and prior.
-void model_clear(Model *model);
-void model_set_prior(Model *model, uint32_t class, double prior);
-double model_lowest_prior(const Model *model);
-void model_fit_priors(Model *model);
-// Fits each prior and weight once, in turn. Returns the largest change in a weight.
-double model_refit(Model *model);
+// A lack of memory shows in the pool. Call model_free either way.
+void softmax_start(Softmax *softmax, Pool *pool, const Dataset *data);
+// A logit's scores are its votes' weights and the existing evidence.
+void softmax_store(Softmax *softmax, const Dataset *data, uint32_t logit, const float *scores);
+// Turns scores into the log odds of the class against the rest.
+void softmax_margins(const Softmax *softmax, const Dataset *data, uint32_t logit, float *scores);
+// Clears the rounding errors that the totals gather.
+void softmax_recount(Softmax *softmax, const Dataset *data);
+// The log odds of a class in all rows: against the other, or up to a constant if there are more.
+double base_score(const Dataset *data, uint32_t logit);
 
-void workspace_start(Workspace *workspace, Pool *pool, const Dataset *data);
-// The class's share of some rows, as if the model lacked the vote `without` (which may be NULL).
-void model_gather(const Model *model, Workspace *workspace, uint32_t class, const uint64_t *rows,
-                  const Vote *without);
-// Sets the vote's best weight, starting from its own, and its worth.
-void model_weigh(const Model *model, Workspace *workspace, Vote *vote, const Vote *without);
+// With priors alone. False when memory ran out; call model_free either way.
+bool model_start(Model *model, const Dataset *data, const Objective *objective);
+void model_free(Model *model);
+bool model_failed(const Model *model);
+// The price, given the loss and the cost of the rules so far, and the loss with none.
+double price_at(const Objective *objective, const Dataset *data, double loss, double cost,
+                double null);
+// Sets the price and the ridge by the noise that is left.
+void model_measure_noise(Model *model);
+// A class with few examples has little loss to pay with.
+double logit_ridge(const Model *model, const Logit *logit);
+double logit_price(const Model *model, const Logit *logit);
+uint32_t model_rule_count(const Model *model);
+double model_cost(const Model *model);
 
-static inline float *model_odds(const Model *model, uint32_t class) {
-    return model->odds + class * model->data->words * 64;
+// A vote with its cover, not yet in the logit. NULL when memory ran out.
+Vote *vote_new(const Dataset *data, Logit *logit, const Premise *premise, int sign,
+               uint64_t *spare);
+void vote_release(Logit *logit, Vote *vote);
+bool logit_append(Logit *logit, Vote *vote, double weight);
+
+// Of two classes, makes rules name the unusual, so that the prior speaks for the commonest class.
+void orient_votes(const Dataset *data, Logit *logit, uint64_t *scratch);
+
+static inline bool logit_has_prior(const Logit *logit) {
+    return logit->votes.count && !logit->votes.items[0]->sign;
 }
 
-// A model that has needed many rules is likely to need more.
-static inline uint32_t model_threads(const Model *model) {
-    return dataset_threads(model->data, model->votes.count + 5);
+static inline const float *logit_row(const Dataset *data, const float *table, uint32_t logit) {
+    return table ? table + logit * padded_rows(data) : NULL;
 }

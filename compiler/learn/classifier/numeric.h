@@ -18,10 +18,16 @@ static inline double steady_log(double x) {
     int exponent;
     const double fraction = frexp(x * M_SQRT2, &exponent) * M_SQRT2;
     const double ratio = (fraction - 1) / (fraction + 1);
+    const double square = ratio * ratio;
     double sum = 0;
+#pragma GCC unroll 8
     for (int power = 15; power > 0; power -= 2)
-        sum = sum * ratio * ratio + 1.0 / power;
+        sum = sum * square + 1.0 / power;
     return 2 * ratio * sum + (exponent - 1) * M_LN2;
+}
+
+static inline double steady_power(double base, double exponent) {
+    return steady_exp(exponent * steady_log(base));
 }
 
 static inline double clamp(double x, double low, double high) {
@@ -32,10 +38,11 @@ static inline uint32_t smaller(uint32_t a, uint32_t b) {
     return a < b ? a : b;
 }
 
-typedef struct Keyed {
-    double key;
-    uint32_t item;
-} Keyed;
-
-// Ascending and stable. `spare` has room for `count` entries.
-void sort_keyed(Keyed *entries, Keyed *spare, uint32_t count);
+// An integer that sorts as the number does. Both zeros have the same.
+static inline uint64_t sort_key(double number) {
+    const union {
+        double number;
+        uint64_t bits;
+    } same = {number + 0.0};
+    return same.bits >> 63 ? ~same.bits : same.bits | UINT64_C(1) << 63;
+}

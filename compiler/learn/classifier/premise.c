@@ -3,124 +3,100 @@
 #include "compiler/learn/classifier/numeric.h"
 #include "support/bits.h"
 
+#include <assert.h>
 #include <string.h>
 
-Term term_unknown(const Dataset *data, uint32_t feature) {
-    Term term = {feature, TERM_UNKNOWN, .cost = data->features.items[feature].cost};
-    bits_add(term.bins.bits, UNKNOWN_BIN);
-    return term;
+static void add_levels(const Dataset *data, const Feature *feature, uint32_t first, uint32_t last,
+                       uint64_t *rows) {
+    KERNEL_PICK(data->kernel, select_levels)(rows, feature->levels, first, last, data->words);
 }
 
-float set_cost(const Feature *feature, uint32_t size) {
-    const uint32_t picked = smaller(size, feature->bin_count - FIRST_BIN - size);
-    return feature->cost + (size > 1 ? 0.1F : 0) + (picked > 1 ? 0.3F * (float)(picked - 1) : 0);
-}
-
-Term term_among(const Dataset *data, uint32_t feature, const BinSet *bins) {
-    const uint32_t size = bits_count(bins->bits, COUNT_OF(bins->bits));
-    return (Term){feature, TERM_AMONG, *bins,
-                  .cost = set_cost(&data->features.items[feature], size)};
-}
-
-Term term_threshold(const Dataset *data, uint32_t feature, TermKind kind, double cut) {
-    const Feature *scale = &data->features.items[feature];
-    Term term = {feature, kind, .cut = cut, .cut_bin = FIRST_BIN, .cost = scale->cost};
-    while (term.cut_bin + 1 < scale->bin_count && scale->high[term.cut_bin] <= cut)
-        term.cut_bin++;
-    if (kind == TERM_AT_MOST)
-        bits_add_range(term.bins.bits, FIRST_BIN,
-                       term.cut_bin + (scale->high[term.cut_bin] <= cut));
-    else
-        bits_add_range(term.bins.bits, term.cut_bin + (scale->low[term.cut_bin] <= cut),
-                       scale->bin_count);
-    return term;
-}
-
-// Adds the accepted rows of a bin that the cut runs through.
-static void cover_cut_bin(const Dataset *data, const Term *term, uint64_t *rows) {
-    const Feature *feature = &data->features.items[term->feature];
-    BinSet bin = {0};
-    bits_add(bin.bits, term->cut_bin);
-    for (size_t first = 0; first < data->words; first += BLOCK_WORDS) {
-        uint64_t block[BLOCK_WORDS];
-        KERNEL_PICK(data->kernel, select_bins)
-        (block, feature->bins + first * 64, &bin, BLOCK_WORDS);
-        BITS_FOR_EACH (bit, block, BLOCK_WORDS) {
-            const uint32_t row = (uint32_t)first * 64 + bit;
-            const bool below = feature_position(data, feature, row) <= term->cut;
-            rows[row / 64] |= (uint64_t)(below == (term->kind == TERM_AT_MOST)) << row % 64;
-        }
+void predicate_cover(const Dataset *data, const Predicate *predicate, uint64_t *rows) {
+    const Feature *feature = &data->features.items[predicate->feature];
+    const uint16_t *levels = predicate->levels;
+    memset(rows, 0, data->words * sizeof *rows);
+    if (predicate->relation == IS_AT_MOST) {
+        add_levels(data, feature, UNKNOWN_LEVEL + 1, *levels, rows);
+    } else if (predicate->relation == IS_ABOVE) {
+        add_levels(data, feature, *levels + 1U, MAX_LEVELS, rows);
+    } else if (predicate->relation == IS_UNKNOWN) {
+        add_levels(data, feature, UNKNOWN_LEVEL, UNKNOWN_LEVEL, rows);
+        bits_and(rows, data->all_rows, data->words);
+    } else {
+        for (uint32_t i = 0; i < predicate->count; i++)
+            add_levels(data, feature, levels[i], feature->ends[levels[i]], rows);
+    }
+    if (predicate->relation == IS_NOT_IN) {
+        add_levels(data, feature, UNKNOWN_LEVEL, UNKNOWN_LEVEL, rows);
+        for (size_t word = 0; word < data->words; word++)
+            rows[word] = ~rows[word];
     }
 }
 
-static void clear_padding(const Dataset *data, uint64_t *rows) {
-    for (size_t word = data->row_count / 64; word < data->words; word++)
-        rows[word] &= word * 64 < data->row_count ? (UINT64_C(1) << data->row_count % 64) - 1 : 0;
-}
-
-void term_cover(const Dataset *data, const Term *term, uint64_t *rows) {
-    const Feature *feature = &data->features.items[term->feature];
-    KERNEL_PICK(data->kernel, select_bins)(rows, feature->bins, &term->bins, data->words);
-    if (term->kind == TERM_UNKNOWN)
-        clear_padding(data, rows);
-    else if (term_is_threshold(term) && feature->low[term->cut_bin] <= term->cut)
-        cover_cut_bin(data, term, rows);
-}
-
-void premise_add(const Dataset *data, Premise *premise, const Term *term) {
-    Term *same = premise->terms;
-    while (same < premise->terms + premise->count &&
-           (same->feature != term->feature || same->kind != term->kind))
-        same++;
-    if (same == premise->terms + premise->count) {
-        premise->terms[premise->count++] = *term;
-    } else if (term->kind == TERM_AMONG) {
-        bits_and(same->bins.bits, term->bins.bits, COUNT_OF(same->bins.bits));
-        *same = term_among(data, term->feature, &same->bins);
-    } else if ((term->cut < same->cut) == (term->kind == TERM_AT_MOST)) {
-        *same = *term;
+void premise_cover(const Dataset *data, const Premise *premise, uint64_t *rows, uint64_t *spare) {
+    memcpy(rows, data->all_rows, data->words * sizeof *rows);
+    for (uint32_t i = 0; i < premise->count; i++) {
+        predicate_cover(data, &premise->items[i], spare);
+        bits_and(rows, spare, data->words);
     }
+}
+
+void premise_add(Premise *premise, const Predicate *predicate) {
+    uint32_t at = 0;
+    while (at < premise->count && (premise->items[at].feature != predicate->feature ||
+                                   premise->items[at].relation != predicate->relation))
+        at++;
+    assert(at < MAX_PREDICATES && (at == premise->count || is_bound(predicate)));
+    premise->items[at] = *predicate;
+    premise->count += at == premise->count;
 }
 
 void premise_remove(Premise *premise, uint32_t index) {
-    premise->count--;
-    memmove(&premise->terms[index], &premise->terms[index + 1],
-            (premise->count - index) * sizeof(Term));
+    premise->items[index] = premise->items[--premise->count];
 }
 
-double premise_cost(const Premise *premise) {
-    double cost = 0;
+double premise_cost(const Dataset *data, const Premise *premise) {
+    double cost = premise->count ? RULE_COST : 0;
     for (uint32_t i = 0; i < premise->count; i++)
-        cost += premise->terms[i].cost;
+        cost += predicate_cost(data, &premise->items[i]);
     return cost;
 }
 
 bool premise_is_anchored(const Dataset *data, const Premise *premise, uint32_t without) {
     for (uint32_t i = 0; i < premise->count; i++)
-        if (i != without && !data->features.items[premise->terms[i].feature].modifier)
+        if (i != without && !data->features.items[premise->items[i].feature].modifier)
             return true;
     return false;
 }
 
-uint32_t count_in_class(const Class *class, const uint64_t *rows) {
-    const uint32_t first = class->first / 64, last = (class->end - 1) / 64;
-    const uint64_t outside[] = {rows[first] & ~(UINT64_MAX << class->first % 64),
-                                rows[last] & UINT64_MAX << 1 << (class->end - 1) % 64};
-    return bits_count(rows + first, last - first + 1) - bits_count(outside, 2);
+uint32_t longest_premise(const Dataset *data) {
+    const uint32_t asked = data->task->options->max_premise;
+    return asked ? smaller(asked, MAX_PREDICATES) : MAX_PREDICATES;
 }
 
-void rows_fill(const Dataset *data, uint64_t *rows) {
-    memset(rows, 0xFF, data->words * sizeof *rows);
-    clear_padding(data, rows);
+bool rule_is_allowed(const Dataset *data, const Premise *premise, const uint64_t *cover,
+                     uint32_t class) {
+    const Options *options = data->task->options;
+    if (!premise_is_anchored(data, premise, NO_INDEX))
+        return false;
+    if (options->min_support <= 1 && options->class_share == 0)
+        return bits_next(cover, data->words, 0) != NO_INDEX;
+    // The rows are among the examples, so these counts can only be too low.
+    const Class *own = &data->classes.items[class];
+    uint32_t correct = 0;
+    for (size_t word = 0; word < data->words; word++)
+        correct += (uint32_t)__builtin_popcountll(cover[word] & own->members[word]);
+    return bits_count(cover, data->words) >= (options->min_support ? options->min_support : 1) &&
+           correct >= class_share_floor(options->class_share, own->rows);
 }
 
-void premise_cover(const Dataset *data, const Premise *premise, uint32_t without, uint64_t *rows,
-                   uint64_t *spare) {
-    rows_fill(data, rows);
-    for (uint32_t i = 0; i < premise->count; i++) {
-        if (i != without) {
-            term_cover(data, &premise->terms[i], spare);
-            bits_and(rows, spare, data->words);
-        }
-    }
+bool evidence_is_allowed(const Dataset *data, const Premise *premise, const uint64_t *cover,
+                         uint32_t class) {
+    const Class *own = &data->classes.items[class];
+    double masses[2];
+    KERNEL_PICK(data->kernel, sum_covers)
+    (masses, data->masses, cover, (const uint64_t *[]){own->members, data->all_rows}, 2,
+     data->words);
+    return masses[0] * data->mass >= masses[1] * own->mass &&
+           rule_is_allowed(data, premise, cover, class);
 }

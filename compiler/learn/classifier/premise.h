@@ -1,46 +1,59 @@
-// Premises as the search holds them: conjunctions of terms on features.
+// Premises as the search holds them: conjunctions of predicates on features.
 #pragma once
 
-#include "compiler/learn/classifier/kernels.h"
+#include "compiler/learn/classifier/dataset.h"
 
-enum { MAX_TERMS = 24 };
+enum { MAX_PREDICATES = 16, MAX_LISTED = 27 }; // a longer set is shared among several rules
 
-typedef enum TermKind { TERM_AMONG, TERM_UNKNOWN, TERM_AT_MOST, TERM_ABOVE } TermKind;
+typedef enum Relation { IS_IN, IS_NOT_IN, IS_UNKNOWN, IS_AT_MOST, IS_ABOVE } Relation;
 
-typedef struct Term {
+typedef struct Predicate {
     uint32_t feature;
-    TermKind kind;
-    BinSet bins;      // those wholly accepted
-    double cut;       // on a scale
-    uint32_t cut_bin; // the first with a position above the cut; it may have some below too
-    float cost;       // in plain conditions
-} Term;
+    Relation relation;
+    uint16_t count;              // 1 unless it is a set
+    uint16_t levels[MAX_LISTED]; // those listed, or the last one below the threshold
+} Predicate;
 
-// No two terms have the same feature and kind.
+// A feature has one predicate at most, or else a bound on each side.
 typedef struct Premise {
     uint32_t count;
-    Term terms[MAX_TERMS];
+    Predicate items[MAX_PREDICATES];
 } Premise;
 
-Term term_unknown(const Dataset *data, uint32_t feature);
-Term term_among(const Dataset *data, uint32_t feature, const BinSet *bins);
-Term term_threshold(const Dataset *data, uint32_t feature, TermKind kind, double cut);
-// What a set of `size` values costs: one plain condition, and more for the freedom to pick them.
-float set_cost(const Feature *feature, uint32_t size);
-void term_cover(const Dataset *data, const Term *term, uint64_t *rows);
-
-// Joins the term with one of its kind if there is one. There must be room for another.
-void premise_add(const Dataset *data, Premise *premise, const Term *term);
-void premise_remove(Premise *premise, uint32_t index);
-double premise_cost(const Premise *premise);
-// Whether a term other than `without` (which may be NO_INDEX) is not on a modifier.
-bool premise_is_anchored(const Dataset *data, const Premise *premise, uint32_t without);
-uint32_t count_in_class(const Class *class, const uint64_t *rows);
-void rows_fill(const Dataset *data, uint64_t *rows);
-// The rows that meet every term but `without`, which may be NO_INDEX. `spare` is another bitset.
-void premise_cover(const Dataset *data, const Premise *premise, uint32_t without, uint64_t *rows,
-                   uint64_t *spare);
-
-static inline bool term_is_threshold(const Term *term) {
-    return term->kind == TERM_AT_MOST || term->kind == TERM_ABOVE;
+static inline Predicate predicate_of(uint32_t feature, Relation relation, uint32_t level) {
+    return (Predicate){feature, relation, 1, {(uint16_t)level}};
 }
+
+static inline bool is_bound(const Predicate *predicate) {
+    return predicate->relation == IS_AT_MOST || predicate->relation == IS_ABOVE;
+}
+
+static inline double predicate_cost(const Dataset *data, const Predicate *predicate) {
+    return data->features.items[predicate->feature].cost *
+           (predicate->count + (predicate->relation == IS_NOT_IN ? NEGATION_COST : 0));
+}
+
+// Whether a rule whose weight has this sign may put such a bound on the feature.
+static inline bool bound_is_monotone(const Feature *feature, Relation relation, int sign) {
+    return feature->direction * sign * (relation == IS_ABOVE ? 1 : -1) >= 0;
+}
+
+void predicate_cover(const Dataset *data, const Predicate *predicate, uint64_t *rows);
+// `spare` is another bitset.
+void premise_cover(const Dataset *data, const Premise *premise, uint64_t *rows, uint64_t *spare);
+
+// A bound takes the place of one on the same side. Otherwise there must be room.
+void premise_add(Premise *premise, const Predicate *predicate);
+void premise_remove(Premise *premise, uint32_t index);
+// In plain conditions, the rule itself included.
+double premise_cost(const Dataset *data, const Premise *premise);
+// Whether a predicate other than `without` (which may be NO_INDEX) is not on a modifier.
+bool premise_is_anchored(const Dataset *data, const Premise *premise, uint32_t without);
+uint32_t longest_premise(const Dataset *data);
+// Whether a rule for a class keeps to --min-support, --class-share and `modifier`.
+bool rule_is_allowed(const Dataset *data, const Premise *premise, const uint64_t *cover,
+                     uint32_t class);
+// Also whether it is evidence in the plain sense: its class is commoner where it holds than at
+// large. A rule that only corrects others fits as well, but its counts read as if it were wrong.
+bool evidence_is_allowed(const Dataset *data, const Premise *premise, const uint64_t *cover,
+                         uint32_t class);

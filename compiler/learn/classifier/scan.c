@@ -1,222 +1,203 @@
 #include "compiler/learn/classifier/scan.h"
 
 #include "compiler/learn/classifier/numeric.h"
-#include "support/bits.h"
 
-#include <string.h>
+// The query's constants, in units of the amounts. A merit is a fraction, so that it can be compared
+// with the best without dividing.
+typedef struct Scorer {
+    bool linear;
+    double sign, lean, per_parent, damping, purity;
+} Scorer;
 
-enum { LOOKAHEAD = 12 }; // rows; a sample is too scattered for the processor to foresee
+typedef struct Fraction {
+    double above, below;
+} Fraction;
 
-// One feature's part of a histogram.
-typedef struct View {
+static inline double net_of(Sums sums) {
+    return (double)((int64_t)(uint32_t)sums - (int64_t)(sums >> 32));
+}
+
+static inline double gross_of(Sums sums) {
+    return (double)((int64_t)(uint32_t)sums + (int64_t)(sums >> 32));
+}
+
+static Scorer scorer_of(const Query *query) {
+    const double per_parent = query->parent ? 1 / gross_of(query->parent) : 0;
+    return (Scorer){query->fixed_weight,
+                    query->fixed_weight ? 1 : query->sign,
+                    net_of(query->parent) * per_parent,
+                    per_parent,
+                    2 * query->ridge / query->unit,
+                    query->purity};
+}
+
+static inline double excess_of(const Scorer *scorer, Sums sums) {
+    return scorer->sign * (net_of(sums) - scorer->lean * gross_of(sums));
+}
+
+static inline Fraction score(const Scorer *scorer, bool linear, Sums sums) {
+    if (linear)
+        return (Fraction){net_of(sums), 1};
+    const double gross = gross_of(sums), excess = excess_of(scorer, sums);
+    return (Fraction){excess * fabs(excess),
+                      gross * (1 - gross * scorer->per_parent) + scorer->damping};
+}
+
+static double merit_with(const Scorer *scorer, Sums sums) {
+    const Fraction merit = score(scorer, scorer->linear, sums);
+    if (scorer->linear)
+        return merit.above;
+    const double gross = gross_of(sums) + scorer->damping;
+    return merit.above / merit.below * (1 + scorer->purity * fabs(merit.above) / (gross * gross));
+}
+
+double purity_bonus(const Dataset *data, uint32_t class) {
+    const double share = fmin(0.5, data->classes.items[class].mass / data->mass);
+    return -steady_log(share) / (1 - share) - 1;
+}
+
+double merit_of(const Query *query, Sums sums) {
+    const Scorer scorer = scorer_of(query);
+    return merit_with(&scorer, sums) * query->unit;
+}
+
+typedef struct Scan {
     const Query *query;
-    uint32_t index;
+    Scorer scorer;
     const Feature *feature;
-    const Sums *amounts;
-    const Sums *rows; // NULL without a floor
-    Sums known;       // the amounts outside the unknown bin
-} View;
+    uint32_t index;
+    const Sums *bins;
+    Sums known;
+    double price; // of a condition on the feature, in units
+    Choice *best;
+} Scan;
 
-static void bars_start(Bars *bars, const Bars *base, const Panel *panel) {
-    const size_t bytes = offsetof(Bars, slots) + (panel->slot_count + ENTRY_GROUP) * sizeof(Sums);
-    if (base)
-        memcpy(bars, base, bytes);
-    else
-        memset(bars, 0, bytes);
-}
-
-static inline void slots_add(Sums *slots, const Panel *panel, uint32_t row, Sums sums) {
-    const uint16_t *end = panel->entries + panel->starts[row + 1];
-    for (const uint16_t *entry = panel->entries + panel->starts[row]; entry < end;
-         entry += ENTRY_GROUP)
-        for (int i = 0; i < ENTRY_GROUP; i++)
-            slots[entry[i]] += sums;
-}
-
-void histogram_fill(Histogram *histogram, const Histogram *base, const Query *query,
-                    const Panel *panel, const Sample *sample) {
-    bars_start(&histogram->amounts, base ? &base->amounts : NULL, panel);
-    Sums total = 0;
-    for (uint32_t i = 0; i < sample->count; i++) {
-        if (i + 2 * LOOKAHEAD < sample->count) {
-            __builtin_prefetch(panel->starts + sample->rows[i + 2 * LOOKAHEAD]);
-            __builtin_prefetch(panel->entries + panel->starts[sample->rows[i + LOOKAHEAD]]);
-        }
-        const Sums sums = sums_of(sample->amounts[i]);
-        slots_add(histogram->amounts.slots, panel, sample->rows[i], sums);
-        total += sums;
-    }
-    histogram->amounts.total += total;
-    if (!floor_is_set(query->floor))
-        return;
-    bars_start(&histogram->rows, base ? &base->rows : NULL, panel);
-    for (uint32_t i = 0; i < sample->count; i++) {
-        const Sums sums = sums_of(class_has(query->class, sample->rows[i]) ? 1 : -1);
-        slots_add(histogram->rows.slots, panel, sample->rows[i], sums);
-        histogram->rows.total += sums;
-    }
-}
-
-// A feature's bars, with the usual bin, which the panel leaves out, made up from the total.
-static const Sums *bars_of(Bars *bars, const Feature *feature) {
-    Sums *slots = bars->slots + feature->first_slot, seen = 0;
-    for (uint32_t bin = 0; bin < feature->bin_count; bin++)
-        seen += slots[bin];
-    slots[feature->usual_bin] += bars->total - seen;
-    return slots;
-}
-
-double query_score(const Query *query, Sums sums) {
-    if (query->of_gains)
-        return (double)sums_net(sums);
-    const double root = sqrt(sums_for(sums)) - sqrt(sums_against(sums));
-    return root * fabs(root);
-}
-
-// A quick test that spares most square roots: for a >= b, (sqrt a - sqrt b)^2 is at most a - b,
-// and at most (a - b)^2 / (a + 3b).
-static inline bool may_beat(const Query *query, Sums sums, double score) {
-    const double net = (double)sums_net(sums);
-    if (query->of_gains)
-        return net > score;
-    return score < 0 || net * fabs(net) > score * (net + 4.0 * sums_against(sums));
-}
-
-static bool clears_floor(const View *view, Sums rows) {
-    const Floor floor = view->query->floor;
-    return sums_for(rows) >= floor.class_rows && sums_for(rows) + sums_against(rows) >= floor.rows;
-}
-
-static bool range_clears_floor(const View *view, uint32_t first, uint32_t end) {
-    Sums rows = 0;
-    for (uint32_t bin = first; view->rows && bin < end; bin++)
-        rows += view->rows[bin];
-    return !view->rows || clears_floor(view, rows);
-}
-
-// Raises `best` to the score of these bins if they are better.
-static inline bool range_beats(const View *view, Sums sums, uint32_t first, uint32_t end,
-                               double *best) {
-    if (!may_beat(view->query, sums, *best) || !sums_for(sums))
+// Whether it is the best so far, in which case the caller fills in the predicate.
+static bool offer(const Scan *scan, double merit) {
+    if (merit * scan->query->unit <= scan->best->merit)
         return false;
-    const double score = query_score(view->query, sums);
-    if (score <= *best || !range_clears_floor(view, first, end))
-        return false;
-    *best = score;
+    scan->best->merit = merit * scan->query->unit;
     return true;
 }
 
-static void scan_unknown(const View *view, Choice *choice) {
-    const double price = view->query->price * (view->feature->cost + 0.2);
-    double best = choice->score + price;
-    if (range_beats(view, view->amounts[UNKNOWN_BIN], UNKNOWN_BIN, UNKNOWN_BIN + 1, &best))
-        *choice = (Choice){best - price, true, term_unknown(view->query->data, view->index)};
-}
-
-// The greatest net amount on one side of any cut; few features get past this quick bound.
-static double scale_bound(const View *view) {
-    int64_t below = 0, most = 0, least = 0;
-    for (uint32_t bin = FIRST_BIN; bin + 1 < view->feature->bin_count; bin++) {
-        below += sums_net(view->amounts[bin]);
-        most = below > most ? below : most;
-        least = below < least ? below : least;
-    }
-    const int64_t above = sums_net(view->known) - least;
-    return (double)(most > above ? most : above);
-}
-
-static void scan_scale(const View *view, Choice *choice) {
-    const uint32_t end = view->feature->bin_count;
-    const double price = view->query->price * view->feature->cost;
-    double best = choice->score + price;
-    if (view->query->of_gains && scale_bound(view) <= best)
-        return;
-    uint32_t last_below = 0;
-    TermKind kind = TERM_AT_MOST;
+static inline __attribute__((always_inline)) void scan_bounds(const Scan *scan, bool linear,
+                                                              Relation relation, double price) {
+    const Scorer scorer = scan->scorer;
+    double top = (scan->best->merit / scan->query->unit + price) / (linear ? 1 : 1 + scorer.purity);
+    Sums top_sums = 0;
+    uint32_t top_bin = 0;
     Sums below = 0;
-    for (uint32_t bin = FIRST_BIN; bin + 1 < end; bin++) {
-        below += view->amounts[bin];
-        if (range_beats(view, below, FIRST_BIN, bin + 1, &best))
-            last_below = bin, kind = TERM_AT_MOST;
-        if (range_beats(view, view->known - below, bin + 1, end, &best))
-            last_below = bin, kind = TERM_ABOVE;
-    }
-    if (!last_below)
-        return;
-    uint32_t gap = 0; // cut in the middle of any empty bins
-    while (!view->rows && last_below + gap + 2 < end && !view->amounts[last_below + gap + 1])
-        gap++;
-    const double cut = view->feature->high[last_below + gap / 2];
-    *choice =
-        (Choice){best - price, true, term_threshold(view->query->data, view->index, kind, cut)};
-}
-
-static void scan_values(const View *view, Choice *choice) {
-    const double price = view->query->price * view->feature->cost;
-    double best = choice->score + price;
-    for (uint32_t bin = FIRST_BIN; bin < view->feature->bin_count; bin++) {
-        if (range_beats(view, view->amounts[bin], bin, bin + 1, &best)) {
-            BinSet bins = {0};
-            bits_add(bins.bits, bin);
-            *choice =
-                (Choice){best - price, true, term_among(view->query->data, view->index, &bins)};
+    for (uint32_t bin = 1; bin + 1 < scan->feature->bin_count; bin++) {
+        below += scan->bins[bin];
+        const Sums sums = relation == IS_AT_MOST ? below : scan->known - below;
+        const Fraction merit = score(&scorer, linear, sums);
+        if (merit.above > top * merit.below && below && below != scan->known) {
+            top = merit.above / merit.below;
+            top_bin = bin;
+            top_sums = sums;
         }
     }
+    if (top_bin && offer(scan, merit_with(&scorer, top_sums) - price))
+        scan->best->predicate = predicate_of(scan->index, relation, scan->feature->ends[top_bin]);
 }
 
-// The best set is a prefix of the values in order of merit.
-static void scan_sets(const View *view, Choice *choice) {
-    const Query *query = view->query;
-    const uint32_t count = view->feature->bin_count - FIRST_BIN;
-    int64_t most = 0;
-    for (uint32_t bin = FIRST_BIN; bin < FIRST_BIN + count; bin++)
-        most += sums_net(view->amounts[bin]) > 0 ? sums_net(view->amounts[bin]) : 0;
-    if ((double)most - query->price * view->feature->cost <= choice->score)
-        return;
-    Keyed order[MAX_BINS], spare[MAX_BINS];
+typedef struct Listed {
+    double key;
+    Sums sums;
+    uint16_t level;
+} Listed;
+
+// The values that lean most to one side, the keenest first, and a group before its equal member.
+static uint32_t rank_values(const Scan *scan, double side, Listed *ranked) {
+    const Feature *feature = scan->feature;
+    const double damping = scan->scorer.linear ? 0 : scan->scorer.damping;
+    uint32_t count = 0;
+    for (uint32_t level = 1; level < feature->level_count; level++) {
+        Sums sums = scan->bins[level];
+        for (uint32_t member = level + 1; member <= feature->ends[level]; member++)
+            sums += scan->bins[member];
+        const double excess = side * excess_of(&scan->scorer, sums);
+        if (excess <= 0 || feature->values[level] == NO_INDEX)
+            continue;
+        const double key =
+            scan->scorer.linear ? excess : excess * excess / (gross_of(sums) + damping);
+        if (count == MAX_LISTED && key <= ranked[count - 1].key)
+            continue;
+        uint32_t place = count < MAX_LISTED ? count++ : count - 1;
+        for (; place && ranked[place - 1].key < key; place--)
+            ranked[place] = ranked[place - 1];
+        ranked[place] = (Listed){key, sums, (uint16_t)level};
+    }
+    return count;
+}
+
+static bool overlaps(const Feature *feature, const Predicate *set, uint16_t level) {
+    for (uint32_t i = 0; feature->kind == FEATURE_TREE && i < set->count; i++)
+        if (level <= feature->ends[set->levels[i]] && set->levels[i] <= feature->ends[level])
+            return true;
+    return false;
+}
+
+// Lists each value in turn if it pays for itself.
+static void scan_sets(const Scan *scan, Relation relation) {
+    Listed ranked[MAX_LISTED];
+    const uint32_t count = rank_values(scan, relation == IS_IN ? 1 : -1, ranked);
+    Predicate set = {scan->index, relation, 0, {0}};
+    Sums listed = 0;
+    double top = -INFINITY;
     for (uint32_t i = 0; i < count; i++) {
-        const Sums sums = view->amounts[FIRST_BIN + i];
-        const double size =
-            query->of_gains ? 1 : 1 + query->price + sums_for(sums) + sums_against(sums);
-        order[i] = (Keyed){-(double)sums_net(sums) / size, FIRST_BIN + i};
-    }
-    sort_keyed(order, spare, count);
-    Sums sums = 0, rows = 0;
-    uint32_t best_size = 0;
-    for (uint32_t size = 1; size <= count; size++) {
-        sums += view->amounts[order[size - 1].item];
-        rows += view->rows ? view->rows[order[size - 1].item] : 0;
-        const double price = query->price * set_cost(view->feature, size);
-        if (size == 1 || !sums_for(sums) || !may_beat(query, sums, choice->score + price))
+        const Sums more = listed + ranked[i].sums;
+        if (overlaps(scan->feature, &set, ranked[i].level))
             continue;
-        const double score = query_score(query, sums) - price;
-        if (score > choice->score && (!view->rows || clears_floor(view, rows)))
-            choice->score = score, best_size = size;
+        const double merit =
+            merit_with(&scan->scorer, relation == IS_IN ? more : scan->known - more) -
+            scan->price * (set.count + 1 + (relation == IS_NOT_IN ? NEGATION_COST : 0));
+        // The values of a wide set may pay together though the first few do not.
+        if (merit <= top && scan->scorer.linear)
+            break;
+        listed = more;
+        top = merit;
+        set.levels[set.count++] = ranked[i].level;
+        if (offer(scan, merit))
+            scan->best->predicate = set;
     }
-    BinSet bins = {0};
-    for (uint32_t i = 0; i < best_size; i++)
-        bits_add(bins.bits, order[i].item);
-    if (best_size)
-        *choice = (Choice){choice->score, true, term_among(query->data, view->index, &bins)};
 }
 
-void histogram_scan(Histogram *histogram, const Query *query, const Panel *panel, Choice *choice) {
-    for (uint32_t index = panel->first_feature; index < panel->end_feature; index++) {
-        const Feature *feature = &query->data->features.items[index];
-        if ((query->no_modifier && feature->modifier) || (query->banned && query->banned[index]))
+void scan_feature(const Dataset *data, const Histogram *histogram, const Query *query,
+                  uint32_t index, Choice *best) {
+    const Feature *feature = &data->features.items[index];
+    const Sums *bins = histogram->slots + feature->first_slot;
+    const Scan scan = {query,
+                       scorer_of(query),
+                       feature,
+                       index,
+                       bins,
+                       histogram->total - bins[UNKNOWN_LEVEL],
+                       query->price * feature->cost / query->unit,
+                       best};
+    unsigned present = 0;
+    for (uint32_t i = 0; i < query->premise->count; i++)
+        if (i != query->without && query->premise->items[i].feature == index)
+            present |= 1U << query->premise->items[i].relation;
+    if ((present & ~(1U << IS_AT_MOST | 1U << IS_ABOVE)) ||
+        (feature->modifier && !premise_is_anchored(data, query->premise, query->without)))
+        return;
+    if (feature->tests_unknown && !present && bins[UNKNOWN_LEVEL] &&
+        offer(&scan, merit_with(&scan.scorer, bins[UNKNOWN_LEVEL]) - scan.price))
+        best->predicate = predicate_of(index, IS_UNKNOWN, UNKNOWN_LEVEL);
+    if (feature->kind != FEATURE_SCALE) {
+        scan_sets(&scan, IS_IN);
+        if (feature->kind == FEATURE_NAMES && feature->level_count > 3)
+            scan_sets(&scan, IS_NOT_IN);
+        return;
+    }
+    for (Relation relation = IS_AT_MOST; relation <= IS_ABOVE; relation++) {
+        const double price = present >> relation & 1 ? 0 : scan.price;
+        if (!bound_is_monotone(feature, relation, query->sign))
             continue;
-        View view = {query, index, feature, .amounts = bars_of(&histogram->amounts, feature)};
-        view.known = histogram->amounts.total - view.amounts[UNKNOWN_BIN];
-        if (floor_is_set(query->floor))
-            view.rows = bars_of(&histogram->rows, feature);
-        if (feature->kind == FEATURE_SCALE)
-            scan_scale(&view, choice);
+        if (query->fixed_weight)
+            scan_bounds(&scan, true, relation, price);
         else
-            scan_values(&view, choice);
-        if (feature->kind == FEATURE_NAMES && !query->no_sets &&
-            (feature->bin_count > FIRST_BIN + 2 || feature->has_unknown))
-            scan_sets(&view, choice);
-        if (feature->has_unknown)
-            scan_unknown(&view, choice);
+            scan_bounds(&scan, false, relation, price);
     }
 }

@@ -1,49 +1,38 @@
-// The best term to add to a premise, found from histograms of the rows that it covers.
+// The best predicate to add to a premise, from a histogram of the rows that the premise covers.
 #pragma once
 
 #include "compiler/learn/classifier/premise.h"
 
-typedef struct Bars {
-    Sums total;
-    Sums slots[PANEL_SLOTS];
-} Bars;
+// The amounts of a RowSample, pros in the low half and cons in the high: one addition does both.
+typedef uint64_t Sums;
 
-// Of one panel.
 typedef struct Histogram {
-    Bars amounts;
-    Bars rows; // of the class and of others; filled only if the query has a floor
+    Sums total;
+    Sums *slots; // for each bin of each feature
 } Histogram;
 
-// What a premise must cover, in rows of the dataset.
-typedef struct Floor {
-    uint32_t rows, class_rows;
-} Floor;
-
 typedef struct Query {
-    const Dataset *data;
-    const Class *class;
-    // If so, amounts are gains and the score is their sum. Otherwise they are residuals, and the
-    // score is (sqrt(for) - sqrt(against))^2, which estimates the gain at the best weight.
-    bool of_gains;
-    double price; // of a plain condition, in amounts
-    Floor floor;
-    uint32_t panel_count; // the first so many are searched
-    bool no_modifier, no_sets;
-    const bool *banned; // for each feature; may be NULL
+    const Premise *premise;
+    uint32_t without; // the predicate to be replaced, or NO_INDEX
+    int sign;         // of the rule's weight
+    double unit, price;
+    // With `fixed_weight` the amounts are the rows' gains, and a premise's merit is their sum.
+    // Otherwise they are residuals, and its merit is a score test: of its rows against the rest of
+    // `parent`, or against nothing if that is 0.
+    bool fixed_weight;
+    Sums parent;
+    double ridge;
+    double purity; // how much more than the score test says is gained on rows that all lean one way
 } Query;
 
 typedef struct Choice {
-    double score; // less the term's price; set it to the score to beat
-    bool found;
-    Term term;
+    Predicate predicate;
+    double merit; // in nats, less the price of the predicate; -INFINITY if there is none
 } Choice;
 
-static inline bool floor_is_set(Floor floor) {
-    return floor.rows > 1 || floor.class_rows > 1;
-}
-
-double query_score(const Query *query, Sums sums);
-// A copy of `base`, or empty if that is NULL, plus the sample.
-void histogram_fill(Histogram *histogram, const Histogram *base, const Query *query,
-                    const Panel *panel, const Sample *sample);
-void histogram_scan(Histogram *histogram, const Query *query, const Panel *panel, Choice *choice);
+// The query's `purity` for a class: the rarer, the more a row of it gains by being found.
+double purity_bonus(const Dataset *data, uint32_t class);
+double merit_of(const Query *query, Sums sums);
+// Replaces `best` if a predicate on the feature has more merit.
+void scan_feature(const Dataset *data, const Histogram *histogram, const Query *query,
+                  uint32_t index, Choice *best);

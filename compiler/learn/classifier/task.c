@@ -1,5 +1,6 @@
 #include "compiler/learn/classifier/task.h"
 
+#include "compiler/problem/monotone.h"
 #include "runtime/certainty.h"
 #include "runtime/engine.h"
 
@@ -25,6 +26,8 @@ static bool read_labels(Task *task) {
     for (uint32_t example = 0; example < task->example_count; example++) {
         task->labels[example] = values[example] < leaves ? values[example] : NO_INDEX;
         task->unlabelled += values[example] >= leaves;
+        if (task_weight(task, example) == 0)
+            task->labels[example] = NO_INDEX;
     }
     return true;
 }
@@ -55,7 +58,9 @@ static void record_answers(Task *task, uint32_t example, const Outcome *outcome)
 static void record_goal(Task *task, uint32_t example, const Outcome *outcome) {
     const Answer *answer = &outcome->answers[task->goal];
     const uint32_t leaves = attribute_at(task->system, task->goal)->leaf_count;
-    if (answer->conflict || (answer->basis == BASIS_EXACT && answer->datum.value < leaves)) {
+    const bool is_list = attribute_at(task->system, task->goal)->is_list;
+    if (answer->conflict ||
+        ((answer->basis == BASIS_EXACT || is_list) && answer->datum.value < leaves)) {
         task->labels[example] = NO_INDEX;
         task->decided++;
         return;
@@ -91,17 +96,55 @@ static bool consult_rules(Task *task, const Examples *examples) {
     return ready && !task->pool.failed;
 }
 
+// Flags what rules conclude from a monotone attribute, by which it could act the wrong way.
+static void mark_consequences(const RuleSystem *system, const int8_t *directions, bool *marks) {
+    for (bool grew = true; grew;) {
+        grew = false;
+        LIST_FOR_EACH (const Rule, rule, &system->rules) {
+            bool reads = false;
+            for (uint32_t i = 0; i < rule->premise_count; i++)
+                reads |=
+                    directions[rule->premise[i].attribute] || marks[rule->premise[i].attribute];
+            for (uint32_t i = 0; reads && i < rule->conclusion_count; i++) {
+                grew |= !marks[rule->conclusions[i].attribute];
+                marks[rule->conclusions[i].attribute] = true;
+            }
+        }
+    }
+}
+
+static void choose_attributes(Task *task) {
+    const RuleSystem *system = task->system;
+    Monotone monotone = {.goal = NO_INDEX};
+    bool *barred = POOL_NEW(&task->pool, bool, system->attributes.count);
+    task->directions = POOL_NEW(&task->pool, int8_t, system->attributes.count);
+    // The options have been checked, so only memory can fail.
+    task->pool.failed |=
+        !monotone_resolve(&monotone, system, task->options, &task->pool, &(Diagnostics){0});
+    if (task->pool.failed)
+        return;
+    if (monotone.goal == task->goal)
+        mark_consequences(system, monotone.directions, barred);
+    for (uint32_t attribute = 0; attribute < system->attributes.count; attribute++) {
+        if (monotone.goal == task->goal)
+            task->directions[attribute] =
+                (int8_t)(monotone.directions[attribute] * (monotone.positive ? 1 : -1));
+        if (attribute != task->goal && !barred[attribute] &&
+            system_allows(system, attribute, task->goal))
+            (void)LIST_PUSH(&task->pool, &task->attributes, attribute);
+    }
+}
+
 bool task_prepare(Task *task, const Problem *problem, const RuleSystem *system, uint32_t goal) {
     const Examples *examples = &problem->examples;
     *task = (Task){.system = system,
                    .options = &problem->options,
                    .goal = goal,
-                   .example_count = examples->count};
+                   .example_count = examples->count,
+                   .weights = examples->weights.count ? examples->weights.items : NULL};
     task->columns =
         pool_copy(&task->pool, examples->columns.items, examples->columns.count, sizeof(Column));
-    for (uint32_t attribute = 0; attribute < system->attributes.count; attribute++)
-        if (attribute != goal && system_allows(system, attribute, goal))
-            (void)LIST_PUSH(&task->pool, &task->attributes, attribute);
+    choose_attributes(task);
     if (task->pool.failed || !mark_concluded(task) || !read_labels(task))
         return false;
     return (!system->rules.count && system->goals.count == 1) || consult_rules(task, examples);

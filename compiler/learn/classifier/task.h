@@ -23,7 +23,13 @@ typedef struct Task {
     bool *concluded;      // for each attribute: it is a goal, or some rule concludes on it
     IndexList attributes; // those that a premise may use
     LIST(Evidence) evidence;
+    const double *weights; // for each example; NULL if all count alike
+    int8_t *directions;    // for each attribute; see Feature.direction
 } Task;
+
+static inline double task_weight(const Task *task, uint32_t example) {
+    return task->weights ? task->weights[example] : 1;
+}
 
 // `system` has the rules so far. False when memory ran out; free `pool` either way.
 bool task_prepare(Task *task, const Problem *problem, const RuleSystem *system, uint32_t goal);

@@ -1,245 +1,215 @@
-// Searches run in batches against a model that stands still; their results are then weighed again
-// and taken in a fixed order. Batches do not depend on the threads, so neither does the model.
+// The selector runs on the labels. It runs again from a cover, if there is a short one, and on a
+// teacher's probabilities, if the table is small and the teacher predicts better than either.
 #include "compiler/learn/classifier/train.h"
 
-#include "compiler/learn/classifier/caution.h"
-#include "support/bits.h"
-#include "support/random.h"
+#include "compiler/learn/classifier/numeric.h"
+#include "compiler/learn/classifier/starts.h"
 
-#include <omp.h>
-#include <string.h>
-
-enum { BATCH = 32, CYCLES = 2 };
-
-typedef struct Job {
-    Attempt attempt;
-    Vote vote;
-    uint32_t revised; // the index of the model's vote
-    bool changed;
-} Job;
-
-typedef struct Trainer {
-    Pool pool;
-    Model *model;
-    Searcher **searchers; // for each thread
-    Attempt *attempts;    // for each class
-    Job jobs[BATCH];
-    uint8_t *conclusions; // NULL without --coverage
-    Caution caution;
-    Random random;
-    Diagnostics *diagnostics;
-} Trainer;
-
-static bool trainer_start(Trainer *trainer) {
-    const Dataset *data = trainer->model->data;
-    Pool *pool = &trainer->pool;
-    trainer->searchers = POOL_NEW(pool, Searcher *, data->threads);
-    trainer->attempts = POOL_NEW(pool, Attempt, data->classes.count);
-    if (data->task->options->coverage)
-        trainer->conclusions = POOL_NEW(pool, uint8_t, data->row_count);
-    for (uint32_t i = 0; i < BATCH; i++)
-        trainer->jobs[i].vote.cover = POOL_NEW(pool, uint64_t, data->words);
-    for (uint32_t i = 0; !pool->failed && i < data->threads; i++)
-        trainer->searchers[i] = searcher_new(pool, trainer->model);
-    for (uint32_t k = 0; !pool->failed && k < data->classes.count; k++)
-        trainer->attempts[k] = (Attempt){.class = k,
-                                         .expected = class_rows(&data->classes.items[k]) / 4.0,
-                                         .conclusions = trainer->conclusions};
-    return !pool->failed;
+static bool is_taught(const Dataset *data) {
+    return (double)data->row_count * data->logit_count <= size_of(data)->taught_scores;
 }
 
-static bool has_twin(const Model *model, const Vote *vote, uint32_t itself) {
-    for (uint32_t i = 0; i < model->votes.count; i++) {
-        const Vote *other = &model->votes.items[i];
-        if (i != itself && other->class == vote->class &&
-            !memcmp(other->cover, vote->cover, model->data->words * sizeof(uint64_t)))
-            return true;
+static double price_unit(const Dataset *data) {
+    return data->choice * steady_power(data->mass / data->logit_count / 1000, PRICE_GROWTH) *
+           sqrt(fmax(1, data->mass / MANY_ROWS));
+}
+
+static Objective objective_on_labels(const Dataset *data) {
+    const double unit = price_unit(data);
+    return (Objective){
+        data->labels, fmax(size_of(data)->least_price, unit * size_of(data)->price),
+        unit * fmax(size_of(data)->noise_price, is_taught(data) ? size_of(data)->taught_price : 0),
+        size_of(data)->ridge,
+        .noise_ridge = size_of(data)->noise_ridge * (is_taught(data) ? TAUGHT_RIDGE : 1)};
+}
+
+static double student_price(const Dataset *data) {
+    return size_of(data)->student_price *
+           steady_power(fmax(data->mass, STUDENT_ROWS) / 1000, STUDENT_GROWTH);
+}
+
+static bool fit_model(Workshop *shop, Model *model, const Dataset *data, Objective objective) {
+    Pool pool = model->pool; // it may hold the targets
+    model->pool = (Pool){0};
+    model_free(model);
+    const bool started = model_start(model, data, &objective);
+    pool_adopt(&model->pool, &pool);
+    return started && select_rules(shop, model, size_of(data)->patience);
+}
+
+// The loss to expect on as many new rows. A rule that takes about as long to state as the labels it
+// explains is memorised, and pays its whole length; one that explains far more is real.
+static double expected_loss(Workshop *shop, const Model *model) {
+    const Dataset *data = model->data;
+    Solver *solver = &shop->selectors->solver;
+    float *gains = shop->proposers->gains;
+    double loss = 0;
+    for (uint32_t logit = 0; logit < data->logit_count; logit++) {
+        solver_attach(solver, model, logit);
+        // Each row's error shows in two of several logits.
+        loss += solver->fit.loss.total / (data->logit_count > 1 ? 2 : 1);
+        for (uint32_t i = logit_has_prior(solver->logit); i < solver->fit.count; i++) {
+            const Vote *vote = solver->fit.votes[i];
+            KERNEL_PICK(data->kernel, measure_gains)
+            (gains, solver->fit.probabilities, &solver->labels, vote->cover,
+             solver->fit.weights[i]);
+            const double length = vote->cost * data->choice;
+            loss += OPTIMISM * length *
+                    fmin(1, length / fmax(1e-9, sum_over(data, gains, vote->cover)));
+            for (uint32_t j = 0; j < vote->premise.count; j++)
+                loss += is_bound(&vote->premise.items[j]) &&
+                                data->features.items[vote->premise.items[j].feature].level_count > 3
+                            ? THRESHOLD_OPTIMISM
+                            : 0;
+        }
     }
-    return false;
+    return loss;
 }
 
-static bool take_proposal(Trainer *trainer, Vote *vote) {
-    Model *model = trainer->model;
-    const uint32_t coverage = model->data->task->options->coverage;
-    Attempt *attempt = &trainer->attempts[vote->class];
-    attempt->searches++;
-    if (vote->worth <= 0 || !vote_is_allowed(model, vote) ||
-        (coverage && !vote_is_wanted(model, vote, trainer->conclusions, coverage)) ||
-        has_twin(model, vote, NO_INDEX)) {
-        // A coarse sample may have hidden a small gain.
-        attempt->failures += attempt->expected < 20 * model->price;
-        attempt->expected = 0;
+// A table that lists every case, or one for each class, states a concept and is no sample of one.
+// So an exact cover of it is right, if it costs no more than this.
+static double specified_cost(const Dataset *data) {
+    double cases = 1;
+    LIST_FOR_EACH (const Feature, feature, &data->features)
+        cases = fmin(cases * (feature->level_count - 1), UINT32_MAX);
+    return data->row_count <= 2 * data->classes.count ? INFINITY
+           : cases <= data->row_count                 ? TRUTH_TABLE_COST
+                                                      : FREE_LENGTH / data->choice;
+}
+
+static Objective objective_of_definition(const Dataset *data) {
+    const double scale = fmin(1, data->mass / data->classes.count / COVER_RIDGE_ROWS);
+    return (Objective){data->labels, objective_on_labels(data).price * scale,
+                       .ridge = COVER_RIDGE * scale, .definition = true,
+                       .lone_prior = data->logit_count > 1};
+}
+
+// Whether to prefer a cover, which promises the loss `own`. Of two definitions the shorter wins,
+// and the second to be tried needs a rule more, since its default is not the commonest class.
+static bool is_better_cover(const Model *cover, double own, const Model *model, double loss) {
+    const double saved = model_cost(model) - model_cost(cover);
+    if (!cover->objective.definition)
+        return own < loss;
+    return model->objective.definition ? saved > BLANK_COST
+                                       : own < loss + DEFINITION_FAVOUR * (saved + DEFINITION_LEAD);
+}
+
+// Replaces the model by a better cover, and then lowers `loss` to what that promises.
+static bool try_cover(Workshop *shop, Model *model, uint32_t default_class, double *loss) {
+    const Dataset *data = model->data;
+    const double budget = fmax(specified_cost(data), model_cost(model) + *loss / data->choice);
+    Objective objective = objective_on_labels(data);
+    objective.lone_prior = data->logit_count > 1;
+    Model cover;
+    bool ok = model_start(&cover, data, &objective), exact = true;
+    if (ok && cover_classes(shop, &cover, default_class, budget, &exact)) {
+        cover.objective = exact ? objective_of_definition(data) : objective;
+        ok = select_rules(shop, &cover, !exact);
+        const bool believed =
+            exact && !data->evidence && model_cost(&cover) <= specified_cost(data);
+        const double own = !ok || believed ? 0 : expected_loss(shop, &cover);
+        if (ok && (is_better_cover(&cover, own, model, *loss) ||
+                   (believed && *loss > 0 && !model->objective.definition))) {
+            const Model beaten = *model;
+            *model = cover;
+            cover = beaten;
+            *loss = fmin(*loss, own);
+        }
+    }
+    ok = ok && !model_failed(&cover);
+    model_free(&cover);
+    return ok;
+}
+
+static bool try_covers(Workshop *shop, Model *model, double *loss) {
+    const Dataset *data = model->data;
+    const uint32_t commonest = commonest_class(data);
+    return (data->row_count > COVERED_ROWS && model->noise > COVERED_NOISE) ||
+           (try_cover(shop, model, commonest, loss) &&
+            (data->classes.count > 2 || try_cover(shop, model, !commonest, loss)));
+}
+
+static uint32_t prior_count(const Model *model) {
+    const Dataset *data = model->data;
+    const uint32_t leaves = attribute_at(data->task->system, data->task->goal)->leaf_count;
+    return model->objective.lone_prior ? 1 : data->classes.count - (leaves == data->classes.count);
+}
+
+static bool keep_within(Workshop *shop, Model *model, uint32_t max_rules) {
+    const Dataset *data = model->data;
+    if (model_rule_count(model) + prior_count(model) <= max_rules)
         return true;
-    }
-    model_weigh(model, &model->workspace, vote, NULL);
-    if (vote->worth <= 0)
-        return true; // a better proposal of this batch did its work
-    attempt->failures = 0;
-    attempt->expected = vote->worth;
-    return model_add(model, vote);
+    Objective frugal = model->objective;
+    frugal.lone_prior = data->logit_count > 1 && max_rules < RULES_PER_PRIOR * data->classes.count;
+    return (frugal.lone_prior <= model->objective.lone_prior ||
+            fit_model(shop, model, data, frugal)) &&
+           limit_rules(shop, model, max_rules - smaller(max_rules, prior_count(model)),
+                       size_of(data)->patience);
 }
 
-static bool propose_batch(Trainer *trainer, uint32_t count) {
-#pragma omp parallel for schedule(dynamic) num_threads(model_threads(trainer->model))
-    for (uint32_t i = 0; i < count; i++)
-        propose_vote(trainer->searchers[omp_get_thread_num()], &trainer->jobs[i].attempt,
-                     &trainer->jobs[i].vote);
-    Keyed order[BATCH], spare[BATCH];
-    for (uint32_t i = 0; i < count; i++)
-        order[i] = (Keyed){-trainer->jobs[i].vote.worth, i};
-    sort_keyed(order, spare, count);
-    for (uint32_t i = 0; i < count; i++)
-        if (!take_proposal(trainer, &trainer->jobs[order[i].item].vote))
-            return false;
-    return true;
-}
-
-// One search for each class that is not resting. Sets `searched` to their number.
-static bool propose_round(Trainer *trainer, uint32_t *searched) {
-    const Model *model = trainer->model;
-    const uint32_t classes = model->data->classes.count;
-    if (trainer->conclusions)
-        count_conclusions(model, trainer->conclusions);
-    *searched = 0;
-    for (uint32_t next = 0; next < classes;) {
-        uint32_t count = 0;
-        for (; next < classes && count < BATCH; next++) {
-            trainer->attempts[next].salt = (uint32_t)random_bits(&trainer->random);
-            if (trainer->attempts[next].failures < model->tuning.patience)
-                trainer->jobs[count++].attempt = trainer->attempts[next];
-        }
-        if (!propose_batch(trainer, count))
-            return false;
-        *searched += count;
-    }
-    return true;
-}
-
-static void run_revision(const Trainer *trainer, Searcher *searcher, Job *job) {
-    const Model *model = trainer->model;
-    const Vote *original = &model->votes.items[job->revised];
-    uint64_t *cover = memcpy(job->vote.cover, original->cover, model->data->words * sizeof *cover);
-    job->vote = *original;
-    job->vote.cover = cover;
-    model_weigh(model, &searcher->workspace, &job->vote, original);
-    job->changed =
-        job->vote.weight > 0 && revise_vote(searcher, &job->attempt, &job->vote, original);
-}
-
-static void take_revision(Model *model, Job *job) {
-    Vote *original = &model->votes.items[job->revised], refitted = *original;
-    original->settled = !job->changed;
-    if (!job->changed) {
-        original->worth = job->vote.worth;
-        return;
-    }
-    model_weigh(model, &model->workspace, &refitted, original);
-    model_weigh(model, &model->workspace, &job->vote, original);
-    if (job->vote.worth > refitted.worth && !has_twin(model, &job->vote, job->revised))
-        model_replace(model, job->revised, &job->vote);
-}
-
-static void revise_batch(Trainer *trainer, uint32_t count) {
-#pragma omp parallel for schedule(dynamic) num_threads(model_threads(trainer->model))
-    for (uint32_t i = 0; i < count; i++)
-        run_revision(trainer, trainer->searchers[omp_get_thread_num()], &trainer->jobs[i]);
-    for (uint32_t i = 0; i < count; i++)
-        take_revision(trainer->model, &trainer->jobs[i]);
-}
-
-static void revise_all(Trainer *trainer) {
-    Model *model = trainer->model;
-    // Rules of one class are each revised in ignorance of the others' changes, so few go together.
-    const uint32_t batch = (uint32_t)clamp(model->votes.count / 8.0, 1, BATCH / 2.0) * 2;
-    for (uint32_t next = 0; next < model->votes.count;) {
-        uint32_t count = 0;
-        for (; next < model->votes.count && count < batch; next++) {
-            Vote *vote = &model->votes.items[next];
-            if (!vote->settled || model->tuning.thorough) {
-                Job *job = &trainer->jobs[count++];
-                job->revised = next;
-                job->attempt = (Attempt){.class = vote->class,
-                                         .salt = (uint32_t)random_bits(&trainer->random)};
-            }
-            vote->settled = false;
-        }
-        revise_batch(trainer, count);
-    }
-}
-
-static void settle(Model *model, uint32_t sweeps) {
-    while (sweeps-- && model_refit(model) > 0.05)
-        continue;
-}
-
-static int compare_votes(const void *a, const void *b) {
-    const Vote *x = a, *y = b;
-    if (x->class != y->class)
-        return x->class < y->class ? -1 : 1;
-    return x->serial < y->serial ? -1 : 1;
-}
-
-static void consolidate(Trainer *trainer) {
-    caution_apply(&trainer->caution, trainer->model);
-    // Taken class by class, the votes find their odds in the cache.
-    if (trainer->model->votes.count)
-        qsort(trainer->model->votes.items, trainer->model->votes.count, sizeof(Vote),
-              compare_votes);
-    settle(trainer->model, 2);
-    revise_all(trainer);
-    prune_votes(trainer->model);
-}
-
-// Adds rules until no class finds one, consolidating whenever the model has grown by two thirds.
-static bool grow(Trainer *trainer, uint32_t cycle) {
-    Model *model = trainer->model;
-    const uint32_t classes = model->data->classes.count;
-    for (uint32_t k = 0; k < classes; k++)
-        trainer->attempts[k].failures = 0;
-    caution_apply(&trainer->caution, model);
-    uint32_t added = 0, searched = 1, crowded = 0, rounds = 0;
-    while (searched && crowded < 2) {
-        const uint32_t before = model->votes.count;
-        if (!propose_round(trainer, &searched))
-            return false;
-        added += model->votes.count - before;
-        model_fit_priors(model);
-        caution_apply(&trainer->caution, model);
-        // The end cannot be foreseen, so the bar slows as the rounds go by.
-        rounds++;
-        report_progress(trainer->diagnostics, "learning",
-                        (cycle + rounds / (rounds + 20.0)) / CYCLES);
-        if (searched && added >= 4 && added >= model->votes.count * 0.4) {
-            crowded += model->votes.count > most_votes(model);
-            consolidate(trainer);
-            added = 0;
-        }
-    }
-    return true;
-}
-
-static bool weigh_evidence(Trainer *trainer) {
-    Model *model = trainer->model;
-    for (uint32_t cycle = 0; cycle < CYCLES; cycle++) {
-        if (!grow(trainer, cycle))
-            return false;
-        caution_measure(&trainer->caution, model);
-        consolidate(trainer);
-    }
-    caution_measure(&trainer->caution, model);
-    consolidate(trainer);
-    settle(model, 3);
-    if (!try_definition(model, trainer->searchers))
+// The model of the labels, or else an empty one with the targets of a teacher that predicts better.
+static bool choose_start(Workshop *shop, Model *model, Dataset *data) {
+    const Objective on_labels = objective_on_labels(data);
+    dataset_price_values(data, on_labels.price + on_labels.noise_price);
+    if (!fit_model(shop, model, data, on_labels))
         return false;
-    return model->is_definition ||
-           (trim_model(model) && rescue_rare_classes(model, trainer->searchers[0]));
+    double loss = expected_loss(shop, model);
+    Teacher teacher = {.loss = INFINITY};
+    Pool pool = {0};
+    bool ok = try_covers(shop, model, &loss) &&
+              (loss == 0 || !is_taught(data) || teacher_fit(&teacher, &pool, data));
+    if (ok && teacher.loss < loss + TEACHER_MARGIN) {
+        const Objective objective = {teacher.targets, student_price(data), .ridge = STUDENT_RIDGE};
+        model_free(model);
+        dataset_price_values(data, objective.price / TEACHER_CHANCE);
+        ok = model_start(model, data, &objective);
+        pool_adopt(&model->pool, &pool);
+    }
+    pool_free(&pool);
+    return ok;
 }
 
-bool train_model(Model *model, Diagnostics *diagnostics) {
-    Trainer trainer = {.model = model, .diagnostics = diagnostics};
-    const bool done = trainer_start(&trainer) && try_evident_definition(model, trainer.searchers) &&
-                      (model->is_definition || weigh_evidence(&trainer));
-    report_progress(diagnostics, "learning", 1);
-    pool_free(&trainer.pool);
-    return done;
+static bool has_nothing_to_learn(const Dataset *data) {
+    return data->classes.count < 2 || !data->features.count;
+}
+
+bool train_guide(Model *model, Dataset *data) {
+    *model = (Model){0};
+    Workshop shop = {0};
+    const bool ok = has_nothing_to_learn(data)
+                        ? model_start(model, data, &(Objective){.targets = data->labels})
+                        : workshop_start(&shop, data) && choose_start(&shop, model, data);
+    workshop_free(&shop);
+    return ok;
+}
+
+Objective list_objective(const Dataset *data, const float *targets) {
+    if (targets)
+        return (Objective){targets, .price = LIST_STUDENT_PRICE * student_price(data)};
+    const double unit = price_unit(data);
+    return (Objective){data->labels,
+                       fmax(size_of(data)->least_price, LIST_PRICE * unit * size_of(data)->price),
+                       .noise_price = LIST_NOISE_PRICE * unit * size_of(data)->noise_price};
+}
+
+bool train_model(Model *model, Dataset *data, uint32_t max_rules) {
+    const Options *options = data->task->options;
+    *model = (Model){0};
+    Workshop shop;
+    bool ok = workshop_start(&shop, data);
+    if (ok && has_nothing_to_learn(data)) {
+        ok = model_start(model, data, &(Objective){.targets = data->labels, .price = 1});
+    } else if (ok) {
+        ok = choose_start(&shop, model, data) &&
+             (model->objective.targets == data->labels ||
+              select_rules(&shop, model, size_of(data)->patience)) &&
+             keep_within(&shop, model, max_rules) &&
+             (!options->coverage || limit_coverage(&shop, model, options->coverage));
+        if (ok && data->classes.count == 2 && !data->evidence && !options->coverage &&
+            !model->objective.definition)
+            orient_votes(data, model->logits, shop.proposers->spare);
+    }
+    ok = ok && (!options->points || choose_points(&shop, model));
+    workshop_free(&shop);
+    return ok;
 }

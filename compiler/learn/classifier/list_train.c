@@ -1,0 +1,348 @@
+// Learns a list by local search: insert the best new rule at any position, and take each rule out
+// to regrow, move or drop it. The classifier goes first, and says what kind of table this is.
+#include "compiler/learn/classifier/list.h"
+
+#include "compiler/learn/classifier/numeric.h"
+#include "compiler/learn/classifier/train.h"
+#include "support/bits.h"
+#include "support/random.h"
+
+#include <string.h>
+
+#define LEAST_GAIN 1e-6
+
+typedef struct ListSearch {
+    Pool pool;
+    DecisionList *list;
+    Proposer proposer;
+    RowSample sample;
+    IndexList features, some_features;
+    float *probabilities, *targets, *masses, *spreads;
+    Random random;
+} ListSearch;
+
+static double objective_of(const DecisionList *list) {
+    return list_loss(list) + list->price * list_cost(list);
+}
+
+static bool entry_is_allowed(DecisionList *list, const Entry *entry) {
+    list_reach(list, entry->position);
+    bits_and(list->reach, entry->cover, list->data->words);
+    return rule_is_allowed(list->data, &entry->premise, list->reach, entry->likeliest);
+}
+
+typedef struct Placement {
+    Entry *entry;
+    uint32_t position;
+    double gain;
+} Placement;
+
+static void consider(DecisionList *list, const Premise *premise, int sign, Placement *best) {
+    Placement placement = {premise->count ? list_entry(list, premise, sign) : NULL, 0, 0};
+    if (!placement.entry)
+        return;
+    placement.gain = list_place(list, placement.entry, &placement.position);
+    const Placement loser = placement.gain > best->gain ? *best : placement;
+    *best = placement.gain > best->gain ? placement : *best;
+    if (loser.entry)
+        list_release(list, loser.entry);
+}
+
+// With the probabilities that a placed entry has now, each row gains by coming to it.
+static void revise(ListSearch *search, Placement *best) {
+    DecisionList *list = search->list;
+    const Dataset *data = list->data;
+    const uint32_t classes = data->classes.count;
+    list_place(list, best->entry, &best->position);
+    double mass = 0, total = 0, *logs = list->rest;
+    for (uint32_t k = 0; k < classes; k++)
+        mass += list->sums[k];
+    for (uint32_t k = 0; k < classes; k++)
+        logs[k] = steady_log(list_probability(list, list->sums, mass, k));
+    logs[list_likeliest(list, list->sums)] += ERROR_CHARGE;
+    for (uint32_t i = 0; i < list->order.count; i++) {
+        const Entry *rival = list->order.items[i];
+        double *lifts = list->taken + (size_t)rival->id * classes;
+        for (uint32_t k = 0; k < classes; k++)
+            lifts[k] = i < best->position ? 0 : logs[k] - rival->logs[k];
+        lifts[rival->likeliest] -= i < best->position ? 0 : ERROR_CHARGE;
+    }
+    for (uint32_t row = 0; row < data->row_count; row++) {
+        const double *lifts = list->taken + (size_t)list->owners[row] * classes;
+        double gain = list->targets ? 0 : lifts[data->classes_of[row]];
+        for (uint32_t k = 0; list->targets && k < classes; k++)
+            gain += lifts[k] * list_target(list, row, k);
+        total += fabsf(search->proposer.gains[row] = (float)gain * data->masses[row]);
+    }
+    const Revision revision = {best->entry->sign,
+                               total,
+                               list->price,
+                               REVISION_RESOLUTION * list->price,
+                               true,
+                               (uint32_t)random_bits(&search->random),
+                               false};
+    Premise premise = best->entry->premise;
+    if (revise_premise(&search->proposer, &revision, &premise))
+        consider(list, &premise, revision.sign, best);
+}
+
+// Inserts it if it gains more than `least`, and keeps to the controls.
+static bool adopt(DecisionList *list, Placement placement, double least) {
+    if (!placement.entry)
+        return false;
+    if (placement.gain > least + LEAST_GAIN) {
+        list_insert(list, placement.entry, placement.position);
+        if (list_is_monotone(list) && entry_is_allowed(list, placement.entry))
+            return true;
+        list_remove(list, placement.entry);
+    }
+    list_release(list, placement.entry);
+    return false;
+}
+
+// Samples what one class lacks among the rows that reach a position. False if it lacks nothing.
+static bool sample_residuals(ListSearch *search, uint32_t class, uint32_t position) {
+    DecisionList *list = search->list;
+    const Dataset *data = list->data;
+    LIST_FOR_EACH (Entry *const, entry, &list->order)
+        list->taken[(*entry)->id] = list_probability(list, (*entry)->masses, (*entry)->mass, class);
+    list_reach(list, position);
+    double missed = 0;
+    for (uint32_t row = 0; row < data->row_count; row++) {
+        search->probabilities[row] = (float)list->taken[list->owners[row]];
+        search->targets[row] = (float)list_target(list, row, class);
+        search->masses[row] = bits_has(list->reach, row) ? data->masses[row] : 0;
+        search->proposer.gains[row] =
+            search->masses[row] * (search->targets[row] - search->probabilities[row]);
+        missed += fmaxf(search->proposer.gains[row], 0);
+    }
+    const double total = KERNEL_PICK(data->kernel, measure_spreads)(
+        search->spreads, search->probabilities,
+        &(Labels){search->targets, search->masses, data->words});
+    sample_rows(data, &search->sample, search->proposer.gains, search->spreads, total,
+                2 * list->price, (uint32_t)random_bits(&search->random));
+    return missed > 0.05 * list->price;
+}
+
+// The first predicate is the best on a random `share` of the features.
+static bool insert_rule(ListSearch *search, uint32_t class, uint32_t position, double share) {
+    DecisionList *list = search->list;
+    const Dataset *data = list->data;
+    Proposer *proposer = &search->proposer;
+    if (!sample_residuals(search, class, position))
+        return false;
+    search->some_features.count = 0;
+    const uint32_t sure = random_below(&search->random, data->features.count);
+    LIST_FOR_EACH (const uint32_t, feature, &search->features)
+        if (random_unit(&search->random) < share || *feature == sure)
+            search->some_features.items[search->some_features.count++] = *feature;
+    const int sign = data->classes.count == 2 && !class ? -1 : 1;
+    proposer->features = &search->some_features;
+    fill_histogram(proposer, &proposer->covered, NULL, &search->sample, data->all_rows);
+    Premise premise = {0};
+    const Query query = {&premise,
+                         NO_INDEX,
+                         sign,
+                         search->sample.unit,
+                         LIST_GROWTH_PRICE * list->price,
+                         false,
+                         proposer->covered.total,
+                         SMOOTHING,
+                         purity_bonus(data, class)};
+    const Choice opening = best_predicate(proposer, &proposer->covered, &query);
+    proposer->features = &search->features;
+    Placement best = {.gain = -INFINITY};
+    Growth growth = {0};
+    if (proposer->covered.total && !isinf(opening.merit)) {
+        premise_add(&premise, &opening.predicate);
+        grow_premise(proposer, &search->sample, query, false, &growth);
+    }
+    for (uint32_t i = 0; i < growth.count; i++)
+        consider(list, &growth.premises[i], sign, &best);
+    if (share < 1 && best.gain <= 0 && list->order.count < SEEDED_RULES) {
+        for (uint32_t row = 0; row < data->row_count; row++)
+            proposer->gains[row] *= proposer->gains[row] < 0 ? 3 : 1;
+        const Revision seeding = {sign, .price = list->price,
+                                  .salt = (uint32_t)random_bits(&search->random)};
+        if (seed_premise(proposer, &seeding, &premise) != NO_INDEX)
+            consider(list, &premise, sign, &best);
+    }
+    if (best.entry)
+        revise(search, &best);
+    return adopt(list, best, 0);
+}
+
+static void regrow(ListSearch *search, Entry *entry) {
+    DecisionList *list = search->list;
+    const double before = objective_of(list);
+    list_remove(list, entry);
+    const double worth = objective_of(list) - before;
+    const bool may_go = list_is_monotone(list);
+    Placement best = {.gain = -INFINITY};
+    consider(list, &entry->premise, entry->sign, &best);
+    if (best.entry)
+        revise(search, &best);
+    if (adopt(list, best, may_go ? fmax(0, worth) : worth) || (may_go && worth <= 0))
+        list_release(list, entry);
+    else
+        list_insert(list, entry, entry->position);
+}
+
+static void regrow_all(ListSearch *search) {
+    for (uint32_t i = search->list->order.count - 1; i-- && !search->list->pool.failed;)
+        regrow(search, search->list->order.items[smaller(i, search->list->order.count - 2)]);
+}
+
+static void insert_rules(ListSearch *search, uint32_t failures, uint32_t max_rules) {
+    DecisionList *list = search->list;
+    const uint32_t classes = list->data->classes.count;
+    const uint32_t tries = classes * (LIST_TRIES + list->order.count / (4 * classes));
+    for (uint32_t i = 0; i < tries && list->order.count < max_rules && !list->pool.failed; i++) {
+        // At the end, at the top, and anywhere.
+        const uint32_t turn = i / classes, last = list->order.count - 1;
+        const uint32_t position = turn == 0   ? last
+                                  : turn == 1 ? 0
+                                              : random_below(&search->random, last + 1);
+        insert_rule(search, i % classes, position, failures || turn > 2 ? 0.5 : 1);
+    }
+}
+
+// `objective` gives the price. With a `budget` in conditions, gives up once that is passed.
+static void descend(ListSearch *search, const Objective *objective, double budget) {
+    DecisionList *list = search->list;
+    const Dataset *data = list->data;
+    for (uint32_t round = 0, failures = 0; failures < LIST_PATIENCE && round < MOST_VISITS &&
+                                           list_cost(list) <= budget && !list->pool.failed;
+         round++) {
+        list->price = price_at(objective, data, list_loss(list) - ERROR_CHARGE * list_errors(list),
+                               list_cost(list), null_loss(data));
+        const double before = objective_of(list);
+        insert_rules(search, failures, MOST_LIST_RULES);
+        regrow_all(search);
+        failures = before - objective_of(list) > PROGRESS * list->price ? 0 : failures + 1;
+    }
+}
+
+// Takes out the rule that is missed least, among those that break a control if there are any.
+static bool drop_rule(DecisionList *list, bool in_any_case) {
+    Entry *cheapest = NULL;
+    double least = INFINITY;
+    const bool was_monotone = list_is_monotone(list);
+    for (uint32_t i = 0; i + 1 < list->order.count; i++) {
+        Entry *entry = list->order.items[i];
+        const bool allowed = entry_is_allowed(list, entry);
+        if (allowed && was_monotone && !in_any_case)
+            continue;
+        list_remove(list, entry);
+        const double loss = !allowed ? -1 : list_loss(list) * (list_is_monotone(list) ? 1 : 2);
+        list_insert(list, entry, i);
+        if (loss < least) {
+            least = loss;
+            cheapest = entry;
+        }
+    }
+    if (cheapest) {
+        list_remove(list, cheapest);
+        list_release(list, cheapest);
+    }
+    return cheapest;
+}
+
+static void copy_rules(DecisionList *copy, const DecisionList *list) {
+    for (uint32_t i = 0; !copy->pool.failed && i + 1 < list->order.count; i++) {
+        Entry *entry = list_entry(copy, &list->order.items[i]->premise, list->order.items[i]->sign);
+        if (entry)
+            list_insert(copy, entry, i);
+    }
+}
+
+static void replace_list(DecisionList *list, DecisionList *other) {
+    other->price = list->price;
+    other->pool.failed |= list->pool.failed;
+    pool_free(&list->pool);
+    *list = *other;
+}
+
+// Counts the list's rules on the labels. If then a few more rules leave no error, the data are free
+// of noise, and those are added.
+static void finish(ListSearch *search) {
+    DecisionList *list = search->list, other;
+    if (list->targets) {
+        list_start(&other, list->data, NULL);
+        copy_rules(&other, list);
+        replace_list(list, &other);
+    }
+    const double budget = EXACT_GROWTH * list_cost(list) + EXACT_ALLOWANCE;
+    const double errors = list_errors(list);
+    if (list->pool.failed || errors == 0 || errors > fmin(budget, EXACT_ERRORS * list->data->mass))
+        return;
+    list_start(&other, list->data, NULL);
+    copy_rules(&other, list);
+    search->list = &other;
+    descend(search, &(Objective){.price = EXACT_PRICE}, EXACT_OVERSHOOT * budget);
+    search->list = list;
+    if (other.pool.failed || (list_errors(&other) == 0 && list_cost(&other) <= budget))
+        replace_list(list, &other);
+    else
+        pool_free(&other.pool);
+}
+
+static bool search_start(ListSearch *search, DecisionList *list, const Dataset *data) {
+    *search = (ListSearch){.list = list};
+    Pool *pool = &search->pool;
+    proposer_start(&search->proposer, pool, data);
+    sample_start(&search->sample, pool, data);
+    for (uint32_t feature = 0; feature < data->features.count; feature++)
+        (void)LIST_PUSH(pool, &search->features, feature);
+    (void)LIST_RESERVE(pool, &search->some_features, data->features.count);
+    search->proposer.features = &search->features;
+    search->probabilities = POOL_NEW(pool, float, padded_rows(data));
+    search->targets = POOL_NEW(pool, float, padded_rows(data));
+    search->masses = POOL_NEW(pool, float, padded_rows(data));
+    search->spreads = POOL_NEW(pool, float, padded_rows(data));
+    return !pool->failed && !list->pool.failed;
+}
+
+static void search_list(ListSearch *search, const Model *model, uint32_t max_rules) {
+    DecisionList *list = search->list;
+    const Dataset *data = list->data;
+    Objective objective = model->objective;
+    for (uint32_t index = 0; objective.definition && index < data->logit_count; index++)
+        LIST_FOR_EACH (Vote *const, vote, &model->logits[index].votes) {
+            Entry *entry =
+                (*vote)->sign ? list_entry(list, &(*vote)->premise, (*vote)->sign) : NULL;
+            if (entry)
+                list_insert(list, entry, list->order.count - 1);
+        }
+    if (!objective.definition)
+        objective = list_objective(data, list->targets);
+    descend(search, &objective, INFINITY);
+    finish(search);
+    for (uint32_t drops = 1; !list->pool.failed && list->order.count > max_rules; drops++) {
+        drop_rule(list, true);
+        if (list->order.count <= max_rules + 4 || drops % (1 + list->order.count / 8) == 0)
+            regrow_all(search);
+    }
+    while (!list->pool.failed && drop_rule(list, false))
+        continue;
+}
+
+bool train_list(DecisionList *list, Dataset *data, uint32_t max_rules) {
+    Model model;
+    ListSearch search = {0};
+    bool monotone = false;
+    LIST_FOR_EACH (const Feature, feature, &data->features)
+        monotone |= feature->direction != 0;
+    const bool trained = train_guide(&model, data);
+    // The order of a monotone list must hold for the probabilities that it ends with.
+    list_start(list, data,
+               trained && model.objective.targets != data->labels && !monotone
+                   ? model.objective.targets
+                   : NULL);
+    const bool ok = trained && search_start(&search, list, data);
+    if (ok && data->classes.count > 1 && data->features.count)
+        search_list(&search, &model, max_rules);
+    pool_free(&search.pool);
+    model_free(&model);
+    return ok && !list->pool.failed;
+}

@@ -1,0 +1,38 @@
+// Which way round the rules of two classes are put.
+#include "compiler/learn/classifier/model.h"
+
+#include <string.h>
+
+// With two classes, a rule of one condition that is never unknown says the same as its opposite
+// does for the other class, given another prior.
+static void reverse_vote(const Dataset *data, Logit *logit, uint32_t index, uint64_t *scratch) {
+    static const Relation opposites[] = {
+        [IS_IN] = IS_NOT_IN, [IS_NOT_IN] = IS_IN, [IS_AT_MOST] = IS_ABOVE, [IS_ABOVE] = IS_AT_MOST};
+    Vote *vote = logit->votes.items[index];
+    Premise opposite = vote->premise;
+    const Feature *feature = &data->features.items[opposite.items->feature];
+    if (opposite.count != 1 || feature->has_unknown || feature->kind == FEATURE_TREE)
+        return;
+    opposite.items->relation = opposites[opposite.items->relation];
+    predicate_cover(data, opposite.items, scratch);
+    LIST_FOR_EACH (Vote *const, other, &logit->votes)
+        if (!memcmp(scratch, (*other)->cover, data->words * sizeof *scratch))
+            return;
+    if (!evidence_is_allowed(data, &opposite, scratch, vote->sign < 0))
+        return;
+    memcpy(vote->cover, scratch, data->words * sizeof *scratch);
+    vote->premise = opposite;
+    vote->sign = -vote->sign;
+    logit->weights.items[0] += logit->weights.items[index];
+    logit->weights.items[index] = -logit->weights.items[index];
+}
+
+void orient_votes(const Dataset *data, Logit *logit, uint64_t *scratch) {
+    const int usual = commonest_class(data) ? 1 : -1;
+    for (uint32_t i = 1; i < logit->votes.count; i++)
+        if (2 * sum_over(data, data->masses, logit->votes.items[i]->cover) > data->mass)
+            reverse_vote(data, logit, i, scratch);
+    for (uint32_t i = 1; i < logit->votes.count && usual * logit->weights.items[0] <= 0; i++)
+        if (logit->votes.items[i]->sign == usual)
+            reverse_vote(data, logit, i, scratch);
+}

@@ -1,0 +1,60 @@
+// The proposers. Each suggests a premise from what the rows lack, and decides nothing: its result
+// depends on its arguments alone, so several can run at once.
+#pragma once
+
+#include "compiler/learn/classifier/scan.h"
+
+// Working memory for one thread.
+typedef struct Proposer {
+    const Dataset *data;
+    const IndexList *features; // those worth searching; the caller sets it
+    uint32_t *rows;            // of a histogram, with their amounts
+    Sums *amounts;
+    Histogram covered, widened;
+    RowSample sample;
+    float *gains; // for the caller to fill
+    uint64_t *cover, *spare, *misses[MAX_PREDICATES];
+    double *by_level;
+    Conjunct *conjuncts;
+} Proposer;
+
+// A lack of memory shows in the pool.
+void proposer_start(Proposer *proposer, Pool *pool, const Dataset *data);
+void sample_start(RowSample *sample, Pool *pool, const Dataset *data);
+// See draw_sample. `total` is the sum of the spreads. The sample is no finer than it takes to tell
+// apart merits that differ by a part of `resolution` nats.
+void sample_rows(const Dataset *data, RowSample *sample, const float *values, const float *spreads,
+                 double total, double resolution, uint32_t salt);
+// Sets the histogram to `start` (which may be NULL) plus the sampled rows among `rows`.
+void fill_histogram(Proposer *proposer, Histogram *histogram, const Histogram *start,
+                    const RowSample *sample, const uint64_t *rows);
+Choice best_predicate(const Proposer *proposer, const Histogram *histogram, const Query *query);
+
+// The steps from a general premise to a specific one.
+typedef struct Growth {
+    uint32_t count;
+    Premise premises[MAX_PREDICATES];
+    double merits[MAX_PREDICATES]; // less the whole price
+} Growth;
+
+// Adds to `start` the predicate with the best score test, again and again. With a `query.parent` of
+// 0 and `contrast`, the test is against the rest of what `start` covers.
+void grow_premise(Proposer *proposer, const RowSample *sample, Query query, bool contrast,
+                  Growth *growth);
+
+// Local search at a fixed weight, for the most `gains` less the price.
+typedef struct Revision {
+    int sign;
+    double total; // of the sizes of the gains
+    double price, resolution;
+    bool exact; // thresholds may leave the edges of the bins
+    uint32_t salt;
+    bool tight; // and close in on the rows that gain, which may free another to move out
+} Revision;
+
+// Adds, drops, swaps and moves predicates. Returns whether the premise changed.
+bool revise_premise(Proposer *proposer, const Revision *revision, Premise *premise);
+
+// The best short conjunction that holds on a row drawn by its gain, found by exhaustive search, for
+// concepts such as parity in which no condition shows alone. Returns that row, or NO_INDEX.
+uint32_t seed_premise(Proposer *proposer, const Revision *revision, Premise *premise);

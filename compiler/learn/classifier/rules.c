@@ -1,0 +1,171 @@
+// Turns votes into rules. The engine adds -log(1 - certainty), so a weight w becomes 1 - e^-w, and
+// the softmax of its totals is the model's own probability.
+#include "compiler/learn/classifier/wording.h"
+
+#include "compiler/learn/classifier/numeric.h"
+#include "support/bits.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define ROUNDING 0.01 // nats that a shorter certainty may be off
+#define FAINTEST 0.001
+
+enum { NEVER_UNKNOWN = 1 << 24, SURE_UNKNOWNS = 2, MOST_UNKNOWNS = 6 };
+
+static double short_certainty(double weight) {
+    const double doubt = steady_exp(-weight);
+    double certainty = 0;
+    for (uint32_t places = 100; places <= 10000000; places *= 10) {
+        certainty = clamp(round((1 - doubt) * places), 1, places - 1) / places;
+        if (fabs(steady_log(1 - certainty) + weight) <=
+            fmin(ROUNDING * fmax(1, weight / 2), weight / 10))
+            break;
+    }
+    return certainty;
+}
+
+static bool add_rule(const Model *model, uint32_t class, ConditionList premise, double weight,
+                     Pool *pool, RuleList *rules) {
+    const Dataset *data = model->data;
+    const double points =
+        model->odds_per_point > 0
+            ? clamp(ceil(weight / steady_log(model->odds_per_point) - 0.01), 1, MOST_POINTS)
+            : 0;
+    const Condition conclusion = {data->task->goal, OP_EQUAL,
+                                  .value = data->classes.items[class].value};
+    const Rule rule = {.kind = RULE_EVIDENCE,
+                       .premise = premise.items,
+                       .premise_count = premise.count,
+                       .conclusions = pool_copy(pool, &conclusion, 1, sizeof conclusion),
+                       .conclusion_count = 1,
+                       .certainty = points > 0 ? 1 - steady_power(model->odds_per_point, -points)
+                                               : short_certainty(weight),
+                       .points = (uint32_t)points};
+    return rule.conclusions && LIST_PUSH(pool, rules, rule);
+}
+
+// Only their differences matter, so the lowest is 0, unless a value of the goal has no example:
+// that has no rule, and is left as unlikely as half an example.
+static double *find_priors(const Model *model, Pool *pool) {
+    const Dataset *data = model->data;
+    const uint32_t classes = data->classes.count;
+    double *priors = POOL_NEW(pool, double, classes), lowest = INFINITY, highest = -INFINITY;
+    for (uint32_t index = 0; priors && index < data->logit_count; index++)
+        if (logit_has_prior(&model->logits[index]))
+            priors[favoured_class(data, index, 1)] = model->logits[index].weights.items[0];
+    for (uint32_t k = 0; priors && k < classes; k++) {
+        lowest = fmin(lowest, priors[k]);
+        highest = fmax(highest, priors[k]);
+    }
+    const uint32_t absent =
+        attribute_at(data->task->system, data->task->goal)->leaf_count - classes;
+    if (absent && model->odds_per_point == 0)
+        lowest = fmin(lowest, highest - steady_log(2 * data->mass * absent));
+    for (uint32_t k = 0; priors && k < classes; k++)
+        priors[k] -= model->objective.lone_prior ? 0 : lowest;
+    return priors;
+}
+
+// If a case with nothing known would not get the commonest class, a rule that no example meets
+// gives it that class's share. So that few other cases meet it, it names attributes that the rules
+// read most, and if it can ones that the examples always give.
+static bool add_blank_rule(const Model *model, const double *priors, uint64_t *scratch, Pool *pool,
+                           RuleList *rules) {
+    const Dataset *data = model->data;
+    const uint32_t commonest = commonest_class(data);
+    double *scores = pool_copy(pool, priors, data->classes.count, sizeof *priors);
+    uint32_t *uses = POOL_NEW(pool, uint32_t, data->features.count + 1);
+    for (uint32_t index = 0; !pool->failed && index < data->logit_count; index++)
+        for (uint32_t i = 0; i < model->logits[index].votes.count; i++) {
+            const Vote *vote = model->logits[index].votes.items[i];
+            bool fires = vote->sign;
+            for (uint32_t j = 0; j < vote->premise.count; j++) {
+                const Feature *feature = &data->features.items[vote->premise.items[j].feature];
+                uint32_t *use = &uses[vote->premise.items[j].feature];
+                if (!data->task->concluded[feature->attribute])
+                    *use += *use || feature->has_unknown ? 1U : NEVER_UNKNOWN;
+                fires &= vote->premise.items[j].relation == IS_UNKNOWN;
+            }
+            scores[favoured_class(data, index, vote->sign)] +=
+                fires * fabs(model->logits[index].weights.items[i]);
+        }
+    double rivals = 0, top = -INFINITY;
+    for (uint32_t k = 0; !pool->failed && k < data->classes.count; k++) {
+        const bool as_common = data->classes.items[k].mass == data->classes.items[commonest].mass;
+        rivals += k == commonest ? 0 : steady_exp(scores[k] - scores[commonest]);
+        top = k == commonest || as_common ? top : fmax(top, scores[k]);
+        if (k != commonest && as_common && scores[k] > scores[commonest])
+            return true;
+    }
+    if (pool->failed || scores[commonest] > top + 4 * ROUNDING)
+        return !pool->failed;
+    Premise premise = {0};
+    bool is_met = true;
+    for (uint32_t sure = 0; premise.count < longest_premise(data);) {
+        uint32_t most = data->features.count;
+        for (uint32_t feature = 0; feature < data->features.count; feature++)
+            most = uses[feature] > uses[most] ? feature : most;
+        if (!uses[most] || (!is_met && (sure >= SURE_UNKNOWNS || premise.count >= MOST_UNKNOWNS)))
+            break;
+        sure += uses[most] >= NEVER_UNKNOWN;
+        uses[most] = 0;
+        premise.items[premise.count++] = predicate_of(most, IS_UNKNOWN, UNKNOWN_LEVEL);
+        premise_cover(data, &premise, scratch, scratch + data->words);
+        is_met = bits_count(scratch, data->words);
+    }
+    if (is_met || !premise_is_anchored(data, &premise, NO_INDEX))
+        return true; // the examples have had their say
+    ConditionList conditions = {0};
+    for (uint32_t i = 0; i < premise.count; i++)
+        (void)LIST_PUSH(pool, &conditions,
+                        (Condition){data->features.items[premise.items[i].feature].attribute,
+                                    .op = OP_UNKNOWN});
+    const double mass = data->classes.items[commonest].mass;
+    const double weight = fmax(steady_log(rivals * mass / (data->mass - mass)),
+                               top - scores[commonest] + 20 * ROUNDING);
+    return !pool->failed && add_rule(model, commonest, conditions, weight, pool, rules);
+}
+
+static int by_conclusion(const void *left, const void *right) {
+    const Rule *a = left, *b = right;
+    if (a->conclusions->value != b->conclusions->value)
+        return compare_indexes(&a->conclusions->value, &b->conclusions->value);
+    if (a->certainty != b->certainty)
+        return a->certainty < b->certainty ? 1 : -1;
+    return compare_indexes(&a->covers, &b->covers);
+}
+
+bool model_to_rules(const Model *model, uint32_t max_rules, Pool *pool, RuleList *rules) {
+    const Dataset *data = model->data;
+    const Options *options = data->task->options;
+    uint64_t *scratch = POOL_NEW(pool, uint64_t, 2 * data->words);
+    const double *priors = find_priors(model, pool);
+    for (uint32_t index = 0; !pool->failed && index < data->logit_count; index++) {
+        const Logit *logit = &model->logits[index];
+        for (uint32_t i = logit_has_prior(logit); i < logit->votes.count; i++) {
+            const Vote *vote = logit->votes.items[i];
+            ConditionList premise = {0};
+            if (premise_to_conditions(data, &vote->premise, data->all_rows, scratch, pool,
+                                      &premise))
+                add_rule(model, favoured_class(data, index, vote->sign), premise,
+                         fabs(logit->weights.items[i]), pool, rules);
+        }
+    }
+    for (uint32_t k = 0; !pool->failed && k < data->classes.count && rules->count < max_rules; k++)
+        if (priors[k] > (data->evidence ? 10 * ROUNDING : FAINTEST))
+            add_rule(model, k, (ConditionList){0}, priors[k], pool, rules);
+    // A goal that has no rule gets no answer.
+    if (!pool->failed && !rules->count && !data->evidence)
+        add_rule(model, commonest_class(data), (ConditionList){0}, ROUNDING, pool, rules);
+    if (!pool->failed && rules->count < max_rules && !data->evidence && !options->min_support &&
+        options->class_share == 0 && !options->coverage)
+        add_blank_rule(model, priors, scratch, pool, rules);
+    if (pool->failed)
+        return false;
+    for (uint32_t i = 0; i < rules->count; i++)
+        rules->items[i].covers = i; // until they are counted, it keeps the order of equals
+    if (rules->count)
+        qsort(rules->items, rules->count, sizeof *rules->items, by_conclusion);
+    return true;
+}

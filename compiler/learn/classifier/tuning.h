@@ -1,0 +1,169 @@
+// Every constant of the classifier that could have been chosen otherwise. Losses and prices are in
+// nats, and costs in plain conditions. None changes what a rule means.
+#pragma once
+
+#include "compiler/problem/options.h"
+
+// What --size sets. Prices on labels are for 1,000 rows a logit, per nat that it takes to name a
+// condition; a student's is for 1,000 rows. See Objective for how the noise comes in.
+typedef struct SizeSetting {
+    double price, noise_price, least_price;
+    double taught_price; // the least noise_price beside a teacher, which will find the weak signal
+    double student_price;
+    double ridge, noise_ridge;
+    double weight_scale;       // the ridge is quadratic below this weight, and linear above it
+    double taught_scores;      // the most rows times logits that get a teacher
+    uint32_t patience;         // visits in a row that find nothing, before a logit rests
+    uint32_t teacher_patience; // the same for the teacher's stages
+    uint32_t most_rows;        // beyond which they are sampled
+} SizeSetting;
+
+// clang-format off
+static const SizeSetting size_settings[] = {
+    //               price  noise least taught student ridge  noise scale scores patience    rows
+    [SIZE_SMALL]  = {0.170, 0.95, 0.80, 0.60,  0.370,  0.030, 3.4,  1.5,   5000, 2, 3, 1 << 17},
+    [SIZE_MEDIUM] = {0.030, 0.45, 0.20, 0.40,  0.110,  0.030, 5.5,  1.3,   5000, 2, 5, 1 << 18},
+    [SIZE_LARGE]  = {0.004, 0.19, 0.05, 0.10,  0.013,  0.030, 10,   10,   16000, 3, 8, 1 << 19},
+};
+// clang-format on
+
+// The objective.
+#define RULE_COST 0.5      // besides its conditions
+#define NEGATION_COST 0.15 // more for `!=` and `not in`: between equals, say what a value is
+#define CHAIN_COST 0.8     // of a condition on an earlier goal: a step is better than a shortcut
+#define VALUE_PRICE                                                                                \
+    1.5 // times the log of a column's values over these few: the least for each listed
+#define FEW_VALUES 10.0
+#define PRICE_GROWTH                                                                               \
+    0.2                 // the price goes as this power of the rows: more call for a plainer summary
+#define MANY_ROWS 50000 // and past these, as their square root too
+#define NOISE_POWER 0.75 // chance offers patterns to fit long before the labels are pure noise
+#define NOISE_LENGTH                                                                               \
+    0.5 // this share of the rules' length counts as noise, so memorising is no cure
+#define LEAST_AFFORDED 14 // conditions that the whole loss of a class must be able to buy
+#define RIDGE_BASE 0.5 // a rule's ridge is for this plus its predicates, each chosen to flatter it
+#define RIDGE_GROWTH 0.4 // the noise's ridge goes as this power of the class's loss
+#define RIDGE_AFFORDED                                                                             \
+    200                  // and is at most that loss over this, so that a rare class can be answered
+#define TAUGHT_RIDGE 0.2 // share of it that is left beside a teacher
+#define STUDENT_GROWTH 0.45 // its price goes as this power of the rows, from so many on:
+#define STUDENT_ROWS 600
+#define TEACHER_CHANCE 0.5 // share of the gain by chance that a teacher's probabilities still offer
+#define STUDENT_RIDGE 0.06
+#define HEAVIEST 12.5 // a weight past this meets a wall: a certainty would run out of digits
+
+// Rows and features.
+#define MOST_MASS 1e6    // of counts, which single precision must still sum
+#define ROWS_PER_BIN 100 // scanning bins should cost no more than filling them
+#define FEWEST_BINS 32
+#define MOST_BINS 96
+#define SEARCHED_CELLS 2e6 // a wider table is screened, down to no fewer features than:
+#define FEWEST_SEARCHED 64
+enum {
+    TWINS_PER_CLASS = 4, // rows alike, beyond which they are individuals and not a table of counts
+    MOST_THREADS = 16,
+};
+
+// The proposers.
+#define GRAIN 0.05 // of a sample, as a share of the gain that it must resolve
+#define FEWEST_SAMPLED 1000
+#define REVISION_RESOLUTION 12 // in prices: the coarsest gain that a revision looks for
+#define LEAST_MOVE 0.1         // in prices: what a revision must gain
+#define SHARPENING_COST 0.3    // in prices: what a threshold must gain by leaving its bin's edge
+#define SHARP_WEIGHT 1.5       // under this weight a threshold's exact place is mostly noise
+#define SEED_WEIGHT 2.0        // supposed for a rule that is sought exhaustively
+enum {
+    LOOKAHEAD = 1,       // steps of growth that need not pay
+    MOST_MOVES = 6,      // in one revision
+    REVISION_PERIOD = 8, // visits between revisions of a settled rule
+    FEWEST_GROWN = 2,    // openings tried in a visit, and one more for each so many rules:
+    RULES_PER_GROWTH = 5,
+    SEEDED_RULES = 12, // with more rules than this, interactions show up among their refinements
+    MOST_CONJUNCTS = 256,
+    CONJUNCTION_STEPS = 30000,
+};
+
+// The selector. Gains are in prices.
+#define SETTLED 0.05    // a Newton step that gains less is not taken
+#define MOST_DRIFT 0.2  // share by which the curvatures may move before the Hessian is taken again
+#define HOPE 2.0        // times the predicted gain that further steps may yet bring
+#define TRIAL_SLACK 0.4 // share of its price by which a rule's estimate may fall short
+#define PRUNING_SLACK 0.3 // the same for a removal
+#define PROGRESS 0.3      // what a visit must gain, times the root of the number of rules
+#define WAKING_PRICE 0.8  // share to which the price must fall to wake a resting logit
+enum {
+    MOST_VISITS = 100,
+    CLOSING_PASSES = 3,  // of refitting over several logits
+    RULES_PER_PRIOR = 3, // under a --max-rules of fewer for each class, only one has a prior
+};
+
+// Covers.
+#define EXCEPTION_COST 8.0F // in rows covered
+#define COVER_PRICE 0.05    // of a condition, in rows: it only breaks ties
+#define COVER_WEIGHT 4.0    // the margin from which the weights are fitted
+#define KNOWN_WEIGHT 2.5    // the margin by which given rules spare a row from being covered
+#define COVER_RIDGE 0.05    // from so many rows a class on, since fewer could not bear it:
+#define COVER_RIDGE_ROWS 64
+#define COVER_SLACK 1.5 // times the budget that a cover may reach before it is pruned
+#define NEARLY_ALL 0.9  // of a class, covered when the tries run out
+#define STRAY_ROWS 2    // a rule for so few rows is a stray, beside one so many times wider:
+#define STRAY_RATIO 8
+#define COVERED_NOISE 0.1 // with more noise a cover is sought only up to so many rows:
+#define COVERED_ROWS 2000
+enum {
+    MOST_COVERING = 24, // rules for one class
+    COVER_REVISIONS = 3,
+    COVER_SEEDS = 6, // tried for a rule when so few rows are left:
+    FEW_WANTED = 16,
+};
+
+// Choosing among the labels' model, a cover and the teacher; see expected_loss.
+#define OPTIMISM 1.2
+#define THRESHOLD_OPTIMISM 1.5 // each threshold misplaces a row or so
+#define DEFINITION_FAVOUR 0.5  // loss forgiven for each condition that a definition saves
+#define DEFINITION_LEAD 6      // conditions that it is taken to save in any case
+#define TEACHER_MARGIN 2.0     // its loss is that of single boosters, and their mean does better
+#define BLANK_COST 2.0         // of the rule for a case with nothing known
+#define TRUTH_TABLE_COST 36.0  // of a cover that is believed because the table has every case
+#define FREE_LENGTH 14.0       // in nats: of a cover that is believed on any table
+
+// The teacher.
+#define TEACHER_RATE 0.14 // for 500 rows, and as this power of them:
+#define RATE_GROWTH 0.2
+#define TEACHER_RIDGE 0.5
+#define INTERACTION_PRICE 0.15 // of each split but the first
+#define CUTS_PER_FEATURE 0.3   // tried at a leaf, within these bounds:
+#define FEWEST_CUTS 4
+#define MOST_CUTS 32
+#define RECALL 0.5 // share of the cuts that vary an earlier split, reached after some:
+#define WARMUP 20
+#define JITTER 0.1      // share of the levels by which they may move
+#define STOP_SLACK 0.05 // share by which the loss may rise again where the classes separate
+enum { TEACHER_LEAVES = 6, STAGE_TREES = 8, STAGES_PER_PATIENCE = 15 };
+
+// Scorecards.
+#define MOST_POINTS 9
+enum {
+    UNITS_TRIED = 16,
+    EXACT_REFITS = 24, // with more weights left to round, the quadratic model refits them
+};
+
+// Lists. Their prices are the classifier's times these, since their loss has the charge for errors.
+#define ERROR_CHARGE 3.0
+#define LIST_PRICE 2.0
+#define LIST_NOISE_PRICE 4.4
+#define LIST_STUDENT_PRICE 15.0
+#define LIST_GROWTH_PRICE 0.5 // share of the price that holds back the growth of a premise
+#define SMOOTHING                                                                                  \
+    1.0 // rows of the whole table's kind that each rule takes too; more would outvote one
+#define EXACT_ERRORS                                                                               \
+    0.06 // with no more wrong than this share, an exact list is sought, at this price:
+#define EXACT_PRICE 0.15
+#define EXACT_GROWTH 1.5 // and taken if it costs at most so many times as much, plus:
+#define EXACT_ALLOWANCE 8.0
+#define EXACT_OVERSHOOT 1.3 // times which it may cost on the way
+enum {
+    LIST_TRIES = 4, // for each class in a round, and more as the list grows
+    LIST_PATIENCE = 2,
+    MOST_LIST_RULES = 4096,
+};
