@@ -51,7 +51,8 @@ int main(int count, char **words) {
     Options options = options_default();
     options.threads = (uint32_t)strtoul(words[2], NULL, 10);
     Diagnostics diagnostics = {0};
-    const TableRequest request = {{.path = words[1]}, INPUT_CSV, &options, NULL, &diagnostics};
+    const TableRequest request = {
+        {.path = words[1]}, INPUT_CSV, &options, .diagnostics = &diagnostics};
     double bare = INFINITY, as_examples = INFINITY, as_cases = INFINITY;
     bool ok = true;
     for (long repeats = strtol(words[3], NULL, 10); ok && repeats > 0; repeats--) {
