@@ -37,8 +37,7 @@ bool emit_html(const Emission *emission) {
     text_add(&text, body);
     text_add(&text, "<script id=\"content\" type=\"application/json\">");
     json_t *content = report_content(emission);
-    text.failed |= !content || json_dump_callback(content, add_escaped, &text,
-                                                  JSON_COMPACT | JSON_REAL_PRECISION(15)) != 0;
+    text.failed |= !content || json_dump_callback(content, add_escaped, &text, JSON_COMPACT) != 0;
     json_decref(content);
     text_add(&text, "</script>\n<script type=\"module\">\n");
     SCRIPTS(ADD_TO_TEXT)

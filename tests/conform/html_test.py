@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 from harness import ROOT, CharadeTest
+from subjects import RANDOM_SYSTEM, features_of
 
 FLAWED = """\
 attribute spots: none | brown | yellow
@@ -370,6 +371,26 @@ class ReportTests:
         self.assertIn("up to 2 conditions", self.terms("#promises")["Kind of guarantee"])
         self.assertIn("Must never happen", self.terms("#guide"))
 
+    def test_random_systems_open_and_each_condition_finds_its_rule(self):
+        find_each = """(rows) => rows.filter(([name, text]) => {
+            search.value = text;
+            search.dispatchEvent(new Event("input"));
+            return ![...document.querySelectorAll("tr.rule th button")].some((b) => b.textContent === name);
+        })"""
+        pair = "(c) => [c.closest('tr').querySelector('button').textContent, c.textContent]"
+        for seed in range(self.random_systems):
+            self.execute(RANDOM_SYSTEM, seed, self.folder, features_of(seed))
+            self.charade(
+                "compile", "system.charade", "--examples", "cases.csv", "-o", "report.html"
+            )
+            self.show()
+            self.each("tr.rule button", "(button) => button.click()")
+            shown = self.texts("section > :not(details)")
+            self.assertNotRegex(" ".join(shown), r"NaN%|undefined|\[object", seed)
+            conditions = json.dumps(self.each("tr.rule .condition", pair)[:40])
+            with self.subTest(seed):
+                self.assertEqual(self.value(f"({find_each})({conditions})"), [])
+
     def test_a_phone_shows_each_conclusion(self):
         self.open_loans(address="#rule=steady", width=390)
         self.assertLessEqual(self.value("document.documentElement.scrollWidth"), 390)
@@ -414,7 +435,7 @@ class ReportTests:
 
 
 class ChromiumTest(ReportTests, CharadeTest):
-    program = "chromium"
+    program, random_systems = "chromium", 40
 
     def test_accessibility_in_the_dark(self):
         self.call("emulateMediaFeatures", [{"name": "prefers-color-scheme", "value": "dark"}])
@@ -423,4 +444,4 @@ class ChromiumTest(ReportTests, CharadeTest):
 
 
 class FirefoxTest(ReportTests, CharadeTest):
-    program = "firefox-esr"
+    program, random_systems = "firefox-esr", 5

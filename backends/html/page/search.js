@@ -21,7 +21,7 @@ function collectVocabulary() {
 // The name that `text` starts with, quoted or known, and what follows it.
 function takeName(text, isKnown) {
   const [written, inside] = text.match(QUOTED) ?? [];
-  if (written) return [unquoted(inside), text.slice(written.length).trim()];
+  if (written) return [folded(unescaped(inside)), text.slice(written.length).trim()];
   for (let end = text.length; end > 0; end--)
     if (/^$|[ ,}=!<>]/.test(text.charAt(end)) && isKnown(text.slice(0, end)))
       return [text.slice(0, end), text.slice(end).trim()];
@@ -33,7 +33,7 @@ function takeWord(text) {
   return [word, text.slice(word.length).trim()];
 }
 
-function takeValues(text, { keys }) {
+function takeValues(text, keys) {
   const isValue = (name) => keys.includes(name);
   if (!text.startsWith("{")) {
     const stillTyping = !isValue(text) && keys.some((key) => key.startsWith(text));
@@ -71,38 +71,37 @@ function meaningsOf(name, { kind, keys }) {
   return [...keys.keys()].filter((i) => (isWhole ? keys[i] === name : keys[i].startsWith(name)));
 }
 
-function comparisonTerm(attribute, op, names) {
-  const meanings = names.map((name) => meaningsOf(name, attribute));
-  const shown = listOf(names.map((name, i) => (meanings[i].length === 1 && attribute.values[meanings[i][0]]) || name));
-  const term = (says, test) => ({
-    says,
-    test: (condition) => attributes[condition.attribute].key === attribute.key &&
-      meanings.every((values) => values.some((value) => test(condition, value))),
-  });
-  if (!names.join("")) return { says: `is about ${attribute.name}`, test: (c) => attributes[c.attribute] === attribute };
-  if (excludes(op))
-    return term(`rules out ${shown} for ${attribute.name}`, (c, value) => excludes(c.op) && !holdsFor(c, value));
-  if (!isOrdering(op)) return term(`holds when ${attribute.name} is ${shown}`, holdsFor);
-  return term(`asks for ${attribute.name} ${op} ${shown}, or something stricter`, (c, value) =>
-    (c.op[0] === op[0] || c.op === "=") && (c.op === op && operandOf(c) === value || COMPARISONS[op](operandOf(c), value)));
+// Attributes whose names differ only in case are all meant.
+function comparisonTerm(meant, op, names) {
+  const meanings = new Map(meant.map((each) => [each, names.map((name) => meaningsOf(name, each))]));
+  const [{ name, values }] = meant;
+  const shown = listOf(meanings.get(meant[0]).map((some, i) => (some.length === 1 && values[some[0]]) || names[i]));
+  const about = (says, test) => ({ says, test: (c) => meanings.has(attributes[c.attribute]) && test(c) });
+  const forEach = (test) => (c) => meanings.get(attributes[c.attribute]).every((some) => some.some((value) => test(c, value)));
+  if (op === "is unknown") return about(`asks whether ${name} is unknown`, (c) => c.op === op);
+  if (!names.join("")) return about(`is about ${name}`, () => true);
+  if (excludes(op)) return about(`rules out ${shown} for ${name}`, forEach((c, value) => excludes(c.op) && !holdsFor(c, value)));
+  if (!isOrdering(op)) return about(`holds when ${name} is ${shown}`, forEach(holdsFor));
+  return about(`asks for ${name} ${op} ${shown}, or something stricter`, forEach((c, value) =>
+    (c.op[0] === op[0] || c.op === "=") && ((c.op === op && operandOf(c) === value) || COMPARISONS[op](operandOf(c), value))));
 }
 
 function takeComparison(text) {
-  const named = (key) => attributes.find((attribute) => attribute.key === key);
-  const negated = text.match(/^not +/);
-  const [key, after] = takeName(negated ? text.slice(4) : text, named) ?? [], attribute = named(key);
-  if (!attribute) return null;
-  if (negated) return attribute.keys.includes("false") && [comparisonTerm(attribute, "=", ["false"]), after];
+  const named = (key) => attributes.filter((attribute) => attribute.key === key);
+  const negated = text.startsWith("not ");
+  const [key, after] = takeName(negated ? text.slice(4) : text, (name) => named(name).length) ?? [];
+  const meant = named(key), keys = meant.flatMap((attribute) => attribute.keys);
+  if (!meant.length) return null;
+  if (negated) return keys.includes("false") && [comparisonTerm(meant, "=", ["false"]), after];
   const [op] = after.match(OPERATOR) ?? [];
   if (!op) return null;
   const operands = after.slice(op.length).trim();
-  if (op === "is unknown")
-    return [{ says: `asks whether ${attribute.name} is unknown`, test: (c) => attributes[c.attribute] === attribute && c.op === op }, operands];
+  if (op === "is unknown") return [comparisonTerm(meant, op, []), operands];
   // In `income >50K` the sign belongs to the value.
-  const [whole, beyond] = takeName(after, (name) => attribute.keys.includes(name)) ?? [];
-  if (whole && whole !== op) return [comparisonTerm(attribute, "=", [whole]), beyond];
-  const [names, rest] = takeValues(operands, attribute);
-  return [comparisonTerm(attribute, op, names), rest];
+  const [whole, beyond] = takeName(after, (name) => keys.includes(name)) ?? [];
+  if (isOrdering(op) && whole && whole !== op) return [comparisonTerm(meant, "=", [whole]), beyond];
+  const [names, rest] = takeValues(operands, keys);
+  return [comparisonTerm(meant, op, names), rest];
 }
 
 // A whole name matches whole words, so that `male` does not find `female`; anything else matches any part.

@@ -20,7 +20,10 @@ const unbroken = (text) => /^\w{1,20}[,}]?$/.test(text) ? text :
   make("span", { class: text.length > LONGEST_UNBROKEN ? "long" : "whole" }, text);
 const inWords = (text, show = unbroken) =>
   text.match(/(?:"(?:[^"\\]|\\.)*"|[^ ])+/g)?.map((word, i) => [i > 0 && " ", show(word)]);
-const unquoted = (word) => word.replace(/^"(.*)"$/s, "$1").replace(/\\(["\\])/g, "$1");
+const ESCAPES = { n: "\n", r: "\r", t: "\t" };
+const unescaped = (text) => text.replace(/\\(?:x([0-9a-f]{2})|(.))/g, (_, code, letter) =>
+  (code ? String.fromCharCode(parseInt(code, 16)) : (ESCAPES[letter] ?? letter)));
+const unquoted = (word) => (/^".*"$/s.test(word) ? unescaped(word.slice(1, -1)) : word);
 
 const label = (text) => make("b", { class: "label" }, unbroken(text));
 const conditionList = (list) =>
