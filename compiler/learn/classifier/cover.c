@@ -78,9 +78,7 @@ static void simplify_rules(Proposer *proposer, Logit *logit, uint32_t class, Rev
     }
 }
 
-// Returns the cost of the class's rules, or INFINITY once that is sure to pass the budget.
-static double cover_class(Proposer *proposer, Model *model, uint32_t class, double budget,
-                          bool *exact) {
+static bool cover_class(Proposer *proposer, Model *model, uint32_t class, CoverBudget *budget) {
     const Dataset *data = model->data;
     Logit *logit = &model->logits[data->logit_count > 1 ? class : 0];
     const double mass = data->classes.items[class].mass, row_mass = data->mass / data->row_count;
@@ -90,7 +88,7 @@ static double cover_class(Proposer *proposer, Model *model, uint32_t class, doub
                          .resolution = row_mass,
                          .exact = true,
                          .tight = true};
-    double cost = 0, covered = 0, widest = 0;
+    double cost = 0, optimism = 0, covered = 0, widest = 0;
     for (uint32_t row = 0; row < data->row_count; row++) {
         const bool own = data->classes_of[row] == class, known = own && is_known(data, row);
         proposer->gains[row] = data->masses[row] * (own ? (float)!known : -EXCEPTION_COST);
@@ -99,11 +97,12 @@ static double cover_class(Proposer *proposer, Model *model, uint32_t class, doub
     for (uint32_t tries = 1, rules = 0; covered < mass * (1 - 1e-6); tries++) {
         Premise premise;
         revision.salt = tries;
-        *exact &= tries <= MOST_COVERING;
-        if (tries > MOST_COVERING)
-            return covered > mass * NEARLY_ALL ? cost : INFINITY;
-        if (!propose_widest(proposer, &revision, mass - covered, &premise))
-            return INFINITY;
+        if (tries > MOST_COVERING && covered > mass * NEARLY_ALL) {
+            budget->exact = false;
+            break;
+        }
+        if (tries > MOST_COVERING || !propose_widest(proposer, &revision, mass - covered, &premise))
+            return false;
         premise_cover(data, &premise, proposer->cover, proposer->spare);
         double gained = 0, lost = 0;
         BITS_FOR_EACH (row, proposer->cover, data->words) {
@@ -117,33 +116,35 @@ static double cover_class(Proposer *proposer, Model *model, uint32_t class, doub
         const bool stray = gained <= lost ||
                            (gained <= STRAY_ROWS * row_mass && gained * STRAY_RATIO < widest) ||
                            !rule_is_allowed(data, &premise, proposer->cover, class);
-        *exact &= !stray && lost == 0;
+        budget->exact &= !stray && lost == 0;
         if (!stray) {
             if (!logit_append(logit,
                               vote_new(data, logit, &premise, revision.sign, proposer->spare),
                               revision.sign * 2 * COVER_WEIGHT))
-                return INFINITY;
+                return false;
             cost += premise_cost(data, &premise);
+            optimism += premise_optimism(data, &premise, gained * 2 * COVER_WEIGHT);
             rules++;
         }
         // Later rules cover less than earlier ones, but pruning may yet take some away.
         const double growth = tries > 1 ? mass / covered : 1;
-        if (cost * growth > COVER_SLACK * budget || tries * growth > COVER_SLACK * MOST_COVERING ||
-            tries > 2 * rules + 3)
-            return INFINITY;
+        if ((cost * growth > budget->cost && optimism * growth > budget->optimism) ||
+            tries * growth > 1.5 * MOST_COVERING || tries > 2 * rules + 3)
+            return false;
     }
     simplify_rules(proposer, logit, class, &revision);
-    return cost;
+    budget->cost -= cost;
+    budget->optimism -= optimism;
+    return true;
 }
 
-bool cover_classes(Workshop *shop, Model *model, uint32_t default_class, double budget,
-                   bool *exact) {
+bool cover_classes(Workshop *shop, Model *model, uint32_t default_class, CoverBudget *budget) {
     const Dataset *data = model->data;
     shop->proposers->features = &shop->all_features;
-    for (uint32_t class = 0; class < data->classes.count && budget >= 0; class ++)
-        if (class != default_class)
-            budget -= cover_class(shop->proposers, model, class, budget, exact) / COVER_SLACK;
-    for (uint32_t index = 0; budget >= 0 && index < data->logit_count; index++) {
+    for (uint32_t k = 0; k < data->classes.count; k++)
+        if (k != default_class && !cover_class(shop->proposers, model, k, budget))
+            return false;
+    for (uint32_t index = 0; index < data->logit_count; index++) {
         Logit *logit = &model->logits[index];
         const bool is_default = favoured_class(data, index, 1) == default_class;
         if (logit_has_prior(logit))
@@ -151,5 +152,5 @@ bool cover_classes(Workshop *shop, Model *model, uint32_t default_class, double 
         solver_load(&shop->selectors->solver, model, index);
         store_logit(shop->selectors, model);
     }
-    return budget >= 0;
+    return true;
 }

@@ -62,6 +62,15 @@ double premise_cost(const Dataset *data, const Premise *premise) {
     return cost;
 }
 
+double premise_optimism(const Dataset *data, const Premise *premise, double gain) {
+    const double length = premise_cost(data, premise) * data->choice;
+    double optimism = OPTIMISM * length * fmin(1, length / fmax(1e-9, gain));
+    for (const Predicate *item = premise->items; item < premise->items + premise->count; item++)
+        if (is_bound(item) && data->features.items[item->feature].level_count > 3)
+            optimism += THRESHOLD_OPTIMISM;
+    return optimism;
+}
+
 bool premise_is_anchored(const Dataset *data, const Premise *premise, uint32_t without) {
     for (uint32_t i = 0; i < premise->count; i++)
         if (i != without && !data->features.items[premise->items[i].feature].modifier)

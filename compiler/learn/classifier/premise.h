@@ -47,6 +47,10 @@ void premise_add(Premise *premise, const Predicate *predicate);
 void premise_remove(Premise *premise, uint32_t index);
 // In plain conditions, the rule itself included.
 double premise_cost(const Dataset *data, const Premise *premise);
+// How much more a rule will lose on new rows than on these, where it gains so much. One that takes
+// about as long to state as the labels it explains is memorised, and pays its whole length; one
+// that explains far more is real.
+double premise_optimism(const Dataset *data, const Premise *premise, double gain);
 // Whether a predicate other than `without` (which may be NO_INDEX) is not on a modifier.
 bool premise_is_anchored(const Dataset *data, const Premise *premise, uint32_t without);
 uint32_t longest_premise(const Dataset *data);

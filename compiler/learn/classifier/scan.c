@@ -35,20 +35,17 @@ static inline double excess_of(const Scorer *scorer, Sums sums) {
     return scorer->sign * (net_of(sums) - scorer->lean * gross_of(sums));
 }
 
-static inline Fraction score(const Scorer *scorer, bool linear, Sums sums) {
-    if (linear)
-        return (Fraction){net_of(sums), 1};
-    const double gross = gross_of(sums), excess = excess_of(scorer, sums);
+static inline Fraction score_test(const Scorer *scorer, double excess, double gross) {
     return (Fraction){excess * fabs(excess),
                       gross * (1 - gross * scorer->per_parent) + scorer->damping};
 }
 
-static double merit_with(const Scorer *scorer, Sums sums) {
-    const Fraction merit = score(scorer, scorer->linear, sums);
+static inline double merit_with(const Scorer *scorer, Sums sums) {
     if (scorer->linear)
-        return merit.above;
-    const double gross = gross_of(sums) + scorer->damping;
-    return merit.above / merit.below * (1 + scorer->purity * fabs(merit.above) / (gross * gross));
+        return net_of(sums);
+    const Fraction merit = score_test(scorer, excess_of(scorer, sums), gross_of(sums));
+    const double square = (gross_of(sums) + scorer->damping) * (gross_of(sums) + scorer->damping);
+    return merit.above * (square + scorer->purity * fabs(merit.above)) / (merit.below * square);
 }
 
 double purity_bonus(const Dataset *data, uint32_t class) {
@@ -80,25 +77,72 @@ static bool offer(const Scan *scan, double merit) {
     return true;
 }
 
-static inline __attribute__((always_inline)) void scan_bounds(const Scan *scan, bool linear,
-                                                              Relation relation, double price) {
+// For each side, the bin at which a bound would end the lower one (0 if none), and the sums below.
+typedef struct Cuts {
+    uint32_t bins[2];
+    Sums below[2];
+} Cuts;
+
+// At a fixed weight, the best cuts are where the running sum is greatest and least. Each key holds
+// that sum above its bin, so that finding them takes no branch.
+static Cuts best_linear_cuts(const Scan *scan) {
+    const int64_t span = MAX_LEVELS + 1;
+    int64_t net = 0, greatest = INT64_MIN, least = INT64_MAX;
+    for (uint32_t bin = 1; bin + 1 < scan->feature->bin_count; bin++) {
+        net += (int64_t)(uint32_t)scan->bins[bin] - (int64_t)(scan->bins[bin] >> 32);
+        const int64_t key = net * span + bin;
+        greatest = key > greatest ? key : greatest;
+        least = key < least ? key : least;
+    }
+    Cuts cuts = {0};
+    for (int side = 0; side < 2 && greatest >= least; side++) {
+        const int64_t key = side ? least : greatest;
+        cuts.bins[side] = (uint32_t)(key & MAX_LEVELS);
+        const int64_t sum = (key - cuts.bins[side]) / span;
+        cuts.below[side] = sum < 0 ? (Sums)-sum << 32 : (Sums)sum;
+    }
+    return cuts;
+}
+
+static Cuts best_scored_cuts(const Scan *scan) {
     const Scorer scorer = scan->scorer;
-    double top = (scan->best->merit / scan->query->unit + price) / (linear ? 1 : 1 + scorer.purity);
-    Sums top_sums = 0;
-    uint32_t top_bin = 0;
+    const double gross = gross_of(scan->known), excess = excess_of(&scorer, scan->known);
+    // No cut under this can be the best, even if it is free and pure.
+    const double floor = scan->best->merit / scan->query->unit / (1 + scorer.purity);
+    double tops[2] = {floor, floor};
+    Cuts cuts = {0};
     Sums below = 0;
     for (uint32_t bin = 1; bin + 1 < scan->feature->bin_count; bin++) {
         below += scan->bins[bin];
-        const Sums sums = relation == IS_AT_MOST ? below : scan->known - below;
-        const Fraction merit = score(&scorer, linear, sums);
-        if (merit.above > top * merit.below && below && below != scan->known) {
-            top = merit.above / merit.below;
-            top_bin = bin;
-            top_sums = sums;
-        }
+        const double own_gross = gross_of(below), own_excess = excess_of(&scorer, below);
+        const Fraction merits[2] = {score_test(&scorer, own_excess, own_gross),
+                                    score_test(&scorer, excess - own_excess, gross - own_gross)};
+        for (int side = 0; side < 2; side++)
+            if (merits[side].above > tops[side] * merits[side].below && below &&
+                below != scan->known) {
+                tops[side] = merits[side].above / merits[side].below;
+                cuts.bins[side] = bin;
+                cuts.below[side] = below;
+            }
     }
-    if (top_bin && offer(scan, merit_with(&scorer, top_sums) - price))
-        scan->best->predicate = predicate_of(scan->index, relation, scan->feature->ends[top_bin]);
+    return cuts;
+}
+
+// A bound that takes the place of one on the same side costs nothing.
+static void scan_bounds(const Scan *scan, unsigned present) {
+    const bool linear = scan->scorer.linear;
+    const Cuts cuts = linear ? best_linear_cuts(scan) : best_scored_cuts(scan);
+    for (int side = 0; side < 2; side++) {
+        const Relation relation = side ? IS_ABOVE : IS_AT_MOST;
+        if (!cuts.bins[side] || !bound_is_monotone(scan->feature, relation, scan->query->sign))
+            continue;
+        const double merit = !side    ? merit_with(&scan->scorer, cuts.below[side])
+                             : linear ? net_of(scan->known) - net_of(cuts.below[side])
+                                      : merit_with(&scan->scorer, scan->known - cuts.below[side]);
+        if (offer(scan, merit - (present >> relation & 1 ? 0 : scan->price)))
+            scan->best->predicate =
+                predicate_of(scan->index, relation, scan->feature->ends[cuts.bins[side]]);
+    }
 }
 
 typedef struct Listed {
@@ -191,13 +235,5 @@ void scan_feature(const Dataset *data, const Histogram *histogram, const Query *
             scan_sets(&scan, IS_NOT_IN);
         return;
     }
-    for (Relation relation = IS_AT_MOST; relation <= IS_ABOVE; relation++) {
-        const double price = present >> relation & 1 ? 0 : scan.price;
-        if (!bound_is_monotone(feature, relation, query->sign))
-            continue;
-        if (query->fixed_weight)
-            scan_bounds(&scan, true, relation, price);
-        else
-            scan_bounds(&scan, false, relation, price);
-    }
+    scan_bounds(&scan, present);
 }

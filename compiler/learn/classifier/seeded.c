@@ -90,11 +90,13 @@ uint32_t seed_premise(Proposer *proposer, const Revision *revision, Premise *pre
     Seeding seeding;
     seeding.conjuncts = proposer->conjuncts;
     ConjunctionSearch *search = &seeding.search;
-    *search = (ConjunctionSearch){.conjuncts = proposer->conjuncts,
-                                  .longest = smaller(longest_premise(data), MAX_CONJUNCTS),
-                                  .price = revision->price,
-                                  .steps_left = CONJUNCTION_STEPS,
-                                  .merit = -INFINITY};
+    *search = (ConjunctionSearch){
+        .conjuncts = proposer->conjuncts,
+        .longest = smaller(longest_premise(data), MAX_CONJUNCTS),
+        .price = revision->price,
+        .steps_left = (int64_t)clamp(data->row_count * (double)data->features.count / 2,
+                                     FEWEST_STEPS, MOST_STEPS),
+        .merit = -INFINITY};
     search->reward = draw_side(proposer, 1, &random, seeding.rows);
     search->penalty = draw_side(proposer, -1, &random, seeding.rows + CONJUNCTION_ROWS);
     if (search->reward == 0)
@@ -104,7 +106,7 @@ uint32_t seed_premise(Proposer *proposer, const Revision *revision, Premise *pre
         list_feature(data, &seeding, *feature, seed, revision->sign);
     // Bounds are many and alike, and revision places them better.
     if (search->count > 2 * proposer->features->count)
-        search->steps_left /= 4;
+        search->steps_left = FEWEST_STEPS;
     KERNEL_PICK(data->kernel, search_conjunctions)(search);
     premise->count = 0;
     for (uint32_t i = 0; i < search->length; i++) {

@@ -5,7 +5,7 @@
 #include <assert.h>
 #include <string.h>
 
-enum { MOST_STEPS = 12, MOST_HALVINGS = 4 };
+enum { NEWTON_STEPS = 12, MOST_HALVINGS = 4 };
 #define LONGEST_STEP 4.0 // in any weight
 #define PRIOR_RIDGE 1e-3 // keeps the Hessian invertible when a class is never or always chosen
 
@@ -266,7 +266,7 @@ static bool take_step(Solver *solver, const double *step) {
 bool solver_descend(Solver *solver, double goal, double tolerance) {
     Fit *fit = &solver->fit;
     double step[MAX_VOTES];
-    for (uint32_t steps = 0; steps < MOST_STEPS && fit->objective >= goal; steps++) {
+    for (uint32_t steps = 0; steps < NEWTON_STEPS && fit->objective >= goal; steps++) {
         if (fit->loss.drift > MOST_DRIFT * fit->curvature)
             solver_refresh(solver);
         const double gain = multiply(solver, fit->gradient, step) / 2;

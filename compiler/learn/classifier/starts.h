@@ -3,11 +3,15 @@
 
 #include "compiler/learn/classifier/select.h"
 
+// A cover is worth finishing while it keeps within either of these, which it uses up.
+typedef struct CoverBudget {
+    double cost, optimism;
+    bool exact; // cleared once a rule has an exception, or a row is left uncovered
+} CoverBudget;
+
 // Sequential covering: gives a model of priors alone (nearly) pure rules for every class but one.
-// False if they would cost more than `budget` plain conditions, or if memory ran out. Clears
-// `exact` if a rule has an exception.
-bool cover_classes(Workshop *shop, Model *model, uint32_t default_class, double budget,
-                   bool *exact);
+// False if they pass the budget, or if memory ran out.
+bool cover_classes(Workshop *shop, Model *model, uint32_t default_class, CoverBudget *budget);
 
 // An ensemble of boosted trees, too large to read, whose probabilities hold much less of the
 // labels' noise.

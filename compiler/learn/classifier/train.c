@@ -37,8 +37,7 @@ static bool fit_model(Workshop *shop, Model *model, const Dataset *data, Objecti
     return started && select_rules(shop, model, size_of(data)->patience);
 }
 
-// The loss to expect on as many new rows. A rule that takes about as long to state as the labels it
-// explains is memorised, and pays its whole length; one that explains far more is real.
+// The loss to expect on as many new rows.
 static double expected_loss(Workshop *shop, const Model *model) {
     const Dataset *data = model->data;
     Solver *solver = &shop->selectors->solver;
@@ -53,14 +52,7 @@ static double expected_loss(Workshop *shop, const Model *model) {
             KERNEL_PICK(data->kernel, measure_gains)
             (gains, solver->fit.probabilities, &solver->labels, vote->cover,
              solver->fit.weights[i]);
-            const double length = vote->cost * data->choice;
-            loss += OPTIMISM * length *
-                    fmin(1, length / fmax(1e-9, sum_over(data, gains, vote->cover)));
-            for (uint32_t j = 0; j < vote->premise.count; j++)
-                loss += is_bound(&vote->premise.items[j]) &&
-                                data->features.items[vote->premise.items[j].feature].level_count > 3
-                            ? THRESHOLD_OPTIMISM
-                            : 0;
+            loss += premise_optimism(data, &vote->premise, sum_over(data, gains, vote->cover));
         }
     }
     return loss;
@@ -95,14 +87,18 @@ static bool is_better_cover(const Model *cover, double own, const Model *model, 
 }
 
 // Replaces the model by a better cover, and then lowers `loss` to what that promises.
-static bool try_cover(Workshop *shop, Model *model, uint32_t default_class, double *loss) {
+static bool try_cover(Workshop *shop, Model *model, uint32_t default_class, double *loss,
+                      double teacher_loss) {
     const Dataset *data = model->data;
-    const double budget = fmax(specified_cost(data), model_cost(model) + *loss / data->choice);
+    const double favour = DEFINITION_FAVOUR * (model_cost(model) + DEFINITION_LEAD);
+    CoverBudget budget = {COVER_SLACK * specified_cost(data),
+                          COVER_SLACK * fmin(*loss + favour, teacher_loss), true};
     Objective objective = objective_on_labels(data);
     objective.lone_prior = data->logit_count > 1;
     Model cover;
-    bool ok = model_start(&cover, data, &objective), exact = true;
-    if (ok && cover_classes(shop, &cover, default_class, budget, &exact)) {
+    bool ok = model_start(&cover, data, &objective);
+    if (ok && cover_classes(shop, &cover, default_class, &budget)) {
+        const bool exact = budget.exact;
         cover.objective = exact ? objective_of_definition(data) : objective;
         ok = select_rules(shop, &cover, !exact);
         const bool believed =
@@ -121,12 +117,12 @@ static bool try_cover(Workshop *shop, Model *model, uint32_t default_class, doub
     return ok;
 }
 
-static bool try_covers(Workshop *shop, Model *model, double *loss) {
+static bool try_covers(Workshop *shop, Model *model, double *loss, double teacher_loss) {
     const Dataset *data = model->data;
     const uint32_t commonest = commonest_class(data);
     return (data->row_count > COVERED_ROWS && model->noise > COVERED_NOISE) ||
-           (try_cover(shop, model, commonest, loss) &&
-            (data->classes.count > 2 || try_cover(shop, model, !commonest, loss)));
+           (try_cover(shop, model, commonest, loss, teacher_loss) &&
+            (data->classes.count > 2 || try_cover(shop, model, !commonest, loss, teacher_loss)));
 }
 
 static uint32_t prior_count(const Model *model) {
@@ -156,9 +152,9 @@ static bool choose_start(Workshop *shop, Model *model, Dataset *data) {
     double loss = expected_loss(shop, model);
     Teacher teacher = {.loss = INFINITY};
     Pool pool = {0};
-    bool ok = try_covers(shop, model, &loss) &&
-              (loss == 0 || !is_taught(data) || teacher_fit(&teacher, &pool, data));
-    if (ok && teacher.loss < loss + TEACHER_MARGIN) {
+    const bool ok_so_far = !is_taught(data) || teacher_fit(&teacher, &pool, data);
+    bool ok = ok_so_far && try_covers(shop, model, &loss, teacher.loss);
+    if (ok && loss > 0 && teacher.loss < loss + TEACHER_MARGIN) {
         const Objective objective = {teacher.targets, student_price(data), .ridge = STUDENT_RIDGE};
         model_free(model);
         dataset_price_values(data, objective.price / TEACHER_CHANCE);

@@ -80,7 +80,8 @@ enum {
     RULES_PER_GROWTH = 5,
     SEEDED_RULES = 12, // with more rules than this, interactions show up among their refinements
     MOST_CONJUNCTS = 256,
-    CONJUNCTION_STEPS = 30000,
+    FEWEST_STEPS = 4000, // of an exhaustive search, which may take one for each two cells
+    MOST_STEPS = 40000,
 };
 
 // The selector. Gains are in prices.
@@ -104,7 +105,7 @@ enum {
 #define KNOWN_WEIGHT 2.5    // the margin by which given rules spare a row from being covered
 #define COVER_RIDGE 0.05    // from so many rows a class on, since fewer could not bear it:
 #define COVER_RIDGE_ROWS 64
-#define COVER_SLACK 1.5 // times the budget that a cover may reach before it is pruned
+#define COVER_SLACK 1.3 // times the budget that a cover may reach before it is pruned
 #define NEARLY_ALL 0.9  // of a class, covered when the tries run out
 #define STRAY_ROWS 2    // a rule for so few rows is a stray, beside one so many times wider:
 #define STRAY_RATIO 8
