@@ -88,13 +88,27 @@ AmountPart amount_unit(const char *text) {
                : (AmountPart){0};
 }
 
+UnitForms unit_forms(const char *unit) {
+    UnitForms forms = {0};
+    const size_t length = strnlen(unit, sizeof forms.longer.text - 2);
+    memcpy(forms.longer.text, unit, length);
+    if (length > 1 && unit[length - 1] >= 'a' && unit[length - 1] <= 'z') {
+        const size_t stem = length - (length > 2 && unit[length - 1] == 's');
+        memcpy(forms.shorter.text, unit, stem);
+        forms.longer.text[stem] = 's';
+    }
+    return forms;
+}
+
+static bool cut_unit(Stretch *text, const char *unit) {
+    return *unit && (cut_start(text, unit, strlen(unit)) || cut_end(text, unit, strlen(unit)));
+}
+
 AmountPart amount_numeral(const char *unit, const char *text, size_t length) {
     Stretch rest = {text, text + length};
     bool is_negative = cut_minus(&rest);
-    const size_t whole = strlen(unit), stem = whole - (whole > 2 && unit[whole - 1] == 's');
-    if (!cut_start(&rest, unit, whole) && !cut_end(&rest, unit, whole) &&
-        !(stem < whole ? cut_end(&rest, unit, stem)
-                       : whole > 1 && cut_end(&rest, "s", 1) && cut_end(&rest, unit, whole)))
+    const UnitForms forms = unit_forms(unit);
+    if (!cut_unit(&rest, forms.longer.text) && !cut_unit(&rest, forms.shorter.text))
         return (AmountPart){0};
     trim(&rest);
     is_negative = is_negative || cut_minus(&rest);

@@ -12,7 +12,12 @@ typedef struct AmountPart {
 // The unit that a cell seems to have; empty if it has none.
 AmountPart amount_unit(const char *text);
 // What is left of $-5, -$5, ($5) or -5 $ without the unit; empty if the text does not have it.
-// A unit that is a word may also be singular or plural.
 AmountPart amount_numeral(const char *unit, const char *text, size_t length);
+// A unit that is a word may be singular or plural. The shorter form is empty for any other.
+typedef struct UnitForms {
+    AmountPart longer, shorter;
+} UnitForms;
+
+UnitForms unit_forms(const char *unit);
 // Whether those who write this unit also write a decimal point.
 bool unit_implies_point(const char *unit);

@@ -105,6 +105,8 @@ Notation notation_of_column(const Notation *table, const char *name, Pool *pool)
     const uint32_t place = notation_find_column(table, name, pool);
     Notation notation = place == NO_INDEX ? *table : table->columns.items[place].notation;
     notation.decimal = table->decimal;
+    if (notation.decimal == DECIMAL_UNSETTLED && notation.unit && unit_implies_point(notation.unit))
+        notation.decimal = DECIMAL_POINT;
     return notation;
 }
 

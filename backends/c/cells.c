@@ -1,6 +1,7 @@
 #include "backends/c/cells.h"
 
 #include "backends/c/syntax.h"
+#include "runtime/amount.h"
 #include "runtime/notation.h"
 
 #include <utf8proc.h>
@@ -43,18 +44,55 @@ static const char *add_spellings(CModel *model, uint32_t index) {
     return name;
 }
 
+// Wraps an expression for the reader in a call of one of the template's functions.
+static const char *wrap(CModel *model, const char *reader, const char *function,
+                        const char *argument) {
+    form_flag(&model->form, function, true);
+    c_add_string(text_clear(&model->phrase), argument);
+    const char *call =
+        pool_format(model->pool, "%s_%.*s(%s, %s)", model->prefix, (int)strlen(function) - 2,
+                    function + 1, reader, text_string(&model->phrase));
+    return call ? call : "";
+}
+
+// The reader, inside the calls that turn a cell in its column's own notation into a plain one.
+static const char *plain_reader(CModel *model, const Attribute *attribute) {
+    const Notation *table = &model->notation;
+    const Notation own = notation_of_column(table, attribute->name, model->pool);
+    const bool is_amount = attribute->kind == ATTRIBUTE_NUMBER && !attribute->is_date;
+    const char *reader = "reader";
+    if (is_amount && own.unit) {
+        const UnitForms unit = unit_forms(own.unit);
+        reader = wrap(model, reader, "@drop@", unit.longer.text);
+        if (*unit.shorter.text)
+            reader = wrap(model, reader, "@drop@", unit.shorter.text);
+        if (own.decimal != table->decimal)
+            reader = wrap(model, reader, "@drop@", ",");
+    }
+    if (attribute->is_date && *own.date_format.order)
+        reader = wrap(model, reader, "@reorder@", own.date_format.order);
+    for (uint32_t i = table->missing.count; i < own.missing.count; i++) {
+        const char *word = own.missing.items[i];
+        if (attribute_find_value(attribute, word) == NO_INDEX)
+            reader = wrap(model, reader,
+                          is_amount && is_number(word) ? "@forget_code@" : "@forget_word@", word);
+    }
+    return reader;
+}
+
 void c_add_cell_reading(CModel *model, Text *out, uint32_t index) {
     const Attribute *attribute = attribute_at(model->system, index);
     const CAttribute *named = &model->attributes[index];
     Form *form = &model->form;
+    const char *reader = plain_reader(model, attribute);
     if (attribute->kind == ATTRIBUTE_NUMBER) {
-        text_format(out, "%s_read_%s(reader)", model->prefix,
-                    attribute->is_date ? "date" : "number");
+        text_format(out, "%s_read_%s(%s)", model->prefix, attribute->is_date ? "date" : "number",
+                    reader);
         form_flag(form, attribute->is_date ? "@reads_dates@" : "@reads_numbers@", true);
         form_flag(form, "@reads_quantities@", true);
         return;
     }
-    text_format(out, "(%s)%s_read_name(reader, %s, %u, %s, %s)", named->type, model->prefix,
+    text_format(out, "(%s)%s_read_name(%s, %s, %u, %s, %s)", named->type, model->prefix, reader,
                 named->names, attribute->values.count - attribute->open,
                 add_spellings(model, index), attribute->open ? "true" : "false");
     form_flag(form, "@reads_names@", true);
@@ -90,7 +128,7 @@ static void fill_numerals(Form *form, const Notation *notation) {
 
 void c_fill_cells(CModel *model) {
     Form *form = &model->form;
-    const Notation notation = notation_of(model->system, model->pool);
+    const Notation notation = model->notation;
     if (model->pool->failed)
         return;
     for (size_t i = 0; i < NAME_SPACE_COUNT; i++)

@@ -100,6 +100,7 @@ static void fill_header(CModel *model, const Sheet *sheet, const char *key) {
 
 void c_fill_main(CModel *model) {
     Form *form = &model->form;
+    model->notation = notation_of(model->system, model->pool);
     fill_inputs(model);
     form_field(form, "@cell_tables@");
     c_fill_cells(model);

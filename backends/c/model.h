@@ -6,6 +6,7 @@
 #include "backends/common/layout.h"
 #include "backends/common/mangle.h"
 #include "backends/common/template.h"
+#include "runtime/notation.h"
 
 extern const char backends_c_model_h_in[], backends_c_model_c_in[], backends_c_support_c_in[],
     backends_c_masks_c_in[], backends_c_general_c_in[], backends_c_state_c_in[],
@@ -35,7 +36,8 @@ typedef struct CModel {
     bool has_probabilities;
     uint64_t greatest_standing; // no total, with its cost, is more
     Form form;
-    Text phrase; // scratch
+    Text phrase;       // scratch
+    Notation notation; // of the cells that the filter reads
 } CModel;
 
 // False when memory ran out. Call c_model_free either way.

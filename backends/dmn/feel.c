@@ -129,7 +129,10 @@ static bool takes_any_other(const Model *model, const Term *term) {
 
 // The labels that such a term does not take: listed ones, and those that mean unknown.
 static void add_exceptions(Model *model, const Term *term) {
-    const StringList missing = notation_of(model->flow.plan.system, &model->flow.pool).missing;
+    const Notation table = notation_of(model->flow.plan.system, &model->flow.pool);
+    const StringList missing =
+        notation_of_column(&table, declaration_of(model, term->node)->name, &model->flow.pool)
+            .missing;
     bool any = add_members(model, term, true);
     for (uint32_t i = 0; !model->flow.pool.failed && i < missing.count; i++) {
         if (attribute_find_value(declaration_of(model, term->node), missing.items[i]) != NO_INDEX)

@@ -2,6 +2,7 @@
 // date, or NULL. It goes by the column's text, which also gives a single-precision number the
 // decimal that was stored. Of the rarer forms it takes those that docs/sql.md lists.
 #include "backends/sql/writer.h"
+#include "runtime/amount.h"
 #include "runtime/flag.h"
 
 // Regular expressions that every engine takes. A larger exponent would be an error in PostgreSQL.
@@ -59,6 +60,7 @@ typedef struct CellReader {
     const Attribute *attribute;
     const char *column;
     Notation notation;
+    const char *unit; // of a number
 } CellReader;
 
 static void add_untrimmed(const CellReader *reader) {
@@ -68,12 +70,27 @@ static void add_untrimmed(const CellReader *reader) {
         text_format(reader->text, " COLLATE %s", reader->query->collation);
 }
 
+static void add_without_unit(const CellReader *reader) {
+    const UnitForms unit = unit_forms(reader->unit);
+    const char *const forms[] = {unit.longer.text, unit.shorter.text};
+    text_add(reader->text, *unit.shorter.text ? "trim(replace(replace(" : "trim(replace(");
+    add_untrimmed(reader);
+    for (size_t i = 0; i < COUNT_OF(forms) && *forms[i]; i++) {
+        text_add(reader->text, ", ");
+        sql_string(reader->text, forms[i], reader->query->dialect);
+        text_add(reader->text, ", '')");
+    }
+    text_add(reader->text, ")");
+}
+
 // As in a CellForm, and $ stands for the text with its spaces.
 static void add_sql(const CellReader *reader, const char *sql) {
     for (size_t length; *sql; sql += length) {
         length = strcspn(sql, "@#$");
         text_add_bytes(reader->text, sql, length);
-        if (sql[length] == '#')
+        if (reader->unit && (sql[length] == '#' || sql[length] == '@'))
+            add_without_unit(reader);
+        else if (sql[length] == '#')
             text_format(reader->text, "c.%s", reader->column);
         else if (sql[length] == '$')
             add_untrimmed(reader);
@@ -152,6 +169,50 @@ static void add_infinity(const CellReader *reader, bool negative) {
                negative ? "'-1.7976931348623157e308'" : "'1.7976931348623157e308'");
 }
 
+// The date whose parts, in the column's order, are short or long as the bits of `long_parts` say.
+static void add_ordered_date(const CellReader *reader, unsigned long_parts) {
+    static const char iso[] = "ymd";
+    Pool *pool = &reader->query->flow.pool;
+    const bool is_mysql = reader->query->dialect->family == SQL_MYSQL; // where || is OR
+    const char *const then = is_mysql ? ", " : " || ";
+    const char *glob = "", *parts[3] = {0};
+    unsigned start = 1;
+    for (unsigned i = 0; i < COUNT_OF(parts) && !pool->failed; i++) {
+        const char part = reader->notation.date_format.order[i];
+        const bool is_long = long_parts >> i & 1;
+        const unsigned width = (part == 'y' ? 2U : 1U) << is_long;
+        const char *digits = part == 'y'              ? "[0-9][0-9][0-9][0-9]"
+                             : part == 'm' && is_long ? "[01][0-9]"
+                             : is_long                ? "[0-3][0-9]"
+                                                      : "[1-9]";
+        glob = pool_format(pool, "%s%s%.*s", glob, i ? "[./-]" : "", (int)(width * strlen("[0-9]")),
+                           digits);
+        const char *padding =
+            is_long ? ""
+            : part != 'y'
+                ? "'0'"
+                : pool_format(pool, "CASE WHEN substr(@, %u, 2) < '69' THEN '20' ELSE '19' END",
+                              start);
+        parts[strchr(iso, part) - iso] =
+            pool_format(pool, "%s%ssubstr(@, %u, %u)", padding ? padding : "", is_long ? "" : then,
+                        start, width);
+        start += width + 1;
+    }
+    if (pool->failed)
+        return;
+    const char *pattern = pool_format(pool, "%s( .*)?", glob);
+    const char *test = pool_format(pool, "@ || ' ' GLOB '%s *'", glob);
+    const char *value = pool_format(pool, "%s(%s%s'-'%s%s%s'-'%s%s)", is_mysql ? "concat" : "",
+                                    parts[0], then, then, parts[1], then, then, parts[2]);
+    if (!pool->failed)
+        add_form(reader, &(CellForm){pattern, value, .sqlite_test = test});
+}
+
+bool sql_reads_date_format(DateFormat format) {
+    return !strcmp(format.order, "dmy") || !strcmp(format.order, "mdy") ||
+           !strcmp(format.order, "ymd");
+}
+
 static void add_quantity(const CellReader *reader) {
     Text *text = reader->text;
     const SqlDialect *dialect = reader->query->dialect;
@@ -164,6 +225,9 @@ static void add_quantity(const CellReader *reader) {
         add_form(reader, is_date ? &date_forms[i] : &number_forms[i]);
     if (is_date && dialect->family == SQL_PORTABLE)
         add_form(reader, &styled_date);
+    if (is_date && sql_reads_date_format(reader->notation.date_format))
+        for (unsigned long_parts = 1 << 3; long_parts--;)
+            add_ordered_date(reader, long_parts);
     if (is_date) {
         text_add(text, END_OF_ROWS "END");
     } else {
@@ -301,7 +365,11 @@ static void add_label(const CellReader *reader) {
 }
 
 void sql_read_cell(Text *text, SqlQuery *query, uint32_t attribute, const char *column) {
-    const CellReader reader = {text, query, attribute_at(query->flow.plan.system, attribute),
-                               column, query->notation};
+    const Attribute *declared = attribute_at(query->flow.plan.system, attribute);
+    const Notation notation =
+        notation_of_column(&query->notation, declared->name, &query->flow.pool);
+    const bool is_number = declared->kind == ATTRIBUTE_NUMBER && !declared->is_date;
+    const CellReader reader = {text,   query,    declared,
+                               column, notation, is_number ? notation.unit : NULL};
     (reader.attribute->kind == ATTRIBUTE_NUMBER ? add_quantity : add_label)(&reader);
 }

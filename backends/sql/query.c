@@ -176,6 +176,21 @@ static void add_heading(Layout *layout) {
     text_free(&words);
 }
 
+static void warn_of_date_formats(SqlQuery *query, Diagnostics *diagnostics) {
+    const RuleSystem *system = query->flow.plan.system;
+    for (uint32_t a = 0; a < system->attributes.count && !query->flow.pool.failed; a++) {
+        const Attribute *attribute = attribute_at(system, a);
+        const DateFormat format =
+            notation_of_column(&query->notation, attribute->name, &query->flow.pool).date_format;
+        if (attribute->is_date && query->inputs[a].is_read && *format.order &&
+            !sql_reads_date_format(format))
+            report_warning(diagnostics, attribute->where,
+                           "SQL does not read text as %s, so '%s' must be a column of dates, or of "
+                           "text as YYYY-MM-DD",
+                           date_format_text(format).text, attribute->name);
+    }
+}
+
 bool sql_query_build(SqlQuery *query, const Emission *emission) {
     Diagnostics *diagnostics = emission->diagnostics;
     *query = (SqlQuery){.dialect = sql_dialect_named(emission->dialect)};
@@ -189,6 +204,7 @@ bool sql_query_build(SqlQuery *query, const Emission *emission) {
     query->notation = notation_of(emission->system, &flow->pool);
     query->collation = query->dialect->family == SQL_MYSQL ? sql_collation(emission->system) : NULL;
     name_columns(query, emission);
+    warn_of_date_formats(query, diagnostics);
     Layout layout = {.query = query,
                      .step_count = flow->loop_count > 0,
                      .steps = POOL_NEW(&flow->pool, IndexList, flow->nodes.count + 2),

@@ -40,3 +40,5 @@ void sql_query_free(SqlQuery *query);
 void sql_string(Text *text, const char *string, const SqlDialect *dialect);
 // What `c.COLUMN` means for the attribute: one of its values, a double, an ISO date, or NULL.
 void sql_read_cell(Text *text, SqlQuery *query, uint32_t attribute, const char *column);
+// Whether it reads text in this format, beside ISO dates.
+bool sql_reads_date_format(DateFormat format);

@@ -80,7 +80,8 @@ static void add_number(Text *script, const SqlQuery *query, ColumnType type, dou
 static void add_typed(Text *script, Trial *trial, const SqlQuery *query, ColumnType type,
                       uint32_t row, uint32_t attribute) {
     const Attribute *declared = attribute_at(trial->plan->system, attribute);
-    const NumberList *codes = notation_codes(&query->notation, declared->is_date);
+    const Notation notation = notation_of_column(&query->notation, declared->name, &trial->pool);
+    const NumberList *codes = notation_codes(&notation, declared->is_date);
     Datum datum = examples_datum(trial->cases, row, attribute);
     if (!datum_is_known(datum) && declared->kind == ATTRIBUTE_NUMBER && codes->count && row % 2)
         datum = (Datum){.number = codes->items[row / 2 % codes->count]};

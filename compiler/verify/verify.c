@@ -263,12 +263,13 @@ static bool answer_in_folder(Trial *trial, const Verifier *verifier) {
 
 // A made-up case may hit on a code for unknown, which no table could give as a number.
 static bool forget_codes(const RuleSystem *system, Examples *cases) {
-    const Notation notation = notation_of(system, &cases->pool);
-    for (uint32_t a = 0; a < system->attributes.count; a++)
+    const Notation table = notation_of(system, &cases->pool);
+    for (uint32_t a = 0; a < system->attributes.count; a++) {
+        const Attribute *attribute = attribute_at(system, a);
+        const Notation notation = notation_of_column(&table, attribute->name, &cases->pool);
         LIST_FOR_EACH (double, number, &cases->columns.items[a].numbers)
-            *number = notation_is_code(&notation, attribute_at(system, a)->is_date, *number)
-                          ? NAN
-                          : *number;
+            *number = notation_is_code(&notation, attribute->is_date, *number) ? NAN : *number;
+    }
     return !cases->pool.failed;
 }
 

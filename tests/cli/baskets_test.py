@@ -69,13 +69,14 @@ class BasketsTest(CharadeTest):
         self.assertIn("attribute coffee: boolean", found)
 
     def test_a_classifier_learns_from_the_other_items(self):
-        baskets = [b + ["goal"] * ("i1" in b) for b in random_baskets(400, 12)]
+        baskets = [b + ["goal"] * ("i1" in b and "i2" not in b) for b in random_baskets(400, 12)]
         self.write("b.csv", lists(baskets))
         self.charade("learn", "b.csv", "--baskets", "-g", "goal", "-o", "m.charade")
         self.assertEqual(
             [row["goal"] for row in self.answers("m.charade", "b.csv")],
             [str("goal" in basket).lower() for basket in baskets],
         )
+        self.assertNotRegex((self.folder / "m.charade").read_text(), r"(not i|is unknown)")
         self.charade("eval", "b.csv", "--baskets", "-g", "goal", "--test", "b.csv")
 
     def test_run_concludes_on_items_that_a_basket_lacks(self):

@@ -152,6 +152,39 @@ class Stored(NotationTest):
         self.save("c.csv", [(5600, "2024-04-05", 1, ""), (0, "2024-04-05", 1, "")])
         self.assertEqual([a["y"] for a in self.answers("m.charade", "c.csv")], ["b", "a"])
 
+    def test_sql_and_the_filter_read_the_same_cells(self):
+        for target in ["c", "sql"]:
+            self.charade("verify", "m.charade", "t.csv", "--to", target)
+
+    def test_every_stored_form_on_the_targets(self):
+        self.write(
+            "r.charade",
+            "attribute n: number\nattribute d: date\nattribute s: a | any other\n"
+            "attribute p: boolean\nattribute q: boolean\nattribute r: boolean\n"
+            'option missing "n=3,s=none"\nrule if n > 1.5 then p\nrule if s != a then r\n'
+            "rule if d > 2023-12-31 and d < 2024-03-10 then q\n",
+        )
+        for amount, unit, pattern, in_sql in [
+            ("{} %", "%", "%-m/%-d/%y %H:%M", True),
+            ("${}", "$", "%d.%m.%Y", True),
+            ("{} years", "year", "%Y/%-m/%d", True),
+            ("{}kg", "kg", "%d%m%Y", False),
+            ("EUR {}", "EUR", "%a, %b %-d %Y", False),
+        ]:
+            rows = [
+                f"{amount.format(i / 2)};{day.strftime(pattern)};{['a', 'b', 'none'][i % 3]}\n"
+                for i, day in enumerate(DAYS)
+            ]
+            self.write("c.csv", "n;d;s\n" + "".join(rows))
+            flags = ["r.charade", "c.csv", "--unit", f"n={unit}", "--date-format", pattern]
+            with self.subTest(pattern):
+                answers = self.answers(*flags)
+                self.assertEqual("".join(row["p"][0] for row in answers), "????tt?tt")
+                self.assertEqual("".join(row["q"][0] for row in answers), "???tttt??")
+                self.charade("verify", *flags, "--to", "c")
+                said = self.charade("verify", *flags, "--to", "sql", status=int(not in_sql)).stderr
+                self.assertEqual(DAYS[3].strftime(pattern) in said, not in_sql)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -75,7 +75,7 @@ static void check_reading(uint64_t seed, const char *line_end, uint32_t threads)
         INPUT_CSV,
         &problem.options,
         NULL,
-        &diagnostics};
+        .diagnostics = &diagnostics};
     written->system = &problem.system;
     assert_true(table_read_examples(&request, &problem.system, &problem.examples));
     assert_int_equal(problem.examples.count, ROW_COUNT);

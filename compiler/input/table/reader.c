@@ -100,8 +100,7 @@ static bool choose_decimal_mark(Table *table) {
     else if (table->notation.decimal == DECIMAL_UNSETTLED)
         return report_error(table->diagnostics, NOWHERE, "--decimal takes '.' or ',', not '%s'",
                             given);
-    LIST_FOR_EACH (Field, field, &table->fields)
-        field->notation.decimal = table->notation.decimal;
+    give_notations(table);
     return true;
 }
 
@@ -141,7 +140,7 @@ bool table_open(Table *table, const TableRequest *request, const RuleSystem *sys
         !feed_open(&table->feed, request->input, request->options->encoding, table->diagnostics) ||
         !read_header(table) || !bind_fields(table))
         return false;
-    give_notations(table);
+    give_notations(table); // for their units; they gain the decimal mark below
     return choose_decimal_mark(table) &&
            (!ran_out(table) || report_out_of_memory(table->diagnostics));
 }

@@ -9,8 +9,7 @@ typedef struct TableRequest {
     const Options *options;   // those that say how to read a table
     const StringList *labels; // may be NULL: names of goals, whose class codes are labels
     Diagnostics *diagnostics;
-    Options
-        *inferred; // for examples: the same options, which gain the units and date formats found
+    Options *inferred; // for examples: `options`, to gain the units and date formats found
 } TableRequest;
 
 // Appends the rows to `examples`. A column with no attribute gets an inferred one, with its values

@@ -3,6 +3,7 @@
 
 #include "compiler/learn/classifier/numeric.h"
 #include "compiler/problem/descriptors.h"
+#include "runtime/item.h"
 #include "support/radix.h"
 
 #include <assert.h>
@@ -159,6 +160,10 @@ static void make_names(Binner *binner, Feature *feature) {
     of_value++; // NO_INDEX is -1
     for (uint32_t row = 0; row < data->row_count; row++)
         of_value[(int32_t)column[data->examples[row]]]++;
+    // An absent item counts as unknown, so that no condition can speak of it.
+    const bool is_item = attribute_is_item(data->task->system, feature->attribute);
+    if (is_item)
+        of_value[VALUE_FALSE] = 0;
     feature->level_count = 1;
     if (feature->kind == FEATURE_TREE)
         number_tree(feature, attribute, of_value);
@@ -168,6 +173,8 @@ static void make_names(Binner *binner, Feature *feature) {
          level++)
         feature->ends[level] = (uint16_t)level;
     of_value[-1] = UNKNOWN_LEVEL;
+    if (is_item)
+        of_value[VALUE_FALSE] = UNKNOWN_LEVEL;
     for (uint32_t row = 0; row < data->row_count; row++)
         feature->levels[row] = (uint16_t)of_value[(int32_t)column[data->examples[row]]];
     feature->bin_count = feature->level_count;
@@ -194,7 +201,8 @@ static void make_feature(Binner *binner, uint32_t index, Feature *feature) {
     for (uint32_t row = 0; row < data->row_count; row++)
         feature->has_unknown |= feature->levels[row] == UNKNOWN_LEVEL;
     // `is unknown` looks at the case as given, and not at what rules make of it.
-    feature->tests_unknown = feature->has_unknown && !task->concluded[index];
+    feature->tests_unknown =
+        feature->has_unknown && !task->concluded[index] && !attribute_is_item(task->system, index);
 }
 
 static Binner binner_start(const Dataset *data) {

@@ -15,7 +15,8 @@ static void describe_examples(const Problem *problem, const Lexicon *lexicon, ui
     for (uint32_t first = 0; first < examples->count; first += STRETCH) {
         const uint32_t end = examples->count - first < STRETCH ? examples->count : first + STRETCH;
         for (uint32_t index = 0; index < examples->columns.count; index++) {
-            const IndexList *levels = lexicon->by_level[index];
+            const IndexList *levels =
+                examples->columns.items[index].is_sparse ? NULL : lexicon->by_level[index];
             const Attribute *attribute = attribute_at(&problem->system, index);
             for (uint32_t row = first; levels && row < end; row++) {
                 const uint32_t level =
@@ -24,6 +25,16 @@ static void describe_examples(const Problem *problem, const Lexicon *lexicon, ui
                     bits_add(described + row * words, levels[level].items[i]);
             }
         }
+    }
+}
+
+// An item has one descriptor, which says that it is present.
+static void describe_baskets(const Examples *examples, const Lexicon *lexicon,
+                             uint64_t *described) {
+    for (uint32_t i = 0; i < lexicon->count; i++) {
+        const Column *column = &examples->columns.items[lexicon->descriptors[i].attribute];
+        LIST_FOR_EACH (const uint32_t, row, &column->present)
+            bits_add(described + (size_t)*row * lexicon->words, i);
     }
 }
 
@@ -115,8 +126,10 @@ bool incidence_build(Incidence *incidence, const Problem *problem, const Lexicon
     uint64_t *described = POOL_NEW(&scratch, uint64_t, count * words);
     SortItem *order = POOL_NEW(&scratch, SortItem, count);
     bool ok = described && order;
-    if (ok)
+    if (ok) {
         describe_examples(problem, lexicon, described);
+        describe_baskets(&problem->examples, lexicon, described);
+    }
     ok = ok && add_partial_knowledge(problem, lexicon, described, &scratch);
     for (uint32_t row = 0; ok && row < count; row++)
         order[row] = (SortItem){sorting_key(described + row * words, words), row};

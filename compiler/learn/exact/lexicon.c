@@ -39,8 +39,11 @@ static bool count_supports(const Problem *problem, const ConditionList *listed, 
         uint32_t *counts = POOL_NEW(scratch, uint32_t, count_levels(attribute) + 1);
         if (!counts)
             return false;
-        for (uint32_t row = 0; row < problem->examples.count; row++)
-            counts[example_level(attribute, &problem->examples.columns.items[index], row) + 1]++;
+        const Column *column = &problem->examples.columns.items[index];
+        if (column->is_sparse)
+            counts[VALUE_TRUE + 1] = column->present.count;
+        for (uint32_t row = 0; !column->is_sparse && row < problem->examples.count; row++)
+            counts[example_level(attribute, column, row) + 1]++;
         for (; i < listed->count && listed->items[i].attribute == index; i++) {
             supports[i].index = i;
             for (uint32_t level = 0;
