@@ -34,16 +34,40 @@ static void make_symbols(Pool *pool, const char **names, uint32_t count, const c
             names[i] = mangle(&mangler, NULL, names[i]);
 }
 
+static bool lay_out(ClipsBase *base) {
+    ConditionList gates = {0};
+    LIST_FOR_EACH (const Question, question, &base->system->questions)
+        for (uint32_t i = 0; i < question->condition_count; i++)
+            (void)LIST_PUSH(&base->gates, &gates, question->conditions[i]);
+    return !base->gates.failed &&
+           layout_build_asking(&base->layout, base->system, gates.items, gates.count);
+}
+
+static void note_what_is_asked(ClipsBase *base) {
+    const uint32_t *gate = base->layout.plan.asked;
+    LIST_FOR_EACH (const Question, question, &base->system->questions) {
+        base->attributes[question->attribute].question = question;
+        base->attributes[question->attribute].gate = gate;
+        gate += question->condition_count;
+    }
+    LIST_FOR_EACH (const Rule, rule, &base->system->rules)
+        for (uint32_t i = 0; rule->kind == RULE_EXACT && i < rule->conclusion_count; i++)
+            base->attributes[rule->conclusions[i].attribute].is_inferred = true;
+}
+
 bool clips_base_build(ClipsBase *base, const Emission *emission) {
     const RuleSystem *system = emission->system;
-    *base = (ClipsBase){.system = system, .pool = &base->layout.pool};
-    if (!layout_build(&base->layout, system))
+    *base = (ClipsBase){.system = system,
+                        .pool = &base->layout.pool,
+                        .is_plain = emission->dialect && !strcmp(emission->dialect, "plain")};
+    if (!lay_out(base))
         return false;
     const char **slots = POOL_NEW(base->pool, const char *, system->attributes.count);
     base->attributes = POOL_NEW(base->pool, ClipsAttribute, system->attributes.count);
     base->rules = POOL_NEW(base->pool, const char *, system->rules.count);
     if (base->pool->failed)
         return false;
+    note_what_is_asked(base);
     base->prefix = emission->prefix ? emission->prefix : emission->stem;
     make_symbols(base->pool, &base->prefix, 1, "");
     for (uint32_t a = 0; a < system->attributes.count; a++)
@@ -65,6 +89,7 @@ void clips_base_free(ClipsBase *base) {
     form_free(&base->form);
     text_free(&base->phrase);
     layout_free(&base->layout);
+    pool_free(&base->gates);
 }
 
 void clips_add_string(Text *out, const char *string) {
@@ -89,6 +114,24 @@ void clips_add_value(const ClipsBase *base, Text *out, uint32_t attribute, const
         clips_add_string(out, name);
     else
         text_add(out, name);
+}
+
+void clips_add_datum(const ClipsBase *base, Text *out, uint32_t attribute, Datum datum) {
+    const Attribute *declared = attribute_at(base->system, attribute);
+    if (declared->kind == ATTRIBUTE_NUMBER)
+        clips_add_number(out, datum.number);
+    else
+        clips_add_value(base, out, attribute, declared->values.items[datum.value].name);
+}
+
+void clips_list(ClipsBase *base, const char *key, uint32_t attribute) {
+    text_format(form_field(&base->form, key), " %s", base->attributes[attribute].slot);
+}
+
+Text *clips_open_case(ClipsBase *base, const char *key, uint32_t attribute) {
+    Text *out = form_field(&base->form, key);
+    text_format(out, "      (case %s then ", base->attributes[attribute].slot);
+    return out;
 }
 
 void clips_add_condition(ClipsBase *base, Text *out, const Condition *condition) {

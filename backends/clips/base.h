@@ -8,13 +8,18 @@
 
 typedef struct ClipsAttribute {
     const char *slot;
-    bool has_strings; // its values are written as strings, since some cannot be symbols
+    bool has_strings;         // its values are written as strings, since some cannot be symbols
+    const Question *question; // or NULL
+    const uint32_t *gate;     // the question's conditions, as indexes into Plan.tests
+    bool is_inferred;         // an exact rule, as against an axiom, concludes on it
 } ClipsAttribute;
 
 typedef struct ClipsBase {
     Layout layout;
     const RuleSystem *system;
-    Pool *pool; // the layout's
+    Pool *pool;    // the layout's
+    Pool gates;    // the questions' conditions, which must outlive the layout
+    bool is_plain; // the dialect
     const char *prefix;
     ClipsAttribute *attributes;
     const char **rules; // a symbol for each
@@ -31,6 +36,11 @@ void clips_add_string(Text *out, const char *string);
 void clips_add_number(Text *out, double number);
 // A value's name, declared or not, in the attribute's form.
 void clips_add_value(const ClipsBase *base, Text *out, uint32_t attribute, const char *name);
+void clips_add_datum(const ClipsBase *base, Text *out, uint32_t attribute, Datum datum);
+// Adds the attribute's slot to the list in a field.
+void clips_list(ClipsBase *base, const char *key, uint32_t attribute);
+// Starts a line of a `switch` on attributes in a field, and returns the field.
+Text *clips_open_case(ClipsBase *base, const char *key, uint32_t attribute);
 // The condition's phrase as a string, by which facts name it.
 void clips_add_condition(ClipsBase *base, Text *out, const Condition *condition);
 
@@ -46,5 +56,31 @@ static inline bool clips_is_used(const ClipsBase *base, uint32_t attribute) {
            base->layout.attributes[attribute].is_output;
 }
 
+static inline bool clips_is_read(const ClipsBase *base, uint32_t attribute) {
+    return base->layout.attributes[attribute].is_input && clips_is_used(base, attribute);
+}
+
+// The attribute's cost to a consultation; 0 if it is never asked. Where questions are worded, what
+// the rules infer is asked only if it has one.
+static inline double clips_asking_cost(const ClipsBase *base, uint32_t attribute) {
+    const ClipsAttribute *known = &base->attributes[attribute];
+    if (!clips_is_read(base, attribute) || base->layout.plan.attributes[attribute].evidence.count)
+        return 0;
+    if (known->question)
+        return known->question->cost;
+    return known->is_inferred && base->system->questions.count ? 0 : 1;
+}
+
+static inline bool clips_is_asked_last(const ClipsBase *base, uint32_t attribute) {
+    return base->attributes[attribute].is_inferred && !base->system->questions.count;
+}
+
 // Fills "@rules@" with a defrule for each rule.
 void clips_fill_rules(ClipsBase *base);
+// These fill the fields of the engine's templates, and of the consultation's.
+void clips_fill_engine(ClipsBase *base);
+void clips_fill_consultation(ClipsBase *base);
+// Fills "@steps@" with the cheapest tree of questions, if the possible cases are few enough.
+void clips_fill_tree(ClipsBase *base);
+// Reports the first rule that the plain dialect cannot express.
+bool clips_plain_accepts(const ClipsBase *base, Diagnostics *diagnostics);

@@ -1,5 +1,6 @@
-// A defrule for each rule. A condition on an attribute that only the case gives matches a slot of
-// the case; one on a concluded attribute matches a value fact, or a `holds` fact if it has bounds.
+// A defrule for each rule. A condition on an attribute that only the case gives matches a slot; one
+// on a concluded attribute matches a value fact, or a `holds` fact if it has bounds. In the plain
+// dialect the slots are the case's own, and the value facts are the answers.
 #include "backends/clips/base.h"
 #include "runtime/phrase.h"
 
@@ -9,6 +10,8 @@ enum { SHORT_LIST = 8 };
 typedef struct RuleWriter {
     ClipsBase *base;
     Text *out;
+    const uint32_t *places; // of each list rule, from 1, among those of all lists in turn
+    uint32_t list_rules;
     uint32_t index;
     const Rule *rule;
 } RuleWriter;
@@ -18,13 +21,13 @@ static const Check *premise_check(const RuleWriter *writer, uint32_t position) {
     return &layout->checks.items[layout_premise(layout, writer->index, position)];
 }
 
+static const char *slot_of(const RuleWriter *writer, const Condition *condition) {
+    return writer->base->attributes[condition->attribute].slot;
+}
+
 static void add_operand(const RuleWriter *writer, const Condition *condition) {
-    const Attribute *attribute = attribute_at(writer->base->system, condition->attribute);
-    if (attribute->kind == ATTRIBUTE_NUMBER)
-        clips_add_number(writer->out, condition->number);
-    else
-        clips_add_value(writer->base, writer->out, condition->attribute,
-                        attribute->values.items[condition->value].name);
+    clips_add_datum(writer->base, writer->out, condition->attribute,
+                    (Datum){condition->value, condition->number});
 }
 
 static void add_value_list(const RuleWriter *writer, const Check *check, const char *variable) {
@@ -37,13 +40,15 @@ static void add_value_list(const RuleWriter *writer, const Check *check, const c
     uint32_t accepted = 0, listed = 0;
     LIST_FOR_EACH (const Value, value, &attribute->values)
         accepted += check_accepts(check, value);
+    // Only the engine makes sure that whatever is not nil is declared.
     const bool negated =
         attribute->open
             ? check_accepts(check, &attribute->values.items[attribute_listed_count(attribute)])
-            : !accepted || (accepted > SHORT_LIST && accepted > attribute->values.count / 2);
-    if (negated)
-        text_format(writer->out, "%s&:(%s-declared %s %s)", variable, writer->base->prefix,
-                    writer->base->attributes[index].slot, variable);
+            : !writer->base->is_plain && accepted > SHORT_LIST &&
+                  accepted > attribute->values.count / 2;
+    if (!accepted)
+        text_format(writer->out, "%s&:(neq %s %s)", variable, variable, variable);
+    text_add(writer->out, negated ? "~nil" : "");
     LIST_FOR_EACH (const Value, value, &attribute->values)
         if (check_accepts(check, value) != negated) {
             text_add(writer->out, negated ? "&~" : listed++ ? "|" : "");
@@ -67,8 +72,7 @@ static bool is_comparison(const RuleWriter *writer, const Condition *condition) 
 static void add_constraint(const RuleWriter *writer, const Check *check, const char *variable) {
     const Condition *condition = &check->condition;
     if (condition->op == OP_UNKNOWN) {
-        text_format(writer->out, "%s&:(%s-unknown %s %s)", variable, writer->base->prefix,
-                    writer->base->attributes[condition->attribute].slot, variable);
+        text_add(writer->out, "nil");
     } else if (is_comparison(writer, condition)) {
         text_format(writer->out, "%s&:(numberp %s)", variable, variable);
         add_comparison(writer, condition, variable);
@@ -77,31 +81,38 @@ static void add_constraint(const RuleWriter *writer, const Check *check, const c
     }
 }
 
-static bool reads_case(const RuleWriter *writer, const Condition *condition) {
+static bool reads_slot(const RuleWriter *writer, const Condition *condition) {
     const AttributeLayout *place = &writer->base->layout.attributes[condition->attribute];
     return place->is_input && (!place->is_concluded || condition->op == OP_UNKNOWN);
 }
 
+static void open_slots(const RuleWriter *writer, bool is_first) {
+    const ClipsBase *base = writer->base;
+    if (!base->is_plain)
+        text_format(writer->out, "%s(%s-given", is_first ? "   " : ")\n   ", base->prefix);
+    else
+        text_format(writer->out, "%s(%s-case (id ?id)", is_first ? "   (logical " : ")\n      ",
+                    base->prefix);
+}
+
 // A slot stands once in a pattern, so a second condition on it starts another pattern, unless it
 // is the next comparison on a number, as in an interval.
-static bool add_case_patterns(const RuleWriter *writer) {
+static void add_slot_patterns(const RuleWriter *writer, bool even_if_empty) {
     const Rule *rule = writer->rule;
     uint32_t opened_at = NO_INDEX;
     for (uint32_t i = 0; i < rule->premise_count; i++) {
         const Condition *condition = &rule->premise[i];
-        if (!reads_case(writer, condition))
+        if (!reads_slot(writer, condition))
             continue;
         bool repeats = false;
         for (uint32_t j = opened_at; j < i; j++)
             repeats |= rule->premise[j].attribute == condition->attribute;
         if (opened_at == NO_INDEX || repeats) {
-            text_format(writer->out, "%s   (%s-case (id ?id)", repeats ? ")\n" : "",
-                        writer->base->prefix);
+            open_slots(writer, !repeats);
             opened_at = i;
         }
-        const char *slot = writer->base->attributes[condition->attribute].slot;
-        const char *variable = pool_format(writer->base->pool, "?%s", slot);
-        text_format(writer->out, "\n      (%s ", slot);
+        const char *variable = pool_format(writer->base->pool, "?%s", slot_of(writer, condition));
+        text_format(writer->out, "\n      (%s ", slot_of(writer, condition));
         add_constraint(writer, premise_check(writer, i), variable ? variable : "");
         while (variable && i + 1 < rule->premise_count && is_comparison(writer, condition) &&
                rule->premise[i + 1].attribute == condition->attribute &&
@@ -109,85 +120,138 @@ static bool add_case_patterns(const RuleWriter *writer) {
             add_comparison(writer, &rule->premise[++i], variable);
         text_add(writer->out, ")");
     }
-    text_add(writer->out, opened_at == NO_INDEX ? "" : ")\n");
-    return opened_at != NO_INDEX;
+    if (opened_at == NO_INDEX && even_if_empty)
+        open_slots(writer, true);
+    if (opened_at != NO_INDEX || even_if_empty)
+        text_add(writer->out, writer->base->is_plain ? "))\n" : ")\n");
+}
+
+static void open_value(const RuleWriter *writer, const Condition *condition) {
+    text_format(writer->out, "(%s-%s (attribute %s)", writer->base->prefix,
+                writer->base->is_plain ? "answer (case ?id)" : "value", slot_of(writer, condition));
 }
 
 static void add_fact_pattern(const RuleWriter *writer, uint32_t position) {
     ClipsBase *base = writer->base;
     const Check *check = premise_check(writer, position);
-    const uint32_t attribute = check->condition.attribute;
-    if (clips_has_range(base, attribute)) {
-        text_format(writer->out, "   (%s-holds (case ?id) (condition ", base->prefix);
-        clips_add_condition(base, writer->out, &check->condition);
-    } else {
-        // In a conflict each condition may hold on a value of its own.
-        char variable[32];
-        snprintf(variable, sizeof variable, "?value.%u", position + 1);
-        text_format(writer->out, "   (%s-value (case ?id) (attribute %s) (value ", base->prefix,
-                    base->attributes[attribute].slot);
-        add_constraint(writer, check, variable);
+    const Condition *condition = &check->condition;
+    text_add(writer->out, "   ");
+    if (clips_has_range(base, condition->attribute)) {
+        text_format(writer->out, "(%s-holds (condition ", base->prefix);
+        clips_add_condition(base, writer->out, condition);
+        text_add(writer->out, "))\n");
+        return;
     }
-    text_add(writer->out, "))\n");
+    // In a conflict each condition may hold on a value of its own.
+    char variable[32];
+    snprintf(variable, sizeof variable, "?value.%u", position + 1);
+    const bool is_either = base->is_plain && base->layout.attributes[condition->attribute].is_input;
+    if (is_either) {
+        text_format(writer->out, "(or (%s-case (id ?id) (%s ", base->prefix,
+                    slot_of(writer, condition));
+        add_constraint(writer, check, variable);
+        text_add(writer->out, "))\n       ");
+    }
+    open_value(writer, condition);
+    text_add(writer->out, " (value ");
+    add_constraint(writer, check, variable);
+    text_add(writer->out, is_either ? ")))\n" : "))\n");
 }
 
 // `goal is unknown` needs no pattern, since no case gives a goal.
+static bool reads_fact(const RuleWriter *writer, const Condition *condition) {
+    return !reads_slot(writer, condition) && condition->op != OP_UNKNOWN;
+}
+
 static void add_premise(const RuleWriter *writer) {
     const ClipsBase *base = writer->base;
     const Rule *rule = writer->rule;
-    bool has_pattern = add_case_patterns(writer);
+    if (base->is_plain && writer->list_rules)
+        text_format(writer->out, "   (declare (salience %u))\n",
+                    writer->list_rules + 1 - writer->places[writer->index]);
+    bool reads_facts = false;
     for (uint32_t i = 0; i < rule->premise_count; i++)
-        if (!reads_case(writer, &rule->premise[i]) && rule->premise[i].op != OP_UNKNOWN) {
+        reads_facts |= reads_fact(writer, &rule->premise[i]);
+    add_slot_patterns(writer, base->is_plain || !reads_facts);
+    for (uint32_t i = 0; i < rule->premise_count; i++)
+        if (reads_fact(writer, &rule->premise[i]))
             add_fact_pattern(writer, i);
-            has_pattern = true;
-        }
-    if (rule->kind == RULE_EVIDENCE && !base->layout.is_classifier)
-        text_format(writer->out, "   (%s-weighing (case ?id) (attribute %s))\n", base->prefix,
-                    base->attributes[rule->conclusions->attribute].slot);
-    else if (!has_pattern)
-        text_format(writer->out, "   (%s-case (id ?id))\n", base->prefix);
+    if (!base->is_plain || rule->kind != RULE_LIST)
+        return;
+    if (base->layout.attributes[rule->conclusions->attribute].is_input)
+        text_format(writer->out, "   (%s-case (id ?id) (%s nil))\n", base->prefix,
+                    slot_of(writer, rule->conclusions));
+    text_add(writer->out, "   (not ");
+    open_value(writer, rule->conclusions);
+    text_add(writer->out, "))\n");
 }
 
-static void add_attribute_and_value(const RuleWriter *writer, const Condition *conclusion) {
-    text_format(writer->out, "(attribute %s) (value ",
-                writer->base->attributes[conclusion->attribute].slot);
-    add_operand(writer, conclusion);
-    text_add(writer->out, ")");
+static void add_figure(const RuleWriter *writer, const char *before, double figure) {
+    text_add(writer->out, before);
+    clips_add_number(writer->out, figure);
 }
 
-static void add_actions(const RuleWriter *writer) {
+static void add_evidence(const RuleWriter *writer) {
+    const ClipsBase *base = writer->base;
+    const Rule *rule = writer->rule;
+    text_format(writer->out, "\n   (assert (%s-evidence (rule %s) (attribute %s) (value ",
+                base->prefix, base->rules[writer->index], slot_of(writer, rule->conclusions));
+    add_operand(writer, rule->conclusions);
+    if (rule->points) {
+        text_format(writer->out, ") (points %u", rule->points);
+    } else if (rule->kind == RULE_EVIDENCE) {
+        text_format(writer->out, ") (weight %u", rule->weight);
+    } else {
+        text_format(writer->out, ") (place %u", writer->places[writer->index]);
+        add_figure(writer, ") (certainty ", rule->certainty);
+    }
+    for (uint32_t i = 0; i < rule->other_count; i++) {
+        text_add(writer->out, i ? " " : ") (others ");
+        clips_add_datum(base, writer->out, rule->conclusions->attribute,
+                        (Datum){.value = rule->others[i].leaf});
+        add_figure(writer, " ", rule->others[i].probability);
+    }
+    text_add(writer->out, ")))");
+}
+
+static void add_conclusions(const RuleWriter *writer) {
     ClipsBase *base = writer->base;
     const Rule *rule = writer->rule;
     const char *name = base->rules[writer->index];
-    if (rule->kind == RULE_EVIDENCE) {
-        text_format(writer->out, "   (assert (%s-evidence (case ?id) (rule %s) ", base->prefix,
-                    name);
-        add_attribute_and_value(writer, rule->conclusions);
-        text_format(writer->out, " (weight %u)))", rule->weight);
-        return;
-    }
-    text_format(writer->out, "   (assert (%s-fired (case ?id) (rule %s)))", base->prefix, name);
-    if (!rule->conclusion_count)
+    if (!base->is_plain)
+        text_format(writer->out, "\n   (assert (%s-used (rule %s)%s))", base->prefix, name,
+                    rule->conclusion_count ? "" : " (broken TRUE)");
+    else if (!rule->conclusion_count)
         text_format(writer->out, "\n   (assert (%s-conflict (case ?id) (rule %s)))", base->prefix,
                     name);
     for (uint32_t i = 0; i < rule->conclusion_count; i++) {
         const Check *check =
             &base->layout.checks.items[layout_conclusion(&base->layout, writer->index, i)];
-        text_format(writer->out, "\n   (assert (%s-%s (case ?id) ", base->prefix,
-                    check->definite ? "value" : "bound");
+        text_add(writer->out, "\n   (assert ");
         if (check->definite) {
-            add_attribute_and_value(writer, &check->condition);
+            open_value(writer, &check->condition);
+            text_add(writer->out, " (value ");
+            add_operand(writer, &check->condition);
         } else {
-            text_add(writer->out, "(condition ");
+            text_format(writer->out, "(%s-bound (condition ", base->prefix);
             clips_add_condition(base, writer->out, &check->condition);
-            text_add(writer->out, ")");
         }
-        text_add(writer->out, "))");
+        if (rule->kind == RULE_LIST && rule->certainty != 1)
+            add_figure(writer, ") (certainty ", rule->certainty);
+        text_add(writer->out, ")))");
     }
 }
 
 void clips_fill_rules(ClipsBase *base) {
-    RuleWriter writer = {.base = base, .out = form_field(&base->form, "@rules@")};
+    const Plan *plan = &base->layout.plan;
+    uint32_t *places = POOL_NEW(base->pool, uint32_t, base->system->rules.count);
+    if (!places)
+        return;
+    RuleWriter writer = {base, form_field(&base->form, "@rules@"), .places = places};
+    LIST_FOR_EACH (const uint32_t, goal, &plan->decisions)
+        if (attribute_at(base->system, *goal)->is_list)
+            LIST_FOR_EACH (const uint32_t, rule, &plan->attributes[*goal].evidence)
+                places[*rule] = ++writer.list_rules;
     for (; writer.index < base->system->rules.count; writer.index++) {
         writer.rule = &base->system->rules.items[writer.index];
         text_format(writer.out, "\n(defrule %s-%s\n   ", base->prefix, base->rules[writer.index]);
@@ -195,8 +259,11 @@ void clips_fill_rules(ClipsBase *base) {
         clips_add_string(writer.out, text_string(&base->phrase));
         text_add(writer.out, "\n");
         add_premise(&writer);
-        text_add(writer.out, "   =>\n");
-        add_actions(&writer);
+        text_add(writer.out, "   =>");
+        if (base->is_plain || rule_chains(writer.rule))
+            add_conclusions(&writer);
+        else
+            add_evidence(&writer);
         text_add(writer.out, ")\n");
     }
 }

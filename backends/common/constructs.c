@@ -17,7 +17,7 @@ static const struct {
 } gaps[] = {
     {"c", 0},
 
-    {"clips", DECISION_LIST},
+    {"clips", 0},
 
     {"sql", 0},
 

@@ -60,8 +60,13 @@ static bool is_classifier(const Layout *layout) {
 }
 
 bool layout_build(Layout *layout, const RuleSystem *system) {
+    return layout_build_asking(layout, system, NULL, 0);
+}
+
+bool layout_build_asking(Layout *layout, const RuleSystem *system, const Condition *asked,
+                         uint32_t asked_count) {
     *layout = (Layout){.system = system};
-    if (!plan_build(&layout->plan, system))
+    if (!plan_build_asking(&layout->plan, system, asked, asked_count))
         return false;
     layout->attributes = POOL_NEW(&layout->pool, AttributeLayout, system->attributes.count);
     layout->check_of_test = POOL_NEW(&layout->pool, uint32_t, layout->plan.tests.count);

@@ -39,6 +39,9 @@ typedef struct Layout {
 
 // False when memory ran out. Call layout_free either way.
 bool layout_build(Layout *layout, const RuleSystem *system);
+// The same with checks for these conditions too; see plan_build_asking.
+bool layout_build_asking(Layout *layout, const RuleSystem *system, const Condition *asked,
+                         uint32_t asked_count);
 void layout_free(Layout *layout);
 
 static inline uint32_t layout_premise(const Layout *layout, uint32_t rule, uint32_t position) {

@@ -5,51 +5,21 @@
 
 #include <regex.h>
 
-enum { CASES_AT_ONCE = 8 };
-
-// Warnings of undeclared values come before a report, on lines of their own.
-static const char driver[] =
-    "(defglobal ?*loaded* = FALSE)\n"
-    "(bind ?*loaded* (load* \"model.clp\"))\n"
-    "(if (not ?*loaded*) then (exit 2))\n"
-    "(deffunction verify_answer (?id ?attribute ?place)\n"
-    "  (do-for-all-facts ((?a model-answer)) (and (eq ?a:case ?id) (eq ?a:attribute ?attribute))\n"
-    "    (bind ?values (model-values ?attribute))\n"
-    "    (if (numberp ?a:value) then (format t \" %.17g\" ?a:value)\n"
-    "     else (printout t \" \" (if (neq ?a:value nil) then (member$ ?a:value ?values)\n"
-    "                           else (if (> (length$ ?values) 0) then 0 else \"+nan\"))))\n"
-    "    (printout t (if ?a:conflict then \" 1 \" else \" 0 \") ?a:weight)\n"
-    "    (bind ?leaves (nth$ ?place (create$@leaf_counts@)))\n"
-    "    (if (> ?leaves 0) then\n"
-    "      (if (eq ?a:value nil) then (printout t \" +nan\")\n"
-    "       else (format t \" %.17g\" ?a:certainty)))\n"
-    "    (loop-for-count (?i ?leaves)\n"
-    "      (bind ?cell (member$ ?a:value ?values))\n"
-    "      (if (> (length$ ?a:probabilities) 0)\n"
-    "       then (format t \" %.17g\" (nth$ ?i ?a:probabilities))\n"
-    "       else (printout t (if (and ?cell (<= ?cell ?leaves))\n"
-    "                         then (if (= ?cell ?i) then \" 1\" else \" 0\") else \" +nan\"))))))\n"
-    "(deffunction verify_report (?first ?last)\n"
-    "  (run)\n"
-    "  (loop-for-count (?id ?first ?last)\n"
-    "    (printout t (if (any-factp ((?c model-conflict)) (eq ?c:case ?id)) then 1 else 0))\n"
-    "    (progn$ (?attribute (create$@outputs@)) \n"
-    "      (verify_answer ?id ?attribute ?attribute-index))\n"
-    "    (do-for-all-facts ((?f model-fired)) (eq ?f:case ?id) (printout t \" \" ?f:rule))\n"
-    "    (printout t crlf)\n"
-    "    (model-forget ?id)))\n"
-    "@cases@\n"
-    "(exit 0)\n";
+extern const char backends_clips_verify_bat_in[];
 
 // CLIPS reads an `assert` in time that grows with the slots given times the slots declared.
 static void add_case(Trial *trial, const ClipsBase *base, Text *out, uint32_t row) {
-    text_format(out, "(assert (%s-case (id %u)", base->prefix, row);
+    text_format(out, "(%s-case (id %u)", base->prefix, row);
     for (uint32_t a = 0; a < base->system->attributes.count; a++) {
         const Datum datum = examples_datum(trial->cases, row, a);
-        if (!datum_is_known(datum) || !clips_is_used(base, a))
+        const Attribute *attribute = attribute_at(base->system, a);
+        // The plain dialect has CLIPS refuse a value that is not declared.
+        const bool is_refused = base->is_plain && attribute->kind != ATTRIBUTE_NUMBER &&
+                                datum.value >= attribute->values.count;
+        if (!datum_is_known(datum) || !clips_is_used(base, a) || is_refused)
             continue;
         text_format(out, " (%s ", base->attributes[a].slot);
-        if (attribute_at(base->system, a)->kind != ATTRIBUTE_NUMBER)
+        if (attribute->kind != ATTRIBUTE_NUMBER)
             clips_add_value(base, out, a, trial_value_name(trial, a, datum));
         else if (fabs(datum.number) < 1e9 && datum.number == trunc(datum.number) && row % 2)
             text_format(out, "%.0f", datum.number); // users give integers too
@@ -57,32 +27,58 @@ static void add_case(Trial *trial, const ClipsBase *base, Text *out, uint32_t ro
             add_float_literal(out, datum.number);
         text_add(out, ")");
     }
-    text_add(out, "))\n");
+    text_add(out, ")");
+}
+
+static void add_output(const Trial *trial, ClipsBase *base, uint32_t index) {
+    const Attribute *attribute = attribute_at(base->system, index);
+    const bool has_probabilities = trial->gives_probabilities &&
+                                   attribute_has_probabilities(attribute) &&
+                                   trial->plan->attributes[index].evidence.count;
+    Text *out = form_field(&base->form, "@outputs@");
+    text_format(out, "      (verify_answer ?id %s %s %u", base->attributes[index].slot,
+                base->layout.attributes[index].is_input ? "TRUE" : "FALSE",
+                has_probabilities ? attribute->leaf_count : 0);
+    for (uint32_t value = 0; value < attribute->values.count; value++) {
+        text_add(out, " ");
+        clips_add_datum(base, out, index, (Datum){.value = value});
+    }
+    text_add(out, ")\n");
+    if (base->layout.attributes[index].is_input)
+        clips_list(base, "@given_outputs@", index);
+    form_flag(&base->form, "@probabilities@", has_probabilities);
 }
 
 static bool write_driver(Trial *trial, ClipsBase *base) {
     Form *form = &base->form;
     text_format(form_field(form, "model-"), "%s-", base->prefix);
-    form_field(form, "@leaf_counts@");
-    Text *outputs = form_field(form, "@outputs@"), *cases = form_field(form, "@cases@");
-    LIST_FOR_EACH (const uint32_t, output, &trial->plan->outputs) {
-        const Attribute *attribute = attribute_at(base->system, *output);
-        text_format(outputs, " %s", base->attributes[*output].slot);
-        text_format(form_field(form, "@leaf_counts@"), " %u",
-                    attribute_has_probabilities(attribute) &&
-                            trial->plan->attributes[*output].evidence.count
-                        ? attribute->leaf_count
-                        : 0);
-    }
-    for (uint32_t row = 0; row < trial->cases->count; row++) {
-        add_case(trial, base, cases, row);
-        if ((row + 1) % CASES_AT_ONCE == 0 || row + 1 == trial->cases->count)
-            text_format(cases, "(verify_report %u %u)\n", row - row % CASES_AT_ONCE, row);
-    }
+    form_field(form, "@outputs@");
+    form_field(form, "@given_outputs@");
+    form_flag(form, "@plain@", base->is_plain);
+    form_flag(form, "@conflicts@", !base->is_plain);
+    LIST_FOR_EACH (const Rule, rule, &base->system->rules)
+        form_flag(form, "@conflicts@", !rule->conclusion_count);
+    LIST_FOR_EACH (const uint32_t, output, &trial->plan->outputs)
+        add_output(trial, base, *output);
+    text_add_count(form_field(form, "@count@"), trial->cases->count);
     Text batch = {0};
-    form_fill(form, driver, &batch);
+    form_fill(form, backends_clips_verify_bat_in, &batch);
     const bool done = trial_write(trial, "driver.bat", &batch);
     text_free(&batch);
+    return done;
+}
+
+// Each is a string that holds a fact.
+static bool write_cases(Trial *trial, ClipsBase *base) {
+    Text cases = {0};
+    for (uint32_t row = 0; row < trial->cases->count; row++) {
+        add_case(trial, base, text_clear(&base->phrase), row);
+        clips_add_string(&cases, text_string(&base->phrase));
+        text_add(&cases, "\n");
+    }
+    cases.failed |= base->phrase.failed;
+    const bool done = trial_write(trial, "cases.txt", &cases);
+    text_free(&cases);
     return done;
 }
 
@@ -120,10 +116,11 @@ bool verify_clips(Trial *trial) {
     ClipsBase base;
     Text output = {0}, lines = {0};
     trial->engine = "CLIPS";
-    trial->gives_probabilities = true;
+    trial->gives_probabilities = !trial->settings.dialect;
     bool ran =
         (clips_base_build(&base, &trial->settings) || report_out_of_memory(trial->diagnostics)) &&
         trial_emit(trial, emit_clips, "model.clp", NULL) && write_driver(trial, &base) &&
+        write_cases(trial, &base) &&
         trial_run(trial, (const char *[]){"clips", "-f2", "driver.bat", NULL}, NULL, &output) &&
         has_no_error(trial, text_string(&output));
     if (ran) {
@@ -131,6 +128,7 @@ bool verify_clips(Trial *trial) {
         ran = lines.failed ? report_out_of_memory(trial->diagnostics)
                            : trial_read_report(trial, text_string(&lines));
     }
+    trial->lists_rules = !base.is_plain;
     clips_base_free(&base);
     text_free(&output);
     text_free(&lines);

@@ -6,6 +6,8 @@ import shutil
 from harness import CharadeTest
 from systems import CLASSIFIER, CLINIC
 
+CALIBRATED = CLASSIFIER + "calibrated state\n"
+
 
 class Verify(CharadeTest):
     def verify(self, rules, target, *cases, edit="", status=1):
@@ -43,16 +45,17 @@ class Verify(CharadeTest):
     def test_faults_in_clips_are_caught(self):
         for rules, edit, symptom in [
             (CLASSIFIER, "s/(> ?heat 90.0)/(>= ?heat 90.0)/", "heat = 90"),
-            (CLASSIFIER, "s/(< ?rival ?cell)/(> ?rival ?cell)/", "broken (weight 5415) in the"),
-            (CLASSIFIER, "s/(shift night)/(shift ~nil\\&~day)/", "state is worn"),
-            (CLINIC, "/model-fired (case ?id) (rule r5)/d", "fires other rules"),
-            (CLINIC, "s/&:(numberp ?sown)//", "CLIPS says: [ARGACCES5]"),
+            (CLASSIFIER, "/(rule r4)/s/5415/5416/", "broken (weight 5416) in the"),
+            (CALIBRATED, "s/-4096.0/-4096.1/", "P(state=fine) is 0."),
+            (CLASSIFIER, "s/(shift night)/(shift ~day)/", "state is worn"),
+            (CLINIC, "/model-used (rule r5)/d", "fires other rules"),
+            (CLINIC, "s/&:(numberp ?sown)//", "CLIPS says: [ARGACCES"),
         ]:
             with self.subTest(edit):
                 self.assertIn(symptom, self.verify(rules, "clips", edit=edit))
 
     def test_a_target_that_stops_early_disagrees(self):
-        said = self.verify(CLASSIFIER, "clips", edit="s/(retract ?pending))/(exit 0))/")
+        said = self.verify(CLASSIFIER, "clips", edit="s/(model-publish ?id ?attribute)/(exit 0)/")
         self.assertIn("the target gives no answer", said)
 
     def test_a_given_case_is_named_by_its_line(self):

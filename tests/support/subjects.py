@@ -14,7 +14,7 @@ from typing import NamedTuple
 from harness import ROOT, SHARED, CharadeTest
 
 RANDOM_SYSTEM = Path(os.environ.get("CHARADE_BUILD", ROOT / "build")) / "tests" / "random_system"
-ALL_FEATURES = (1 << 14) - 1
+ALL_FEATURES = (1 << 15) - 1
 
 Cell = str | float | bool | None
 

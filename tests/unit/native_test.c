@@ -108,10 +108,8 @@ static void try_random_systems(const char *target, uint32_t first_seed, uint32_t
         if (kind == CLASSIFIER)
             random_classifier(target, &(Random){seed}, &system);
         else
-            random_system(
-                &(Random){seed},
-                kind | (seed % 3 && !strcmp(target, "c") ? RANDOM_EVERYTHING & ~RANDOM_ALL : 0U),
-                &system);
+            random_system(&(Random){seed}, kind | (seed % 3 ? RANDOM_EVERYTHING & ~RANDOM_ALL : 0U),
+                          &system);
         assert_agreement(target, &system, seed);
         system_free(&system);
     }
@@ -156,15 +154,7 @@ static void cpp_agrees_and_firmware_links(void **state) {
 
 static void clips_agrees(void **state) {
     (void)state;
-    try_random_systems("clips", 30000, seed_count(16));
-    for (uint32_t seed = 0; seed < seed_count(24); seed++) {
-        RuleSystem system = {0};
-        const unsigned dropped[] = {0, RANDOM_GOALS, RANDOM_EXACT | RANDOM_CYCLES, RANDOM_CYCLES};
-        random_system(&(Random){seed}, RANDOM_EVERYTHING & ~RANDOM_LISTS & ~dropped[seed % 4],
-                      &system);
-        assert_agreement("clips", &system, seed);
-        system_free(&system);
-    }
+    try_random_systems("clips", 30000, seed_count(48));
 }
 
 int main(void) {

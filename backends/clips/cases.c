@@ -1,0 +1,195 @@
+#include "backends/clips/cases.h"
+
+#include "support/bits.h"
+#include "support/random.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MAX_CASES = 1 << 20, STEPS_PER_ATTRIBUTE = 8 };
+
+// A number in the cell; not finite if it holds none.
+static double number_in(const Attribute *declared, const PlanAttribute *attribute, uint32_t cell) {
+    const NumberList *points = &attribute->points;
+    if (cell % 2 || !points->count)
+        return points->count ? points->items[cell / 2] : 0;
+    const double low = cell ? points->items[cell / 2 - 1] : -INFINITY;
+    const double high = cell / 2 < points->count ? points->items[cell / 2] : INFINITY;
+    const double tries[] = {floor(low) + 1, ceil(high) - 1, low / 2 + high / 2,
+                            nextafter(low, high), nextafter(high, low)};
+    for (size_t i = 0; i < (declared->is_date ? 2 : COUNT_OF(tries)); i++)
+        if (low < tries[i] && tries[i] < high)
+            return tries[i];
+    return NAN;
+}
+
+// Splits the classes by one test after another. False if there are too many.
+static bool split_cells(const Plan *plan, const PlanAttribute *attribute, uint8_t *classes) {
+    LIST_FOR_EACH (const uint32_t, test, &attribute->tests) {
+        uint8_t parts[NO_REPLY][2], count = 0;
+        memset(parts, NO_REPLY, sizeof parts);
+        for (uint32_t cell = 0; cell < attribute->cell_count; cell++) {
+            uint8_t *part = &parts[classes[cell]][bits_has(plan->tests.items[*test].cells, cell)];
+            if (*part == NO_REPLY)
+                *part = count++;
+            if (count == NO_REPLY)
+                return false;
+            classes[cell] = *part;
+        }
+    }
+    return true;
+}
+
+static bool add_subject(CaseSpace *space, uint32_t index) {
+    const Attribute *declared = attribute_at(space->base->system, index);
+    const PlanAttribute *attribute = &space->base->layout.plan.attributes[index];
+    const bool is_number = declared->kind == ATTRIBUTE_NUMBER;
+    Subject subject = {index, clips_asking_cost(space->base, index),
+                       .class_of_cell = POOL_NEW(&space->pool, uint8_t, attribute->cell_count)};
+    if (!subject.class_of_cell || space->subjects.count == MAX_SUBJECTS ||
+        !split_cells(&space->base->layout.plan, attribute, subject.class_of_cell))
+        return false;
+    uint8_t places[NO_REPLY];
+    memset(places, NO_REPLY, sizeof places);
+    for (uint32_t cell = 0; cell < attribute->cell_count; cell++) {
+        const Datum datum = is_number ? (Datum){.number = number_in(declared, attribute, cell)}
+                                      : (Datum){.value = cell};
+        uint8_t *place = &places[subject.class_of_cell[cell]];
+        if (*place == NO_REPLY && isfinite(datum.number)) {
+            *place = (uint8_t)subject.classes.count;
+            if (!LIST_PUSH(&space->pool, &subject.classes, (ReplyClass){datum, is_number}))
+                return false;
+        }
+        if (!is_number)
+            subject.classes.items[*place].share++;
+        subject.class_of_cell[cell] = *place;
+    }
+    return subject.classes.count && LIST_PUSH(&space->pool, &space->subjects, subject);
+}
+
+static uint32_t gate_size(const CaseSpace *space, const Subject *subject) {
+    const Question *question = space->base->attributes[subject->attribute].question;
+    return question ? question->condition_count : 0;
+}
+
+// Whether every case that matters can be listed: not if the rules' own conclusions may be asked.
+static bool find_subjects(CaseSpace *space, double effort) {
+    const ClipsBase *base = space->base;
+    const RuleSystem *system = base->system;
+    double steps = STEPS_PER_ATTRIBUTE * system->attributes.count + system->rules.count;
+    for (uint32_t a = 0; a < system->attributes.count; a++) {
+        const PlanAttribute *attribute = &base->layout.plan.attributes[a];
+        if (clips_asking_cost(base, a) == 0)
+            continue;
+        if (clips_is_asked_last(base, a) ||
+            (double)attribute->tests.count * attribute->cell_count > effort ||
+            !add_subject(space, a))
+            return false;
+        const Subject *subject = &space->subjects.items[space->subjects.count - 1];
+        steps *= subject->classes.count + (gate_size(space, subject) > 0);
+    }
+    return system->goals.count && space->subjects.count && steps <= effort;
+}
+
+uint64_t case_space_answer(CaseSpace *space, const uint8_t *replies) {
+    for (uint32_t s = 0; s < space->subjects.count; s++) {
+        const Subject *subject = &space->subjects.items[s];
+        space->given[subject->attribute] =
+            replies[s] == NO_REPLY ? UNKNOWN_DATUM : subject->classes.items[replies[s]].datum;
+    }
+    const Outcome *outcome = engine_run(space->engine, space->given);
+    uint64_t digest = 0;
+    LIST_FOR_EACH (const uint32_t, goal, &space->base->system->goals) {
+        const Answer *answer = &outcome->answers[*goal];
+        uint64_t number;
+        memcpy(&number, &answer->datum.number, sizeof number);
+        digest = random_bits(&(Random){digest + answer->datum.value});
+        digest = random_bits(&(Random){digest + number + answer->conflict});
+    }
+    return digest;
+}
+
+// After case_space_answer on the same replies.
+static bool obeys_gates(const CaseSpace *space, const uint8_t *replies) {
+    for (uint32_t s = 0; s < space->subjects.count; s++) {
+        const Subject *subject = &space->subjects.items[s];
+        const uint32_t *gate = space->base->attributes[subject->attribute].gate;
+        bool is_open = true;
+        for (uint32_t i = 0; i < gate_size(space, subject); i++)
+            is_open &= engine_test_holds(space->engine, gate[i]);
+        if (is_open == (replies[s] == NO_REPLY))
+            return false;
+    }
+    return true;
+}
+
+// As an odometer does. A subject with a gate has NO_REPLY after its last class.
+static bool next_replies(const CaseSpace *space, uint8_t *replies) {
+    for (uint32_t s = 0; s < space->subjects.count; s++) {
+        const Subject *subject = &space->subjects.items[s];
+        if (replies[s] != NO_REPLY && replies[s] + 1U < subject->classes.count)
+            replies[s]++;
+        else
+            replies[s] = replies[s] != NO_REPLY && gate_size(space, subject) ? NO_REPLY : 0;
+        if (replies[s])
+            return true;
+    }
+    return false;
+}
+
+static int compare_cases(const void *left, const void *right) {
+    const PossibleCase *a = left, *b = right;
+    if (a->answer != b->answer)
+        return a->answer < b->answer ? -1 : 1;
+    return memcmp(a->replies, b->replies, sizeof a->replies);
+}
+
+static void list_cases(CaseSpace *space, Engine *axioms) {
+    PossibleCase found = {0};
+    do {
+        found.answer = case_space_answer(space, found.replies);
+        if (!obeys_gates(space, found.replies) || engine_run(axioms, space->given)->conflict)
+            continue;
+        found.weight = 1;
+        for (uint32_t s = 0; s < space->subjects.count; s++)
+            if (found.replies[s] != NO_REPLY)
+                found.weight *=
+                    (float)space->subjects.items[s].classes.items[found.replies[s]].share;
+        if (!isfinite(found.weight) || space->cases.count == MAX_CASES ||
+            !LIST_PUSH(&space->pool, &space->cases, found)) {
+            space->cases.count = 0;
+            return;
+        }
+    } while (next_replies(space, found.replies));
+    if (space->cases.count)
+        qsort(space->cases.items, space->cases.count, sizeof found, compare_cases);
+}
+
+void case_space_build(CaseSpace *space, const ClipsBase *base, double effort) {
+    *space = (CaseSpace){.base = base};
+    if (!find_subjects(space, effort))
+        return;
+    RuleSystem axioms;
+    Plan plan = {0};
+    Engine *checker =
+        system_view(&axioms, base->system, rule_is_axiom) && plan_build(&plan, &axioms)
+            ? engine_new(&plan, 0)
+            : NULL;
+    space->engine = engine_new(&base->layout.plan, 0);
+    space->given = POOL_NEW(&space->pool, Datum, base->system->attributes.count);
+    if (checker && space->engine && space->given) {
+        for (uint32_t a = 0; a < base->system->attributes.count; a++)
+            space->given[a] = UNKNOWN_DATUM;
+        list_cases(space, checker);
+    } else {
+        space->pool.failed = true;
+    }
+    engine_free(checker);
+    plan_free(&plan);
+    system_free(&axioms);
+}
+
+void case_space_free(CaseSpace *space) {
+    engine_free(space->engine);
+    pool_free(&space->pool);
+}
