@@ -1,6 +1,6 @@
 """The generated C: its speed beside an m2cgen tree, its size, and the time to make and build it.
 
-Arguments choose among `speed`, `footprint` and `scale`; with none, all three run.
+Arguments choose among `speed`, `footprint`, `instructions` and `scale`; with none, all run.
 """
 
 import array
@@ -17,6 +17,7 @@ from pathlib import Path
 from measure import CHARADE, DATA, conda_environment, print_header, print_row, time_command
 
 HERE = Path(__file__).parent
+SENSORS = 6
 Rows = list[list[str]]
 
 
@@ -127,6 +128,59 @@ def footprint(folder: Path) -> None:
         print_row(name, *sizes)
 
 
+def sensor_rules(draw: random.Random) -> str:
+    """70 rules of one to four conditions each over six 12-bit sensors, for four classes."""
+    lines = [f"attribute s{s}: number" for s in range(SENSORS)]
+    lines += ["attribute state: a | b | c | d", "goal state", "calibrated state"]
+    for rule in range(70):
+        premise = " and ".join(
+            f"s{s} {draw.choice(['<=', '>'])} {draw.randrange(4096)}.5"
+            for s in sorted(draw.sample(range(SENSORS), draw.randint(1, 4)))
+        )
+        certainty = draw.randrange(10, 90) / 100
+        lines.append(f"rule if {premise} then state = {'abcd'[rule % 4]} certainty {certainty}")
+    return "\n".join(lines) + "\n"
+
+
+def count_instructions(folder: Path, level: str) -> float:
+    """For each case, in QEMU's trace, from the entry of model_run until it is back in main."""
+    chip, trace = folder / "chip", folder / "trace"
+    sources = [folder / "model.c", folder / "cases.c"]
+    run(HERE.parent / "chips" / "cc", "m0", level, *sources, "-o", chip)
+    run(chip, "-singlestep", "-d", "exec,nochain", "-D", trace)
+    count, calls, inside = 0, 0, False
+    for line in trace.read_text().splitlines():
+        function = line.split()[-1]
+        calls += function == "model_run" and not inside
+        inside = function == "model_run" or (inside and function != "main")
+        count += inside
+    return count / calls
+
+
+def instructions(folder: Path) -> None:
+    print_header(
+        "70 rules on six sensors: instructions a case on a Cortex-M0",
+        *("--number", "-O2", "-Os", "plain, -O2"),
+    )
+    draw = random.Random(1)
+    rules = folder / "sensors.charade"
+    rules.write_text(sensor_rules(draw))
+    cases = [[str(draw.randrange(4096)) for _ in range(SENSORS)] for _ in range(50)]
+    (folder / "cases.c").write_text(
+        '#include "model.h"\nstatic const model_case cases[] = {'
+        + ", ".join("{" + ", ".join(case) + "}" for case in cases)
+        + "};\nint main(void) {\n    model_result result;\n"
+        + f"    for (int i = 0; i < {len(cases)}; i++)\n        model_run(&cases[i], &result);\n"
+        + "    return 0;\n}\n"
+    )
+    for number in ("double", "float", "int32", "int16"):
+        counts = []
+        for form, level in (([], "-O2"), ([], "-Os"), (["--dialect", "plain"], "-O2")):
+            run(CHARADE, "compile", rules, "--number", number, *form, "-o", folder / "model.c")
+            counts.append(f"{count_instructions(folder, level):.0f}")
+        print_row(number, *counts)
+
+
 def synthetic_rules(count: int, certainty: str) -> str:
     """Rules of four conditions each over 20 named attributes and 10 numbers."""
     draw = random.Random(count)
@@ -158,6 +212,6 @@ def scale(folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        for part in (speed, footprint, scale):
+        for part in (speed, footprint, instructions, scale):
             if part.__name__ in sys.argv or len(sys.argv) == 1:
                 part(Path(scratch))

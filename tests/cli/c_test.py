@@ -1,6 +1,7 @@
 """The generated C as firmware; native_test.c compares its answers at random."""
 
 import os
+import platform
 import re
 import shutil
 import unittest
@@ -8,7 +9,7 @@ import unittest
 from harness import SHARED, CharadeTest, needs_shared
 from systems import CLASSIFIER, CLINIC, ODD, STRICT
 
-CORTEX_M0 = ["arm-none-eabi-gcc", "-mcpu=cortex-m0", "-mthumb", "-ffreestanding", "-std=c99"]
+CORTEX_M0 = ["arm-none-eabi-gcc", "-mcpu=cortex-m0", "-mthumb", "-std=c99"]
 
 
 def needs(program):
@@ -29,6 +30,77 @@ class GeneratedC(CharadeTest):
         for stem in ("pump", "clinic"):
             for line in self.execute("arm-none-eabi-nm", f"{stem}.o").stdout.splitlines():
                 self.assertRegex(line, rf" [TtRr] ({stem}_|factors)| U __(aeabi|gnu)_(?!mem)")
+
+    @needs("arm-none-eabi-gcc")
+    def test_whole_types_need_no_library_at_all(self):
+        goal = " | ".join(f"v{v}" for v in range(12))
+        wide = f"attribute n: number\nattribute g: {goal}\ngoal g\ncalibrated g\n" + "".join(
+            f"rule if n > {i} then g = v{i % 12} certainty 0.5\n" for i in range(30)
+        )
+        clinic = CLINIC.replace("date", "number").replace("2024-03-01", "3")
+        sources = [
+            self.compile(rules, f"m{i}_{len(form)}", "--number", number, *form)
+            for i, rules in enumerate([CLASSIFIER, wide, clinic + "calibrated disease"])
+            for number, form in (("int16", []), ("int32", ["--dialect", "plain"]))
+        ]
+        for level in ("-O0", "-Os", "-O2", "-O3"):
+            self.execute(*CORTEX_M0, *STRICT, level, *sources, "-nostdlib", "-Wl,-e,m0_0_run")
+
+    def test_a_threshold_keeps_each_value_of_a_type_on_its_side(self):
+        operands = [20.1, 0, -7, 16777217, 32767, -32767, -32768, 2**31, -1e39, 1e39, 1e-50]
+        conditions = [f"n {op} {x}" for x in operands for op in ("<", "<=", ">", ">=", "=", "!=")]
+        start = "attribute n: number\nattribute g: a | b\ngoal g\n"
+        evidence = start + "".join(f"rule if {c} then g = a certainty 0.1\n" for c in conditions)
+        compiler = {"CC": " ".join(["gcc -std=c99 -O0", *STRICT])}
+        for number in ("float", "int32", "int16"):
+            for rules, form in [
+                (evidence, []),
+                (evidence, ["--dialect", "plain"]),
+                (evidence + "axiom if n = 5 then g = b", []),
+            ]:
+                with self.subTest(number=number, form=form):
+                    asked = [self.write("n.charade", rules), "--to", "c", "--number", number, *form]
+                    result = self.charade("verify", *asked, env=os.environ | compiler)
+                    self.assertIn("compares 'n' with 20.1, which no", result.stderr)
+
+    def test_what_a_type_cannot_hold_is_named(self):
+        rules = self.write("pump.charade", CLASSIFIER.replace("70.5", "20.1"))
+        cases = self.write("cases.csv", "heat\n20\n20.1\n")
+        for number, cause in [
+            ("int16", "cases.csv:3: error: 'heat' is 20.1, which no int16_t can be"),
+            ("float", "cases.csv:3: error: state is worn"),
+        ]:
+            result = self.charade("verify", rules, cases, "--to", "c", "--number", number, status=1)
+            self.assertIn(cause, result.stderr)
+        rules = self.write("dose.charade", CLASSIFIER + "axiom half: if noise then heat = 0.5")
+        result = self.charade("compile", rules, "--to", "c", "--number", "int32", status=1)
+        self.assertIn("rule 'half' concludes 0.5, which no int32_t can be", result.stderr)
+
+    @unittest.skipUnless(platform.machine() == "x86_64", "there is no x87")
+    def test_an_x87_keeps_unknowns_and_thresholds(self):
+        rules = self.write("x87.charade", CLASSIFIER.replace("70.5", "70.1").replace("20", "0.1"))
+        compiler = {"CC": "gcc -std=c99 -O1 -mfpmath=387"}
+        for options in ([], ["--dialect", "plain"], ["--dialect", "plain", "--number", "float"]):
+            self.charade("verify", rules, "--to", "c", *options, env=os.environ | compiler)
+
+    def test_a_scorecard_adds_its_points(self):
+        card = "attribute late: boolean\nattribute risk: low | high\ngoal risk\n"
+        card += "rule prior risk = low points 2\nrule if late then risk = high points 5\n"
+        self.write(
+            "main.c",
+            r"""
+            #include "card.h"
+            #include <stdio.h>
+            int main(void) {
+                card_result result;
+                card_run(&(card_case){CARD_LATE_TRUE}, &result);
+                printf("%d %d %lu", (int)result.risk.score, (int)result.risk.points[CARD_RISK_LOW],
+                       (unsigned long)card_certainty(result.risk.weight));
+            }
+            """,
+        )
+        self.execute("gcc", *STRICT, "main.c", self.compile(card, "card", "--number", "int16"))
+        self.assertEqual(self.execute("./a.out").stdout, "3 2 888888889")
 
     @needs("g++")
     def test_two_models_serve_one_cpp_program(self):

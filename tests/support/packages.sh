@@ -1,6 +1,7 @@
 # Installing what a script needs. Sourced by ./dev and the scripts that it calls.
 
 library_packages="libxml2-dev libcsv-dev libjansson-dev libutf8proc-dev zlib1g-dev"
+chip_packages="gcc-avr avr-libc libsimavr-dev libelf-dev gcc-arm-none-eabi qemu-system-arm"
 
 install_debian() {
     command -v apt-get >/dev/null || return 0
