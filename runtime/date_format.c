@@ -7,16 +7,16 @@
 #include <stdlib.h>
 #include <strings.h>
 
-enum { LONGEST_DATE = 63, FIRST_SHORT_YEAR = 69, PACKED_DIGITS = 8, PACKED_TIME_DIGITS = 14 };
+enum { LONGEST_DATE = 63, PACKED_DIGITS = 8, PACKED_TIME_DIGITS = 14 };
 
 const DateFormat usual_date_formats[] = {{"dby"}, {"dmy"}, {"mdy"}, {"ymd"}};
 
-static const char *const months[] = {"january",   "february", "march",    "april",
-                                     "may",       "june",     "july",     "august",
-                                     "september", "october",  "november", "december"};
-static const char *const weekdays[] = {"monday", "tuesday",  "wednesday", "thursday",
-                                       "friday", "saturday", "sunday"};
-static const char *const ordinals[] = {"st", "nd", "rd", "th"};
+const char *const month_names[] = {"january",   "february", "march",    "april",
+                                   "may",       "june",     "july",     "august",
+                                   "september", "october",  "november", "december"};
+const char *const weekday_names[] = {"monday", "tuesday",  "wednesday", "thursday",
+                                     "friday", "saturday", "sunday"};
+const char *const ordinal_endings[] = {"st", "nd", "rd", "th"};
 static const char LETTERS[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 static const char DIGITS[] = "0123456789";
 
@@ -93,7 +93,7 @@ static const char *skip_time(const char *at) {
     at += strspn(at, "0123456789:.");
     for (const char *word; word = at + (*at == ' '), strspn(word, LETTERS);) {
         const size_t length = strspn(word, LETTERS);
-        if (find_name(months, COUNT_OF(months), word, length))
+        if (find_name(month_names, COUNT_OF(month_names), word, length))
             break;
         at = word + length;
     }
@@ -104,7 +104,7 @@ static const char *skip_time(const char *at) {
 static bool split_date(const char *text, DateParts *parts) {
     for (const char *at = text; *(at += strspn(at, " /.,-"));) {
         const size_t digits = strspn(at, DIGITS), letters = strspn(at, LETTERS);
-        const long month = letters ? find_name(months, COUNT_OF(months), at, letters) : 0;
+        const long month = letters ? find_name(month_names, COUNT_OF(month_names), at, letters) : 0;
         const bool follows_digit = at > text && is_digit(at[-1]);
         if (digits && digits <= 2 && at[digits] == ':') {
             at = skip_time(at);
@@ -116,9 +116,10 @@ static bool split_date(const char *text, DateParts *parts) {
         } else if (month && !parts->month) {
             parts->month = month;
         } else if (!letters ||
-                   !(follows_digit ? (*at == 'T' && letters == 1) ||
-                                         (letters == 2 && find_name(ordinals, 4, at, letters))
-                                   : find_name(weekdays, COUNT_OF(weekdays), at, letters))) {
+                   !(follows_digit
+                         ? (*at == 'T' && letters == 1) ||
+                               (letters == 2 && find_name(ordinal_endings, 4, at, letters))
+                         : find_name(weekday_names, COUNT_OF(weekday_names), at, letters))) {
             return false;
         }
         at += digits + letters;

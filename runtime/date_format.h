@@ -23,5 +23,9 @@ typedef struct DateFormatText {
 
 DateFormatText date_format_text(DateFormat format);
 
+// In lower case. A name may be cut short, to three letters or more.
+extern const char *const month_names[12], *const weekday_names[7], *const ordinal_endings[4];
+enum { FIRST_SHORT_YEAR = 69 };
+
 // A real day. A year of two digits lies from 1969 to 2068, as in POSIX.
 bool date_read(DateFormat format, const char *text, size_t length, double *day);

@@ -2,7 +2,6 @@
 
 #include "backends/c/syntax.h"
 #include "runtime/amount.h"
-#include "runtime/notation.h"
 
 #include <utf8proc.h>
 
@@ -44,73 +43,77 @@ static const char *add_spellings(CModel *model, uint32_t index) {
     return name;
 }
 
-// Wraps an expression for the reader in a call of one of the template's functions.
-static const char *wrap(CModel *model, const char *reader, const char *function,
-                        const char *argument) {
-    form_flag(&model->form, function, true);
-    c_add_string(text_clear(&model->phrase), argument);
-    const char *call =
-        pool_format(model->pool, "%s_%.*s(%s, %s)", model->prefix, (int)strlen(function) - 2,
-                    function + 1, reader, text_string(&model->phrase));
-    return call ? call : "";
-}
-
-// The reader, inside the calls that turn a cell in its column's own notation into a plain one.
-static const char *plain_reader(CModel *model, const Attribute *attribute) {
-    const Notation *table = &model->notation;
-    const Notation own = notation_of_column(table, attribute->name, model->pool);
-    const bool is_amount = attribute->kind == ATTRIBUTE_NUMBER && !attribute->is_date;
-    const char *reader = "reader";
-    if (is_amount && own.unit) {
-        const UnitForms unit = unit_forms(own.unit);
-        reader = wrap(model, reader, "@drop@", unit.longer.text);
-        if (*unit.shorter.text)
-            reader = wrap(model, reader, "@drop@", unit.shorter.text);
-        if (own.decimal != table->decimal)
-            reader = wrap(model, reader, "@drop@", ",");
-    }
-    if (attribute->is_date && *own.date_format.order)
-        reader = wrap(model, reader, "@reorder@", own.date_format.order);
-    for (uint32_t i = table->missing.count; i < own.missing.count; i++) {
-        const char *word = own.missing.items[i];
-        if (attribute_find_value(attribute, word) == NO_INDEX)
-            reader = wrap(model, reader,
-                          is_amount && is_number(word) ? "@forget_code@" : "@forget_word@", word);
-    }
-    return reader;
-}
-
-void c_add_cell_reading(CModel *model, Text *out, uint32_t index) {
-    const Attribute *attribute = attribute_at(model->system, index);
-    const CAttribute *named = &model->attributes[index];
-    Form *form = &model->form;
-    const char *reader = plain_reader(model, attribute);
-    if (attribute->kind == ATTRIBUTE_NUMBER) {
-        text_format(out, "%s_read_%s(%s)", model->prefix, attribute->is_date ? "date" : "number",
-                    reader);
-        form_flag(form, attribute->is_date ? "@reads_dates@" : "@reads_numbers@", true);
-        form_flag(form, "@reads_quantities@", true);
-        return;
-    }
-    text_format(out, "(%s)%s_read_name(%s, %s, %u, %s, %s)", named->type, model->prefix, reader,
-                named->names, attribute->values.count - attribute->open,
-                add_spellings(model, index), attribute->open ? "true" : "false");
-    form_flag(form, "@reads_names@", true);
-}
-
 static void end_words(Text *out) {
     c_next_item(out);
     text_add(out, "NULL\n");
 }
 
-static void fill_codes(Text *out, const NumberList *codes) {
+static void add_words(Text *out, const char *const *words, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        c_add_string_item(out, words[i]);
+    end_words(out);
+}
+
+// Returns the name of the table, or "NULL" if there are no codes.
+static const char *add_codes(CModel *model, Text *out, const char *field, const NumberList *codes) {
+    if (!codes->count)
+        return "NULL";
+    const char *name = c_symbol(model, field, "codes");
+    text_format(out, "static const double %s[] = {", name);
     LIST_FOR_EACH (const double, code, codes) {
         add_float_literal(out, *code);
         text_add(out, ", ");
     }
+    text_add(out, "};\n");
+    return name;
 }
 
-static void fill_numerals(Form *form, const Notation *notation) {
+static const char *add_notation(CModel *model, const Notation *notation, uint32_t index) {
+    static const char *const marks[] = {
+        [DECIMAL_UNSETTLED] = "0", [DECIMAL_POINT] = "'.'", [DECIMAL_COMMA] = "','"};
+    const char *field = model->attributes[index].field;
+    const char *name = c_symbol(model, field, "notation"),
+               *missing = c_symbol(model, field, "missing");
+    const NumberList *codes = notation_codes(notation, attribute_at(model->system, index)->is_date);
+    Text *out = form_field(&model->form, "@notations@");
+    text_format(out, "static const char *const %s[] = {\n", missing);
+    add_words(out, notation->missing.items, notation->missing.count);
+    text_add(out, "};\n");
+    const char *code_table = add_codes(model, out, field, codes);
+    text_format(out, "static const struct %s_notation %s = {\n    %s, %s, %u, %s, {", model->prefix,
+                name, missing, code_table, codes->count, marks[notation->decimal]);
+    const UnitForms unit = unit_forms(notation->unit ? notation->unit : "");
+    c_add_string(out, unit.longer.text);
+    text_add(out, ", ");
+    c_add_string(out, unit.shorter.text);
+    text_format(out, "}, \"%s\"};\n\n", notation->date_format.order);
+    return name;
+}
+
+void c_add_cell_reading(CModel *model, Text *out, const Notation *table, uint32_t index) {
+    const Attribute *attribute = attribute_at(model->system, index);
+    const CAttribute *named = &model->attributes[index];
+    const Notation notation = notation_of_column(table, attribute->name, model->pool);
+    Form *form = &model->form;
+    text_format(out, "        reader->notation = &%s;\n        input->%s = ",
+                add_notation(model, &notation, index), named->field);
+    if (attribute->kind != ATTRIBUTE_NUMBER) {
+        text_format(out, "(%s)%s_read_name(\n            reader, %s, %u, %s, %s);\n", named->type,
+                    model->prefix, named->names, attribute->values.count - attribute->open,
+                    add_spellings(model, index), attribute->open ? "true" : "false");
+        form_flag(form, "@reads_names@", true);
+        return;
+    }
+    text_format(out, "%s_read_%s(reader);\n", model->prefix,
+                attribute->is_date ? "date" : "number");
+    form_flag(form, attribute->is_date ? "@reads_dates@" : "@reads_numbers@", true);
+    form_flag(form, "@reads_quantities@", true);
+    form_flag(form, "@refuses@", !attribute->is_date || number_type_is_whole(model->number));
+    form_flag(form, "@units@", !attribute->is_date && notation.unit);
+    form_flag(form, "@date_orders@", attribute->is_date && *notation.date_format.order);
+}
+
+static void fill_numerals(Form *form) {
     Text *separators = form_field(form, "@group_separators@");
     for (size_t i = 0; i < GROUP_SEPARATOR_COUNT; i++)
         c_add_string_item(separators, group_separators[i]);
@@ -118,29 +121,26 @@ static void fill_numerals(Form *form, const Notation *notation) {
     for (size_t i = 0; i < INFINITY_WORD_COUNT; i++)
         text_format(form_field(form, "@infinity_words@"), "\"%s\", ", infinity_words[i]);
     c_add_string(form_field(form, "@typographic_minus@"), TYPOGRAPHIC_MINUS);
+}
+
+static void fill_dates(Form *form) {
     c_add_string(form_field(form, "@time_marks@"), TIME_MARKS);
     c_add_string(form_field(form, "@time_letters@"), TIME_LETTERS);
-    text_add(form_field(form, "@decimal_mark@"), notation->decimal == DECIMAL_COMMA ? "," : ".");
-    form_flag(form, "@unsettled_mark@", notation->decimal == DECIMAL_UNSETTLED);
-    fill_codes(form_field(form, "@number_codes@"), notation_codes(notation, false));
-    fill_codes(form_field(form, "@day_codes@"), notation_codes(notation, true));
+    add_words(form_field(form, "@months@"), month_names, COUNT_OF(month_names));
+    add_words(form_field(form, "@weekdays@"), weekday_names, COUNT_OF(weekday_names));
+    add_words(form_field(form, "@ordinals@"), ordinal_endings, COUNT_OF(ordinal_endings));
+    text_add_count(form_field(form, "@first_short_year@"), FIRST_SHORT_YEAR);
+    form_fill(form, backends_c_dates_c_in, form_field(form, "@cells@"));
 }
 
 void c_fill_cells(CModel *model) {
     Form *form = &model->form;
-    const Notation notation = model->notation;
-    if (model->pool->failed)
-        return;
     for (size_t i = 0; i < NAME_SPACE_COUNT; i++)
         c_add_string_item(form_field(form, "@spaces@"), name_spaces[i]);
-    for (uint32_t i = 0; i < notation.missing.count; i++)
-        c_add_string_item(form_field(form, "@missing_words@"), notation.missing.items[i]);
     end_words(form_field(form, "@spaces@"));
-    end_words(form_field(form, "@missing_words@"));
     end_words(form_field(form, "@letters@"));
-    fill_numerals(form, &notation);
-    form_flag(form, "@refuses@",
-              number_type_is_whole(model->number) || (notation.decimal == DECIMAL_UNSETTLED &&
-                                                      form_field(form, "@reads_numbers@")->length));
+    fill_numerals(form);
     form_fill(form, backends_c_cells_c_in, form_field(form, "@cells@"));
+    if (form_field(form, "@reads_dates@")->length)
+        fill_dates(form);
 }

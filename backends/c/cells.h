@@ -2,8 +2,9 @@
 #pragma once
 
 #include "backends/c/model.h"
+#include "runtime/notation.h"
 
-// Appends the call that reads the reader's cell as the attribute of this index.
-void c_add_cell_reading(CModel *model, Text *out, uint32_t index);
-// Fills "@cells@" with what those calls need.
+// Appends the statements that read the reader's cell into the case, as the attribute of this index.
+void c_add_cell_reading(CModel *model, Text *out, const Notation *table, uint32_t index);
+// Fills "@cells@" with what those statements need.
 void c_fill_cells(CModel *model);

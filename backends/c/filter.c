@@ -3,15 +3,13 @@
 #include "backends/c/syntax.h"
 #include "backends/common/sheet_columns.h"
 
-static void add_input(CModel *model, uint32_t index, uint32_t column) {
-    const Attribute *attribute = attribute_at(model->system, index);
-    const CAttribute *named = &model->attributes[index];
-    Form *form = &model->form;
-    c_add_string_item(form_field(form, "@columns@"), attribute->name);
-    Text *out = form_field(form, "@read_fields@");
-    text_format(out, "    case %u: input->%s = ", column, named->field);
-    c_add_cell_reading(model, out, index);
-    text_add(out, "; break;\n");
+static void add_input(CModel *model, const Notation *table, uint32_t index, uint32_t column) {
+    c_add_string_item(form_field(&model->form, "@columns@"),
+                      attribute_at(model->system, index)->name);
+    Text *out = form_field(&model->form, "@read_fields@");
+    text_format(out, "    case %u:\n", column);
+    c_add_cell_reading(model, out, table, index);
+    text_add(out, "        break;\n");
 }
 
 static void add_answer(CModel *model, Text *out, const SheetColumn *column, bool is_alone) {
@@ -79,11 +77,14 @@ bool c_is_read(const CModel *model, uint32_t attribute) {
 static void fill_inputs(CModel *model) {
     Form *form = &model->form;
     const uint32_t attribute_count = model->system->attributes.count;
+    const Notation table = notation_of(model->system, model->pool);
     uint32_t input_count = 0;
+    if (model->pool->failed)
+        return;
     c_add_string_item(form_field(form, "@columns@"), "");
     for (uint32_t a = 0; a < attribute_count; a++)
         if (c_is_read(model, a))
-            add_input(model, a, ++input_count);
+            add_input(model, &table, a, ++input_count);
     for (uint32_t a = 0; a < attribute_count; a++)
         if (!c_is_read(model, a))
             c_add_string_item(form_field(form, "@columns@"), attribute_at(model->system, a)->name);
@@ -100,7 +101,6 @@ static void fill_header(CModel *model, const Sheet *sheet, const char *key) {
 
 void c_fill_main(CModel *model) {
     Form *form = &model->form;
-    model->notation = notation_of(model->system, model->pool);
     fill_inputs(model);
     form_field(form, "@cell_tables@");
     c_fill_cells(model);

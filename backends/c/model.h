@@ -6,12 +6,11 @@
 #include "backends/common/layout.h"
 #include "backends/common/mangle.h"
 #include "backends/common/template.h"
-#include "runtime/notation.h"
 
 extern const char backends_c_model_h_in[], backends_c_model_c_in[], backends_c_support_c_in[],
     backends_c_masks_c_in[], backends_c_general_c_in[], backends_c_state_c_in[],
     backends_c_program_c_in[], backends_c_plain_c_in[], backends_c_certainty_c_in[],
-    backends_c_main_c_in[], backends_c_cells_c_in[];
+    backends_c_main_c_in[], backends_c_cells_c_in[], backends_c_dates_c_in[];
 
 typedef struct CAttribute {
     const char *field;      // in the case and the result
@@ -36,8 +35,7 @@ typedef struct CModel {
     bool has_probabilities;
     uint64_t greatest_standing; // no total, with its cost, is more
     Form form;
-    Text phrase;       // scratch
-    Notation notation; // of the cells that the filter reads
+    Text phrase; // scratch
 } CModel;
 
 // False when memory ran out. Call c_model_free either way.

@@ -51,7 +51,7 @@ static void add_premise(const CState *state, Text *out, const char *indent, uint
             c_add_test(model, out, &model->layout.checks.items[check]);
     }
     // The `if` has brackets enough for a lone term.
-    if (terms == 1 && out->length > start && out->bytes[start] == '(') {
+    if (terms == 1 && !out->failed && out->bytes[start] == '(') {
         out->length -= 2;
         memmove(out->bytes + start, out->bytes + start + 1, out->length - start);
     }
@@ -163,9 +163,14 @@ static void add_list(const CState *state, Text *out, uint32_t index) {
     const IndexList *rules = &model->layout.plan.attributes[index].evidence;
     const char *field = model->attributes[index].field;
     bool goes_on = true;
-    for (uint32_t i = 0; goes_on && i < rules->count; i++)
-        goes_on = add_list_rule(state, out, rules->items[i], !i);
+    uint32_t reached = 0;
+    for (; goes_on && reached < rules->count; reached++)
+        goes_on = add_list_rule(state, out, rules->items[reached], !reached);
     text_add(out, goes_on ? " else {\n        // The answer stays unknown.\n    }\n" : "\n");
+    for (uint32_t i = reached; i < rules->count; i++) {
+        text_add(out, "    // No case reaches this:\n");
+        c_add_rule_comment(model, out, "    ", rules->items[i]);
+    }
     text_format(out, "    result->%s.weight.leader = (%s)result->%s.value;\n", field,
                 text_string(form_field(&model->form, "@leader_type@")), field);
 }

@@ -5,6 +5,7 @@ Arguments choose among `speed`, `footprint`, `instructions` and `scale`; with no
 
 import array
 import csv
+import json
 import math
 import random
 import re
@@ -39,7 +40,8 @@ def read_table(name: str) -> Rows:
 def learn_model(folder: Path, table: Rows, size: str = "medium") -> Path:
     train = write_table(folder / "train.csv", table)
     options = ["--goal", table[0][-1], "--size", size, "--quiet"]
-    run(CHARADE, "learn", train, *options, "-o", folder / "model.c")
+    run(CHARADE, "learn", train, *options, "-o", folder / "model.charade")
+    run(CHARADE, "compile", folder / "model.charade", "-o", folder / "model.c")
     return folder / "model.c"
 
 
@@ -55,21 +57,24 @@ def encode(rows: Rows, labels: list[list[str] | None]) -> list[list[float]]:
 
 
 def column_labels(rows: Rows) -> list[list[str] | None]:
-    """The sorted values of each column, as Charade declares them; None for numbers."""
+    """The sorted values of each column; None for numbers."""
     columns = [sorted(set(column) - {"?"}) for column in zip(*rows, strict=True)]
     return [None if re.fullmatch(r"[-\d.e]+", values[0]) else values for values in columns]
 
 
-def write_fields(folder: Path) -> str:
+def write_fields(folder: Path, labels: list[list[str] | None]) -> str:
     """Writes the assignments that fill a case from a row, and returns the goal's field."""
     header = (folder / "model.h").read_text()
     case, result = re.findall(r"struct model_(?:case|result) {(.*?)\n}", header, re.S)
-    lines = [
-        f"input->{field} = row[{i}];"
-        if kind == "double"
-        else f"input->{field} = row[{i}] == row[{i}] ? (int)row[{i}] + 1 : 0;"
-        for i, (kind, field) in enumerate(re.findall(r"^ +(\w+) (\w+);", case, re.M))
-    ]
+    system = json.loads(run(CHARADE, "compile", folder / "model.charade", "--to", "json"))
+    lines = []
+    for i, field in enumerate(re.findall(r"^ +\w+ (\w+);", case, re.M)):
+        cell, listed = f"row[{i}]", system["attributes"][i].get("values")
+        if listed is not None:
+            # A label that the model does not list is its last value, "any other".
+            values = [[*listed, label].index(label) + 1 for label in labels[i] or []]
+            cell = f"{cell} == {cell} ? (int[]){{{str(values)[1:-1]}}}[(int){cell}] : 0"
+        lines.append(f"input->{field} = {cell};")
     (folder / "fields.h").write_text("\n".join(lines) + "\n")
     return str(re.findall(r"} (\w+);", result)[0])
 
@@ -92,7 +97,15 @@ def race(folder: Path, name: str, size: str) -> None:
     timer = shutil.copy(HERE / "generated_c_timer.c.in", folder / "timer.c")
     sizes = [f"-DWIDTH={len(header) - 1}", f"-DCLASSES={len(labels[-1] or [])}"]
     sources = [timer, model, folder / "tree.c"]
-    run("gcc", "-O2", *sizes, f"-DGOAL={write_fields(folder)}", *sources, "-o", folder / "timer")
+    run(
+        "gcc",
+        "-O2",
+        *sizes,
+        f"-DGOAL={write_fields(folder, labels)}",
+        *sources,
+        "-o",
+        folder / "timer",
+    )
     cells = array.array("d", [cell for row in encode(test, labels) for cell in row])
     figures = map(float, run(folder / "timer", stdin=cells.tobytes()).split())
     tree, tree_right, alone, right, batch, _ = figures

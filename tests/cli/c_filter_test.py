@@ -173,6 +173,39 @@ class Filter(CharadeTest):
                 rules = self.write("kinds.charade", KINDS + options)
                 self.charade("verify", rules, table, "--to", "c", env=os.environ | compiler)
 
+    def test_units_orders_of_dates_and_a_column_s_own_codes_are_read_as_run_reads_them(self):
+        dates = [
+            "3/4/2024",
+            "13.4.24",
+            "4/13/70",
+            "31/2/2024",
+            "2024-02-03",
+            "20240304",
+            "03042024",
+        ]
+        dates += ["3 March 2024", "Mon, 3rd Mar 2024 10:15 PM UTC", "March 3, 2024", "2024 Mar 3"]
+        dates += ["3/4/2024T10:15+02:00", "3/4", "3/4/5/6", "3 Ma 2024", "3/4/202", "Mar 2024", "x"]
+        amounts = [
+            "5",
+            "$5",
+            "-$5",
+            "$-5",
+            "($1,200.50)",
+            "5 $",
+            "$",
+            "$$5",
+            "-999",
+            "$-999",
+            "(5)",
+        ]
+        amounts += ["1 day", "2.5 days", "-3days", "9.5%", "\u22124\u00a0%", "days"]
+        table = self.write_cells(CELLS | {"n": amounts, "d": dates, "o": ["p", "q", "none"]})
+        for unit, order in [("$", "D/M/Y"), ("days", "M/D/Y"), ("%", "Y/M/D"), ("day", "D/MMM/Y")]:
+            options = f'option unit "n={unit}"\noption date-format "d={order}"\n'
+            options += 'option missing "n=-999,o=none"\noption decimal .'
+            with self.subTest(options):
+                self.charade("verify", self.write("k.charade", KINDS + options), table, "--to", "c")
+
     def test_verify_names_a_cell_that_the_filter_misreads(self):
         table = self.write_cells(CELLS | {"n": ["1"], "c": ["e\u0301te\u0301"]})
         result = self.charade(
@@ -206,6 +239,7 @@ class Filter(CharadeTest):
             ("timestamps.csv", "timestamps.csv", ["-g", "late"]),
             ("true-false.csv", "true-false.csv", ["-g", "y"]),
             ("codes.csv", "codes-cases.csv", ["-g", "y", "--nominal", "code"]),
+            ("../tables/units.csv", "../tables/units.csv", ["-g", "y"]),
             ("spelling.charade", "spelling.csv", None),
         ]:
             with self.subTest(source):

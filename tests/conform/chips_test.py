@@ -30,7 +30,9 @@ class Chips(CharadeTest):
     @needs_shared
     def test_learned_systems_run_on_their_own_rows(self):
         for table, number, options in [
-            ("wine", "float", []),
+            ("iris", "float", []),
+            ("wine", "float", ["--method", "list"]),
+            ("breast-w", "int16", ["--points"]),
             ("segment", "float", []),
             ("credit-g", "int16", []),
             ("soybean", "double", ["--size", "small"]),
