@@ -19,6 +19,7 @@ void parse_new_line(Parse *parse) {
 }
 
 int parse_token(Parse *parse, int kind) {
+    parse->declaring += parse->declaring > 0;
     parse->previous = parse->latest;
     parse->latest = parse->token;
     return kind;
@@ -103,6 +104,14 @@ Clause parse_clause(Parse *parse, Word attribute, Relation relation, const Word 
     return (Clause){attribute, relation,
                     count ? pool_copy(&parse->tree->pool, operands, count, sizeof(Word)) : NULL,
                     count};
+}
+
+ValueTree parse_operation(Parse *parse, const char *symbol, Location where, ValueTree left,
+                          const ValueTree *right) {
+    ValueTree operation = {.name = {symbol, where, false}};
+    if (LIST_PUSH(&parse->tree->pool, &operation.children, left) && right)
+        (void)LIST_PUSH(&parse->tree->pool, &operation.children, *right);
+    return operation;
 }
 
 void parse_statement(Parse *parse, Statement statement) {

@@ -13,6 +13,7 @@ typedef struct Parse {
     Location previous;  // the token before it
     Location latest;    // the last lexeme that was a token
     uint32_t depth;     // of open parentheses
+    uint32_t declaring; // the tokens so far of an `attribute` statement; else 0
     // Flex exits if an allocation fails, so its few small ones come from here.
     alignas(max_align_t) char scanner_memory[1024];
     size_t scanner_used;
@@ -34,6 +35,9 @@ bool parse_string(Parse *parse, Word *word);
 // Builders. Running out of memory shows in the tree's pool.
 Clause parse_clause(Parse *parse, Word attribute, Relation relation, const Word *operands,
                     uint32_t count);
+// `right` may be NULL.
+ValueTree parse_operation(Parse *parse, const char *symbol, Location where, ValueTree left,
+                          const ValueTree *right);
 void parse_statement(Parse *parse, Statement statement);
 
 // `expected` holds the names of the tokens that could have come instead of the last one.

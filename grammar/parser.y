@@ -20,11 +20,14 @@
 }
 
 %code {
+#include "runtime/system.h"
+
 int charade_lex(CHARADE_STYPE *value, Location *where, void *scanner);
 static void charade_error(const Location *where, void *scanner, Parse *parse, const char *message);
 
 #define YYLLOC_DEFAULT(current, parts, count) ((current) = YYRHSLOC(parts, (count) ? 1 : 0))
 #define PUSH(list, ...) (void)LIST_PUSH(&parse->tree->pool, &(list), __VA_ARGS__)
+#define OPERATION(symbol, where, left, right) parse_operation(parse, symbol, where, left, right)
 #define STATEMENT(kind, where, ...) \
     parse_statement(parse, (Statement){STATEMENT_##kind, where, __VA_ARGS__})
 }
@@ -42,13 +45,14 @@ static void charade_error(const Location *where, void *scanner, Parse *parse, co
 %token IF "if" THEN "then" AND "and" NOT "not"
 %token EQUAL "=" NOT_EQUAL "!=" LESS "<" LESS_EQUAL "<=" GREATER ">" GREATER_EQUAL ">="
 %token ARROW "->" COLON ":" COMMA "," BAR "|" OPEN "(" CLOSE ")" OPEN_BRACE "{" CLOSE_BRACE "}"
+%token PLUS "+" MINUS "-" TIMES "*" SLASH "/"
 
 %type <Word> name label declared
 %type <WordList> names option_values
 %type <LayerList> layers
-%type <AttributeSyntax> domain
-%type <ValueForest> choices ranks
-%type <ValueTree> choice
+%type <AttributeSyntax> domain definition
+%type <ValueForest> choices ranks arguments
+%type <ValueTree> choice formula sum product factor
 %type <RuleSyntax> body
 %type <FigureList> figures
 %type <ClauseList> clauses facts
@@ -69,6 +73,8 @@ resume: %empty { yyerrok; } ;
 
 statement
     : "attribute" declared ":" domain { STATEMENT(ATTRIBUTE, @1, $2, .attribute = $4); }
+    | "attribute" declared "=" definition
+                                      { STATEMENT(ATTRIBUTE, @1, $2, .attribute = $4); }
     | "axiom" label body              { STATEMENT(AXIOM, @1, $2, .rule = $3); }
     | "axiom" body                    { STATEMENT(AXIOM, @1, .rule = $2); }
     | "rule" label body               { STATEMENT(RULE, @1, $2, .rule = $3); }
@@ -128,6 +134,41 @@ ranks
                        PUSH($$, (ValueTree){.name = $1});
                        PUSH($$, (ValueTree){.name = $3}); }
     | ranks "<" name { PUSH($$, (ValueTree){.name = $3}); }
+    ;
+
+definition
+    : formula              { $$ = (AttributeSyntax){.derived = true}; PUSH($$.values, $1); }
+    | formula "cuts" names { $$ = (AttributeSyntax){.derived = true, .cuts = $3};
+                             PUSH($$.values, $1); }
+    ;
+
+formula
+    : sum
+    | sum comparison sum { $$ = OPERATION(operator_text((Operator)$2), @2, $1, &$3); }
+    ;
+
+sum
+    : product
+    | sum "+" product { $$ = OPERATION("+", @2, $1, &$3); }
+    | sum "-" product { $$ = OPERATION("-", @2, $1, &$3); }
+    ;
+
+product
+    : factor
+    | product "*" factor { $$ = OPERATION("*", @2, $1, &$3); }
+    | product "/" factor { $$ = OPERATION("/", @2, $1, &$3); }
+    ;
+
+factor
+    : name                   { $$ = (ValueTree){.name = $1}; }
+    | name "(" arguments ")" { $$ = (ValueTree){$1, $3}; }
+    | "(" formula ")"        { $$ = $2; }
+    | "-" factor             { $$ = OPERATION("-", @1, $2, NULL); }
+    ;
+
+arguments
+    : sum               { $$ = (ValueForest){0}; PUSH($$, $1); }
+    | arguments "," sum { PUSH($$, $3); }
     ;
 
 layers

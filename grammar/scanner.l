@@ -17,6 +17,8 @@
 }
 
 %{
+enum { AFTER_ATTRIBUTE_NAME = 3 }; // `declaring` starts at 1
+
 #define YY_USER_ACTION parse_advance(yyextra, (size_t)yyleng); *yylloc = yyextra->token;
 #define TOKEN(kind) return parse_token(yyextra, TOKEN_##kind)
 #define WORD_AS(kind) \
@@ -24,6 +26,8 @@
 #define STATEMENT(kind) \
     if (!parse_is_first_on_line(yyextra)) WORD_AS(TOKEN_WORD); \
     yyextra->depth = 0; \
+    yyextra->declaring = TOKEN_##kind == TOKEN_ATTRIBUTE; \
+    BEGIN(INITIAL); \
     TOKEN(kind)
 // These are common names too, and a continuation line may well start with one.
 #define STATEMENT_IF_NAME_FOLLOWS(kind) \
@@ -33,6 +37,9 @@
     report(yyextra->diagnostics, SEVERITY_ERROR, *yylloc, __VA_ARGS__); \
     TOKEN(CHARADE_error)
 %}
+
+/* In a formula, a sign that starts a word is an operator. Within a word it is part of a name. */
+%s FORMULA
 
 /* C2 A0 is the no-break space that comes with text pasted from a page. */
 SPACE   [ \t\f]|\xc2\xa0
@@ -74,7 +81,7 @@ not                 TOKEN(NOT);
 in                  WORD_AS(TOKEN_IN);
 is                  WORD_AS(TOKEN_IS);
 unknown             WORD_AS(TOKEN_UNKNOWN);
-cuts                WORD_AS(TOKEN_CUTS);
+cuts                { BEGIN(INITIAL); WORD_AS(TOKEN_CUTS); }
 certainty           WORD_AS(TOKEN_CERTAINTY);
 covers              WORD_AS(TOKEN_COVERS);
 correct             WORD_AS(TOKEN_CORRECT);
@@ -90,7 +97,11 @@ points              WORD_AS(TOKEN_POINTS);
 others              WORD_AS(TOKEN_OTHERS);
 
 "->"                TOKEN(ARROW);
-"="                 TOKEN(EQUAL);
+"="                 {
+                        if (yyextra->declaring == AFTER_ATTRIBUTE_NAME)
+                            BEGIN(FORMULA);
+                        TOKEN(EQUAL);
+                    }
 "!="                TOKEN(NOT_EQUAL);
 "<"                 TOKEN(LESS);
 "<="                TOKEN(LESS_EQUAL);
@@ -105,8 +116,15 @@ others              WORD_AS(TOKEN_OTHERS);
 "("                 {
                         if (++yyextra->depth != MAX_HIERARCHY_DEPTH + 1)
                             TOKEN(OPEN);
-                        REJECT_WITH("groups nest too deep: the limit is %d", MAX_HIERARCHY_DEPTH);
+                        REJECT_WITH("%s nest too deep: the limit is %d",
+                                    YY_START == FORMULA ? "parentheses" : "groups",
+                                    MAX_HIERARCHY_DEPTH);
                     }
+
+<FORMULA>"+"/{WORD}? TOKEN(PLUS);
+<FORMULA>"-"/{WORD}? TOKEN(MINUS);
+<FORMULA>"*"/{WORD}? TOKEN(TIMES);
+<FORMULA>"/"/{WORD}? TOKEN(SLASH);
 
 {WORD}/"->"         WORD_AS(TOKEN_WORD);
 {WORD}              WORD_AS(TOKEN_WORD);

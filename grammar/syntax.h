@@ -46,6 +46,7 @@ typedef struct ValueTree {
 typedef struct AttributeSyntax {
     ValueForest values; // or one word that names a type
     bool ordered, open;
+    bool derived; // its one tree is then a formula: an operator or function over its operands
     WordList cuts;
 } AttributeSyntax;
 

@@ -65,7 +65,8 @@ typedef struct Engine Engine;
 Engine *engine_new(const Plan *plan, double min_certainty);
 void engine_free(Engine *engine);
 
-// `given` has a datum for each attribute. To predict an attribute, pass it as unknown.
+// `given` has a datum for each attribute. To predict an attribute, pass it as unknown. The derived
+// ones come from case_derive.
 const Outcome *engine_run(Engine *engine, const Datum *given);
 // The same, as if a rule had first concluded these of Plan.tests.
 const Outcome *engine_suppose(Engine *engine, const Datum *given, const uint32_t *tests,

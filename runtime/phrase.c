@@ -1,5 +1,7 @@
 #include "runtime/phrase.h"
 
+#include "runtime/formula.h"
+
 #define NO_BREAK_SPACE "\xC2\xA0"
 
 // The words of grammar/scanner.l that could be misread, by it or by a person, where a name stands.
@@ -196,18 +198,56 @@ static void phrase_values(Text *text, const Attribute *attribute, uint32_t paren
     }
 }
 
+// In a formula a sign is an operator, and a numeral is a constant.
+static void phrase_operand_name(Text *text, const char *name) {
+    double number;
+    if (strchr("-+/", *name) || number_parse(name, strlen(name), &number) ||
+        date_parse(name, strlen(name), &number))
+        phrase_quoted(text, name);
+    else
+        phrase_name(text, name);
+}
+
+static void phrase_operand(Text *text, const Formula *formula, const Formula *operand) {
+    const bool enclosed = formula_needs_parentheses(formula, operand);
+    text_add(text, enclosed ? "(" : "");
+    phrase_formula(text, operand);
+    text_add(text, enclosed ? ")" : "");
+}
+
+void phrase_formula(Text *text, const Formula *formula) {
+    if (formula->kind == FORMULA_ATTRIBUTE) {
+        phrase_operand_name(text, formula->name);
+    } else if (formula->kind == FORMULA_CONSTANT) {
+        text_add(text, (formula->is_date ? date_text : number_text)(formula->constant).text);
+    } else if (formula->kind == FORMULA_NEGATE) {
+        text_add(text, "-");
+        phrase_operand(text, formula, formula->left);
+    } else if (formula_is_function(formula)) {
+        text_format(text, "%s(", formula_symbol(formula));
+        phrase_formula(text, formula->left);
+        if (formula->right) {
+            text_add(text, ", ");
+            phrase_formula(text, formula->right);
+        }
+        text_add(text, ")");
+    } else {
+        phrase_operand(text, formula, formula->left);
+        text_format(text, " %s ", formula_symbol(formula));
+        phrase_operand(text, formula, formula->right);
+    }
+}
+
 void phrase_attribute(Text *text, const Attribute *attribute) {
     text_add(text, "attribute ");
     phrase_name(text, attribute->name);
-    text_add(text, ": ");
-    if (attribute->kind == ATTRIBUTE_BOOLEAN) {
+    text_add(text, attribute->formula ? " = " : ": ");
+    if (attribute->formula) {
+        phrase_formula(text, attribute->formula);
+    } else if (attribute->kind == ATTRIBUTE_BOOLEAN) {
         text_add(text, "boolean");
     } else if (attribute->kind == ATTRIBUTE_NUMBER) {
         text_add(text, attribute->is_date ? "date" : "number");
-        for (uint32_t i = 0; i < attribute->cuts.count; i++) {
-            text_add(text, i ? ", " : " cuts ");
-            text_add(text, attribute_number_text(attribute, attribute->cuts.items[i]).text);
-        }
     } else if (attribute->open) {
         for (uint32_t leaf = 0; leaf < attribute_listed_count(attribute); leaf++) {
             phrase_name(text, attribute->values.items[leaf].name);
@@ -220,6 +260,10 @@ void phrase_attribute(Text *text, const Attribute *attribute) {
         phrase_quoted(text, attribute->values.items[0].name); // a bare word could be a type
     } else {
         phrase_values(text, attribute, NO_INDEX, 0, attribute->leaf_count - 1);
+    }
+    for (uint32_t i = 0; i < attribute->cuts.count; i++) {
+        text_add(text, i ? ", " : " cuts ");
+        text_add(text, attribute_number_text(attribute, attribute->cuts.items[i]).text);
     }
 }
 

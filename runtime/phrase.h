@@ -18,6 +18,8 @@ void phrase_rule_body(Text *text, const RuleSystem *system, const Rule *rule);
 void phrase_rule_figures(Text *text, const RuleSystem *system, const Rule *rule);
 // The whole statement: "rule r2: if a then c certainty 0.85 covers 41 correct 38".
 void phrase_rule(Text *text, const RuleSystem *system, const Rule *rule);
+// "abs(a - b) / 2"
+void phrase_formula(Text *text, const Formula *formula);
 // The whole statement: "attribute size: small < large".
 void phrase_attribute(Text *text, const Attribute *attribute);
 // "a = x, b, n = 3": the known data of a case, as in an `example`.

@@ -1,6 +1,7 @@
 #include "runtime/system.h"
 
 #include "runtime/certainty.h"
+#include "runtime/formula.h"
 
 #include <assert.h>
 #include <math.h>
@@ -185,6 +186,9 @@ bool system_copy(RuleSystem *copy, const RuleSystem *system) {
     bool ok = true;
     LIST_FOR_EACH (const Attribute, attribute, &system->attributes)
         ok = ok && copy_attribute(copy, attribute);
+    LIST_FOR_EACH (const uint32_t, index, &system->derived_order)
+        ok = ok && system_set_formula(copy, *index, attribute_at(system, *index)->formula) &&
+             LIST_PUSH(&copy->pool, &copy->derived_order, *index);
     LIST_FOR_EACH (const Rule, rule, &system->rules)
         ok = ok && system_add_rule(copy, rule);
     LIST_FOR_EACH (const Question, question, &system->questions)
@@ -240,6 +244,7 @@ bool *system_mentions(const RuleSystem *system, Pool *pool) {
         for (uint32_t i = 0; i < question->condition_count; i++)
             mentioned[question->conditions[i].attribute] = true;
     }
+    formulas_mark_all(system, mentioned);
     return mentioned;
 }
 

@@ -27,6 +27,8 @@ typedef struct Value {
 
 typedef LIST(double) NumberList;
 
+typedef struct Formula Formula; // see formula.h
+
 typedef struct Attribute {
     const char *name;
     AttributeKind kind;
@@ -42,10 +44,11 @@ typedef struct Attribute {
     bool open;
     bool reopens; // declared open, but read for learning: inferred until the rules are known
     // At most one of these two; engine.h says how each decides.
-    bool calibrated;       // its evidence gives probabilities
-    bool is_list;          // a decision list: it has RULE_LIST rules, and no evidence
-    double odds_per_point; // above 1 for a scorecard: calibrated, all evidence in points; else 0
-    uint32_t layer;        // from 1 in `structure`; 0 outside it
+    bool calibrated;        // its evidence gives probabilities
+    bool is_list;           // a decision list: it has RULE_LIST rules, and no evidence
+    double odds_per_point;  // above 1 for a scorecard: calibrated, all evidence in points; else 0
+    uint32_t layer;         // from 1 in `structure`; 0 outside it
+    const Formula *formula; // of a derived attribute, which is no goal; else NULL
     Location where;
 } Attribute;
 
@@ -146,7 +149,8 @@ typedef struct RuleSystem {
     Pool pool;
     LIST(Attribute) attributes;
     NameIndex attribute_index;
-    LIST(Rule) rules; // axioms too
+    IndexList derived_order; // the attributes that have a formula, each after its operands
+    LIST(Rule) rules;        // axioms too
     NameIndex rule_index;
     uint32_t axioms_named, rules_named; // the last numbers used in automatic names
     uint32_t layer_count;               // 0 without `structure`
@@ -189,7 +193,7 @@ uint32_t attribute_find_value(const Attribute *attribute, const char *name);
 // The same for a case's label, which is an open attribute's other leaf if it is not listed.
 uint32_t attribute_match_label(const Attribute *attribute, const char *label);
 
-// For each attribute, whether a rule or a question names it. NULL when memory ran out.
+// For each attribute, whether a rule, question or formula names it. NULL when memory ran out.
 bool *system_mentions(const RuleSystem *system, Pool *pool);
 bool system_is_goal(const RuleSystem *system, uint32_t attribute);
 // Whether goal and structure let a learned rule go from the one attribute to the other.

@@ -15,6 +15,7 @@ enum {
     MAX_RULES = 2000000,
     MAX_CONDITIONS = 200000,   // in one rule
     MAX_HIERARCHY_DEPTH = 64,  // bounds recursion
+    MAX_FORMULA_DEPTH = 60,    // operations around one operand of a derived attribute
     MAX_POINTS = 99,           // of one rule in a scorecard
     MAX_ODDS_PER_POINT = 1000, // so a rule with points weighs less than 2^22
     MAX_CLAUSES = 2000000000,  // candidates for --method kcnf, a bit each

@@ -1,6 +1,7 @@
 // JSON, a line for each attribute and rule. Jansson writes the strings; numbers go through
 // number_text, since Jansson would print 0.85 with seventeen digits.
 #include "backends/common/backend.h"
+#include "runtime/formula.h"
 #include "runtime/phrase.h"
 
 #include <jansson.h>
@@ -126,6 +127,22 @@ static void add_decision(Writer *writer, const Attribute *goal) {
     add(writer, count ? "}" : "");
 }
 
+static void add_formula(Writer *writer, const char *before, const Formula *formula) {
+    add(writer, before);
+    if (formula->kind == FORMULA_CONSTANT) {
+        add_number(writer, "", &(Attribute){.is_date = formula->is_date}, formula->constant);
+    } else if (formula->kind == FORMULA_ATTRIBUTE) {
+        add_string(writer, "{\"attribute\": ", formula->name);
+        add(writer, "}");
+    } else {
+        add_string(writer, "{\"op\": ", formula_symbol(formula));
+        add_formula(writer, ", \"operands\": [", formula->left);
+        if (formula->right)
+            add_formula(writer, ", ", formula->right);
+        add(writer, "]}");
+    }
+}
+
 static void add_attribute(Writer *writer, const Attribute *attribute) {
     static const char *const kinds[] = {"boolean", "nominal", "ordered", "hierarchy", "number"};
     add_string(writer, "    {\"name\": ", attribute->name);
@@ -144,6 +161,8 @@ static void add_attribute(Writer *writer, const Attribute *attribute) {
             add_value(writer, leaf == group->first_leaf ? ": [" : ", ", attribute, leaf);
         add(writer, i + 1 == attribute->values.count ? "]}" : "]");
     }
+    if (attribute->formula)
+        add_formula(writer, ", \"formula\": ", attribute->formula);
     if (attribute->open)
         add(writer, ", \"open\": true");
     if (attribute_has_probabilities(attribute))

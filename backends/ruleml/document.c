@@ -2,6 +2,7 @@
 // of the declared values, and one with the rules and any cases.
 // What a case says of a goal is meta too, so that an engine must derive it.
 #include "backends/ruleml/writer.h"
+#include "runtime/formula.h"
 
 static void write_attribute_name(Writer *writer, uint32_t attribute) {
     write_name(writer, "Ind", attribute_at(writer->system, attribute)->name);
@@ -27,6 +28,22 @@ static void write_values(Writer *writer, const Attribute *attribute, uint32_t pa
     }
 }
 
+static void write_formula(Writer *writer, const Formula *formula) {
+    if (formula->kind == FORMULA_ATTRIBUTE) {
+        write_attribute_name(writer, formula->attribute);
+    } else if (formula->kind == FORMULA_CONSTANT) {
+        const Attribute type = {.kind = ATTRIBUTE_NUMBER, .is_date = formula->is_date};
+        write_datum(writer, &type, (Datum){.number = formula->constant});
+    } else {
+        xml_open(&writer->xml, "Expr");
+        xml_leaf(&writer->xml, "Fun", formula_symbol(formula));
+        write_formula(writer, formula->left);
+        if (formula->right)
+            write_formula(writer, formula->right);
+        xml_close(&writer->xml);
+    }
+}
+
 static void write_declaration(Writer *writer, const Attribute *attribute) {
     static const char *const kinds[] = {[ATTRIBUTE_BOOLEAN] = "boolean",
                                         [ATTRIBUTE_NOMINAL] = "nominal",
@@ -34,9 +51,12 @@ static void write_declaration(Writer *writer, const Attribute *attribute) {
                                         [ATTRIBUTE_HIERARCHY] = "hierarchy",
                                         [ATTRIBUTE_NUMBER] = "number"};
     const bool is_date = attribute->is_date && writer->dialect != DIALECT_OOJDREW;
-    open_meta(writer, is_date ? "date" : attribute->open ? "open" : kinds[attribute->kind]);
+    const char *word = is_date ? "date" : attribute->open ? "open" : kinds[attribute->kind];
+    open_meta(writer, attribute->formula ? "derived" : word);
     write_name(writer, "Ind", attribute->name);
-    if (attribute->kind != ATTRIBUTE_BOOLEAN)
+    if (attribute->formula)
+        write_formula(writer, attribute->formula);
+    else if (attribute->kind != ATTRIBUTE_BOOLEAN)
         write_values(writer, attribute, NO_INDEX, 0, attribute_listed_count(attribute));
     LIST_FOR_EACH (const double, cut, &attribute->cuts)
         write_datum(writer, attribute, (Datum){.number = *cut});

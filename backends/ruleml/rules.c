@@ -69,6 +69,13 @@ static uint32_t count_copies(const Writer *writer, const Rule *rule) {
 }
 
 static const char *obstacle(const Writer *writer, const Rule *rule) {
+    for (uint32_t i = 0; i < rule->premise_count + rule->conclusion_count; i++) {
+        const Condition *condition = i < rule->premise_count
+                                         ? &rule->premise[i]
+                                         : &rule->conclusions[i - rule->premise_count];
+        if (attribute_at(writer->system, condition->attribute)->formula)
+            return "it names a derived attribute";
+    }
     if (rule->kind == RULE_LIST)
         return "it is in a decision list, whose order would be lost";
     if (rule->kind == RULE_EVIDENCE)

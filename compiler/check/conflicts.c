@@ -111,7 +111,7 @@ static bool is_plain(const ConflictSearch *search) {
     LIST_FOR_EACH (const uint32_t, fact, &search->facts)
         if (search->witness->forecast.outlooks[reviewer->logic.facts[*fact].attribute].possible)
             return false;
-    return !reviewer->constraints.trie.rules.count;
+    return !reviewer->constraints.trie.rules.count && !reviewer->system->derived_order.count;
 }
 
 static bool find_case(ConflictSearch *search, uint32_t one, uint32_t other, uint32_t attribute) {

@@ -103,15 +103,21 @@ static bool check_examples(Reviewer *reviewer) {
            find_unclassified(reviewer);
 }
 
-static const Property cut_short = {VERDICT_UNPROVED, "the search was cut; --effort allows more",
-                                   true};
+static Property cut_short(const Reviewer *reviewer) {
+    return (Property){VERDICT_UNPROVED,
+                      reviewer->system->derived_order.count
+                          ? "the search was cut, or could not settle what the formulas allow"
+                          : "the search was cut; --effort allows more",
+                      true};
+}
 
-static Property judge_monotone(const Survey *survey) {
+static Property judge_monotone(const Reviewer *reviewer, const Survey *survey) {
     if (survey->count)
         return (Property){.verdict = VERDICT_FAILS};
     if (survey->extent == EXTENT_IRRELEVANT)
         return (Property){.verdict = VERDICT_UNCHECKED};
-    return survey->extent == EXTENT_CUT ? cut_short : (Property){.verdict = VERDICT_HOLDS};
+    return survey->extent == EXTENT_CUT ? cut_short(reviewer)
+                                        : (Property){.verdict = VERDICT_HOLDS};
 }
 
 static Property judge(const Reviewer *reviewer, Claim claim, FindingKind kind) {
@@ -123,7 +129,7 @@ static Property judge(const Reviewer *reviewer, Claim claim, FindingKind kind) {
     if (survey->extent == EXTENT_CUT ||
         (claim == CLAIM_MINIMAL && (surveys[FINDING_DEAD].extent == EXTENT_CUT ||
                                     surveys[FINDING_SHADOWED].extent == EXTENT_CUT)))
-        return cut_short;
+        return cut_short(reviewer);
     if (claim == CLAIM_MINIMAL && !reviewer->examples->count &&
         any_rule(reviewer->system, is_exact))
         return (Property){VERDICT_UNPROVED, .remark =
@@ -144,7 +150,7 @@ static void conclude(Reviewer *reviewer) {
     Review *review = reviewer->review;
     for (unsigned i = 0; i < CLAIM_COUNT; i++)
         review->properties[i] = judge(reviewer, (Claim)(1U << i), shown_by[i]);
-    review->monotone = judge_monotone(&review->surveys[FINDING_REVERSAL]);
+    review->monotone = judge_monotone(reviewer, &review->surveys[FINDING_REVERSAL]);
     review->failed = reviewer->broken & (reviewer->system->claims | CLAIM_SOUND) ||
                      review->miscounted || property_is_unmet(review->monotone);
     for (unsigned i = 0; i < CLAIM_COUNT; i++)

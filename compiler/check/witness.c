@@ -1,14 +1,20 @@
 #include "compiler/check/witness.h"
 
+#include "runtime/formula.h"
+
 // Bounds the recursion; a search that would go deeper is cut.
 enum { MAX_SPLITS = 5000 };
+
+// Moves of operands for one case. The first ones keep to round numbers.
+enum { MOST_MOVES = 600, ROUGH_MOVES = 100, MOVES_PER_START = 30 };
 
 // A step of work takes a nanosecond or two.
 enum { WORK_PER_ATTRIBUTE = 8, RULES_PER_WORK = 4 };
 
 bool witness_open(Witness *witness, const Logic *logic, Pool *pool) {
     *witness = (Witness){.engine = engine_new(logic->plan, 0),
-                         .data = POOL_NEW(pool, Datum, logic->system->attributes.count)};
+                         .data = POOL_NEW(pool, Datum, logic->system->attributes.count),
+                         .intervals = POOL_NEW(pool, Interval, logic->system->attributes.count)};
     return witness->engine && forecast_open(&witness->forecast, logic, pool);
 }
 
@@ -18,6 +24,8 @@ void witness_close(Witness *witness) {
 
 const Outcome *witness_run(Witness *witness) {
     const RuleSystem *system = witness->forecast.logic->system;
+    if (witness->derives)
+        case_derive(system, witness->data);
     witness->outcome = engine_run(witness->engine, witness->data);
     witness->forecast.box.work += (uint64_t)WORK_PER_ATTRIBUTE * system->attributes.count +
                                   system->rules.count / RULES_PER_WORK +
@@ -70,6 +78,26 @@ static bool may_hold(Forecast *forecast, const Query *query) {
     return true;
 }
 
+// Whether the query accepts a real case of the box too. If not, it may be for want of looking.
+static bool realise(Witness *witness, const Query *query) {
+    Box *box = &witness->forecast.box;
+    if (formulas_rule_out(box, witness->intervals))
+        return false;
+    Random random = {0};
+    witness->derives = true;
+    bool fits = false;
+    for (uint32_t move = 0; move < MOST_MOVES; move++) {
+        if (fits || move % MOVES_PER_START == 0)
+            box_case(box, witness->data);
+        fits = operands_fit(box, witness->data, &random, move < ROUGH_MOVES);
+        if (fits && query->accepts(query->context))
+            return true;
+    }
+    witness->derives = false;
+    witness->doubted = true;
+    return false;
+}
+
 static WitnessResult search(Witness *witness, const Query *query, uint32_t depth) {
     Forecast *forecast = &witness->forecast;
     Box *box = &forecast->box;
@@ -80,7 +108,9 @@ static WitnessResult search(Witness *witness, const Query *query, uint32_t depth
             return WITNESS_CUT;
         box_case(box, witness->data);
         if (query->accepts && query->accepts(query->context))
-            return WITNESS_FOUND;
+            return !forecast->logic->system->derived_order.count || realise(witness, query)
+                       ? WITNESS_FOUND
+                       : WITNESS_NONE;
         Split split = NO_SPLIT;
         if (forecast_dooms(forecast,
                            query->without_conflict ? forecast->last_stage : STAGE_CONSTRAINTS) ||
@@ -108,6 +138,7 @@ WitnessResult witness_find(Witness *witness, const Query *query, uint64_t work) 
     const uint32_t mark = box->trail.count;
     witness->work_end = box->work + work;
     forecast->without_conflict = query->without_conflict;
+    witness->derives = witness->doubted = false;
     box->version++;
     // What no rule can conclude, the case must give.
     for (uint32_t i = 0; i < query->fact_count; i++) {
@@ -118,5 +149,5 @@ WitnessResult witness_find(Witness *witness, const Query *query, uint64_t work) 
     }
     const WitnessResult result = search(witness, query, 0);
     box_undo(box, mark);
-    return result;
+    return result == WITNESS_NONE && witness->doubted ? WITNESS_CUT : result;
 }

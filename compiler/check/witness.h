@@ -1,9 +1,11 @@
 // The search for a case with some property. It splits the box of all cases, drops each part that
 // the forecast rules out, and believes a case only once the real engine has run it. So it is exact
-// unless it is cut.
+// unless it is cut. A search that finds a case, but no operands to give its derived attributes,
+// counts as cut.
 #pragma once
 
 #include "compiler/check/forecast.h"
+#include "compiler/check/operands.h"
 #include "runtime/engine.h"
 
 typedef enum WitnessResult { WITNESS_NONE, WITNESS_FOUND, WITNESS_CUT } WitnessResult;
@@ -14,6 +16,9 @@ typedef struct Witness {
     Datum *data;            // the case being tried, or found
     const Outcome *outcome; // of the last run
     uint64_t work_end;      // for Box.work
+    Interval *intervals;
+    bool derives; // a run first computes the case's derived attributes
+    bool doubted; // some case of this search had no operands
 } Witness;
 
 typedef struct Query {

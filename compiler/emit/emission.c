@@ -84,6 +84,12 @@ static bool gather_examples(Problem *problem, const Backend *backend, Emission *
 
 bool emission_write(Emission *emission, Problem *problem, const Backend *backend) {
     assert(emission->out && emission->system == &problem->system);
+    LIST_FOR_EACH (const Attribute, attribute, &problem->system.attributes)
+        if (attribute->formula && backend->emit != emit_charade && backend->emit != emit_json &&
+            backend->emit != emit_ruleml)
+            return report_error(emission->diagnostics, attribute->where,
+                                "attribute '%s' is derived, which --to %s cannot express",
+                                attribute->name, backend->name);
     return require_expressible(backend, emission) && gather_examples(problem, backend, emission) &&
            backend->emit(emission);
 }

@@ -1,6 +1,7 @@
 #include "compiler/eval/predictions.h"
 
 #include "runtime/engine.h"
+#include "runtime/formula.h"
 
 #include <assert.h>
 
@@ -48,6 +49,9 @@ static bool predict_part(const Predictions *predictions, const Problem *problem,
         examples_row(&problem->examples, example, given);
         LIST_FOR_EACH (const uint32_t, goal, &rules->goals)
             given[*goal] = UNKNOWN_DATUM;
+        for (uint32_t added = problem->examples.columns.count; added < rules->attributes.count;
+             added++)
+            given[added] = derived_datum(rules, added, given);
         const Answer *answers = engine_run(engine, given)->answers;
         for (const Predictions *own = predictions; own < predictions + rules->goals.count; own++)
             record(own, problem, attribute_at(rules, own->goal), &answers[own->goal], example);
@@ -59,7 +63,8 @@ static bool predict_part(const Predictions *predictions, const Problem *problem,
 
 bool predict(Predictions *predictions, const Problem *problem, const RuleSystem *rules,
              const uint32_t *rows, uint32_t row_count) {
-    assert(rules->attributes.count == problem->system.attributes.count);
+    assert(rules->attributes.count >=
+           problem->system.attributes.count); // a learner may derive more
     const uint32_t most = options_threads(&problem->options),
                    enough = row_count / ROWS_PER_THREAD + 1;
     const uint32_t parts = most < enough ? most : enough;

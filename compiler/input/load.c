@@ -7,6 +7,7 @@
 #include "compiler/input/ruleml/reader.h"
 #include "compiler/input/table/gather.h"
 #include "compiler/input/weights.h"
+#include "runtime/formula.h"
 
 bool require_rules(const char *path, InputFormat format, Diagnostics *diagnostics) {
     return (format != INPUT_CSV && format != INPUT_ARFF) ||
@@ -56,8 +57,24 @@ static bool state_notation(Problem *problem) {
     return true;
 }
 
+static bool derive_columns(Problem *problem, Diagnostics *diagnostics) {
+    return examples_derive_all(&problem->examples, &problem->system) ||
+           report_out_of_memory(diagnostics);
+}
+
+static void warn_of_formulas_on_goals(const RuleSystem *system, Diagnostics *diagnostics) {
+    LIST_FOR_EACH (const Attribute, attribute, &system->attributes)
+        if (attribute->formula && formula_reads_goal(system, attribute->formula))
+            report_warning(diagnostics, attribute->where,
+                           "'%s' reads a goal, which no case gives, so it is always unknown",
+                           attribute->name);
+}
+
 bool problem_finish(Problem *problem, Location where, Diagnostics *diagnostics) {
-    return problem_apply_goal(problem, where, diagnostics) && take_weights(problem, diagnostics) &&
+    if (!problem_apply_goal(problem, where, diagnostics))
+        return false;
+    warn_of_formulas_on_goals(&problem->system, diagnostics);
+    return derive_columns(problem, diagnostics) && take_weights(problem, diagnostics) &&
            ((remove_identifiers(problem) && state_notation(problem)) ||
             report_out_of_memory(diagnostics));
 }
@@ -68,7 +85,8 @@ bool problem_load_examples(Problem *problem, Input input, Diagnostics *diagnosti
         return report_error(diagnostics, (Location){.file = input.path},
                             "examples come from a CSV, ARFF or .charade file");
     if (format == INPUT_CHARADE)
-        return read_source(problem, input, format, true, diagnostics);
+        return read_source(problem, input, format, true, diagnostics) &&
+               derive_columns(problem, diagnostics);
     return problem_read_cases(problem, input, format, diagnostics);
 }
 

@@ -8,6 +8,7 @@
 #include "compiler/problem/axioms.h"
 #include "compiler/problem/costs.h"
 #include "compiler/problem/monotone.h"
+#include "runtime/formula.h"
 
 #include <assert.h>
 
@@ -100,16 +101,24 @@ static bool prepare_classifier(const Problem *problem, RuleSystem *result,
             monotone_resolve(&monotone, result, &problem->options, &result->pool, diagnostics));
 }
 
-// An attribute that the learner declared is the goal of examples that are all positive.
+// An attribute that the learner declared is derived, or else the goal of examples that are all
+// positive.
 static bool adopt_result(Problem *problem, RuleSystem *result) {
     Examples *examples = &problem->examples;
     const uint32_t known = problem->system.attributes.count;
-    assert(result->attributes.count - known <= 1);
     problem_replace_system(problem, result);
     if (!examples_widen(examples, &problem->system))
         return false;
-    for (uint32_t row = 0; known < examples->columns.count && row < examples->count; row++)
-        examples_set(examples, row, known, (Datum){.value = VALUE_TRUE});
+    for (uint32_t added = known; added < examples->columns.count; added++) {
+        if (attribute_at(&problem->system, added)->formula) {
+            if (!examples_derive(examples, &problem->system, added))
+                return false;
+            continue;
+        }
+        assert(system_is_goal(&problem->system, added));
+        for (uint32_t row = 0; row < examples->count; row++)
+            examples_set(examples, row, added, (Datum){.value = VALUE_TRUE});
+    }
     return true;
 }
 

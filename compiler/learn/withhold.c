@@ -2,6 +2,7 @@
 
 #include "runtime/flag.h"
 #include "runtime/fold.h"
+#include "runtime/formula.h"
 #include "runtime/item.h"
 #include "support/matcher.h"
 
@@ -10,7 +11,7 @@ enum { FEW_VALUES = 12 };
 
 typedef struct Mentions {
     bool read, concluded;
-    bool *named; // by leaf; NULL unless the attribute is inferred and nominal
+    bool *named; // by leaf; NULL unless the attribute is inferred, nominal and no operand
 } Mentions;
 
 static void note_reading(Mentions *mentions, const Condition *conditions, uint32_t count) {
@@ -56,11 +57,13 @@ static bool choose_and_fold(Problem *problem, Pool *pool) {
     RuleSystem *system = &problem->system;
     Mentions *mentions = POOL_NEW(pool, Mentions, system->attributes.count);
     const bool **kept = POOL_NEW(pool, const bool *, system->attributes.count);
-    if (!mentions || !kept)
+    bool *in_formula = POOL_NEW(pool, bool, system->attributes.count);
+    if (!mentions || !kept || !in_formula)
         return false;
+    formulas_mark_all(system, in_formula);
     for (uint32_t a = 0; a < system->attributes.count; a++) {
         const Attribute *attribute = attribute_at(system, a);
-        if (attribute->inferred && attribute->kind == ATTRIBUTE_NOMINAL)
+        if (attribute->inferred && attribute->kind == ATTRIBUTE_NOMINAL && !in_formula[a])
             mentions[a].named = POOL_NEW(pool, bool, attribute->leaf_count);
     }
     LIST_FOR_EACH (const Rule, rule, &system->rules) {

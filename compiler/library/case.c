@@ -4,6 +4,7 @@
 #include "compiler/input/language/validity.h"
 #include "compiler/input/table/cases.h"
 #include "compiler/run/explain.h"
+#include "runtime/formula.h"
 
 #include <stdlib.h>
 
@@ -87,6 +88,7 @@ charade_status charade_set_number(charade_case *item, uint32_t attribute, double
 static void run_last_given(charade_case *item) {
     LIST_FOR_EACH (const uint32_t, goal, &item->system->goals)
         item->last_given[*goal] = UNKNOWN_DATUM;
+    case_derive(item->system, item->last_given);
     item->outcome = engine_run(item->engine, item->last_given);
 }
 
@@ -155,7 +157,7 @@ charade_status charade_run_rows(charade_case *item, const double *rows, size_t c
         for (uint32_t a = 0; a < width; a++)
             all_values &=
                 read_number(attribute_at(item->system, a), rows[a], &item->last_given[a]) ||
-                system_is_goal(item->system, a);
+                system_is_goal(item->system, a) || attribute_at(item->system, a)->formula;
         run_last_given(item);
         answers[row] = charade_answer_for(item, attribute);
     }

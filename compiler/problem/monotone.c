@@ -2,6 +2,7 @@
 
 #include "compiler/problem/lookup.h"
 #include "runtime/flag.h"
+#include "runtime/formula.h"
 
 #include <string.h>
 
@@ -97,6 +98,23 @@ static bool read_directions(const Resolver *resolver, const char *option, int si
     return true;
 }
 
+// A promise about an operand is one about what is computed from it too.
+static bool direct_derived(const Resolver *resolver) {
+    int8_t *directions = resolver->monotone->directions;
+    LIST_FOR_EACH (const uint32_t, index, &resolver->system->derived_order) {
+        const Attribute *derived = attribute_at(resolver->system, *index);
+        const double direction = formula_direction(derived->formula, directions);
+        if (isnan(direction) || direction * directions[*index] < 0)
+            return report_error(resolver->diagnostics, derived->where,
+                                "--increasing and --decreasing cannot be kept, since the "
+                                "attributes that they name can move '%s' either way",
+                                derived->name);
+        if (direction != 0)
+            directions[*index] = (int8_t)direction;
+    }
+    return true;
+}
+
 bool monotone_resolve(Monotone *monotone, const RuleSystem *system, const Options *options,
                       Pool *pool, Diagnostics *diagnostics) {
     const Resolver resolver = {monotone, system, options, pool, diagnostics};
@@ -107,5 +125,5 @@ bool monotone_resolve(Monotone *monotone, const RuleSystem *system, const Option
     if (!positive && !stated_text(&resolver, "increasing") && !stated_text(&resolver, "decreasing"))
         return true;
     return find_positive(&resolver, positive) && read_directions(&resolver, "increasing", 1) &&
-           read_directions(&resolver, "decreasing", -1);
+           read_directions(&resolver, "decreasing", -1) && direct_derived(&resolver);
 }

@@ -1,5 +1,6 @@
 #include "compiler/problem/problem.h"
 
+#include "runtime/formula.h"
 #include "support/limits.h"
 
 #include <assert.h>
@@ -70,7 +71,7 @@ bool problem_remove_attributes(Problem *problem, const bool *removed) {
         question->conditions =
             renumbered(question->conditions, question->condition_count, places, pool);
     }
-    return !pool->failed;
+    return formulas_renumber(system, places);
 }
 
 bool problem_make_dense(Problem *problem, Diagnostics *diagnostics) {

@@ -295,8 +295,29 @@ static bool is_decided_by_default(const Telling *telling, uint32_t goal) {
     return true;
 }
 
+static bool fired_rule_reads(const Telling *telling, uint32_t attribute) {
+    for (uint32_t at = 0; at < telling->outcome->fired_count; at++)
+        for (uint32_t i = 0; i < fired_rule(telling, at)->premise_count; i++)
+            if (fired_rule(telling, at)->premise[i].attribute == attribute)
+                return true;
+    return false;
+}
+
+// "rise = 12 from outlet - inlet"
+static void tell_derived(const Telling *telling) {
+    LIST_FOR_EACH (const uint32_t, index, &telling->system->derived_order) {
+        if (!datum_is_known(telling->given[*index]) || !fired_rule_reads(telling, *index))
+            continue;
+        begin_clause(telling);
+        tell_datum(telling, *index, telling->given[*index]);
+        text_add(telling->text, " from ");
+        phrase_formula(telling->text, attribute_at(telling->system, *index)->formula);
+    }
+}
+
 static void tell_outcome(const Telling *telling) {
     const uint32_t count = telling->outcome->fired_count;
+    tell_derived(telling);
     forget_told(telling->explainer);
     LIST_FOR_EACH (const uint32_t, goal, &telling->explainer->plan->decisions)
         if (is_decided_by_default(telling, *goal))

@@ -1,6 +1,8 @@
 // Each probe is the working row with a change or two. Rows that repeat are left out.
 #include "compiler/verify/probes.h"
 
+#include "compiler/problem/aim.h"
+#include "runtime/formula.h"
 #include "runtime/plan.h"
 #include "support/bits.h"
 #include "support/random.h"
@@ -25,7 +27,8 @@ typedef struct Prober {
     NumberType type;
     Random random;
     Datum *row;
-    IndexList *makers; // for each attribute, the rules that conclude on it
+    IndexList *makers;  // for each attribute, the rules that conclude on it
+    IndexList operands; // of all formulas
     NameIndex seen;
 } Prober;
 
@@ -36,6 +39,12 @@ static bool is_number(const Prober *prober, uint32_t attribute) {
 static void add_row(Prober *prober) {
     LIST_FOR_EACH (const uint32_t, goal, &prober->system->goals)
         prober->row[*goal] = UNKNOWN_DATUM;
+    LIST_FOR_EACH (const uint32_t, operand, &prober->operands) {
+        Datum *datum = &prober->row[*operand];
+        datum->number = number_type_nearest(prober->type, datum->number);
+        *datum = isfinite(datum->number) ? *datum : UNKNOWN_DATUM;
+    }
+    case_derive(prober->system, prober->row);
     uint64_t digest = 0;
     for (uint32_t a = 0; a < prober->system->attributes.count; a++) {
         uint64_t bits;
@@ -50,12 +59,20 @@ static void add_row(Prober *prober) {
                            !examples_add(prober->cases, prober->row, NULL, NOWHERE);
 }
 
+static void set_datum(Prober *prober, uint32_t attribute, Datum datum) {
+    if (attribute_at(prober->system, attribute)->formula)
+        aim_derived(prober->system, attribute, datum, prober->row, &prober->random);
+    else
+        prober->row[attribute] = datum;
+}
+
 static void add_variant(Prober *prober, uint32_t attribute, Datum datum) {
     const Datum kept = prober->row[attribute];
-    prober->row[attribute] = datum;
-    if (isfinite(datum.number))
-        add_row(prober);
-    prober->row[attribute] = kept;
+    if (!isfinite(datum.number))
+        return;
+    set_datum(prober, attribute, datum);
+    add_row(prober);
+    set_datum(prober, attribute, kept);
 }
 
 // `side` is -1, 0 or 1. The neighbours of a date are whole days.
@@ -139,7 +156,7 @@ static void meet_premise(Prober *prober, uint32_t index, uint32_t *budget) {
         const Condition *condition = &rule->premise[i];
         const uint32_t attribute = condition->attribute;
         if (!system_is_goal(prober->system, attribute)) {
-            prober->row[attribute] = meeting(prober, index, attribute);
+            set_datum(prober, attribute, meeting(prober, index, attribute));
         } else if (*budget) {
             --*budget;
             const uint32_t maker =
@@ -235,6 +252,21 @@ static void probe_pair(Prober *prober) {
     add_row(prober);
 }
 
+// Where arithmetic is apt to differ: at 0, at the limits, and on fractions that round.
+static void probe_operand(Prober *prober, uint32_t attribute) {
+    static const double edges[] = {0, MIN_OPERAND, -MAX_OPERAND};
+    start_row(prober, 1);
+    if (!is_number(prober, attribute) || attribute_at(prober->system, attribute)->is_date)
+        return;
+    LIST_FOR_EACH (const uint32_t, operand, &prober->operands)
+        if (is_number(prober, *operand) && !attribute_at(prober->system, *operand)->is_date)
+            prober->row[*operand] =
+                (Datum){.number = (random_below(&prober->random, 2000) - 500.0) / 10};
+    add_row(prober);
+    for (size_t i = 0; i < COUNT_OF(edges); i++)
+        probe_threshold(prober, attribute, edges[i]);
+}
+
 static void probe_all(Prober *prober) {
     const uint32_t rule_count = prober->system->rules.count;
     const uint32_t attribute_count = prober->system->attributes.count;
@@ -249,6 +281,9 @@ static void probe_all(Prober *prober) {
     for (uint32_t a = 0; a < attribute_count; a++)
         if (is_sampled(prober, attribute_count, MAX_ATTRIBUTES_PROBED))
             probe_gaps(prober, a);
+    LIST_FOR_EACH (const uint32_t, operand, &prober->operands)
+        if (is_sampled(prober, prober->operands.count, MAX_ATTRIBUTES_PROBED))
+            probe_operand(prober, *operand);
     for (uint32_t i = 0; rule_count && i < PAIRS; i++)
         probe_pair(prober);
     for (uint32_t i = 0; i < RANDOM_CASES; i++) {
@@ -267,6 +302,9 @@ bool probes_make(const RuleSystem *system, NumberType type, uint32_t seed, Examp
         for (uint32_t i = 0; made && i < system->rules.items[r].conclusion_count; i++)
             made = LIST_PUSH(&prober.pool,
                              &prober.makers[system->rules.items[r].conclusions[i].attribute], r);
+    LIST_FOR_EACH (const uint32_t, index, &system->derived_order)
+        made = made && formula_operands(attribute_at(system, *index)->formula, &prober.pool,
+                                        &prober.operands);
     if (made)
         probe_all(&prober);
     made &= !prober.pool.failed;

@@ -3,6 +3,7 @@
 #include "compiler/input/load.h"
 #include "compiler/problem/problem.h"
 #include "compiler/verify/trial.h"
+#include "runtime/formula.h"
 
 // Whether data mean the same in both systems.
 static bool declare_alike(const RuleSystem *a, const RuleSystem *b) {
@@ -24,6 +25,7 @@ static void answer_case(Trial *trial, Engine *engine, uint32_t row, Datum *given
         if (attribute_at(system, i)->kind != ATTRIBUTE_NUMBER &&
             given[i].value >= attribute_at(system, i)->values.count)
             given[i] = UNKNOWN_DATUM;
+    case_derive(system, given);
     const Outcome *outcome = engine_run(engine, given);
     Response *response = &trial->responses[row];
     response->answered = true;

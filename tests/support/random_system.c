@@ -1,5 +1,7 @@
 #include "tests/support/random_system.h"
 
+#include "runtime/formula.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -54,19 +56,92 @@ static void add_values(Random *random, unsigned features, RuleSystem *system, ui
         system_open_attribute(system, index);
 }
 
+static uint32_t add_attribute(Random *random, unsigned features, RuleSystem *system,
+                              AttributeKind kind) {
+    const uint32_t index = system_add_attribute(
+        system, fresh_name(random, features, system, &system->attribute_index, 'x'), kind);
+    must(index != NO_INDEX);
+    return index;
+}
+
 void random_attributes(Random *random, unsigned features, uint32_t count, RuleSystem *system) {
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t kinds = features & RANDOM_RICH_KINDS ? ATTRIBUTE_NUMBER + 1 : 2;
         const AttributeKind kind = (AttributeKind)random_below(random, kinds);
-        must(system_add_attribute(
-                 system, fresh_name(random, features, system, &system->attribute_index, 'x'),
-                 kind) == i);
+        const uint32_t index = add_attribute(random, features, system, kind);
         if (kind == ATTRIBUTE_NUMBER)
-            system->attributes.items[i].is_date = one_in(random, 5);
+            system->attributes.items[index].is_date = one_in(random, 5);
         else if (kind != ATTRIBUTE_BOOLEAN)
-            add_values(random, features, system, i);
+            add_values(random, features, system, index);
     }
     must(!system->pool.failed);
+}
+
+static const Formula *kept(RuleSystem *system, Formula formula) {
+    const Formula *copy = pool_copy(&system->pool, &formula, 1, sizeof formula);
+    must(copy);
+    return copy;
+}
+
+static const Formula *operand(RuleSystem *system, uint32_t attribute) {
+    return kept(system, (Formula){.attribute = attribute});
+}
+
+// Attributes 0 and 1 are numbers, 2 and 3 are alike, and any later ones are derived.
+static const Formula *random_number(Random *random, RuleSystem *system, uint32_t depth) {
+    static const double constants[] = {0, 0.1, 1, 2, 3, 2.5e-7};
+    if (!depth || one_in(random, 5)) {
+        const uint32_t pick = random_below(random, system->attributes.count);
+        if (attribute_at(system, pick)->is_date)
+            return kept(system, (Formula){FORMULA_SUBTRACT, operand(system, 2),
+                                          .right = operand(system, 3)});
+        return operand(system,
+                       attribute_at(system, pick)->kind == ATTRIBUTE_NUMBER ? pick : pick % 2);
+    }
+    Formula formula = {FORMULA_NEGATE + random_below(random, FORMULA_COMPARE - FORMULA_NEGATE),
+                       .left = random_number(random, system, depth - 1)};
+    if (formula.kind > FORMULA_ABS)
+        formula.right =
+            one_in(random, 4)
+                ? kept(system, (Formula){FORMULA_CONSTANT, .constant = PICK(random, constants)})
+                : random_number(random, system, depth - 1);
+    return kept(system, formula);
+}
+
+static const Formula *random_formula(Random *random, RuleSystem *system) {
+    if (!one_in(random, 3))
+        return random_number(random, system, 2);
+    const AttributeKind kind = attribute_at(system, 2)->kind;
+    const bool of_pair = one_in(random, 2);
+    const bool has_order = !of_pair || kind == ATTRIBUTE_ORDERED || kind == ATTRIBUTE_NUMBER;
+    Formula formula = {FORMULA_COMPARE, .comparison = (Operator)random_below(
+                                            random, has_order ? OP_GREATER_EQUAL + 1 : 2)};
+    formula.left = of_pair ? operand(system, 2) : random_number(random, system, 1);
+    formula.right = of_pair ? operand(system, 3) : random_number(random, system, 1);
+    return kept(system, formula);
+}
+
+static void add_derived(Random *random, unsigned features, RuleSystem *system) {
+    static const AttributeKind kinds[] = {ATTRIBUTE_BOOLEAN, ATTRIBUTE_NOMINAL, ATTRIBUTE_ORDERED,
+                                          ATTRIBUTE_NUMBER};
+    const AttributeKind kind = PICK(random, kinds);
+    for (uint32_t i = 0; i < 4; i++) {
+        add_attribute(random, features, system, i < 2 ? ATTRIBUTE_NUMBER : kind);
+        system->attributes.items[i].is_date = i >= 2 && kind == ATTRIBUTE_NUMBER;
+    }
+    if (kind == ATTRIBUTE_NOMINAL || kind == ATTRIBUTE_ORDERED) {
+        add_values(random, features & ~(unsigned)RANDOM_OPEN, system, 2);
+        LIST_FOR_EACH (const Value, value, &attribute_at(system, 2)->values)
+            system_add_leaf(system, 3, value->name);
+    }
+    for (uint32_t left = 2 + random_below(random, 2); left; left--) {
+        const Formula *formula = random_formula(random, system);
+        const uint32_t index =
+            add_attribute(random, features, system,
+                          formula->kind == FORMULA_COMPARE ? ATTRIBUTE_BOOLEAN : ATTRIBUTE_NUMBER);
+        must(system_set_formula(system, index, formula) &&
+             LIST_PUSH(&system->pool, &system->derived_order, index));
+    }
 }
 
 static double random_threshold(Random *random, const Attribute *attribute) {
@@ -174,11 +249,17 @@ static void add_random_rule(Random *random, unsigned features, RuleSystem *syste
     rule.conclusion_count = is_never ? 0 : 1U + (rule.kind != RULE_EVIDENCE && one_in(random, 6));
     for (uint32_t i = 0; i < rule.conclusion_count; i++) {
         const uint32_t on = i ? target + random_below(random, count - target) : target;
+        const bool is_computed_with =
+            system->derived_order.count &&
+            on < system->derived_order.items[0] + system->derived_order.count &&
+            attribute_at(system, on)->kind == ATTRIBUTE_NUMBER;
         if (attribute_at(system, on)->open)
             return;
         const bool partial = (features & RANDOM_PARTIAL) && rule.kind != RULE_EVIDENCE;
         conclusions[i] = partial && one_in(random, 2) ? random_test(random, features, system, on)
                                                       : random_definite(random, system, on);
+        if (is_computed_with && conclusions[i].op == OP_EQUAL)
+            return;
     }
     const Attribute *goal = attribute_at(system, target);
     ClassShare shares[MOST_LEAVES];
@@ -211,7 +292,7 @@ static void add_goals(Random *random, RuleSystem *system) {
 // Each waits only for earlier attributes.
 static void add_questions(Random *random, unsigned features, RuleSystem *system) {
     for (uint32_t a = 0; a < system->attributes.count; a++) {
-        if (one_in(random, 3))
+        if (one_in(random, 3) || attribute_at(system, a)->formula)
             continue;
         Condition conditions[2];
         const Question question = {
@@ -226,7 +307,12 @@ static void add_questions(Random *random, unsigned features, RuleSystem *system)
 }
 
 void random_system(Random *random, unsigned features, RuleSystem *system) {
-    random_attributes(random, features, 3 + random_below(random, 6), system);
+    if (features & RANDOM_DERIVED)
+        add_derived(random, features, system);
+    // The derived attributes stay in the first half, which holds no goal.
+    random_attributes(
+        random, features,
+        features & RANDOM_DERIVED ? system->attributes.count : 3 + random_below(random, 6), system);
     if (features & RANDOM_GOALS)
         add_goals(random, system);
     for (uint32_t i = system->attributes.count / 2; i < system->attributes.count; i++)
@@ -255,4 +341,5 @@ void random_case(Random *random, const RuleSystem *system, Datum *data) {
                     nextafter(data[i].number, one_in(random, 2) ? INFINITY : -INFINITY);
         }
     }
+    case_derive(system, data);
 }

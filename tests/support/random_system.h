@@ -21,7 +21,8 @@ typedef enum RandomFeature {
     RANDOM_LISTS = 1 << 12,
     RANDOM_OPEN = 1 << 13,
     RANDOM_QUESTIONS = 1 << 14,
-    RANDOM_EVERYTHING = (1 << 15) - 1,
+    RANDOM_EVERYTHING = (1 << 15) - 1, // of those above
+    RANDOM_DERIVED = 1 << 15,
 } RandomFeature;
 
 // These fill a zeroed system. `features` holds RandomFeature bits; any mix is valid.

@@ -22,6 +22,10 @@ typedef struct Checker {
 uint32_t check_attribute_name(Checker *checker, const Word *name);
 
 void check_attribute(Checker *checker, const Statement *statement);
+// What a derived attribute has until check_formulas, so that tables pass over its column.
+extern const Formula pending_formula;
+AttributeKind kind_of_formula(const ValueTree *tree);
+void check_formulas(Checker *checker);
 // Every `calibrated`, `list` and `cost`; before the rules.
 void check_decisions(Checker *checker);
 void check_rule(Checker *checker, const Statement *statement);

@@ -95,7 +95,8 @@ static bool has_examples(const SyntaxTree *tree) {
 
 void check_attribute(Checker *checker, const Statement *statement) {
     const AttributeSyntax *syntax = &statement->attribute;
-    AttributeKind kind = kind_of_values(syntax);
+    AttributeKind kind =
+        syntax->derived ? kind_of_formula(syntax->values.items) : kind_of_values(syntax);
     bool is_date = false;
     if (syntax->open && kind != ATTRIBUTE_NOMINAL) {
         report(checker->diagnostics, SEVERITY_ERROR, statement->name.where,
@@ -130,6 +131,7 @@ void check_attribute(Checker *checker, const Statement *statement) {
     Attribute *attribute = &checker->system->attributes.items[index];
     attribute->inferred = attribute->reopens =
         syntax->open && checker->problem->will_learn && has_examples(checker->tree);
+    attribute->formula = syntax->derived ? &pending_formula : NULL;
     if (syntax->open && !attribute->reopens)
         system_open_attribute(checker->system, index);
 }

@@ -78,8 +78,10 @@ static void read_statements(Checker *checker, bool examples_only, uint32_t error
         report_out_of_memory(checker->diagnostics);
         return;
     }
-    if (!examples_only)
+    if (!examples_only) {
+        check_formulas(checker);
         check_decisions(checker);
+    }
     LIST_FOR_EACH (const Statement, statement, &checker->tree->statements) {
         if (statement->kind == STATEMENT_EXAMPLE && !checker->table_failed)
             check_example(checker, statement, row);

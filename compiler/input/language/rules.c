@@ -209,6 +209,10 @@ void check_question(Checker *checker, const Statement *statement) {
     Question question = {check_attribute_name(checker, name), syntax->text.text, .cost = 1};
     checker->conditions.count = 0;
     bool ok = check_clauses(checker, &syntax->conditions) && question.attribute != NO_INDEX;
+    if (question.attribute != NO_INDEX &&
+        attribute_at(checker->system, question.attribute)->formula)
+        ok = report_error(checker->diagnostics, name->where,
+                          "'%s' is computed, so the questions are for its operands", name->text);
     if (cost->text &&
         (!number_parse(cost->text, strlen(cost->text), &question.cost) || question.cost <= 0))
         ok = report_error(checker->diagnostics, cost->where, "a cost is a number above 0");

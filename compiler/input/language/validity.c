@@ -1,6 +1,7 @@
 #include "compiler/input/language/validity.h"
 
 #include "runtime/condition.h"
+#include "runtime/formula.h"
 #include "runtime/phrase.h"
 #include "support/limits.h"
 #include "support/spelling.h"
@@ -234,6 +235,24 @@ static const char *flaw_in_rule(const RuleSystem *system, const Rule *rule) {
     return rule->kind == RULE_EVIDENCE ? flaw_in_evidence(system, rule) : NULL;
 }
 
+// Its author would expect the value to reach the formula.
+static bool require_no_operand_value(const RuleSystem *system, const Rule *rule,
+                                     Diagnostics *diagnostics) {
+    for (uint32_t i = 0; i < rule->conclusion_count; i++) {
+        const Condition *conclusion = &rule->conclusions[i];
+        const Attribute *concluded = attribute_at(system, conclusion->attribute);
+        if (concluded->kind != ATTRIBUTE_NUMBER || conclusion->op != OP_EQUAL)
+            continue;
+        LIST_FOR_EACH (const uint32_t, index, &system->derived_order)
+            if (formula_reads(attribute_at(system, *index)->formula, conclusion->attribute))
+                return report_error(diagnostics, rule->where,
+                                    "no rule can give '%s' a value, since '%s' is computed from it "
+                                    "before any rule fires",
+                                    concluded->name, attribute_at(system, *index)->name);
+    }
+    return true;
+}
+
 bool add_checked_rule(RuleSystem *system, const Rule *rule, Diagnostics *diagnostics) {
     const uint32_t namesake = rule->name ? system_find_rule(system, rule->name) : NO_INDEX;
     if (namesake != NO_INDEX)
@@ -249,7 +268,8 @@ bool add_checked_rule(RuleSystem *system, const Rule *rule, Diagnostics *diagnos
     const char *flaw = flaw_in_rule(system, rule);
     if (flaw)
         return report_error(diagnostics, rule->where, "%s", flaw);
-    return system_add_rule(system, rule) || report_out_of_memory(diagnostics);
+    return require_no_operand_value(system, rule, diagnostics) &&
+           (system_add_rule(system, rule) || report_out_of_memory(diagnostics));
 }
 
 static uint32_t count_on_goals(const RuleSystem *system, const Condition *conditions,
@@ -265,6 +285,10 @@ bool set_goals(RuleSystem *system, const IndexList *goals, Location where,
     system->goals.count = 0;
     LIST_FOR_EACH (const uint32_t, goal, goals) {
         const Attribute *attribute = attribute_at(system, *goal);
+        if (attribute->formula)
+            return report_error(diagnostics, where.line ? where : attribute->where,
+                                "'%s' is computed from the case, so it cannot be a goal",
+                                attribute->name);
         if (system->layer_count && attribute->layer < 2)
             return report_error(diagnostics, where,
                                 "the goal '%s' must come after a '->' in the structure",

@@ -11,6 +11,7 @@ static const struct {
     {"axiom", STATEMENT_AXIOM, 0, 0},
     {"expected", STATEMENT_EXAMPLE, 3, 3},
     {"nominal open ordered hierarchy boolean number date", STATEMENT_ATTRIBUTE, 1, UINT32_MAX},
+    {"derived", STATEMENT_ATTRIBUTE, 2, UINT32_MAX},
     {"structure", STATEMENT_STRUCTURE, 0, UINT32_MAX},
     {"goal", STATEMENT_GOAL, 0, UINT32_MAX},
     {"modifier", STATEMENT_MODIFIER, 0, UINT32_MAX},
@@ -52,6 +53,21 @@ static bool read_forest(Translator *translator, const Element *first, uint32_t r
     return true;
 }
 
+// Data is a constant, and an individual an attribute. The reader of elements bounds the depth.
+static bool read_formula(Translator *translator, const Element *element, ValueForest *forest) {
+    const Element *function = element->first ? header_of(element, TAG_FUN) : NULL;
+    ValueTree tree = {0};
+    if (function)
+        tree.name = word_at(translator, function, function->text);
+    else if (!read_word(translator, element, &tree.name))
+        return false;
+    tree.name.quoted = element->tag != TAG_DATA;
+    FOR_EACH_ELEMENT (operand, element->first)
+        if (!read_formula(translator, operand, &tree.children))
+            return false;
+    return LIST_PUSH(&translator->tree.pool, forest, tree);
+}
+
 static bool read_declaration(Translator *translator, const char *word, const Element *rest,
                              Statement *statement) {
     AttributeSyntax *syntax = &statement->attribute;
@@ -62,6 +78,10 @@ static bool read_declaration(Translator *translator, const char *word, const Ele
     usage->indirect |= !strcmp(word, "hierarchy");
     syntax->ordered = !strcmp(word, "ordered");
     syntax->open = !strcmp(word, "open");
+    syntax->derived = !strcmp(word, "derived");
+    if (syntax->derived)
+        return read_formula(translator, rest, &syntax->values) &&
+               read_words(translator, rest->next, &syntax->cuts);
     if (is_among(word, "nominal open ordered hierarchy"))
         return read_forest(translator, rest, syntax->ordered ? 0 : MAX_HIERARCHY_DEPTH,
                            &syntax->values);

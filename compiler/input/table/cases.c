@@ -1,5 +1,6 @@
 #include "compiler/input/table/cases.h"
 
+#include "runtime/formula.h"
 #include "support/limits.h"
 
 #include <assert.h>
@@ -28,12 +29,17 @@ static bool check_absent_columns(Table *table) {
     const RuleSystem *system = table->system;
     const bool *present = table_columns_present(table);
     const Use *uses = find_uses(&table->pool, system);
-    if (!present || !uses)
+    bool *read = POOL_NEW(&table->pool, bool, system->attributes.count);
+    if (!present || !uses || !read)
         return report_out_of_memory(table->diagnostics);
+    for (uint32_t i = 0; i < system->attributes.count; i++)
+        read[i] = uses[i].read;
+    formulas_mark_operands(system, read);
     uint32_t absent = 0;
     bool any_wanted = false, any_present = false;
     for (uint32_t i = 0; i < system->attributes.count; i++) {
-        const bool wanted = uses[i].read && !system_is_goal(system, i);
+        const bool wanted =
+            read[i] && !system_is_goal(system, i) && !attribute_at(system, i)->formula;
         any_wanted |= wanted;
         any_present |= present[i] && (wanted || !system->goals.count);
         if (wanted && !present[i])
@@ -216,12 +222,7 @@ bool cases_next(Cases *cases, bool *ok) {
                  report_out_of_memory(table->diagnostics);
 }
 
-void cases_row(const Cases *cases, const Batch *batch, uint32_t row, Datum *data) {
-    assert(row < batch->lines.count);
-    if (cases->empty_basket) {
-        unpack_basket(cases, batch->cells.items[row].value, data);
-        return;
-    }
+static void unpack_row(const Cases *cases, const Batch *batch, uint32_t row, Datum *data) {
     const uint32_t width = cases->table.fields.count;
     const Field *fields = cases->table.fields.items;
     const Cell *cells = batch->cells.items + (size_t)row * width;
@@ -232,6 +233,15 @@ void cases_row(const Cases *cases, const Batch *batch, uint32_t row, Datum *data
             data[fields[i].attribute] =
                 isnan(cells[i].number) ? UNKNOWN_DATUM : (Datum){.number = cells[i].number};
     }
+}
+
+void cases_row(const Cases *cases, const Batch *batch, uint32_t row, Datum *data) {
+    assert(row < batch->lines.count);
+    if (cases->empty_basket)
+        unpack_basket(cases, batch->cells.items[row].value, data);
+    else
+        unpack_row(cases, batch, row, data);
+    case_derive(cases->table.system, data);
 }
 
 Datum *unknown_case(Pool *pool, const RuleSystem *system) {

@@ -31,7 +31,8 @@ bool cases_open(Cases *cases, const TableRequest *request, const RuleSystem *sys
 bool cases_next(Cases *cases, bool *ok);
 void cases_close(Cases *cases);
 
-// Sets the data of the attributes that have a column, and leaves the others as they are.
+// Sets the data of the attributes that have a column or a formula, and leaves the others as they
+// are.
 void cases_row(const Cases *cases, const Batch *batch, uint32_t row, Datum *data);
 // A datum for each attribute, all unknown; NULL when memory ran out.
 Datum *unknown_case(Pool *pool, const RuleSystem *system);

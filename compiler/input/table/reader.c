@@ -282,7 +282,9 @@ bool table_mark_fields(Table *table, bool strict) {
     const uint32_t *alike = columns.first_alike;
     LIST_FOR_EACH (Field, field, &table->fields)
         field->ignored = table->fields.items[*alike++].ignored ||
-                         (!*field->name && field->attribute == NO_INDEX);
+                         (field->attribute == NO_INDEX
+                              ? !*field->name
+                              : attribute_at(table->system, field->attribute)->formula != NULL);
     return check_duplicates(table);
 }
 

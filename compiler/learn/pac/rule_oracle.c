@@ -4,6 +4,7 @@
 
 #include "compiler/input/load.h"
 #include "runtime/flag.h"
+#include "runtime/formula.h"
 #include "support/number.h"
 
 static Datum translate(const Attribute *from, const Attribute *to, Datum datum) {
@@ -57,16 +58,22 @@ bool rule_oracle_start(RuleOracle *oracle, const PacTask *task) {
     RuleSystem *theirs = &oracle->problem.system;
     oracle->attributes = POOL_NEW(&theirs->pool, uint32_t, theirs->attributes.count);
     oracle->given = POOL_NEW(&theirs->pool, Datum, theirs->attributes.count);
+    bool *needed = POOL_NEW(&theirs->pool, bool, theirs->attributes.count);
     if (theirs->pool.failed || !plan_build(&oracle->plan, theirs))
         return report_out_of_memory(task->diagnostics);
     if (!find_verdict(oracle, task, where))
         return false;
+    for (uint32_t a = 0; a < theirs->attributes.count; a++)
+        needed[a] = oracle->plan.attributes[a].readers.count &&
+                    system_find_attribute(task->system, attribute_at(theirs, a)->name) == NO_INDEX;
+    formulas_mark_operands(theirs, needed);
     for (uint32_t a = 0; a < theirs->attributes.count; a++) {
         const char *name = attribute_at(theirs, a)->name;
         const PlanAttribute *use = &oracle->plan.attributes[a];
         const uint32_t ours = system_find_attribute(task->system, name);
         oracle->attributes[a] = a == oracle->verdict ? NO_INDEX : ours;
-        if (ours == NO_INDEX && use->readers.count && !use->derived && !use->evidence.count)
+        if (ours == NO_INDEX && needed[a] && !use->derived && !use->evidence.count &&
+            !attribute_at(theirs, a)->formula)
             return report_error(task->diagnostics, where,
                                 "the oracle reads '%s', which the examples lack", name);
     }
@@ -82,6 +89,10 @@ bool rule_oracle_accepts(RuleOracle *oracle, const RuleSystem *system, const Dat
                                             : translate(attribute_at(system, ours),
                                                         attribute_at(theirs, a), data[ours]);
     }
+    // The learner lowers a derived attribute of its own like any other, so that one is given.
+    LIST_FOR_EACH (const uint32_t, index, &theirs->derived_order)
+        if (oracle->attributes[*index] == NO_INDEX)
+            oracle->given[*index] = derived_datum(theirs, *index, oracle->given);
     const Outcome *outcome = engine_run(oracle->engine, oracle->given);
     return !outcome->conflict &&
            (oracle->verdict == NO_INDEX ||
