@@ -91,6 +91,11 @@ class BasketsTest(CharadeTest):
             [("b7", "?"), ("b3", "true")],
         )
 
+    def test_an_ordinary_table_is_pointed_out(self):
+        self.write("m.charade", RULES)
+        self.write("c.csv", "milk,tea\ntrue,false\nfalse,false\n")
+        self.assertIn("read as baskets", self.charade("run", "m.charade", "c.csv").stderr)
+
     def test_axioms_add_items(self):
         self.write("b.csv", "cola,crisps\nfanta,crisps\nmilk\n" * 2)
         self.write(

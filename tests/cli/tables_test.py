@@ -186,6 +186,12 @@ class Forms(TableTest):
         self.write("c.csv", "column2,column1\nsouth,64\n")
         self.assertEqual(len(self.answers("m.charade", "c.csv")), 1)
 
+    def test_quotes_that_are_declared_stay(self):
+        rules = "attribute x: \"'a'\" | b\nattribute go: boolean\nrule if x = \"'a'\" then go\n"
+        self.write("r.charade", rules)
+        self.write("t.csv", "x,z\n'a','b'\n")
+        self.assertEqual(self.answers("r.charade", "t.csv")[0]["go"], "true")
+
     def test_words_and_apostrophes_are_not_layout(self):
         self.assertEqual(
             self.declarations("home town\nNew York\nLos Angeles\n"),

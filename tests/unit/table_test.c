@@ -78,6 +78,8 @@ static void check_reading(uint64_t seed, const char *line_end, uint32_t threads)
         .diagnostics = &diagnostics};
     written->system = &problem.system;
     assert_true(table_read_examples(&request, &problem.system, &problem.examples));
+    assert_non_null(strstr(text_string(&log), "'code' is read as labels"));
+    text_clear(&log);
     assert_int_equal(problem.examples.count, ROW_COUNT);
     assert_int_equal(attribute_at(&problem.system, WORD)->values.count, COUNT_OF(words));
     for (uint32_t row = 0; row < ROW_COUNT; row++) {

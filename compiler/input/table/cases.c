@@ -75,9 +75,17 @@ static bool open_baskets(Cases *cases) {
     for (uint32_t a = 0; a < system->attributes.count; a++)
         if (attribute_at(system, a)->kind == ATTRIBUTE_BOOLEAN && !concluded[a])
             cases->empty_basket[a].value = VALUE_FALSE;
-    return baskets_read(&cases->baskets, table, NULL, cases->to_answer) &&
-           (table->lists_items || LIST_PUSH(&table->pool, &table->kept, key) ||
-            report_out_of_memory(table->diagnostics));
+    const Baskets *baskets = &cases->baskets;
+    if (!baskets_read(&cases->baskets, table, NULL, cases->to_answer))
+        return false;
+    // As when the first row is the header of an ordinary table.
+    if (baskets->count > 2 && baskets->starts[1] == baskets->items.count &&
+        system->attributes.count)
+        report_warning(table->diagnostics, (Location){.file = table->feed.path},
+                       "the rows are read as baskets, but none below the first lists an item that "
+                       "the rules name");
+    return table->lists_items || LIST_PUSH(&table->pool, &table->kept, key) ||
+           report_out_of_memory(table->diagnostics);
 }
 
 // A batch's only cell for each row is the number of a basket.

@@ -2,7 +2,7 @@
 
 #include "support/limits.h"
 
-enum { SAMPLE_ROWS = 40, LEAST_SAMPLE_LINES = 4 };
+enum { SAMPLE_ROWS = 40, LEAST_SAMPLE_LINES = 4, ROWS_PER_SINGLE_QUOTE = 8 };
 
 static void sample_cell(void *text, size_t length, void *context) {
     Sampler *sampler = context;
@@ -104,17 +104,37 @@ static uint32_t count_opened(const Sampler *sampler, char quote) {
     return count;
 }
 
-// Single quotes must all close, and part the rows as well: '007 and 'tis are left alone.
+// Whether a cell's single quotes are part of a declared name or value.
+static bool declares_quotes(Table *table, const Sampler *sampler) {
+    LIST_FOR_EACH (const SampleRow, row, &sampler->rows)
+        for (uint32_t i = 0; i < row->cells.count; i++) {
+            const char *cell = row->cells.items[i];
+            if (*cell != '\'')
+                continue;
+            LIST_FOR_EACH (const Attribute, attribute, &table->system->attributes)
+                if (!strcmp(attribute->name, cell) ||
+                    attribute_find_value(attribute, cell) != NO_INDEX)
+                    return true;
+            break;
+        }
+    return false;
+}
+
+// Single quotes must all close, and either be common or mend the rows: '007 and 'tis are left
+// alone.
 static Sampler sample_best(Table *table, Bytes lines) {
     const Sampler usual = sample_separators(table, lines, false);
-    if (table->pool.failed || !count_opened(&usual, '\''))
+    const uint32_t opened = table->pool.failed ? 0 : count_opened(&usual, '\'');
+    if (!opened || declares_quotes(table, &usual))
         return usual;
     const Sampler single = sample_separators(table, lines, true);
-    const bool closes = !table->pool.failed && single.status == CSV_WHOLE &&
-                        single.rows.count == usual.rows.count && !count_opened(&single, '"');
+    if (table->pool.failed || single.status != CSV_WHOLE || single.rows.count != usual.rows.count ||
+        count_opened(&single, '"'))
+        return usual;
     const uint32_t rows = merit(table, &single), most = merit(table, &usual);
-    const bool is_usual = single.width < usual.width && usual.regular_rows == usual.rows.count;
-    return closes && rows >= most && !is_usual ? single : usual;
+    const bool is_common = opened * ROWS_PER_SINGLE_QUOTE >= usual.rows.count;
+    return rows > most || (rows == most && single.width >= usual.width && is_common) ? single
+                                                                                     : usual;
 }
 
 // Widens the window until it shows enough rows to judge by.
