@@ -9,6 +9,7 @@ enum {
     MAX_MERGED_TERMS = 1000,
     CELL_TERMS = 50,       // what reading a cell costs, in those
     MARIADB_STEPS = 64,    // in one WITH
+    MARIADB_LOOPS = 6,     // each one more takes it several times as long to prepare the query
     MARIADB_PASSES = 1000, // after which it ends a recursion with a mere warning
 };
 
@@ -124,13 +125,14 @@ static bool check_depth(const Layout *layout, Diagnostics *diagnostics) {
             flags += node->loop ? node->flags.count : 0;
         }
         elements += flags ? 2 : step < layout->step_count || query->flow.loop_count;
-        if (elements <= MARIADB_STEPS && flags + 3 <= MARIADB_PASSES)
+        if (elements <= MARIADB_STEPS && flags + 3 <= MARIADB_PASSES &&
+            (!flags || node->loop <= MARIADB_LOOPS))
             continue;
         const Rule *rule = rule_to_name(query->flow.plan.system, node);
         return report_error(diagnostics, rule->where,
-                            "SQL cannot express rule '%s': MariaDB allows a query %d steps, and a "
-                            "cycle of rules %d passes",
-                            rule->name, MARIADB_STEPS, MARIADB_PASSES);
+                            "SQL cannot express rule '%s': MariaDB allows a query %d steps, and %d "
+                            "cycles of rules with %d passes each",
+                            rule->name, MARIADB_STEPS, MARIADB_LOOPS, MARIADB_PASSES);
     }
     return true;
 }

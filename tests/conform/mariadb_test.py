@@ -67,6 +67,16 @@ class MariadbTest(SqlChecks, CharadeTest):
                 for row in ElementTree.fromstring(result.stdout.replace("\x01", ""))  # from a BIT
             ]
 
+    def suits(self, subject):
+        """A system may be refused for its many cycles, and for nothing else."""
+        result = self.charade(
+            "compile", subject.rules, "--to", "sql", *self.dialects[0], status=None
+        )
+        if result.returncode:
+            portable = self.charade("compile", subject.rules, "--to", "sql").stdout
+            self.assertGreater(portable.count("UNION ALL"), 6, result.stderr)
+        return not result.returncode
+
     def typed_columns(self):
         return spellings.TYPED  # it has no infinity
 

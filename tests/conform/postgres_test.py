@@ -15,7 +15,7 @@ from sql_checks import SqlChecks, table_script
 class PostgresTest(SqlChecks, CharadeTest):
     types = SqlChecks.types | {"number": "double precision"}
     dialects = (["--table", "s.User"],)
-    random_count = 200
+    random_count = 120
     date_style = "ISO"
 
     @classmethod

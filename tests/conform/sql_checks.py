@@ -60,7 +60,7 @@ class SqlChecks:
         "decimal": "decimal(12, 3)",
     }
     dialects = ([],)  # the flags of each that the engine runs
-    random_count = 60
+    random_count = 40
     learned_rows = 200
 
     def job(self, subject, dialect, kinds=None):

@@ -1,4 +1,4 @@
-"""A system whose answers show how each cell was read, and cells as people and programs write them."""
+"""A system whose answers show how each cell was read, and cells as they are really written."""
 
 import csv
 import io
