@@ -28,9 +28,14 @@ typedef struct CellForm {
     "replace(@, ',', '') = CAST(replace(@, ',', '') AS NUMERIC) AND"                               \
     " @ || '.' LIKE printf('%,d.%%', replace(@, ',', ''))"
 
-// SQLite's text for a double drops digits, so there a number is taken as it is.
+// SQLite's text for a double drops digits, so there a number is taken as it is. It may also
+// misround a decimal, which a division of two exact numbers does not.
+#define SQLITE_PLAIN                                                                               \
+    "iif(typeof(#) = 'text' AND length(#) <= 16 AND # LIKE '%.%' AND # NOT LIKE '%e%',"            \
+    " replace(#, '.', '') / pow(10, length(rtrim(#)) - instr(#, '.')), #)"
+
 static const CellForm number_forms[] = {
-    {PLAIN_NUMERAL, "@", "# = CAST(# AS NUMERIC) AND # - # = 0", .sqlite_value = "#"},
+    {PLAIN_NUMERAL, "@", "# = CAST(# AS NUMERIC) AND # - # = 0", .sqlite_value = SQLITE_PLAIN},
     {GROUPED_NUMERAL, "replace(@, ',', '')", SQLITE_GROUPED, .marks = 1 << DECIMAL_POINT},
     {GROUPED_NUMERAL, "replace(@, ',', '')", SQLITE_GROUPED,
      .also = "(@ LIKE '%,%.%' OR @ LIKE '%,%,%')", .marks = 1 << DECIMAL_UNSETTLED},

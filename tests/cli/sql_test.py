@@ -169,7 +169,9 @@ class SqlTest(CharadeTest):
         numbers = [0.061657, 0.107689, 1e-7, 1e22, 5e-324, 1.7976931348623157e308]
         numbers += [generator.uniform(-1, 1) * 10 ** generator.randint(-30, 30) for _ in range(60)]
         rules = "".join(f"rule if x <= {number!r} then y certainty 0.5\n" for number in numbers)
-        self.verify(f"attribute x: number\nattribute y: boolean\ngoal y\n{rules}")
+        source = f"attribute x: number\nattribute y: boolean\ngoal y\n{rules}"
+        self.verify(source)
+        self.verify_cells(source.replace("<=", "="), "x\n0.061657\n0.107689\n")
 
     def test_names_that_differ_only_by_case(self):
         source = "attribute a: boolean\nattribute A: boolean\ngoal A\nrule if a then A\n"

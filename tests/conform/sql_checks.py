@@ -121,7 +121,7 @@ class SqlChecks:
     def test_raw_and_typed_columns(self):
         text = dict.fromkeys(spellings.RAW, "text")
         pairs = self.table_jobs("raw", spellings.RULES, spellings.raw_rows(), text)
-        commas = [row | {"n": n} for row, n in zip(spellings.raw_rows(), ("1,6", "1200,500", "-3"))]
+        commas = [spellings.raw_rows()[0] | {"n": n} for n in ("1,6", "1200,500", "-3")]
         pairs += self.table_jobs("commas", spellings.RULES + 'option decimal ","\n', commas, text)
         for i, columns in enumerate(self.typed_columns()):
             pairs += self.typed_jobs(f"typed{i}", columns)
@@ -132,7 +132,8 @@ class SqlChecks:
 
     def test_columns_that_may_be_absent(self):
         given = [{"x": "q", "n": "1", "day": "2024-06-01", "b": "1", "code": "1", "/* \nx": "3"}]
-        kinds = dict(zip(given[0], ("text", "single", "date", "boolean", "integer", "number")))
+        types = "text", "single", "date", "boolean", "integer", "number"
+        kinds = dict(zip(given[0], types, strict=True))
         self.check(
             self.table_jobs("absent", CONCLUDED, [{"x": "p"}, {"x": "q"}], {"x": "text"})
             + self.table_jobs("typed", CONCLUDED, given, kinds)
