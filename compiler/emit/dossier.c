@@ -26,14 +26,15 @@ static void drop_folders(Problem *problem) {
             setting->value = file_name(setting->value);
 }
 
+// The names are copies, since --examples frees the examples that were learned from.
 static StringList example_files(const Examples *examples, Pool *pool) {
     StringList files = {0};
     LIST_FOR_EACH (const ExampleSource, source, &examples->sources) {
-        bool listed = !source->file;
+        const char *name = source->file ? pool_format(pool, "%s", public_name(source->file)) : NULL;
         LIST_FOR_EACH (const char *, file, &files)
-            listed = listed || strcmp(*file, public_name(source->file)) == 0;
-        if (!listed)
-            (void)LIST_PUSH(pool, &files, public_name(source->file));
+            name = name && strcmp(*file, name) == 0 ? NULL : name;
+        if (name)
+            (void)LIST_PUSH(pool, &files, name);
     }
     return files;
 }

@@ -375,7 +375,8 @@ class ReportTests:
         find_each = """(rows) => rows.filter(([name, text]) => {
             search.value = text;
             search.dispatchEvent(new Event("input"));
-            return ![...document.querySelectorAll("tr.rule th button")].some((b) => b.textContent === name);
+            const found = [...document.querySelectorAll("tr.rule th button")];
+            return !found.some((button) => button.textContent === name);
         })"""
         pair = "(c) => [c.closest('tr').querySelector('button').textContent, c.textContent]"
         for seed in range(self.random_systems):

@@ -5,6 +5,9 @@ const MOST_LINES_BY_HAND = 100;
 function listStep(rule) {
   const { goal, premise, step } = rule;
   const others = rule.others.map(([value, share]) => `${goal.values[value]} ${percent(share)}`);
+  const unnamed = [...goal.costs.keys()].filter((leaf) => leaf !== rule.value && rule.others.every(([value]) => value !== leaf));
+  const left = 1 - rule.certainty - sum(rule.others, ([, share]) => share);
+  if (others.length && unnamed.length) others.push(`${unnamed.length > 1 ? "the rest" : goal.values[unnamed[0]]} ${percent(left)}`);
   return make("tr", { class: "step" }, rowHeading(String(step)),
     cell(premise.length ? [faint(step > 1 ? "else if " : "if "), conditionList(premise)] : faint("otherwise")),
     cell(faint("then "), label(goal.values[rule.value])),
@@ -40,7 +43,7 @@ function signedScorecard(card, goal) {
   addUp();
   return [
     hint("Add up the lines that apply, and look the score up. Points above zero speak for ", label(goal.values[card.positive]), "."),
-    make("div", { class: "pair scorecard" },
+    make("div", { class: "scorecard" },
       scroller(`Points for ${goal.name}`, table(["When", "Points", "Rule"], [
         make("tr", {}, cell("To start"), numberCell(make("b", {}, signed(card.start))), cell()),
         lines.map((rule, i) => make("tr", {}, cell(make("label", {}, boxes[i], make("span", {}, conditionList(rule.premise)))),

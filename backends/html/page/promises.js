@@ -2,9 +2,11 @@
 
 function monotoneMeaning() {
   const positive = settings.get("positive") ? label(settings.get("positive")) : `a “yes” for ${decidedGoals[0]?.name}`;
+  const rising = (name) => attributes.some((each) => each.name === name && each.kind === "named") ?
+    `${name} rises (from no to yes, or up its scale)` : `${name} rises`;
   return [["increasing", "less"], ["decreasing", "more"]].filter(([option]) => settings.get(option)).map(([option, way]) =>
     ["With all else the same, ", positive,
-      ` never gets ${way} likely when ${settings.get(option).split(/ *, */).join(" or ")} rises or becomes true. `]);
+      ` never gets ${way} likely when ${settings.get(option).split(/ *, */).map(rising).join(" or ")}. `]);
 }
 
 const claimMeanings = {

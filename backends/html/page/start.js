@@ -10,7 +10,9 @@ function headlines() {
     return [
       tile(percent(figures.accuracy), `${name} right`, on),
       measuredGoals.length === 1 && [
-        "accuracy" in baseline && tile(percent(baseline.accuracy), "right without rules", "by always giving the commonest answer, on the same rows"),
+        // Costs give up right answers on purpose, so then they are what to judge by.
+        "cost" in figures ? tile(decimals(figures.cost), "cost per row", `on the same rows; ${decimals(baseline.cost)} without rules. The rules aim at this.`) :
+          "accuracy" in baseline && tile(percent(baseline.accuracy), "right without rules", "by always giving the commonest answer, on the same rows"),
         "auc" in figures && tile(decimals(figures.auc), "AUC", "on the same rows; 0.5 is guessing, 1 is perfect")]];
   });
 }
