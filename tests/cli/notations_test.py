@@ -38,7 +38,7 @@ class Amounts(NotationTest):
                 self.assertEqual(described.stderr, "")
 
     def test_other_words_stay_labels(self):
-        for cells in ["1A 2A 3A", "A1 A2 A3", "1st 2nd 3rd", "1.2.3 1.2.4 1.3.1", "0-9 10-19"]:
+        for cells in ["1A 2A 3A", "A1 A2 A3", "1st 2nd 3rd", "1.2.10 1.2.11 1.3.12", "0-9 10-19"]:
             self.assertEqual(self.kind(cells.split() * 2), cells.replace(" ", " | "))
         self.assertIn("|", self.kind(["2", "3", "4", "5 more"] * 2))
         self.assertIn("|", self.kind(["10%", "20%"] * 2, "--goal", "x"))

@@ -186,6 +186,14 @@ class Forms(TableTest):
         self.write("c.csv", "column2,column1\nsouth,64\n")
         self.assertEqual(len(self.answers("m.charade", "c.csv")), 1)
 
+    def test_spaces_beside_a_tab_and_as_r_writes_them(self):
+        expected = ["attribute a: number  # 1 to 4", "attribute b: number  # 2 to 5"]
+        for table in [
+            'a  b  c\tname\n1  2  3\t"x y"\n4  5  6\t"z"\n',
+            '"a" "b" "name"\n"r1" 1 2 "x y"\n"r2" 4 5 "z"\n',
+        ]:
+            self.assertEqual(self.declarations(table)[:2], expected)
+
     def test_quotes_that_are_declared_stay(self):
         rules = "attribute x: \"'a'\" | b\nattribute go: boolean\nrule if x = \"'a'\" then go\n"
         self.write("r.charade", rules)

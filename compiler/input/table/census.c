@@ -87,15 +87,20 @@ static void try_units(const Inference *inference, Census *best) {
     }
 }
 
+// 20240115 is rather a number, and 1.2.10 a version.
+static bool suggests_date(DateFormat format, const char *text) {
+    const size_t length = strlen(text);
+    return !is_number(text) && (length >= strlen("dd.mm.yy") || !strchr(text, '.')) &&
+           date_read(format, text, length, &(double){0});
+}
+
 static void try_date_formats(const Inference *inference, Census *best) {
     Notation notation = inference->field->notation;
     for (size_t i = 0; i < USUAL_DATE_FORMATS; i++) {
         notation.date_format = usual_date_formats[i];
         bool suits = false;
         for (uint32_t j = 0; j < PROBES; j++)
-            suits |= date_read(notation.date_format, probe(inference, j),
-                               strlen(probe(inference, j)), &(double){0}) &&
-                     !is_number(probe(inference, j));
+            suits |= suggests_date(notation.date_format, probe(inference, j));
         if (!suits)
             continue;
         const Census census = take_census(inference, notation, true);

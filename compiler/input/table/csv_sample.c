@@ -60,9 +60,12 @@ static bool spaces_part_cells(Table *table, const Sampler *aligned, const Sample
             return false;
     if (table->request->options->baskets)
         return !merit(table, other);
-    if (aligned->regular_rows <= other->regular_rows ||
-        aligned->regular_rows * 10 < aligned->rows.count * 9)
+    // The header may be one name short, as R writes it.
+    if (aligned->regular_rows < other->regular_rows ||
+        (aligned->regular_rows + 1) * 10 < aligned->rows.count * 9)
         return false;
+    if (other->status == CSV_TEXT_AFTER_QUOTE && !other->rows.count)
+        return true;
     const SampleRow *last = &aligned->rows.items[aligned->rows.count - 1];
     uint32_t numbers = 0;
     for (uint32_t i = 0; i < last->cells.count; i++)
