@@ -125,12 +125,22 @@ def time_proofs(folder: Path) -> None:
         )
 
 
+def time_verifying(folder: Path) -> None:
+    print_header("`verify --to clips` of a classifier for letter", "rules", "ms")
+    rules = folder / "letter.charade"
+    flags = ("--goal", "class", "--size", "large", "--max-rules", 728)
+    rules.write_text(learn(DATA / "letter.csv", *flags))
+    time = milliseconds("verify", rules, "--to", "clips", repeats=1)
+    print_row(rules.read_text().count("\nrule "), f"{time:.0f}")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         time_paper_problems(Path(scratch))
         time_growth(Path(scratch))
         if DATA.is_dir():
             time_proofs(Path(scratch))
+            time_verifying(Path(scratch))
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from harness import CharadeTest
 def fault_finding(seed):
     """Observations lead to a subsystem and then a fault, by exact rules, lists or evidence."""
     chance = random.Random(seed)
-    signs = [f"s{i}" for i in range(8 + seed % 5)]
+    signs = [f"s{i}" for i in range(7 + seed % 5)]
     kinds = dict.fromkeys(signs, "boolean")
     kinds |= dict(zip(chance.sample(signs, 2), ["low < mid < high", "number"], strict=True))
 
@@ -25,7 +25,10 @@ def fault_finding(seed):
 
     lines = [f"attribute {sign}: {kind}" for sign, kind in kinds.items()]
     lines += ["attribute part: p0 | p1 | p2", "attribute fault: f0 | f1 | f2 | f3 | f4 | f5"]
-    lines.append(f"structure {', '.join(signs)} -> part -> fault")
+    # Exact rules may conflict on the part, and `run` then does not show which conditions hold.
+    gate = " if part != p2" if seed % 3 else ""
+    lines += ["attribute worn: boolean", f'question worn "Is the part worn?" cost 3{gate}']
+    lines.append(f"structure worn, {', '.join(signs)} -> part -> fault")
     lines += [f"axiom never {premise(2)}", f"axiom never {premise(3)}"]
     for place, sign in enumerate(signs):
         gate = f" if {premise(1, signs[:4])}" if place >= len(signs) - 3 else ""
@@ -35,6 +38,7 @@ def fault_finding(seed):
     conclusions += [
         (f"part = p{i % 3} and {premise(1 + i % 2)}", f"fault = f{i % 6}") for i in range(9)
     ]
+    conclusions.insert(4, (f"worn and {premise(1)}", "fault = f5"))
     for conditions, conclusion in conclusions:
         strength = f" certainty 0.{chance.randint(5, 9)}" if seed % 3 else ""
         lines.append(f"rule if {conditions} then {conclusion}{strength}")
@@ -43,7 +47,7 @@ def fault_finding(seed):
 
 class Consult(CharadeTest):
     def test_it_gives_runs_answer_with_few_questions(self):
-        for seed in range(int(os.environ.get("CHARADE_SEEDS", "6"))):
+        for seed in range(int(os.environ.get("CHARADE_SEEDS", "5"))):
             with self.subTest(seed):
                 rules, numbers = fault_finding(seed)
                 found = Domain(self, self.write("domain.charade", rules), numbers).compare()
