@@ -1,5 +1,6 @@
 // The rule system itself, for the page: attributes, conditions, rules and scorecards.
 #include "backends/html/parts.h"
+#include "runtime/formula.h"
 #include "runtime/phrase.h"
 #include "runtime/scorecard.h"
 
@@ -26,6 +27,14 @@ static json_t *declaration_json(Content *content, uint32_t index) {
     return take_text(content);
 }
 
+static json_t *put_formula(Content *content, json_t *attribute, const Formula *formula) {
+    IndexList operands = {0};
+    (void)formula_operands(formula, &content->pool, &operands);
+    phrase_formula(&content->text, formula);
+    attribute = json_put(attribute, "formula", take_text(content));
+    return json_put(attribute, "operands", json_indexes(operands.items, operands.count));
+}
+
 static json_t *attribute_json(Content *content, uint32_t index) {
     const Attribute *attribute = attribute_at(content->system, index);
     json_t *values = json_array(), *spans = json_null(), *costs = json_null();
@@ -45,10 +54,12 @@ static json_t *attribute_json(Content *content, uint32_t index) {
     const char *kind = attribute->is_date                    ? "date"
                        : attribute->kind == ATTRIBUTE_NUMBER ? "number"
                                                              : "named";
-    return json_pack("{s:s, s:s, s:o, s:o, s:o, s:o, s:b, s:b, s:f}", "name", attribute->name,
-                     "kind", kind, "declaration", declaration_json(content, index), "values",
-                     values, "spans", spans, "costs", costs, "open", attribute->open, "calibrated",
-                     attribute->calibrated, "oddsPerPoint", attribute->odds_per_point);
+    json_t *object =
+        json_pack("{s:s, s:s, s:o, s:o, s:o, s:o, s:b, s:b, s:f}", "name", attribute->name, "kind",
+                  kind, "declaration", declaration_json(content, index), "values", values, "spans",
+                  spans, "costs", costs, "open", attribute->open, "calibrated",
+                  attribute->calibrated, "oddsPerPoint", attribute->odds_per_point);
+    return attribute->formula ? put_formula(content, object, attribute->formula) : object;
 }
 
 json_t *attributes_json(Content *content) {

@@ -342,6 +342,19 @@ class ReportTests:
         widths = self.each("tr.rule .right i", "(bar) => parseInt(bar.style.width)")
         self.assertEqual(widths, [33])
 
+    def test_a_derived_attribute_is_explained_and_has_an_effect(self):
+        self.open(
+            "attribute inlet: number\nattribute outlet: number\nattribute rise = outlet - inlet\n"
+            "attribute c: no | yes\ngoal c\ncalibrated c\n"
+            "rule if rise > 5 then c = yes certainty 0.75\n"
+            "example inlet = 10, outlet = 20, c = yes\nexample inlet = 20, outlet = 21, c = no\n"
+        )
+        self.assertIn("rise = outlet - inlet", self.terms("#guide")["Computed values"])
+        self.assertEqual(
+            self.rows(".effect tr"), [["up to 5 (1)", "50.0%"], ["over 5 (1)", "80.0%"]]
+        )
+        self.assertNotIn("Read by no rule", self.texts("#effects")[0])
+
     def test_names_stay_text(self):
         name = "</script><img src=x onerror=alert(1)>&amp;'é+%"
         self.open(

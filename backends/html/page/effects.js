@@ -54,8 +54,11 @@ function readersTable(read) {
 
 function showEffects() {
   const read = attributes.filter(({ readers }) => readers.length);
-  const unread = attributes.filter((attribute, i) => !attribute.readers.length && !report.goals.includes(i));
+  const operands = new Set(derivedAttributes.flatMap((attribute) => attribute.operands));
+  const unread = attributes.filter((attribute, i) => !attribute.readers.length && !report.goals.includes(i) && !operands.has(i));
   const content = report.effects.length ? report.effects.map(effectsOnGoal) : decidedGoals.length > 0 && read.length > 0 && readersTable(read);
   showSection("effects", content && [content,
+    operands.size > 0 && hint(`What acts through ${listOf(derivedAttributes.map(({ name }) => name))} is shown there alone, `,
+      "and not under the attributes that they are computed from."),
     unread.length > 0 && hint(`Read by no rule: ${unread.map(({ name }) => name).join(", ")}.`)]);
 }

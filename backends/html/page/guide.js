@@ -62,6 +62,9 @@ const guideEntries = [
   ["Must never happen", () => rules.some((rule) => !rule.conclusions.length) &&
     ["A “never” rule concludes nothing. It forbids a combination, and a case that has it is reported as a conflict. ",
       "A learned one means that no training row had the combination, not that it is impossible."]],
+  ["Computed values", () => derivedAttributes.length > 0 &&
+    ["These are worked out from the case first, and are unknown if a part is unknown or is a division by zero.",
+      derivedAttributes.map(({ name, formula }) => make("p", {}, label(name), " = ", inWords(formula)))]],
   ["Covers", () => (sample || rules.some((rule) => rule.covers !== null)) &&
     ["The number of rows to which a rule applies", rules.some((rule) => rule.kind === "list") && " (in a list, of those that reach it)",
       ". A rule that covers few rows rests on little."]],

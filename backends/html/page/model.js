@@ -37,6 +37,7 @@ for (const rule of rules) {
   if (rule.goal) rule.step = rule.goal.evidence.push(rule);
   for (const index of new Set(rule.premise.map(({ attribute }) => attribute))) attributes[index].readers.push(rule);
 }
+const derivedAttributes = attributes.filter(({ formula }) => formula);
 const decidedGoals = attributes.filter((attribute) => attribute.evidence.length);
 
 for (const survey of report.review.findings)
