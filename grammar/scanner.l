@@ -67,7 +67,9 @@ list                { STATEMENT_IF_NAME_FOLLOWS(LIST); }
 question            { STATEMENT_IF_NAME_FOLLOWS(QUESTION); }
 cost/{SPACE}+[0-9.]+({SPACE}+if{SPACE}|{SPACE}*[#\r\n]) WORD_AS(TOKEN_ASKING_COST);
 cost                {
-                        if (!parse_is_first_on_line(yyextra))
+                        // A pattern cannot look ahead to the end of the file.
+                        const char *rest = yyextra->cursor;
+                        if (!parse_is_first_on_line(yyextra) || !rest[strspn(rest, " \t0123456789.")])
                             WORD_AS(TOKEN_ASKING_COST);
                         STATEMENT_IF_NAME_FOLLOWS(COST);
                     }

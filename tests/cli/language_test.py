@@ -58,6 +58,11 @@ class LanguageTest(CharadeTest):
             [{"attribute": "cost", "text": 'Is it "dear"?', "cost": 2.5, "if": [condition]}],
         )
 
+    def test_a_question_may_end_the_file_with_its_cost(self):
+        for end in "", "\n", "\r\n", " # dear":
+            printed = self.compiled('attribute a: boolean\nquestion a "A?"\n  cost 5' + end)
+            self.assertIn('question a "A?" cost 5\n', printed)
+
     def test_line_ends_marks_and_spacing_change_nothing(self):
         for saved in (
             "\ufeff" + STORED.replace("\n", "\r\n"),
