@@ -17,6 +17,7 @@ ExitStatus command_learn(const Invocation *invocation);
 ExitStatus command_compile(const Invocation *invocation);
 ExitStatus command_run(const Invocation *invocation);
 ExitStatus command_check(const Invocation *invocation);
+ExitStatus command_diff(const Invocation *invocation);
 ExitStatus command_eval(const Invocation *invocation);
 ExitStatus command_verify(const Invocation *invocation);
 ExitStatus command_describe(const Invocation *invocation);

@@ -13,10 +13,10 @@
 enum { FIRST_LONG_OPTION = 256 };
 
 static ExitStatus (*const handlers[COMMAND_COUNT])(const Invocation *) = {
-    [COMMAND_LEARN] = command_learn,      [COMMAND_COMPILE] = command_compile,
-    [COMMAND_RUN] = command_run,          [COMMAND_CHECK] = command_check,
-    [COMMAND_EVAL] = command_eval,        [COMMAND_VERIFY] = command_verify,
-    [COMMAND_DESCRIBE] = command_describe};
+    [COMMAND_LEARN] = command_learn,       [COMMAND_COMPILE] = command_compile,
+    [COMMAND_RUN] = command_run,           [COMMAND_CHECK] = command_check,
+    [COMMAND_EVAL] = command_eval,         [COMMAND_VERIFY] = command_verify,
+    [COMMAND_DESCRIBE] = command_describe, [COMMAND_DIFF] = command_diff};
 
 // COMMAND_COUNT, after reporting it, when there is none.
 static CommandId find_command(const char *name, Diagnostics *diagnostics) {

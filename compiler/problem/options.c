@@ -12,8 +12,8 @@ enum {
     LEARNING = FOR_LEARN | FOR_EVAL | FOR_FILES,
     STATED = LEARNING | FOR_RESULTS,
     EMITTING = FOR_LEARN | FOR_COMPILE,
-    EVERYWHERE =
-        FOR_LEARN | FOR_COMPILE | FOR_RUN | FOR_CHECK | FOR_EVAL | FOR_VERIFY | FOR_DESCRIBE,
+    EVERYWHERE = FOR_LEARN | FOR_COMPILE | FOR_RUN | FOR_CHECK | FOR_EVAL | FOR_VERIFY |
+                 FOR_DESCRIBE | FOR_DIFF,
     READING = EVERYWHERE | FOR_FILES,
 };
 
@@ -68,18 +68,19 @@ static const OptionSpec specs[] = {
     {"explain", 0, FLAG(explain), FOR_RUN, "add the rules behind each conclusion"},
     {"probabilities", 0, FLAG(probabilities), FOR_RUN, "add the probability of each class"},
     {"reasons", 0, COUNT(reasons, 1, 100), FOR_RUN, "add the N strongest rules for each answer"},
-    {"keep", 0, TEXT(keep, "COLUMNS"), FOR_RUN, "copy these columns of the cases, as a,b"},
+    {"keep", 0, TEXT(keep, "COLUMNS"), FOR_RUN | FOR_DIFF,
+     "copy these columns of the cases, as a,b"},
     {"min-certainty", 0, REAL(min_certainty, "P", 0, 1), FOR_RUN | FOR_EVAL,
      "answer unknown below this certainty"},
     {"folds", 0, COUNT(folds, 2, MAX_EXAMPLES), FOR_EVAL, "folds of cross-validation (default: 5)"},
     {"test", 0, TEXT(test, "TABLE"), FOR_EVAL, "test on this table instead of folds"},
     {"seed", 0, COUNT(seed, 0, UINT32_MAX), FOR_EVAL | FOR_VERIFY,
      "seeds the choice of folds or cases (default: 1)"},
-    {"json", 0, FLAG(json), FOR_EVAL | FOR_CHECK, "write the result as JSON"},
+    {"json", 0, FLAG(json), FOR_EVAL | FOR_CHECK | FOR_DIFF, "write the result as JSON"},
     {"effort", 0, COUNT(effort, 1, 1000000), FOR_CHECK | EMITTING | FOR_FILES,
      "multiply the work that a search may do before it is cut (default: 1)"},
 
-    {"output", 'o', TEXT(output, "FILE"), EMITTING | FOR_RUN | FOR_EVAL | FOR_DESCRIBE,
+    {"output", 'o', TEXT(output, "FILE"), EMITTING | FOR_RUN | FOR_EVAL | FOR_DESCRIBE | FOR_DIFF,
      "write here instead of to standard output"},
     {"to", 0, TEXT(to, "FORMAT"), EMITTING | FOR_VERIFY,
      "charade, clips, c, ruleml, json, dmn, sql or html (default: by FILE's extension)"},

@@ -77,8 +77,9 @@ typedef enum OptionScope {
     FOR_EVAL = 1 << 4,
     FOR_VERIFY = 1 << 5,
     FOR_DESCRIBE = 1 << 6,
-    FOR_FILES = 1 << 7,   // allowed in an `option` statement
-    FOR_RESULTS = 1 << 8, // stated in the learned system when given
+    FOR_DIFF = 1 << 7,
+    FOR_FILES = 1 << 8,   // allowed in an `option` statement
+    FOR_RESULTS = 1 << 9, // stated in the learned system when given
 } OptionScope;
 
 typedef enum OptionType {

@@ -124,7 +124,7 @@ class Installed(ProductTest):
             "groff", "-man", "-ww", "-Tascii", "-P-cbou", prefix / "share/man/man1/charade.1"
         )
         self.assertEqual(page.stderr, "")
-        for command in ("learn", "compile", "run", "check", "eval", "verify", "describe"):
+        for command in ("learn", "compile", "run", "check", "diff", "eval", "verify", "describe"):
             text = self.execute(prefix / "bin/charade", command, "--help").stdout
             options = re.findall(r"^  (?:-\w,|   ) (--[\w-]+)", text, re.M)
             self.assertEqual(self.completions(prefix, command, "--"), options)

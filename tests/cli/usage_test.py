@@ -7,7 +7,7 @@ import subprocess
 from harness import CHARADE, ROOT, CharadeTest
 
 PEOPLE = ROOT / "samples" / "people.charade"
-COMMANDS = ["learn", "compile", "run", "check", "eval", "verify", "describe"]
+COMMANDS = ["learn", "compile", "run", "check", "diff", "eval", "verify", "describe"]
 
 
 class UsageTest(CharadeTest):
