@@ -182,13 +182,15 @@ static void report_needless_condition(const Refuter *refuter, uint32_t index) {
 
 static void report_rules(const Refuter *refuter) {
     Reviewer *reviewer = refuter->reviewer;
-    // A DNF's conditions answer to an oracle, and its examples are all positive.
-    const bool by_oracle = method_is(reviewer->system, "dnf");
+    // A DNF's conditions answer to an oracle, and its examples are all positive. Those of a
+    // consistent system also keep its rules apart.
+    const bool by_examples =
+        !method_is(reviewer->system, "dnf") && !stated(reviewer->system, "consistent");
     for (uint32_t index = 0; index < reviewer->system->rules.count; index++) {
         const Rule *rule = &reviewer->system->rules.items[index];
         if (is_certain(rule) && reviewer->review->records[index].wrong)
             report_refuted(reviewer, index);
-        else if (rule->kind == RULE_EXACT && !reviewer->faulted[index] && !by_oracle)
+        else if (rule->kind == RULE_EXACT && !reviewer->faulted[index] && by_examples)
             report_needless_condition(refuter, index);
     }
 }

@@ -82,6 +82,8 @@ static const char *why_not_complete(const RuleSystem *system) {
         return NULL;
     if (stated(system, "coverage"))
         return "learning stops early under coverage";
+    if (stated(system, "consistent"))
+        return "a consistent system leaves out the rules that could conflict";
     if (any_rule(system, is_evidence) || method_is_pac(system) ||
         !any_rule(system, concludes_exactly))
         return "it is not a system of exact rules";
@@ -176,6 +178,41 @@ const Review *review_problem(const Problem *problem, Pool *pool, Diagnostics *di
     return close_reviewer(&reviewer, ok, diagnostics) && resolved ? reviewer.review : NULL;
 }
 
+bool prove_consistent(const Problem *problem, bool *proved, Diagnostics *diagnostics) {
+    Pool pool = {0};
+    Reviewer reviewer;
+    bool ok = open_reviewer(&reviewer, problem, &pool);
+    reviewer.list_limit = 1;
+    ok = ok && open_logic(&reviewer) && find_conflicts(&reviewer, 0, consistency_work);
+    const Survey *survey = ok ? &reviewer.review->surveys[FINDING_CONFLICT] : NULL;
+    *proved = ok && !survey->count && survey->extent == EXTENT_WHOLE;
+    if (ok && !*proved)
+        report_warning(
+            diagnostics, NOWHERE,
+            "with the input's axioms and rules, the result is not claimed consistent: %s",
+            survey->listed.count ? survey->listed.items->text : "its proof was cut");
+    ok = close_reviewer(&reviewer, ok, diagnostics);
+    pool_free(&pool);
+    return ok;
+}
+
+static bool summarise_conflicts(Reviewer *reviewer, Diagnostics *diagnostics) {
+    const RuleSystem *system = reviewer->system;
+    if (!method_is(system, "exact") || stated(system, "consistent"))
+        return true;
+    reviewer->list_limit = 0;
+    if (!open_logic(reviewer) || !find_conflicts(reviewer, conflict_work, conflict_work))
+        return false;
+    const Survey *survey = &reviewer->review->surveys[FINDING_CONFLICT];
+    if (survey->count)
+        report_summary(diagnostics,
+                       "%s%u pair%s of rules can conflict on other cases; --consistent learns "
+                       "rules that cannot.",
+                       survey->extent == EXTENT_CUT ? "At least " : "", survey->count,
+                       plural(survey->count));
+    return true;
+}
+
 static void summarise_twins(Reviewer *reviewer, Diagnostics *diagnostics) {
     const Lookalikes *found = &reviewer->lookalikes;
     uint32_t row = 0;
@@ -214,7 +251,7 @@ bool report_unclassified(const Problem *problem, Diagnostics *diagnostics) {
     Reviewer reviewer;
     bool ok = open_reviewer(&reviewer, problem, &pool);
     reviewer.list_limit = SUMMARY_LISTED;
-    ok = ok && find_unclassified(&reviewer);
+    ok = ok && find_unclassified(&reviewer) && summarise_conflicts(&reviewer, diagnostics);
     if (ok)
         summarise(&reviewer, diagnostics);
     ok = close_reviewer(&reviewer, ok, diagnostics);

@@ -7,6 +7,9 @@
 // Runs every check; the result lives in `pool`. NULL after an error has been reported.
 const Review *review_problem(const Problem *problem, Pool *pool, Diagnostics *diagnostics);
 
+// Warns, with a witness if it has one, unless it proves the claim `consistent`.
+bool prove_consistent(const Problem *problem, bool *proved, Diagnostics *diagnostics);
+
 // For the summary of `learn`: the examples that the system cannot classify, each with its reason.
 bool report_unclassified(const Problem *problem, Diagnostics *diagnostics);
 // The same for a classifier, which is expected to miss some: only those that no rule could tell

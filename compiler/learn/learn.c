@@ -1,5 +1,6 @@
 #include "compiler/learn/learn.h"
 
+#include "compiler/check/review.h"
 #include "compiler/input/identifiers.h"
 #include "compiler/learn/classifier/classifier.h"
 #include "compiler/learn/cuts.h"
@@ -67,7 +68,10 @@ static bool prepare(Problem *problem, Diagnostics *diagnostics) {
     Options *options = &problem->options;
     const Location input = {.file = problem->files.count ? problem->files.items[0] : NULL};
     if (options->method == METHOD_DEFAULT)
-        options->method = problem->system.goals.count ? METHOD_APPROXIMATE : METHOD_EXACT;
+        options->method =
+            problem->system.goals.count && !options->consistent ? METHOD_APPROXIMATE : METHOD_EXACT;
+    if (options->consistent && options->method != METHOD_EXACT)
+        return report_error(diagnostics, NOWHERE, "--consistent needs --method exact");
     warn_of_idle_options(problem, diagnostics);
     // They would be stored, and so stand as a promise that nothing has kept.
     if ((options->increasing || options->decreasing) && !options_choose_classifier(options))
@@ -88,7 +92,7 @@ static bool prepare(Problem *problem, Diagnostics *diagnostics) {
         return report_error(diagnostics, input, "there are no examples to learn from");
     if (options_choose_classifier(options) && !has_weight(&problem->examples))
         return report_error(diagnostics, input, "every example has the weight 0");
-    return options->method != METHOD_EXACT || choose_cuts(problem) ||
+    return options->method != METHOD_EXACT || options->consistent || choose_cuts(problem) ||
            report_out_of_memory(diagnostics);
 }
 
@@ -122,6 +126,19 @@ static bool adopt_result(Problem *problem, RuleSystem *result) {
     return true;
 }
 
+// The learner keeps its own rules apart, but cannot follow every chain of the input's.
+static bool confirm_consistency(Problem *problem, Diagnostics *diagnostics) {
+    RuleSystem *system = &problem->system;
+    bool has_kept_rules = false, proved = true;
+    LIST_FOR_EACH (const Rule, rule, &system->rules)
+        has_kept_rules |= rule->where.line > 0;
+    if (system->claims & CLAIM_CONSISTENT && has_kept_rules &&
+        !prove_consistent(problem, &proved, diagnostics))
+        return false;
+    system->claims &= proved ? ~0U : ~(unsigned)CLAIM_CONSISTENT;
+    return true;
+}
+
 bool learn(Problem *problem, Diagnostics *diagnostics) {
     static LearnFunction *const learners[] = {[METHOD_EXACT] = learn_exact,
                                               [METHOD_APPROXIMATE] = learn_classifier,
@@ -136,7 +153,8 @@ bool learn(Problem *problem, Diagnostics *diagnostics) {
          report_out_of_memory(diagnostics)) &&
         prepare_classifier(problem, &result, diagnostics) &&
         learners[problem->options.method](problem, &result, diagnostics) &&
-        (adopt_result(problem, &result) || report_out_of_memory(diagnostics));
+        (adopt_result(problem, &result) || report_out_of_memory(diagnostics)) &&
+        confirm_consistency(problem, diagnostics);
     system_free(&result);
     return ok;
 }

@@ -50,6 +50,8 @@ static const OptionSpec specs[] = {
      "the positive class never gets less likely as these rise"},
     {"decreasing", 0, ITEMS(decreasing, "ATTRIBUTES"), STATED,
      "the positive class never gets more likely as these rise"},
+    {"consistent", 0, FLAG(consistent), STATED,
+     "learn exact rules for the goals that can never conflict"},
     {"coverage", 0, COUNT(coverage, 1, UINT32_MAX), STATED,
      "stop once N rules conclude on each example"},
     {"class-share", 0, REAL(class_share, "P", 0, 1), STATED,

@@ -292,14 +292,14 @@ class BoundsTest(CheckCase):
         self.assertLess(len(self.charade("check", "rules.charade").stdout.splitlines()), 40)
 
     def test_a_cut_search_says_so_and_effort_finishes_it(self):
-        source = "attribute n: number\nattribute c: boolean\n" + "".join(
-            f"rule if n = {i % 2} then {'not ' * (i // 2 % 2)}c\n" for i in range(7000)
-        )
-        self.review(source)
-        self.assertEqual(self.surveys["conflicts"]["search"], "cut")
-        self.review(source, flags=["--effort", "3"])
-        survey = self.surveys["conflicts"]
-        self.assertEqual((survey["search"], survey["count"]), ("whole", 2 * 1750**2))
+        values = " | ".join(f"v{i}" for i in range(50))
+        source = f"attribute a: {values}\nattribute b: {values}\nclaims complete\n"
+        source += "".join(f"example a = v{i}, b = v{i}\n" for i in range(50)) * 2
+        self.review(source, status=1)
+        self.assertEqual(self.surveys["missing"]["search"], "cut")
+        self.review(source, status=1, flags=["--effort", "3"])
+        survey = self.surveys["missing"]
+        self.assertEqual((survey["search"], survey["count"]), ("whole", 100))
 
     def test_a_long_premise_is_examined_in_full(self):
         names = [f"x{i}" for i in range(7000)]
