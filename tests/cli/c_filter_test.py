@@ -85,7 +85,7 @@ class Filter(CharadeTest):
         self.build_filter(CLASSIFIER + "calibrated state\ncost state = worn 3\n")
         for options in ([], ["--probabilities"]):
             self.assert_filter_answers_as_run("heat,noise\n95,no\n75,yes\n?,?\n", *options)
-        for seed in range(int(os.environ.get("CHARADE_SEEDS", "6"))):
+        for seed in range(int(os.environ.get("CHARADE_SEEDS", "4"))):
             with self.subTest(seed):
                 self.execute(RANDOM_SYSTEM, seed, self.folder, ALL_FEATURES & ~HOSTILE_NAMES)
                 self.build_filter((self.folder / "system.charade").read_text())

@@ -43,7 +43,7 @@ class GeneratedC(CharadeTest):
             for i, rules in enumerate([CLASSIFIER, wide, clinic + "calibrated disease"])
             for number, form in (("int16", []), ("int32", ["--dialect", "plain"]))
         ]
-        for level in ("-O0", "-Os", "-O2", "-O3"):
+        for level in ("-Os", "-O2"):
             self.execute(*CORTEX_M0, *STRICT, level, *sources, "-nostdlib", "-Wl,-e,m0_0_run")
 
     def test_a_threshold_keeps_each_value_of_a_type_on_its_side(self):

@@ -35,7 +35,7 @@ class Chips(CharadeTest):
             ("breast-w", "int16", ["--points"]),
             ("segment", "float", []),
             ("credit-g", "int16", []),
-            ("soybean", "double", ["--size", "small"]),
+            ("soybean", "int16", ["--size", "small"]),
             ("car", "double", ["--method", "exact"]),
         ]:
             subject = learned_subject(self, table, 100, *options)
