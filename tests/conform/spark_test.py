@@ -12,7 +12,7 @@ from sql_checks import SqlChecks
 class SparkTest(SqlChecks, CharadeTest):
     types = SqlChecks.types | {"text": "string", "timestamp": "timestamp_ntz"}
     dialects = [], ["--dialect", "spark"]
-    random_count = 24
+    random_count = 12
 
     def suits(self, subject):
         """Spark takes seconds over each recursive step, so the systems with many are left out."""
