@@ -4,6 +4,7 @@
 #include "compiler/input/language/validity.h"
 #include "compiler/input/table/cases.h"
 #include "compiler/run/explain.h"
+#include "runtime/numeral.h"
 #include "runtime/formula.h"
 
 #include <stdlib.h>
@@ -69,7 +70,7 @@ charade_status charade_set_text(charade_case *item, uint32_t attribute, const ch
 // False if the number is neither unknown nor a value.
 static inline bool read_number(const Attribute *attribute, double number, Datum *datum) {
     if (attribute->kind == ATTRIBUTE_NUMBER)
-        *datum = isfinite(number) ? (Datum){.number = number} : UNKNOWN_DATUM;
+        *datum = isnan(number) ? UNKNOWN_DATUM : (Datum){.number = finite_number(number)};
     else if (number >= 0 && number < attribute->values.count && number == (uint32_t)number)
         *datum = (Datum){.value = (uint32_t)number};
     else

@@ -5,6 +5,7 @@
 #include "compiler/input/language/validity.h"
 #include "compiler/input/load.h"
 #include "compiler/problem/lookup.h"
+#include "runtime/numeral.h"
 #include "support/limits.h"
 #include "support/matcher.h"
 
@@ -65,15 +66,9 @@ static bool read_labels(Problem *problem, uint32_t index, const char *const *lab
     return true;
 }
 
-static bool read_numbers(NumberList *numbers, const charade_column *column,
-                         Diagnostics *diagnostics) {
-    for (uint32_t row = 0; row < numbers->count; row++) {
-        if (isinf(column->numbers[row]))
-            return report_error(diagnostics, NOWHERE, "the column '%s' is infinite at index %u",
-                                column->name, row);
-        numbers->items[row] = column->numbers[row];
-    }
-    return true;
+static void read_numbers(NumberList *numbers, const double *given) {
+    for (uint32_t row = 0; row < numbers->count; row++)
+        numbers->items[row] = finite_number(given[row]);
 }
 
 static bool declare(RuleSystem *system, const charade_column *column, Diagnostics *diagnostics) {
@@ -107,9 +102,10 @@ bool columns_read(Problem *problem, const charade_column *columns, size_t column
     bool ok = true;
     for (uint32_t c = 0; ok && c < column_count; c++) {
         Pool scratch = {0};
-        ok = columns[c].labels ? read_labels(problem, c, columns[c].labels, &scratch, diagnostics)
-                               : read_numbers(&problem->examples.columns.items[c].numbers,
-                                              &columns[c], diagnostics);
+        if (columns[c].labels)
+            ok = read_labels(problem, c, columns[c].labels, &scratch, diagnostics);
+        else
+            read_numbers(&problem->examples.columns.items[c].numbers, columns[c].numbers);
         pool_free(&scratch);
     }
     const char *weight = problem->options.weight;

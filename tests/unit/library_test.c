@@ -153,7 +153,9 @@ static void a_case_is_answered_and_explained(void **state) {
     assert_true(charade_answer_for(item, SPEED).number == 1.5);
 
     assert_int_equal(charade_set_text(item, HOT, "very"), CHARADE_FAILED);
-    assert_int_equal(charade_set_number(item, LOAD, INFINITY), CHARADE_FAILED);
+    assert_int_equal(charade_set_number(item, LOAD, INFINITY), CHARADE_OK);
+    assert_true(charade_run(item) && charade_answer_for(item, FAN).known);
+    assert_int_equal(charade_set_number(item, LOAD, NAN), CHARADE_OK);
     assert_int_equal(charade_set_number(item, WIDTH, 0), CHARADE_BAD_CALL);
     assert_true(charade_run(item));
     assert_false(charade_answer_for(item, FAN).known);
@@ -198,10 +200,9 @@ static void failures_say_why(void **state) {
     assert_fails(session, charade_learn(session, "t.csv", "", 0, &model), CHARADE_FAILED, "empty");
     assert_fails(session, charade_load(session, "t.csv", "a\n1\n", 4, &model), CHARADE_FAILED,
                  "no rules");
-    const double infinite[] = {INFINITY};
     const char *const latin[] = {"\xE9"};
-    const charade_column columns[] = {{"x", infinite, NULL}, {"y", NULL, latin}, {"z", NULL, NULL}};
-    const char *const causes[] = {"infinite", "UTF-8", "either"};
+    const charade_column columns[] = {{"y", NULL, latin}, {"z", NULL, NULL}};
+    const char *const causes[] = {"UTF-8", "either"};
     for (size_t i = 0; i < COUNT_OF(columns); i++)
         assert_fails(session, charade_learn_columns(session, &columns[i], 1, 1, &model),
                      CHARADE_FAILED, causes[i]);
