@@ -4,8 +4,8 @@
 #include "compiler/input/language/validity.h"
 #include "compiler/input/table/cases.h"
 #include "compiler/run/explain.h"
-#include "runtime/numeral.h"
 #include "runtime/formula.h"
+#include "runtime/numeral.h"
 
 #include <stdlib.h>
 
