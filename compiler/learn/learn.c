@@ -85,7 +85,9 @@ static bool prepare(Problem *problem, Diagnostics *diagnostics) {
     report_identifiers(problem, diagnostics);
     if (problem->identifiers.count && !problem->system.attributes.count)
         return report_error(diagnostics, input, "there are only identifiers to learn from");
-    if (!problem_make_dense(problem, diagnostics) ||
+    const bool reads_sparse = options->method == METHOD_EXACT && !problem->system.goals.count &&
+                              !problem->system.rules.count;
+    if ((!reads_sparse && !problem_make_dense(problem, diagnostics)) ||
         !axioms_complete_examples(&problem->system, &problem->examples, diagnostics))
         return false;
     if (problem->examples.count == 0 && problem->streamed.count == 0)

@@ -121,6 +121,7 @@ class BasketsTest(CharadeTest):
         flags = ["b.csv", "--baskets", "--threads", 1]
         described = self.charade("describe", *flags, preexec_fn=limit).stdout
         self.assertEqual(described.count(": boolean"), 10000)
+        self.charade("learn", *flags, "--min-support", 25, preexec_fn=limit)
         refusal = self.charade("learn", *flags, "-g", "i1", preexec_fn=limit, status=1).stderr
         self.assertIn("10000 items in each of 30000 baskets", refusal)
 

@@ -107,6 +107,12 @@ static bool find_class_needs(ExactTask *task) {
 
 static bool require_table_fits(const ExactTask *task) {
     const uint64_t descriptors = task->lexicon.count, rows = task->problem->examples.count;
+    // Baskets take far less room than the table, and it is held three times over.
+    if (task->problem->options.baskets && descriptors * rows / CHAR_BIT > MAX_DENSE_CELLS)
+        return report_error(task->diagnostics, NOWHERE,
+                            "%u items in %u baskets are too many for the exact learner; raise "
+                            "--min-support, which leaves out the rarer ones",
+                            task->lexicon.count, task->problem->examples.count);
     return descriptors * (descriptors > rows ? descriptors : rows) / CHAR_BIT <= MAX_SEARCH_BYTES ||
            report_error(task->diagnostics, NOWHERE,
                         "%u descriptors are too many for the exact learner; raise --min-support, "
