@@ -239,7 +239,7 @@ static double set_distance(const Restriction *a, const Restriction *b, uint32_t 
     // Those listed by `a` that `b` allows, and then those that both allow.
     const double listed = b->negated ? a->items.count - shared : shared;
     const double both = a->negated ? in_b - listed : listed;
-    return both ? 1 - both / (in_a + in_b - both) : INFINITY;
+    return both > 0 ? 1 - both / (in_a + in_b - both) : INFINITY;
 }
 
 double restriction_distance(const Meanings *meanings, uint32_t one, uint32_t other) {

@@ -129,11 +129,9 @@ static bool adopt_result(Problem *problem, RuleSystem *result) {
 }
 
 // The learner keeps its own rules apart, but cannot follow every chain of the input's.
-static bool confirm_consistency(Problem *problem, Diagnostics *diagnostics) {
+static bool confirm_consistency(Problem *problem, bool has_kept_rules, Diagnostics *diagnostics) {
     RuleSystem *system = &problem->system;
-    bool has_kept_rules = false, proved = true;
-    LIST_FOR_EACH (const Rule, rule, &system->rules)
-        has_kept_rules |= rule->where.line > 0;
+    bool proved = true;
     if (system->claims & CLAIM_CONSISTENT && has_kept_rules &&
         !prove_consistent(problem, &proved, diagnostics))
         return false;
@@ -149,6 +147,7 @@ bool learn(Problem *problem, Diagnostics *diagnostics) {
                                               [METHOD_DNF] = learn_dnf};
     if (!prepare(problem, diagnostics))
         return false;
+    const bool has_kept_rules = problem->system.rules.count;
     RuleSystem result = {0};
     const bool ok =
         ((system_copy(&result, &problem->system) && state_options(&problem->options, &result)) ||
@@ -156,7 +155,7 @@ bool learn(Problem *problem, Diagnostics *diagnostics) {
         prepare_classifier(problem, &result, diagnostics) &&
         learners[problem->options.method](problem, &result, diagnostics) &&
         (adopt_result(problem, &result) || report_out_of_memory(diagnostics)) &&
-        confirm_consistency(problem, diagnostics);
+        confirm_consistency(problem, has_kept_rules, diagnostics);
     system_free(&result);
     return ok;
 }

@@ -130,7 +130,8 @@ class CountsTest(ProofCase):
             ("otherwise" if is_list else "prior", lambda row: True),
         ]:
             covered = [row[2] for row in rows if holds(row)]
-            source += f"rule {words} risk = bad certainty 0.5 covers {len(covered)} correct {covered.count('bad')}\n"
+            counts = f"covers {len(covered)} correct {covered.count('bad')}"
+            source += f"rule {words} risk = bad certainty 0.5 {counts}\n"
             rows = [row for row in rows if not (is_list and holds(row))]
         return source
 

@@ -3,6 +3,8 @@
 #include "runtime/plan.h"
 #include "support/bits.h"
 
+#include <assert.h>
+
 static size_t leaf_words(const GoalTask *task, uint32_t attribute) {
     return bits_words(attribute_at(task->system, attribute)->leaf_count);
 }
@@ -69,6 +71,7 @@ static Limit tighter(const GoalTask *task, Limit a, Limit b) {
         return a;
     if (limit_implies(task, &b, &a))
         return b;
+    assert(a.leaves && b.leaves); // of two bounds, one implies the other
     uint64_t *leaves;
     const Limit both = limit_of_leaves(task, a.attribute, &leaves);
     for (size_t word = 0; leaves && word < leaf_words(task, a.attribute); word++)
