@@ -14,23 +14,32 @@ typedef struct Box {
     uint64_t x, y, height;
 } Box;
 
+static void set_levels(Model *model) {
+    LIST_FOR_EACH (Element, element, &model->elements) {
+        element->level = element->role != ROLE_INPUT;
+        LIST_FOR_EACH (const uint32_t, required, &element->required)
+            if (model->elements.items[*required].level >= element->level)
+                element->level = model->elements.items[*required].level + 1;
+    }
+}
+
 // Each level is centred under the widest.
 static Box *place_boxes(Model *model) {
-    Box *boxes = POOL_NEW(&model->flow.pool, Box, model->count);
-    uint32_t *widths = POOL_NEW(&model->flow.pool, uint32_t, model->count + 1);
+    Box *boxes = POOL_NEW(&model->flow.pool, Box, model->elements.count);
+    uint32_t *widths = POOL_NEW(&model->flow.pool, uint32_t, model->elements.count + 2);
     if (model->flow.pool.failed)
         return NULL;
     uint32_t widest = 0, top = 0;
-    for (uint32_t i = 0; i < model->count; i++) {
-        const uint32_t level = model->elements[i].level;
-        if (!model->elements[i].name)
+    for (uint32_t i = 0; i < model->elements.count; i++) {
+        const uint32_t level = model->elements.items[i].level;
+        if (!is_shown(&model->elements.items[i]))
             continue;
         boxes[i].x = (uint64_t)widths[level]++ * COLUMN;
         widest = widths[level] > widest ? widths[level] : widest;
         top = level > top ? level : top;
     }
-    for (uint32_t i = 0; i < model->count; i++) {
-        const uint32_t level = model->elements[i].level;
+    for (uint32_t i = 0; i < model->elements.count; i++) {
+        const uint32_t level = model->elements.items[i].level;
         boxes[i].x += MARGIN + (uint64_t)(widest - widths[level]) * COLUMN / 2;
         boxes[i].y = MARGIN + (uint64_t)(top - level) * LEVEL;
         boxes[i].height = level ? DECISION_HEIGHT : INPUT_HEIGHT;
@@ -82,15 +91,17 @@ static void write_edges(Model *model, const Element *element, Box box, const Box
 }
 
 void write_diagram(Model *model) {
+    set_levels(model);
     const Box *boxes = place_boxes(model);
     xml_open_line(&model->xml, "dmndi:DMNDI");
     xml_open_line(&model->xml, "dmndi:DMNDiagram");
     xml_attribute(&model->xml, "id", "_diagram");
-    for (uint32_t i = 0; boxes && i < model->count; i++)
-        if (model->elements[i].name)
-            write_shape(model, &model->elements[i], boxes[i]);
-    for (uint32_t i = 0; boxes && i < model->count; i++)
-        write_edges(model, &model->elements[i], boxes[i], boxes);
+    for (uint32_t i = 0; boxes && i < model->elements.count; i++)
+        if (is_shown(&model->elements.items[i]))
+            write_shape(model, &model->elements.items[i], boxes[i]);
+    for (uint32_t i = 0; boxes && i < model->elements.count; i++)
+        if (is_shown(&model->elements.items[i]))
+            write_edges(model, &model->elements.items[i], boxes[i], boxes);
     xml_close(&model->xml);
     xml_close(&model->xml);
 }

@@ -1,58 +1,149 @@
-// What the files of this folder share. Each node of the flow that a result needs is one element of
-// the decision requirements graph, whose id is also its name and that of its variable.
+// What the files of this folder share. A model is a list of elements, each after those that it
+// reads. The rules are in tables, and all that is read off those is in FEEL expressions.
+// An element's id is also its name, and that of its variable.
 #pragma once
 
 #include "backends/common/flow/flow.h"
 #include "backends/common/xml.h"
 
+typedef enum Role {
+    ROLE_INPUT,
+    ROLE_DAY,       // a date input as a FEEL date, in whatever form the engine hands it over
+    ROLE_FORMULA,   // a derived attribute
+    ROLE_CHOICE,    // the result of the first row that holds
+    ROLE_FLAGS,     // a list: the results of the rows that hold, then the closing result
+    ROLE_TEST,      // whether any row holds; a short test is written out in its place instead
+    ROLE_EVIDENCE,  // a list: a value and a weight for each rule that holds
+    ROLE_WEIGHTS,   // these three are lists of numbers, one for each leaf
+    ROLE_STANDINGS, // with costs
+    ROLE_ODDS,
+    ROLE_CYCLE, // a context of flags, from running a loop
+    ROLE_CORE,  // a context of the early elements, where too many paths would lead to them
+} Role;
+
+typedef LIST(Row) RowList;
+
 typedef struct Element {
-    const char *name;   // NULL if nothing needs the element
-    const Node *node;   // for a cycle, the first node of its loop
-    bool is_cycle;      // the one expression that runs a loop; its nodes pick their flags from it
+    Role role;
+    uint32_t attribute; // of its values or its leaves; else NO_INDEX
+    const Node *node;   // the last of those that it stands for, if any
+    RowList rows;
+    const char *title, *name;
+    const char *label; // of an input or an answer: the attribute's name, which FEEL may not allow
+    bool is_result, wanted;
+    uint32_t holder;    // the cycle or core that has it as an entry; else NO_INDEX
     IndexList required; // elements, ascending
+    uint32_t reader;    // the last element to require it, plus one
     uint32_t level;     // of the diagram, from 0 for the inputs
-    uint32_t *columns;  // while a table is written: that of each flag, then that of the node
 } Element;
 
 typedef struct Model {
     Flow flow;
     Xml xml;
     Text text;
-    Element *elements; // one for each node, then one for each loop
-    uint32_t count;
+    bool names_outputs;
+    StringList missing; // the labels that mean unknown
+    LIST(Element) elements;
+    uint32_t core;
+    uint32_t *homes;      // for each node: its element, or NO_INDEX if it is always written out
+    uint32_t *readings;   // for each attribute: the element with what the case gives
+    uint32_t **columns;   // for each node, while a table is written: see slot_of
+    Element *linking;     // while set, whatever an expression reads becomes a requirement of this
+    const Element *cycle; // the one being written
+    bool in_core;
 } Model;
 
-static inline const char *name_of(const Model *model, const Node *node) {
-    return model->elements[node->id].name;
+static inline const Attribute *declaration_of(const Model *model, uint32_t attribute) {
+    return attribute_at(model->flow.plan.system, attribute);
 }
 
-static inline uint32_t cycle_of(const Model *model, const Node *node) {
-    return model->flow.nodes.count + node->loop - 1;
+static inline Element *element_of(const Model *model, const Node *node) {
+    return &model->elements.items[model->homes[node->id]];
 }
 
-static inline bool is_list(const Node *node) {
-    return node->kind == NODE_FLAGS || node->kind == NODE_SUM || node->kind == NODE_BEST;
+// Whether the node is read straight from an input, and so may be any string.
+static inline bool is_raw(const Model *model, const Node *node) {
+    return element_of(model, node)->role == ROLE_INPUT;
+}
+
+// Whether it is in the document and the diagram.
+static inline bool is_shown(const Element *element) {
+    return element->wanted && (element->holder == NO_INDEX || element->is_result);
+}
+
+// A column lists the values that it allows, and a cell those that it takes, up to this many.
+enum { MAX_ENUMERATED = 100 };
+// Rows are compared in pairs only in a table that a person would read.
+enum { MAX_ROWS_COMPARED = 500 };
+
+static inline bool is_enumerated(const Attribute *attribute) {
+    return attribute->kind != ATTRIBUTE_NUMBER && attribute->values.count <= MAX_ENUMERATED;
 }
 
 static inline void add_requirement_id(Text *text, const Element *element, uint32_t index) {
     text_format(text, "%s-needs%u", element->name, index + 1);
 }
 
-// graph.c: finds what is needed, names it and links it.
-void graph_build(Model *model);
+// elements.c
+void elements_build(Model *model);
+// graph.c: finds which elements are wanted, and what each requires.
+void graph_link(Model *model);
+void graph_require(Model *model, uint32_t index);
+bool graph_has_few_paths(Model *model);
+// Makes the core hold as few elements as leave few paths.
+void graph_gather_core(Model *model);
+// names.c
+void name_elements(Model *model);
 // diagram.c
 void write_diagram(Model *model);
 // table.c
-void write_table(Model *model, const Node *node);
+bool is_table(const Model *model, const Element *element);
+void write_table(Model *model, const Element *element);
+// types.c
+const char *type_of_attribute(const Attribute *attribute);
+const char *type_of_element(const Model *model, const Element *element);
+void write_types(Model *model);
 
-// feel.c. Each appends to the model's text.
-const char *feel_type(const Model *model, const Node *node);
-// A term is a unary test on a subject: a cell of a table, and the heading of its column.
-void feel_subject(Model *model, const Term *term);
-void feel_test(Model *model, const Term *term);
-void feel_result(Model *model, const Node *node, const Row *row);
-void feel_cycle(Model *model, const Node *first);
-void feel_flags_of_cycle(Model *model, const Node *node);
+// feel.c. Here and below, each appends to the model's text unless it is given another.
+void feel_string(Text *text, const char *string);
+void feel_decimal(Text *text, double number);
+void feel_number(Text *text, const Attribute *attribute, double number);
+// `index` is that of a value, or the cell of a point.
+void feel_value(Model *model, uint32_t attribute, uint32_t index);
+void feel_first_values(Model *model, uint32_t attribute, uint32_t count);
+// Null, after the labels that an open attribute takes for unknown.
+void feel_unknowns(Model *model, uint32_t attribute);
+// A TERM_IN on named values is written as its members, or else by negating its exceptions.
+bool feel_negates(const Model *model, const Term *term);
+void feel_members(Model *model, const Term *term);
+void feel_exceptions(Model *model, const Term *term);
+bool feel_cell_negates(const Model *model, const Term *term);
+// Whether the term tests some of an attribute's values. Any other is a yes-or-no question: a cell
+// with all the values would pass for an empty one, though it leaves out an unknown.
+bool feel_tests_values(const Model *model, const Term *term);
+void feel_cell(Model *model, const Term *term);
 
-// Every list of flags also holds this, since engines differ on what an empty COLLECT gives.
-#define NO_FLAG "\"\""
+// conditions.c: expressions that are true or false, and never null.
+void feel_reference(Model *model, uint32_t index);
+void feel_node(Model *model, const Node *node);
+void feel_term(Model *model, const Term *term);
+void feel_condition(Model *model, const Row *row);
+void feel_any_row(Model *model, const Node *test);
+
+// formulas.c
+void feel_formula(Model *model, uint32_t attribute);
+
+// expressions.c
+void feel_result(Model *model, const Element *element, const Row *row);
+// What ends a list, as engines differ on an empty one. Of values it is the one that is given or
+// decided, or null; of evidence, a list for the rules with no premise.
+void feel_closing_result(Model *model, const Element *element);
+// What the element is, as one expression; for a table, the same logic.
+void feel_logic(Model *model, const Element *element);
+
+// Whether the closing result stands for this row.
+static inline bool is_closing(const Element *element, const Row *row) {
+    return element->role == ROLE_EVIDENCE
+               ? !row->term_count
+               : element->role == ROLE_FLAGS && row->result == RESULT_COPY;
+}

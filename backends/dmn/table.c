@@ -1,42 +1,73 @@
-// One node as a decision table. It uses only the hit policies FIRST and COLLECT, with one output
-// and no aggregation, which is what all engines share.
+// An element's rules as a decision table, with one output and no aggregation.
 #include "backends/dmn/model.h"
 
 #include <stdlib.h>
 
-typedef LIST(Term) ColumnList;
+// A column is for an attribute that has one value, or else for one yes-or-no question. If there
+// would be more columns of a kind than this, one column takes all those conditions as expressions,
+// so that a table grows with its rules and not with their square.
+enum { MAX_ATTRIBUTE_COLUMNS = 256, MAX_QUESTION_COLUMNS = 32 };
 
 typedef struct Table {
     Model *model;
-    const Node *node;
-    ColumnList columns; // a term of each
+    const Element *element;
+    LIST(Term) columns; // a term of each, with its slot as `flag`
+    bool has_rest;      // whether a last column takes the terms that have none
     const Term **cells; // of the row being written
     Text blanks;        // an empty cell for every column: most cells of a wide table are those
 } Table;
 
 static const char blank_cell[] = "<inputEntry><text>-</text></inputEntry>";
 
-static uint32_t slot_of(const Term *term) {
-    return term->kind == TERM_FLAG ? term->flag : term->node->flags.count;
+bool is_table(const Model *model, const Element *element) {
+    if (element->holder != NO_INDEX || (element->node && element->node == model->flow.conflict))
+        return false;
+    LIST_FOR_EACH (const Row, row, &element->rows)
+        if (row->rule)
+            return true;
+    return false;
+}
+
+// A node has a slot for each flag; or else one for its values, and one for being known or true.
+static uint32_t slot_of(const Model *model, const Term *term) {
+    return term->kind == TERM_FLAG ? term->flag : !feel_tests_values(model, term);
 }
 
 // Counts from 1; 0 if the table has no such column.
 static uint32_t *column_of(const Table *table, const Term *term) {
-    return &table->model->elements[term->node->id].columns[slot_of(term)];
+    return &table->model->columns[term->node->id][slot_of(table->model, term)];
 }
 
 static int compare_columns(const void *left, const void *right) {
     const Term *a = left, *b = right;
-    if (a->node != b->node)
-        return a->node->id < b->node->id ? -1 : 1;
-    return (slot_of(a) > slot_of(b)) - (slot_of(a) < slot_of(b));
+    return compare_indexes(a->node == b->node ? &a->flag : &a->node->id,
+                           a->node == b->node ? &b->flag : &b->node->id);
+}
+
+static void drop_surplus_columns(Table *table) {
+    uint32_t attributes = 0, kept = 0;
+    LIST_FOR_EACH (const Term, term, &table->columns)
+        attributes += feel_tests_values(table->model, term);
+    const uint32_t questions = table->columns.count - attributes;
+    LIST_FOR_EACH (const Term, term, &table->columns) {
+        *column_of(table, term) = 0;
+        if (feel_tests_values(table->model, term) ? attributes <= MAX_ATTRIBUTE_COLUMNS
+                                                  : questions <= MAX_QUESTION_COLUMNS)
+            table->columns.items[kept++] = *term;
+    }
+    table->has_rest = !kept || kept < table->columns.count; // modellers want at least one column
+    table->columns.count = kept;
 }
 
 static void find_columns(Table *table, Pool *pool) {
-    LIST_FOR_EACH (const Row, row, &table->node->rows)
+    LIST_FOR_EACH (const Row, row, &table->element->rows)
         for (const Term *term = row->terms; term < row->terms + row->term_count; term++)
-            if (!*column_of(table, term) && LIST_PUSH(pool, &table->columns, *term))
+            if (!is_closing(table->element, row) && !*column_of(table, term) &&
+                LIST_PUSH(pool, &table->columns, *term)) {
                 *column_of(table, term) = 1;
+                table->columns.items[table->columns.count - 1].flag = slot_of(table->model, term);
+            }
+    drop_surplus_columns(table);
     if (table->columns.count)
         qsort(table->columns.items, table->columns.count, sizeof(Term), compare_columns);
     for (uint32_t i = 0; i < table->columns.count; i++) {
@@ -48,49 +79,129 @@ static void find_columns(Table *table, Pool *pool) {
 
 static void write_id(Table *table, const char *part, uint32_t number) {
     Text *text = text_clear(&table->model->text);
-    text_format(text, "%s-%s%.0u", name_of(table->model, table->node), part, number);
+    text_format(text, "%s-%s%.0u", table->element->name, part, number);
     xml_attribute(&table->model->xml, "id", text_string(text));
+    text_clear(text);
 }
 
-// The model's text, in an element of that name.
-static void write_entry(Model *model, const char *name) {
-    xml_open(&model->xml, name);
+// The model's text, as that of the open element, which ends here.
+static void close_with_text(Model *model) {
     xml_leaf(&model->xml, "text", text_string(&model->text));
     xml_close(&model->xml);
     text_clear(&model->text);
 }
 
-// Modellers want at least one column, so for NULL there is one that tests nothing.
-static void write_heading(Table *table, const Term *term, uint32_t number) {
-    Model *model = table->model;
-    const bool is_count = term && (term->kind == TERM_SEVERAL || term->kind == TERM_EQUALS);
-    xml_open_line(&model->xml, "input");
+static void write_entry(Model *model, const char *name) {
+    xml_open(&model->xml, name);
+    close_with_text(model);
+}
+
+// An input as one of its attribute's values, or null: Drools refuses any that a column does not
+// allow.
+static void add_declared_value(Model *model, const Node *node) {
+    const Attribute *declared = declaration_of(model, node->attribute);
+    Text *text = &model->text;
+    text_add(text, "if list contains([");
+    feel_first_values(model, node->attribute, declared->values.count - declared->open);
+    text_add(text, "], ");
+    feel_node(model, node);
+    text_add(text, ") then ");
+    feel_node(model, node);
+    if (declared->open) {
+        text_add(text, " else if not(list contains([");
+        feel_unknowns(model, node->attribute);
+        text_add(text, "], ");
+        feel_node(model, node);
+        text_add(text, ")) then ");
+        feel_value(model, node->attribute, attribute_listed_count(declared));
+    }
+    text_add(text, " else null");
+}
+
+static void open_heading(Table *table, uint32_t number, const char *label, const char *type) {
+    Xml *xml = &table->model->xml;
+    xml_open_line(xml, "input");
     write_id(table, "input", number);
-    xml_attribute(&model->xml, "label",
-                  !term                     ? "any case"
-                  : term->kind == TERM_FLAG ? term->node->flags.items[term->flag]
-                                            : term->node->title);
-    xml_open(&model->xml, "inputExpression");
-    xml_attribute(&model->xml, "typeRef",
-                  term && (term->kind == TERM_IN || term->kind == TERM_LABEL)
-                      ? feel_type(model, term->node)
-                  : is_count ? "number"
-                             : "boolean");
-    text_add(text_clear(&model->text), term ? "" : "true");
-    if (term)
-        feel_subject(model, term);
-    xml_leaf(&model->xml, "text", text_string(&model->text));
+    xml_attribute(xml, "label", label);
+    xml_open(xml, "inputExpression");
+    xml_attribute(xml, "typeRef", type);
+}
+
+static void write_attribute_heading(Table *table, const Node *node, uint32_t number) {
+    Model *model = table->model;
+    const Attribute *declared = declaration_of(model, node->attribute);
+    const bool lists_values = is_enumerated(declared) && declared->kind != ATTRIBUTE_BOOLEAN;
+    open_heading(table, number, declared->name, type_of_attribute(declared));
+    (lists_values && is_raw(model, node) ? add_declared_value : feel_node)(model, node);
+    close_with_text(model);
+    if (lists_values) {
+        feel_first_values(model, node->attribute, declared->values.count);
+        text_add(&model->text, ", null");
+        write_entry(model, "inputValues");
+    }
     xml_close(&model->xml);
+}
+
+static void write_question_heading(Table *table, Term term, uint32_t number) {
+    const char *label =
+        term.kind == TERM_FLAG ? term.node->flags.items[term.flag] : term.node->title;
+    if (term.kind == TERM_IN)
+        label = pool_format(&table->model->flow.pool, "%s is known",
+                            declaration_of(table->model, term.node->attribute)->name);
+    open_heading(table, number, label ? label : "", "boolean");
+    term.kind = term.kind == TERM_FALSE ? TERM_TRUE : term.kind;
+    feel_term(table->model, &term);
+    close_with_text(table->model);
+    xml_close(&table->model->xml);
+}
+
+static void write_headings(Table *table) {
+    Model *model = table->model;
+    for (uint32_t i = 0; i < table->columns.count; i++) {
+        const Term *term = &table->columns.items[i];
+        if (feel_tests_values(model, term))
+            write_attribute_heading(table, term->node, i + 1);
+        else
+            write_question_heading(table, *term, i + 1);
+    }
+    if (table->has_rest) {
+        open_heading(table, table->columns.count + 1, "provided that", "boolean");
+        text_add(&model->text, "true");
+        close_with_text(model);
+        xml_close(&model->xml);
+    }
+    xml_open_line(&model->xml, "output");
+    write_id(table, "output", 0);
+    if (model->names_outputs)
+        xml_attribute(&model->xml, "name", table->element->name);
+    if (table->element->role == ROLE_CHOICE) {
+        text_add(&model->text, "null");
+        write_entry(model, "defaultOutputEntry");
+    }
     xml_close(&model->xml);
+}
+
+static void write_rest(Table *table, const Row *row) {
+    Model *model = table->model;
+    Term *terms = POOL_NEW(&model->flow.pool, Term, row->term_count);
+    Row rest = {.terms = terms};
+    for (uint32_t i = 0; terms && i < row->term_count; i++)
+        if (!*column_of(table, &row->terms[i]))
+            terms[rest.term_count++] = row->terms[i];
+    if (rest.term_count) { // alone, `not(...)` would be read as a cell's own negation
+        text_add(&model->text, "(");
+        feel_condition(model, &rest);
+    }
+    text_add(&model->text, rest.term_count ? ")" : "-");
+    write_entry(model, "inputEntry");
 }
 
 static void write_cells(Table *table, const Row *row) {
     Model *model = table->model;
     for (const Term *term = row->terms; term < row->terms + row->term_count; term++)
-        table->cells[*column_of(table, term) - 1] = term;
+        if (*column_of(table, term))
+            table->cells[*column_of(table, term) - 1] = term;
     const uint32_t count = table->columns.count;
-    if (!count)
-        xml_markup(&model->xml, blank_cell, sizeof blank_cell - 1);
     for (uint32_t column = 0; column < count; column++) {
         const uint32_t first = column;
         while (column < count && !table->cells[column])
@@ -98,63 +209,93 @@ static void write_cells(Table *table, const Row *row) {
         xml_markup(&model->xml, table->blanks.bytes, (column - first) * (sizeof blank_cell - 1));
         if (column == count)
             break;
-        feel_test(model, table->cells[column]);
+        feel_cell(model, table->cells[column]);
         write_entry(model, "inputEntry");
         table->cells[column] = NULL;
     }
+    if (table->has_rest)
+        write_rest(table, row);
 }
 
-// `result` is the output of a closing row, or NULL for that of the row itself.
-static void write_row(Table *table, const Row *row, uint32_t number, const char *result) {
+static void add_credit(Model *model, const Element *element, const Row *row) {
+    if (row->rule)
+        flow_phrase_credit(&model->text, model->flow.plan.system, row->rule);
+    else
+        text_add(&model->text, element->role == ROLE_EVIDENCE ? "ruled out" : "known already");
+}
+
+static void add_closing_credits(Model *model, const Element *element) {
+    LIST_FOR_EACH (const Row, row, &element->rows) {
+        if (is_closing(element, row)) {
+            text_add(&model->text, model->text.length ? "; " : "");
+            add_credit(model, element, row);
+        }
+    }
+    text_add(&model->text, model->text.length ? "" : "keeps the list from being empty");
+}
+
+// `row` is NULL for the closing row.
+static void write_row(Table *table, const Row *row, uint32_t number) {
     Model *model = table->model;
     xml_open_line(&model->xml, "rule");
     write_id(table, "row", number);
-    text_clear(&model->text);
-    if (row->rule) {
-        flow_phrase_credit(&model->text, model->flow.plan.system, row->rule);
-        xml_leaf(&model->xml, "description", text_string(&model->text));
-        text_clear(&model->text);
-    }
-    write_cells(table, row);
-    if (result)
-        text_add(&model->text, result);
+    if (row)
+        add_credit(model, table->element, row);
     else
-        feel_result(model, table->node, row);
+        add_closing_credits(model, table->element);
+    xml_leaf(&model->xml, "description", text_string(&model->text));
+    text_clear(&model->text);
+    write_cells(table, row ? row : &(Row){0});
+    if (row)
+        feel_result(model, table->element, row);
+    else
+        feel_closing_result(model, table->element);
     write_entry(model, "outputEntry");
     xml_close(&model->xml);
 }
 
-// The output of a last row that matches every case, or NULL if the table needs none.
-static const char *closing_result(const Node *node) {
-    if (node->kind == NODE_SUM)
-        return flow_always_hits(node) ? NULL : "0";
-    if (node->kind == NODE_CHOICE)
-        return node->rows.count ? NULL : "null";
-    return node->kind == NODE_TEST ? "false" : node->kind == NODE_FLAGS ? NO_FLAG : NULL;
+static bool has_negated_cell(const Model *model, const Row *row) {
+    for (const Term *term = row->terms; term < row->terms + row->term_count; term++)
+        if (feel_cell_negates(model, term))
+            return true;
+    return false;
+}
+
+// The exact rules of a choice cannot disagree, so their order does not matter. But Drools'
+// validator cannot see that through a negated list, and would refuse the table.
+static const char *hit_policy(const Model *model, const Element *element) {
+    if (element->role != ROLE_CHOICE)
+        return "COLLECT";
+    LIST_FOR_EACH (const Row, row, &element->rows)
+        if (!row->rule || row->rule->kind == RULE_LIST || has_negated_cell(model, row))
+            return "FIRST";
+    if (element->rows.count > MAX_ROWS_COMPARED)
+        return "ANY";
+    LIST_FOR_EACH (const Row, row, &element->rows)
+        for (const Row *earlier = element->rows.items; earlier < row; earlier++)
+            if (!flow_rows_exclude(&model->flow, earlier, row))
+                return "ANY";
+    return "UNIQUE";
 }
 
 static void write_grid(Table *table) {
     Model *model = table->model;
-    const Node *node = table->node;
+    const Element *element = table->element;
     xml_open_line(&model->xml, "decisionTable");
     write_id(table, "table", 0);
-    xml_attribute(&model->xml, "hitPolicy", is_list(node) ? "COLLECT" : "FIRST");
-    for (uint32_t i = 0; i < table->columns.count || i == 0; i++)
-        write_heading(table, table->columns.count ? &table->columns.items[i] : NULL, i + 1);
-    xml_open_line(&model->xml, "output");
-    write_id(table, "output", 0);
-    xml_attribute(&model->xml, "name", name_of(model, node));
-    xml_attribute(&model->xml, "typeRef", feel_type(model, node));
-    xml_close(&model->xml);
-    for (uint32_t i = 0; i < node->rows.count; i++)
-        write_row(table, &node->rows.items[i], i + 1, NULL);
-    if (closing_result(node))
-        write_row(table, &(Row){0}, node->rows.count + 1, closing_result(node));
+    xml_attribute(&model->xml, "hitPolicy", hit_policy(model, element));
+    write_headings(table);
+    uint32_t count = 0;
+    LIST_FOR_EACH (const Row, row, &element->rows)
+        if (!is_closing(element, row))
+            write_row(table, row, ++count);
+    if (element->role != ROLE_CHOICE)
+        write_row(table, NULL, ++count);
     xml_close(&model->xml);
 }
 
-void write_table(Model *model, const Node *node) {
-    Table table = {.model = model, .node = node};
+void write_table(Model *model, const Element *element) {
+    Table table = {.model = model, .element = element};
     find_columns(&table, &model->flow.pool);
     model->flow.pool.failed |= table.blanks.failed;
     if (!model->flow.pool.failed)

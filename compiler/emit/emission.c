@@ -86,7 +86,7 @@ bool emission_write(Emission *emission, Problem *problem, const Backend *backend
     assert(emission->out && emission->system == &problem->system);
     LIST_FOR_EACH (const Attribute, attribute, &problem->system.attributes)
         if (attribute->formula && backend->emit != emit_charade && backend->emit != emit_json &&
-            backend->emit != emit_ruleml && backend->emit != emit_html)
+            backend->emit != emit_ruleml && backend->emit != emit_html && backend->emit != emit_dmn)
             return report_error(emission->diagnostics, attribute->where,
                                 "attribute '%s' is derived, which --to %s cannot express",
                                 attribute->name, backend->name);

@@ -17,6 +17,15 @@ static double unit_weight(const Attribute *goal) {
     return is_scorecard(goal) ? factor_weight(goal->odds_per_point) : 1;
 }
 
+static Node *leaf_node_new(Builder *builder, NodeKind kind, const Node *draft, const char *word,
+                           uint32_t attribute, uint32_t leaf) {
+    Node *node = node_from_draft(builder, draft, kind, NO_INDEX,
+                                 title_of_leaf(builder, word, attribute, leaf));
+    node->subject = attribute;
+    node->leaf = leaf;
+    return node;
+}
+
 // Of two leaves, both are possible or else there is nothing to decide.
 static Term term_impossible(Builder *builder, uint32_t attribute, uint32_t leaf) {
     return attribute_at(builder->system, attribute)->leaf_count > 2
@@ -55,8 +64,7 @@ static const Node **add_sums(Builder *builder, uint32_t attribute) {
                          (Row){.number = floor(RULED_OUT_WEIGHT / unit_weight(goal))},
                          term_impossible(builder, attribute, leaf));
         const char *word = is_scorecard(goal) ? "points" : "weight";
-        sums[leaf] = node_from_draft(builder, &draft, NODE_SUM, NO_INDEX,
-                                     title_of_leaf(builder, word, attribute, leaf));
+        sums[leaf] = leaf_node_new(builder, NODE_SUM, &draft, word, attribute, leaf);
     }
     return sums;
 }
@@ -118,8 +126,7 @@ static const Node **add_standings(Builder *builder, uint32_t attribute, const No
             standings = POOL_NEW(builder->pool, const Node *, goal->leaf_count);
     for (uint32_t leaf = 0; standings && standings != sums && leaf < goal->leaf_count; leaf++) {
         const int32_t cost = factor_weight(goal->values.items[leaf].cost);
-        Node *node = node_new(builder, NODE_SUM, NO_INDEX,
-                              title_of_leaf(builder, "with cost", attribute, leaf));
+        Node *node = leaf_node_new(builder, NODE_SUM, &(Node){0}, "with cost", attribute, leaf);
         node_add_row(builder, node, (Row){.number = unit_weight(goal), .source = sums[leaf]},
                      ALWAYS);
         node_add_row(builder, node, (Row){.number = cost}, cost ? ALWAYS : NEVER);
@@ -154,8 +161,7 @@ static Grounds weigh_calibrated(Builder *builder, Node *draft, uint32_t attribut
     add_leaders(builder, draft, standings, count, leading);
     Node mass = {0};
     for (uint32_t leaf = 0; leaf < count; leaf++) {
-        Node *node =
-            node_new(builder, NODE_ODDS, NO_INDEX, title_of_leaf(builder, "odds", attribute, leaf));
+        Node *node = leaf_node_new(builder, NODE_ODDS, &(Node){0}, "odds", attribute, leaf);
         node_add_row(builder, node,
                      (Row){.number = unit_weight(goal), .source = sums[leaf], .base = best},
                      ALWAYS);

@@ -18,16 +18,6 @@ static void draft_rules(Builder *builder, uint32_t attribute, Node *values, Node
     }
 }
 
-static bool rows_exclude(const Builder *builder, const Row *a, const Row *b) {
-    for (const Term *x = a->terms; x < a->terms + a->term_count; x++)
-        for (const Term *y = b->terms; y < b->terms + b->term_count; y++)
-            if (x->kind == TERM_IN && x->node == y->node &&
-                !bits_meet(x->set, y->set,
-                           bits_words(flow_set_size(builder->flow, x->node->attribute))))
-                return true;
-    return false;
-}
-
 // Whether these rows are the attribute's only source, and can never give it two values.
 static bool is_single_valued(const Builder *builder, uint32_t attribute, const Node *values) {
     const KnownNodes *known = &builder->known[attribute];
@@ -40,7 +30,7 @@ static bool is_single_valued(const Builder *builder, uint32_t attribute, const N
         return false;
     LIST_FOR_EACH (const Row, row, &values->rows)
         for (const Row *earlier = values->rows.items; earlier < row; earlier++)
-            if (earlier->index != row->index && !rows_exclude(builder, earlier, row))
+            if (earlier->index != row->index && !flow_rows_exclude(builder->flow, earlier, row))
                 return false;
     return true;
 }
@@ -76,6 +66,8 @@ static void know_flags(Builder *builder, uint32_t attribute, uint32_t loop) {
         known->values =
             node_new(builder, NODE_FLAGS, NO_INDEX, title_of(builder, attribute, "values"));
         known->values->loop = loop;
+        known->values->subject = attribute;
+        known->values->cells = range->value_cells;
         LIST_FOR_EACH (const char *const, title, &range->value_titles)
             (void)LIST_PUSH(builder->pool, &known->values->flags, *title);
         for (uint32_t i = 0; i < SINGLE_COUNT; i++)

@@ -76,6 +76,10 @@ struct Node {
     const char *title;  // a few words to make a name from
     const Rule *cause;  // a rule to name if the node cannot be expressed; NULL before the first
     StringList flags;   // a title for each, distinct within the node
+    // Flags of values, and a leaf's total or odds, say what they are about.
+    uint32_t subject; // the attribute
+    uint32_t leaf;    // of a total or odds
+    IndexList cells;  // of the flags; one more flag may stand for any other value
     LIST(Row) rows;
     uint64_t size; // in rows and terms, with helpers written out
 };
@@ -135,6 +139,8 @@ bool flow_prefers_complement(const Flow *flow, const Term *term);
 bool flow_gives_labels(const Node *node);
 // Whether a row holds of every case.
 bool flow_always_hits(const Node *node);
+// Whether two rows want different values of one node, and so never hold together.
+bool flow_rows_exclude(const Flow *flow, const Row *a, const Row *b);
 // For each flag of the node, the rows that raise it. NULL when memory ran out.
 const IndexList *flow_rows_by_flag(Flow *flow, const Node *node);
 

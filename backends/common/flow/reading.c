@@ -63,6 +63,15 @@ bool flow_always_hits(const Node *node) {
     return false;
 }
 
+bool flow_rows_exclude(const Flow *flow, const Row *a, const Row *b) {
+    for (const Term *x = a->terms; x < a->terms + a->term_count; x++)
+        for (const Term *y = b->terms; y < b->terms + b->term_count; y++)
+            if (x->kind == TERM_IN && x->node == y->node &&
+                !bits_meet(x->set, y->set, bits_words(flow_set_size(flow, x->node->attribute))))
+                return true;
+    return false;
+}
+
 const IndexList *flow_rows_by_flag(Flow *flow, const Node *node) {
     IndexList *rows = POOL_NEW(&flow->pool, IndexList, node->flags.count);
     for (uint32_t i = 0; rows && i < node->rows.count; i++)
