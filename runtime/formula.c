@@ -185,6 +185,12 @@ bool formula_reads(const Formula *formula, uint32_t attribute) {
     return formula_reads(formula->left, attribute) || formula_reads(formula->right, attribute);
 }
 
+uint32_t formula_compared_values(const RuleSystem *system, const Formula *formula) {
+    return formula->kind == FORMULA_COMPARE && formula->left->kind == FORMULA_ATTRIBUTE
+               ? attribute_at(system, formula->left->attribute)->leaf_count
+               : 0;
+}
+
 bool formula_reads_goal(const RuleSystem *system, const Formula *formula) {
     LIST_FOR_EACH (const uint32_t, goal, &system->goals)
         if (formula_reads(formula, *goal))
@@ -193,8 +199,14 @@ bool formula_reads_goal(const RuleSystem *system, const Formula *formula) {
 }
 
 bool formula_operands(const Formula *formula, Pool *pool, IndexList *operands) {
-    if (!formula || formula->kind == FORMULA_ATTRIBUTE)
-        return !formula || LIST_PUSH(pool, operands, formula->attribute);
+    if (!formula)
+        return true;
+    if (formula->kind == FORMULA_ATTRIBUTE) {
+        LIST_FOR_EACH (const uint32_t, listed, operands)
+            if (*listed == formula->attribute)
+                return true;
+        return LIST_PUSH(pool, operands, formula->attribute);
+    }
     return formula_operands(formula->left, pool, operands) &&
            formula_operands(formula->right, pool, operands);
 }

@@ -67,9 +67,11 @@ bool examples_derive_all(Examples *examples, const RuleSystem *system);
 
 bool comparison_holds(Operator op, double a, double b);
 bool formula_reads(const Formula *formula, uint32_t attribute);
+// How many values its sides have, if it compares named ones; else 0.
+uint32_t formula_compared_values(const RuleSystem *system, const Formula *formula);
 // Not through another derived attribute.
 bool formula_reads_goal(const RuleSystem *system, const Formula *formula);
-// Appends the attributes that it names, with repeats. False when memory ran out.
+// Appends the attributes that it names, unless they are listed. False when memory ran out.
 bool formula_operands(const Formula *formula, Pool *pool, IndexList *operands);
 // `marked` has a flag for each attribute. Also marks all that the marked ones are computed from.
 void formulas_mark_operands(const RuleSystem *system, bool *marked);

@@ -2,6 +2,7 @@
 
 #include "runtime/condition.h"
 #include "runtime/dependency.h"
+#include "runtime/formula.h"
 #include "support/bits.h"
 
 #include <assert.h>
@@ -167,6 +168,19 @@ static bool fill_cells(Plan *plan, uint32_t index) {
     return true;
 }
 
+static bool mark_used(Plan *plan) {
+    const uint32_t count = plan->system->attributes.count;
+    bool *used = POOL_NEW(&plan->pool, bool, count);
+    if (!used)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        used[i] = plan->attributes[i].tests.count;
+    formulas_mark_operands(plan->system, used);
+    for (uint32_t i = 0; i < count; i++)
+        plan->attributes[i].is_used = used[i];
+    return true;
+}
+
 static void decide_after_needs(Plan *plan, DependencyWalk *walk, const IndexList *roots) {
     uint32_t attribute;
     LIST_FOR_EACH (const uint32_t, root, roots) {
@@ -214,5 +228,5 @@ bool plan_build_asking(Plan *plan, const RuleSystem *system, const Condition *as
             (concluded && !system_is_goal(system, i) && !LIST_PUSH(pool, &plan->outputs, i)))
             return false;
     }
-    return order_decisions(plan);
+    return mark_used(plan) && order_decisions(plan);
 }

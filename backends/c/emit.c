@@ -50,7 +50,6 @@ static void fill_fingerprint(CModel *model) {
 static bool write_files(CModel *model, const Emission *emission) {
     Form *form = &model->form;
     fill_banner(model);
-    c_fill_numbers(model);
     c_fill_interface(model);
     if (!c_fill_certainty(model))
         return false;
@@ -85,7 +84,12 @@ bool emit_c(const Emission *emission) {
     if (!c_check_numbers(emission))
         return false;
     CModel model;
-    const bool done = c_model_build(&model, emission) && write_files(&model, emission);
+    Diagnostics *diagnostics = emission->diagnostics;
+    bool done = c_model_build(&model, emission) || report_out_of_memory(diagnostics);
+    if (done)
+        c_fill_numbers(&model);
+    done = done && c_fill_formulas(&model, diagnostics) &&
+           (write_files(&model, emission) || report_out_of_memory(diagnostics));
     c_model_free(&model);
-    return done || report_out_of_memory(emission->diagnostics);
+    return done;
 }

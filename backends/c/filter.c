@@ -70,8 +70,8 @@ static void add_column(CModel *model, const SheetColumn *column, bool is_alone) 
 }
 
 bool c_is_read(const CModel *model, uint32_t attribute) {
-    return model->layout.attributes[attribute].is_input &&
-           model->layout.plan.attributes[attribute].tests.count;
+    return layout_is_supplied(&model->layout, attribute) &&
+           model->layout.plan.attributes[attribute].is_used;
 }
 
 static void fill_inputs(CModel *model) {

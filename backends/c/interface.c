@@ -27,7 +27,7 @@ static void add_input(CModel *model, uint32_t index) {
         phrase_name(note, attribute->name);
     if (attribute->is_date)
         text_format(note, "%ssee %s_day", note->length ? "; " : "", model->prefix);
-    if (!model->layout.plan.attributes[index].tests.count)
+    if (!model->layout.plan.attributes[index].is_used)
         text_format(note, "%sno rule reads it", note->length ? "; " : "");
     if (note->length)
         c_add_comment(out, " ", text_string(note));
@@ -108,7 +108,7 @@ void c_fill_interface(CModel *model) {
             add_enum(model, a);
             add_value_names(model, a);
         }
-        if (model->layout.attributes[a].is_input)
+        if (layout_is_supplied(&model->layout, a))
             add_input(model, a);
     }
     LIST_FOR_EACH (const uint32_t, output, &model->layout.plan.outputs)

@@ -10,7 +10,8 @@
 extern const char backends_c_model_h_in[], backends_c_model_c_in[], backends_c_support_c_in[],
     backends_c_masks_c_in[], backends_c_general_c_in[], backends_c_state_c_in[],
     backends_c_program_c_in[], backends_c_plain_c_in[], backends_c_certainty_c_in[],
-    backends_c_main_c_in[], backends_c_cells_c_in[], backends_c_dates_c_in[];
+    backends_c_main_c_in[], backends_c_cells_c_in[], backends_c_dates_c_in[],
+    backends_c_formulas_c_in[];
 
 typedef struct CAttribute {
     const char *field;      // in the case and the result
@@ -50,6 +51,8 @@ bool c_is_read(const CModel *model, uint32_t attribute);
 
 // Each fills its fields of the form. The three engines also fill "@engine@".
 void c_fill_interface(CModel *model);
+// Comes before the engines. False, and reported, if the type of numbers cannot compute one.
+bool c_fill_formulas(CModel *model, Diagnostics *diagnostics);
 bool c_fill_certainty(CModel *model); // false when memory ran out
 void c_fill_program(CModel *model);
 void c_fill_plain(CModel *model);

@@ -42,7 +42,8 @@ static void name_prefix(CModel *model, const char *wanted) {
         backends_c_model_h_in,   backends_c_model_c_in,   backends_c_support_c_in,
         backends_c_masks_c_in,   backends_c_general_c_in, backends_c_state_c_in,
         backends_c_program_c_in, backends_c_plain_c_in,   backends_c_certainty_c_in,
-        backends_c_main_c_in,    backends_c_cells_c_in,   backends_c_dates_c_in};
+        backends_c_main_c_in,    backends_c_cells_c_in,   backends_c_dates_c_in,
+        backends_c_formulas_c_in};
     for (size_t i = 0; i < COUNT_OF(templates); i++) {
         reserve_template_symbols(model, templates[i], "model_", model->prefix);
         reserve_template_symbols(model, templates[i], "MODEL_", model->macro_prefix);
@@ -115,7 +116,10 @@ bool c_model_build(CModel *model, const Emission *emission) {
         *named = (CAttribute){.field = name_field(model, &fields, attribute->name),
                               .type = c_number_type(model->number),
                               .unknown = unknown_number};
-        named->given = pool_format(model->pool, "input->%s", named->field);
+        const char *holder = attribute->formula             ? "derived."
+                             : model->layout.computed.count ? "given->"
+                                                            : "";
+        named->given = pool_format(model->pool, "input->%s%s", holder, named->field);
         if (attribute->kind != ATTRIBUTE_NUMBER)
             name_values(model, attribute, named);
     }

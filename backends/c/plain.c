@@ -213,7 +213,7 @@ void c_fill_plain(CModel *model) {
     if (!c_state_build(&state, model, is_tracked))
         return;
     Text *parameters = form_field(form, "@parameters@");
-    text_format(parameters, "const %s_case *input", model->prefix);
+    text_format(parameters, "const %s *input", text_string(form_field(form, "@input_type@")));
     if (state.is_kept)
         text_format(parameters, ", %s_state *state", model->prefix);
     text_add(form_field(form, "@context@"), state.is_kept ? "input, state" : "input");

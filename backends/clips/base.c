@@ -2,6 +2,7 @@
 #include "backends/clips/base.h"
 
 #include "backends/common/mangle.h"
+#include "runtime/formula.h"
 #include "runtime/phrase.h"
 
 #include <assert.h>
@@ -47,12 +48,36 @@ static void note_what_is_asked(ClipsBase *base) {
     const uint32_t *gate = base->layout.plan.asked;
     LIST_FOR_EACH (const Question, question, &base->system->questions) {
         base->attributes[question->attribute].question = question;
-        base->attributes[question->attribute].gate = gate;
-        gate += question->condition_count;
+        for (uint32_t i = 0; i < question->condition_count; i++)
+            (void)LIST_PUSH(base->pool, &base->attributes[question->attribute].gate, *gate++);
     }
     LIST_FOR_EACH (const Rule, rule, &base->system->rules)
         for (uint32_t i = 0; rule->kind == RULE_EXACT && i < rule->conclusion_count; i++)
             base->attributes[rule->conclusions[i].attribute].is_inferred = true;
+}
+
+static void add_source(ClipsBase *base, ClipsAttribute *derived, uint32_t source) {
+    LIST_FOR_EACH (const uint32_t, listed, &derived->sources)
+        if (*listed == source)
+            return;
+    (void)LIST_PUSH(base->pool, &derived->sources, source);
+    LIST_FOR_EACH (const uint32_t, test, &base->attributes[source].gate)
+        (void)LIST_PUSH(base->pool, &derived->gate, *test);
+}
+
+static void note_operands(ClipsBase *base) {
+    LIST_FOR_EACH (const uint32_t, index, &base->layout.computed) {
+        ClipsAttribute *derived = &base->attributes[*index];
+        formula_operands(attribute_at(base->system, *index)->formula, base->pool,
+                         &derived->operands);
+        LIST_FOR_EACH (const uint32_t, operand, &derived->operands) {
+            base->attributes[*operand].is_operand = true;
+            if (!attribute_at(base->system, *operand)->formula)
+                add_source(base, derived, *operand);
+            LIST_FOR_EACH (const uint32_t, source, &base->attributes[*operand].sources)
+                add_source(base, derived, *source);
+        }
+    }
 }
 
 bool clips_base_build(ClipsBase *base, const Emission *emission) {
@@ -68,6 +93,7 @@ bool clips_base_build(ClipsBase *base, const Emission *emission) {
     if (base->pool->failed)
         return false;
     note_what_is_asked(base);
+    note_operands(base);
     base->prefix = emission->prefix ? emission->prefix : emission->stem;
     make_symbols(base->pool, &base->prefix, 1, "");
     for (uint32_t a = 0; a < system->attributes.count; a++)

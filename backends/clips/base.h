@@ -10,8 +10,12 @@ typedef struct ClipsAttribute {
     const char *slot;
     bool has_strings;         // its values are written as strings, since some cannot be symbols
     const Question *question; // or NULL
-    const uint32_t *gate;     // the question's conditions, as indexes into Plan.tests
-    bool is_inferred;         // an exact rule, as against an axiom, concludes on it
+    // The question's conditions, as indexes into Plan.tests; or those of all its sources.
+    IndexList gate;
+    IndexList operands; // of a derived attribute
+    IndexList sources;  // the attributes, none of them derived, that it is computed from in the end
+    bool is_operand;
+    bool is_inferred; // an exact rule, as against an axiom, concludes on it
 } ClipsAttribute;
 
 typedef struct ClipsBase {
@@ -52,7 +56,7 @@ static inline bool clips_has_range(const ClipsBase *base, uint32_t attribute) {
 
 // Any other attribute gets a slot in the case and nothing more, so that it costs a case no time.
 static inline bool clips_is_used(const ClipsBase *base, uint32_t attribute) {
-    return base->layout.plan.attributes[attribute].tests.count ||
+    return base->layout.plan.attributes[attribute].is_used ||
            base->layout.attributes[attribute].is_output;
 }
 
@@ -61,9 +65,17 @@ static inline bool clips_is_read(const ClipsBase *base, uint32_t attribute) {
 }
 
 // The attribute's cost to a consultation; 0 if it is never asked. Where questions are worded, what
-// the rules infer is asked only if it has one.
+// the rules infer is asked only if it has one. A derived attribute is asked through its sources.
 static inline double clips_asking_cost(const ClipsBase *base, uint32_t attribute) {
     const ClipsAttribute *known = &base->attributes[attribute];
+    double sum = 0;
+    LIST_FOR_EACH (const uint32_t, source, &known->sources) {
+        if (clips_asking_cost(base, *source) == 0)
+            return 0;
+        sum += clips_asking_cost(base, *source);
+    }
+    if (known->sources.count)
+        return sum;
     if (!clips_is_read(base, attribute) || base->layout.plan.attributes[attribute].evidence.count)
         return 0;
     if (known->question)
@@ -75,6 +87,8 @@ static inline bool clips_is_asked_last(const ClipsBase *base, uint32_t attribute
     return base->attributes[attribute].is_inferred && !base->system->questions.count;
 }
 
+// Fills "@derived@" with their functions, and the fields that call those.
+void clips_fill_formulas(ClipsBase *base);
 // Fills "@rules@" with a defrule for each rule.
 void clips_fill_rules(ClipsBase *base);
 // These fill the fields of the engine's templates, and of the consultation's.

@@ -68,8 +68,17 @@ static bool add_subject(CaseSpace *space, uint32_t index) {
 }
 
 static uint32_t gate_size(const CaseSpace *space, const Subject *subject) {
-    const Question *question = space->base->attributes[subject->attribute].question;
-    return question ? question->condition_count : 0;
+    return space->base->attributes[subject->attribute].gate.count;
+}
+
+// A derived attribute can be asked like any other, if its sources tell nothing else.
+static bool claim_sources(const ClipsBase *base, uint32_t attribute, bool *claimed) {
+    LIST_FOR_EACH (const uint32_t, source, &base->attributes[attribute].sources) {
+        if (claimed[*source] || base->layout.plan.attributes[*source].tests.count)
+            return false;
+        claimed[*source] = true;
+    }
+    return true;
 }
 
 // Whether every case that matters can be listed: not if the rules' own conclusions may be asked.
@@ -77,11 +86,12 @@ static bool find_subjects(CaseSpace *space, double effort) {
     const ClipsBase *base = space->base;
     const RuleSystem *system = base->system;
     double steps = STEPS_PER_ATTRIBUTE * system->attributes.count + system->rules.count;
-    for (uint32_t a = 0; a < system->attributes.count; a++) {
+    bool *claimed = POOL_NEW(&space->pool, bool, system->attributes.count);
+    for (uint32_t a = 0; claimed && a < system->attributes.count; a++) {
         const PlanAttribute *attribute = &base->layout.plan.attributes[a];
-        if (clips_asking_cost(base, a) == 0)
+        if (clips_asking_cost(base, a) == 0 || !attribute->tests.count)
             continue;
-        if (clips_is_asked_last(base, a) ||
+        if (clips_is_asked_last(base, a) || !claim_sources(base, a, claimed) ||
             (double)attribute->tests.count * attribute->cell_count > effort ||
             !add_subject(space, a))
             return false;
@@ -113,7 +123,7 @@ uint64_t case_space_answer(CaseSpace *space, const uint8_t *replies) {
 static bool obeys_gates(const CaseSpace *space, const uint8_t *replies) {
     for (uint32_t s = 0; s < space->subjects.count; s++) {
         const Subject *subject = &space->subjects.items[s];
-        const uint32_t *gate = space->base->attributes[subject->attribute].gate;
+        const uint32_t *gate = space->base->attributes[subject->attribute].gate.items;
         bool is_open = true;
         for (uint32_t i = 0; i < gate_size(space, subject); i++)
             is_open &= engine_test_holds(space->engine, gate[i]);

@@ -30,20 +30,36 @@ static void add_question(ClipsBase *base, uint32_t index) {
     Text *out = form_field(&base->form, "@rule_table@");
     text_format(out, "   (%s-add-rule ?t %s question 0 0", base->prefix, attribute->slot);
     for (uint32_t i = 0; i < attribute->question->condition_count; i++)
-        text_format(out, " %u", base->layout.check_of_test[attribute->gate[i]] + 1);
+        text_format(out, " %u", base->layout.check_of_test[attribute->gate.items[i]] + 1);
     text_add(out, " gives)\n");
 }
 
 static void add_input(ClipsBase *base, uint32_t index, uint32_t position) {
     const double cost = clips_asking_cost(base, index);
     clips_list(base, "@inputs@", index);
-    text_format(form_field(&base->form, "@replies@"), "\n      (%s (nth$ %u ?given))",
-                base->attributes[index].slot, position);
+    if (layout_is_supplied(&base->layout, index))
+        text_format(form_field(&base->form, "@replies@"), "\n      (%s (nth$ %u ?given))",
+                    base->attributes[index].slot, position);
     Text *costs = form_field(&base->form, "@asking_costs@");
     text_add(costs, " ");
     clips_add_number(costs, clips_is_asked_last(base, index) ? cost * COST_OF_ASKING_LAST : cost);
     if (base->attributes[index].question && cost > 0)
         add_question(base, index);
+}
+
+static void add_derived(ClipsBase *base, uint32_t index) {
+    const ClipsAttribute *derived = &base->attributes[index];
+    Text *sources = clips_open_case(base, "@sources@", index);
+    text_add(sources, "(create$");
+    LIST_FOR_EACH (const uint32_t, source, &derived->sources)
+        text_format(sources, " %s", base->attributes[*source].slot);
+    text_add(sources, "))\n");
+    Text *out = form_field(&base->form, "@updates@");
+    text_format(out, "   (bind ?given (%s-update %s ?given (%s-derive-%s", base->prefix,
+                derived->slot, base->prefix, derived->slot);
+    LIST_FOR_EACH (const uint32_t, operand, &derived->operands)
+        text_format(out, " (%s-reply %s ?given)", base->prefix, base->attributes[*operand].slot);
+    text_add(out, ")))\n");
 }
 
 static void add_rule(ClipsBase *base, uint32_t index) {
@@ -71,11 +87,12 @@ static void add_rule(ClipsBase *base, uint32_t index) {
 static void fill_constrained(ClipsBase *base) {
     RuleSystem axioms;
     base->pool->failed |= !system_view(&axioms, base->system, rule_is_axiom);
-    axioms.questions.count = 0;
+    axioms.questions.count = axioms.derived_order.count = 0;
     const bool *named = system_mentions(&axioms, base->pool);
     for (uint32_t a = 0; named && base->system->goals.count && a < axioms.attributes.count; a++) {
         const uint32_t leaves = attribute_at(&axioms, a)->leaf_count;
-        if (named[a] && leaves && leaves <= MAX_VALUES_TRIED && clips_asking_cost(base, a) > 0) {
+        if (named[a] && leaves && leaves <= MAX_VALUES_TRIED &&
+            layout_is_supplied(&base->layout, a) && clips_asking_cost(base, a) > 0) {
             text_format(clips_open_case(base, "@constrained@", a), "%u)\n", leaves);
             form_flag(&base->form, "@assumes@", true);
         }
@@ -138,6 +155,8 @@ void clips_fill_consultation(ClipsBase *base) {
         if (clips_is_read(base, a))
             add_input(base, a, ++inputs);
     }
+    LIST_FOR_EACH (const uint32_t, index, &layout->computed)
+        add_derived(base, *index);
     fill_constrained(base);
     fill_undisputed(base);
     fill_sought(base);

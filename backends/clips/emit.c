@@ -43,7 +43,7 @@ static void add_allowed_values(ClipsBase *base, Text *out, uint32_t index) {
 static void fill_slots(ClipsBase *base) {
     Text *slots = form_field(&base->form, "@slots@");
     for (uint32_t a = 0; a < base->system->attributes.count; a++) {
-        if (!base->layout.attributes[a].is_input)
+        if (!layout_is_supplied(&base->layout, a))
             continue;
         text_format(slots, "   (slot %s", base->attributes[a].slot);
         if (base->is_plain)
@@ -89,6 +89,7 @@ static bool write_base(ClipsBase *base, const Emission *emission) {
     text_format(form_field(&base->form, "model-"), "%s-", base->prefix);
     fill_banner(base);
     fill_slots(base);
+    clips_fill_formulas(base);
     clips_fill_rules(base);
     if (base->is_plain)
         fill_plain(base);

@@ -35,8 +35,11 @@ static void add_flag(ClipsBase *base, uint32_t index, uint32_t truth) {
 static void add_input(ClipsBase *base, uint32_t index) {
     const char *slot = base->attributes[index].slot;
     text_format(form_field(&base->form, "@given_slots@"), "\n   (slot %s)", slot);
-    text_format(form_field(&base->form, "@given_values@"), "\n      (%s (%s-read ?case %s))", slot,
-                base->prefix, slot);
+    Text *values = form_field(&base->form, "@given_values@");
+    if (base->attributes[index].is_operand || attribute_at(base->system, index)->formula)
+        text_format(values, "\n      (%s ?x.%s)", slot, slot);
+    else
+        text_format(values, "\n      (%s (%s-read ?case %s))", slot, base->prefix, slot);
     if (base->layout.attributes[index].is_output)
         clips_list(base, "@given_outputs@", index);
 }

@@ -38,6 +38,8 @@ static const char *obstacle(const ClipsBase *base, uint32_t index, uint32_t list
         const AttributeLayout *place = &layout->attributes[rule->conclusions[i].attribute];
         if (!layout->checks.items[layout_conclusion(layout, index, i)].definite)
             return "it narrows an attribute without giving it a value";
+        if (attribute_at(base->system, rule->conclusions[i].attribute)->formula)
+            return "it concludes on a derived attribute";
         if (place->is_input && place->group_count)
             return "it concludes on a hierarchy, which a case may narrow to a group";
     }

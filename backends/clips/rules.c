@@ -81,9 +81,16 @@ static void add_constraint(const RuleWriter *writer, const Check *check, const c
     }
 }
 
+// The plain dialect keeps the derived attributes in a fact beside the case.
+static bool reads_derived(const RuleWriter *writer, const Condition *condition) {
+    return writer->base->is_plain &&
+           attribute_at(writer->base->system, condition->attribute)->formula;
+}
+
 static bool reads_slot(const RuleWriter *writer, const Condition *condition) {
     const AttributeLayout *place = &writer->base->layout.attributes[condition->attribute];
-    return place->is_input && (!place->is_concluded || condition->op == OP_UNKNOWN);
+    return place->is_input && !reads_derived(writer, condition) &&
+           (!place->is_concluded || condition->op == OP_UNKNOWN);
 }
 
 static void open_slots(const RuleWriter *writer, bool is_first) {
@@ -145,6 +152,13 @@ static void add_fact_pattern(const RuleWriter *writer, uint32_t position) {
     // In a conflict each condition may hold on a value of its own.
     char variable[32];
     snprintf(variable, sizeof variable, "?value.%u", position + 1);
+    if (reads_derived(writer, condition)) {
+        text_format(writer->out, "(%s-derived (id ?id) (%s ", base->prefix,
+                    slot_of(writer, condition));
+        add_constraint(writer, check, variable);
+        text_add(writer->out, "))\n");
+        return;
+    }
     const bool is_either = base->is_plain && base->layout.attributes[condition->attribute].is_input;
     if (is_either) {
         text_format(writer->out, "(or (%s-case (id ?id) (%s ", base->prefix,
@@ -160,7 +174,8 @@ static void add_fact_pattern(const RuleWriter *writer, uint32_t position) {
 
 // `goal is unknown` needs no pattern, since no case gives a goal.
 static bool reads_fact(const RuleWriter *writer, const Condition *condition) {
-    return !reads_slot(writer, condition) && condition->op != OP_UNKNOWN;
+    return reads_derived(writer, condition) ||
+           (!reads_slot(writer, condition) && condition->op != OP_UNKNOWN);
 }
 
 static void add_premise(const RuleWriter *writer) {

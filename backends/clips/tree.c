@@ -5,6 +5,8 @@
 // takes in every question the tree is the best there is. Effort is counted, not timed, so the
 // result is the same everywhere.
 #include "backends/clips/cases.h"
+#include "runtime/aim.h"
+#include "runtime/formula.h"
 
 #include <math.h>
 
@@ -13,7 +15,7 @@ static const double EFFORT = 1e7, EFFORT_WITH_QUESTIONS = 4e8;
 // Added to each cost, so that of two trees that cost the same the shorter wins.
 static const double SHARE_FOR_TIES = 1e-6;
 
-enum { STEPS_PER_SEARCH_NODE = 300, MAX_TREE_STEPS = 5000 };
+enum { STEPS_PER_SEARCH_NODE = 300, MAX_TREE_STEPS = 5000, MOST_AIMS = 50 };
 
 // A class for each subject that has been asked, else NO_REPLY.
 typedef struct Replies {
@@ -197,15 +199,42 @@ static bool is_forced(const TreeSearch *search, CaseSet set, uint32_t subject) {
            set.count;
 }
 
+// Takes values for the sources of a derived attribute that give it this reply. False if it finds
+// none.
+static bool phrase_sources(TreeWriter *writer, const Subject *subject, uint8_t reply) {
+    const ClipsBase *base = writer->base;
+    const uint32_t index = subject->attribute;
+    const IndexList *sources = &base->attributes[index].sources;
+    Datum *data = writer->search->space->given;
+    Random random = {0};
+    bool found = false;
+    for (uint32_t i = 0; i < MOST_AIMS && !found; i++) {
+        aim_derived(base->system, index, subject->classes.items[reply].datum, data, &random);
+        case_derive(base->system, data);
+        const uint32_t cell =
+            attribute_at(base->system, index)->kind == ATTRIBUTE_NUMBER
+                ? plan_cell_of_number(&base->layout.plan.attributes[index], data[index].number)
+                : data[index].value;
+        found = datum_is_known(data[index]) && subject->class_of_cell[cell] == reply;
+    }
+    for (uint32_t i = 0; found && i < sources->count; i++) {
+        text_format(&writer->step, " %s ", base->attributes[sources->items[i]].slot);
+        clips_add_datum(base, &writer->step, sources->items[i], data[sources->items[i]]);
+        text_add(&writer->step, " FALSE");
+    }
+    return found;
+}
+
 // The rules may need more than was asked to reach the settled answer. So it takes the rest from
 // one of the cases, and then drops all that it can, keeping what is forced until last.
-static void phrase_stop(TreeWriter *writer, Replies asked, CaseSet set) {
+// False if no case can be made of them.
+static bool phrase_stop(TreeWriter *writer, Replies asked, CaseSet set) {
     TreeSearch *search = writer->search;
     CaseSpace *space = search->space;
     const PossibleCase *sample = case_at(search, set, 0);
     text_add(text_clear(&writer->step), "nil");
     if (case_space_answer(space, asked.of) == sample->answer)
-        return;
+        return true;
     writer->assumes = true;
     Replies taken;
     memcpy(taken.of, sample->replies, sizeof taken.of);
@@ -221,6 +250,11 @@ static void phrase_stop(TreeWriter *writer, Replies asked, CaseSet set) {
         const Subject *subject = &space->subjects.items[s];
         if (taken.of[s] == asked.of[s])
             continue;
+        if (attribute_at(writer->base->system, subject->attribute)->formula) {
+            if (!phrase_sources(writer, subject, taken.of[s]))
+                return false;
+            continue;
+        }
         const ReplyClass *reply = &subject->classes.items[taken.of[s]];
         const bool is_alone =
             attribute_at(writer->base->system, subject->attribute)->leaf_count && reply->share == 1;
@@ -228,6 +262,7 @@ static void phrase_stop(TreeWriter *writer, Replies asked, CaseSet set) {
         clips_add_datum(writer->base, &writer->step, subject->attribute, reply->datum);
         text_add(&writer->step, is_alone && is_forced(search, set, s) ? " TRUE" : " FALSE");
     }
+    return true;
 }
 
 static void phrase_question(TreeWriter *writer, const Subject *subject, const uint32_t *steps) {
@@ -245,7 +280,8 @@ static uint32_t add_step(TreeWriter *writer, Replies replies, CaseSet set) {
     if (!set.count || writer->numbers.count > MAX_TREE_STEPS)
         return 0;
     if (is_settled(search, set)) {
-        phrase_stop(writer, replies, set);
+        if (!phrase_stop(writer, replies, set))
+            return 0;
     } else {
         const uint32_t s = find_solution(&search->solutions, &replies)->subject;
         if (s == NO_INDEX)

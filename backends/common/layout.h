@@ -19,7 +19,8 @@ typedef struct Check {
 typedef struct AttributeLayout {
     uint32_t first_check, end_check; // first `= group` for each group, then the plan's other tests
     uint32_t group_count;
-    bool is_input;     // a case may give it: every attribute but the goals
+    bool
+        is_input; // the engine takes it as given: no goal, nor a derived attribute that is not used
     bool is_output;    // one of Plan.outputs
     bool is_narrowed;  // a rule narrows it, or the case may, by giving a group
     bool is_concluded; // by any rule or axiom
@@ -30,6 +31,7 @@ typedef struct Layout {
     Plan plan;
     const RuleSystem *system;
     AttributeLayout *attributes;
+    IndexList computed; // the derived attributes that are inputs, each after its operands
     LIST(Check) checks;
     uint32_t *check_of_test;
     // One goal, decided by evidence alone from the case as given: nothing chains.
@@ -43,6 +45,12 @@ bool layout_build(Layout *layout, const RuleSystem *system);
 bool layout_build_asking(Layout *layout, const RuleSystem *system, const Condition *asked,
                          uint32_t asked_count);
 void layout_free(Layout *layout);
+
+// Whether it has a place in the case that a user hands over.
+static inline bool layout_is_supplied(const Layout *layout, uint32_t attribute) {
+    return layout->attributes[attribute].is_input &&
+           !attribute_at(layout->system, attribute)->formula;
+}
 
 static inline uint32_t layout_premise(const Layout *layout, uint32_t rule, uint32_t position) {
     return layout->check_of_test[layout->plan.rules[rule].premise[position]];

@@ -1,6 +1,6 @@
 #include "compiler/check/operands.h"
 
-#include "compiler/problem/aim.h"
+#include "runtime/aim.h"
 #include "runtime/formula.h"
 
 #include <float.h>

@@ -14,7 +14,7 @@ static void fill_reading(CModel *model) {
     Text *out = form_field(&model->form, "@read@");
     for (uint32_t a = 0; a < model->system->attributes.count; a++) {
         const CAttribute *named = &model->attributes[a];
-        if (!model->layout.attributes[a].is_input)
+        if (!layout_is_supplied(&model->layout, a))
             continue;
         text_add(out, "if (getchar()) ");
         if (named->constants)
@@ -97,7 +97,7 @@ static bool add_input(Trial *trial, Text *bytes, uint32_t row, uint32_t index) {
     const NumberType type = trial->settings.number;
     const bool is_number = attribute->kind == ATTRIBUTE_NUMBER;
     const bool is_given =
-        datum_is_known(datum) && (!is_number || trial->plan->attributes[index].tests.count);
+        datum_is_known(datum) && (!is_number || trial->plan->attributes[index].is_used);
     text_add_bytes(bytes, is_given ? "\1" : "", 1);
     if (!is_given)
         return true;
@@ -120,7 +120,8 @@ static bool write_cases(Trial *trial) {
     for (uint32_t row = 0; done && row < trial->cases->count; row++) {
         text_add(&bytes, "\1");
         for (uint32_t a = 0; done && a < system->attributes.count; a++)
-            done = system_is_goal(system, a) || add_input(trial, &bytes, row, a);
+            done = system_is_goal(system, a) || attribute_at(system, a)->formula ||
+                   add_input(trial, &bytes, row, a);
     }
     done = done && trial_write(trial, "cases", &bytes);
     text_free(&bytes);

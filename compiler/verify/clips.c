@@ -16,7 +16,7 @@ static void add_case(Trial *trial, const ClipsBase *base, Text *out, uint32_t ro
         // The plain dialect has CLIPS refuse a value that is not declared.
         const bool is_refused = base->is_plain && attribute->kind != ATTRIBUTE_NUMBER &&
                                 datum.value >= attribute->values.count;
-        if (!datum_is_known(datum) || !clips_is_used(base, a) || is_refused)
+        if (!datum_is_known(datum) || !clips_is_used(base, a) || attribute->formula || is_refused)
             continue;
         text_format(out, " (%s ", base->attributes[a].slot);
         if (attribute->kind != ATTRIBUTE_NUMBER)

@@ -1,7 +1,7 @@
 // Each probe is the working row with a change or two. Rows that repeat are left out.
 #include "compiler/verify/probes.h"
 
-#include "compiler/problem/aim.h"
+#include "runtime/aim.h"
 #include "runtime/formula.h"
 #include "runtime/plan.h"
 #include "support/bits.h"
@@ -302,9 +302,12 @@ bool probes_make(const RuleSystem *system, NumberType type, uint32_t seed, Examp
         for (uint32_t i = 0; made && i < system->rules.items[r].conclusion_count; i++)
             made = LIST_PUSH(&prober.pool,
                              &prober.makers[system->rules.items[r].conclusions[i].attribute], r);
-    LIST_FOR_EACH (const uint32_t, index, &system->derived_order)
-        made = made && formula_operands(attribute_at(system, *index)->formula, &prober.pool,
-                                        &prober.operands);
+    bool *in_formula = POOL_NEW(&prober.pool, bool, system->attributes.count);
+    if (in_formula)
+        formulas_mark_all(system, in_formula);
+    for (uint32_t a = 0; in_formula && a < system->attributes.count; a++)
+        if (in_formula[a] && !attribute_at(system, a)->formula)
+            (void)LIST_PUSH(&prober.pool, &prober.operands, a);
     if (made)
         probe_all(&prober);
     made &= !prober.pool.failed;

@@ -4,9 +4,14 @@ import csv
 import json
 import math
 import operator
+import os
+import platform
 import random
 import re
+import unittest
+from pathlib import Path
 
+from consultation import Domain
 from harness import CharadeTest
 from subjects import ALL_FEATURES, RANDOM_SYSTEM
 
@@ -25,6 +30,27 @@ attribute n: x | y
 attribute y: boolean
 """
 PUMP = 'examples "pump.csv"\nattribute rise = outlet - inlet cuts 10\n'
+FAULTS = """\
+attribute inlet: number
+attribute outlet: number
+attribute volts: number
+attribute runs: boolean
+attribute warm: boolean
+attribute fault: none | seal | fuse | motor
+attribute rise = outlet - inlet
+goal fault
+question runs "Does it run?"
+question warm "Is it warm?"
+question inlet "Inlet?" if runs
+question outlet "Outlet?" if runs
+question volts "Volts?" cost 3
+rule if not runs and volts <= 5 then fault = fuse
+rule if not runs and volts > 5 then fault = motor
+rule if runs and rise <= 5 and warm then fault = motor
+rule if runs and rise > 5 and warm then fault = motor
+rule if runs and rise <= 5 and not warm then fault = seal
+rule if runs and rise > 5 and not warm then fault = none
+"""
 OPERATIONS = {"+": operator.add, "*": operator.mul, "abs": abs, "min": min, "max": max}
 OPERATIONS |= {"-": lambda a, b=None: -a if b is None else a - b}
 OPERATIONS |= {"/": lambda a, b: a / b if b else None, "=": operator.eq, "!=": operator.ne}
@@ -230,3 +256,46 @@ class DerivedTest(CharadeTest):
                 self.assertTrue(all(row["conflict"] for row in rows), seed)
                 witnesses += len(rows)
         self.assertGreater(witnesses, 30)
+
+    def verified(self, formula, *options, status=0, compiler="cc"):
+        """`x` is concluded on if the options allow, so that all of its bits are compared."""
+        rule = "if x > 7 then y" if "--number" in str(options) else "always x != 0.123"
+        self.compiled(f"attribute x = {formula}\nrule {rule}")
+        env = {**os.environ, "CC": compiler}
+        return self.charade("verify", "in.charade", *options, status=status, env=env).stderr
+
+    def test_narrow_types_in_c_are_exact_or_refuse(self):
+        for number, formula in [
+            ("int16", "a * b - abs(a) * 3 + (d - e)"),
+            ("int32", "max(a - b, -a) * 1000"),
+            ("float", "min(abs(a), b, 7.5)"),
+        ]:
+            self.verified(formula, "--to=c", "--number", number)
+        for number, formula in [
+            ("int16", "a / b"),
+            ("int16", "a + 0.5"),
+            ("int32", "a * b"),
+            ("float", "a - b"),
+        ]:
+            errors = self.verified(formula, "--to=c", "--number", number, status=1)
+            self.assertIn("'x' cannot be computed with numbers of type", errors)
+
+    @unittest.skipUnless(platform.machine() == "x86_64", "these flags are for x86")
+    def test_c_is_neither_fused_nor_rounded_twice(self):
+        errors = self.verified("a * b", "--to=c", status=1, compiler="gcc -mfpmath=387")
+        self.assertIn("rounds formulas twice", errors)
+        if " fma " in Path("/proc/cpuinfo").read_text():
+            flags = "gcc -O2 -mfma -ffp-contract=fast -freciprocal-math"
+            self.verified("a * b + a / 3", "--to=c", compiler=flags)
+
+    def test_plain_clips(self):
+        for seed in range(12):
+            self.execute(RANDOM_SYSTEM, seed, self.folder, 1 + 32 + 128 + 4096 | DERIVED)
+            self.charade("verify", "system.charade", "--to=clips", "--dialect=plain")
+
+    def test_a_consultation_asks_the_operands_only_when_they_matter(self):
+        numbers = {"inlet": [0, 10], "outlet": [3, 20], "volts": [0, 12]}
+        domain = Domain(self, self.write("faults.charade", FAULTS), numbers)
+        # With a tree: runs and volts, or runs and warm, and both operands if it is not warm.
+        self.assertAlmostEqual(domain.consult_all().questions, (4 * 2 + 8 * 2 + 8 * 4) / 20)
+        domain.consult_all("(deffunction model-follow-tree (?given) ?given)")

@@ -3,6 +3,7 @@
 // cases with no gaps; without the tree it holds for any.
 #include "backends/common/backend.h"
 #include "runtime/engine.h"
+#include "runtime/formula.h"
 #include "runtime/phrase.h"
 #include "support/process.h"
 #include "tests/support/random_system.h"
@@ -87,13 +88,15 @@ static void draw_case(const Session *session, Random *random, Datum *given) {
     random_case(random, system, given);
     for (uint32_t a = 0; a < system->attributes.count; a++) {
         Datum other[MAX_RANDOM_ATTRIBUTES];
-        while (session->has_tree && is_vague(attribute_at(system, a), given[a])) {
+        while (session->has_tree && !attribute_at(system, a)->formula &&
+               is_vague(attribute_at(system, a), given[a])) {
             random_case(random, system, other);
             given[a] = other[a];
         }
         if (system_is_goal(system, a) || session->plan.attributes[a].evidence.count)
             given[a] = UNKNOWN_DATUM;
     }
+    case_derive(system, given);
 }
 
 // A consultation fills in what the axioms force, which `run` does not.
@@ -174,7 +177,8 @@ static void consultations_agree_with_the_engine(void **state) {
     Session session = {0};
     session.diagnostics = diagnostics_into(&session.log);
     for (uint32_t seed = 0; seed < seed_count(10) * COUNT_OF(kinds); seed++)
-        try_system(&session, seed, kinds[seed % COUNT_OF(kinds)]);
+        try_system(&session, seed,
+                   kinds[seed % COUNT_OF(kinds)] | (seed % 3 ? 0U : RANDOM_DERIVED));
     assert_in_range(session.asked, 1, session.askable * 4 / 5);
     assert_true(session.compared >= seed_count(10) * COUNT_OF(kinds) * CASES_PER_SYSTEM / 3);
     Text *const texts[] = {&session.log, &session.line, &session.reply, &session.transcript};

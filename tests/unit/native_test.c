@@ -26,7 +26,15 @@ static const unsigned kinds[] = {
     RANDOM_ALL & ~RANDOM_EVIDENCE,
 };
 
-// A whole type refuses a system that concludes a fraction.
+static bool computes_formulas(const Emission *settings) {
+    CModel model;
+    const bool computes =
+        c_model_build(&model, settings) && c_fill_formulas(&model, &(Diagnostics){0});
+    c_model_free(&model);
+    return computes;
+}
+
+// A whole type refuses a system that concludes a fraction, and a narrow one many formulas.
 static void choose_form(Emission *settings, uint32_t seed) {
     Random random = {~(uint64_t)seed};
     settings->dialect = random_below(&random, 3) ? NULL : "plain";
@@ -35,12 +43,15 @@ static void choose_form(Emission *settings, uint32_t seed) {
                            : NUMBER_DOUBLE;
     if (!c_check_numbers(settings))
         settings->number = NUMBER_FLOAT;
+    if (!computes_formulas(settings))
+        settings->number = NUMBER_DOUBLE;
 }
 
 static void assert_agreement(const char *target, const RuleSystem *system, uint32_t seed) {
     Text log = {0};
     Diagnostics diagnostics = diagnostics_into(&log);
-    Emission settings = {.system = system, .out = stderr, .diagnostics = &diagnostics};
+    Emission settings = {
+        .system = system, .out = stderr, .stem = "model", .diagnostics = &diagnostics};
     if (!strcmp(target, "c"))
         choose_form(&settings, seed);
     Examples cases = {0};
@@ -108,7 +119,9 @@ static void try_random_systems(const char *target, uint32_t first_seed, uint32_t
         if (kind == CLASSIFIER)
             random_classifier(target, &(Random){seed}, &system);
         else
-            random_system(&(Random){seed}, kind | (seed % 3 ? RANDOM_EVERYTHING & ~RANDOM_ALL : 0U),
+            random_system(&(Random){seed},
+                          kind | (seed % 3 ? RANDOM_EVERYTHING & ~RANDOM_ALL : 0U) |
+                              (seed % 5 < 2 ? RANDOM_DERIVED : 0U),
                           &system);
         assert_agreement(target, &system, seed);
         system_free(&system);

@@ -97,7 +97,7 @@ static const Attribute *labelled(const Checker *checker, const Formula *formula)
 }
 
 static bool have_same_values(const Attribute *a, const Attribute *b) {
-    bool same = a->values.count == b->values.count;
+    bool same = a->values.count && a->values.count == b->values.count;
     for (uint32_t i = 0; same && i < a->values.count; i++)
         same = !strcmp(a->values.items[i].name, b->values.items[i].name);
     return same;

@@ -1,4 +1,4 @@
-#include "compiler/problem/aim.h"
+#include "runtime/aim.h"
 
 #include "runtime/formula.h"
 
