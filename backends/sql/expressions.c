@@ -31,15 +31,15 @@ void sql_tidy_input(SqlQuery *query, const Node *input) {
     sql_read_cell(&query->text, query, input->attribute, query->inputs[input->attribute].cell);
 }
 
-static void add_node(SqlQuery *query, const Node *node) {
-    if (node->kind == NODE_INPUT && !query->copies_inputs)
+void sql_reference(SqlQuery *query, const Node *node) {
+    if (is_cell(query, node) && !query->copies_inputs)
         sql_tidy_input(query, node);
     else
         add_column(&query->text, column_of(query, node)->name);
 }
 
 static void add_comparison(SqlQuery *query, const Node *node, const char *sign, double number) {
-    add_node(query, node);
+    sql_reference(query, node);
     text_add(&query->text, sign);
     sql_number(&query->text, declaration_of(query, node), number);
 }
@@ -55,7 +55,7 @@ static void add_interval(SqlQuery *query, const Node *node, const Interval *inte
     if (interval->has_high)
         add_comparison(query, node, interval->high_closed ? " <= " : " < ", interval->high);
     if (!interval->has_low && !interval->has_high) {
-        add_node(query, node);
+        sql_reference(query, node);
         text_add(&query->text, " IS NOT NULL");
     }
 }
@@ -80,7 +80,7 @@ static void add_membership(SqlQuery *query, const Term *term) {
     const bool others = flow_prefers_complement(&query->flow, term);
     const uint32_t members = bits_count(term->set, bits_words(attribute->values.count));
     const uint32_t count = others ? attribute->values.count - members : members;
-    add_node(query, term->node);
+    sql_reference(query, term->node);
     if (count < 2)
         text_add(text, !count ? " IS NOT NULL" : others ? " <> " : " = ");
     else
@@ -106,7 +106,7 @@ static void add_any_row(SqlQuery *query, const Node *node) {
 
 static void add_test(SqlQuery *query, const Node *test, bool wanted) {
     if (!test->helper) {
-        add_node(query, test);
+        sql_reference(query, test);
         text_add(&query->text, wanted ? " = 1" : " = 0");
         return;
     }
@@ -135,14 +135,14 @@ static void add_term(SqlQuery *query, const Term *term) {
     } else if (term->kind == TERM_SEVERAL) {
         add_several(query, term->node);
     } else if (term->kind == TERM_LABEL) {
-        add_node(query, term->node);
+        sql_reference(query, term->node);
         text_add(&query->text, " = ");
         sql_string(&query->text, term->label, query->dialect);
     } else if (term->kind == TERM_EQUALS) {
-        add_node(query, term->node);
+        sql_reference(query, term->node);
         text_add(&query->text, term->sum ? " = " : " = 0");
         if (term->sum)
-            add_node(query, term->sum);
+            sql_reference(query, term->sum);
     } else {
         add_test(query, term->node, term->kind == TERM_TRUE);
     }
@@ -197,7 +197,7 @@ static void add_result(SqlQuery *query, const Node *node, const Row *row) {
     if (row->result == RESULT_NULL)
         text_add(text, "NULL");
     else if (row->result == RESULT_COPY)
-        add_node(query, row->source);
+        sql_reference(query, row->source);
     else if (row->result == RESULT_LABEL)
         sql_string(text, row->label, query->dialect);
     else if (row->result == RESULT_NUMBER)
@@ -260,7 +260,7 @@ static void add_addend(SqlQuery *query, const Row *row, bool is_wide) {
     else if (!row->source || row->number != 1)
         text_format(&query->text, "%.0f%s", row->number, row->source ? " * " : "");
     if (row->source)
-        add_node(query, row->source);
+        sql_reference(query, row->source);
 }
 
 static void add_sum(SqlQuery *query, const Node *node) {
@@ -287,21 +287,23 @@ static void add_best(SqlQuery *query, const Node *node) {
     for (const Row *row = rows; row < last; row++) {
         for (const Row *rival = row + 1; rival <= last; rival++) {
             text_add(&query->text, rival == row + 1 ? NEXT_ROW "WHEN " : " AND ");
-            add_node(query, row->source);
+            sql_reference(query, row->source);
             text_add(&query->text, " >= ");
-            add_node(query, rival->source);
+            sql_reference(query, rival->source);
         }
         text_add(&query->text, " THEN ");
-        add_node(query, row->source);
+        sql_reference(query, row->source);
     }
     text_add(&query->text, rows < last ? NEXT_ROW "ELSE " : "");
-    add_node(query, last->source);
+    sql_reference(query, last->source);
     text_add(&query->text, rows < last ? END_OF_ROWS "END" : "");
 }
 
 void sql_value(SqlQuery *query, const Node *node) {
-    if (node->kind == NODE_INPUT) {
+    if (is_cell(query, node)) {
         sql_tidy_input(query, node);
+    } else if (node->kind == NODE_INPUT) {
+        sql_formula(query, declaration_of(query, node)->formula);
     } else if (node->kind == NODE_CHOICE) {
         add_choice(query, node);
     } else if (node->kind == NODE_SUM) {

@@ -108,7 +108,8 @@ static void name_inputs(SqlQuery *query, NameIndex *taken, Diagnostics *diagnost
     for (uint32_t i = 0; i < system->attributes.count; i++) {
         const Attribute *attribute = attribute_at(system, i);
         SqlInput *input = &query->inputs[i];
-        input->is_read = !system_is_goal(system, i) && query->flow.plan.attributes[i].tests.count;
+        input->is_read = !system_is_goal(system, i) && !attribute->formula &&
+                         query->flow.plan.attributes[i].is_used;
         if (input->column)
             continue;
         input->column = identifier(query, numbered(pool, taken, attribute->name), "");
@@ -165,6 +166,7 @@ static void name_node(Namer *namer, const Node *node) {
         return;
     if (node->kind == NODE_INPUT) {
         SqlInput *input = &namer->query->inputs[node->attribute];
+        input->node = node;
         input->cell =
             input->has_alias ? fresh_name(namer, "given", node->title, "_") : input->column;
     }

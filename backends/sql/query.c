@@ -1,5 +1,6 @@
 // Assigns the nodes of a flow to steps, and writes the query under a heading.
 #include "backends/sql/writer.h"
+#include "runtime/formula.h"
 #include "runtime/phrase.h"
 
 enum {
@@ -8,6 +9,7 @@ enum {
     // column. A query that would grow past this many terms forbids that.
     MAX_MERGED_TERMS = 1000,
     CELL_TERMS = 50,       // what reading a cell costs, in those
+    OPERAND_READINGS = 5,  // about how often a formula reads the column of each operand
     MARIADB_STEPS = 64,    // in one WITH
     MARIADB_LOOPS = 6,     // each one more takes it several times as long to prepare the query
     MARIADB_PASSES = 1000, // after which it ends a recursion with a mere warning
@@ -21,9 +23,21 @@ static void note_reading(Layout *layout, const Node *reader, const Node *read, u
     layout->merged[reader->id] += 1 + layout->merged[read->id];
 }
 
+static void note_operands(Layout *layout, const Node *reader, const Formula *formula,
+                          uint32_t *after) {
+    if (!formula)
+        return;
+    for (int i = 0; formula->kind == FORMULA_ATTRIBUTE && i < OPERAND_READINGS; i++)
+        note_reading(layout, reader, layout->query->inputs[formula->attribute].node, after);
+    note_operands(layout, reader, formula->left, after);
+    note_operands(layout, reader, formula->right, after);
+}
+
 // The last step that the node reads from.
 static uint32_t last_step_read(Layout *layout, const Node *node) {
     uint32_t after = 0;
+    if (node->kind == NODE_INPUT)
+        note_operands(layout, node, declaration_of(layout->query, node)->formula, &after);
     LIST_FOR_EACH (const Row, row, &node->rows) {
         note_reading(layout, node, row->source, &after);
         note_reading(layout, node, row->base, &after);
@@ -45,7 +59,7 @@ static void assign_steps(Layout *layout) {
     LIST_FOR_EACH (Node *const, item, &query->flow.nodes) {
         const Node *node = *item;
         SqlNode *column = column_of(query, node);
-        if (node->kind == NODE_INPUT) {
+        if (is_cell(query, node)) {
             column->step = query->copies_inputs;
             layout->merged[node->id] = CELL_TERMS;
         } else if (node->loop) {
@@ -86,8 +100,8 @@ static Width measure_width(const SqlQuery *query, bool copies_inputs) {
     Width width = {.added = query->flow.loop_count ? 3 : 0};
     LIST_FOR_EACH (Node *const, item, &query->flow.nodes) {
         const Node *node = *item;
-        width.read += node->kind == NODE_INPUT;
-        if (node->kind == NODE_INPUT)
+        width.read += is_cell(query, node);
+        if (is_cell(query, node))
             width.added += (uint64_t)copies_inputs + query->inputs[node->attribute].has_alias;
         else if (!node->helper)
             width.added += node->kind == NODE_FLAGS ? node->flags.count : 1;

@@ -10,6 +10,7 @@
 typedef struct SqlInput {
     const char *column; // in the user's table
     const char *cell;   // by which the query reads that: the same, unless it has an alias
+    const Node *node;   // NULL if the query has no use for it
     bool is_read, is_optional, has_alias;
 } SqlInput;
 

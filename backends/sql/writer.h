@@ -12,6 +12,11 @@ static inline const Attribute *declaration_of(const SqlQuery *query, const Node 
     return attribute_at(query->flow.plan.system, node->attribute);
 }
 
+// Whether it is read from a column of the user's table. The other inputs are derived.
+static inline bool is_cell(const SqlQuery *query, const Node *node) {
+    return node->kind == NODE_INPUT && !declaration_of(query, node)->formula;
+}
+
 // names.c
 void name_columns(SqlQuery *query, const Emission *emission);
 
@@ -39,10 +44,15 @@ void sql_comment(Text *text, const char *words);
 void sql_before_item(Text *text, uint32_t index, uint32_t count, const char *joint);
 void sql_after_item(Text *text, uint32_t index, uint32_t count);
 void sql_tidy_input(SqlQuery *query, const Node *input);
+// Its column, or the cell itself if the query is too wide to copy that.
+void sql_reference(SqlQuery *query, const Node *node);
 // Any node but flags.
 void sql_value(SqlQuery *query, const Node *node);
 // "EXPRESSION AS NAME" for each flag, split by commas.
 void sql_flags(SqlQuery *query, const Node *node);
+
+// formulas.c
+void sql_formula(SqlQuery *query, const Formula *formula);
 
 // steps.c
 typedef struct Layout {

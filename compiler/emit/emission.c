@@ -1,6 +1,5 @@
 #include "compiler/emit/emission.h"
 
-#include "backends/common/constructs.h"
 #include "compiler/emit/dossier.h"
 #include "compiler/input/load.h"
 
@@ -84,12 +83,5 @@ static bool gather_examples(Problem *problem, const Backend *backend, Emission *
 
 bool emission_write(Emission *emission, Problem *problem, const Backend *backend) {
     assert(emission->out && emission->system == &problem->system);
-    LIST_FOR_EACH (const Attribute, attribute, &problem->system.attributes)
-        if (attribute->formula && backend->emit != emit_charade && backend->emit != emit_json &&
-            backend->emit != emit_ruleml && backend->emit != emit_html && backend->emit != emit_dmn)
-            return report_error(emission->diagnostics, attribute->where,
-                                "attribute '%s' is derived, which --to %s cannot express",
-                                attribute->name, backend->name);
-    return require_expressible(backend, emission) && gather_examples(problem, backend, emission) &&
-           backend->emit(emission);
+    return gather_examples(problem, backend, emission) && backend->emit(emission);
 }

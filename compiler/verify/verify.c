@@ -1,7 +1,6 @@
 // The registry of verifiers, and the comparison of their responses with the engine's outcomes.
 #include "compiler/verify/verify.h"
 
-#include "backends/common/constructs.h"
 #include "compiler/verify/trial.h"
 #include "runtime/notation.h"
 #include "runtime/phrase.h"
@@ -274,8 +273,6 @@ static bool forget_codes(const RuleSystem *system, Examples *cases) {
 }
 
 bool verify_target(const char *target, const Emission *settings, Examples *cases) {
-    if (!require_expressible(backend_named(target), settings))
-        return false;
     LIST_FOR_EACH (const uint32_t, goal, &settings->system->goals)
         for (uint32_t row = 0; row < cases->count; row++)
             examples_set(cases, row, *goal, UNKNOWN_DATUM);

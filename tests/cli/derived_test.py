@@ -9,13 +9,13 @@ import platform
 import random
 import re
 import unittest
+from datetime import date, timedelta
 from pathlib import Path
 
 from consultation import Domain
 from harness import CharadeTest
-from subjects import ALL_FEATURES, RANDOM_SYSTEM
+from subjects import ALL_FEATURES, DERIVED, RANDOM_SYSTEM
 
-DERIVED = 1 << 15
 EXACT_WITH_GOALS = 2 + 32 + 128
 INPUTS = """\
 attribute a: number
@@ -287,6 +287,13 @@ class DerivedTest(CharadeTest):
         if " fma " in Path("/proc/cpuinfo").read_text():
             flags = "gcc -O2 -mfma -ffp-contract=fast -freciprocal-math"
             self.verified("a * b + a / 3", "--to=c", compiler=flags)
+
+    def test_sql_counts_days_over_the_centuries(self):
+        days = [date(1, 1, 1) + timedelta(step * 9973) for step in range(366)]
+        days += [date(year, 3, 1) - timedelta(i) for year in (1900, 2000, 2024) for i in (0, 1)]
+        self.compiled("attribute x = d - e\nrule always x != 0.5")
+        self.write("days.csv", "d,e\n" + "".join(f"{day},1970-01-01\n" for day in days))
+        self.charade("verify", "in.charade", "days.csv", "--to=sql")
 
     def test_plain_clips(self):
         for seed in range(12):

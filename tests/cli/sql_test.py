@@ -6,7 +6,15 @@ from contextlib import closing
 
 import spellings
 from harness import SHARED, CharadeTest, needs_shared
-from subjects import RANDOM_SYSTEM, compare, features_of, learned_subject, load, sql_results
+from subjects import (
+    DERIVED,
+    RANDOM_SYSTEM,
+    compare,
+    features_of,
+    learned_subject,
+    load,
+    sql_results,
+)
 
 LOANS = """\
 attribute income: number
@@ -44,7 +52,9 @@ class SqlTest(CharadeTest):
     def test_random_systems(self):
         for seed in range(60):
             with self.subTest(seed=seed):
-                self.execute(RANDOM_SYSTEM, seed, self.folder, features_of(seed))
+                self.execute(
+                    RANDOM_SYSTEM, seed, self.folder, features_of(seed) | DERIVED * (seed % 3 == 0)
+                )
                 self.charade("verify", "system.charade", "--to", "sql")
 
     @needs_shared

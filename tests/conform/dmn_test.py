@@ -11,6 +11,7 @@ from dmn_drools import Drools
 from dmn_shapes import ladder, lookup, ring
 from harness import ROOT, CharadeTest, needs_shared
 from subjects import (
+    DERIVED,
     RANDOM_SYSTEM,
     Results,
     compare,
@@ -22,7 +23,6 @@ from subjects import (
 )
 
 HERE = Path(__file__).resolve().parent
-DERIVED = 1 << 15
 # Camunda 7 needs the name of a table's output.
 FOR_CAMUNDA = "should not have output name"
 # What the validator finds in the rules themselves, or says of any decision list.

@@ -4,7 +4,15 @@ from dataclasses import dataclass, replace
 
 import spellings
 from harness import needs_shared
-from subjects import compare, learned_subjects, load, random_subjects, sql_columns, sql_results
+from subjects import (
+    DERIVED,
+    compare,
+    learned_subjects,
+    load,
+    random_subjects,
+    sql_columns,
+    sql_results,
+)
 
 # What a rule concludes may have a column, of any type, or none.
 CONCLUDED = """
@@ -18,6 +26,23 @@ attribute y: u | v
 goal y
 rule if x = p then n = 1 and day = 2024-01-01 and b and code = 1 and "/* \\nx" = 2 covers 3
 rule if n = 1 and day > 2023-01-01 and b and code = 1 and "/* \\nx" > 1 then y = u
+"""
+
+# Each is concluded on, so that its value is a result.
+FORMULAS = """
+attribute a: number
+attribute b: number
+attribute d: date
+attribute e: date
+attribute p: low < high
+attribute q: low < high
+attribute ratio = max(a, 1) / b + 1 / 3
+attribute least = min(a / b, 7) / 2
+attribute square = ratio * ratio - -a
+attribute days = max(d, 1900-02-28) - e
+attribute below = p < q
+rule always ratio != 0.123 and least != 0.123 and square != 0.123 and days != 0.123
+rule if a = 0.123 then below
 """
 
 
@@ -112,7 +137,9 @@ class SqlChecks:
         return True
 
     def test_random_systems(self):
-        self.check_in_turn(list(filter(self.suits, random_subjects(self, self.random_count))))
+        self.check_in_turn(
+            list(filter(self.suits, random_subjects(self, self.random_count, DERIVED)))
+        )
 
     @needs_shared
     def test_learned_systems(self):
@@ -126,6 +153,22 @@ class SqlChecks:
         for i, columns in enumerate(self.typed_columns()):
             pairs += self.typed_jobs(f"typed{i}", columns)
         self.check(pairs)
+
+    def test_formulas(self):
+        rows = spellings.crossed(
+            {
+                "a": ["7", "1", "-3", "0", ""] * 12,
+                "b": ["2", "0", "0.1", "1e39", "1e-39", "3e-38", ""],
+                "d": ["2024-02-29", "2100-03-01", "1899-12-31", ""],
+                "e": ["1970-01-01", "2000-02-29", "2023-12-31", "1900-03-01"],
+                "p": ["low", "high", ""],
+                "q": ["high", "low"],
+            }
+        )
+        types = "integer", "number", "date", "date", "text", "text"
+        self.check(
+            self.table_jobs("formulas", FORMULAS, rows, dict(zip("abdepq", types, strict=True)))
+        )
 
     def typed_columns(self):
         return [*spellings.TYPED, {"n": "number|NaN|Infinity|-Infinity|1.6000000000000003"}]

@@ -15,6 +15,7 @@ from harness import ROOT, SHARED, CharadeTest
 
 RANDOM_SYSTEM = Path(os.environ.get("CHARADE_BUILD", ROOT / "build")) / "tests" / "random_system"
 ALL_FEATURES = (1 << 15) - 1
+DERIVED = 1 << 15  # apart, since an engine that reckons in decimals cannot agree to the last bit
 
 Cell = str | float | bool | None
 
@@ -80,11 +81,13 @@ def features_of(seed: int) -> int:
     return ALL_FEATURES if seed % 2 else random.Random(seed).randint(0, ALL_FEATURES)
 
 
-def random_subjects(test: CharadeTest, count: int) -> Iterator[Subject]:
+def random_subjects(test: CharadeTest, count: int, more: int = 0) -> Iterator[Subject]:
     for seed in range(count):
         folder = test.folder / f"seed{seed}"
         folder.mkdir()
-        test.execute(RANDOM_SYSTEM, seed, folder, features_of(seed))
+        test.execute(
+            RANDOM_SYSTEM, seed, folder, features_of(seed) | (more if seed % 3 == 0 else 0)
+        )
         yield load(test, f"seed {seed}", folder / "system.charade", folder / "cases.csv")
 
 

@@ -33,8 +33,7 @@ static bool has_long_test(const Builder *builder, uint32_t attribute) {
 static void add_input(Builder *builder, uint32_t attribute) {
     KnownNodes *known = &builder->known[attribute];
     known->version = 1;
-    if (system_is_goal(builder->system, attribute) ||
-        !builder->plan->attributes[attribute].tests.count)
+    if (system_is_goal(builder->system, attribute) || !builder->plan->attributes[attribute].is_used)
         return;
     const char *name = attribute_at(builder->system, attribute)->name;
     const Node *input = node_new(builder, NODE_INPUT, attribute, name);
@@ -88,10 +87,13 @@ static void decide(Builder *builder, Schedule *schedule, uint32_t attribute) {
 static void unfold(Builder *builder, Schedule *schedule) {
     const uint32_t attribute_count = builder->system->attributes.count;
     for (uint32_t attribute = 0; attribute < attribute_count; attribute++) {
-        add_input(builder, attribute);
+        if (!attribute_at(builder->system, attribute)->formula)
+            add_input(builder, attribute);
         schedule->stale[schedule->order.component_of[attribute]] |=
             builder->plan->attributes[attribute].derived;
     }
+    LIST_FOR_EACH (const uint32_t, derived, &builder->system->derived_order)
+        add_input(builder, *derived);
     ranges_build(builder);
     LIST_FOR_EACH (const uint32_t, attribute, &builder->plan->decisions)
         if (!builder_stopped(builder))
