@@ -35,8 +35,12 @@ bool system_set_formula(RuleSystem *system, uint32_t attribute, const Formula *f
 }
 
 bool formulas_renumber(RuleSystem *system, const uint32_t *places) {
-    LIST_FOR_EACH (uint32_t, index, &system->derived_order) {
-        *index = places[*index];
+    uint32_t kept = 0;
+    LIST_FOR_EACH (const uint32_t, index, &system->derived_order)
+        if (places[*index] != NO_INDEX)
+            system->derived_order.items[kept++] = places[*index];
+    system->derived_order.count = kept;
+    LIST_FOR_EACH (const uint32_t, index, &system->derived_order) {
         Attribute *derived = &system->attributes.items[*index];
         derived->formula = copy_formula(system, derived->formula, false, places);
     }

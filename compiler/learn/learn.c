@@ -26,6 +26,7 @@ static void warn_of_idle_options(const Problem *problem, Diagnostics *diagnostic
         {"cost", classifier, METHOD_APPROXIMATE, METHOD_LIST},
         {"weight", classifier, METHOD_APPROXIMATE, METHOD_LIST},
         {"positive", classifier, METHOD_APPROXIMATE, METHOD_LIST},
+        {"derive", classifier, METHOD_APPROXIMATE, METHOD_LIST},
         {"points", "a goal and --method approximate", METHOD_APPROXIMATE, METHOD_APPROXIMATE},
         {"delta", "--method kcnf or dnf", METHOD_KCNF, METHOD_DNF},
         {"epsilon", "--method kcnf or dnf", METHOD_KCNF, METHOD_DNF},
@@ -148,13 +149,18 @@ bool learn(Problem *problem, Diagnostics *diagnostics) {
     if (!prepare(problem, diagnostics))
         return false;
     const bool has_kept_rules = problem->system.rules.count;
+    const bool derives = problem->options.derive && options_choose_classifier(&problem->options);
+    const uint32_t declared = problem->system.attributes.count;
+    if (derives && !derive_attributes(problem))
+        return report_out_of_memory(diagnostics);
     RuleSystem result = {0};
     const bool ok =
         ((system_copy(&result, &problem->system) && state_options(&problem->options, &result)) ||
          report_out_of_memory(diagnostics)) &&
         prepare_classifier(problem, &result, diagnostics) &&
         learners[problem->options.method](problem, &result, diagnostics) &&
-        (adopt_result(problem, &result) || report_out_of_memory(diagnostics)) &&
+        ((adopt_result(problem, &result) && (!derives || drop_unused_derived(problem, declared))) ||
+         report_out_of_memory(diagnostics)) &&
         confirm_consistency(problem, has_kept_rules, diagnostics);
     system_free(&result);
     return ok;

@@ -39,6 +39,8 @@ static const OptionSpec specs[] = {
     {"max-rules", 0, COUNT(max_rules, 1, MAX_RULES), STATED, "learn at most N rules"},
     {"negation", 0, FLAG(negation), STATED, "allow conditions with !="},
     {"points", 0, FLAG(points), STATED, "learn a scorecard: each rule gives 1 to 9 points"},
+    {"derive", 0, FLAG(derive), STATED,
+     "also try differences, ratios and products of two columns"},
     {"weight", 0, TEXT(weight, "COLUMN"), STATED | FOR_DESCRIBE,
      "the column that says how much each row counts"},
     {"cost", 0, ITEMS(cost, "VALUE=N"), LEARNING | FOR_RUN | FOR_COMPILE,

@@ -31,7 +31,7 @@ typedef struct Options {
     ModelSize size; // SIZE_MEDIUM
     uint32_t min_support, max_premise, max_rules, coverage;
     double class_share; // 0 to 1
-    bool consistent, negation, balance, points;
+    bool consistent, negation, balance, points, derive;
     const char *weight;                  // the name of a column
     const char *cost;                    // "a=2,b=5"; see costs.h
     const char *positive;                // a value of a goal

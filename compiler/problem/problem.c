@@ -60,8 +60,11 @@ bool problem_remove_attributes(Problem *problem, const bool *removed) {
     system->attributes.count = problem->examples.columns.count = kept;
     LIST_FOR_EACH (uint32_t, goal, &system->goals)
         renumber(goal, places);
-    LIST_FOR_EACH (uint32_t, attribute, &system->structure)
-        renumber(attribute, places);
+    kept = 0;
+    LIST_FOR_EACH (const uint32_t, attribute, &system->structure)
+        if (places[*attribute] != NO_INDEX)
+            system->structure.items[kept++] = places[*attribute];
+    system->structure.count = kept;
     LIST_FOR_EACH (Rule, rule, &system->rules) {
         rule->premise = renumbered(rule->premise, rule->premise_count, places, pool);
         rule->conclusions = renumbered(rule->conclusions, rule->conclusion_count, places, pool);

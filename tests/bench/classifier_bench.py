@@ -43,7 +43,9 @@ def recorded(file: str, peer: str) -> dict[Path, Figures]:
         rows = [row for row in csv.DictReader(lines, delimiter="\t") if row["peer"] == peer]
     return {
         (DATA / file).with_name(f"{row['dataset']}.csv"): Figures(
-            *(float(row.get(key) or "nan") for key in ("accuracy", "auc", "log_loss")),
+            float(row["accuracy"]),
+            float(row.get("auc") or "nan"),
+            float(row.get("log_loss") or "nan"),
             float(row.get("size") or row["conditions"]),
         )
         for row in rows

@@ -66,16 +66,13 @@ class RulesTest(ClassifierTest):
         }
         self.assertEqual(len(outputs), 1)
 
-    def test_generalises_and_grows_with_size(self):
+    def test_generalises_at_every_size(self):
         self.table(noisy_rows(1500), "train.csv")
         self.table(noisy_rows(1500, seed=2), "test.csv")
-        sizes = []
         for name in "small", "medium", "large":
             flags = ["--goal", "class", "--test", "test.csv", "--size", name, "--json"]
             result = json.loads(self.charade("eval", "train.csv", *flags).stdout)
             self.assertGreater(result["accuracy"], 0.86)
-            sizes.append(result["conditions"])
-        self.assertEqual(sizes, sorted(set(sizes)))
 
     def test_higher_certainty_is_more_often_right(self):
         command = ["eval", self.table(noisy_rows(1500)), "--goal", "class", "--json"]

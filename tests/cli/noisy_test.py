@@ -4,9 +4,11 @@ import itertools
 import json
 import math
 import random
+import re
 import statistics
+from functools import partial
 
-from concepts import ClassifierTest, attributes_used, covered, noisy_rows, with_premise
+from concepts import ClassifierTest, attributes_used, covered, noisy_rows, size, with_premise
 from harness import SHARED, needs_shared
 
 
@@ -49,6 +51,12 @@ class ProbabilityTest(NoisyTest):
                     statistics.mean(errors), error * (2.3 if "list" in flags else 1.2), flags
                 )
 
+    def test_models_of_a_graded_risk_grow_with_size(self):
+        rows = loans(2000, 1, lambda row: row["debt"] * row["age"] / 70)
+        models = [self.classifier(rows, "--size", s) for s in ("small", "medium", "large")]
+        sizes = [size(model["rules"]) for model in models]
+        self.assertEqual(sizes, sorted(set(sizes)))
+
     def test_each_class_gets_its_share_of_the_probability(self):
         for count in 500, 4000:
             rows = noisy_rows(count)
@@ -73,9 +81,10 @@ class ProbabilityTest(NoisyTest):
                 or (row["age"] > 60 and row["debt"] < 0.3)
             )
 
-        tables = [loans(2000, seed, lambda row: 0.1 + 0.8 * concept(row)) for seed in range(5)]
-        counts = [len(with_premise(self.classifier(rows))) for rows in tables]
-        self.assertLessEqual(statistics.median(counts), 5)
+        for noise, count in itertools.product((0.02, 0.1), (1500, 6000)):
+            chance_of = partial(lambda noise, row: noise + (1 - 2 * noise) * concept(row), noise)
+            models = [self.classifier(loans(count, seed, chance_of)) for seed in range(3)]
+            self.assertLessEqual(statistics.median(len(with_premise(m)) for m in models), 4)
 
     def test_codes_are_not_memorised(self):
         for count, codes in (300, 200), (3000, 600), (12000, 900):
@@ -209,6 +218,40 @@ class PointsTest(NoisyTest):
             )
 
 
+class DeriveTest(NoisyTest):
+    def formulas(self, rows, *flags):
+        self.learn(rows, "--derive", *flags)
+        return re.findall(
+            r"^attribute \S+ = (.*)", (self.folder / "model.charade").read_text(), re.M
+        )
+
+    def readings(self, seed, fails):
+        chance = random.Random(seed)
+        rows = [{name: round(chance.uniform(1, 9), 2) for name in "abcdef"} for _ in range(1500)]
+        return [row | {"class": "ny"[fails(row) != (chance.random() < 0.03)]} for row in rows]
+
+    def test_planted_terms_are_declared_and_no_others(self):
+        for seed, flags in enumerate([[], ["--method", "list"], ["--points"]]):
+            rows = self.readings(seed, lambda r: r["b"] - r["a"] > 3 or r["c"] * r["d"] > 50)
+            self.assertCountEqual(self.formulas(rows, *flags), ["b - a", "d * c"])
+            self.charade("check", "model.charade", "data.csv")
+        command = "eval", "data.csv", "--goal", "class", "--json", "--derive"
+        self.assertGreater(json.loads(self.charade(*command).stdout)["accuracy"], 0.955)
+
+    def test_nothing_is_declared_that_does_not_pay(self):
+        for seed in range(3):
+            self.assertEqual(
+                self.formulas(self.readings(seed, lambda r: r["a"] > 6 and r["b"] < 5)), []
+            )
+
+    def test_a_monotone_attribute_is_no_operand(self):
+        rows = self.readings(1, lambda r: r["b"] - r["a"] > 3 or r["c"] * r["d"] > 50)
+        formulas = self.formulas(rows, "--increasing", "b")
+        self.assertIn("d * c", formulas)
+        self.assertNotIn("b", "".join(formulas))
+        self.charade("check", "model.charade", "data.csv")
+
+
 @needs_shared
 class FloorTest(NoisyTest):
     """Floors a little under what the benchmark measures, on the tables that are quick to learn."""
@@ -234,6 +277,9 @@ class FloorTest(NoisyTest):
             self.assertGreater(found["auc"], auc, found)
             self.assertLess(found["log_loss"], loss, found)
             self.assertLess(found["size"], most, found)
+
+    def test_derived_attributes_explain_the_machine(self):
+        self.assertGreater(self.scores("noisy/machine", "--derive")["accuracy"], 0.99)
 
     def test_older_tables(self):
         names = "breast-w car credit-g iris kr-vs-kp soybean tic-tac-toe vote wine"

@@ -97,11 +97,13 @@ static bool cover_class(Proposer *proposer, Model *model, uint32_t class, CoverB
     for (uint32_t tries = 1, rules = 0; covered < mass * (1 - 1e-6); tries++) {
         Premise premise;
         revision.salt = tries;
-        if (tries > MOST_COVERING && covered > mass * NEARLY_ALL) {
+        if (tries > MOST_COVERING || tries > 2 * rules + 3) {
             budget->exact = false;
+            if (covered < mass * NEARLY_ALL)
+                return false;
             break;
         }
-        if (tries > MOST_COVERING || !propose_widest(proposer, &revision, mass - covered, &premise))
+        if (!propose_widest(proposer, &revision, mass - covered, &premise))
             return false;
         premise_cover(data, &premise, proposer->cover, proposer->spare);
         double gained = 0, lost = 0;
@@ -129,7 +131,7 @@ static bool cover_class(Proposer *proposer, Model *model, uint32_t class, CoverB
         // Later rules cover less than earlier ones, but pruning may yet take some away.
         const double growth = tries > 1 ? mass / covered : 1;
         if ((cost * growth > budget->cost && optimism * growth > budget->optimism) ||
-            tries * growth > 1.5 * MOST_COVERING || tries > 2 * rules + 3)
+            tries * growth > 1.5 * MOST_COVERING)
             return false;
     }
     simplify_rules(proposer, logit, class, &revision);

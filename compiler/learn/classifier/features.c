@@ -255,6 +255,9 @@ void dataset_price_values(Dataset *data, double price) {
     LIST_FOR_EACH (Feature, feature, &data->features) {
         const double chance = VALUE_PRICE * steady_log(feature->level_count / FEW_VALUES);
         feature->cost = system_is_goal(data->task->system, feature->attribute) ? CHAIN_COST : 1;
+        if (feature->attribute + data->task->candidate_count >=
+            data->task->system->attributes.count)
+            feature->cost = CANDIDATE_COST;
         if (feature->kind != FEATURE_SCALE)
             feature->cost *= fmax(1, chance / price);
     }

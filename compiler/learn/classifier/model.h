@@ -87,9 +87,6 @@ Vote *vote_new(const Dataset *data, Logit *logit, const Premise *premise, int si
 void vote_release(Logit *logit, Vote *vote);
 bool logit_append(Logit *logit, Vote *vote, double weight);
 
-// Of two classes, makes rules name the unusual, so that the prior speaks for the commonest class.
-void orient_votes(const Dataset *data, Logit *logit, uint64_t *scratch);
-
 static inline bool logit_has_prior(const Logit *logit) {
     return logit->votes.count && !logit->votes.items[0]->sign;
 }

@@ -1,5 +1,5 @@
 // Which way round the rules of two classes are put.
-#include "compiler/learn/classifier/model.h"
+#include "compiler/learn/classifier/select.h"
 
 #include <string.h>
 
@@ -27,12 +27,37 @@ static void reverse_vote(const Dataset *data, Logit *logit, uint32_t index, uint
     logit->weights.items[index] = -logit->weights.items[index];
 }
 
-void orient_votes(const Dataset *data, Logit *logit, uint64_t *scratch) {
+// Moves the prior over to the commonest class, if that costs less than the rule that would
+// otherwise be needed for a case with nothing known.
+static void pin_prior(Selector *selector, Model *model, int usual) {
+    Solver *solver = &selector->solver;
+    Logit *logit = model->logits;
+    solver_load(solver, model, 0);
+    const double allowed = solver->fit.objective + BLANK_COST * model->data->choice;
+    solver_freeze(solver, 0, usual * LEAST_PRIOR);
+    solver_evaluate(solver);
+    solver_descend(solver, -INFINITY, SETTLED * solver->price);
+    if (solver->fit.objective > allowed)
+        return;
+    logit->votes.count = logit->weights.count = 1;
+    logit->weights.items[0] = usual * LEAST_PRIOR;
+    for (uint32_t i = 0; i < solver->fit.count; i++)
+        logit_append(logit, solver->fit.votes[i], solver->fit.weights[i]);
+}
+
+void orient_votes(Workshop *shop, Model *model) {
+    const Dataset *data = model->data;
+    Logit *logit = model->logits;
+    uint64_t *scratch = shop->proposers->spare;
     const int usual = commonest_class(data) ? 1 : -1;
     for (uint32_t i = 1; i < logit->votes.count; i++)
         if (2 * sum_over(data, data->masses, logit->votes.items[i]->cover) > data->mass)
             reverse_vote(data, logit, i, scratch);
-    for (uint32_t i = 1; i < logit->votes.count && usual * logit->weights.items[0] <= 0; i++)
+    for (uint32_t i = 1; i < logit->votes.count && usual * logit->weights.items[0] < LEAST_PRIOR;
+         i++)
         if (logit->votes.items[i]->sign == usual)
             reverse_vote(data, logit, i, scratch);
+    shop->selectors->solver.has_hessian = false; // covers have changed in place
+    if (usual * logit->weights.items[0] < LEAST_PRIOR && logit->votes.count > 1)
+        pin_prior(shop->selectors, model, usual);
 }

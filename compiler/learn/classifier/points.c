@@ -75,11 +75,15 @@ static double round_model(Selector *selector, Model *model, double unit) {
                   ? fmax(top, model->logits[index].weights.items[0])
                   : top;
     // Priors are written as the points above the lowest.
-    const double high =
-        logits > 1 && !model->objective.lone_prior ? round(top / unit) : MOST_POINTS;
+    double high = logits > 1 && !model->objective.lone_prior ? round(top / unit) : MOST_POINTS;
+    double low = logits > 1 ? high - MOST_POINTS : -MOST_POINTS;
+    // A prior for the commonest of two classes is not rounded away.
+    if (logits == 1 && commonest_class(model->data) && top > 0)
+        low = 1;
+    else if (logits == 1 && !commonest_class(model->data) && top < 0)
+        high = -1;
     for (uint32_t index = 0; index < logits; index++)
-        round_logit(selector, model, index, unit, logits > 1 ? high - MOST_POINTS : -MOST_POINTS,
-                    high);
+        round_logit(selector, model, index, unit, low, high);
     for (uint32_t index = 0; index < logits; index++) {
         solver_attach(&selector->solver, model, index);
         loss += selector->solver.fit.loss.total;

@@ -80,7 +80,9 @@ bool premise_is_anchored(const Dataset *data, const Premise *premise, uint32_t w
 
 uint32_t longest_premise(const Dataset *data) {
     const uint32_t asked = data->task->options->max_premise;
-    return asked ? smaller(asked, MAX_PREDICATES) : MAX_PREDICATES;
+    return asked                         ? smaller(asked, MAX_PREDICATES)
+           : data->task->options->points ? SCORECARD_PREMISE
+                                         : MAX_PREDICATES;
 }
 
 bool rule_is_allowed(const Dataset *data, const Premise *premise, const uint64_t *cover,

@@ -44,6 +44,8 @@ bool select_rules(Workshop *shop, Model *model, uint32_t patience);
 // For --max-rules, priors aside, and --coverage. False when memory ran out.
 bool limit_rules(Workshop *shop, Model *model, uint32_t max_rules, uint32_t patience);
 bool limit_coverage(Workshop *shop, Model *model, uint32_t coverage);
+// Of two classes, makes rules name the unusual, so that the prior speaks for the commonest class.
+void orient_votes(Workshop *shop, Model *model);
 // Makes the weights whole points. False when memory ran out.
 bool choose_points(Workshop *shop, Model *model);
 void workshop_free(Workshop *shop);

@@ -20,8 +20,9 @@ typedef struct Task {
     uint32_t unlabelled, decided;
     // For each attribute, as a rule will see it at run time: earlier goals are predictions.
     Column *columns;
-    bool *concluded;      // for each attribute: it is a goal, or some rule concludes on it
-    IndexList attributes; // those that a premise may use
+    bool *concluded;          // for each attribute: it is a goal, or some rule concludes on it
+    IndexList attributes;     // those that a premise may use
+    uint32_t candidate_count; // so many of the last attributes are derived ones on trial
     LIST(Evidence) evidence;
     const double *weights; // for each example; NULL if all count alike
     int8_t *directions;    // for each attribute; see Feature.direction

@@ -24,7 +24,7 @@ static Objective objective_on_labels(const Dataset *data) {
 }
 
 static double student_price(const Dataset *data) {
-    return size_of(data)->student_price *
+    return (data->task->options->points ? SCORECARD_PRICE : 1) * size_of(data)->student_price *
            steady_power(fmax(data->mass, STUDENT_ROWS) / 1000, STUDENT_GROWTH);
 }
 
@@ -143,18 +143,48 @@ static bool keep_within(Workshop *shop, Model *model, uint32_t max_rules) {
                        size_of(data)->patience);
 }
 
+// Whether the rules stand well clear of the price. Real tables have rules of every strength, so a
+// gap under the weakest means a sharp concept, and that what a lower price would buy is noise.
+static bool is_sharp(Workshop *shop, const Model *model) {
+    Solver *solver = &shop->selectors->solver;
+    double marginal = 0;
+    for (uint32_t logit = 0; logit < model->data->logit_count; logit++) {
+        solver_load(solver, model, logit);
+        for (uint32_t i = logit_has_prior(solver->logit); i < solver->fit.count; i++) {
+            const double cost = solver->fit.votes[i]->cost;
+            marginal +=
+                solver_removal_gain(solver, i) > -SHARP_GAP * model->price * cost ? cost : 0;
+        }
+    }
+    return marginal < MARGINAL_SHARE * model_cost(model);
+}
+
+// First at a price that chance cannot pay, and then at the usual one.
+static bool fit_labels(Workshop *shop, Model *model, Dataset *data, double *loss) {
+    const Objective usual = objective_on_labels(data);
+    Objective strict = usual;
+    strict.price = fmax(STRICT_PRICE * data->choice, usual.price + usual.noise_price);
+    strict.noise_price = 0;
+    dataset_price_values(data, usual.price + usual.noise_price);
+    bool ok = model_start(model, data, &strict) && select_rules(shop, model, 1);
+    if (ok && !is_sharp(shop, model))
+        model->objective = usual;
+    ok = ok && select_rules(shop, model, size_of(data)->patience);
+    *loss = ok ? expected_loss(shop, model) : 0;
+    return ok;
+}
+
 // The model of the labels, or else an empty one with the targets of a teacher that predicts better.
 static bool choose_start(Workshop *shop, Model *model, Dataset *data) {
-    const Objective on_labels = objective_on_labels(data);
-    dataset_price_values(data, on_labels.price + on_labels.noise_price);
-    if (!fit_model(shop, model, data, on_labels))
+    double loss;
+    if (!fit_labels(shop, model, data, &loss))
         return false;
-    double loss = expected_loss(shop, model);
     Teacher teacher = {.loss = INFINITY};
     Pool pool = {0};
-    const bool ok_so_far = !is_taught(data) || teacher_fit(&teacher, &pool, data);
-    bool ok = ok_so_far && try_covers(shop, model, &loss, teacher.loss);
-    if (ok && loss > 0 && teacher.loss < loss + TEACHER_MARGIN) {
+    bool ok = !is_taught(data) || teacher_fit(&teacher, &pool, data);
+    const double negligible = TEACHER_MARGIN + NEGLIGIBLE_LOSS * null_loss(data);
+    ok = ok && try_covers(shop, model, &loss, teacher.loss + negligible);
+    if (ok && teacher.loss + (model->objective.definition ? negligible : -TEACHER_MARGIN) < loss) {
         const Objective objective = {teacher.targets, student_price(data), .ridge = STUDENT_RIDGE};
         model_free(model);
         dataset_price_values(data, objective.price / TEACHER_CHANCE);
@@ -167,6 +197,14 @@ static bool choose_start(Workshop *shop, Model *model, Dataset *data) {
 
 static bool has_nothing_to_learn(const Dataset *data) {
     return data->classes.count < 2 || !data->features.count;
+}
+
+bool train_on_labels(Model *model, Dataset *data, double *loss) {
+    *model = (Model){0};
+    Workshop shop;
+    const bool ok = workshop_start(&shop, data) && fit_labels(&shop, model, data, loss);
+    workshop_free(&shop);
+    return ok;
 }
 
 bool train_guide(Model *model, Dataset *data) {
@@ -203,7 +241,7 @@ bool train_model(Model *model, Dataset *data, uint32_t max_rules) {
              (!options->coverage || limit_coverage(&shop, model, options->coverage));
         if (ok && data->classes.count == 2 && !data->evidence && !options->coverage &&
             !model->objective.definition)
-            orient_votes(data, model->logits, shop.proposers->spare);
+            orient_votes(&shop, model);
     }
     ok = ok && (!options->points || choose_points(&shop, model));
     workshop_free(&shop);

@@ -3,9 +3,11 @@
 
 #include "compiler/learn/classifier/model.h"
 
-// Both return false when memory ran out; call model_free either way.
+// These return false when memory ran out; call model_free either way.
 // `max_rules` counts the priors too.
 bool train_model(Model *model, Dataset *data, uint32_t max_rules);
+// With no cover and no teacher. `loss` is that to expect on as many new rows.
+bool train_on_labels(Model *model, Dataset *data, double *loss);
 // Just far enough to say what a list should be fitted to: if that is a teacher, the model has its
 // targets and no rule.
 bool train_guide(Model *model, Dataset *data);

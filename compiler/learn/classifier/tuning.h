@@ -21,9 +21,9 @@ typedef struct SizeSetting {
 // clang-format off
 static const SizeSetting size_settings[] = {
     //               price  noise least taught student ridge  noise scale scores patience    rows
-    [SIZE_SMALL]  = {0.170, 0.95, 0.80, 0.60,  0.370,  0.030, 3.4,  1.5,   5000, 2, 3, 1 << 17},
-    [SIZE_MEDIUM] = {0.030, 0.45, 0.20, 0.40,  0.110,  0.030, 5.5,  1.3,   5000, 2, 5, 1 << 18},
-    [SIZE_LARGE]  = {0.004, 0.19, 0.05, 0.10,  0.013,  0.030, 10,   10,   16000, 3, 8, 1 << 19},
+    [SIZE_SMALL]  = {0.170, 0.95, 0.80, 0.60,  0.300,  0.030, 3.4,  1.5,   5000, 2, 3, 1 << 17},
+    [SIZE_MEDIUM] = {0.015, 0.42, 0.15, 0.30,  0.085,  0.030, 5.5,  1.3,   5000, 2, 5, 1 << 18},
+    [SIZE_LARGE]  = {0.002, 0.15, 0.05, 0.10,  0.012,  0.030, 10,   10,   16000, 3, 8, 1 << 19},
 };
 // clang-format on
 
@@ -47,7 +47,7 @@ static const SizeSetting size_settings[] = {
     200                  // and is at most that loss over this, so that a rare class can be answered
 #define TAUGHT_RIDGE 0.2 // share of it that is left beside a teacher
 #define STUDENT_GROWTH 0.45 // its price goes as this power of the rows, from so many on:
-#define STUDENT_ROWS 600
+#define STUDENT_ROWS 900
 #define TEACHER_CHANCE 0.5 // share of the gain by chance that a teacher's probabilities still offer
 #define STUDENT_RIDGE 0.06
 #define HEAVIEST 12.5 // a weight past this meets a wall: a certainty would run out of digits
@@ -106,7 +106,7 @@ enum {
 #define COVER_RIDGE 0.05    // from so many rows a class on, since fewer could not bear it:
 #define COVER_RIDGE_ROWS 64
 #define COVER_SLACK 1.3 // times the budget that a cover may reach before it is pruned
-#define NEARLY_ALL 0.9  // of a class, covered when the tries run out
+#define NEARLY_ALL 0.7  // of a class, covered when the tries run out
 #define STRAY_ROWS 2    // a rule for so few rows is a stray, beside one so many times wider:
 #define STRAY_RATIO 8
 #define COVERED_NOISE 0.1 // with more noise a cover is sought only up to so many rows:
@@ -118,15 +118,23 @@ enum {
     FEW_WANTED = 16,
 };
 
+// Sharp concepts; see is_sharp.
+#define STRICT_PRICE 0.8 // times the nats that name a condition
+#define SHARP_GAP 2.5    // prices by which a rule must pay more than its own, or else is marginal
+#define MARGINAL_SHARE 0.3
+
 // Choosing among the labels' model, a cover and the teacher; see expected_loss.
 #define OPTIMISM 1.2
 #define THRESHOLD_OPTIMISM 1.5 // each threshold misplaces a row or so
 #define DEFINITION_FAVOUR 0.5  // loss forgiven for each condition that a definition saves
 #define DEFINITION_LEAD 6      // conditions that it is taken to save in any case
 #define TEACHER_MARGIN 2.0     // its loss is that of single boosters, and their mean does better
-#define BLANK_COST 2.0         // of the rule for a case with nothing known
-#define TRUTH_TABLE_COST 36.0  // of a cover that is believed because the table has every case
-#define FREE_LENGTH 14.0       // in nats: of a cover that is believed on any table
+#define NEGLIGIBLE_LOSS                                                                            \
+    0.005                // share of the null loss that a teacher must save to displace a definition
+#define BLANK_COST 2.0   // of the rule for a case with nothing known
+#define LEAST_PRIOR 0.06 // by which the commonest of two classes leads, so as to need no such rule
+#define TRUTH_TABLE_COST 36.0 // of a cover that is believed because the table has every case
+#define FREE_LENGTH 14.0      // in nats: of a cover that is believed on any table
 
 // The teacher.
 #define TEACHER_RATE 0.14 // for 500 rows, and as this power of them:
@@ -142,9 +150,19 @@ enum {
 #define STOP_SLACK 0.05 // share by which the loss may rise again where the classes separate
 enum { TEACHER_LEAVES = 6, STAGE_TREES = 8, STAGES_PER_PATIENCE = 15 };
 
+// Derived attributes.
+#define CANDIDATE_COST 1.5 // of a condition on one: many are near copies of a plain attribute
+#define DECLARATION_COST                                                                           \
+    2.0 // in the nats that name a condition, which is what naming its parts takes
+#define DERIVING_CAUTION                                                                           \
+    0.6 // share of the rules' length that is charged again: so many candidates offer much by chance
+enum { MOST_OPERANDS = 12, MOST_DERIVED = 10, DERIVING_ROWS = 20000 };
+
 // Scorecards.
 #define MOST_POINTS 9
+#define SCORECARD_PRICE 3.0 // times a student's: what it refines would be lost in whole points
 enum {
+    SCORECARD_PREMISE = 3, // unless --max-premise says otherwise: it is worked out by hand
     UNITS_TRIED = 16,
     EXACT_REFITS = 24, // with more weights left to round, the quadratic model refits them
 };
@@ -152,8 +170,8 @@ enum {
 // Lists. Their prices are the classifier's times these, since their loss has the charge for errors.
 #define ERROR_CHARGE 3.0
 #define LIST_PRICE 2.0
-#define LIST_NOISE_PRICE 4.4
-#define LIST_STUDENT_PRICE 15.0
+#define LIST_NOISE_PRICE 5.0
+#define LIST_STUDENT_PRICE 18.0
 #define LIST_GROWTH_PRICE 0.5 // share of the price that holds back the growth of a premise
 #define SMOOTHING                                                                                  \
     1.0 // rows of the whole table's kind that each rule takes too; more would outvote one
