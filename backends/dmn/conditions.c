@@ -87,12 +87,14 @@ static void add_membership(Model *model, const Term *term) {
     }
 }
 
+// feelin's `list contains` never finds a date.
 static void add_flag(Model *model, const Term *term) {
     const Node *node = term->node;
-    text_add(&model->text, "list contains(");
-    feel_node(model, node);
-    text_add(&model->text, ", ");
     assert(!node->cells.count || term->flag < node->cells.count); // "any other" is only counted
+    const bool is_date = node->cells.count && declaration_of(model, node->subject)->is_date;
+    text_add(&model->text, is_date ? "(some _day in " : "list contains(");
+    feel_node(model, node);
+    text_add(&model->text, is_date ? " satisfies _day = " : ", ");
     if (node->cells.count)
         feel_value(model, node->subject, node->cells.items[term->flag]);
     else
