@@ -9,13 +9,16 @@
 #define PLAIN_NUMERAL "[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?0*[0-3]?[0-9]{1,2})?"
 #define GROUPED_NUMERAL "-?[1-9][0-9]{0,2}(,[0-9]{3})+([.][0-9]+)?"
 #define COMMA_NUMERAL "[-+]?[0-9]*,[0-9]+"
-#define REAL_DAY                                                                                   \
-    "([0-9]{4}-((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-" \
-    "31)"                                                                                          \
-    "|([0-9]{2}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)"
+#define POINT_GROUPED_NUMERAL "-?[1-9][0-9]{0,2}([.][0-9]{3})+(,[0-9]+)?"
+#define ISO_DAY "[0-9][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]"
+#define NOT_FOURTH "([02468][1235679]|[13579][01345789])"
+#define UNREAL_DAY                                                                                 \
+    "....-((00|1[3-9])-..|..-(00|3[2-9])|(0[2469]|11)-31|02-30)|(.." NOT_FOURTH "|" NOT_FOURTH     \
+    "00)-02-29"
 #define TIME_OF_DAY "[" TIME_MARKS "][" TIME_LETTERS "]{2}:[" TIME_LETTERS "]{2,}"
 
-// One way to write a cell. In its SQL, @ stands for the trimmed text and # for the column itself.
+// One way to write a cell. In its SQL & stands for the column, @ for its trimmed text less any
+// unit, and # for that text if there is a unit, or else for the column.
 typedef struct CellForm {
     const char *pattern, *value;
     const char *sqlite_test,
@@ -31,7 +34,7 @@ typedef struct CellForm {
 // SQLite's text for a double drops digits, so there a number is taken as it is. It may also
 // misround a decimal, which a division of two exact numbers does not.
 #define SQLITE_PLAIN                                                                               \
-    "iif(typeof(#) = 'text' AND length(#) <= 16 AND # LIKE '%.%' AND # NOT LIKE '%e%',"            \
+    "iif(typeof(#) = 'text' AND length(#) <= 16 AND # LIKE '%.%' AND # NOT GLOB '*[^ .0-9-]*',"    \
     " replace(#, '.', '') / pow(10, length(rtrim(#)) - instr(#, '.')), #)"
 
 static const CellForm number_forms[] = {
@@ -44,20 +47,22 @@ static const CellForm number_forms[] = {
      .marks = 1 << DECIMAL_COMMA},
 };
 
-static const CellForm date_forms[] = {
-    {REAL_DAY "(" TIME_OF_DAY ")?", "substr(@, 1, 10)",
-     .sqlite_test = "date(substr(@, 1, 10), '+0 days') = substr(@, 1, 10) AND (length(@) = 10 OR"
-                    " substr(@, 11) GLOB '[" TIME_MARKS
-                    "]??:??*' AND rtrim(substr(@, 12), '" TIME_LETTERS "') = '')"},
-};
+// A double has no unit to take off, and its text would drop digits.
+#define SQLITE_REAL NEXT_ROW ONLY_SQLITE "WHEN typeof(&) = 'real' AND & - & = 0 THEN &" NOT_SQLITE
 
-// PostgreSQL writes a date as its DateStyle says, which need not be ISO.
+static const CellForm iso_date = {
+    ISO_DAY "(" TIME_OF_DAY ")?", "substr(@, 1, 10)",
+    .sqlite_test = "substr(@, 1, 10) GLOB '" ISO_DAY "' AND (length(@) = 10 OR substr(@, 11) GLOB"
+                   " '[" TIME_MARKS "]??:??*' AND rtrim(substr(@, 12), '" TIME_LETTERS "') = '')"};
+
+// PostgreSQL writes a date as its DateStyle says, which need not be ISO. The literal takes the
+// column's type, so that text is never read in the session's order.
 static const CellForm styled_date = {
     "([0-9]{2}[./-]){2}[0-9]{4}.*|[A-Z][a-z]{2} .* [0-9]{4}.*",
-    "lpad(date_part('year', CAST(# AS DATE)) || '', 4, '0')"
-    " || '-' || lpad(date_part('month', CAST(# AS DATE)) || '', 2, '0')"
-    " || '-' || lpad(date_part('day', CAST(# AS DATE)) || '', 2, '0')",
-    .also = "CAST('2001-02-03' AS DATE) || '' <> '2001-02-03'"};
+    "lpad(date_part('year', CAST(& AS DATE)) || '', 4, '0')"
+    " || '-' || lpad(date_part('month', CAST(& AS DATE)) || '', 2, '0')"
+    " || '-' || lpad(date_part('day', CAST(& AS DATE)) || '', 2, '0')",
+    .also = "CASE WHEN 1 = 0 THEN & ELSE '2001-02-03' END || '' <> '2001-02-03'"};
 
 typedef struct CellReader {
     Text *text;
@@ -75,15 +80,19 @@ static void add_untrimmed(const CellReader *reader) {
         text_format(reader->text, " COLLATE %s", reader->query->collation);
 }
 
+// A space takes the unit's place, so that 1m75 is no number.
 static void add_without_unit(const CellReader *reader) {
     const UnitForms unit = unit_forms(reader->unit);
-    const char *const forms[] = {unit.longer.text, unit.shorter.text};
-    text_add(reader->text, *unit.shorter.text ? "trim(replace(replace(" : "trim(replace(");
+    const char *const signed_unit = pool_format(&reader->query->flow.pool, "-%s", unit.longer.text);
+    const char *const forms[] = {signed_unit ? signed_unit : "-", unit.longer.text,
+                                 unit.shorter.text};
+    text_add(reader->text,
+             *unit.shorter.text ? "trim(replace(replace(replace(" : "trim(replace(replace(");
     add_untrimmed(reader);
     for (size_t i = 0; i < COUNT_OF(forms) && *forms[i]; i++) {
         text_add(reader->text, ", ");
         sql_string(reader->text, forms[i], reader->query->dialect);
-        text_add(reader->text, ", '')");
+        text_add(reader->text, i ? ", ' ')" : ", '-')");
     }
     text_add(reader->text, ")");
 }
@@ -91,11 +100,11 @@ static void add_without_unit(const CellReader *reader) {
 // As in a CellForm, and $ stands for the text with its spaces.
 static void add_sql(const CellReader *reader, const char *sql) {
     for (size_t length; *sql; sql += length) {
-        length = strcspn(sql, "@#$");
+        length = strcspn(sql, "@#$&");
         text_add_bytes(reader->text, sql, length);
         if (reader->unit && (sql[length] == '#' || sql[length] == '@'))
             add_without_unit(reader);
-        else if (sql[length] == '#')
+        else if (sql[length] == '#' || sql[length] == '&')
             text_format(reader->text, "c.%s", reader->column);
         else if (sql[length] == '$')
             add_untrimmed(reader);
@@ -205,8 +214,8 @@ static void add_ordered_date(const CellReader *reader, unsigned long_parts) {
     }
     if (pool->failed)
         return;
-    const char *pattern = pool_format(pool, "%s( .*)?", glob);
-    const char *test = pool_format(pool, "@ || ' ' GLOB '%s *'", glob);
+    const char *pattern = pool_format(pool, "%s( [0-9].*:.*)?", glob);
+    const char *test = pool_format(pool, "@ GLOB '%s' OR @ GLOB '%s [0-9]*:*'", glob, glob);
     const char *value = pool_format(pool, "%s(%s%s'-'%s%s%s'-'%s%s)", is_mysql ? "concat" : "",
                                     parts[0], then, then, parts[1], then, then, parts[2]);
     if (!pool->failed)
@@ -218,28 +227,55 @@ bool sql_reads_date_format(DateFormat format) {
            !strcmp(format.order, "ymd");
 }
 
-static void add_quantity(const CellReader *reader) {
+// Each form gives YYYY-MM-DD, which is then dropped unless the calendar has it.
+static void add_date(const CellReader *reader) {
     Text *text = reader->text;
-    const SqlDialect *dialect = reader->query->dialect;
-    const bool is_date = reader->attribute->is_date;
-    const NumberList *codes = notation_codes(&reader->notation, is_date);
-    for (uint32_t i = 0; i < codes->count; i++)
-        text_add(text, "nullif(");
-    text_add(text, is_date ? "CASE" : "CAST(CASE");
-    for (size_t i = 0; i < (is_date ? COUNT_OF(date_forms) : COUNT_OF(number_forms)); i++)
-        add_form(reader, is_date ? &date_forms[i] : &number_forms[i]);
-    if (is_date && dialect->family == SQL_PORTABLE)
+    const bool is_portable = reader->query->dialect->family == SQL_PORTABLE;
+    text_add(text, is_portable ? ONLY_SQLITE "(SELECT day_ FROM (SELECT" NOT_SQLITE " " : "");
+    text_add(text, "nullif(regexp_replace(" END_OF_ROWS "CASE");
+    add_form(reader, &iso_date);
+    if (is_portable)
         add_form(reader, &styled_date);
-    if (is_date && sql_reads_date_format(reader->notation.date_format))
+    if (sql_reads_date_format(reader->notation.date_format))
         for (unsigned long_parts = 1 << 3; long_parts--;)
             add_ordered_date(reader, long_parts);
-    if (is_date) {
-        text_add(text, END_OF_ROWS "END");
-    } else {
-        add_infinity(reader, false);
-        add_infinity(reader, true);
-        text_format(text, END_OF_ROWS "END AS %s)", dialect->real_type);
-    }
+    text_add(text, END_OF_ROWS "END");
+    if (is_portable)
+        text_add(text, " " ONLY_SQLITE "AS day_) WHERE date(day_, '+0 days') = day_)" NOT_SQLITE);
+    text_add(text, ", '^(" UNREAL_DAY ")$', ''), '')" END_OF_ROWS);
+}
+
+// Beside a decimal comma the text 1.200 is 1200, but a numeric column's 1.200 is not.
+static void add_point_groups(const CellReader *reader) {
+    add_form(reader,
+             &(CellForm){
+                 POINT_GROUPED_NUMERAL, "replace(replace(@, '.', ''), ',', '.')",
+                 "typeof(&) = 'text' AND replace(replace(@, '.', ''), ',', '.') = "
+                 "CAST(replace(replace(@, '.', ''), ',', '.') AS NUMERIC)"
+                 " AND @ || ',' LIKE replace(printf('%,d', replace(@, '.', '')), ',', '.') || ',%'",
+                 .also = reader->query->dialect->is_text});
+}
+
+static void add_number(const CellReader *reader) {
+    const SqlDialect *dialect = reader->query->dialect;
+    text_add(reader->text, "CAST(CASE");
+    if (reader->unit && dialect->family == SQL_PORTABLE)
+        add_sql(reader, SQLITE_REAL);
+    if (reader->notation.decimal == DECIMAL_COMMA)
+        add_point_groups(reader);
+    for (size_t i = 0; i < COUNT_OF(number_forms); i++)
+        add_form(reader, &number_forms[i]);
+    add_infinity(reader, false);
+    add_infinity(reader, true);
+    text_format(reader->text, END_OF_ROWS "END AS %s)", dialect->real_type);
+}
+
+static void add_quantity(const CellReader *reader) {
+    Text *text = reader->text;
+    const NumberList *codes = notation_codes(&reader->notation, reader->attribute->is_date);
+    for (uint32_t i = 0; i < codes->count; i++)
+        text_add(text, "nullif(");
+    (reader->attribute->is_date ? add_date : add_number)(reader);
     LIST_FOR_EACH (const double, code, codes) {
         text_add(text, ", ");
         sql_number(text, reader->attribute, *code);
@@ -323,7 +359,7 @@ static void add_last_resort(const CellReader *reader, const Labels *labels) {
     const int count = (labels->keyed.count > 0) + (labels->numerals.count > 0) + attribute->open;
     if (!count)
         return;
-    add_sql(reader, NEXT_ROW "WHEN # IS NOT NULL THEN");
+    add_sql(reader, NEXT_ROW "WHEN & IS NOT NULL THEN");
     text_add(text, count > 1 ? " coalesce(" : "");
     add_switch(reader, "lower(@)", labels->keyed);
     text_add(text, labels->keyed.count && labels->numerals.count ? "," : "");
@@ -373,8 +409,9 @@ void sql_read_cell(Text *text, SqlQuery *query, uint32_t attribute, const char *
     const Attribute *declared = attribute_at(query->flow.plan.system, attribute);
     const Notation notation =
         notation_of_column(&query->notation, declared->name, &query->flow.pool);
-    const bool is_number = declared->kind == ATTRIBUTE_NUMBER && !declared->is_date;
+    const bool has_unit = declared->kind == ATTRIBUTE_NUMBER && !declared->is_date &&
+                          notation.unit && !sql_upsets_comments(notation.unit);
     const CellReader reader = {text,   query,    declared,
-                               column, notation, is_number ? notation.unit : NULL};
+                               column, notation, has_unit ? notation.unit : NULL};
     (reader.attribute->kind == ATTRIBUTE_NUMBER ? add_quantity : add_label)(&reader);
 }

@@ -13,6 +13,7 @@ typedef struct SqlDialect {
     const char *quote;                 // around an identifier
     const char *text_start, *text_end; // around a value of any type, to make text of it
     const char *matches;               // the operator for a regular expression, if there is one
+    const char *is_text;               // a test that the column & is of a type of text
     const char *real_type, *wide_type; // a double, and a 64-bit integer
     const char *fence;                 // keeps a step from being merged into the next; may be NULL
 } SqlDialect;

@@ -87,6 +87,10 @@ void sql_end_labels(Text *text, const SqlQuery *query) {
         text_format(text, "%s COLLATE %s", query->dialect->text_end, query->collation);
 }
 
+bool sql_upsets_comments(const char *words) {
+    return strstr(words, "*/") || strstr(words, "/*") || strpbrk(words, "\r\n");
+}
+
 void sql_comment(Text *text, const char *words) {
     text_add(text, *words && *words != '\n' ? "-- " : "--");
     for (const char *at = words; *at && *at != '\n'; at++) {

@@ -9,11 +9,6 @@ static bool is_lost_in_subquery(const char *name) {
     return !strcasecmp(name, "true") || !strcasecmp(name, "false");
 }
 
-// Such a name would end or begin a comment in a line that has ONLY_SQLITE.
-static bool upsets_comments(const char *name) {
-    return strstr(name, "*/") || strstr(name, "/*") || strpbrk(name, "\r\n");
-}
-
 // As for `run`, what a rule concludes need not be given; but beside goals, an axiom only completes
 // an input.
 void sql_find_aliases(SqlQuery *query) {
@@ -28,8 +23,9 @@ void sql_find_aliases(SqlQuery *query) {
         const char *name = attribute_at(system, a)->name;
         const bool is_lost = is_portable && is_lost_in_subquery(name);
         input->is_optional &= input->is_read && !is_lost;
-        input->has_alias = input->is_optional ||
-                           (input->is_read && (is_lost || (is_portable && upsets_comments(name))));
+        input->has_alias =
+            input->is_optional ||
+            (input->is_read && (is_lost || (is_portable && sql_upsets_comments(name))));
     }
 }
 

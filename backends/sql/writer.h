@@ -35,6 +35,8 @@ const char *sql_collation(const RuleSystem *system);
 // Stand around an expression that gives labels, so that they compare exactly.
 void sql_start_labels(Text *text, const SqlQuery *query);
 void sql_end_labels(Text *text, const SqlQuery *query);
+// Whether they would end or begin a comment in a line that has ONLY_SQLITE.
+bool sql_upsets_comments(const char *words);
 // "-- " and the first line of `words`, with no line end.
 void sql_comment(Text *text, const char *words);
 

@@ -1,5 +1,6 @@
 """The SQL in SQLite. tests/conform runs it in the other engines."""
 
+import json
 import random
 import sqlite3
 from contextlib import closing
@@ -114,6 +115,31 @@ class SqlTest(CharadeTest):
         self.verify_cells(spellings.RULES, spellings.as_csv(spellings.raw_rows()))
         self.verify_cells(LOANS, "income;code\n50,75;1\n-1;2\n", "--decimal", ",", "--missing=-1")
         self.verify_cells(LOANS, 'income\n"1,200"\n', "--decimal", ".")
+
+    def test_units_and_orders_of_dates_are_read_as_run_reads_them(self):
+        for rules, cells in spellings.NOTATIONS:
+            self.verify_cells(rules, spellings.as_csv(spellings.raw_rows(cells)))
+        rules = LOANS.replace("50.5", "0.3") + 'option unit "income=$"'
+        self.verify_cells(rules, "income\n0.30000000000000004\n")
+
+    def test_a_line_end_after_a_number_does_not_move_its_point(self):
+        setup = "CREATE TABLE cases AS SELECT '60.5' || char(13) AS income, 1 AS code, 1 AS owner"
+        self.assertEqual(self.rows(setup, self.query(LOANS).stdout)[0]["income_"], 60.5)
+
+    def test_a_query_stripped_of_comments_is_right_or_refused(self):
+        rows = spellings.raw_rows()
+        fields = ", ".join(f"value ->> '{name}' AS {name}" for name in rows[0])
+        cells = json.dumps(rows).replace("'", "''")
+        setup = f"CREATE TABLE cases AS SELECT {fields} FROM json_each('{cells}')"
+        for source in spellings.RULES, spellings.RULES + "rule if ok then flag = True":
+            query = self.query(source).stdout
+            expected, refused = self.rows(setup, query), 0
+            for stripped in spellings.without_comments(query):
+                try:
+                    self.assertEqual(self.rows(setup, stripped), expected)
+                except sqlite3.OperationalError:
+                    refused += 1
+            self.assertEqual(refused, 2)
 
     def test_verify_names_a_cell_that_sql_cannot_read(self):
         said = self.verify_cells(LOANS, "income,code\n1,1\n1 200,1\n", status=1)

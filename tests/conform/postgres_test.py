@@ -60,3 +60,4 @@ class PostgresTest(SqlChecks, CharadeTest):
             self.date_style = style
             for i, columns in enumerate(spellings.TYPED):
                 self.check(self.typed_jobs(f"typed{i}", columns))
+            self.test_units_and_orders_of_dates()

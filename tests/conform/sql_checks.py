@@ -51,6 +51,7 @@ class Job:
     query: str
     types: dict[str, str]  # of each column, in the engine's words
     rows: list[list[str | None]]  # as text; the first column is `row number`
+    heading: str = ""  # that names the results, if the query has lost its own
 
 
 def quoted(text, mark):
@@ -98,14 +99,16 @@ class SqlChecks:
             [[str(i), *(as_text(case[k]) for k in kinds)] for i, case in enumerate(subject.cases)],
         )
 
-    def check(self, pairs):
+    def check(self, pairs, may_fail=False):
         """Takes subjects, each with a job."""
         answers = self.answer([job for _, job in pairs])
         for (subject, job), rows in zip(pairs, answers, strict=True):
+            if may_fail and isinstance(rows, str):
+                continue
             with self.subTest(subject.name, types=job.types):
                 self.assertIsInstance(rows, list)
                 rows.sort(key=lambda row: int(row["row number"]))
-                results = sql_results(subject, job.query)
+                results = sql_results(subject, job.heading or job.query)
                 for output, (answer, *_) in results.items():
                     for row in rows:
                         if subject.kinds[output] == "number" and row[answer] is not None:
@@ -127,11 +130,11 @@ class SqlChecks:
         subject = replace(subject, cases=cases)
         return [(subject, self.job(subject, dialect, kinds)) for dialect in self.dialects]
 
-    def typed_jobs(self, name, columns):
+    def typed_jobs(self, name, columns, rules=spellings.RULES):
         columns = {key: columns.get(key, "text|").split("|") for key in spellings.RAW}
         rows = spellings.crossed({key: cells[1:] for key, cells in columns.items()})
         kinds = {key: cells[0] for key, cells in columns.items()}
-        return self.table_jobs(name, spellings.RULES, rows, kinds)
+        return self.table_jobs(name, rules, rows, kinds)
 
     def suits(self, subject):
         return True
@@ -148,8 +151,6 @@ class SqlChecks:
     def test_raw_and_typed_columns(self):
         text = dict.fromkeys(spellings.RAW, "text")
         pairs = self.table_jobs("raw", spellings.RULES, spellings.raw_rows(), text)
-        commas = [spellings.raw_rows()[0] | {"n": n} for n in ("1,6", "1200,500", "-3")]
-        pairs += self.table_jobs("commas", spellings.RULES + 'option decimal ","\n', commas, text)
         for i, columns in enumerate(self.typed_columns()):
             pairs += self.typed_jobs(f"typed{i}", columns)
         self.check(pairs)
@@ -169,6 +170,30 @@ class SqlChecks:
         self.check(
             self.table_jobs("formulas", FORMULAS, rows, dict(zip("abdepq", types, strict=True)))
         )
+
+    def test_units_and_orders_of_dates(self):
+        text = dict.fromkeys(spellings.RAW, "text")
+        pairs = self.typed_jobs("typed", spellings.TYPED[0], spellings.NOTATIONS[0][0])
+        # A numeric column has a point whatever the rules say, and `run` is given one without them.
+        commas = self.write("commas.charade", spellings.NOTATIONS[-1][0])
+        subject, job = self.typed_jobs("points", spellings.TYPED[1])[0]
+        for dialect in self.dialects:
+            query = self.charade("compile", commas, "--to", "sql", *dialect).stdout
+            pairs.append((subject, replace(job, query=query)))
+        for i, (rules, cells) in enumerate(spellings.NOTATIONS):
+            pairs += self.table_jobs(f"notation{i}", rules, spellings.raw_rows(cells), text)
+        self.check(pairs)
+
+    def test_a_query_stripped_of_comments_is_right_or_refused(self):
+        text = dict.fromkeys(spellings.RAW, "text")
+        pairs = self.table_jobs("raw", spellings.RULES, spellings.raw_rows(), text)
+        pairs += self.table_jobs("absent", CONCLUDED, [{"x": "p"}, {"x": "q"}], {"x": "text"})
+        stripped = [
+            (subject, replace(job, query=query, heading=job.query))
+            for subject, job in pairs
+            for query in spellings.without_comments(job.query)[:2]
+        ]
+        self.check(stripped, may_fail=True)
 
     def typed_columns(self):
         return [*spellings.TYPED, {"n": "number|NaN|Infinity|-Infinity|1.6000000000000003"}]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Mapping, Sequence
 
 ATTRIBUTES = r"""
@@ -42,6 +43,33 @@ RAW = {
     "city": "Paris|PARIS |7|7.0|Rome|NA|na|-999|?| |",
 }
 
+# The same rules with a unit and an order of dates, and cells for each.
+NOTATIONS = [
+    (
+        RULES + f'option unit "n={unit}"\noption date-format "day={order}"\noption decimal .\n',
+        RAW | {"n": f"1.6|-999|?|inf|{amounts}", "day": f"2024-05-01|2023-02-29|?|{days}"},
+    )
+    for unit, amounts, order, days in [
+        (
+            "$",
+            "$1.6|$1,200.50|-$5|$-5|20.1 $|$-999|$|1$6",
+            "D/M/Y",
+            "1/5/2024|01.05.24 10:15|29-2-2024|29/02/2023|29/2/1900|29/2/2000|31/4/2024|05/13/2024"
+            "|00/05/2024|32/1/2024|1/1/70|1/5/2024 or so|1/1/1900",
+        ),
+        ("days", "1.6 days|1 day|-3days|2day5", "M/D/Y", "5/1/2024|05/01/24|13/05/2024|2/30/2024"),
+        ("m", "1.6m|1m75", "Y/M/D", "2024/5/1|2024.02.29 9:00|2024-02-30|2024/00/10"),
+        # It must not end the comment that holds SQLite's spelling.
+        ("*/", "5", "Y/M/D", "1999/12/31"),
+    ]
+]
+NOTATIONS.append(
+    (
+        RULES + 'option unit "n=€"\noption decimal ","\n',
+        RAW | {"n": "1,6|1200,500|-3|1.200,5|1.200,50 €|1.200|-1.234.567|20,1€|1,2,3|1.20,5"},
+    )
+)
+
 # A column's type, then its cells.
 TYPED = [
     {
@@ -68,8 +96,14 @@ def crossed(columns: Mapping[str, Sequence[str]]) -> list[dict[str, str]]:
     return [{name: cells[i % len(cells)] for name, cells in columns.items()} for i in range(count)]
 
 
-def raw_rows() -> list[dict[str, str]]:
-    return crossed({name: cells.split("|") for name, cells in RAW.items()})
+def raw_rows(columns: Mapping[str, str] = RAW) -> list[dict[str, str]]:
+    return crossed({name: cells.split("|") for name, cells in columns.items()})
+
+
+def without_comments(query: str) -> list[str]:
+    """As it is left by tools that nest comments, that do not, and that know only one kind."""
+    patterns = r"/\*.*\*/|--.*", r"/\*.*?\*/|--.*", r"/\*.*\*/", r"/\*.*?\*/", r"--.*"
+    return [re.sub(rf"('[^'\n]*')|{pattern}", r"\1", query) for pattern in patterns]
 
 
 def as_csv(rows: Sequence[Mapping[str, str]]) -> str:
