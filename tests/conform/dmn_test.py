@@ -12,7 +12,6 @@ from dmn_shapes import ladder, lookup, ring
 from harness import ROOT, CharadeTest, needs_shared
 from subjects import (
     DERIVED,
-    DERIVED,
     RANDOM_SYSTEM,
     Results,
     compare,
