@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the tomato and bridge examples again: seeded random cases, labelled by the stated rules.
+"""Writes three samples' examples again: seeded random cases, labelled by the stated rules.
 
 Usage: generate.py CHARADE [FOLDER], where CHARADE is the program and FOLDER defaults to this one.
 """
@@ -56,6 +56,46 @@ def hand(dice: random.Random) -> Case:
     }
 
 
+def pump(dice: random.Random) -> Case:
+    running = pick(dice, ["false", "true"])
+    lamp = "true" if running == "true" else pick(dice, ["false", "true", "true"])
+    inlet = int(pick(dice, range(5, 41)))
+    rise = int(pick(dice, [*range(2, 18), *range(23, 39)]))
+    return {
+        "running": running,
+        "lamp": lamp,
+        "tripped": "false" if lamp == "true" else pick(dice, ["false", "true"]),
+        "hums": pick(dice, ["false", "true", "true"]),
+        "turns": pick(dice, ["false", "true"]),
+        "noise": pick(dice, ["none", "none", "rattle", "rattle", "squeal"]),
+        "inlet": str(inlet / 10),
+        "outlet": str((inlet + rise) / 10),
+        "drips": pick(dice, ["false", "true"]),
+        "site": pick(dice, ["indoors", "outdoors"]),
+        "age": pick(dice, range(1, 16)),
+    }
+
+
+def as_logged(case: Case) -> Case:
+    """A help desk writes down the replies that led to the fault, and leaves the rest blank."""
+    motor = ["lamp", "hums", "turns"]
+    gauges = ["noise", "inlet", "outlet"]
+    asked = {
+        "supply": ["lamp", "tripped"],
+        "short": ["lamp", "tripped"],
+        "switch": ["lamp", "hums"],
+        "capacitor": motor,
+        "seized": [*motor, "age"],
+        "bearing": ["noise"],
+        "strainer": gauges,
+        "impeller": [*gauges, "age"],
+        "seal": [*gauges, "drips"],
+        "none": [*gauges, "drips"],
+    }
+    kept = ["running", "site", *asked[case["fault"]], "fault", "repair"]
+    return {name: value if name in kept else "" for name, value in case.items()}
+
+
 def write_table(path: Path, rows: list[Case]) -> None:
     with path.open("w", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
@@ -82,12 +122,15 @@ def main(charade: str, folder: Path) -> None:
     samples: list[tuple[str, str, Callable[[random.Random], Case], list[str]]] = [
         ("tomato", "visits.csv", visit, ["disease", "remedy"]),
         ("bridge", "hands.csv", hand, ["opening", "bid"]),
+        ("pump", "calls.csv", pump, ["fault", "repair"]),
     ]
     for sample, table, draw, goals in samples:
         dice = random.Random(1)
-        cases = [draw(dice) for _ in range(EXAMPLES)]
+        rows = label(charade, sample, [draw(dice) for _ in range(EXAMPLES)], goals)
+        if sample == "pump":
+            rows = [as_logged(row) for row in rows]
         (folder / sample).mkdir(exist_ok=True)
-        write_table(folder / sample / table, label(charade, sample, cases, goals))
+        write_table(folder / sample / table, rows)
 
 
 if __name__ == "__main__":
