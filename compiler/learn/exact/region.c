@@ -99,6 +99,17 @@ bool limits_are_disjoint(const GoalTask *task, const LimitList *a, const LimitLi
     return false;
 }
 
+bool limits_lie_within(const GoalTask *task, const LimitList *part, const LimitList *whole) {
+    LIST_FOR_EACH (const Limit, outer, whole) {
+        bool implied = false;
+        LIST_FOR_EACH (const Limit, inner, part)
+            implied |= inner->attribute == outer->attribute && limit_implies(task, inner, outer);
+        if (!implied)
+            return false;
+    }
+    return true;
+}
+
 LimitList limits_and_condition(const GoalTask *task, const LimitList *limits,
                                const Condition *condition) {
     const Attribute *attribute = attribute_at(task->system, condition->attribute);
@@ -181,4 +192,36 @@ bool barrier_bars(const GoalTask *task, const Barrier *barrier, uint32_t value) 
     return !barrier->allowed ||
            !has_value(barrier->allowed,
                       &attribute_at(task->system, task->goal)->values.items[value]);
+}
+
+// False unless the condition is just one limit, on the known value of an input that is no goal.
+static bool as_limit(const GoalTask *task, const Condition *condition, Limit *limit) {
+    const LimitList limits = limits_and_condition(task, &(LimitList){0}, condition);
+    if (limits.count != 1 || task->pool->failed)
+        return false;
+    *limit = *limits.items;
+    return limit->kind != LIMIT_UNKNOWN && !system_is_goal(task->system, limit->attribute);
+}
+
+static void add_entailment(const GoalTask *task, Limit from, Limit to, bool chains,
+                           EntailmentList *list) {
+    const Limit not_from = limit_opposite(task, from), not_to = limit_opposite(task, to);
+    (void)LIST_PUSH(task->pool, list, (Entailment){from, to, chains});
+    (void)LIST_PUSH(task->pool, list, (Entailment){not_to, not_from, false});
+}
+
+EntailmentList list_entailments(const GoalTask *task) {
+    EntailmentList list = {0};
+    LIST_FOR_EACH (const Rule, rule, &task->system->rules) {
+        Limit from, to;
+        if (!rule_is_axiom(rule) || !rule->premise_count || !as_limit(task, rule->premise, &from))
+            continue;
+        if (rule->premise_count == 2 && !rule->conclusion_count &&
+            as_limit(task, &rule->premise[1], &to))
+            add_entailment(task, from, limit_opposite(task, to), false, &list);
+        for (uint32_t i = 0; rule->premise_count == 1 && i < rule->conclusion_count; i++)
+            if (as_limit(task, &rule->conclusions[i], &to))
+                add_entailment(task, from, to, true, &list);
+    }
+    return list;
 }

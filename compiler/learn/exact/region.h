@@ -34,6 +34,14 @@ typedef struct Barrier {
 
 typedef LIST(Barrier) BarrierList;
 
+// By an axiom, no case meets `from` and has a value that fails `to`.
+typedef struct Entailment {
+    Limit from, to;
+    bool chains;  // the engine derives `to`
+} Entailment;
+
+typedef LIST(Entailment) EntailmentList;
+
 // What the steps of learning one goal share. They leave any failure in the pool.
 typedef struct GoalTask {
     const Problem *problem;
@@ -60,6 +68,8 @@ bool limit_implies(const GoalTask *task, const Limit *a, const Limit *b);
 // A copy of the limits, with one more.
 LimitList limits_and(const GoalTask *task, const LimitList *limits, Limit more);
 bool limits_are_disjoint(const GoalTask *task, const LimitList *a, const LimitList *b);
+// Whether the limits that `part` has imply all those of `whole`.
+bool limits_lie_within(const GoalTask *task, const LimitList *part, const LimitList *whole);
 // The limits that a condition implies: all of it, but for `!=` on a number.
 LimitList limits_and_condition(const GoalTask *task, const LimitList *limits,
                                const Condition *condition);
@@ -67,6 +77,8 @@ LimitList limits_and_condition(const GoalTask *task, const LimitList *limits,
 void limit_conditions(const GoalTask *task, const Limit *limit, ConditionList *conditions);
 // Whether a rule for this value of the goal must keep out.
 bool barrier_bars(const GoalTask *task, const Barrier *barrier, uint32_t value);
+// What the axioms say of two conditions on inputs that are no goals.
+EntailmentList list_entailments(const GoalTask *task);
 
 // The leaves of a decision tree, each with examples of one value. Examples that nothing tells
 // apart from another value's are in none.

@@ -1,4 +1,4 @@
-// Two rules cannot conflict while some limit of the one excludes a limit of the other. So a region
+// Two rules cannot conflict while some limit of the one excludes a limit of the other, outright or by an axiom. So a region
 // may drop or loosen a limit as long as each rival is still excluded. Regions are taken from the
 // best supported down, and one that already lies within a widened one is dropped.
 #include "compiler/learn/exact/region.h"
@@ -11,7 +11,7 @@
 // Widening compares each region with all. Past this many pairs, the rest stay as they are.
 static const uint64_t most_pairs = 200000000;
 
-// A rival that a limit excludes, and the rival's limit that it does so by.
+// A rival that a limit excludes, for as long as it excludes `by`.
 typedef struct Exclusion {
     uint32_t rival;
     const Limit *by;
@@ -28,24 +28,34 @@ typedef struct Widener {
     const GoalTask *task;
     RegionList *regions;
     const BarrierList *barriers;
+    const EntailmentList *entailments;
     LIST(Guard) guards; // for the region in hand; those past the count keep their room
     uint32_t guard_count;
     uint32_t *first_guard; // for each attribute, plus 1
     uint32_t *guarded;     // for each rival, the limits that exclude it
 } Widener;
 
+// `by` is the rival's own limit, or what an axiom makes of one, which allows an unknown value too.
+static void meet_limit(Widener *widener, uint32_t rival, const Limit *by, bool is_own) {
+    for (uint32_t at = widener->first_guard[by->attribute]; at;) {
+        Guard *guard = &widener->guards.items[at - 1];
+        const uint32_t count = guard->exclusions.count;
+        if ((is_own || guard->limit.kind != LIMIT_UNKNOWN) && limits_exclude(widener->task, &guard->limit, by) &&
+            !(count && guard->exclusions.items[count - 1].rival == rival) &&
+            LIST_PUSH(widener->task->pool, &guard->exclusions, (Exclusion){rival, by}))
+            widener->guarded[rival]++;
+        at = guard->next;
+    }
+}
+
 static void meet_rival(Widener *widener, uint32_t rival, const LimitList *limits) {
     widener->guarded[rival] = 0;
     LIST_FOR_EACH (const Limit, limit, limits)
-        for (uint32_t at = widener->first_guard[limit->attribute]; at;) {
-            Guard *guard = &widener->guards.items[at - 1];
-            const uint32_t count = guard->exclusions.count;
-            if (limits_exclude(widener->task, &guard->limit, limit) &&
-                !(count && guard->exclusions.items[count - 1].rival == rival) &&
-                LIST_PUSH(widener->task->pool, &guard->exclusions, (Exclusion){rival, limit}))
-                widener->guarded[rival]++;
-            at = guard->next;
-        }
+        meet_limit(widener, rival, limit, true);
+    LIST_FOR_EACH (Entailment, entailment, widener->entailments)
+        if (widener->first_guard[entailment->to.attribute] &&
+            limits_lie_within(widener->task, limits, &(LimitList){&entailment->from, 1, 1}))
+            meet_limit(widener, rival, &entailment->to, false);
 }
 
 static bool open_guards(Widener *widener, const Region *region) {
@@ -171,29 +181,79 @@ static void widen(Widener *widener, Region *region) {
     }
 }
 
-static bool lies_within(const GoalTask *task, const Region *part, const Region *whole) {
-    if (part->value != whole->value || !whole->rows.count)
-        return false;
-    LIST_FOR_EACH (const Limit, outer, &whole->limits) {
-        bool implied = false;
-        LIST_FOR_EACH (const Limit, inner, &part->limits)
-            implied |= inner->attribute == outer->attribute && limit_implies(task, inner, outer);
-        if (!implied)
-            return false;
-    }
-    return true;
-}
-
 static int compare_support(const void *left, const void *right) {
     const Region *a = left, *b = right;
     return a->rows.count != b->rows.count ? compare_indexes(&b->rows.count, &a->rows.count)
                                           : compare_indexes(a->rows.items, b->rows.items);
 }
 
+// Whether another region of the same value has all of this one.
+static bool is_taken(const GoalTask *task, const RegionList *regions, const Region *region) {
+    LIST_FOR_EACH (const Region, other, regions)
+        if (other != region && other->rows.count && other->value == region->value &&
+            limits_lie_within(task, &region->limits, &other->limits))
+            return true;
+    return false;
+}
+
+// Only a set that lists its values gets shorter by losing one.
+static void shorten_set(const GoalTask *task, const RegionList *regions, Region *region,
+                        Limit *limit) {
+    const Attribute *attribute = attribute_at(task->system, limit->attribute);
+    if (limit->kind != LIMIT_LEAVES || attribute->kind != ATTRIBUTE_NOMINAL)
+        return;
+    const size_t words = bits_words(attribute->leaf_count);
+    const uint64_t *all = limit->leaves;
+    const uint32_t count = bits_count(all, words);
+    if (count < 2 || 2 * count > attribute->leaf_count)
+        return;
+    uint64_t *one, *kept;
+    *limit = limit_of_leaves(task, limit->attribute, &one);
+    const Limit shorter = limit_of_leaves(task, limit->attribute, &kept);
+    for (uint32_t leaf = 0; one && kept && leaf < attribute->leaf_count; leaf++)
+        if (bits_has(all, leaf)) {
+            bits_add(one, leaf);
+            if (!is_taken(task, regions, region))
+                bits_add(kept, leaf);
+            bits_remove(one, leaf);
+        }
+    *limit = shorter;
+}
+
+static bool is_derived(const GoalTask *task, const Region *region, const Limit *limit,
+                       const EntailmentList *entailments) {
+    LIST_FOR_EACH (Entailment, entailment, entailments)
+        if (entailment->chains && entailment->to.attribute == limit->attribute &&
+            entailment->from.attribute != limit->attribute &&
+            !attribute_at(task->system, entailment->from.attribute)->modifier &&
+            limit_implies(task, &entailment->to, limit) &&
+            limits_lie_within(task, &region->limits, &(LimitList){&entailment->from, 1, 1}))
+            return true;
+    return false;
+}
+
+static bool is_empty(const GoalTask *task, const Limit *limit) {
+    return limit->kind == LIMIT_LEAVES && limits_exclude(task, limit, limit);
+}
+
+static void shorten(const GoalTask *task, const RegionList *regions, Region *region,
+                    const EntailmentList *entailments) {
+    LimitList *limits = &region->limits;
+    for (uint32_t i = limits->count; i-- && !task->pool->failed;)
+        if (is_derived(task, region, &limits->items[i], entailments))
+            limits->items[i] = limits->items[--limits->count];
+    LIST_FOR_EACH (Limit, limit, limits) {
+        shorten_set(task, regions, region, limit);
+        if (is_empty(task, limit))
+            region->rows.count = 0;
+    }
+}
+
 // A region is dropped by taking its rows.
 void widen_regions(const GoalTask *task, RegionList *regions, const BarrierList *barriers) {
     const uint32_t count = regions->count, rivals = count + barriers->count;
-    Widener widener = {task, regions, barriers,
+    const EntailmentList entailments = list_entailments(task);
+    Widener widener = {task, regions, barriers, &entailments,
                        .first_guard =
                            POOL_NEW(task->pool, uint32_t, task->system->attributes.count),
                        .guarded = POOL_NEW(task->pool, uint32_t, rivals)};
@@ -207,9 +267,13 @@ void widen_regions(const GoalTask *task, RegionList *regions, const BarrierList 
             continue;
         widen(&widener, &items[i]);
         for (uint32_t j = 0; j < count; j++)
-            if (j != i && items[j].rows.count && lies_within(task, &items[j], &items[i]))
+            if (j != i && items[j].rows.count && items[j].value == items[i].value && limits_lie_within(task, &items[j].limits, &items[i].limits))
                 items[j].rows.count = 0;
     }
+    // Last, since what is dropped here may be all that shows two regions to be apart.
+    for (uint32_t i = count < allowed ? count : (uint32_t)allowed; i-- && !task->pool->failed;)
+        if (items[i].rows.count)
+            shorten(task, regions, &items[i], &entailments);
     regions->count = 0;
     for (uint32_t i = 0; i < count; i++)
         if (items[i].rows.count)
