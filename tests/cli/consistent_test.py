@@ -86,6 +86,24 @@ class ConsistentTest(CharadeTest):
                 [[each["g"], each["h"]] for each in answers], [row[5:] for row in rows]
             )
 
+    def test_random_axioms_between_inputs(self):
+        forms = [["a", "not a"], ["b = x", "b != y"], ["c >= mid", "c = low"], ["d = pq", "d = r"]]
+        forms.append(["n > 1", "n <= 0"])
+        whole = list(itertools.product(*(v[:3] if k == "d" else v for k, v in VALUES.items())))
+        self.write("whole.csv", table(VALUES, whole))
+        for seed in range(8):
+            dice = random.Random(seed)
+            p, q, r, s = map(dice.choice, dice.sample(forms, 4))
+            source = f"goal g\naxiom if {p} then {q}\naxiom never {r} and {dice.choice([q, s])}\n"
+            self.write("axioms.charade", LANGUAGE.replace("examples", "#") + source)
+            verdicts = zip(whole, self.answers("axioms.charade", "whole.csv"), strict=True)
+            allowed = [case for case, verdict in verdicts if not verdict["conflict"]]
+            rows = [[*case, dice.choice("uvt"), "?"] for case in dice.sample(allowed, 12)]
+            self.learn(source, rows)
+            self.assertEqual(self.conflicts("out.charade"), self.conflicts("axioms.charade"))
+            answers = self.answers("out.charade", "train.csv")
+            self.assertEqual([each["g"] for each in answers], [row[5] for row in rows])
+
     def test_a_concept_comes_out_as_its_shortest_rules(self):
         cases = itertools.product([0, 1], repeat=4)
         rows = [

@@ -71,8 +71,8 @@ class SampleTest(CharadeTest):
                 self.assertEqual((answer["conflict"], answer["repair"] == "?"), ("", False))
 
     def test_pump_consults_with_few_questions(self):
-        """The best tree has an edge: it knows that the gauges read only these numbers."""
         self.charade("learn", PUMP, "-o", "rules.charade")
+        # The best tree has an edge: it knows that the gauges read only these numbers.
         numbers = {"inlet": [1, 2, 3], "outlet": [3.5, 4.5], "age": [5, 12]}
         domain = Domain(self, self.folder / "rules.charade", numbers)
         found = domain.compare()

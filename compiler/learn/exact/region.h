@@ -37,7 +37,7 @@ typedef LIST(Barrier) BarrierList;
 // By an axiom, no case meets `from` and has a value that fails `to`.
 typedef struct Entailment {
     Limit from, to;
-    bool chains;  // the engine derives `to`
+    bool chains; // the engine derives `to`
 } Entailment;
 
 typedef LIST(Entailment) EntailmentList;

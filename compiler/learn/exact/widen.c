@@ -1,6 +1,7 @@
-// Two rules cannot conflict while some limit of the one excludes a limit of the other, outright or by an axiom. So a region
-// may drop or loosen a limit as long as each rival is still excluded. Regions are taken from the
-// best supported down, and one that already lies within a widened one is dropped.
+// Two rules cannot conflict while some limit of the one excludes a limit of the other, outright or
+// by an axiom. So a region may drop or loosen a limit as long as each rival is still excluded.
+// Regions are taken from the best supported down, and one that already lies within a widened one is
+// dropped.
 #include "compiler/learn/exact/region.h"
 
 #include "support/bits.h"
@@ -40,7 +41,8 @@ static void meet_limit(Widener *widener, uint32_t rival, const Limit *by, bool i
     for (uint32_t at = widener->first_guard[by->attribute]; at;) {
         Guard *guard = &widener->guards.items[at - 1];
         const uint32_t count = guard->exclusions.count;
-        if ((is_own || guard->limit.kind != LIMIT_UNKNOWN) && limits_exclude(widener->task, &guard->limit, by) &&
+        if ((is_own || guard->limit.kind != LIMIT_UNKNOWN) &&
+            limits_exclude(widener->task, &guard->limit, by) &&
             !(count && guard->exclusions.items[count - 1].rival == rival) &&
             LIST_PUSH(widener->task->pool, &guard->exclusions, (Exclusion){rival, by}))
             widener->guarded[rival]++;
@@ -253,7 +255,10 @@ static void shorten(const GoalTask *task, const RegionList *regions, Region *reg
 void widen_regions(const GoalTask *task, RegionList *regions, const BarrierList *barriers) {
     const uint32_t count = regions->count, rivals = count + barriers->count;
     const EntailmentList entailments = list_entailments(task);
-    Widener widener = {task, regions, barriers, &entailments,
+    Widener widener = {task,
+                       regions,
+                       barriers,
+                       &entailments,
                        .first_guard =
                            POOL_NEW(task->pool, uint32_t, task->system->attributes.count),
                        .guarded = POOL_NEW(task->pool, uint32_t, rivals)};
@@ -267,7 +272,8 @@ void widen_regions(const GoalTask *task, RegionList *regions, const BarrierList 
             continue;
         widen(&widener, &items[i]);
         for (uint32_t j = 0; j < count; j++)
-            if (j != i && items[j].rows.count && items[j].value == items[i].value && limits_lie_within(task, &items[j].limits, &items[i].limits))
+            if (j != i && items[j].rows.count && items[j].value == items[i].value &&
+                limits_lie_within(task, &items[j].limits, &items[i].limits))
                 items[j].rows.count = 0;
     }
     // Last, since what is dropped here may be all that shows two regions to be apart.
