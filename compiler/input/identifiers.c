@@ -4,6 +4,7 @@
 
 #include "compiler/input/table/column_name.h"
 #include "compiler/input/table/gather.h"
+#include "compiler/problem/lookup.h"
 #include "support/limits.h"
 
 #include <string.h>
@@ -55,10 +56,26 @@ static bool holds_addresses(const Attribute *column) {
     return count >= FEWEST_ADDRESSES && count >= MOSTLY * column->leaf_count;
 }
 
-static bool list_suspects(Inquiry *inquiry, const RuleSystem *system) {
-    const bool *mentioned = system_mentions(system, &inquiry->pool);
+// A column that --increasing or --decreasing names is a quantity, whatever it looks like.
+static void mark_named(const RuleSystem *system, const char *list, bool *marks, Pool *pool) {
+    StringList names = {0};
+    if (list)
+        split_list(pool, list, &names);
+    for (uint32_t i = 0; !pool->failed && i < names.count; i++) {
+        const uint32_t index =
+            lookup_attribute(system, names.items[i], strlen(names.items[i]), pool);
+        if (index != NO_INDEX)
+            marks[index] = true;
+    }
+}
+
+static bool list_suspects(Inquiry *inquiry, const Problem *problem) {
+    const RuleSystem *system = &problem->system;
+    bool *mentioned = system_mentions(system, &inquiry->pool);
     if (!mentioned)
         return false;
+    mark_named(system, problem->options.increasing, mentioned, &inquiry->pool);
+    mark_named(system, problem->options.decreasing, mentioned, &inquiry->pool);
     for (uint32_t a = 0; a < system->attributes.count; a++) {
         const Attribute *column = attribute_at(system, a);
         if (!column->inferred || column->kind == ATTRIBUTE_BOOLEAN || column->is_date ||
@@ -211,7 +228,7 @@ bool remove_identifiers(Problem *problem) {
     Inquiry inquiry = {.tables = problem->streamed.count + problem->examples.sources.count,
                        .most_rows =
                            problem->streamed.count ? MAX_EXAMPLES : problem->examples.count};
-    const bool ok = list_suspects(&inquiry, &problem->system) &&
+    const bool ok = list_suspects(&inquiry, problem) &&
                     (!inquiry.suspects.count ||
                      (observe_all(&inquiry, problem) && remove_found(&inquiry, problem)));
     pool_free(&inquiry.pool);

@@ -121,7 +121,12 @@ bool cover_premise(const Problem *problem, const Condition *premise, uint32_t co
     return fill_covers(problem, premise, 1, count, cover, words);
 }
 
-// The filters are `goal is unknown`, and then each rule's premise and conclusion.
+static bool is_listed_for(const Rule *rule, uint32_t goal) {
+    return rule->kind == RULE_LIST && rule->conclusions->attribute == goal;
+}
+
+// The filters are `goal is unknown`, the premises of the problem's own list, and then each rule's
+// premise and conclusion.
 static void count_strip(const Sweep *sweep, uint32_t first, Rule *rules, uint32_t count) {
     const RowFilter *filter = sweep->filters.items;
     uint64_t labelled[STRIP_WORDS] = {0}, rows[STRIP_WORDS];
@@ -129,6 +134,13 @@ static void count_strip(const Sweep *sweep, uint32_t first, Rule *rules, uint32_
     memcpy(rows, labelled, sizeof rows);
     narrow(sweep, filter++, 1, first, rows);
     bits_subtract(labelled, rows, STRIP_WORDS);
+    LIST_FOR_EACH (const Rule, earlier, &sweep->problem->system.rules)
+        if (is_listed_for(earlier, rules->conclusions->attribute)) {
+            memcpy(rows, labelled, sizeof rows);
+            narrow(sweep, filter, earlier->premise_count, first, rows);
+            filter += earlier->premise_count;
+            bits_subtract(labelled, rows, STRIP_WORDS);
+        }
     for (Rule *rule = rules; rule < rules + count; rule++) {
         memcpy(rows, labelled, sizeof rows);
         narrow(sweep, filter, rule->premise_count, first, rows);
@@ -149,6 +161,9 @@ bool count_covers(const Problem *problem, Rule *rules, uint32_t count) {
     const Condition unlabelled = {.attribute = rules->conclusions->attribute, .op = OP_UNKNOWN};
     Sweep sweep = {problem, .kernel = kernel_resolve(problem->options.kernel)};
     add_filters(&sweep, &unlabelled, 1);
+    LIST_FOR_EACH (const Rule, earlier, &problem->system.rules)
+        if (is_listed_for(earlier, unlabelled.attribute))
+            add_filters(&sweep, earlier->premise, earlier->premise_count);
     for (Rule *rule = rules; rule < rules + count; rule++) {
         assert(rule->conclusion_count == 1 && rule->conclusions->attribute == unlabelled.attribute);
         add_filters(&sweep, rule->premise, rule->premise_count);

@@ -12,7 +12,7 @@ bool cover_conditions(const Problem *problem, const Condition *conditions, uint3
 bool cover_premise(const Problem *problem, const Condition *premise, uint32_t count,
                    uint64_t *cover, size_t words);
 // Sets `covers` and `correct` of rules that each have one conclusion, all on the same goal.
-// Examples with no value for the goal do not count.
+// Examples with no value for the goal do not count. Rules of a list continue the problem's own.
 bool count_covers(const Problem *problem, Rule *rules, uint32_t count);
 
 // Whether nothing chains, and each goal is calibrated or a list: its rules then read only the case.

@@ -70,7 +70,9 @@ static void summarise(const Dataset *data, const Rule *rules, uint32_t count,
         report_summary(diagnostics, "left out %u example%s with no value for '%s'",
                        task->unlabelled, plural(task->unlabelled), goal);
     if (task->decided)
-        report_summary(diagnostics, "axioms and exact rules already decide '%s' in %u example%s",
+        report_summary(diagnostics, "%s already decide '%s' in %u example%s",
+                       attribute_at(task->system, task->goal)->is_list ? "the given rules"
+                                                                       : "axioms and exact rules",
                        goal, task->decided, plural(task->decided));
     if (data->row_count < data->example_count)
         report_summary(diagnostics,
@@ -159,6 +161,10 @@ bool learn_classifier(const Problem *problem, RuleSystem *result, Diagnostics *d
         if (!is_named_goal(problem, *goal, diagnostics) ||
             !choose_form(&problem->options, result, *goal, diagnostics))
             return false;
+    if (problem->options.max_rules && problem->options.max_rules < system->goals.count)
+        report_warning(diagnostics, NOWHERE,
+                       "--max-rules %u leaves some of the %u goals with no rule, and so no answer",
+                       problem->options.max_rules, system->goals.count);
     // Nothing is promised of the rules that an expert wrote.
     result->claims = has_rules(system) ? 0 : CLAIM_ACYCLIC | CLAIM_MINIMAL;
     const char *size = option_text(&problem->options, option_named("size"), &result->pool);

@@ -6,6 +6,7 @@
 #include "support/random.h"
 
 enum { MOST_SCORES = 1 << 25, THREADED_WORK = 50000 };
+#define LEAST_MASS 1e-15 // beside the heaviest row, so that no class weighs nothing
 
 // Lists the classes that occur, and returns the class of each leaf.
 static uint32_t *find_classes(Dataset *data) {
@@ -42,9 +43,19 @@ static uint32_t class_quota(const Dataset *data, uint32_t most_rows) {
     return low;
 }
 
+// A power of two near the greatest weight, in which single precision can hold any of them.
+static double weight_unit(const Task *task) {
+    double greatest = 0;
+    for (uint32_t example = 0; example < task->example_count; example++)
+        if (task->labels[example] != NO_INDEX && task_weight(task, example) > greatest)
+            greatest = task_weight(task, example);
+    return ldexp(1, ilogb(greatest));
+}
+
 // Selection sampling: each example is taken with the chance that fills its class's quota exactly.
 static void place_rows(Dataset *data, const uint32_t *of_leaf, Class *left) {
     const Task *task = data->task;
+    const double unit = weight_unit(task);
     Random random = {0};
     for (uint32_t example = 0, row = 0; example < task->example_count; example++) {
         if (task->labels[example] == NO_INDEX)
@@ -57,7 +68,8 @@ static void place_rows(Dataset *data, const uint32_t *of_leaf, Class *left) {
         data->examples[row] = example;
         data->classes_of[row] = k;
         bits_add(class->members, row);
-        data->masses[row] = (float)(task_weight(task, example) * class->examples / class->rows);
+        data->masses[row] = (float)(fmax(LEAST_MASS, task_weight(task, example) / unit) *
+                                    class->examples / class->rows);
         if (data->logit_count > 1 || k == 1)
             data->labels[(data->logit_count > 1 ? k : 0) * padded_rows(data) + row] = 1;
         row++;
@@ -147,8 +159,9 @@ bool dataset_scale_masses(Dataset *data) {
         sum += data->masses[row];
         squares += (double)data->masses[row] * data->masses[row];
     }
-    const double scale =
-        data->task->weights && weights_are_counts(data) ? fmin(1, MOST_MASS / sum) : sum / squares;
+    const double scale = data->task->weights && weights_are_counts(data)
+                             ? fmin(weight_unit(data->task), MOST_MASS / sum)
+                             : sum / squares;
     for (uint32_t row = 0; row < data->row_count; row++) {
         data->masses[row] = (float)(data->masses[row] * scale);
         data->classes.items[data->classes_of[row]].mass += data->masses[row];
@@ -162,6 +175,12 @@ double null_loss(const Dataset *data) {
     LIST_FOR_EACH (const Class, class, &data->classes)
         loss -= class->mass * steady_log(class->mass / data->mass);
     return loss;
+}
+
+double absent_lead(const Dataset *data) {
+    const uint32_t absent =
+        attribute_at(data->task->system, data->task->goal)->leaf_count - data->classes.count;
+    return absent ? steady_log(2 * data->mass * absent) : 0;
 }
 
 uint32_t dataset_threads(const Dataset *data, uint32_t passes) {

@@ -97,6 +97,8 @@ static inline uint32_t commonest_class(const Dataset *data) {
 
 // The log loss of the classes' shares.
 double null_loss(const Dataset *data);
+// The log odds of a common class against a value of the goal that no row has; 0 if there is none.
+double absent_lead(const Dataset *data);
 
 static inline double sum_over(const Dataset *data, const float *values, const uint64_t *rows) {
     double sum;

@@ -1,16 +1,17 @@
 // Turns a decision list into rules.
 #include "compiler/learn/classifier/wording.h"
 
+#include "compiler/learn/classifier/numeric.h"
 #include "support/bits.h"
 
 #include <string.h>
 
-enum { PLACES = 10000 };
+enum { PLACES = 10000, GRAIN_PARTS = 10 };
 #define LEAST_NAMED 0.02 // a class that is less likely shares what is left
 
 // In whole parts of PLACES, never none or all, and with three digits where those say enough.
 static uint32_t parts_of(double probability) {
-    const double grain = probability > 0.01 && probability < 0.99 ? 10 : 1;
+    const double grain = probability > 0.01 && probability < 0.99 ? GRAIN_PARTS : 1;
     return (uint32_t)fmin(PLACES - 1, fmax(1, round(probability * PLACES / grain) * grain));
 }
 
@@ -38,8 +39,9 @@ static bool word_entry(const DecisionList *list, const Entry *entry, Pool *pool,
                    .others = others};
     // The last leaf that is not named takes all that is left.
     for (uint32_t k = 0; others && k < classes && rule->other_count + 2 < goal->leaf_count; k++)
-        if (k != chosen && probabilities[k] >= LEAST_NAMED && left > 1) {
-            const uint32_t parts = (uint32_t)fmin(parts_of(probabilities[k]), left - 1);
+        if (k != chosen && probabilities[k] >= LEAST_NAMED && left > GRAIN_PARTS) {
+            const uint32_t parts =
+                smaller(parts_of(probabilities[k]), (left - 1) / GRAIN_PARTS * GRAIN_PARTS);
             others[rule->other_count++] =
                 (ClassShare){data->classes.items[k].value, (double)parts / PLACES};
             left -= parts;

@@ -93,7 +93,7 @@ static double round_model(Selector *selector, Model *model, double unit) {
 
 bool choose_points(Workshop *shop, Model *model) {
     const Snapshot *snapshots = take_snapshots(model);
-    double heaviest = 0.5, least = INFINITY;
+    double heaviest = fmax(0.5, absent_lead(model->data)), least = INFINITY;
     for (uint32_t index = 0; index < model->data->logit_count; index++)
         LIST_FOR_EACH (const double, weight, &model->logits[index].weights)
             heaviest = fmax(heaviest, fabs(*weight));

@@ -3,6 +3,7 @@
 #include "compiler/learn/classifier/wording.h"
 
 #include "compiler/learn/classifier/numeric.h"
+#include "runtime/certainty.h"
 #include "support/bits.h"
 
 #include <stdlib.h>
@@ -45,8 +46,18 @@ static bool add_rule(const Model *model, uint32_t class, ConditionList premise, 
     return rule.conclusions && LIST_PUSH(pool, rules, rule);
 }
 
+// What the priors that were given add to a value's log odds.
+static double given_prior(const Task *task, uint32_t value) {
+    double nats = 0;
+    LIST_FOR_EACH (const Rule, rule, &task->system->rules)
+        if (rule->kind == RULE_EVIDENCE && !rule->premise_count &&
+            rule->conclusions->attribute == task->goal && rule->conclusions->value == value)
+            nats += rule->weight * (M_LN2 / WEIGHT_PER_HALVING);
+    return nats;
+}
+
 // Only their differences matter, so the lowest is 0, unless a value of the goal has no example:
-// that has no rule, and is left as unlikely as half an example.
+// that has no rule, and is left as unlikely as half an example, or as near as points go.
 static double *find_priors(const Model *model, Pool *pool) {
     const Dataset *data = model->data;
     const uint32_t classes = data->classes.count;
@@ -58,10 +69,14 @@ static double *find_priors(const Model *model, Pool *pool) {
         lowest = fmin(lowest, priors[k]);
         highest = fmax(highest, priors[k]);
     }
-    const uint32_t absent =
-        attribute_at(data->task->system, data->task->goal)->leaf_count - classes;
-    if (absent && model->odds_per_point == 0)
-        lowest = fmin(lowest, highest - steady_log(2 * data->mass * absent));
+    double lead = absent_lead(data);
+    if (model->odds_per_point > 0) {
+        const double unit = steady_log(model->odds_per_point);
+        lead = unit * fmin(MOST_POINTS, round(lead / unit));
+    }
+    for (uint32_t k = 0; priors && lead > 0 && k < classes; k++)
+        highest = fmax(highest, priors[k] + given_prior(data->task, data->classes.items[k].value));
+    lowest = lead > 0 ? fmin(lowest, highest - lead) : lowest;
     for (uint32_t k = 0; priors && k < classes; k++)
         priors[k] -= model->objective.lone_prior ? 0 : lowest;
     return priors;

@@ -32,6 +32,27 @@ static bool resolve_goal(PacTask *task) {
            report_out_of_memory(task->diagnostics);
 }
 
+// A definition ends in a plain certainty, which has no place in a list or a scorecard, and is no
+// odds. So the goal loses a form that no rule uses.
+static bool choose_form(PacTask *task) {
+    if (task->goal == NO_INDEX)
+        return true;
+    Attribute *goal = &task->system->attributes.items[task->goal];
+    LIST_FOR_EACH (const Rule, rule, &task->system->rules)
+        if (!rule_chains(rule) && rule->conclusions->attribute == task->goal)
+            return !(goal->is_list || rule->points) ||
+                   report_error(task->diagnostics, rule->where,
+                                "a definition cannot be added to '%s', which %s; remove such rules "
+                                "to learn '%s' afresh",
+                                rule->name, goal->is_list ? "is in a list" : "has points",
+                                goal->name);
+    goal->is_list = goal->calibrated = false;
+    goal->odds_per_point = 0;
+    for (uint32_t leaf = 0; leaf < goal->leaf_count; leaf++)
+        goal->values.items[leaf].cost = 1;
+    return true;
+}
+
 bool pac_task_start(PacTask *task, const Problem *problem, RuleSystem *system,
                     Diagnostics *diagnostics) {
     *task = (PacTask){.problem = problem,
@@ -45,7 +66,7 @@ bool pac_task_start(PacTask *task, const Problem *problem, RuleSystem *system,
     if (task->pool.failed || !flags_complete(system))
         return report_out_of_memory(diagnostics);
     task->row[system->attributes.count] = (Datum){.value = VALUE_TRUE};
-    if (!resolve_goal(task))
+    if (!resolve_goal(task) || !choose_form(task))
         return false;
     for (uint32_t a = 0; a < system->attributes.count; a++)
         task->describes[a] =
