@@ -125,7 +125,8 @@ ExitStatus command_check(const Invocation *invocation) {
     Problem problem;
     const bool ok = load_rules(invocation, &problem) &&
                     (invocation->operand_count < 2 ||
-                     problem_replace_examples(&problem, invocation->operands[1], diagnostics)) &&
+                     problem_replace_examples(&problem, (Input){.path = invocation->operands[1]},
+                                              diagnostics)) &&
                     check(&problem, diagnostics);
     problem_free(&problem);
     return ok ? EXIT_DONE : EXIT_FAILED;

@@ -96,7 +96,20 @@ bool dossier_note_training(Dossier *dossier, Problem *problem, Diagnostics *diag
            validate(training, problem, diagnostics) || report_out_of_memory(diagnostics);
 }
 
-static bool evaluate_examples(Dossier *dossier, Problem *problem) {
+// The examples have lost any class that the rules do not know, and that must count as missed.
+static bool evaluate_table(Evaluation *evaluation, const Problem *problem, Input table,
+                           Diagnostics *diagnostics) {
+    Problem copy = {.options = problem->options, .goal_value = problem->goal_value};
+    const bool ok = ((system_copy(&copy.system, &problem->system) &&
+                      examples_widen(&copy.examples, &copy.system)) ||
+                     report_out_of_memory(diagnostics)) &&
+                    evaluate_rules_on(evaluation, &copy, table, diagnostics);
+    pool_adopt(&evaluation->pool, &copy.system.pool); // it has the classes' names
+    problem_free(&copy);
+    return ok;
+}
+
+static bool evaluate_examples(Dossier *dossier, Problem *problem, Input table) {
     // A stored definition of one value says nothing of the others, as the review's scores know.
     if (options_choose_pac(&problem->options) && problem->goal_value == NO_INDEX)
         return true;
@@ -108,11 +121,14 @@ static bool evaluate_examples(Dossier *dossier, Problem *problem) {
     if (!view.system.goals.count)
         view.system.goals = chosen;
     Diagnostics hushed = {0};
-    const bool made = chosen.count && evaluate_rules(&dossier->evaluation, &view, &hushed);
+    const bool made =
+        chosen.count && (table.path && problem->system.goals.count
+                             ? evaluate_table(&dossier->evaluation, problem, table, &hushed)
+                             : evaluate_rules(&dossier->evaluation, &view, &hushed));
     return adopt_evaluation(&dossier->evaluation, made, &hushed, problem);
 }
 
-bool dossier_complete(Dossier *dossier, Problem *problem, Diagnostics *diagnostics) {
+bool dossier_complete(Dossier *dossier, Problem *problem, Input table, Diagnostics *diagnostics) {
     Pool *pool = &problem->system.pool;
     drop_folders(problem);
     const char *source =
@@ -121,6 +137,6 @@ bool dossier_complete(Dossier *dossier, Problem *problem, Diagnostics *diagnosti
     dossier->files = example_files(&problem->examples, pool);
     dossier->are_training_rows = dossier->training && !problem->options.examples;
     dossier->review = review_problem(problem, pool, diagnostics);
-    return dossier->review && ((evaluate_examples(dossier, problem) && !pool->failed) ||
+    return dossier->review && ((evaluate_examples(dossier, problem, table) && !pool->failed) ||
                                report_out_of_memory(diagnostics));
 }

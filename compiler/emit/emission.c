@@ -2,6 +2,7 @@
 
 #include "compiler/emit/dossier.h"
 #include "compiler/input/load.h"
+#include "compiler/input/table/spool.h"
 
 #include <assert.h>
 #include <errno.h>
@@ -72,13 +73,19 @@ bool emission_open(Emission *emission, Problem *problem, const Backend *backend,
 
 // The examples of --examples take the place of the input's own.
 static bool gather_examples(Problem *problem, const Backend *backend, Emission *emission) {
-    const char *path = problem->options.examples;
-    if (path && !problem_replace_examples(problem, path, emission->diagnostics))
-        return false;
-    if (path || (backend->wants_review && problem->examples.count))
+    Diagnostics *diagnostics = emission->diagnostics;
+    Input table = {.path = problem->options.examples};
+    bool rereadable;
+    bool ok =
+        !table.path || ((!backend->wants_review || spool_input(&table, &rereadable, diagnostics)) &&
+                        problem_replace_examples(problem, table, diagnostics));
+    if (table.path || (backend->wants_review && problem->examples.count))
         emission->examples = &problem->examples;
-    return !backend->wants_review ||
-           dossier_complete(&emission->dossier, problem, emission->diagnostics);
+    ok = ok && (!backend->wants_review ||
+                dossier_complete(&emission->dossier, problem, table, diagnostics));
+    if (table.copy)
+        fclose(table.copy);
+    return ok;
 }
 
 bool emission_write(Emission *emission, Problem *problem, const Backend *backend) {

@@ -7,8 +7,9 @@
 #include "compiler/eval/predictions.h"
 #include "compiler/input/identifiers.h"
 #include "compiler/input/load.h"
-#include "compiler/input/table/gather.h"
+#include "compiler/input/table/spool.h"
 #include "compiler/learn/learn.h"
+#include "compiler/learn/withhold.h"
 #include "compiler/problem/costs.h"
 #include "compiler/problem/monotone.h"
 #include "support/bits.h"
@@ -27,6 +28,7 @@ typedef struct Validator {
     uint32_t *fold_of;      // for each example; NULL when nothing is learned
     uint32_t *rows;         // scratch, as long as the examples
     const uint32_t *groups; // see lookalikes_group
+    uint32_t grouped;       // the examples in `groups`, if those were made beforehand
     uint32_t model_count;
 } Validator;
 
@@ -311,14 +313,20 @@ static bool has_value(const Examples *examples, uint32_t attribute, uint32_t val
     return false;
 }
 
+// So that a label which it does not list is one more value. False when memory ran out.
+static bool open_if_nominal(RuleSystem *system, uint32_t index) {
+    const Attribute *attribute = attribute_at(system, index);
+    return attribute->kind != ATTRIBUTE_NOMINAL || attribute->open ||
+           system_open_attribute(system, index) != NO_INDEX;
+}
+
 // A class that the rules do not know must count as missed, so the table is read with open goals.
 // A further leaf would take a share of the probability, so the rules run without it.
 static bool read_with_other_classes(Problem *problem, const RuleSystem *rules, Input table,
                                     Diagnostics *diagnostics) {
     RuleSystem *system = &problem->system;
     LIST_FOR_EACH (const uint32_t, goal, &system->goals)
-        if (attribute_at(system, *goal)->kind == ATTRIBUTE_NOMINAL &&
-            !attribute_at(system, *goal)->open && system_open_attribute(system, *goal) == NO_INDEX)
+        if (!open_if_nominal(system, *goal))
             return report_out_of_memory(diagnostics);
     if (!problem_load_examples(problem, table, diagnostics))
         return false;
@@ -333,46 +341,75 @@ static bool read_with_other_classes(Problem *problem, const RuleSystem *rules, I
     return true;
 }
 
+// The examples that the problem has already are those that its rules were learned from.
+static bool test_on_table(Validator *validator, Problem *problem, Input table) {
+    RuleSystem rules = {0};
+    const uint32_t first = validator->first_tested = problem->examples.count;
+    const bool ok =
+        (system_copy(&rules, &problem->system) || report_out_of_memory(validator->diagnostics)) &&
+        read_with_other_classes(problem, &rules, table, validator->diagnostics) &&
+        (!first || validator->grouped == problem->examples.count ||
+         report_error(validator->diagnostics, (Location){.file = table.path},
+                      "it changed while it was read")) &&
+        start(validator, first ? TESTED_ON_TABLE : TESTED_AS_GIVEN) &&
+        require_labels(validator, table.path);
+    for (uint32_t example = 0; ok && example < first; example++)
+        validator->fold_of[example] = 1;
+    const uint32_t count = ok && first ? list_rows(validator, 0, true) : problem->examples.count;
+    const bool done =
+        ok && test_rules(validator, &rules, validator->rows, count) && measure(validator);
+    system_free(&rules);
+    return done;
+}
+
 bool evaluate_rules_on(Evaluation *evaluation, Problem *problem, Input table,
                        Diagnostics *diagnostics) {
     Validator validator = {evaluation, problem, .diagnostics = diagnostics};
-    RuleSystem rules = {0};
     *evaluation = (Evaluation){0};
-    const bool ok = (system_copy(&rules, &problem->system) || report_out_of_memory(diagnostics)) &&
-                    read_with_other_classes(problem, &rules, table, diagnostics) &&
-                    start(&validator, TESTED_AS_GIVEN) && require_labels(&validator, table.path) &&
-                    test_rules(&validator, &rules, NULL, problem->examples.count) &&
-                    measure(&validator);
-    system_free(&rules);
-    return finish(&validator, ok);
+    return finish(&validator, test_on_table(&validator, problem, table));
 }
 
-// A class that only the test table has must count as missed, so an inferred goal may gain values.
-static bool add_test_examples(Problem *problem, Diagnostics *diagnostics) {
-    const Input input = {.path = problem->options.test};
-    const InputFormat format = input_format(input.path, INPUT_CSV);
-    const bool inferred = attribute_at(&problem->system, problem->system.goals.items[0])->inferred;
-    if (format != INPUT_CSV || !inferred || problem->goal_value != NO_INDEX)
-        return problem_load_examples(problem, input, diagnostics);
-    const uint32_t known = problem->system.attributes.count;
-    if (!problem_read_table(problem, input, format, NULL, diagnostics))
-        return false;
-    // Its other columns, identifiers among them, are no part of the problem.
-    bool *is_new = POOL_NEW(&problem->system.pool, bool, problem->system.attributes.count);
-    for (uint32_t i = known; is_new && i < problem->system.attributes.count; i++)
-        is_new[i] = true;
-    return (is_new && problem_remove_attributes(problem, is_new)) ||
-           report_out_of_memory(diagnostics);
+static void pass_on_errors(void *context, Severity severity, Location where, const char *message) {
+    if (severity == SEVERITY_ERROR)
+        report(context, severity, where, "%s", message);
 }
 
+// Groups the examples and then the table's rows, while all their labels can still be told apart.
+// Any warning will come again when the table is read to be scored.
+static bool group_with_table(Validator *validator, Input table) {
+    const uint32_t count = validator->problem->examples.count;
+    Diagnostics hushed = {.on_message = pass_on_errors, .context = validator->diagnostics};
+    Problem both = {0};
+    uint32_t *rows = validator->rows = POOL_NEW(&validator->pool, uint32_t, count);
+    for (uint32_t row = 0; rows && row < count; row++)
+        rows[row] = row;
+    bool ok = rows ? select_part(validator, count, &both) : report_out_of_memory(&hushed);
+    for (uint32_t a = 0; ok && a < both.system.attributes.count; a++)
+        ok = open_if_nominal(&both.system, a) || report_out_of_memory(&hushed);
+    both.files = (StringList){0}; // the table's path goes into the copy's own pool
+    ok = ok && problem_load_examples(&both, table, &hushed);
+    validator->groups = ok ? lookalikes_group(&both, &validator->pool) : NULL;
+    validator->grouped = both.examples.count;
+    ok = ok && (validator->groups || report_out_of_memory(&hushed));
+    validator->diagnostics->out_of_memory |= hushed.out_of_memory;
+    problem_free(&both);
+    return ok;
+}
+
+// The rules are those that `learn` would save, and read the table as they would.
 static bool learn_and_test(Evaluation *evaluation, Problem *problem, Diagnostics *diagnostics) {
-    Validator validator = {evaluation, problem, diagnostics,
-                           .first_tested = problem->examples.count};
-    const bool ok = add_test_examples(problem, diagnostics) && start(&validator, TESTED_ON_TABLE) &&
-                    require_labels(&validator, problem->options.test);
-    for (uint32_t example = 0; ok && example < validator.first_tested; example++)
-        validator.fold_of[example] = 1;
-    return finish(&validator, ok && run_fold(&validator, 0) && measure(&validator));
+    Validator validator = {evaluation, problem, .diagnostics = diagnostics};
+    Diagnostics hushed = {.on_message = pass_on_problems, .context = &validator};
+    Input table = {.path = problem->options.test};
+    bool rereadable;
+    const bool ok = spool_input(&table, &rereadable, diagnostics) &&
+                    group_with_table(&validator, table) && learn(problem, &hushed) &&
+                    withhold_unnamed_values(problem, diagnostics) &&
+                    test_on_table(&validator, problem, table);
+    diagnostics->out_of_memory |= hushed.out_of_memory;
+    if (table.copy)
+        fclose(table.copy);
+    return finish(&validator, ok);
 }
 
 bool evaluate(Evaluation *evaluation, Problem *problem, Diagnostics *diagnostics) {

@@ -90,9 +90,9 @@ bool problem_load_examples(Problem *problem, Input input, Diagnostics *diagnosti
     return problem_read_cases(problem, input, format, diagnostics);
 }
 
-bool problem_replace_examples(Problem *problem, const char *path, Diagnostics *diagnostics) {
+bool problem_replace_examples(Problem *problem, Input input, Diagnostics *diagnostics) {
     examples_free(&problem->examples);
     return examples_widen(&problem->examples, &problem->system)
-               ? problem_load_examples(problem, (Input){.path = path}, diagnostics)
+               ? problem_load_examples(problem, input, diagnostics)
                : report_out_of_memory(diagnostics);
 }

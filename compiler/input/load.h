@@ -12,6 +12,6 @@ bool problem_load(Problem *problem, Input input, InputFormat format, Diagnostics
 // Adds examples to a loaded problem, from a table or a .charade file, with no new declarations.
 bool problem_load_examples(Problem *problem, Input input, Diagnostics *diagnostics);
 // The same, in place of any that the problem came with.
-bool problem_replace_examples(Problem *problem, const char *path, Diagnostics *diagnostics);
+bool problem_replace_examples(Problem *problem, Input input, Diagnostics *diagnostics);
 // The last step of problem_load, for a problem that was filled some other way.
 bool problem_finish(Problem *problem, Location where, Diagnostics *diagnostics);

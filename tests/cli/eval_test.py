@@ -28,13 +28,13 @@ class EvalTest(CharadeTest):
             for answer, count in zip(classes, row, strict=True)
             if count
         }
-        wrong = {("a", "b"): 1, ("c", "b"): 1, ("aa", "a"): 1}
+        wrong = {("a", "b"): 1, ("c", "b"): 1, ("any other", "a"): 1}
         self.assertEqual(cells, {("a", "a"): 2, ("b", "b"): 1, ("c", "c"): 1} | wrong)
         self.assertAlmostEqual(result["accuracy"], 4 / 7)
         self.assertAlmostEqual(result["balanced_accuracy"], (2 / 3 + 1 + 1 / 2 + 0) / 4)
         self.assertAlmostEqual(classes["b"]["precision"], 1 / 3)
         self.assertAlmostEqual(classes["b"]["f1"], 1 / 2)
-        self.assertIsNone(classes["aa"]["precision"])
+        self.assertIsNone(classes["any other"]["precision"])
         self.assertEqual(result["unlabelled"], 1)
         rules = self.learned("train.csv", "--goal", "class")["rules"]
         self.assertEqual(result["rules"], len(rules))

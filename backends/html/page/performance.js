@@ -97,7 +97,7 @@ function goalPerformance(goal) {
     make("h3", {}, `Answers for ${attributes[goal].name}`),
     make("div", { class: "figures" }, scroller(`Figures for ${attributes[goal].name}`, figuresTable(goal, measured))),
     result.unlabelled > 0 && make("p", { class: "notice" }, `Left out of these figures: ${counted(result.unlabelled, "row")} `,
-      "whose true answer is missing, or is a class that the rules do not know."),
+      "whose true answer is missing, or could not be read."),
     result.repeats > 0 && hint(`Of the unseen rows, ${figure(result.repeats)} have the same inputs as a row that was learned from. `,
       "withoutRepeats" in result && `The others are ${percent(result.withoutRepeats)} right.`),
     result.classes.length > 0 && [

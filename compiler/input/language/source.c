@@ -53,14 +53,16 @@ const char *source_read(Input input, Pool *pool, size_t *length, Diagnostics *di
         *length = input.length;
         return copy;
     }
-    const bool is_standard_input = strcmp(input.path, "-") == 0;
-    FILE *stream = is_standard_input ? stdin : fopen(input.path, "rbe");
+    FILE *borrowed = input.copy ? input.copy : strcmp(input.path, "-") == 0 ? stdin : NULL;
+    if (input.copy)
+        rewind(input.copy);
+    FILE *stream = borrowed ? borrowed : fopen(input.path, "rbe");
     if (!stream) {
         report_errno(diagnostics, (Location){.file = input.path}, "open it");
         return NULL;
     }
     const char *bytes = read_stream(stream, input.path, pool, length, diagnostics);
-    if (!is_standard_input)
+    if (!borrowed)
         fclose(stream);
     return bytes;
 }
