@@ -1,7 +1,9 @@
 // Each attribute has a mask of the rules whose conditions on it hold, and the rules ready to fire
 // are the intersection of those masks. The mask for a plain value is worked out once and kept.
+// Where that would cost more than following each change, an agenda finds the same rules instead.
 #include "runtime/engine.h"
 
+#include "runtime/agenda.h"
 #include "runtime/certainty.h"
 #include "runtime/knowledge.h"
 #include "support/limits.h"
@@ -46,6 +48,7 @@ struct Engine {
     bool stale;     // a mask changed since `ready` was computed
     uint64_t *ready, *exact, *waiting;
     const uint64_t **masks; // of the attributes in `read`
+    Agenda *agenda;         // NULL if the masks are used
     RuleBallot *ballots;
     uint64_t *totals; // by leaf; zero between decisions
     Answer *answers;
@@ -67,7 +70,8 @@ static void make_slot(Engine *engine, uint32_t index) {
     slot->known.words = attribute->cell_words;
     slot->known.values = POOL_NEW(pool, uint64_t, attribute->cell_words);
     slot->known.remaining = POOL_NEW(pool, uint64_t, attribute->cell_words);
-    if (attribute->readers.count && LIST_PUSH(pool, &engine->read, index)) {
+    if (attribute->readers.count && !engine->plan->is_sparse &&
+        LIST_PUSH(pool, &engine->read, index)) {
         slot->own_mask = POOL_NEW(pool, uint64_t, engine->rule_words);
         slot->kept_masks = POOL_NEW(pool, uint64_t *, 2 * ((size_t)attribute->cell_count + 1));
     }
@@ -78,6 +82,17 @@ static void make_slot(Engine *engine, uint32_t index) {
         slot->cost_weights = POOL_NEW(pool, int32_t, declared->leaf_count);
     for (uint32_t leaf = 0; slot->cost_weights && leaf < declared->leaf_count; leaf++)
         slot->cost_weights[leaf] = factor_weight(declared->values.items[leaf].cost);
+}
+
+static void make_agenda(Engine *engine) {
+    const uint32_t count = engine->plan->system->attributes.count;
+    const Knowledge **known = POOL_NEW(&engine->pool, const Knowledge *, count);
+    engine->agenda = POOL_NEW(&engine->pool, Agenda, 1);
+    if (engine->pool.failed)
+        return;
+    for (uint32_t i = 0; i < count; i++)
+        known[i] = &engine->slots[i].known;
+    agenda_open(engine->agenda, &engine->pool, engine->plan, known);
 }
 
 Engine *engine_new(const Plan *plan, double min_certainty) {
@@ -108,6 +123,8 @@ Engine *engine_new(const Plan *plan, double min_certainty) {
     engine->totals = POOL_NEW(pool, uint64_t, most_leaves);
     for (uint32_t i = 0; !pool->failed && i < system->attributes.count; i++)
         make_slot(engine, i);
+    if (plan->is_sparse)
+        make_agenda(engine);
     if (pool->failed) {
         engine_free(engine);
         return NULL;
@@ -185,6 +202,8 @@ static void find_ready_rules(Engine *engine) {
 static void note_change(Engine *engine, Slot *slot) {
     slot->mask = NULL;
     engine->stale |= slot->own_mask != NULL;
+    if (engine->agenda)
+        agenda_note(engine->agenda, (uint32_t)(slot - engine->slots));
 }
 
 static inline void conclude(Engine *engine, uint32_t index) {
@@ -204,6 +223,11 @@ static void fire(Engine *engine, uint32_t rule) {
 }
 
 static void chain(Engine *engine) {
+    for (uint32_t left = 1; engine->agenda && left;) {
+        left = agenda_take(engine->agenda, engine->fired + engine->outcome.fired_count);
+        for (uint32_t i = 0; i < left; i++)
+            fire(engine, engine->fired[engine->outcome.fired_count]);
+    }
     while (engine->stale && engine->plan->can_conflict) {
         find_ready_rules(engine);
         for (uint32_t word = 0; word < engine->rule_words; word++) {
@@ -255,6 +279,11 @@ static void settle_answer(Engine *engine, uint32_t index, Datum given) {
 
 // Fires the evidence or list rules on a goal that are ready.
 static void gather_evidence(Engine *engine, uint32_t goal) {
+    if (engine->agenda) {
+        engine->outcome.fired_count +=
+            agenda_evidence(engine->agenda, goal, engine->fired + engine->outcome.fired_count);
+        return;
+    }
     const IndexList *evidence = &engine->plan->attributes[goal].evidence;
     const uint32_t last = evidence->items[evidence->count - 1];
     uint32_t count = engine->outcome.fired_count;
@@ -407,8 +436,11 @@ const Outcome *engine_suppose(Engine *engine, const Datum *given, const uint32_t
     engine->outcome = (Outcome){.answers = engine->answers, .fired = engine->fired};
     for (uint32_t i = 0; i < plan->system->attributes.count; i++)
         take_given(engine, i, given[i]);
-    memcpy(engine->waiting, engine->exact, engine->rule_words * sizeof *engine->exact);
-    engine->stale = true;
+    engine->stale = !engine->agenda;
+    if (engine->agenda)
+        agenda_restart(engine->agenda);
+    else
+        memcpy(engine->waiting, engine->exact, engine->rule_words * sizeof *engine->exact);
     for (uint32_t i = 0; i < count; i++)
         conclude(engine, tests[i]);
     chain(engine);

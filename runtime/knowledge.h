@@ -55,7 +55,7 @@ static inline bool knowledge_narrow(Knowledge *known, const uint64_t *cells) {
 }
 
 static inline bool knowledge_conclude(Knowledge *known, const Test *test) {
-    return test->definite ? knowledge_add_value(known, bits_next(test->cells, known->words, 0))
+    return test->definite ? knowledge_add_value(known, test->cell)
                           : knowledge_narrow(known, test->cells);
 }
 

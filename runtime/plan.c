@@ -1,11 +1,13 @@
 #include "runtime/plan.h"
 
+#include "runtime/agenda.h"
 #include "runtime/condition.h"
 #include "runtime/dependency.h"
 #include "runtime/formula.h"
 #include "support/bits.h"
 
 #include <assert.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,7 +55,7 @@ static uint32_t intern_test(Plan *plan, NameIndex *known, IndexList *key,
     test = plan->tests.count;
     PlanAttribute *attribute = &plan->attributes[condition->attribute];
     const void *kept = pool_copy(pool, key->items, bytes, 1);
-    const Test made = {condition, NULL, condition_is_definite(plan->system, condition)};
+    const Test made = {condition, NULL, condition_is_definite(plan->system, condition), NO_INDEX};
     const bool ok =
         kept && name_index_add(known, pool, kept, bytes, test) &&
         LIST_PUSH(pool, &plan->tests, made) && LIST_PUSH(pool, &attribute->tests, test) &&
@@ -151,6 +153,15 @@ void plan_condition_cells(const Attribute *declared, const PlanAttribute *attrib
         bits_add_range(cells, end, attribute->cell_count);
 }
 
+// A lookup has as many tests as cells. Their bitsets are windows on 64 strips, each of which is
+// zero but for one bit of its middle word.
+static const uint64_t *single_cell(Pool *pool, uint64_t *strips[64], size_t words, uint32_t cell) {
+    uint64_t **strip = &strips[cell % 64];
+    if (!*strip && (*strip = POOL_NEW(pool, uint64_t, 2 * words - 1)))
+        (*strip)[words - 1] = UINT64_C(1) << cell % 64;
+    return *strip ? *strip + words - 1 - cell / 64 : NULL;
+}
+
 static bool fill_cells(Plan *plan, uint32_t index) {
     const Attribute *declared = attribute_at(plan->system, index);
     PlanAttribute *attribute = &plan->attributes[index];
@@ -158,14 +169,35 @@ static bool fill_cells(Plan *plan, uint32_t index) {
     attribute->cell_count =
         declared->kind == ATTRIBUTE_NUMBER ? 2 * attribute->points.count + 1 : declared->leaf_count;
     attribute->cell_words = (uint32_t)bits_words(attribute->cell_count);
-    LIST_FOR_EACH (const uint32_t, test, &attribute->tests) {
+    uint64_t *strips[64] = {0};
+    LIST_FOR_EACH (const uint32_t, at, &attribute->tests) {
+        Test *test = &plan->tests.items[*at];
+        if (test->definite) {
+            test->cell = declared->kind == ATTRIBUTE_NUMBER
+                             ? plan_cell_of_number(attribute, test->condition->number)
+                             : test->condition->value;
+            test->cells = single_cell(&plan->pool, strips, attribute->cell_words, test->cell);
+            continue;
+        }
         uint64_t *cells = POOL_NEW(&plan->pool, uint64_t, attribute->cell_words);
         if (!cells)
             return false;
-        plan_condition_cells(declared, attribute, plan->tests.items[*test].condition, cells);
-        plan->tests.items[*test].cells = cells;
+        plan_condition_cells(declared, attribute, test->condition, cells);
+        test->cells = cells;
     }
-    return true;
+    return !plan->pool.failed;
+}
+
+// Masks cost a word for each 64 rules and attribute read, again after each step of a chain.
+static bool is_sparse(const Plan *plan) {
+    double read = 0, steps = 1;
+    for (uint32_t i = 0; i < plan->system->attributes.count; i++) {
+        const PlanAttribute *attribute = &plan->attributes[i];
+        read += attribute->readers.count > 0;
+        steps += attribute->readers.count && (attribute->derived || attribute->evidence.count);
+    }
+    // Few chains are as deep as they could be.
+    return agenda_cost(plan) < read * (double)bits_words(plan->system->rules.count) * sqrt(steps);
 }
 
 static bool mark_used(Plan *plan) {
@@ -228,5 +260,6 @@ bool plan_build_asking(Plan *plan, const RuleSystem *system, const Condition *as
             (concluded && !system_is_goal(system, i) && !LIST_PUSH(pool, &plan->outputs, i)))
             return false;
     }
+    plan->is_sparse = is_sparse(plan);
     return mark_used(plan) && order_decisions(plan);
 }

@@ -12,6 +12,7 @@ typedef struct Test {
     const Condition *condition;
     const uint64_t *cells; // where it holds; no cell for `is unknown`
     bool definite;         // see condition_is_definite
+    uint32_t cell;         // the only one, if it is definite
 } Test;
 
 typedef struct PlanAttribute {
@@ -40,6 +41,7 @@ typedef struct Plan {
     IndexList outputs;   // the goals, then every other attribute that something concludes on
     IndexList decisions; // the attributes with evidence, in the order in which they are decided
     bool can_conflict;   // there is an axiom or an exact rule
+    bool is_sparse; // so few rules concern one case that an agenda finds them sooner than masks
 } Plan;
 
 // False when memory ran out. Call plan_free either way.

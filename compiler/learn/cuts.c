@@ -9,6 +9,8 @@
 
 // Exact rules multiply with each cut.
 enum { MOST_CUTS = 8 };
+// The quartiles of more numbers would cost the square of their count, and give only accidents.
+enum { MOST_UNGUIDED = 500 };
 
 // Takes thresholds from the classifier's widest rules first.
 static bool borrow_thresholds(RuleSystem *system, RuleSystem *classifier) {
@@ -49,10 +51,31 @@ static bool cut_where_goals_change(Problem *problem) {
     return ok && !silent.out_of_memory;
 }
 
-bool choose_cuts(Problem *problem) {
-    bool wanted = false;
-    LIST_FOR_EACH (const Attribute, attribute, &problem->system.attributes)
-        wanted |= attribute_lacks_cuts(attribute);
-    return (!wanted || problem->system.goals.count == 0 || cut_where_goals_change(problem)) &&
-           descriptors_choose_cuts(&problem->system, &problem->examples);
+static uint32_t count_uncut(const RuleSystem *system) {
+    uint32_t count = 0;
+    LIST_FOR_EACH (const Attribute, attribute, &system->attributes)
+        count += attribute_lacks_cuts(attribute);
+    return count;
+}
+
+static bool has_uncut_goal(const RuleSystem *system) {
+    LIST_FOR_EACH (const uint32_t, goal, &system->goals)
+        if (attribute_lacks_cuts(attribute_at(system, *goal)))
+            return true;
+    return false;
+}
+
+bool choose_cuts(Problem *problem, Diagnostics *diagnostics) {
+    RuleSystem *system = &problem->system;
+    const uint32_t uncut = count_uncut(system);
+    if (uncut && system->goals.count && !cut_where_goals_change(problem))
+        return false;
+    const uint32_t left = count_uncut(system);
+    if (left <= MOST_UNGUIDED || !system->goals.count || has_uncut_goal(system))
+        return descriptors_choose_cuts(system, &problem->examples);
+    report_summary(diagnostics,
+                   "A classifier finds no use for %u numbers, so no rule reads them; declare cuts "
+                   "to change that.",
+                   left);
+    return true;
 }

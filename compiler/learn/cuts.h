@@ -5,4 +5,4 @@
 
 // They go into the declarations, so that the file states what the search used.
 // False when memory ran out.
-bool choose_cuts(Problem *problem);
+bool choose_cuts(Problem *problem, Diagnostics *diagnostics);

@@ -95,8 +95,8 @@ static bool prepare(Problem *problem, Diagnostics *diagnostics) {
         return report_error(diagnostics, input, "there are no examples to learn from");
     if (options_choose_classifier(options) && !has_weight(&problem->examples))
         return report_error(diagnostics, input, "every example has the weight 0");
-    return options->method != METHOD_EXACT || options->consistent || choose_cuts(problem) ||
-           report_out_of_memory(diagnostics);
+    return options->method != METHOD_EXACT || options->consistent ||
+           choose_cuts(problem, diagnostics) || report_out_of_memory(diagnostics);
 }
 
 // Sets the costs, and finds any fault in the other options that name classes and attributes.

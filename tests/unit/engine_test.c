@@ -247,19 +247,27 @@ static void agrees_with_a_plain_engine(void **state) {
         const double min_certainty = seed % 3 ? 0 : 0.61;
         random_system(&random, features, &system);
         assert_true(plan_build(&plan, &system));
-        Engine *engine = engine_new(&plan, min_certainty);
+        Plan opposite = plan;
+        opposite.is_sparse = !plan.is_sparse;
+        Engine *engine = engine_new(&plan, min_certainty),
+               *twin = engine_new(&opposite, min_certainty);
         for (uint32_t i = 0; system.rules.count && i < 12; i++) {
             Datum given[MOST_ATTRIBUTES];
             random_case(&random, &system, given);
             Plain plain = {.system = &system, .given = given, .min_certainty = min_certainty};
             run_plainly(&plain, &plan.decisions, &random);
             const Outcome *outcome = engine_run(engine, given);
+            const Outcome *twins = engine_run(twin, given);
             assert_same(&plain, outcome);
+            assert_same(&plain, twins);
+            assert_memory_equal(outcome->fired, twins->fired,
+                                outcome->fired_count * sizeof(uint32_t));
             conflicts += outcome->conflict;
             with_probabilities += plain.has_probabilities[system.attributes.count - 1];
             quiet_conclusions += !outcome->conflict && outcome->fired_count;
         }
         engine_free(engine);
+        engine_free(twin);
         plan_free(&plan);
         system_free(&system);
     }

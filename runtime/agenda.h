@@ -1,0 +1,31 @@
+// Finds the rules whose premise holds by looking only at those that a change may have completed, so
+// that a case costs what fires. It suits long chains and lookups, where few rules ever do.
+#pragma once
+
+#include "runtime/knowledge.h"
+
+typedef struct Agenda {
+    const Plan *plan;
+    const Knowledge *const *known; // for each attribute
+    struct Watchers *watchers;     // for each attribute
+    IndexList unconditional;
+    IndexList changed; // attributes, since the last update
+    bool *is_changed, *is_ready;
+    IndexList ready;   // in this case, in the order found
+    uint32_t taken;    // how many of those agenda_take has passed
+    uint32_t *newest;  // for each goal: its last ready evidence, plus 1
+    uint32_t *earlier; // for each ready evidence rule: the one before it on its goal, plus 1
+} Agenda;
+
+// About how many steps a case takes.
+double agenda_cost(const Plan *plan);
+// A lack of memory shows in the pool.
+void agenda_open(Agenda *agenda, Pool *pool, const Plan *plan, const Knowledge *const *known);
+
+// A new case, in which every attribute has changed.
+void agenda_restart(Agenda *agenda);
+void agenda_note(Agenda *agenda, uint32_t attribute);
+// Both write ready rules in ascending order, and return how many: the axioms and exact rules not
+// taken yet, and all the evidence or list rules on a goal.
+uint32_t agenda_take(Agenda *agenda, uint32_t *rules);
+uint32_t agenda_evidence(Agenda *agenda, uint32_t goal, uint32_t *rules);
