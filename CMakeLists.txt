@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(Charade VERSION 0.1.0 LANGUAGES C DESCRIPTION "A rule compiler")
+project(Charade VERSION 0.2.0 LANGUAGES C DESCRIPTION "A rule compiler")
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(CHARADE_TESTS "Build the tests" ${top_level})

@@ -34,6 +34,24 @@ class LanguageTest(CharadeTest):
     def test_a_stored_file_opens_whole(self):
         self.assertEqual(self.compiled(STORED), PRINTED)
 
+    def test_a_file_stored_by_0_2_opens_whole_and_answers_alike(self):
+        stored = CASES / "stored-0.2.charade"
+        self.assertEqual(self.compiled(stored.read_text()), stored.read_text())
+        cases = (
+            "city,job,inlet,outlet,seen,oiled,starts\n"
+            "oslo,driver,10,18%,1/6/2024,2024-01-01,no\n"
+            "paris,nurse,-999,18%,1/2/2024,2024-01-01,yes\n"
+            "rome,clerk,30,31%,1/6/2024,2024-01-01,yes\n"
+        )
+        self.assertEqual(
+            self.charade("run", stored, "-", stdin=cases).stdout.splitlines()[1:],
+            [
+                "high,0.556,bad,0.615,visit,0.700,",
+                "low,0.909,good,0.719,wait,0.900,",
+                "high,0.200,good,0.719,wait,0.900,",
+            ],
+        )
+
     def test_printing_then_parsing_changes_nothing(self):
         for seed in range(120):
             features = [random.Random(seed).getrandbits(15) | EVIDENCE] if seed >= 50 else []
