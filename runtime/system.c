@@ -166,6 +166,7 @@ static bool copy_attribute(RuleSystem *system, const Attribute *from) {
             return false;
         to->values.items[i].parent = value->parent;
     }
+    to->leaf_count = attribute_listed_count(from);
     if (from->open && system_open_attribute(system, index) == NO_INDEX)
         return false;
     for (uint32_t i = 0; i < from->values.count; i++)
