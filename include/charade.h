@@ -27,7 +27,8 @@ typedef enum charade_status {
     CHARADE_OK,
     CHARADE_FAILED,   /* bad input, a file that cannot be read or written, or a refusal */
     CHARADE_BAD_CALL, /* an unknown option or format, or an argument out of range */
-    CHARADE_NO_MEMORY
+    CHARADE_NO_MEMORY,
+    CHARADE_STOPPED /* see charade_set_stop */
 } charade_status;
 
 /* No such attribute or value. */
@@ -48,6 +49,17 @@ void charade_session_free(charade_session *session);
  * without the dashes: "goal", "size", "max-premise". The value is copied; it is NULL for a flag. */
 charade_status charade_set_option(charade_session *session, const char *name, const char *value);
 
+/* The options that charade_set_option takes. */
+typedef struct charade_option {
+    const char *name;
+    const char *argument; /* as in the program's help, such as "N" or "a|b"; NULL for a flag */
+    const char *help;
+    bool learns, runs, compiles, checks, evaluates; /* the commands that take it */
+} charade_option;
+
+/* From 0; false past the last. */
+bool charade_option_at(uint32_t index, charade_option *option);
+
 /* Why the session's last call failed, as the program would print it; "" if it did not. */
 const char *charade_error(const charade_session *session);
 
@@ -62,6 +74,30 @@ typedef struct charade_callbacks {
 } charade_callbacks;
 
 void charade_set_callbacks(charade_session *session, charade_callbacks callbacks);
+
+/* Long work calls `should_stop` on the calling thread, many times a second, so it must be quick.
+ * Once it returns true the call soon ends with CHARADE_STOPPED. NULL removes it. */
+void charade_set_stop(charade_session *session, bool (*should_stop)(void *context), void *context);
+
+/* ---- Frames: tables in memory ---- */
+
+/* A column. Give either `numbers`, with NaN for unknown, or `codes`, which index `labels` and are
+ * negative for unknown. A cell means what its text would in a CSV file, so labels such as
+ * "2024-01-15" and "$5" are dates and amounts, and "?" is unknown. */
+typedef struct charade_series {
+    const char *name;
+    const double *numbers;
+    const int32_t *codes;
+    const char *const *labels;
+    size_t label_count;
+    bool is_nominal; /* as with the option "nominal"; in a goal, "?" and "NA" are then classes */
+} charade_series;
+
+/* It is only read, and only during the call. Messages say "frame:ROW:COLUMN", counting from 1. */
+typedef struct charade_frame {
+    const charade_series *columns;
+    size_t column_count, row_count;
+} charade_frame;
 
 /* ---- Models: learning, loading and saving ---- */
 
@@ -83,6 +119,12 @@ typedef struct charade_column {
 /* Learns from arrays of `row_count` items each. A goal must be a column of labels. */
 charade_status charade_learn_columns(charade_session *session, const charade_column *columns,
                                      size_t column_count, size_t row_count, charade_model **model);
+
+/* Learns from a frame as charade_learn would from the same table. Unless `name` is NULL, the rows
+ * are examples for a .charade description, from a file or bytes as in charade_learn. */
+charade_status charade_learn_frame(charade_session *session, const charade_frame *frame,
+                                   const char *name, const void *bytes, size_t length,
+                                   charade_model **model);
 
 /* Reads a rule system, from a file or bytes as in charade_learn: .charade by default, or RuleML. */
 charade_status charade_load(charade_session *session, const char *name, const void *bytes,
@@ -111,10 +153,36 @@ uint32_t charade_value_count(const charade_model *model, uint32_t attribute);
 const char *charade_value_name(const charade_model *model, uint32_t attribute, uint32_t value);
 /* Where an attribute's last value is "any other", each name that is not listed finds that one. */
 uint32_t charade_find_value(const charade_model *model, uint32_t attribute, const char *name);
+/* As charade_find_value, but as a cell is matched: in any case, with spaces around, "1.0" for "1".
+ * It never gives "any other". */
+uint32_t charade_match_value(const charade_model *model, uint32_t attribute, const char *name);
+bool charade_is_date(const charade_model *model, uint32_t attribute);
+/* Whether what a case says of the attribute can change an answer. */
+bool charade_is_input(const charade_model *model, uint32_t attribute);
+/* Whether rules with a certainty conclude on it, and whether those give probabilities. */
+bool charade_has_certainty(const charade_model *model, uint32_t attribute);
+bool charade_has_probabilities(const charade_model *model, uint32_t attribute);
 /* The attributes that the rules conclude on, goals first; CHARADE_NONE past the last. */
 uint32_t charade_output(const charade_model *model, uint32_t position);
 
-/* ---- Evaluation ---- */
+typedef struct charade_rule {
+    const char *name;
+    const char *kind;                          /* "axiom", "exact", "evidence" or "list" */
+    const char *premise, *conclusion;          /* as in a .charade file; "" if it has none */
+    double certainty, points, covers, correct; /* NaN where it has none */
+} charade_rule;
+
+/* Rules are numbered from 0, in order. The texts are valid until the session's next call. */
+charade_status charade_rule_at(charade_session *session, const charade_model *model, uint32_t index,
+                               charade_rule *rule);
+
+/* ---- Checking and evaluation ---- */
+
+/* Reviews a model as `charade check` does. A model keeps no examples, and `examples` may be NULL.
+ * A failed review is no failure of the call. `*json` gets all that `charade check --json` prints,
+ * yours to free(), or NULL after a failure. */
+charade_status charade_check(charade_session *session, const charade_model *model,
+                             const charade_frame *examples, bool *passed, char **json);
 
 /* The chief figures of `charade eval`, for the first goal. NaN where one does not apply. */
 typedef struct charade_figures {
@@ -131,6 +199,10 @@ typedef struct charade_figures {
 charade_status charade_evaluate(charade_session *session, const charade_model *model,
                                 const char *name, const void *bytes, size_t length,
                                 charade_figures *figures, char **json);
+
+charade_status charade_evaluate_frame(charade_session *session, const charade_model *model,
+                                      const charade_frame *frame, charade_figures *figures,
+                                      char **json);
 
 /* The same for what charade_learn would make of the input, by the options "folds" and "seed". */
 charade_status charade_cross_validate(charade_session *session, const char *name, const void *bytes,
@@ -183,6 +255,27 @@ const char *charade_explain(charade_case *item);
  */
 charade_status charade_run_rows(charade_case *item, const double *rows, size_t count,
                                 uint32_t attribute, charade_answer *answers);
+
+/* Where charade_run_frame stores what it finds of one attribute. Each array has an item for each
+ * row, NaN where there is none, and may be NULL. */
+typedef struct charade_result {
+    uint32_t attribute;
+    double *answers; /* the number, or the index of the value */
+    double *certainties;
+    double *probabilities; /* charade_value_count for each row; see charade_probability */
+} charade_result;
+
+typedef struct charade_results {
+    const charade_result *items;
+    size_t count;
+    /* Unless NULL, these get a line for each row, as `charade run --explain` words them, yours to
+     * free(); or NULL after a failure, or if there is no row. */
+    char **conflicts, **explanations;
+} charade_results;
+
+/* Runs every row as `charade run` would, on the session's threads. Columns are found by name. */
+charade_status charade_run_frame(charade_session *session, const charade_model *model,
+                                 const charade_frame *frame, const charade_results *results);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

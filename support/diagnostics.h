@@ -26,7 +26,8 @@ typedef struct Diagnostics {
     void (*on_progress)(void *context, const char *task, double fraction);
     // Puts a question to the person watching; false when no answer came.
     bool (*on_question)(void *context, const char *question, bool *yes);
-    void *context; // any callback may be NULL
+    void *context;       // any callback may be NULL
+    struct Watch *watch; // for long loops to poll, or NULL; see watch.h
     uint32_t error_count;
     bool out_of_memory;
 } Diagnostics;

@@ -63,7 +63,9 @@ static bool draw_examples(Examples *drawn, const Problem *problem, uint32_t want
 }
 
 static bool validate(Training *training, Problem *problem, const Diagnostics *diagnostics) {
-    Diagnostics hushed = {.on_progress = diagnostics->on_progress, .context = diagnostics->context};
+    Diagnostics hushed = {.on_progress = diagnostics->on_progress,
+                          .context = diagnostics->context,
+                          .watch = diagnostics->watch};
     Examples drawn = {0};
     Problem view = *problem;
     bool ok = true;

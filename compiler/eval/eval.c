@@ -231,7 +231,9 @@ static bool select_part(const Validator *validator, uint32_t count, Problem *par
 
 static bool run_fold(Validator *validator, uint32_t fold) {
     Problem part;
-    Diagnostics hushed = {.on_message = pass_on_problems, .context = validator};
+    Diagnostics hushed = {.on_message = pass_on_problems,
+                          .context = validator,
+                          .watch = validator->diagnostics->watch};
     const bool done =
         select_part(validator, list_rows(validator, fold, false), &part) && learn(&part, &hushed) &&
         test_rules(validator, &part.system, validator->rows, list_rows(validator, fold, true));

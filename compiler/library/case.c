@@ -117,17 +117,21 @@ charade_answer charade_answer_for(const charade_case *item, uint32_t attribute) 
     return result;
 }
 
-double charade_probability(const charade_case *item, uint32_t attribute, uint32_t value) {
-    if (!item->outcome || attribute >= item->system->attributes.count)
-        return NAN;
-    const Attribute *goal = attribute_at(item->system, attribute);
+double value_probability(const Answer *answer, const Attribute *goal, uint32_t value) {
     if (!attribute_has_probabilities(goal) || value >= goal->values.count)
         return NAN;
     const Value *range = &goal->values.items[value];
     double sum = 0;
     for (uint32_t leaf = range->first_leaf; leaf <= range->last_leaf; leaf++)
-        sum += answer_probability(&item->outcome->answers[attribute], goal, leaf);
+        sum += answer_probability(answer, goal, leaf);
     return sum;
+}
+
+double charade_probability(const charade_case *item, uint32_t attribute, uint32_t value) {
+    if (!item->outcome || attribute >= item->system->attributes.count)
+        return NAN;
+    return value_probability(&item->outcome->answers[attribute],
+                             attribute_at(item->system, attribute), value);
 }
 
 const char *charade_explain(charade_case *item) {

@@ -32,29 +32,28 @@ static charade_status end_evaluation(charade_session *session, bool ok, Evaluati
     return session_leave(session, ok, CHARADE_FAILED);
 }
 
-// How the model's own tables were read, and its positive class, hold unless the session says
-// otherwise.
-static bool adopt_settings(Problem *problem, Diagnostics *diagnostics) {
-    LIST_FOR_EACH (const Setting, setting, &problem->system.settings) {
-        const OptionSpec *spec = option_named(setting->name);
-        if (spec && (spec->scope & FOR_FILES) && !option_is_given(&problem->options, spec) &&
-            !option_set(&problem->options, spec, setting->value, NOWHERE, diagnostics))
-            return false;
-    }
-    return true;
+static charade_status evaluate_on(charade_session *session, const charade_model *model, Input table,
+                                  charade_figures *figures, char **json) {
+    Diagnostics *diagnostics = session_enter(session);
+    Evaluation evaluation = {0};
+    Problem problem;
+    const bool ok = model_copy_problem(&problem, session, model) &&
+                    adopt_settings(&problem.options, &problem.system, table.frame, diagnostics) &&
+                    evaluate_rules_on(&evaluation, &problem, table, diagnostics);
+    return end_evaluation(session, ok, &evaluation, &problem, figures, json);
 }
 
 charade_status charade_evaluate(charade_session *session, const charade_model *model,
                                 const char *name, const void *bytes, size_t length,
                                 charade_figures *figures, char **json) {
-    Diagnostics *diagnostics = session_enter(session);
-    Evaluation evaluation = {0};
-    Problem problem;
-    const bool ok =
-        model_copy_problem(&problem, session, model) && adopt_settings(&problem, diagnostics) &&
-        evaluate_rules_on(&evaluation, &problem,
-                          (Input){.path = name, .bytes = bytes, .length = length}, diagnostics);
-    return end_evaluation(session, ok, &evaluation, &problem, figures, json);
+    return evaluate_on(session, model, (Input){.path = name, .bytes = bytes, .length = length},
+                       figures, json);
+}
+
+charade_status charade_evaluate_frame(charade_session *session, const charade_model *model,
+                                      const charade_frame *frame, charade_figures *figures,
+                                      char **json) {
+    return evaluate_on(session, model, frame_input(frame), figures, json);
 }
 
 charade_status charade_cross_validate(charade_session *session, const char *name, const void *bytes,

@@ -27,12 +27,19 @@ void charade_session_free(charade_session *session) {
         return;
     freelocale(session->plain);
     text_free(&session->errors);
+    text_free(&session->premise);
+    text_free(&session->conclusion);
     pool_free(&session->pool);
     free(session);
 }
 
 void charade_set_callbacks(charade_session *session, charade_callbacks callbacks) {
     session->callbacks = callbacks;
+}
+
+void charade_set_stop(charade_session *session, bool (*should_stop)(void *context), void *context) {
+    session->should_stop = should_stop;
+    session->stop_context = context;
 }
 
 const char *charade_error(const charade_session *session) {
@@ -71,14 +78,24 @@ static bool pass_question(void *context, const char *question, bool *yes) {
     return answered;
 }
 
+static bool pass_poll(void *context) {
+    const charade_session *session = context;
+    const locale_t own = uselocale(session->host);
+    const bool stop = session->should_stop(session->stop_context);
+    uselocale(own);
+    return stop;
+}
+
 Diagnostics *session_enter(charade_session *session) {
+    session->watch = (Watch){pass_poll, session, pthread_self(), false};
     session->host = uselocale(session->plain);
     text_free(&session->errors);
     session->diagnostics =
         (Diagnostics){.on_message = pass_message,
                       .on_progress = session->callbacks.progress ? pass_progress : NULL,
                       .on_question = session->callbacks.question ? pass_question : NULL,
-                      .context = session};
+                      .context = session,
+                      .watch = session->should_stop ? &session->watch : NULL};
     return &session->diagnostics;
 }
 
@@ -86,6 +103,10 @@ charade_status session_leave(charade_session *session, bool ok, charade_status f
     uselocale(session->host);
     if (ok)
         return CHARADE_OK;
+    if (session->watch.stopped) {
+        text_add(text_clear(&session->errors), "error: stopped\n");
+        return CHARADE_STOPPED;
+    }
     return session->diagnostics.out_of_memory ? CHARADE_NO_MEMORY : failure;
 }
 
@@ -96,6 +117,24 @@ static bool is_offered(const OptionSpec *spec) {
         if (strcmp(spec->name, withheld[i]) == 0)
             return false;
     return spec->scope & (FOR_LEARN | FOR_RUN | FOR_EVAL);
+}
+
+bool charade_option_at(uint32_t index, charade_option *option) {
+    for (uint32_t i = 0; option_at(i); i++) {
+        const OptionSpec *spec = option_at(i);
+        if (is_offered(spec) && !index--) {
+            *option = (charade_option){spec->name,
+                                       spec->argument,
+                                       spec->help,
+                                       spec->scope & FOR_LEARN,
+                                       spec->scope & FOR_RUN,
+                                       spec->scope & FOR_COMPILE,
+                                       spec->scope & FOR_CHECK,
+                                       spec->scope & FOR_EVAL};
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool set_option(charade_session *session, const char *name, const char *value,

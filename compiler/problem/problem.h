@@ -14,15 +14,17 @@ typedef struct Input {
     const char *path;
     const char *bytes; // NULL to read the path
     size_t length;
-    FILE *copy; // of a pipe, to read in its place as often as needed
+    FILE *copy;                        // of a pipe, to read in its place as often as needed
+    const struct charade_frame *frame; // a host's columns, in place of the bytes, which are ""
 } Input;
 
 // Set `options` and leave the rest zero before loading.
 typedef struct Problem {
     Options options; // after loading: with the file's `option` lines where none was given
     // These may be set before loading too.
-    bool will_learn; // so the examples' labels become values of open attributes; see `reopens`
-    bool may_stream; // it allows `streamed`, and sparse columns until a learner needs them dense
+    bool will_learn;   // so the examples' labels become values of open attributes; see `reopens`
+    bool may_stream;   // it allows `streamed`, and sparse columns until a learner needs them dense
+    Input added_table; // if it has a path: examples for a description, beside its own
     RuleSystem system;
     Examples examples;
     uint32_t goal_value;    // of `--goal attribute=value`, else NO_INDEX

@@ -72,6 +72,96 @@ static void arrays_give_the_rules_of_the_same_table(void **state) {
     }
 }
 
+static const double WINDS[] = {1, 2, 3, 20, 30, 40, 1, 2, 3, 30, 2, NAN};
+static const int32_t SKIES[] = {1, 1, 1, 1, 1, 1, 0, 0, 0, 0, -1, 1};
+static const int32_t PLAYS[] = {0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 0};
+static const charade_series SERIES[] = {
+    {"sky", NULL, SKIES, (const char *const[]){"rain", " sun", "unused"}, 3, false},
+    {"wind", .numbers = WINDS},
+    {"play", NULL, PLAYS, (const char *const[]){"go", "stay"}, 2, true}};
+static const charade_frame FRAME = {SERIES, COUNT_OF(SERIES), COUNT_OF(WINDS)};
+
+static void a_frame_is_read_as_the_same_table(void **state) {
+    charade_model *from_text, *model;
+    assert_int_equal(charade_set_option(*state, "goal", "play"), CHARADE_OK);
+    assert_int_equal(charade_learn(*state, "w.csv", WEATHER, strlen(WEATHER), &from_text),
+                     CHARADE_OK);
+    assert_int_equal(charade_learn_frame(*state, &FRAME, NULL, NULL, 0, &model), CHARADE_OK);
+
+    double answers[COUNT_OF(WINDS)], shares[COUNT_OF(WINDS)][2];
+    char *explanations, *json;
+    const charade_result result = {charade_output(model, 0), answers, NULL, *shares};
+    const charade_results results = {&result, 1, NULL, &explanations};
+    assert_int_equal(charade_run_frame(*state, model, &FRAME, &results), CHARADE_OK);
+    charade_case *item = charade_case_new(*state, model);
+    const char *line = explanations;
+    for (size_t row = 0; row < FRAME.row_count; row++, line = strchr(line, '\n') + 1) {
+        charade_set_number(item, 0, SKIES[row] < 0 ? NAN : (double)SKIES[row]);
+        charade_set_number(item, 1, WINDS[row]);
+        charade_run(item);
+        assert_int_equal(answers[row], charade_answer_for(item, 2).value);
+        assert_true(shares[row][1] == charade_probability(item, 2, 1));
+        assert_memory_equal(line, charade_explain(item), strcspn(line, "\n"));
+    }
+    charade_case_free(item);
+    free(explanations);
+
+    bool passed;
+    assert_int_equal(charade_check(*state, model, &FRAME, &passed, &json), CHARADE_OK);
+    assert_true(passed && strstr(json, "\"findings\""));
+    free(json);
+    char *expected = text_of(*state, from_text), *text = text_of(*state, model);
+    assert_string_equal(text, expected);
+    free(expected);
+    free(text);
+
+    const charade_series wrong = {"sky", NULL, SKIES, SERIES->labels, 1, false};
+    assert_int_equal(
+        charade_learn_frame(*state, &(charade_frame){&wrong, 1, 2}, NULL, NULL, 0, &model),
+        CHARADE_FAILED);
+    assert_string_equal(charade_error(*state), "frame:1:1: error: the code 1 has no label\n");
+}
+
+static void any_other_value_stays_apart_from_the_first(void **state) {
+    static const char rules[] = "attribute town: Ayr | Ely | any other\nattribute far: no | yes\n"
+                                "goal far\nrule if town in {Ayr, Ely} then far = no\n";
+    static const char table[] = "town,far\nAyr,no\nRye,no\n";
+    charade_model *model;
+    charade_figures figures;
+    assert_int_equal(charade_load(*state, "rules", rules, strlen(rules), &model), CHARADE_OK);
+    assert_int_equal(charade_evaluate(*state, model, "t", table, strlen(table), &figures, NULL),
+                     CHARADE_OK);
+    assert_true(figures.accuracy == 0.5);
+    charade_model_free(model);
+}
+
+static bool count_down(void *polls) {
+    return --*(int *)polls < 0;
+}
+
+static void work_stops_at_each_poll(void **state) {
+    static const char *const runs[][3] = {{"approximate", "play", "false"},
+                                          {"list", "play", "false"},
+                                          {"exact", "play", "false"},
+                                          {"exact", "play", "true"},
+                                          {"kcnf", "play=go", "false"}};
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
+        charade_set_option(*state, "method", runs[i][0]);
+        charade_set_option(*state, "goal", runs[i][1]);
+        charade_set_option(*state, "consistent", runs[i][2]);
+        charade_model *model = NULL;
+        for (int allowed = 0; !model; allowed++) {
+            int left = allowed;
+            charade_set_stop(*state, count_down, &left);
+            const charade_status status =
+                charade_learn_frame(*state, &FRAME, NULL, NULL, 0, &model);
+            assert_int_equal(status, left < 0 ? CHARADE_STOPPED : CHARADE_OK);
+            assert_true(left >= -1 && (left < 0) == !model);
+        }
+        charade_model_free(model);
+    }
+}
+
 static void a_model_is_scored_with_its_weights(void **state) {
     static const char rules[] = "attribute x: p | q\nattribute y: a | b\ngoal y\ncalibrated y\n"
                                 "option weight n\nrule if x = p then y = a certainty 0.75\n"
@@ -310,6 +400,9 @@ static void threads_share_a_model(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_SESSION(arrays_give_the_rules_of_the_same_table),
+        WITH_SESSION(a_frame_is_read_as_the_same_table),
+        WITH_SESSION(any_other_value_stays_apart_from_the_first),
+        WITH_SESSION(work_stops_at_each_poll),
         WITH_SESSION(a_model_says_what_it_declares),
         WITH_SESSION(a_model_is_scored_with_its_weights),
         WITH_SESSION(a_column_of_weights_is_no_attribute),

@@ -72,6 +72,12 @@ static void read_statements(Checker *checker, bool examples_only, uint32_t error
             if (!checker->table_failed)
                 read_table(checker, &statement->name, examples_only);
         }
+    if (checker->problem->added_table.path) {
+        const StringList labels = goal_names(checker);
+        checker->table_failed = checker->table_failed || !sound_so_far ||
+                                !problem_read_table(checker->problem, checker->problem->added_table,
+                                                    INPUT_CSV, &labels, checker->diagnostics);
+    }
     Datum *row = POOL_NEW(&checker->scratch, Datum, checker->system->attributes.count);
     if (!row || checker->diagnostics->out_of_memory ||
         !examples_widen(&checker->problem->examples, checker->system)) {

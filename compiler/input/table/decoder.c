@@ -1,5 +1,6 @@
 #include "compiler/input/table/decoder.h"
 
+#include "compiler/input/table/frame.h"
 #include "runtime/amount.h"
 #include "support/limits.h"
 #include "support/spelling.h"
@@ -316,7 +317,9 @@ void decode_piece(Decoder *decoder, Bytes piece) {
     pool_free(&decoder->batch_pool);
     if (!begin_row(decoder))
         return;
-    if (decoder->table->format == INPUT_ARFF)
+    if (decoder->table->request->input.frame)
+        frame_decode(decoder);
+    else if (decoder->table->format == INPUT_ARFF)
         arff_decode(decoder, piece);
     else
         csv_decode(decoder, piece);

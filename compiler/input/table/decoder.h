@@ -38,6 +38,12 @@ typedef struct Label {
     uint32_t uses, line; // counted from accepted batches, by whoever reads them
 } Label;
 
+// What one of a frame's codes came to.
+typedef struct CodedCell {
+    Cell cell;
+    bool is_decoded;
+} CodedCell;
+
 // What a decoder remembers of one column.
 typedef struct Lane {
     Decoding decoding;
@@ -45,6 +51,7 @@ typedef struct Lane {
     bool guessed_wrong, kept;
     NameIndex spellings; // to one more than the value or code, so that unknown is 0
     LIST(Label) labels;
+    CodedCell *by_code;   // in a frame: for unknown, and then for each code
     NameMatcher *values;  // made when first needed
     uint8_t letters[128]; // for a spelling of one byte: one more than `spellings` has, if it fits
 } Lane;
@@ -56,7 +63,8 @@ typedef struct Decoder {
     size_t filled; // not 0 once the row has any text
     double weight; // that ARFF gives the row
     const Table *table;
-    const char *piece; // being decoded, in CSV
+    const char *piece;           // being decoded, in CSV
+    uint32_t first_row, end_row; // or else of a frame
     Batch batch;
     uint32_t whole_strays; // those of finished rows
     Pool pool, batch_pool;

@@ -3,6 +3,7 @@
 // A new column whose first rows are numbers is decoded as numbers. If that guess fails, the
 // spellings are needed after all, and the table is read a second time.
 #include "compiler/input/table/columns.h"
+#include "compiler/input/table/frame.h"
 #include "compiler/input/table/infer.h"
 
 #include "runtime/amount.h"
@@ -79,6 +80,8 @@ static Decoding choose_decoding(const Table *table, uint32_t column) {
         return DECODE_VALUE;
     if (field->holds_labels || field->is_goal)
         return DECODE_LABEL;
+    if (field->series)
+        return frame_has_quantity(table, column) ? DECODE_GUESS : DECODE_LABEL;
     return field->stated == STATED_NUMBER     ? DECODE_NUMBER
            : field->stated == STATED_DATE     ? DECODE_DATE
            : sample_is_numbers(table, column) ? DECODE_GUESS

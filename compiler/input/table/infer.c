@@ -52,7 +52,10 @@ static void add_entry(Inference *inference, const Label *label, uint32_t code) {
     if (tidy->failed)
         return;
     const Notation *notation = &inference->field->notation;
-    const bool may_be_missing = table_has_missing_words(table) ||
+    // A host that lists a goal's classes has said which rows have none.
+    const bool is_class = inference->field->is_goal && inference->field->stated == STATED_LABELS &&
+                          inference->field->series && !table->request->options->missing;
+    const bool may_be_missing = (table_has_missing_words(table) && !is_class) ||
                                 inference->field->stated == STATED_NUMBER || !tidy->length;
     if (may_be_missing && notation_is_missing(notation, text_string(tidy), false) &&
         (attribute == NO_INDEX || attribute_find_value(attribute_at(table->system, attribute),

@@ -1,6 +1,7 @@
 // Opens a table, and works out which attribute and which flags each of its columns goes with.
 #include "compiler/input/table/reader.h"
 
+#include "compiler/input/table/frame.h"
 #include "runtime/amount.h"
 #include "support/limits.h"
 #include "support/spelling.h"
@@ -78,6 +79,8 @@ static void give_notations(Table *table) {
             notation_of_column(&table->notation, name_in_system(table, field), &table->pool);
         if (field->stated == STATED_DATE)
             field->notation.date_format = field->stated_format;
+        if (field->series && field->series->numbers)
+            field->notation.decimal = DECIMAL_POINT;
     }
 }
 
@@ -119,7 +122,14 @@ static bool parse_notation(Table *table) {
 
 // Standard input has no extension to tell its format by.
 static bool read_header(Table *table) {
-    if (!feed_fill(&table->feed, FIRST_WINDOW))
+    const TableRequest *request = table->request;
+    if (request->input.frame)
+        return request->options->baskets
+                   ? report_error(table->diagnostics, NOWHERE,
+                                  "baskets are read from CSV, not from a frame")
+                   : frame_read_header(table);
+    if (!feed_open(&table->feed, request->input, request->options->encoding, table->diagnostics) ||
+        !feed_fill(&table->feed, FIRST_WINDOW))
         return false;
     table->format = starts_as_arff(feed_window(&table->feed)) ? INPUT_ARFF : table->request->format;
     if (table->request->options->baskets)
@@ -136,9 +146,7 @@ bool table_open(Table *table, const TableRequest *request, const RuleSystem *sys
         if (!matcher_add(&table->attribute_names, &table->pool, &table->scratch,
                          attribute_at(system, i)->name, i))
             return report_out_of_memory(table->diagnostics);
-    if (!parse_notation(table) ||
-        !feed_open(&table->feed, request->input, request->options->encoding, table->diagnostics) ||
-        !read_header(table) || !bind_fields(table))
+    if (!parse_notation(table) || !read_header(table) || !bind_fields(table))
         return false;
     give_notations(table); // for their units; they gain the decimal mark below
     return choose_decimal_mark(table) &&

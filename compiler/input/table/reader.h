@@ -8,6 +8,8 @@
 #include "compiler/input/table/table.h"
 #include "runtime/notation.h"
 
+#include <charade.h>
+
 enum { FIRST_WINDOW = 32 << 10 }; // the text that is at hand when a header is looked for
 
 // What the file itself says of a column. CSV says nothing.
@@ -32,6 +34,7 @@ typedef struct Field {
     const char *spelling; // in the header
     const char *name;     // tidied; empty for a column with no name
     Location where;
+    const charade_series *series; // its cells, in a frame; else NULL
     StatedType stated;
     StringList values;        // with STATED_VALUES
     DateFormat stated_format; // with STATED_DATE

@@ -2,7 +2,9 @@
 //
 // Pieces are cut at line ends, in the hope that rows end there too. A batch is accepted only if
 // all before it used up their pieces, so the rows are the same for any number of threads.
-#include "compiler/input/table/decoder.h"
+#include "compiler/input/table/frame.h"
+
+#include "support/watch.h"
 
 #include <assert.h>
 
@@ -118,6 +120,9 @@ static bool read_round(Table *table) {
 
 bool scan_next(Table *table, bool *ok) {
     table->batch_count = 0;
-    *ok = *ok && read_round(table);
+    *ok = *ok &&
+          (may_go_on(table->diagnostics->watch, &table->pool) ||
+           report_out_of_memory(table->diagnostics)) &&
+          (table->request->input.frame ? frame_read_round(table) : read_round(table));
     return *ok && table->batch_count;
 }

@@ -116,6 +116,7 @@ static bool learn_goal(const Problem *problem, RuleSystem *result, uint32_t goal
     Dataset data = {0};
     bool done = (task_prepare(&task, problem, result, goal) && dataset_choose_rows(&data, &task)) ||
                 report_out_of_memory(diagnostics);
+    data.watch = diagnostics->watch;
     done = done && can_learn(&data, diagnostics);
     if (done && data.row_count && max_rules)
         done = add_rules(problem, result, &data, max_rules) || report_out_of_memory(diagnostics);

@@ -5,6 +5,7 @@
 #include "compiler/learn/classifier/kernels.h"
 #include "compiler/learn/classifier/task.h"
 #include "compiler/learn/classifier/tuning.h"
+#include "support/watch.h"
 
 enum { UNKNOWN_LEVEL = 0, MAX_LEVELS = UINT16_MAX };
 
@@ -43,6 +44,7 @@ typedef struct Class {
 typedef struct Dataset {
     Pool pool;
     const Task *task;
+    Watch *watch;
     Kernel kernel;
     uint32_t row_count, example_count; // the rows may be a sample of the examples
     size_t words;

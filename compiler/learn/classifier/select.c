@@ -223,7 +223,8 @@ static bool visit_all(const Workshop *shop, Model *model, uint32_t patience) {
     bool visited = false;
     model_measure_noise(model);
     softmax_recount(&model->softmax, model->data);
-    for (uint32_t index = 0; index < model->data->logit_count; index++) {
+    for (uint32_t index = 0;
+         index < model->data->logit_count && may_go_on(model->data->watch, &model->pool); index++) {
         Logit *logit = &model->logits[index];
         if (logit_price(model, logit) < WAKING_PRICE * logit->last_price)
             logit->failures = 0;

@@ -212,6 +212,8 @@ bool teacher_fit(Teacher *teacher, Pool *pool, const Dataset *data) {
         fmin(0.5, TEACHER_RATE * steady_power(data->row_count / 500.0, RATE_GROWTH));
     for (uint32_t stage = 0, best = 0;
          stage < STAGES_PER_PATIENCE * patience && stage <= best + patience; stage++) {
+        if (!may_go_on(data->watch, pool))
+            return false;
 #pragma omp parallel for num_threads(smaller(dataset_threads(data, 10 * data->logit_count), FOLDS))
         for (uint32_t fold = 0; fold < FOLDS; fold++)
             boost(&boosters[fold], rate);

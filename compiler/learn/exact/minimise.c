@@ -4,6 +4,8 @@
 
 #include "support/radix.h"
 
+#include "support/watch.h"
+
 #include <omp.h>
 
 enum { WORTH_THREADS = 256, CLASSES_AT_A_TIME = 8 };
@@ -129,7 +131,7 @@ static SearchStatus reduce_all(Minimiser *minimiser, uint32_t count, const Budge
                                CandidateSet *rules) {
     for (uint32_t first = 0, end; first < count; first = end) {
         end = find_classes(minimiser, first, count);
-        if (minimiser->pool.failed)
+        if (!may_go_on(minimiser->task->diagnostics->watch, &minimiser->pool))
             return SEARCH_NO_MEMORY;
         reduce_classes(minimiser, end - first, budget->work - rules->work);
         for (uint32_t i = 0; i < minimiser->task->threads; i++) {

@@ -2,7 +2,10 @@
 // the lists are joined in order, so the result does not depend on who ran what.
 #include "compiler/learn/exact/search.h"
 
+#include "support/watch.h"
+
 #include <omp.h>
+#include <time.h>
 
 static RowSet make_row_set(Searcher *searcher) {
     const size_t words = searcher->task->incidence.row_words;
@@ -30,7 +33,8 @@ bool searcher_settle(Searcher *searcher) {
         atomic_fetch_add(&tally->candidates, searcher->candidates) + searcher->candidates;
     searcher->work = searcher->candidates = 0;
     if (work > searcher->budget->work || candidates > searcher->budget->candidates ||
-        searcher->scratch.failed || searcher->results.failed)
+        !may_go_on(searcher->task->diagnostics->watch, &searcher->scratch) ||
+        searcher->results.failed)
         tally->stopped = true;
     return !tally->stopped;
 }
@@ -69,10 +73,21 @@ static bool is_worth_threads(const ExactTask *task, const PremiseNode *root, uin
     return nodes * (double)task->incidence.row_count > ROWS_PER_MILLISECOND;
 }
 
+// Only the caller's thread can hear of a stop, so it listens on while others finish their branches.
+static void wait_for_others(Searcher *searcher, atomic_uint *finished) {
+    const struct timespec pause = {.tv_nsec = 100000};
+    const unsigned threads = (unsigned)omp_get_num_threads();
+    ++*finished;
+    while (searcher->task->diagnostics->watch && omp_get_thread_num() == 0 && *finished < threads &&
+           searcher_settle(searcher))
+        nanosleep(&pause, NULL);
+}
+
 static void search_branches(const Searcher *first, Candidate **lists, CandidateSet *found) {
     const ExactTask *task = first->task;
     const PremiseNode *root = first->path;
     const bool threaded = is_worth_threads(task, root, first->request->limits.max_premise);
+    atomic_uint finished = 0;
 #pragma omp parallel num_threads(task->threads) if (threaded)
     {
         Searcher searcher = {task, first->request, first->budget, first->tally, .root = root};
@@ -85,6 +100,7 @@ static void search_branches(const Searcher *first, Candidate **lists, CandidateS
             if (omp_get_thread_num() == 0)
                 report_progress(task->diagnostics, "searching", (double)i / root->extension_count);
         }
+        wait_for_others(&searcher, &finished);
         searcher_finish(&searcher, found);
     }
 }

@@ -2,6 +2,7 @@
 
 #include "compiler/input/table/gather.h"
 #include "runtime/flag.h"
+#include "support/watch.h"
 
 static bool resolve_goal(PacTask *task) {
     RuleSystem *system = task->system;
@@ -88,6 +89,8 @@ typedef struct Visit {
 
 static bool sort_row(const Visit *visit, const Datum *row, Location where) {
     PacTask *task = visit->task;
+    if (!may_go_on(task->diagnostics->watch, &task->pool))
+        return report_out_of_memory(task->diagnostics);
     ExampleSide side = SIDE_POSITIVE;
     if (task->goal != NO_INDEX) {
         const uint32_t label = row[task->goal].value;

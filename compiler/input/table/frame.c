@@ -1,0 +1,166 @@
+// Each cell means what its text would in a file. A number is taken as it is wherever a number is
+// wanted, and a label is decoded once for all the cells that have its code.
+#include "compiler/input/table/frame.h"
+
+#include "compiler/input/table/infer.h"
+#include "support/limits.h"
+
+#include <locale.h>
+
+enum { SAMPLED_ROWS = 40, CELLS_PER_BATCH = 16 << 10, LEAST_BATCH_ROWS = 32 };
+
+static const charade_frame *frame_of(const Table *table) {
+    return table->request->input.frame;
+}
+
+static bool has_label(const charade_series *series, int32_t code) {
+    return code >= 0 && (size_t)code < series->label_count;
+}
+
+// Numbers are left blank, since they say nothing of how the text is written.
+static bool take_sample(Table *table) {
+    for (size_t row = 0; row < frame_of(table)->row_count && row < SAMPLED_ROWS; row++) {
+        SampleRow sample = {0};
+        (void)LIST_RESERVE(&table->pool, &sample.cells, table->fields.count);
+        LIST_FOR_EACH (const Field, field, &table->fields) {
+            const charade_series *series = field->series;
+            const bool is_text = series->codes && has_label(series, series->codes[row]);
+            (void)LIST_PUSH(&table->pool, &sample.cells,
+                            is_text ? series->labels[series->codes[row]] : "");
+        }
+        (void)LIST_PUSH(&table->pool, &table->sample, sample);
+    }
+    return !table->pool.failed || report_out_of_memory(table->diagnostics);
+}
+
+bool frame_read_header(Table *table) {
+    const charade_frame *frame = frame_of(table);
+    const Location where = {.file = table->request->input.path};
+    // The feed has no text. It keeps the place, and a size by which threads are worth starting.
+    table->feed = (Feed){.path = where.file,
+                         .diagnostics = table->diagnostics,
+                         .size = frame->row_count * frame->column_count * sizeof(Cell)};
+    table->format = INPUT_CSV;
+    if (!frame->column_count || frame->row_count > MAX_EXAMPLES)
+        return report_error(table->diagnostics, where,
+                            "a frame needs at least one column, and at most %d rows", MAX_EXAMPLES);
+    for (size_t i = 0; i < frame->column_count; i++) {
+        const charade_series *series = &frame->columns[i];
+        if (!table_add_field(table, series->name, where))
+            return false;
+        if (frame->row_count && !series->numbers == !series->codes)
+            return report_error(table->diagnostics, where,
+                                "the column '%s' needs either numbers or codes", series->name);
+        table->fields.items[i].series = series;
+        table->fields.items[i].where.column = (uint32_t)i + 1;
+        table->fields.items[i].stated = series->is_nominal ? STATED_LABELS : STATED_NOTHING;
+    }
+    return take_sample(table);
+}
+
+bool frame_has_quantity(const Table *table, uint32_t column) {
+    const Field *field = &table->fields.items[column];
+    const double *numbers = field->series->numbers;
+    for (size_t row = 0; numbers && row < frame_of(table)->row_count; row++)
+        if (!isnan(numbers[row]) && !notation_is_code(&field->notation, false, numbers[row]) &&
+            !((numbers[row] == 0 || numbers[row] == 1) && is_bit_label(table, "0")))
+            return true;
+    return false;
+}
+
+static void decode_text(Decoder *decoder, const char *text) {
+    decode_cell((void *)text, strlen(text), decoder);
+}
+
+static inline void decode_quantity(Decoder *decoder, const Lane *lane, const Field *field,
+                                   double number) {
+    if (lane->decoding != DECODE_NUMBER && lane->decoding != DECODE_GUESS)
+        decode_text(decoder, isnan(number) ? "" : number_text(number).text);
+    else if (!lane->plain_numbers && notation_is_code(&field->notation, false, number))
+        decoder->row[decoder->column++].number = NAN;
+    else
+        decoder->row[decoder->column++].number = finite_number(number);
+}
+
+// A stray is decoded anew each time, so that each is counted.
+static void decode_new_code(Decoder *decoder, Lane *lane, const charade_series *series,
+                            int32_t code) {
+    const uint32_t strays = decoder->batch.strays.count;
+    const bool is_listed = has_label(series, code);
+    decode_text(decoder, is_listed ? series->labels[code] : "");
+    if (code >= 0 && !is_listed)
+        decoder_fail(decoder, decoder->column, "the code %d has no label", code);
+    else if (decoder->batch.strays.count == strays)
+        lane->by_code[is_listed ? code + 1 : 0] =
+            (CodedCell){decoder->row[decoder->column - 1], true};
+}
+
+static inline void decode_code(Decoder *decoder, Lane *lane, const charade_series *series,
+                               int32_t code) {
+    const size_t place = code < 0 ? 0 : (size_t)code + 1;
+    if (place <= series->label_count && lane->by_code[place].is_decoded)
+        decoder->row[decoder->column++] = lane->by_code[place].cell;
+    else
+        decode_new_code(decoder, lane, series, code);
+}
+
+void frame_decode(Decoder *decoder) {
+    const Field *fields = decoder->table->fields.items;
+    Lane *lanes = decoder->lanes;
+    for (uint32_t i = 0; i < decoder->width; i++)
+        if (fields[i].series->codes && lanes[i].decoding != DECODE_NOTHING && !lanes[i].by_code)
+            lanes[i].by_code =
+                POOL_NEW(&decoder->pool, CodedCell, fields[i].series->label_count + 1);
+    bool goes_on = !decoder->pool.failed;
+    for (uint32_t row = decoder->first_row; goes_on && row < decoder->end_row; row++) {
+        for (uint32_t i = 0; i < decoder->width; i++) {
+            const charade_series *series = fields[i].series;
+            if (lanes[i].decoding == DECODE_NOTHING)
+                decoder->column++;
+            else if (series->numbers)
+                decode_quantity(decoder, &lanes[i], &fields[i], series->numbers[row]);
+            else
+                decode_code(decoder, &lanes[i], series, series->codes[row]);
+        }
+        decoder->filled = 1;
+        goes_on = decode_row_end(decoder, (Extent){.lines = row + 1 - decoder->first_row});
+    }
+}
+
+// A batch that ends early, because it is full, ends the round.
+static bool accept_rows(Table *table, uint32_t count) {
+    Extent *passed = &table->feed.passed;
+    for (uint32_t i = 0; i < count && table->decoders[i].first_row == passed->lines; i++) {
+        Batch *batch = &table->decoders[i].batch;
+        if (decoder_ran_out(&table->decoders[i]))
+            return report_out_of_memory(table->diagnostics);
+        batch->start = feed_location(&table->feed, 0);
+        if (batch->fault.text)
+            return report_error(table->diagnostics,
+                                batch_location(batch, batch->fault.line, batch->fault.column), "%s",
+                                batch->fault.text);
+        passed->lines += batch->extent.lines;
+        passed->bytes += batch->cells.count * sizeof(Cell);
+        table->batch_count++;
+    }
+    return true;
+}
+
+bool frame_read_round(Table *table) {
+    const uint32_t rows = (uint32_t)frame_of(table)->row_count;
+    const uint32_t share = CELLS_PER_BATCH / table->fields.count + LEAST_BATCH_ROWS;
+    uint32_t count = 0;
+    for (uint32_t row = table->feed.passed.lines; row < rows && count < table->decoder_count;
+         row += share, count++) {
+        table->decoders[count].first_row = row;
+        table->decoders[count].end_row = rows - row < share ? rows : row + share;
+    }
+    const locale_t plain = uselocale((locale_t)0); // threads do not inherit it
+#pragma omp parallel for schedule(static, 1) num_threads(count + !count) if (count > 1)
+    for (uint32_t i = 0; i < count; i++) {
+        const locale_t own = uselocale(plain);
+        decode_piece(&table->decoders[i], (Bytes){0});
+        uselocale(own);
+    }
+    return accept_rows(table, count);
+}
