@@ -34,6 +34,11 @@ conda_environment() {
     echo "$prefix"
 }
 
+# What builds, tests and measures the Python package.
+python_environment() {
+    conda_environment python python pip scikit-build-core scikit-learn pandas lightgbm
+}
+
 # debian_root ARCHITECTURE PACKAGE...: prints a folder where these and all that they need are
 # unpacked. apt keeps its lists there too, so the machine's own packages know nothing of them.
 debian_root() {

@@ -1,0 +1,68 @@
+"""The Python package, installed by pip into fresh environments, where python/tests then run."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from harness import ROOT, CharadeTest
+
+PYTHON = Path(os.environ["CHARADE_PYTHON"]) / "bin" / "python"
+OFFLINE = "--no-index", "--no-build-isolation", "--no-cache-dir", "--disable-pip-version-check"
+
+
+class PythonTest(CharadeTest):
+    def succeed(self, *command):
+        """With no time limit, since pip compiles the whole library."""
+        settings = {"CMAKE_BUILD_PARALLEL_LEVEL": str(os.cpu_count()), "SKBUILD_BUILD_DIR": "build"}
+        result = subprocess.run(
+            [str(word) for word in command],
+            cwd=self.folder,
+            env=os.environ | settings,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        self.assertEqual(result.returncode, 0, result.stdout[-8000:])
+        return result.stdout
+
+    def checkout(self):
+        """A repository of the files as they are now."""
+        copy = self.folder / "checkout"
+        listed = self.succeed("git", "-C", ROOT, "ls-files", "-zco", "--exclude-standard")
+        for name in listed.split("\0"):
+            if (ROOT / name).is_file():
+                (copy / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(ROOT / name, copy / name)
+        author = "-c", "user.name=test", "-c", "user.email=test@example.com"
+        for command in ["init"], ["add", "."], [*author, "commit", "--no-gpg-sign", "-m", "Copy"]:
+            self.succeed("git", "-C", copy, *command)
+        return copy
+
+    def install(self, source):
+        """Gives the environment's Python, once the sources are gone."""
+        self.succeed(PYTHON, "-m", "venv", "--system-site-packages", "--without-pip", "fresh")
+        python = self.folder / "fresh" / "bin" / "python"
+        self.succeed(python, "-m", "pip", "install", *OFFLINE, source)
+        shutil.rmtree(self.folder / "checkout")
+        found = self.succeed(python, "-c", "import charade; print(charade.__file__)")
+        package = Path(found.strip()).parent
+        self.assertIn(self.folder.resolve() / "fresh", package.resolve().parents)
+        self.assertTrue((package / "py.typed").exists() and (package / "_core.pyi").exists())
+        return python
+
+    def run_tests(self, python, pattern):
+        folder = ROOT / "python" / "tests"
+        said = self.succeed(python, "-m", "unittest", "discover", "-s", folder, "-p", pattern)
+        self.assertRegex(said, r"Ran [1-9]")
+
+    def test_from_a_wheel(self):
+        self.succeed(
+            PYTHON, "-m", "pip", "wheel", *OFFLINE, "--no-deps", self.checkout() / "python"
+        )
+        (wheel,) = self.folder.glob("charade-*-abi3-*.whl")
+        self.run_tests(self.install(wheel), "*_test.py")
+
+    def test_from_a_git_url(self):
+        url = f"git+{self.checkout().as_uri()}#subdirectory=python"
+        self.run_tests(self.install(url), "manual_test.py")
