@@ -6,12 +6,16 @@
 
 #include <string.h>
 
-static inline bool attribute_is_item(const RuleSystem *system, uint32_t attribute) {
+static inline bool system_reads_baskets(const RuleSystem *system) {
     LIST_FOR_EACH (const Setting, setting, &system->settings)
         if (strcmp(setting->name, "baskets") == 0)
-            return attribute_at(system, attribute)->kind == ATTRIBUTE_BOOLEAN &&
-                   (!setting->value || strcmp(setting->value, "true") == 0);
+            return !setting->value || strcmp(setting->value, "true") == 0;
     return false;
+}
+
+static inline bool attribute_is_item(const RuleSystem *system, uint32_t attribute) {
+    return attribute_at(system, attribute)->kind == ATTRIBUTE_BOOLEAN &&
+           system_reads_baskets(system);
 }
 
 // Whether a descriptor says that an item is absent.

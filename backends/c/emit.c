@@ -1,6 +1,7 @@
 // The C back end: a typed header, and a source with the smallest engine that the rules need.
 #include "backends/c/numbers.h"
 #include "backends/c/syntax.h"
+#include "runtime/item.h"
 #include "runtime/phrase.h"
 #include "support/random.h"
 
@@ -81,6 +82,10 @@ bool emit_c(const Emission *emission) {
     if (emission->dialect && strcmp(emission->dialect, "plain") != 0)
         return report_error(emission->diagnostics, NOWHERE, "C has no dialect '%s', only plain",
                             emission->dialect);
+    if (emission->with_main && system_reads_baskets(emission->system))
+        return report_error(emission->diagnostics, NOWHERE,
+                            "--main reads a column for each attribute, and these rules state "
+                            "'option baskets'; use 'charade run', or fill in a case yourself");
     if (!c_check_numbers(emission))
         return false;
     CModel model;

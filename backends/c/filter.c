@@ -40,7 +40,7 @@ static void add_probability(CModel *model, Text *out, const SheetColumn *column)
                 attribute_at(model->system, column->attribute)->leaf_count);
     if (model->layout.plan.attributes[column->attribute].evidence.count)
         text_format(out,
-                    "            %s_write_fraction(%s_probability(&result->%s.weight, %s), 6);\n",
+                    "            %s_write_fraction(%s_probability(&result->%s.weights, %s), 6);\n",
                     model->prefix, model->prefix, named->field, value);
     else
         text_format(out, "            printf(\"%%d.000000\", result->%s.value == %s);\n",
@@ -58,8 +58,12 @@ static void add_column(CModel *model, const SheetColumn *column, bool is_alone) 
     if (column->role == COLUMN_ANSWER)
         add_answer(model, out, column, is_alone);
     else if (column->role == COLUMN_CERTAINTY)
-        text_format(out, "    %s_write_certainty(result->%s.value != %s, &result->%s.weight);\n",
-                    model->prefix, named->field, named->unknown, named->field);
+        text_format(
+            out,
+            "    if (result->%2$s.value != %3$s)\n"
+            "        %1$s_write_fraction(result->%2$s.weight ? %1$s_certainty(result->%2$s.weight)"
+            " : %4$s_CERTAIN, 3);\n",
+            model->prefix, named->field, named->unknown, model->macro_prefix);
     else if (column->role == COLUMN_PROBABILITY)
         add_probability(model, out, column);
     else if (model->layout.plan.can_conflict)

@@ -47,15 +47,25 @@ static void add_points(const CModel *model, Text *out, uint32_t index) {
                     model->attributes[index].constants[scorecard_positive(model->system, index)]);
 }
 
+static void add_weights(CModel *model, Text *out, const char *field) {
+    text_format(out, "        %s_weight weight; // of the evidence that decided it, else 0\n",
+                model->prefix);
+    if (!model->has_probabilities)
+        return;
+    text_format(out, "        %s_weights weights;\n", model->prefix);
+    text_format(form_field(&model->form, "@answer_weights@"),
+                "    result->%1$s.weight = %2$s_weight_of(&result->%1$s.weights);\n", field,
+                model->prefix);
+}
+
 static void add_output(CModel *model, uint32_t index) {
     const CAttribute *named = &model->attributes[index];
     Text *out = form_field(&model->form, "@result_fields@");
     text_format(out, "    struct {\n        %s value;\n", named->type);
-    if (model->layout.plan.attributes[index].evidence.count)
-        text_format(out, "        %s_weight weight; // of the evidence that decided it%s\n",
-                    model->prefix, model->has_probabilities ? "" : ", else 0");
-    if (model->layout.plan.attributes[index].evidence.count)
+    if (model->layout.plan.attributes[index].evidence.count) {
+        add_weights(model, out, named->field);
         add_points(model, out, index);
+    }
     if (model->layout.plan.can_conflict)
         text_add(out, "        bool conflict; // the rules disagree, so the value is unknown\n");
     text_format(out, "    } %s;\n", named->field);

@@ -32,7 +32,8 @@ typedef struct CModel {
     CAttribute *attributes;
     NumberType number;
     uint32_t *first_shares; // of each rule of a list, in the table of their probabilities
-    // Some goal has probabilities, so a weight is a structure from which they can be worked out.
+    // Some goal has probabilities, so each result has the `weights` from which they can be worked
+    // out.
     bool has_probabilities;
     uint64_t greatest_standing; // no total, with its cost, is more
     Form form;

@@ -151,7 +151,7 @@ static bool add_list_rule(const CState *state, Text *out, uint32_t index, bool i
         add_premise(state, out, is_first ? "    " : "           ", index, may_be_excluded);
     c_add_rule_comment(model, out, "        ", index);
     text_format(out, "        result->%s.value = %s;\n", goal->field, value);
-    text_format(out, "        result->%s.weight.basis = %s_LISTED + %uU;\n", goal->field,
+    text_format(out, "        result->%s.weights.basis = %s_LISTED + %uU;\n", goal->field,
                 model->macro_prefix, model->first_shares[index]);
     add_firing(model, out, "        ", index);
     text_add(out, "    }");
@@ -171,7 +171,7 @@ static void add_list(const CState *state, Text *out, uint32_t index) {
         text_add(out, "    // No case reaches this:\n");
         c_add_rule_comment(model, out, "    ", rules->items[i]);
     }
-    text_format(out, "    result->%s.weight.leader = (%s)result->%s.value;\n", field,
+    text_format(out, "    result->%s.weights.leader = (%s)result->%s.value;\n", field,
                 text_string(form_field(&model->form, "@leader_type@")), field);
 }
 

@@ -159,7 +159,7 @@ static void add_answer(CState *state, uint32_t index) {
         text_format(out, "(%s)%s_settle(state, %s);\n", named->type, prefix, constant);
     }
     if (model->has_probabilities && model->layout.plan.attributes[index].evidence.count) {
-        text_format(out, "    %s_confirm(&result->%s.weight, (size_t)result->%s.value);\n", prefix,
+        text_format(out, "    %s_confirm(&result->%s.weights, (size_t)result->%s.value);\n", prefix,
                     named->field, named->field);
         form_flag(state->form, "@confirms@", true);
     }
@@ -216,7 +216,8 @@ void c_add_weighing(CState *state, Text *out, uint32_t goal) {
         text_format(out, "state, %s, ", state->attributes[goal]);
     if (form_field(state->form, "@calibrated@")->length)
         text_format(out, "%s, ", add_costs(model, goal));
-    text_format(out, "&result->%s.weight", model->attributes[goal].field);
+    text_format(out, "&result->%s.weight%s", model->attributes[goal].field,
+                model->has_probabilities ? "s" : "");
 }
 
 void c_state_finish(CState *state, const char *rules) {

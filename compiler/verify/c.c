@@ -4,6 +4,7 @@
 #include "compiler/verify/c.h"
 #include "backends/c/numbers.h"
 #include "compiler/verify/report.h"
+#include "runtime/item.h"
 #include "runtime/phrase.h"
 
 #include <stdlib.h>
@@ -41,16 +42,15 @@ static void add_printing(CModel *model, Text *out, uint32_t index) {
     if (!plan->attributes[index].evidence.count) {
         text_add(out, "put_count(0);\n");
     } else if (attribute_has_probabilities(attribute)) {
-        text_format(
-            out,
-            "put_count(0);\nput_probabilities(&result->%s.weight, (size_t)result->%s.value, %u);\n",
-            field, field, attribute->leaf_count);
+        text_format(out,
+                    "put_count(0);\n"
+                    "put_fraction(result->%2$s.value != 0, %1$s_certainty(result->%2$s.weight));\n"
+                    "put_probabilities(&result->%2$s.weights, (size_t)result->%2$s.value, %3$u);\n",
+                    model->prefix, field, attribute->leaf_count);
         form_flag(&model->form, "@probabilities@", true);
         form_flag(&model->form, "@reals@", !is_whole);
     } else {
-        text_format(out, "put_%sresult->%s.weight);\n",
-                    model->has_probabilities ? "total(&" : "count(", field);
-        form_flag(&model->form, "@totals@", model->has_probabilities);
+        text_format(out, "put_count(result->%s.weight);\n", field);
     }
 }
 
@@ -159,7 +159,8 @@ bool verify_c(Trial *trial) {
                      write_cases(trial) &&
                      c_build_and_run(trial, "driver", "model.c", "cases", &output) &&
                      trial_read_report(trial, text_string(&output)) &&
-                     (!trial_has_cells(trial) || verify_c_filter(trial));
+                     (!trial_has_cells(trial) || system_reads_baskets(trial->plan->system) ||
+                      verify_c_filter(trial));
     text_free(&output);
     return ran;
 }

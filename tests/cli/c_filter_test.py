@@ -156,6 +156,17 @@ class Filter(CharadeTest):
         self.assertIn("there is no column 'shift'", warnings)
         self.assertIn("row 2: warning: 'hot' is no value of 'heat'", warnings)
 
+    def test_baskets_and_a_table_with_no_header_are_not_misread(self):
+        shop = self.write("shop.csv", "tea,milk\nbread,jam,tea\nmilk,tea,bread\njam\n")
+        self.charade("learn", shop, "--baskets", "-o", "shop.charade")
+        refusal = self.charade("compile", "shop.charade", "--main", "--to", "c", status=1)
+        self.assertIn("these rules state 'option baskets'", refusal.stderr)
+        self.charade("verify", "shop.charade", shop, "--to", "c")
+        rows = "u,p\nv,q\n" * 3
+        table = self.write("rows.csv", rows)
+        self.build_filter(self.charade("learn", table, "--no-header", "-g", "column2").stdout)
+        self.assertIn("names no attribute", self.execute("./f", stdin=rows, status=1).stderr)
+
     def write_cells(self, cells):
         rows = itertools.zip_longest(*[[*column, "", "?"] for column in cells.values()])
         with (self.folder / "cells.csv").open("w", newline="", encoding="utf-8") as file:

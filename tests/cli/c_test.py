@@ -102,6 +102,35 @@ class GeneratedC(CharadeTest):
         self.execute("gcc", *STRICT, "main.c", self.compile(card, "card", "--number", "int16"))
         self.assertEqual(self.execute("./a.out").stdout, "3 2 888888889")
 
+    def test_a_weight_is_a_number_that_is_zero_only_for_an_exact_answer(self):
+        self.write(
+            "main.c",
+            r"""
+            #include "pump.h"
+            #include <stdio.h>
+            int main(void) {
+                pump_case cases[3] = {{.heat = 95}, {.heat = 50}, {.heat = 200}};
+                pump_result results[3];
+                pump_run_batch(cases, 3, results);
+                for (const pump_result *r = results; r < results + 3; r++) {
+                    const unsigned long weight = r->state.weight;
+                    printf("%lu %.2f,", weight, weight ? pump_certainty(r->state.weight) : 1.0);
+                }
+            }
+            """,
+        )
+        start = "attribute heat: number\nattribute state: fine | worn\ngoal state\n"
+        start += "rule if heat > 70 then state = worn certainty 0.75\n"
+        exact = "axiom if heat > 100 then state = worn\n"
+        for rules, form, expected in [
+            ("calibrated state", [], "8192 0.80,1 0.50,8192 0.80,"),
+            ("calibrated state", ["--dialect", "plain"], "8192 0.80,1 0.50,8192 0.80,"),
+            (exact + "calibrated state", [], "8192 0.80,1 0.50,0 1.00,"),
+            (exact + "list state\nrule otherwise state = fine", [], "1 0.75,1 1.00,0 1.00,"),
+        ]:
+            self.execute("gcc", *STRICT, "main.c", self.compile(start + rules, "pump", *form))
+            self.assertEqual(self.execute("./a.out").stdout, expected)
+
     @needs("g++")
     def test_two_models_serve_one_cpp_program(self):
         sources = [self.compile(CLASSIFIER, "pump"), self.compile(CLINIC, "b", "--prefix", "farm")]
