@@ -99,9 +99,12 @@ bool clips_base_build(ClipsBase *base, const Emission *emission) {
     for (uint32_t a = 0; a < system->attributes.count; a++)
         slots[a] = attribute_at(system, a)->name;
     make_symbols(base->pool, slots, system->attributes.count, "id");
+    base->notation = notation_of(system, base->pool);
     for (uint32_t a = 0; a < system->attributes.count; a++) {
         base->attributes[a].slot = slots[a];
         const Attribute *attribute = attribute_at(system, a);
+        base->attributes[a].notation =
+            notation_of_column(&base->notation, attribute->name, base->pool);
         for (uint32_t v = 0; v < attribute->values.count - attribute->open; v++)
             base->attributes[a].has_strings |= !is_plain_symbol(attribute->values.items[v].name);
     }

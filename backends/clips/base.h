@@ -5,6 +5,7 @@
 #include "backends/common/backend.h"
 #include "backends/common/layout.h"
 #include "backends/common/template.h"
+#include "runtime/notation.h"
 
 typedef struct ClipsAttribute {
     const char *slot;
@@ -14,6 +15,7 @@ typedef struct ClipsAttribute {
     IndexList gate;
     IndexList operands; // of a derived attribute
     IndexList sources;  // the attributes, none of them derived, that it is computed from in the end
+    Notation notation;
     bool is_operand;
     bool is_inferred; // an exact rule, as against an axiom, concludes on it
 } ClipsAttribute;
@@ -25,6 +27,7 @@ typedef struct ClipsBase {
     Pool gates;    // the questions' conditions, which must outlive the layout
     bool is_plain; // the dialect
     const char *prefix;
+    Notation notation;
     ClipsAttribute *attributes;
     const char **rules; // a symbol for each
     Form form;
@@ -52,6 +55,14 @@ void clips_add_condition(ClipsBase *base, Text *out, const Condition *condition)
 static inline bool clips_has_range(const ClipsBase *base, uint32_t attribute) {
     const AttributeLayout *place = &base->layout.attributes[attribute];
     return place->is_narrowed && place->is_concluded;
+}
+
+// The numbers that a case may give for unknown.
+static inline NumberList clips_codes(const ClipsBase *base, uint32_t attribute) {
+    const Attribute *declared = attribute_at(base->system, attribute);
+    return declared->kind == ATTRIBUTE_NUMBER && !declared->formula
+               ? *notation_codes(&base->attributes[attribute].notation, declared->is_date)
+               : (NumberList){0};
 }
 
 // Any other attribute gets a slot in the case and nothing more, so that it costs a case no time.

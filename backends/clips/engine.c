@@ -2,7 +2,6 @@
 #include "backends/clips/base.h"
 #include "runtime/certainty.h"
 #include "runtime/flag.h"
-#include "runtime/notation.h"
 #include "runtime/scorecard.h"
 
 static void add_range(ClipsBase *base, uint32_t index) {
@@ -32,6 +31,30 @@ static void add_flag(ClipsBase *base, uint32_t index, uint32_t truth) {
     text_add(out, "))\n");
 }
 
+static void add_words(Text *out, StringList words) {
+    LIST_FOR_EACH (const char *const, word, &words) {
+        text_add(out, " ");
+        clips_add_string(out, *word);
+    }
+}
+
+// Unless it has only the words of the whole table.
+static void add_unknowns(ClipsBase *base, uint32_t index) {
+    const StringList words = base->attributes[index].notation.missing;
+    const NumberList codes = clips_codes(base, index);
+    if (!codes.count && words.count == base->notation.missing.count)
+        return;
+    Text *out = clips_open_case(base, "@unknowns@", index);
+    text_add(out, "(create$");
+    add_words(out, words);
+    LIST_FOR_EACH (const double, code, &codes) {
+        text_add(out, " ");
+        clips_add_number(out, *code);
+    }
+    text_add(out, "))\n");
+    form_flag(&base->form, "@codes@", codes.count);
+}
+
 static void add_input(ClipsBase *base, uint32_t index) {
     const char *slot = base->attributes[index].slot;
     text_format(form_field(&base->form, "@given_slots@"), "\n   (slot %s)", slot);
@@ -49,6 +72,7 @@ static void add_attribute(ClipsBase *base, uint32_t index) {
     if (base->layout.attributes[index].is_input)
         add_input(base, index);
     add_range(base, index);
+    add_unknowns(base, index);
     if (attribute->kind == ATTRIBUTE_NUMBER)
         clips_list(base, "@numbers@", index);
     if (attribute->is_date)
@@ -110,17 +134,13 @@ static void add_condition(ClipsBase *base, Text *out, uint32_t number) {
 static void fill_words(ClipsBase *base) {
     flag_add_words(form_field(&base->form, "@false_words@"), VALUE_FALSE, '"', " ");
     flag_add_words(form_field(&base->form, "@true_words@"), VALUE_TRUE, '"', " ");
-    Text *out = form_field(&base->form, "@missing_words@");
-    const StringList missing = notation_of(base->system, base->pool).missing;
-    for (uint32_t i = 0; !base->pool->failed && i < missing.count; i++) {
-        text_add(out, " ");
-        clips_add_string(out, missing.items[i]);
-    }
+    add_words(form_field(&base->form, "@missing_words@"), base->notation.missing);
 }
 
 void clips_fill_engine(ClipsBase *base) {
-    static const char *const may_be_empty[] = {"@outputs@",      "@values@",      "@points@",
-                                               "@given_values@", "@given_slots@", "@conditions@"};
+    static const char *const may_be_empty[] = {"@outputs@",   "@unknowns@",     "@values@",
+                                               "@points@",    "@given_values@", "@given_slots@",
+                                               "@conditions@"};
     const Layout *layout = &base->layout;
     Form *form = &base->form;
     for (size_t i = 0; i < COUNT_OF(may_be_empty); i++)

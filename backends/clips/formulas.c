@@ -44,12 +44,21 @@ static void add_guards(ClipsBase *base, Text *out, const Formula *formula, NameI
         text_add(&guard, " 0)");
     } else if (formula->kind == FORMULA_ATTRIBUTE) {
         const char *slot = base->attributes[formula->attribute].slot;
+        const NumberList codes =
+            base->is_plain ? clips_codes(base, formula->attribute) : (NumberList){0};
+        text_add(&guard, codes.count ? "(and " : "");
         if (formula->is_bounded)
             text_format(&guard, "(%s-is-operand ?%s)", base->prefix, slot);
         else if (attribute_at(base->system, formula->attribute)->kind == ATTRIBUTE_NUMBER)
             text_format(&guard, "(numberp ?%s)", slot);
         else
             add_expression(base, &guard, formula);
+        LIST_FOR_EACH (const double, code, &codes) {
+            text_format(&guard, " (<> ?%s ", slot);
+            clips_add_number(&guard, *code);
+            text_add(&guard, ")");
+        }
+        text_add(&guard, codes.count ? ")" : "");
     }
     const char *kept = pool_string(base->pool, text_string(&guard), guard.length);
     if (kept && *kept && name_index_find(written, kept, guard.length) == NO_INDEX &&

@@ -2,7 +2,10 @@
 // on a concluded attribute matches a value fact, or a `holds` fact if it has bounds. In the plain
 // dialect the slots are the case's own, and the value facts are the answers.
 #include "backends/clips/base.h"
+#include "runtime/formula.h"
 #include "runtime/phrase.h"
+
+#include <math.h>
 
 // Past this many values, a pattern names those that it refuses if they are fewer.
 enum { SHORT_LIST = 8 };
@@ -69,7 +72,25 @@ static bool is_comparison(const RuleWriter *writer, const Condition *condition) 
            condition->op != OP_UNKNOWN;
 }
 
-static void add_constraint(const RuleWriter *writer, const Check *check, const char *variable) {
+// With no engine to read the case, a slot may still hold a code for unknown.
+static void add_codes(const RuleWriter *writer, const Condition *condition, const char *variable) {
+    const NumberList codes = clips_codes(writer->base, condition->attribute);
+    LIST_FOR_EACH (const double, code, &codes) {
+        if (condition->op == OP_UNKNOWN) {
+            text_add(writer->out, "|");
+            clips_add_number(writer->out, *code);
+            if (*code == trunc(*code) && fabs(*code) < (double)INT64_MAX)
+                text_format(writer->out, "|%.0f", *code);
+        } else if (comparison_holds(condition->op, *code, condition->number)) {
+            add_comparison(writer,
+                           &(Condition){condition->attribute, OP_NOT_EQUAL, .number = *code},
+                           variable);
+        }
+    }
+}
+
+static void add_constraint(const RuleWriter *writer, const Check *check, const char *variable,
+                           bool is_given) {
     const Condition *condition = &check->condition;
     if (condition->op == OP_UNKNOWN) {
         text_add(writer->out, "nil");
@@ -79,6 +100,8 @@ static void add_constraint(const RuleWriter *writer, const Check *check, const c
     } else {
         add_value_list(writer, check, variable);
     }
+    if (is_given && writer->base->is_plain)
+        add_codes(writer, condition, variable);
 }
 
 // The plain dialect keeps the derived attributes in a fact beside the case.
@@ -120,7 +143,7 @@ static void add_slot_patterns(const RuleWriter *writer, bool even_if_empty) {
         }
         const char *variable = pool_format(writer->base->pool, "?%s", slot_of(writer, condition));
         text_format(writer->out, "\n      (%s ", slot_of(writer, condition));
-        add_constraint(writer, premise_check(writer, i), variable ? variable : "");
+        add_constraint(writer, premise_check(writer, i), variable ? variable : "", true);
         while (variable && i + 1 < rule->premise_count && is_comparison(writer, condition) &&
                rule->premise[i + 1].attribute == condition->attribute &&
                is_comparison(writer, &rule->premise[i + 1]))
@@ -155,7 +178,7 @@ static void add_fact_pattern(const RuleWriter *writer, uint32_t position) {
     if (reads_derived(writer, condition)) {
         text_format(writer->out, "(%s-derived (id ?id) (%s ", base->prefix,
                     slot_of(writer, condition));
-        add_constraint(writer, check, variable);
+        add_constraint(writer, check, variable, false);
         text_add(writer->out, "))\n");
         return;
     }
@@ -163,12 +186,12 @@ static void add_fact_pattern(const RuleWriter *writer, uint32_t position) {
     if (is_either) {
         text_format(writer->out, "(or (%s-case (id ?id) (%s ", base->prefix,
                     slot_of(writer, condition));
-        add_constraint(writer, check, variable);
+        add_constraint(writer, check, variable, true);
         text_add(writer->out, "))\n       ");
     }
     open_value(writer, condition);
     text_add(writer->out, " (value ");
-    add_constraint(writer, check, variable);
+    add_constraint(writer, check, variable, false);
     text_add(writer->out, is_either ? ")))\n" : "))\n");
 }
 

@@ -1,7 +1,6 @@
 // Gives the flow's nodes their elements. The nodes that an attribute has for each leaf share a
 // list, and all its evidence shares a table.
 #include "backends/dmn/model.h"
-#include "runtime/notation.h"
 #include "support/bits.h"
 
 #include <stdlib.h>
@@ -23,9 +22,13 @@ static void add_inputs(Model *model) {
     for (uint32_t i = 0; i < system->attributes.count; i++)
         model->readings[i] = add_element(model, (Element){.role = ROLE_INPUT, .attribute = i});
     model->core = add_element(model, (Element){ROLE_CORE, NO_INDEX, .title = "chaining"});
-    for (uint32_t i = 0; i < system->attributes.count; i++)
-        if (attribute_at(system, i)->is_date)
-            model->readings[i] = add_element(model, element_about(model, ROLE_DAY, i, "day"));
+    for (uint32_t i = 0; i < system->attributes.count; i++) {
+        const Attribute *attribute = attribute_at(system, i);
+        if (attribute->is_date || (attribute->kind == ATTRIBUTE_NUMBER &&
+                                   notation_of_input(model, i).missing_numbers.count))
+            model->readings[i] = add_element(
+                model, element_about(model, ROLE_READING, i, attribute->is_date ? "day" : "known"));
+    }
     LIST_FOR_EACH (const uint32_t, index, &system->derived_order)
         model->readings[*index] = add_element(model, (Element){ROLE_FORMULA, *index, .node = NULL});
 }
@@ -217,7 +220,7 @@ void elements_build(Model *model) {
     Flow *flow = &model->flow;
     const RuleSystem *system = flow->plan.system;
     const bool *results = find_results(flow);
-    model->missing = notation_of(system, &flow->pool).missing;
+    model->notation = notation_of(system, &flow->pool);
     model->homes = POOL_NEW(&flow->pool, uint32_t, flow->nodes.count);
     model->columns = POOL_NEW(&flow->pool, uint32_t *, flow->nodes.count);
     model->readings = POOL_NEW(&flow->pool, uint32_t, system->attributes.count);

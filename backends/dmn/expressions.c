@@ -209,12 +209,27 @@ static void add_odds(Model *model, const Row *row) {
 }
 
 // Camunda 8 hands a date over as text, and Camunda 7 with a time of day.
-static void add_day(Model *model, uint32_t input) {
+static void add_given(Model *model, uint32_t input) {
+    const bool is_date = declaration_of(model, input)->is_date;
+    text_add(&model->text, is_date ? "date(substring(string(" : "");
+    feel_reference(model, input);
+    text_add(&model->text, is_date ? "), 1, 10))" : "");
+}
+
+static void add_reading(Model *model, uint32_t input) {
+    const Attribute *declared = declaration_of(model, input);
+    const Notation notation = notation_of_input(model, input);
     text_add(&model->text, "if ");
     feel_reference(model, input);
-    text_add(&model->text, " = null then null else date(substring(string(");
-    feel_reference(model, input);
-    text_add(&model->text, "), 1, 10))");
+    text_add(&model->text, " = null then null else ");
+    LIST_FOR_EACH (const double, code, notation_codes(&notation, declared->is_date)) {
+        text_add(&model->text, "if ");
+        add_given(model, input);
+        text_add(&model->text, " = ");
+        feel_number(&model->text, declared, *code);
+        text_add(&model->text, " then null else ");
+    }
+    add_given(model, input);
 }
 
 static void add_key(Model *model, const Element *entry) {
@@ -273,7 +288,7 @@ static void add_core(Model *model) {
 void feel_logic(Model *model, const Element *element) {
     switch (element->role) {
     case ROLE_INPUT: break;
-    case ROLE_DAY: add_day(model, element->attribute); break;
+    case ROLE_READING: add_reading(model, element->attribute); break;
     case ROLE_FORMULA: feel_formula(model, element->attribute); break;
     case ROLE_CHOICE: add_choice(model, element); break;
     case ROLE_FLAGS:

@@ -85,7 +85,8 @@ void feel_members(Model *model, const Term *term) {
 
 void feel_unknowns(Model *model, uint32_t attribute) {
     const Attribute *declared = declaration_of(model, attribute);
-    LIST_FOR_EACH (const char *const, word, &model->missing) {
+    const StringList missing = notation_of_input(model, attribute).missing;
+    LIST_FOR_EACH (const char *const, word, &missing) {
         if (declared->open && attribute_find_value(declared, *word) == NO_INDEX) {
             feel_string(&model->text, *word);
             text_add(&model->text, ", ");

@@ -5,10 +5,11 @@
 
 #include "backends/common/flow/flow.h"
 #include "backends/common/xml.h"
+#include "runtime/notation.h"
 
 typedef enum Role {
     ROLE_INPUT,
-    ROLE_DAY,       // a date input as a FEEL date, in whatever form the engine hands it over
+    ROLE_READING,   // an input less its codes for unknown; a date, in whatever form, as a FEEL date
     ROLE_FORMULA,   // a derived attribute
     ROLE_CHOICE,    // the result of the first row that holds
     ROLE_FLAGS,     // a list: the results of the rows that hold, then the closing result
@@ -42,7 +43,7 @@ typedef struct Model {
     Xml xml;
     Text text;
     bool names_outputs;
-    StringList missing; // the labels that mean unknown
+    Notation notation;
     LIST(Element) elements;
     uint32_t core;
     uint32_t *homes;      // for each node: its element, or NO_INDEX if it is always written out
@@ -55,6 +56,11 @@ typedef struct Model {
 
 static inline const Attribute *declaration_of(const Model *model, uint32_t attribute) {
     return attribute_at(model->flow.plan.system, attribute);
+}
+
+static inline Notation notation_of_input(Model *model, uint32_t attribute) {
+    return notation_of_column(&model->notation, declaration_of(model, attribute)->name,
+                              &model->flow.pool);
 }
 
 static inline Element *element_of(const Model *model, const Node *node) {

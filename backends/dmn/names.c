@@ -61,8 +61,11 @@ void name_elements(Model *model) {
     Mangler mangler = {.pool = &model->flow.pool, .letters = LETTERS_KEPT, .separator = '_'};
     mangle_reserve(&mangler, reserved_words);
     LIST_FOR_EACH (const Element, element, &model->elements)
-        if (element->wanted && (element->role == ROLE_DAY || element->role == ROLE_FORMULA))
-            mangle_reserve(&mangler, element->role == ROLE_DAY ? "string substring" : "abs");
+        if (element->wanted && element->role == ROLE_FORMULA)
+            mangle_reserve(&mangler, "abs");
+        else if (element->wanted && element->role == ROLE_READING &&
+                 declaration_of(model, element->attribute)->is_date)
+            mangle_reserve(&mangler, "string substring");
     const char **names = name_attributes(model, &mangler);
     if (!names)
         return;

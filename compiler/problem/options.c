@@ -94,7 +94,7 @@ static const OptionSpec specs[] = {
     {"number", 0, CHOICE(number, "double|float|int32|int16", NUMBER_DOUBLE), EMITTING | FOR_VERIFY,
      "c: the type in which a case holds numbers (default: double)"},
     {"dialect", 0, TEXT(dialect, "NAME"), EMITTING | FOR_VERIFY,
-     "c: plain; ruleml: oojdrew or tptp; dmn: drools; sql: spark, mysql or duckdb"},
+     "c, clips: plain; ruleml: oojdrew or tptp; dmn: drools; sql: spark, mysql or duckdb"},
     {"table", 0, TEXT(table, "NAME"), EMITTING, "sql: the table of cases (default: cases)"},
     {"examples", 0, TEXT(examples, "TABLE"), EMITTING,
      "html: examples to report on; ruleml: cases to add as facts"},

@@ -11,7 +11,10 @@ extern const char backends_clips_verify_bat_in[];
 static void add_case(Trial *trial, const ClipsBase *base, Text *out, uint32_t row) {
     text_format(out, "(%s-case (id %u)", base->prefix, row);
     for (uint32_t a = 0; a < base->system->attributes.count; a++) {
-        const Datum datum = examples_datum(trial->cases, row, a);
+        // In the plain dialect the driver itself would take a code for a given answer.
+        const bool is_echoed = base->is_plain && base->layout.attributes[a].is_output;
+        const NumberList codes = is_echoed ? (NumberList){0} : clips_codes(base, a);
+        const Datum datum = trial_coded_datum(trial, row, a, &codes);
         const Attribute *attribute = attribute_at(base->system, a);
         // The plain dialect has CLIPS refuse a value that is not declared.
         const bool is_refused = base->is_plain && attribute->kind != ATTRIBUTE_NUMBER &&

@@ -76,15 +76,12 @@ static void add_number(Text *script, const SqlQuery *query, ColumnType type, dou
     text_format(script, "ieee754_from_blob(x'%016llx')", (unsigned long long)bits);
 }
 
-// Every other unknown number or date is one of the codes for it, if there are any.
 static void add_typed(Text *script, Trial *trial, const SqlQuery *query, ColumnType type,
                       uint32_t row, uint32_t attribute) {
     const Attribute *declared = attribute_at(trial->plan->system, attribute);
     const Notation notation = notation_of_column(&query->notation, declared->name, &trial->pool);
-    const NumberList *codes = notation_codes(&notation, declared->is_date);
-    Datum datum = examples_datum(trial->cases, row, attribute);
-    if (!datum_is_known(datum) && declared->kind == ATTRIBUTE_NUMBER && codes->count && row % 2)
-        datum = (Datum){.number = codes->items[row / 2 % codes->count]};
+    const Datum datum =
+        trial_coded_datum(trial, row, attribute, notation_codes(&notation, declared->is_date));
     if (type == TYPE_TEXT && datum_is_known(datum))
         sql_string(script, trial_value_name(trial, attribute, datum), query->dialect);
     else if (declared->kind == ATTRIBUTE_NUMBER ? !datum_is_known(datum)

@@ -72,6 +72,15 @@ const char *trial_value_name(Trial *trial, uint32_t attribute, Datum datum) {
     return name ? name : "";
 }
 
+Datum trial_coded_datum(const Trial *trial, uint32_t row, uint32_t attribute,
+                        const NumberList *codes) {
+    const Datum datum = examples_datum(trial->cases, row, attribute);
+    const bool is_number = attribute_at(trial->plan->system, attribute)->kind == ATTRIBUTE_NUMBER;
+    return is_number && !datum_is_known(datum) && codes->count && row % 2
+               ? (Datum){.number = codes->items[row / 2 % codes->count]}
+               : datum;
+}
+
 bool trial_has_cells(const Trial *trial) {
     LIST_FOR_EACH (const Column, column, &trial->cases->columns)
         if (column->cells.count)

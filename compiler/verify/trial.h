@@ -64,6 +64,9 @@ bool trial_emit(Trial *trial, bool (*emit)(const Emission *), const char *name, 
 // Runs a program in the folder, on the file `input` there or on nothing; see process_run.
 bool trial_run(Trial *trial, const char *const *arguments, const char *input, Text *output);
 
+// What a case gives, but every other unknown number or date is one of the codes for it, if any.
+Datum trial_coded_datum(const Trial *trial, uint32_t row, uint32_t attribute,
+                        const NumberList *codes);
 // Whether the cases came from a table, whose cells a target that reads text must get as they are.
 bool trial_has_cells(const Trial *trial);
 // A cell as that table wrote it, or else as `run` would; empty for an unknown.

@@ -5,7 +5,7 @@ import re
 
 from harness import CharadeTest
 from subjects import ALL_FEATURES, RANDOM_SYSTEM
-from systems import CLASSIFIER, CLINIC, ECHO, ODD, TRUTHS
+from systems import CLASSIFIER, CLINIC, CODED, CODED_CASES, ECHO, ODD, TRUTHS
 
 ANIMALS = """
 attribute hair:     boolean
@@ -89,6 +89,33 @@ class Clips(CharadeTest):
                 "warning: case odd: warm is no value of heat, and counts as unknown",
             ],
         )
+
+    def test_codes_for_unknown_are_unknown(self):
+        rules, cases = self.write("a.charade", CODED), self.write("a.csv", CODED_CASES)
+        for dialect in [], ["--dialect", "plain"]:
+            self.charade("verify", rules, "--to", "clips", *dialect)
+            self.charade("verify", rules, cases, "--to", "clips", *dialect)
+        show = "(defrule show (model-answer (value ?v)) => (printout t ?v crlf))"
+        known = {"heat": "5", "age": "5", "day": "5", "job": "clerk"}
+        for slot, value, plain_too in [
+            ("heat", "-999", True),
+            ("age", "-1.0", True),
+            ("heat", '"-999.00"', False),
+            ("day", '"1900-01-01"', False),
+            ("job", "none", False),
+        ]:
+            slots = " ".join(f"({k} {v})" for k, v in (known | {slot: value}).items())
+            for options in [[], ["--dialect", "plain"]][: 1 + plain_too]:
+                commands = f"{show}\n(assert (model-case {slots}))\n(run)"
+                self.assertEqual(self.clips(CODED, commands, options=options), f"no_{slot}\n")
+
+    def test_a_value_may_be_a_float_or_have_spaces_around_it(self):
+        rules = "attribute a: 4 | 40 | up | any other\nattribute b: 4 | 40 | up\ngoal b\n"
+        rules += "".join(f"rule if a = {v} then b = {v}\n" for v in ("4", "40", "up"))
+        commands = "(defrule show (model-answer (value ?v)) => (printout t ?v crlf))\n"
+        for value in "4.0", '"40.00"', "40", '" UP "', "400":
+            commands += f"(assert (model-case (a {value})))\n(run)\n"
+        self.assertEqual(self.clips(rules, commands).split(), ["4", "40", "40", "up", "nil"])
 
     def test_a_boolean_takes_the_words_of_tables(self):
         for word, truth in TRUTHS.items():

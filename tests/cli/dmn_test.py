@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 from dmn_shapes import ladder, lookup, ring
 from harness import ROOT, SHARED, CharadeTest, needs_shared
 from subjects import RANDOM_SYSTEM, features_of
+from systems import CODED
 
 CAMUNDA = "{http://camunda.org/schema/1.0/dmn}"
 
@@ -49,6 +50,15 @@ class DmnTest(CharadeTest):
             yield self.folder / f"{seed}.dmn"
 
     @needs_shared
+    def test_only_a_reading_less_its_codes_requires_a_number(self):
+        readers = [
+            (decision.get("name"), decision.findtext(".//{*}text"))
+            for decision in self.model(CODED).findall("{*}decision")
+            if decision.find(".//{*}requiredInput[@href='#heat']") is not None
+        ]
+        text = "if heat = null then null else if heat = -999 then null else heat"
+        self.assertEqual(readers, [("heat_known", text)])
+
     def test_schema(self):
         schema = SHARED / "schemas" / "dmn" / "1.3" / "DMN13.xsd"
         self.execute("xmllint", "--nonet", "--noout", "--schema", schema, *self.documents())

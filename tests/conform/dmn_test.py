@@ -21,6 +21,7 @@ from subjects import (
     load,
     random_subjects,
 )
+from systems import CODED, CODED_CASES
 
 HERE = Path(__file__).resolve().parent
 # Camunda 7 needs the name of a table's output.
@@ -166,6 +167,9 @@ class DmnTest(CharadeTest):
             subject = self.stated("open", rules, "job\nj0\nj1\nnew\nany other\n?\n")
             subject.cases[4]["job"] = "?"
             self.check(subject, 5, count > 100 and "enumerated|Skipped")
+
+    def test_codes_for_unknown(self):
+        self.check(self.stated("coded", CODED, CODED_CASES), 7)
 
     def test_loops(self):
         model = self.check(self.stated("ring", ring(60), "x7,x30\ntrue,\n,\ntrue,false\n"), 1)

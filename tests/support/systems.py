@@ -63,6 +63,35 @@ ODD = {
         """,
 }
 
+# Codes for unknown, of all columns and of one, with cases that give them.
+CODED = """
+attribute heat: number
+attribute age:  number
+attribute day:  date
+attribute job:  clerk | any other
+attribute gap = heat - age
+attribute why:  no_heat | no_age | no_day | no_job | frost | wide | other
+goal why
+list why
+option missing "-999,1900-01-01,age=-1,job=none"
+rule if gap > 500 then why = wide
+rule if heat < 0 then why = frost
+rule if heat is unknown then why = no_heat
+rule if age is unknown then why = no_age
+rule if day is unknown then why = no_day
+rule if job is unknown then why = no_job
+rule otherwise why = other
+"""
+CODED_CASES = """heat,age,day,job
+-999,5,2024-01-01,clerk
+-1,5,2024-01-01,clerk
+600,-1,2024-01-01,clerk
+5,-999.0,2024-01-01,clerk
+5,5,1900-01-01,clerk
+5,5,2024-01-01,none
+5,5,2024-01-01,cook
+"""
+
 # Answers with the boolean that it is given.
 ECHO = """
 attribute a: boolean
