@@ -23,7 +23,12 @@ static bool stands_apart(double cut, const NumberList *observed, bool as_floats)
 static double roundest_cut(const NumberList *observed, bool as_floats) {
     enum { EXACT_POWERS = 22 }; // of ten, in a double
     static const int nudges[] = {0, 5, -5, 1, -1};
-    const double low = observed->items[0], high = observed->items[observed->count - 1];
+    double low = observed->items[0], high = observed->items[observed->count - 1];
+    // An infinity is held as the largest double. Halfway to that is no number to read, nor a float.
+    if (high == DBL_MAX && low > -DBL_MAX)
+        high = fmin(DBL_MAX, low + 2 * fmax(1, fabs(low)));
+    else if (low == -DBL_MAX && high < DBL_MAX)
+        low = fmax(-DBL_MAX, high - 2 * fmax(1, fabs(high)));
     const double middle = low / 2 + high / 2, reach = high / 4 - low / 4;
     double whole = 1, fraction = 1; // the last digit is worth whole / fraction
     for (int power = 0; power < EXACT_POWERS && whole < 4 * reach; power++)
