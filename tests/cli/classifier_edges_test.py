@@ -67,6 +67,23 @@ class Edges(CharadeTest):
         flags = "--goal", "y", "--positive", "p", "--increasing", "ref"
         self.assertIn("if ref > 69.5", self.learn("t.csv", *flags))
 
+    def test_a_threshold_beside_an_infinity_is_short(self):
+        rows = [(5, "a"), (4, "a"), ("inf", "b"), ("-inf", "c")] * 20
+        self.write("t.csv", table("x y", rows))
+        for method in "approximate", "list", "exact":
+            model = self.learn("t.csv", "--goal", "y", "--method", method)
+            self.assertNotIn("e+", model)
+            answers = [row["y"] for row in self.answers("m.charade", "t.csv")]
+            self.assertEqual(answers, [y for _, y in rows])
+
+    def test_a_list_far_over_its_limit_keeps_its_widest_rules(self):
+        rows = [(f"a{i % 15}", f"b{i // 15}", f"c{i}") for i in range(150)] * 3
+        rows += [("a1", "b0", "c1"), ("a3", "b2", "c33"), ("a0", "b5", "c75")] * 60
+        self.write("t.csv", table("a b y", rows))
+        model = self.learn("t.csv", "--goal", "y", "--method", "list", "--max-rules", 4)
+        self.assertEqual(model.count("\nrule "), 4)
+        self.assertLessEqual({"c1", "c33", "c75"}, set(re.findall(r"y = (c\d+)", model)))
+
     def test_fewer_rules_than_goals(self):
         self.write("t.csv", table("x y z", [(0, "a", "c"), (1, "b", "d")] * 9))
         result = self.charade("learn", "t.csv", "--goal", "y,z", "--max-rules", 1)

@@ -104,6 +104,8 @@ class Allocations(FaultTest):
         for flags in [
             ("--method", "exact"),
             ("--method", "approximate"),
+            ("--method", "list", "--balance"),
+            ("--points", "--max-rules", 2),
             ("--method", "kcnf", "--goal", "play=go"),
             ("--method", "dnf", "--goal", "play=go", "--answers", "/dev/null")
             + ("--oracle-program", "sed -u 's/.*/yes/'"),
@@ -126,6 +128,8 @@ class Allocations(FaultTest):
             ("run", "rules.charade", "days.csv", "--explain", "-o", "out"),
             ("check", "rules.charade", "days.csv"),
             ("eval", "days.csv", "--goal", "play", "--folds", 2, "--json", "-o", "out"),
+            ("eval", "days.csv", "--goal", "play", "--test", "days.csv", "-o", "out"),
+            ("diff", "rules.charade", "rules.charade", "days.csv"),
             ("describe", "two.arff", "-o", "out"),
         ]:
             with self.subTest(command[0]):

@@ -65,17 +65,14 @@ Entry *list_entry(DecisionList *list, const Premise *premise, int sign) {
         const Entry blank = {.cover = POOL_NEW(&list->pool, uint64_t, data->words),
                              .id = list->entries.count,
                              .masses = POOL_NEW(&list->pool, double, data->classes.count),
-                             .logs = POOL_NEW(&list->pool, double, data->classes.count)};
+                             .logs = POOL_NEW(&list->pool, double, data->classes.count),
+                             .taken = POOL_NEW(&list->pool, double, data->classes.count)};
         if (list->pool.failed || !LIST_PUSH(&list->pool, &list->entries, made) ||
             !LIST_RESERVE(&list->pool, &list->order, list->entries.count) ||
             !LIST_RESERVE(&list->pool, &list->spare_entries, list->entries.count))
             return NULL;
         *made = blank;
         list_release(list, made);
-    }
-    if (list->taken_room < list->entries.count) {
-        list->taken_room = 2 * list->entries.count;
-        list->taken = POOL_NEW(&list->pool, double, (size_t)list->taken_room * data->classes.count);
     }
     if (list->pool.failed)
         return NULL;
@@ -170,33 +167,39 @@ void list_remove(DecisionList *list, Entry *entry) {
 double list_place(DecisionList *list, const Entry *entry, uint32_t *position) {
     const Dataset *data = list->data;
     const uint32_t classes = data->classes.count;
-    memset(list->taken, 0, (size_t)list->order.count * classes * sizeof *list->taken);
-    BITS_FOR_EACH (row, entry->cover, data->words)
-        add_row(list, row, 1,
-                list->taken + (size_t)list->entries.items[list->owners[row]]->position * classes);
+    // With many classes a premise meets few of the rules, and the others must cost nothing.
+    BITS_FOR_EACH (row, entry->cover, data->words) {
+        Entry *owner = list->entries.items[list->owners[row]];
+        if (!owner->met)
+            memset(owner->taken, 0, classes * sizeof *owner->taken);
+        owner->met = true;
+        add_row(list, row, 1, owner->taken);
+    }
     // From the end upwards, the entry takes the rows of one more rule at each step.
     double relief = 0, best = -INFINITY, *own = list->sums;
     memset(own, 0, classes * sizeof *own);
     *position = list->order.count - 1;
     for (uint32_t i = list->order.count; i--;) {
-        const double *taken = list->taken + (size_t)i * classes;
-        bool any = false;
-        for (uint32_t k = 0; k < classes; k++) {
-            any |= taken[k] > 0;
-            own[k] += taken[k];
-            list->rest[k] = list->order.items[i]->masses[k] - taken[k];
-        }
-        if (!any)
+        const Entry *rival = list->order.items[i];
+        if (!rival->met)
             continue;
-        relief += list->order.items[i]->loss - loss_of(list, list->rest);
+        for (uint32_t k = 0; k < classes; k++) {
+            own[k] += rival->taken[k];
+            list->rest[k] = rival->masses[k] - rival->taken[k];
+        }
+        relief += rival->loss - loss_of(list, list->rest);
         const double gain = relief - loss_of(list, own);
         if (gain > best + EMPTY) {
             best = gain;
             *position = i;
         }
     }
-    for (size_t i = 0; i < (size_t)*position * classes; i++)
-        own[i % classes] -= list->taken[i];
+    for (uint32_t i = 0; i < list->order.count; i++) {
+        Entry *rival = list->order.items[i];
+        for (uint32_t k = 0; rival->met && i < *position && k < classes; k++)
+            own[k] -= rival->taken[k];
+        rival->met = false;
+    }
     return best - list->price * premise_cost(data, &entry->premise);
 }
 

@@ -15,6 +15,10 @@ typedef struct Entry {
     double *logs;         // of its probabilities
     double loss;
     uint32_t likeliest;
+    // Scratch: the masses that a new entry would take from it, if it has `met` that; and its
+    // probability of one class.
+    double *taken, probability;
+    bool met;
 } Entry;
 
 typedef struct DecisionList {
@@ -27,8 +31,7 @@ typedef struct DecisionList {
     double *floors;   // the log of the mass that smoothing gives each
     double price;
     uint64_t *reach, *moved;
-    double *taken, *sums, *rest; // scratch: by position and class; by class, twice
-    uint32_t taken_room;
+    double *sums, *rest; // scratch, by class
 } DecisionList;
 
 // With just the default. A lack of memory shows in the pool, here and below.

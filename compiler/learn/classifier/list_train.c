@@ -7,9 +7,11 @@
 #include "support/bits.h"
 #include "support/random.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define LEAST_GAIN 1e-6
+enum { MOST_TRIED_DROPS = 128 };
 
 typedef struct ListSearch {
     Pool pool;
@@ -48,6 +50,11 @@ static void consider(DecisionList *list, const Premise *premise, int sign, Place
         list_release(list, loser.entry);
 }
 
+// What a row of a class gains by leaving its rule for one with these logs.
+static double lift_of(const double *logs, const Entry *rival, uint32_t class) {
+    return logs[class] - rival->logs[class] - (class == rival->likeliest ? ERROR_CHARGE : 0);
+}
+
 // With the probabilities that a placed entry has now, each row gains by coming to it.
 static void revise(ListSearch *search, Placement *best) {
     DecisionList *list = search->list;
@@ -60,18 +67,12 @@ static void revise(ListSearch *search, Placement *best) {
     for (uint32_t k = 0; k < classes; k++)
         logs[k] = steady_log(list_probability(list, list->sums, mass, k));
     logs[list_likeliest(list, list->sums)] += ERROR_CHARGE;
-    for (uint32_t i = 0; i < list->order.count; i++) {
-        const Entry *rival = list->order.items[i];
-        double *lifts = list->taken + (size_t)rival->id * classes;
-        for (uint32_t k = 0; k < classes; k++)
-            lifts[k] = i < best->position ? 0 : logs[k] - rival->logs[k];
-        lifts[rival->likeliest] -= i < best->position ? 0 : ERROR_CHARGE;
-    }
     for (uint32_t row = 0; row < data->row_count; row++) {
-        const double *lifts = list->taken + (size_t)list->owners[row] * classes;
-        double gain = list->targets ? 0 : lifts[data->classes_of[row]];
+        const Entry *rival = list->entries.items[list->owners[row]];
+        double gain = list->targets ? 0 : lift_of(logs, rival, data->classes_of[row]);
         for (uint32_t k = 0; list->targets && k < classes; k++)
-            gain += lifts[k] * list_target(list, row, k);
+            gain += lift_of(logs, rival, k) * list_target(list, row, k);
+        gain = rival->position < best->position ? 0 : gain;
         total += fabsf(search->proposer.gains[row] = (float)gain * data->masses[row]);
     }
     const Revision revision = {best->entry->sign,
@@ -105,11 +106,11 @@ static bool sample_residuals(ListSearch *search, uint32_t class, uint32_t positi
     DecisionList *list = search->list;
     const Dataset *data = list->data;
     LIST_FOR_EACH (Entry *const, entry, &list->order)
-        list->taken[(*entry)->id] = list_probability(list, (*entry)->masses, (*entry)->mass, class);
+        (*entry)->probability = list_probability(list, (*entry)->masses, (*entry)->mass, class);
     list_reach(list, position);
     double missed = 0;
     for (uint32_t row = 0; row < data->row_count; row++) {
-        search->probabilities[row] = (float)list->taken[list->owners[row]];
+        search->probabilities[row] = (float)list->entries.items[list->owners[row]]->probability;
         search->targets[row] = (float)list_target(list, row, class);
         search->masses[row] = bits_has(list->reach, row) ? data->masses[row] : 0;
         search->proposer.gains[row] =
@@ -223,6 +224,29 @@ static void descend(ListSearch *search, const Objective *objective, double budge
     }
 }
 
+static int by_mass(const void *left, const void *right) {
+    const Entry *a = *(Entry *const *)left, *b = *(Entry *const *)right;
+    return a->mass != b->mass ? (a->mass > b->mass) - (a->mass < b->mass)
+                              : compare_indexes(&b->position, &a->position);
+}
+
+// Trying each rule before each drop takes too long in a list far over its limit, so the rules that
+// take the fewest rows go untried.
+static void drop_lightest(ListSearch *search, uint32_t max_rules) {
+    DecisionList *list = search->list;
+    const uint32_t count = list->order.count;
+    if (count <= max_rules + MOST_TRIED_DROPS)
+        return;
+    Entry **rules = pool_copy(&search->pool, list->order.items, count, sizeof *rules);
+    list->pool.failed |= !rules;
+    if (rules)
+        qsort(rules, count - 1, sizeof *rules, by_mass);
+    for (uint32_t i = 0; rules && i < count - max_rules - MOST_TRIED_DROPS; i++) {
+        list_remove(list, rules[i]);
+        list_release(list, rules[i]);
+    }
+}
+
 // Takes out the rule that is missed least, among those that break a control if there are any.
 static bool drop_rule(DecisionList *list, bool in_any_case) {
     Entry *cheapest = NULL;
@@ -318,6 +342,7 @@ static void search_list(ListSearch *search, const Model *model, uint32_t max_rul
         objective = list_objective(data, list->targets);
     descend(search, &objective, INFINITY);
     finish(search);
+    drop_lightest(search, max_rules);
     for (uint32_t drops = 1; !list->pool.failed && list->order.count > max_rules; drops++) {
         drop_rule(list, true);
         if (list->order.count <= max_rules + 4 || drops % (1 + list->order.count / 8) == 0)
