@@ -237,6 +237,27 @@ class DerivedTest(CharadeTest):
         self.assertRegex(doubtful, "consistent.* not proved")
         self.assertNotIn("witness", doubtful)
 
+    def test_no_case_of_a_grid_refutes_a_proof(self):
+        rng = random.Random(2)
+        grid = [step / 2 for step in range(-10, 11)] + [0.01, -0.01, 50, -50]
+        self.write("grid.csv", "a,b\n" + "".join(f"{a},{b}\n" for a in grid for b in grid))
+        formulas = ["a - b", "a + b", "a * b", "a / b", "abs(a) - 1", "min(a, -b)", "max(a, b)"]
+        proofs = 0
+        for seed in range(70):
+            tests = [
+                f"{name} {rng.choice(['<', '>', '<=', '>='])} {rng.randint(-3, 3)}"
+                for name in "abx"
+            ]
+            self.compiled(
+                f"attribute x = {formulas[seed % 7]}\ngoal y\nclaims consistent\n"
+                f"rule if {tests[0]} and {tests[1]} then y\nrule if {tests[2]} then not y"
+            )
+            report = self.charade("check", "in.charade", status=None).stdout
+            if any(row["conflict"] for row in self.answers("in.charade", "grid.csv")):
+                self.assertIn("witness", report, (formulas[seed % 7], tests))
+            proofs += "consistent: holds" in report
+        self.assertGreater(proofs, 3)
+
     def test_random_systems(self):
         """They print and read back, and a witness of theirs is a conflict when it is run."""
         witnesses = 0

@@ -25,7 +25,9 @@ attribute heat: low < medium < high
 attribute part: top(leaf | stem) | root
 attribute wet: boolean
 attribute play: go | stay
+attribute chill = max(wind - 2, 0) / 3
 axiom if sky = rain then wet
+axiom never chill > 100
 goal play
 example first: sky = sun, heat = low, part = root, not wet, play = stay
 examples "days.csv"

@@ -35,6 +35,21 @@ static charade_model *load_rules(charade_session *session) {
     return model;
 }
 
+static void a_derived_attribute_is_computed_whatever_the_case_says(void **state) {
+    static const char rules[] = "attribute a: number\nattribute half = a / 2\n"
+                                "attribute big: boolean\nrule if half > 3 then big\n";
+    charade_model *model;
+    assert_int_equal(charade_load(*state, "rules", rules, strlen(rules), &model), CHARADE_OK);
+    charade_case *item = charade_case_new(*state, model);
+    assert_int_equal(charade_set_number(item, 0, 7), CHARADE_OK);
+    assert_int_equal(charade_set_number(item, 1, 0), CHARADE_OK);
+    assert_true(charade_run(item));
+    assert_true(charade_answer_for(item, 1).number == 3.5);
+    assert_string_equal(charade_explain(item), "half = 3.5 from a / 2; big by r1 (half > 3)");
+    charade_case_free(item);
+    charade_model_free(model);
+}
+
 // Frees the model.
 static char *text_of(charade_session *session, charade_model *model) {
     char *text;
@@ -403,6 +418,7 @@ int main(void) {
         WITH_SESSION(a_frame_is_read_as_the_same_table),
         WITH_SESSION(any_other_value_stays_apart_from_the_first),
         WITH_SESSION(work_stops_at_each_poll),
+        WITH_SESSION(a_derived_attribute_is_computed_whatever_the_case_says),
         WITH_SESSION(a_model_says_what_it_declares),
         WITH_SESSION(a_model_is_scored_with_its_weights),
         WITH_SESSION(a_column_of_weights_is_no_attribute),
