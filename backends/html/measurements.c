@@ -108,7 +108,7 @@ uint32_t positive_class(const Content *content, uint32_t goal) {
     if (attribute->leaf_count != 2)
         return NO_INDEX;
     LIST_FOR_EACH (const GoalFigures, figures, &content->emission->dossier.evaluation.goals)
-        if (figures->goal == goal && figures->positive < attribute->leaf_count)
+        if (figures->goal == goal && figures->positive != NO_INDEX)
             return figures->positive;
     return flag_true_value(attribute) != 0;
 }

@@ -196,6 +196,30 @@ bool prove_consistent(const Problem *problem, bool *proved, Diagnostics *diagnos
     return ok;
 }
 
+bool require_monotone(const Problem *problem, Diagnostics *diagnostics) {
+    Pool pool = {0};
+    Reviewer reviewer;
+    bool ok = open_reviewer(&reviewer, problem, &pool);
+    reviewer.list_limit = 1;
+    // The options have been checked, so only memory can fail.
+    ok = ok &&
+         monotone_resolve(&reviewer.monotone, reviewer.system, NULL, &reviewer.scratch,
+                          &(Diagnostics){0}) &&
+         open_logic(&reviewer) && find_reversals(&reviewer);
+    const Survey *survey = ok ? &reviewer.review->surveys[FINDING_REVERSAL] : NULL;
+    ok = close_reviewer(&reviewer, ok, diagnostics);
+    if (survey && ok && survey->listed.count)
+        ok = report_error(diagnostics, NOWHERE,
+                          "with the input's axioms and rules, %s; change those, or drop the option",
+                          survey->listed.items->text);
+    else if (survey && ok && survey->extent == EXTENT_CUT)
+        report_warning(diagnostics, NOWHERE,
+                       "with the input's axioms and rules, the result is not proved monotone; try "
+                       "'charade check --effort'");
+    pool_free(&pool);
+    return ok;
+}
+
 static bool summarise_conflicts(Reviewer *reviewer, Diagnostics *diagnostics) {
     const RuleSystem *system = reviewer->system;
     if (!method_is(system, "exact") || stated(system, "consistent"))

@@ -9,6 +9,8 @@ const Review *review_problem(const Problem *problem, Pool *pool, Diagnostics *di
 
 // Warns, with a witness if it has one, unless it proves the claim `consistent`.
 bool prove_consistent(const Problem *problem, bool *proved, Diagnostics *diagnostics);
+// Reports an error, with a witness, if the rules break their --increasing or --decreasing.
+bool require_monotone(const Problem *problem, Diagnostics *diagnostics);
 
 // For the summary of `learn`: the examples that the system cannot classify, each with its reason.
 bool report_unclassified(const Problem *problem, Diagnostics *diagnostics);

@@ -29,11 +29,12 @@ typedef struct Scores {
 } Scores;
 
 // Two classes that are equally common yield to the one that spells true, or else the later one.
-static uint32_t rarer_of_two(const GoalFigures *figures) {
+static uint32_t rarer_of_two(const GoalFigures *figures, const Attribute *goal) {
+    const uint32_t listed = attribute_listed_count(goal); // `any other` is no candidate
     uint32_t present = 0, rarer = NO_INDEX;
-    for (uint32_t class = 0; class < figures->classes.count; class += 1) {
+    for (uint32_t class = 0; class < listed; class += 1) {
         const ClassFigures *own = &figures->classes.items[class];
-        if (own->examples == 0 && figures->classes.count > 2)
+        if (own->examples == 0 && listed > 2)
             continue;
         const double least = present++ ? figures->classes.items[rarer].examples : INFINITY;
         if (own->examples < least ||
@@ -215,7 +216,8 @@ bool measure_probabilities(GoalFigures *figures, const TestedRows *tested,
         return true;
     }
     if (figures->positive == NO_INDEX)
-        figures->positive = rarer_of_two(figures);
+        figures->positive =
+            rarer_of_two(figures, attribute_at(&tested->problem->system, figures->goal));
     Pool scratch = {0};
     Scores scores = {figures, .pool = pool};
     scores.rows.items = POOL_NEW(&scratch, Scored, figures->rows);

@@ -103,9 +103,17 @@ static bool prepare(Problem *problem, Diagnostics *diagnostics) {
 static bool prepare_classifier(const Problem *problem, RuleSystem *result,
                                Diagnostics *diagnostics) {
     Monotone monotone;
-    return !options_choose_classifier(&problem->options) ||
-           (costs_choose(result, problem, diagnostics) &&
-            monotone_resolve(&monotone, result, &problem->options, &result->pool, diagnostics));
+    if (!options_choose_classifier(&problem->options))
+        return true;
+    if (!costs_choose(result, problem, diagnostics) ||
+        !monotone_resolve(&monotone, result, &problem->options, &result->pool, diagnostics))
+        return false;
+    // It is stored as the goal spells it, which is all that a scorecard looks for.
+    return !problem->options.positive ||
+           system_state(
+               result, "positive",
+               attribute_at(result, monotone.goal)->values.items[monotone.positive].name) ||
+           report_out_of_memory(diagnostics);
 }
 
 // An attribute that the learner declared is derived, or else the goal of examples that are all
@@ -140,6 +148,13 @@ static bool confirm_consistency(Problem *problem, bool has_kept_rules, Diagnosti
     return true;
 }
 
+// The same goes for --increasing and --decreasing, which are stored as a promise.
+static bool confirm_directions(const Problem *problem, bool has_kept_rules,
+                               Diagnostics *diagnostics) {
+    return !has_kept_rules || !(problem->options.increasing || problem->options.decreasing) ||
+           require_monotone(problem, diagnostics);
+}
+
 bool learn(Problem *problem, Diagnostics *diagnostics) {
     static LearnFunction *const learners[] = {[METHOD_EXACT] = learn_exact,
                                               [METHOD_APPROXIMATE] = learn_classifier,
@@ -161,7 +176,8 @@ bool learn(Problem *problem, Diagnostics *diagnostics) {
         learners[problem->options.method](problem, &result, diagnostics) &&
         ((adopt_result(problem, &result) && (!derives || drop_unused_derived(problem, declared))) ||
          report_out_of_memory(diagnostics)) &&
-        confirm_consistency(problem, has_kept_rules, diagnostics);
+        confirm_consistency(problem, has_kept_rules, diagnostics) &&
+        confirm_directions(problem, has_kept_rules, diagnostics);
     system_free(&result);
     return ok;
 }

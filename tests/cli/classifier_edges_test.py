@@ -84,6 +84,21 @@ class Edges(CharadeTest):
         self.assertEqual(model.count("\nrule "), 4)
         self.assertLessEqual({"c1", "c33", "c75"}, set(re.findall(r"y = (c\d+)", model)))
 
+    def test_given_rules_cannot_break_a_direction_unnoticed(self):
+        self.write("t.csv", table("x k y", [(i % 9, i % 2, "np"[i % 2]) for i in range(90)]))
+        flags = "d.charade", "--method", "list", "--positive", "p", "--increasing", "x"
+        given = 'examples "t.csv"\ngoal y\nlist y\nrule if x > 7 then y = p'
+        self.write("d.charade", given + "\n")
+        self.learn(*flags)
+        self.assertIn("Claim monotone: holds", self.charade("check", "m.charade").stdout)
+        self.write("d.charade", given + " certainty 0.6\n")
+        self.assertIn("x is not increasing", self.charade("learn", *flags, status=1).stderr)
+
+    def test_a_scorecard_is_for_the_positive_class_however_it_is_typed(self):
+        self.write("t.csv", table("k y", [("a", "good")] * 50 + [("b", "bad")] * 10))
+        model = self.learn("t.csv", "--goal", "y", "--points", "--positive", "GOOD")
+        self.assertIn("Scorecard for y = good", model)
+
     def test_fewer_rules_than_goals(self):
         self.write("t.csv", table("x y z", [(0, "a", "c"), (1, "b", "d")] * 9))
         result = self.charade("learn", "t.csv", "--goal", "y,z", "--max-rules", 1)
@@ -141,6 +156,7 @@ class Edges(CharadeTest):
             for key in "rows", "accuracy", "log_loss", "confusion", "size":
                 self.assertEqual(learned[key], stored[key], key)
             self.assertEqual(learned["repeats"], repeats)
+            self.assertEqual(learned["positive"], "n")
 
     def test_the_report_counts_a_new_class_as_eval_does(self):
         self.write_drifting_tables()
