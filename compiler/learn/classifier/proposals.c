@@ -111,11 +111,12 @@ static void grow(const Selector *selector, Proposer *proposer, Proposal *proposa
     Growth growth;
     grow_premise(proposer, &selector->sample,
                  query_of(selector, &proposal->premise, proposal->sign), from_parent, &growth);
+    const uint32_t reach = selector->solver.fit.count * proposer->data->words < JUDGED_WORDS;
     uint32_t best = from_parent;
     for (uint32_t i = best + 1; i < growth.count; i++)
         best = growth.merits[i] > growth.merits[best] ? i : best;
-    for (uint32_t i = smaller(best + 2, growth.count); i-- > from_parent;)
-        if (i + 1 >= best || isinf(proposal->merit))
+    for (uint32_t i = smaller(best + 1 + reach, growth.count); i-- > from_parent;)
+        if (i + reach >= best || isinf(proposal->merit))
             judge(&selector->solver, proposer, &growth.premises[i], proposal);
 }
 
@@ -178,7 +179,7 @@ static void plan_proposals(Selector *selector, uint32_t openings) {
                  &(Proposal){FROM_REVISION, vote->premise, vote->sign, i, .original = vote});
         vote->settled = true;
     }
-    const uint32_t width = FEWEST_GROWN + rules / RULES_PER_GROWTH;
+    const uint32_t width = smaller(FEWEST_GROWN + rules / RULES_PER_GROWTH, MOST_GROWN);
     for (uint32_t i = 0; i < smaller(width, openings); i++) {
         const Opening *opening = &selector->openings[(logit->failures * width + i) % openings];
         plan(selector,

@@ -193,8 +193,9 @@ static void visit(const Workshop *shop, Selector *selector, const Model *model, 
     const double gain = before - solver->fit.objective;
     logit->last_gain = gain / (FEWEST_GROWN + (double)solver->fit.count / RULES_PER_GROWTH);
     logit->last_price = solver->price;
-    logit->failures =
-        gain > PROGRESS * solver->price * sqrt(solver->fit.count) ? 0 : logit->failures + 1;
+    const double least = fmax(PROGRESS * solver->price * sqrt(solver->fit.count),
+                              size_of(model->data)->progress * solver->fit.loss.total);
+    logit->failures = gain > least ? 0 : logit->failures + 1;
     logit->visits++;
 }
 

@@ -100,7 +100,10 @@ static bool try_cover(Workshop *shop, Model *model, uint32_t default_class, doub
     if (ok && cover_classes(shop, &cover, default_class, &budget)) {
         const bool exact = budget.exact;
         cover.objective = exact ? objective_of_definition(data) : objective;
-        ok = select_rules(shop, &cover, !exact);
+        ok = select_rules(shop, &cover, 0);
+        // One with exceptions is only a start, worth a search if it is already near.
+        if (ok && !exact && expected_loss(shop, &cover) < COVER_SLACK * *loss)
+            ok = select_rules(shop, &cover, 1);
         const bool believed =
             exact && !data->evidence && model_cost(&cover) <= specified_cost(data);
         const double own = !ok || believed ? 0 : expected_loss(shop, &cover);
@@ -120,7 +123,8 @@ static bool try_cover(Workshop *shop, Model *model, uint32_t default_class, doub
 static bool try_covers(Workshop *shop, Model *model, double *loss, double teacher_loss) {
     const Dataset *data = model->data;
     const uint32_t commonest = commonest_class(data);
-    return (data->row_count > COVERED_ROWS && model->noise > COVERED_NOISE) ||
+    return data->features.count > COVERED_FEATURES ||
+           (data->row_count > COVERED_ROWS && model->noise > COVERED_NOISE) ||
            (try_cover(shop, model, commonest, loss, teacher_loss) &&
             (data->classes.count > 2 || try_cover(shop, model, !commonest, loss, teacher_loss)));
 }

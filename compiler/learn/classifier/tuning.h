@@ -11,19 +11,20 @@ typedef struct SizeSetting {
     double taught_price; // the least noise_price beside a teacher, which will find the weak signal
     double student_price;
     double ridge, noise_ridge;
-    double weight_scale;       // the ridge is quadratic below this weight, and linear above it
-    double taught_scores;      // the most rows times logits that get a teacher
-    uint32_t patience;         // visits in a row that find nothing, before a logit rests
+    double weight_scale;  // the ridge is quadratic below this weight, and linear above it
+    double taught_scores; // the most rows times logits that get a teacher
+    double progress;      // share of the loss that a visit must save, or else it has found nothing
+    uint32_t patience;    // visits in a row that find nothing, before a logit rests
     uint32_t teacher_patience; // the same for the teacher's stages
     uint32_t most_rows;        // beyond which they are sampled
 } SizeSetting;
 
 // clang-format off
 static const SizeSetting size_settings[] = {
-    //               price  noise least taught student ridge  noise scale scores patience    rows
-    [SIZE_SMALL]  = {0.170, 0.95, 0.80, 0.60,  0.300,  0.030, 3.4,  1.5,   5000, 2, 3, 1 << 17},
-    [SIZE_MEDIUM] = {0.015, 0.42, 0.15, 0.30,  0.085,  0.030, 5.5,  1.3,   5000, 2, 5, 1 << 18},
-    [SIZE_LARGE]  = {0.002, 0.15, 0.05, 0.10,  0.012,  0.030, 10,   10,   16000, 3, 8, 1 << 19},
+    //               price  noise least taught student ridge  noise scale scores progress patience    rows
+    [SIZE_SMALL]  = {0.170, 0.95, 0.80, 0.60,  0.300,  0.030, 3.4,  1.5,   5000, 0.003, 2, 3, 1 << 17},
+    [SIZE_MEDIUM] = {0.015, 0.42, 0.15, 0.30,  0.085,  0.030, 5.5,  1.3,   5000, 0.002, 2, 5, 1 << 18},
+    [SIZE_LARGE]  = {0.002, 0.15, 0.05, 0.10,  0.012,  0.030, 10,   10,   16000, 0.001, 3, 8, 1 << 19},
 };
 // clang-format on
 
@@ -57,7 +58,7 @@ static const SizeSetting size_settings[] = {
 #define ROWS_PER_BIN 100 // scanning bins should cost no more than filling them
 #define FEWEST_BINS 32
 #define MOST_BINS 96
-#define SEARCHED_CELLS 2e6 // a wider table is screened, down to no fewer features than:
+#define SEARCHED_CELLS 4e5 // a wider table is screened, down to no fewer features than:
 #define FEWEST_SEARCHED 64
 enum {
     TWINS_PER_CLASS = 4, // rows alike, beyond which they are individuals and not a table of counts
@@ -78,7 +79,9 @@ enum {
     REVISION_PERIOD = 8, // visits between revisions of a settled rule
     FEWEST_GROWN = 2,    // openings tried in a visit, and one more for each so many rules:
     RULES_PER_GROWTH = 5,
-    SEEDED_RULES = 12, // with more rules than this, interactions show up among their refinements
+    MOST_GROWN = 12,
+    JUDGED_WORDS = 16000, // of all covers, past which only one step of a growth is judged
+    SEEDED_RULES = 12,    // with more rules than this, interactions show up among their refinements
     MOST_CONJUNCTS = 256,
     FEWEST_STEPS = 4000, // of an exhaustive search, which may take one for each two cells
     MOST_STEPS = 40000,
@@ -112,7 +115,8 @@ enum {
 #define COVERED_NOISE 0.1 // with more noise a cover is sought only up to so many rows:
 #define COVERED_ROWS 2000
 enum {
-    MOST_COVERING = 24, // rules for one class
+    MOST_COVERING = 24,      // rules for one class
+    COVERED_FEATURES = 1000, // among more, chance offers covers
     COVER_REVISIONS = 3,
     COVER_SEEDS = 6, // tried for a rule when so few rows are left:
     FEW_WANTED = 16,
