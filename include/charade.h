@@ -93,11 +93,15 @@ typedef struct charade_series {
     bool is_nominal; /* as with the option "nominal"; in a goal, "?" and "NA" are then classes */
 } charade_series;
 
-/* It is only read, and only during the call. Messages say "frame:ROW:COLUMN", counting from 1. */
+/* It is only read. Messages say "frame:ROW:COLUMN", counting from 1. */
 typedef struct charade_frame {
     const charade_series *columns;
     size_t column_count, row_count;
 } charade_frame;
+
+/* Examples for later calls of charade_save and charade_emit, like those of the option "examples".
+ * The frame is not copied. NULL removes it. */
+void charade_set_examples(charade_session *session, const charade_frame *examples);
 
 /* ---- Models: learning, loading and saving ---- */
 

@@ -166,7 +166,7 @@ bool learn(Problem *problem, Diagnostics *diagnostics) {
     const bool has_kept_rules = problem->system.rules.count;
     const bool derives = problem->options.derive && options_choose_classifier(&problem->options);
     const uint32_t declared = problem->system.attributes.count;
-    if (derives && !derive_attributes(problem))
+    if (derives && !derive_attributes(problem, diagnostics->watch))
         return report_out_of_memory(diagnostics);
     RuleSystem result = {0};
     const bool ok =

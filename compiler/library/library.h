@@ -17,6 +17,7 @@ struct charade_session {
     Text errors, premise, conclusion;
     bool (*should_stop)(void *context);
     void *stop_context;
+    const charade_frame *examples;
     Watch watch; // of the current call
     locale_t plain, host;
 };

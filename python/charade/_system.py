@@ -36,6 +36,10 @@ class Output(NamedTuple):
         return pd.to_datetime(answers, unit="D") if self.is_date else answers
 
 
+def examples_frame(examples: pd.DataFrame | None) -> Frame | None:
+    return None if examples is None else frame_of(examples, names_of(examples))
+
+
 class RuleSystem:
     """Rules that never change, so threads may share them. `learn`, `load` and `loads` make one."""
 
@@ -112,9 +116,8 @@ class RuleSystem:
 
     def check(self, examples: pd.DataFrame | None = None, **options: object) -> dict[str, Any]:
         """What `charade check --json` prints. Its "passed" says whether all the claims hold."""
-        frame = None if examples is None else frame_of(examples, names_of(examples))
         with Call("check", options) as setup:
-            return dict(json.loads(_core.check(setup, self._model, frame)))
+            return dict(json.loads(_core.check(setup, self._model, examples_frame(examples))))
 
     def evaluate(self, examples: pd.DataFrame, **options: object) -> dict[str, Any]:
         """What `charade eval --test --json` prints."""
@@ -122,15 +125,20 @@ class RuleSystem:
         with Call("eval", options) as setup:
             return dict(json.loads(_core.evaluate(setup, self._model, frame)))
 
-    def emit(self, to: str = "charade", **options: object) -> str:
-        """The text of a target of `charade compile`, such as "c", "sql" or "html"."""
-        with Call("compile", options) as setup:
-            return _core.emit(setup, self._model, to)
+    def emit(
+        self, to: str = "charade", *, examples: pd.DataFrame | None = None, **options: object
+    ) -> str:
+        """The text of a target of `charade compile`, such as "c", "sql" or "html".
 
-    def save(self, path: Path, **options: object) -> None:
+        A report is on the `examples`, and RuleML takes them as facts.
+        """
+        with Call("compile", options) as setup:
+            return _core.emit(setup, self._model, examples_frame(examples), to)
+
+    def save(self, path: Path, *, examples: pd.DataFrame | None = None, **options: object) -> None:
         """Writes the target of the path's extension, or of `to`. C gets a header beside it."""
         with Call("compile", options) as setup:
-            _core.save(setup, self._model, os.fsencode(path))
+            _core.save(setup, self._model, examples_frame(examples), os.fsencode(path))
 
     def _cases(self, cases: pd.DataFrame) -> Frame:
         names = names_of(cases)

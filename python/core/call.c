@@ -100,10 +100,8 @@ int call_convert(PyObject *setup, void *place) {
     if (!PyArg_ParseTuple(setup, "O!O!O", &PyList_Type, &options, &PyList_Type, &call->messages,
                           &call->ask))
         return 0;
-    if (!(call->session = charade_session_new())) {
-        PyErr_NoMemory();
-        return 0;
-    }
+    if (!(call->session = charade_session_new()))
+        return raise_no_memory();
     if (set_options(call, options))
         return Py_CLEANUP_SUPPORTED;
     call_free(call);

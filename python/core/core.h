@@ -18,7 +18,7 @@ typedef struct Call {
 
 // These two convert for "O&", and so clean up if a later argument fails. After success, the caller
 // frees. `setup` is (options, messages, ask).
-int call_convert(PyObject *setup, void *call);
+int call_convert(PyObject *setup, void *place);
 void call_free(Call *call);
 // Releases the GIL, and gives the session.
 charade_session *call_begin(Call *call);
@@ -32,7 +32,7 @@ typedef struct HeldFrame {
     Py_buffer *buffers;
 } HeldFrame;
 
-int frame_convert(PyObject *frame, void *held);
+int frame_convert(PyObject *frame, void *place);
 void frame_free(HeldFrame *held);
 
 static inline const charade_frame *frame_or_null(const HeldFrame *held) {
@@ -41,6 +41,11 @@ static inline const charade_frame *frame_or_null(const HeldFrame *held) {
 
 // A contiguous buffer of exactly so many bytes. None leaves `buffer` zero.
 bool hold_buffer(PyObject *array, size_t bytes, int flags, Py_buffer *buffer);
+static inline bool raise_no_memory(void) {
+    PyErr_NoMemory();
+    return false;
+}
+
 // Messages may quote any bytes.
 PyObject *lenient_text(const char *text);
 

@@ -17,7 +17,7 @@ static bool hold_labels(PyObject *labels, charade_series *series) {
     const char **texts = PyMem_Calloc(series->label_count, sizeof *texts);
     series->labels = texts;
     if (!texts)
-        return PyErr_NoMemory();
+        return raise_no_memory();
     for (size_t i = 0; i < series->label_count; i++)
         if (!PyArg_Parse(PyTuple_GetItem(labels, (Py_ssize_t)i), "s", &texts[i]))
             return false;
@@ -59,7 +59,7 @@ static bool hold_frame(PyObject *frame, HeldFrame *held) {
     held->columns = PyMem_Calloc(count, sizeof *held->columns);
     held->buffers = PyMem_Calloc(count, sizeof *held->buffers);
     if (!held->columns || !held->buffers)
-        return PyErr_NoMemory();
+        return raise_no_memory();
     held->frame = (charade_frame){held->columns, count, (size_t)rows};
     for (size_t i = 0; i < count; i++)
         if (!hold_column(PyTuple_GetItem(columns, (Py_ssize_t)i), (size_t)rows, &held->columns[i],

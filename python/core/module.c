@@ -79,21 +79,29 @@ static PyObject *core_load(PyObject *Py_UNUSED(module), PyObject *arguments) {
 static PyObject *core_save(PyObject *Py_UNUSED(module), PyObject *arguments) {
     Call call;
     const charade_model *model;
+    HeldFrame held;
     const char *path;
-    if (!PyArg_ParseTuple(arguments, "O&O&y", call_convert, &call, model_convert, &model, &path) ||
-        !call_end(&call, charade_save(call_begin(&call), model, path)))
+    if (!PyArg_ParseTuple(arguments, "O&O&O&y", call_convert, &call, model_convert, &model,
+                          frame_convert, &held, &path))
         return NULL;
-    Py_RETURN_NONE;
+    charade_set_examples(call.session, frame_or_null(&held));
+    const bool ok = call_end(&call, charade_save(call_begin(&call), model, path));
+    frame_free(&held);
+    return ok ? Py_NewRef(Py_None) : NULL;
 }
 
 static PyObject *core_emit(PyObject *Py_UNUSED(module), PyObject *arguments) {
     Call call;
     const charade_model *model;
+    HeldFrame held;
     const char *format;
     char *text;
-    if (!PyArg_ParseTuple(arguments, "O&O&s", call_convert, &call, model_convert, &model, &format))
+    if (!PyArg_ParseTuple(arguments, "O&O&O&s", call_convert, &call, model_convert, &model,
+                          frame_convert, &held, &format))
         return NULL;
+    charade_set_examples(call.session, frame_or_null(&held));
     const bool ok = call_end(&call, charade_emit(call_begin(&call), model, format, &text, NULL));
+    frame_free(&held);
     return give_text(ok, text);
 }
 
@@ -155,7 +163,7 @@ static PyObject *core_run(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const size_t count = (size_t)PyList_Size(wanted);
     charade_result *items = PyMem_Calloc(count, sizeof *items);
     Py_buffer *buffers = PyMem_Calloc(count * RESULT_ARRAYS, sizeof *buffers);
-    bool ok = (items && buffers) || PyErr_NoMemory();
+    bool ok = (items && buffers) || raise_no_memory();
     for (size_t i = 0; ok && i < count; i++)
         ok = hold_result(PyList_GetItem(wanted, (Py_ssize_t)i), model, held.frame.row_count,
                          &items[i], &buffers[i * RESULT_ARRAYS]);

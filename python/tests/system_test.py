@@ -29,6 +29,7 @@ class SystemTest(PackageTest):
                 {"goal": "member", "points": True, "max_rules": 8, "nominal": "visits"},
                 {"goal": "risk", "consistent": True, "ignore": "town,load"},
                 {"goal": "risk", "method": "exact", "max_premise": 2, "min_support": 20},
+                {"goal": "risk", "derive": True, "size": "small"},
                 {"method": "kcnf", "max_premise": 1},
                 {"goal": "risk=high", "method": "kcnf", "max_premise": 1},
             ]
@@ -71,7 +72,8 @@ class SystemTest(PackageTest):
         for target in "charade", "c", "clips", "ruleml", "json", "dmn", "sql":
             said = self.charade("compile", "rules.charade", "--to", target).stdout
             self.assertEqual(system.emit(target), said)
-        self.assertIn("<html", system.emit("html"))
+        for target in "html", "ruleml":
+            self.assertGreater(len(system.emit(target, examples=table)), len(system.emit(target)))
         self.assertIn("FROM loans", system.emit("sql", table="loans").replace('"', ""))
         said = self.charade("eval", "rules.charade", "--test", "table.csv", "--json").stdout
         self.assertEqual(system.evaluate(table)["accuracy"], json.loads(said)["accuracy"])

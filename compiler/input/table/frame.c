@@ -108,7 +108,7 @@ void frame_decode(Decoder *decoder) {
     const Field *fields = decoder->table->fields.items;
     Lane *lanes = decoder->lanes;
     for (uint32_t i = 0; i < decoder->width; i++)
-        if (fields[i].series->codes && lanes[i].decoding != DECODE_NOTHING && !lanes[i].by_code)
+        if (fields[i].series->codes && !lanes[i].by_code && lanes[i].decoding != DECODE_NOTHING)
             lanes[i].by_code =
                 POOL_NEW(&decoder->pool, CodedCell, fields[i].series->label_count + 1);
     bool goes_on = !decoder->pool.failed;
@@ -117,10 +117,10 @@ void frame_decode(Decoder *decoder) {
             const charade_series *series = fields[i].series;
             if (lanes[i].decoding == DECODE_NOTHING)
                 decoder->column++;
-            else if (series->numbers)
-                decode_quantity(decoder, &lanes[i], &fields[i], series->numbers[row]);
-            else
+            else if (series->codes)
                 decode_code(decoder, &lanes[i], series, series->codes[row]);
+            else
+                decode_quantity(decoder, &lanes[i], &fields[i], series->numbers[row]);
         }
         decoder->filled = 1;
         goes_on = decode_row_end(decoder, (Extent){.lines = row + 1 - decoder->first_row});

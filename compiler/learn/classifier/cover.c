@@ -144,7 +144,8 @@ bool cover_classes(Workshop *shop, Model *model, uint32_t default_class, CoverBu
     const Dataset *data = model->data;
     shop->proposers->features = &shop->all_features;
     for (uint32_t k = 0; k < data->classes.count; k++)
-        if (k != default_class && !cover_class(shop->proposers, model, k, budget))
+        if (k != default_class && !(may_go_on(data->watch, &model->pool) &&
+                                    cover_class(shop->proposers, model, k, budget)))
             return false;
     for (uint32_t index = 0; index < data->logit_count; index++) {
         Logit *logit = &model->logits[index];

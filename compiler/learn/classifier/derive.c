@@ -19,6 +19,7 @@ typedef struct Deriver {
     bool *barred;   // for each attribute
     double *uses;   // for each attribute: the weight of the last model's rules on it
     double choice;  // of a condition, in nats, with no candidate offered
+    Watch *watch;
 } Deriver;
 
 static void count_uses(const Model *model, double *uses) {
@@ -48,6 +49,7 @@ static double try_attributes(Deriver *deriver) {
     task.attributes.count = kept;
     task.candidate_count = deriver->sample.system.attributes.count - deriver->first;
     ok = ok && dataset_choose_rows(&data, &task);
+    data.watch = deriver->watch;
     if (ok && data.classes.count > 1 && data.classes.count <= MAX_CLASSES) {
         ok = dataset_add_features(&data) && dataset_scale_masses(&data) &&
              train_on_labels(&model, &data, &loss);
@@ -153,9 +155,11 @@ static bool take_sample(Problem *sample, const Problem *problem) {
     return rows && examples_select(&sample->examples, &problem->examples, rows, wanted);
 }
 
-static bool derive_for(Problem *problem, uint32_t goal) {
-    Deriver deriver = {
-        {.options = problem->options}, goal, .first = problem->system.attributes.count};
+static bool derive_for(Problem *problem, uint32_t goal, Watch *watch) {
+    Deriver deriver = {{.options = problem->options},
+                       goal,
+                       .first = problem->system.attributes.count,
+                       .watch = watch};
     const RuleSystem *system = &deriver.sample.system;
     const size_t room = deriver.first + 3 * MOST_OPERANDS * MOST_OPERANDS / 2;
     bool ok = take_sample(&deriver.sample, problem);
@@ -176,10 +180,10 @@ static bool derive_for(Problem *problem, uint32_t goal) {
     return ok;
 }
 
-bool derive_attributes(Problem *problem) {
+bool derive_attributes(Problem *problem, Watch *watch) {
     LIST_FOR_EACH (const uint32_t, goal, &problem->system.goals)
         if (attribute_at(&problem->system, *goal)->kind != ATTRIBUTE_NUMBER &&
-            !derive_for(problem, *goal))
+            !derive_for(problem, *goal, watch))
             return false;
     return true;
 }

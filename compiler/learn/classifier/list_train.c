@@ -190,7 +190,8 @@ static void regrow(ListSearch *search, Entry *entry) {
 }
 
 static void regrow_all(ListSearch *search) {
-    for (uint32_t i = search->list->order.count - 1; i-- && !search->list->pool.failed;)
+    for (uint32_t i = search->list->order.count - 1;
+         i-- && may_go_on(search->list->data->watch, &search->list->pool);)
         regrow(search, search->list->order.items[smaller(i, search->list->order.count - 2)]);
 }
 
@@ -198,7 +199,9 @@ static void insert_rules(ListSearch *search, uint32_t failures, uint32_t max_rul
     DecisionList *list = search->list;
     const uint32_t classes = list->data->classes.count;
     const uint32_t tries = classes * (LIST_TRIES + list->order.count / (4 * classes));
-    for (uint32_t i = 0; i < tries && list->order.count < max_rules && !list->pool.failed; i++) {
+    for (uint32_t i = 0;
+         i < tries && list->order.count < max_rules && may_go_on(list->data->watch, &list->pool);
+         i++) {
         // At the end, at the top, and anywhere.
         const uint32_t turn = i / classes, last = list->order.count - 1;
         const uint32_t position = turn == 0   ? last

@@ -97,7 +97,9 @@ bool choose_points(Workshop *shop, Model *model) {
     for (uint32_t index = 0; index < model->data->logit_count; index++)
         LIST_FOR_EACH (const double, weight, &model->logits[index].weights)
             heaviest = fmax(heaviest, fabs(*weight));
-    for (uint32_t i = 0; snapshots && i < UNITS_TRIED && !model_failed(model); i++) {
+    for (uint32_t i = 0; snapshots && i < UNITS_TRIED &&
+                         may_go_on(model->data->watch, &model->pool) && !model_failed(model);
+         i++) {
         // The heaviest weight would get from a little over half the most points to twice as many.
         const double points = MOST_POINTS * steady_power(2, 1.8 * i / (UNITS_TRIED - 1) - 0.8);
         const double odds = round(100 * steady_exp(heaviest / points)) / 100;
