@@ -99,7 +99,7 @@ bool parse_string(Parse *parse, Word *word) {
     return true;
 }
 
-Clause parse_clause(Parse *parse, Word attribute, Relation relation, const Word *operands,
+Clause parse_clause(Parse *parse, Word attribute, RelationSign relation, const Word *operands,
                     uint32_t count) {
     return (Clause){attribute, relation,
                     count ? pool_copy(&parse->tree->pool, operands, count, sizeof(Word)) : NULL,

@@ -33,7 +33,7 @@ bool parse_word(Parse *parse, Word *word);
 bool parse_string(Parse *parse, Word *word);
 
 // Builders. Running out of memory shows in the tree's pool.
-Clause parse_clause(Parse *parse, Word attribute, Relation relation, const Word *operands,
+Clause parse_clause(Parse *parse, Word attribute, RelationSign relation, const Word *operands,
                     uint32_t count);
 // `right` may be NULL.
 ValueTree parse_operation(Parse *parse, const char *symbol, Location where, ValueTree left,

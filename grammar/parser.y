@@ -58,7 +58,7 @@ static void charade_error(const Location *where, void *scanner, Parse *parse, co
 %type <ClauseList> clauses facts
 %type <QuestionSyntax> question
 %type <Clause> clause
-%type <Relation> comparison
+%type <RelationSign> comparison
 
 %%
 

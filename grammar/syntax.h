@@ -14,7 +14,7 @@ typedef struct Word {
 typedef LIST(Word) WordList;
 
 // The first nine are in the order of the runtime's operators.
-typedef enum Relation {
+typedef enum RelationSign {
     RELATION_EQUAL,
     RELATION_NOT_EQUAL,
     RELATION_LESS,
@@ -26,11 +26,11 @@ typedef enum Relation {
     RELATION_NOT_IN,
     RELATION_TRUE,
     RELATION_FALSE,
-} Relation;
+} RelationSign;
 
 typedef struct Clause {
     Word attribute;
-    Relation relation;
+    RelationSign relation;
     const Word *operands;
     uint32_t operand_count;
 } Clause;

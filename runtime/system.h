@@ -118,6 +118,8 @@ typedef struct Rule {
     Location where;
 } Rule;
 
+typedef LIST(Rule) RuleList;
+
 typedef bool RuleFilter(const Rule *rule);
 
 // How a consultation asks for an attribute. It changes no answer to a case.
@@ -150,7 +152,7 @@ typedef struct RuleSystem {
     LIST(Attribute) attributes;
     NameIndex attribute_index;
     IndexList derived_order; // the attributes that have a formula, each after its operands
-    LIST(Rule) rules;        // axioms too
+    RuleList rules;          // axioms too
     NameIndex rule_index;
     uint32_t axioms_named, rules_named; // the last numbers used in automatic names
     uint32_t layer_count;               // 0 without `structure`

@@ -50,10 +50,10 @@ typedef struct TreeSearch {
     double tie_cost;
 } TreeSearch;
 
-typedef struct Candidate {
+typedef struct Contender {
     uint32_t subject;
     double merit;
-} Candidate;
+} Contender;
 
 static const PossibleCase *case_at(const TreeSearch *search, CaseSet set, uint32_t i) {
     return &search->space->cases.items[set.items[i]];
@@ -105,7 +105,7 @@ static double purity(const TreeSearch *search, CaseSet set, uint32_t subject) {
 
 // The most promising first.
 static uint32_t rank_subjects(TreeSearch *search, const Replies *replies, CaseSet set,
-                              Candidate *ranked) {
+                              Contender *ranked) {
     const double before = purity(search, set, NO_INDEX);
     uint32_t count = 0;
     for (uint32_t s = 0; s < search->space->subjects.count; s++) {
@@ -113,7 +113,7 @@ static uint32_t rank_subjects(TreeSearch *search, const Replies *replies, CaseSe
         search->effort -= replies->of[s] == NO_REPLY ? set.count : 0;
         if (after < 0)
             continue;
-        const Candidate candidate = {s, (after - before) / search->space->subjects.items[s].cost};
+        const Contender candidate = {s, (after - before) / search->space->subjects.items[s].cost};
         uint32_t place = count++;
         for (; place && ranked[place - 1].merit < candidate.merit; place--)
             ranked[place] = ranked[place - 1];
@@ -139,7 +139,7 @@ static double least_cost(TreeSearch *search, Replies replies, CaseSet set) {
     double weight = 0;
     for (uint32_t i = 0; i < set.count; i++)
         weight += case_at(search, set, i)->weight;
-    Candidate ranked[MAX_SUBJECTS];
+    Contender ranked[MAX_SUBJECTS];
     const uint32_t count = rank_subjects(search, &replies, set, ranked);
     Solution best = {replies, NO_INDEX, count ? INFINITY : 0};
     for (uint32_t i = 0; i < count && i < search->width; i++) {

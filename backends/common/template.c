@@ -15,7 +15,7 @@ Text *form_field(Form *form, const char *key) {
         if (!strcmp(form->fields[i].key, key))
             return &form->fields[i].text;
     assert(form->count < MAX_TEMPLATE_FIELDS);
-    form->fields[form->count] = (Field){.key = key};
+    form->fields[form->count] = (TemplateField){.key = key};
     return &form->fields[form->count++].text;
 }
 
@@ -28,7 +28,7 @@ static bool starts_with(const char *text, const char *start) {
     return *text == *start && !strncmp(text, start, strlen(start));
 }
 
-static const Field *field_at(const Form *form, const char *at) {
+static const TemplateField *field_at(const Form *form, const char *at) {
     for (uint32_t i = 0; i < form->count; i++)
         if (starts_with(at, form->fields[i].key))
             return &form->fields[i];
@@ -38,13 +38,13 @@ static const Field *field_at(const Form *form, const char *at) {
 static bool is_set(const Form *form, const char *name) {
     char key[64];
     snprintf(key, sizeof key, "@%.*s@", (int)strcspn(name, "\n"), name);
-    const Field *field = field_at(form, key);
+    const TemplateField *field = field_at(form, key);
     return field && field->text.length;
 }
 
 static void fill_line(const Form *form, const char *line, const char *end, Text *into) {
     for (const char *at = line; at < end;) {
-        const Field *field = field_at(form, at);
+        const TemplateField *field = field_at(form, at);
         if (!field) {
             text_add_bytes(into, at++, 1);
             continue;

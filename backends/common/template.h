@@ -11,14 +11,14 @@
 
 enum { MAX_TEMPLATE_FIELDS = 160 };
 
-typedef struct Field {
+typedef struct TemplateField {
     const char *key;
     Text text;
-} Field;
+} TemplateField;
 
 // Zeroed is empty.
 typedef struct Form {
-    Field fields[MAX_TEMPLATE_FIELDS];
+    TemplateField fields[MAX_TEMPLATE_FIELDS];
     uint32_t count;
 } Form;
 

@@ -10,9 +10,9 @@ enum {
     MARGIN = 40
 };
 
-typedef struct Box {
+typedef struct ShapeBounds {
     uint64_t x, y, height;
-} Box;
+} ShapeBounds;
 
 static void set_levels(Model *model) {
     LIST_FOR_EACH (Element, element, &model->elements) {
@@ -24,8 +24,8 @@ static void set_levels(Model *model) {
 }
 
 // Each level is centred under the widest.
-static Box *place_boxes(Model *model) {
-    Box *boxes = POOL_NEW(&model->flow.pool, Box, model->elements.count);
+static ShapeBounds *place_boxes(Model *model) {
+    ShapeBounds *boxes = POOL_NEW(&model->flow.pool, ShapeBounds, model->elements.count);
     uint32_t *widths = POOL_NEW(&model->flow.pool, uint32_t, model->elements.count + 2);
     if (model->flow.pool.failed)
         return NULL;
@@ -66,7 +66,7 @@ static void open_picture(Model *model, const char *element) {
     xml_attribute(&model->xml, "id", text_string(&model->text));
 }
 
-static void write_shape(Model *model, const Element *element, Box box) {
+static void write_shape(Model *model, const Element *element, ShapeBounds box) {
     text_add(text_clear(&model->text), element->name);
     open_picture(model, "dmndi:DMNShape");
     open_point(model, "dc:Bounds", box.x, box.y);
@@ -76,9 +76,10 @@ static void write_shape(Model *model, const Element *element, Box box) {
     xml_close(&model->xml);
 }
 
-static void write_edges(Model *model, const Element *element, Box box, const Box *boxes) {
+static void write_edges(Model *model, const Element *element, ShapeBounds box,
+                        const ShapeBounds *boxes) {
     for (uint32_t i = 0; i < element->required.count; i++) {
-        const Box from = boxes[element->required.items[i]];
+        const ShapeBounds from = boxes[element->required.items[i]];
         add_requirement_id(text_clear(&model->text), element, i);
         open_picture(model, "dmndi:DMNEdge");
         open_point(model, "di:waypoint", from.x + WIDTH / 2, from.y);
@@ -92,7 +93,7 @@ static void write_edges(Model *model, const Element *element, Box box, const Box
 
 void write_diagram(Model *model) {
     set_levels(model);
-    const Box *boxes = place_boxes(model);
+    const ShapeBounds *boxes = place_boxes(model);
     xml_open_line(&model->xml, "dmndi:DMNDI");
     xml_open_line(&model->xml, "dmndi:DMNDiagram");
     xml_attribute(&model->xml, "id", "_diagram");

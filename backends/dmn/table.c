@@ -8,14 +8,14 @@
 // so that a table grows with its rules and not with their square.
 enum { MAX_ATTRIBUTE_COLUMNS = 256, MAX_QUESTION_COLUMNS = 32 };
 
-typedef struct Table {
+typedef struct DecisionTable {
     Model *model;
     const Element *element;
     LIST(Term) columns; // a term of each, with its slot as `flag`
     bool has_rest;      // whether a last column takes the terms that have none
     const Term **cells; // of the row being written
     Text blanks;        // an empty cell for every column: most cells of a wide table are those
-} Table;
+} DecisionTable;
 
 static const char blank_cell[] = "<inputEntry><text>-</text></inputEntry>";
 
@@ -34,7 +34,7 @@ static uint32_t slot_of(const Model *model, const Term *term) {
 }
 
 // Counts from 1; 0 if the table has no such column.
-static uint32_t *column_of(const Table *table, const Term *term) {
+static uint32_t *column_of(const DecisionTable *table, const Term *term) {
     return &table->model->columns[term->node->id][slot_of(table->model, term)];
 }
 
@@ -44,7 +44,7 @@ static int compare_columns(const void *left, const void *right) {
                            a->node == b->node ? &b->flag : &b->node->id);
 }
 
-static void drop_surplus_columns(Table *table) {
+static void drop_surplus_columns(DecisionTable *table) {
     uint32_t attributes = 0, kept = 0;
     LIST_FOR_EACH (const Term, term, &table->columns)
         attributes += feel_tests_values(table->model, term);
@@ -59,7 +59,7 @@ static void drop_surplus_columns(Table *table) {
     table->columns.count = kept;
 }
 
-static void find_columns(Table *table, Pool *pool) {
+static void find_columns(DecisionTable *table, Pool *pool) {
     LIST_FOR_EACH (const Row, row, &table->element->rows)
         for (const Term *term = row->terms; term < row->terms + row->term_count; term++)
             if (!is_closing(table->element, row) && !*column_of(table, term) &&
@@ -77,7 +77,7 @@ static void find_columns(Table *table, Pool *pool) {
     table->cells = POOL_NEW(pool, const Term *, table->columns.count);
 }
 
-static void write_id(Table *table, const char *part, uint32_t number) {
+static void write_id(DecisionTable *table, const char *part, uint32_t number) {
     Text *text = text_clear(&table->model->text);
     text_format(text, "%s-%s%.0u", table->element->name, part, number);
     xml_attribute(&table->model->xml, "id", text_string(text));
@@ -118,7 +118,8 @@ static void add_declared_value(Model *model, const Node *node) {
     text_add(text, " else null");
 }
 
-static void open_heading(Table *table, uint32_t number, const char *label, const char *type) {
+static void open_heading(DecisionTable *table, uint32_t number, const char *label,
+                         const char *type) {
     Xml *xml = &table->model->xml;
     xml_open_line(xml, "input");
     write_id(table, "input", number);
@@ -127,7 +128,7 @@ static void open_heading(Table *table, uint32_t number, const char *label, const
     xml_attribute(xml, "typeRef", type);
 }
 
-static void write_attribute_heading(Table *table, const Node *node, uint32_t number) {
+static void write_attribute_heading(DecisionTable *table, const Node *node, uint32_t number) {
     Model *model = table->model;
     const Attribute *declared = declaration_of(model, node->attribute);
     const bool lists_values = is_enumerated(declared) && declared->kind != ATTRIBUTE_BOOLEAN;
@@ -142,7 +143,7 @@ static void write_attribute_heading(Table *table, const Node *node, uint32_t num
     xml_close(&model->xml);
 }
 
-static void write_question_heading(Table *table, Term term, uint32_t number) {
+static void write_question_heading(DecisionTable *table, Term term, uint32_t number) {
     const char *label =
         term.kind == TERM_FLAG ? term.node->flags.items[term.flag] : term.node->title;
     if (term.kind == TERM_IN)
@@ -155,7 +156,7 @@ static void write_question_heading(Table *table, Term term, uint32_t number) {
     xml_close(&table->model->xml);
 }
 
-static void write_headings(Table *table) {
+static void write_headings(DecisionTable *table) {
     Model *model = table->model;
     for (uint32_t i = 0; i < table->columns.count; i++) {
         const Term *term = &table->columns.items[i];
@@ -181,7 +182,7 @@ static void write_headings(Table *table) {
     xml_close(&model->xml);
 }
 
-static void write_rest(Table *table, const Row *row) {
+static void write_rest(DecisionTable *table, const Row *row) {
     Model *model = table->model;
     Term *terms = POOL_NEW(&model->flow.pool, Term, row->term_count);
     Row rest = {.terms = terms};
@@ -196,7 +197,7 @@ static void write_rest(Table *table, const Row *row) {
     write_entry(model, "inputEntry");
 }
 
-static void write_cells(Table *table, const Row *row) {
+static void write_cells(DecisionTable *table, const Row *row) {
     Model *model = table->model;
     for (const Term *term = row->terms; term < row->terms + row->term_count; term++)
         if (*column_of(table, term))
@@ -235,7 +236,7 @@ static void add_closing_credits(Model *model, const Element *element) {
 }
 
 // `row` is NULL for the closing row.
-static void write_row(Table *table, const Row *row, uint32_t number) {
+static void write_row(DecisionTable *table, const Row *row, uint32_t number) {
     Model *model = table->model;
     xml_open_line(&model->xml, "rule");
     write_id(table, "row", number);
@@ -278,7 +279,7 @@ static const char *hit_policy(const Model *model, const Element *element) {
     return "UNIQUE";
 }
 
-static void write_grid(Table *table) {
+static void write_grid(DecisionTable *table) {
     Model *model = table->model;
     const Element *element = table->element;
     xml_open_line(&model->xml, "decisionTable");
@@ -295,7 +296,7 @@ static void write_grid(Table *table) {
 }
 
 void write_table(Model *model, const Element *element) {
-    Table table = {.model = model, .element = element};
+    DecisionTable table = {.model = model, .element = element};
     find_columns(&table, &model->flow.pool);
     model->flow.pool.failed |= table.blanks.failed;
     if (!model->flow.pool.failed)

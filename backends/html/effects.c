@@ -17,16 +17,16 @@ enum {
     WORK = 300000000, // for a goal: runs of the engine, times the size of the system
 };
 
-typedef struct Level {
+typedef struct EffectLevel {
     IndexList cells; // of the plan, ascending; none for "unknown"
     Datum datum;     // one value within it
     uint32_t rows;   // the examples that have it
     double *shares;  // by class: the weighted sum over the rows that were run
-} Level;
+} EffectLevel;
 
 typedef struct Effect {
     uint32_t attribute;
-    LIST(Level) levels;
+    LIST(EffectLevel) levels;
     uint32_t rows, omitted; // the examples in those levels, and the levels left out
     double reach;           // the weighted sum of how far the probabilities move
 } Effect;
@@ -81,7 +81,7 @@ static uint32_t *partition_cells(const Study *study, uint32_t attribute) {
 }
 
 static int compare_by_rows(const void *left, const void *right) {
-    const Level *a = left, *b = right;
+    const EffectLevel *a = left, *b = right;
     const uint32_t first = a->cells.count ? a->cells.items[0] : NO_INDEX;
     const uint32_t second = b->cells.count ? b->cells.items[0] : NO_INDEX;
     return a->rows != b->rows ? compare_indexes(&b->rows, &a->rows)
@@ -89,19 +89,19 @@ static int compare_by_rows(const void *left, const void *right) {
 }
 
 static int compare_by_cell(const void *left, const void *right) {
-    const Level *a = left, *b = right;
+    const EffectLevel *a = left, *b = right;
     return a->cells.count && b->cells.count ? compare_indexes(a->cells.items, b->cells.items)
                                             : !a->cells.count - !b->cells.count;
 }
 
 static void keep_commonest_levels(Effect *effect) {
     if (effect->levels.count > MAX_LEVELS) {
-        qsort(effect->levels.items, effect->levels.count, sizeof(Level), compare_by_rows);
+        qsort(effect->levels.items, effect->levels.count, sizeof(EffectLevel), compare_by_rows);
         effect->omitted = effect->levels.count - MAX_LEVELS;
         effect->levels.count = MAX_LEVELS;
-        qsort(effect->levels.items, MAX_LEVELS, sizeof(Level), compare_by_cell);
+        qsort(effect->levels.items, MAX_LEVELS, sizeof(EffectLevel), compare_by_cell);
     }
-    LIST_FOR_EACH (const Level, level, &effect->levels)
+    LIST_FOR_EACH (const EffectLevel, level, &effect->levels)
         effect->rows += level->rows;
 }
 
@@ -114,9 +114,9 @@ static bool add_effect(Study *study, uint32_t index) {
     for (uint32_t cell = 0; !pool->failed && cell < planned->cell_count; cell++)
         if (level_of[cell] < effect.levels.count ||
             LIST_PUSH(pool, &effect.levels,
-                      (Level){.datum = datum_in_cell(attribute, planned, cell)}))
+                      (EffectLevel){.datum = datum_in_cell(attribute, planned, cell)}))
             (void)LIST_PUSH(pool, &effect.levels.items[level_of[cell]].cells, cell);
-    Level unknown = {.datum = UNKNOWN_DATUM};
+    EffectLevel unknown = {.datum = UNKNOWN_DATUM};
     for (uint32_t row = 0; !pool->failed && row < study->content->examples->count; row++) {
         const Datum datum = examples_datum(study->content->examples, row, index);
         const uint32_t cell = attribute->kind == ATTRIBUTE_NUMBER
@@ -167,7 +167,7 @@ static void study_row(const Study *study, Dependence *dependence, uint32_t examp
         dependence->usual[c] += weight * dependence->actual[c];
     LIST_FOR_EACH (Effect, effect, &study->effects) {
         const Datum own = row[effect->attribute];
-        LIST_FOR_EACH (const Level, level, &effect->levels) {
+        LIST_FOR_EACH (const EffectLevel, level, &effect->levels) {
             row[effect->attribute] = level->datum;
             run_case(study, row, dependence->goal, dependence->supposed);
             double distance = 0;
@@ -220,7 +220,7 @@ static json_t *level_name(const Study *study, uint32_t index, const IndexList *c
     return take_text(study->content);
 }
 
-static uint32_t class_that_gains_most(const Dependence *dependence, const Level *level) {
+static uint32_t class_that_gains_most(const Dependence *dependence, const EffectLevel *level) {
     uint32_t best = 0;
     for (uint32_t c = 1; c + 1 < dependence->classes; c++)
         if (level->shares[c] - dependence->usual[c] > level->shares[best] - dependence->usual[best])
@@ -232,7 +232,7 @@ static json_t *effect_json(const Study *study, const Dependence *dependence, con
                            uint32_t positive) {
     const double weight = dependence->weight > 0 ? dependence->weight : 1;
     json_t *levels = json_array();
-    LIST_FOR_EACH (const Level, level, &effect->levels) {
+    LIST_FOR_EACH (const EffectLevel, level, &effect->levels) {
         const uint32_t c =
             positive == NO_INDEX ? class_that_gains_most(dependence, level) : positive;
         levels = json_push(levels, json_pack("[o, i, i, f, f]",
@@ -256,7 +256,7 @@ static json_t *goal_json(const Study *study, uint32_t goal, uint32_t rows) {
                              .usual = POOL_NEW(pool, double, classes)};
     LIST_FOR_EACH (Effect, effect, &study->effects) {
         effect->reach = 0;
-        LIST_FOR_EACH (Level, level, &effect->levels)
+        LIST_FOR_EACH (EffectLevel, level, &effect->levels)
             level->shares = POOL_NEW(pool, double, classes);
     }
     if (pool->failed)

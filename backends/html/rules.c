@@ -6,11 +6,11 @@
 
 enum { MAX_VALUES_SPELLED = 200 };
 
-typedef struct RuleWriter {
+typedef struct RuleEncoder {
     Content *content;
     json_t *conditions;
     NameIndex condition_index; // by wording
-} RuleWriter;
+} RuleEncoder;
 
 // The labels of a table's column are its data, and are spelled only if the column is shown.
 static json_t *declaration_json(Content *content, uint32_t index) {
@@ -82,7 +82,7 @@ static json_t *condition_json(const RuleSystem *system, const Condition *conditi
                                     : object;
 }
 
-static json_t *condition_index(RuleWriter *writer, const Condition *condition) {
+static json_t *condition_index(RuleEncoder *writer, const Condition *condition) {
     Content *content = writer->content;
     Text *text = &content->text;
     phrase_condition(text, content->system, condition);
@@ -100,7 +100,7 @@ static json_t *condition_index(RuleWriter *writer, const Condition *condition) {
     return ok ? json_integer(index) : NULL;
 }
 
-static json_t *condition_indexes(RuleWriter *writer, const Condition *conditions, uint32_t count) {
+static json_t *condition_indexes(RuleEncoder *writer, const Condition *conditions, uint32_t count) {
     json_t *indexes = json_array();
     for (uint32_t i = 0; i < count; i++)
         indexes = json_push(indexes, condition_index(writer, &conditions[i]));
@@ -131,7 +131,7 @@ static json_t *record_json(const Content *content, uint32_t index) {
 }
 
 // An array, since with many rules the keys of objects would be much of the page.
-static json_t *rule_json(RuleWriter *writer, uint32_t index) {
+static json_t *rule_json(RuleEncoder *writer, uint32_t index) {
     static const char *const kinds[] = {[RULE_AXIOM] = "axiom",
                                         [RULE_EXACT] = "exact",
                                         [RULE_EVIDENCE] = "evidence",
@@ -149,7 +149,7 @@ static json_t *rule_json(RuleWriter *writer, uint32_t index) {
 }
 
 json_t *rules_json(Content *content, json_t *conditions) {
-    RuleWriter writer = {content, .conditions = conditions};
+    RuleEncoder writer = {content, .conditions = conditions};
     json_t *rules = json_array();
     for (uint32_t i = 0; i < content->system->rules.count; i++)
         rules = json_push(rules, rule_json(&writer, i));

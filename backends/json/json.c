@@ -7,30 +7,30 @@
 #include <jansson.h>
 #include <math.h>
 
-typedef struct Writer {
+typedef struct JsonWriter {
     const Emission *emission;
     const RuleSystem *system;
     Text text;
     json_t *string; // reused for every string
-} Writer;
+} JsonWriter;
 
 static int append_bytes(const char *bytes, size_t length, void *text) {
     text_add_bytes(text, bytes, length);
     return 0;
 }
 
-static void add(Writer *writer, const char *syntax) {
+static void add(JsonWriter *writer, const char *syntax) {
     text_add(&writer->text, syntax);
 }
 
-static void add_string(Writer *writer, const char *before, const char *string) {
+static void add_string(JsonWriter *writer, const char *before, const char *string) {
     add(writer, before);
     if (json_string_set_nocheck(writer->string, string) != 0 ||
         json_dump_callback(writer->string, append_bytes, &writer->text, JSON_ENCODE_ANY) != 0)
         writer->text.failed = true;
 }
 
-static void add_number(Writer *writer, const char *before, const Attribute *attribute,
+static void add_number(JsonWriter *writer, const char *before, const Attribute *attribute,
                        double number) {
     if (attribute->is_date)
         add_string(writer, before, date_text(number).text);
@@ -38,7 +38,7 @@ static void add_number(Writer *writer, const char *before, const Attribute *attr
         text_format(&writer->text, "%s%s", before, number_text(number).text);
 }
 
-static void add_value(Writer *writer, const char *before, const Attribute *attribute,
+static void add_value(JsonWriter *writer, const char *before, const Attribute *attribute,
                       uint32_t value) {
     const char *name = attribute->values.items[value].name;
     if (attribute->kind == ATTRIBUTE_BOOLEAN)
@@ -51,7 +51,7 @@ static const char *comma(uint32_t position) {
     return position ? ", " : "";
 }
 
-static void add_conditions(Writer *writer, const Condition *conditions, uint32_t count) {
+static void add_conditions(JsonWriter *writer, const Condition *conditions, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         const Condition *condition = &conditions[i];
         const Attribute *attribute = attribute_at(writer->system, condition->attribute);
@@ -73,7 +73,7 @@ static void add_conditions(Writer *writer, const Condition *conditions, uint32_t
     }
 }
 
-static void add_probabilities(Writer *writer, const Rule *rule) {
+static void add_probabilities(JsonWriter *writer, const Rule *rule) {
     const Attribute *goal = attribute_at(writer->system, rule->conclusions->attribute);
     for (uint32_t leaf = 0; leaf < goal->leaf_count; leaf++) {
         // Rounded, since 1 - 0.7 would otherwise print with seventeen digits.
@@ -85,7 +85,7 @@ static void add_probabilities(Writer *writer, const Rule *rule) {
     add(writer, "}");
 }
 
-static void add_rules(Writer *writer, bool axioms) {
+static void add_rules(JsonWriter *writer, bool axioms) {
     uint32_t count = 0;
     LIST_FOR_EACH (const Rule, rule, &writer->system->rules) {
         if ((rule->kind == RULE_AXIOM) != axioms)
@@ -113,7 +113,7 @@ static void add_rules(Writer *writer, bool axioms) {
     add(writer, count ? "\n  ]" : "]");
 }
 
-static void add_decision(Writer *writer, const Attribute *goal) {
+static void add_decision(JsonWriter *writer, const Attribute *goal) {
     add(writer, goal->is_list ? ", \"list\": true" : ", \"calibrated\": true");
     if (is_scorecard(goal))
         text_format(&writer->text, ", \"odds_per_point\": %s",
@@ -127,7 +127,7 @@ static void add_decision(Writer *writer, const Attribute *goal) {
     add(writer, count ? "}" : "");
 }
 
-static void add_formula(Writer *writer, const char *before, const Formula *formula) {
+static void add_formula(JsonWriter *writer, const char *before, const Formula *formula) {
     add(writer, before);
     if (formula->kind == FORMULA_CONSTANT) {
         add_number(writer, "", &(Attribute){.is_date = formula->is_date}, formula->constant);
@@ -143,7 +143,7 @@ static void add_formula(Writer *writer, const char *before, const Formula *formu
     }
 }
 
-static void add_attribute(Writer *writer, const Attribute *attribute) {
+static void add_attribute(JsonWriter *writer, const Attribute *attribute) {
     static const char *const kinds[] = {"boolean", "nominal", "ordered", "hierarchy", "number"};
     add_string(writer, "    {\"name\": ", attribute->name);
     add_string(writer, ", \"type\": ", attribute->is_date ? "date" : kinds[attribute->kind]);
@@ -172,7 +172,7 @@ static void add_attribute(Writer *writer, const Attribute *attribute) {
     add(writer, attribute->modifier ? ", \"modifier\": true}" : "}");
 }
 
-static void add_questions(Writer *writer) {
+static void add_questions(JsonWriter *writer) {
     const RuleSystem *system = writer->system;
     LIST_FOR_EACH (const Question, question, &system->questions) {
         add(writer, question == system->questions.items ? "  \"questions\": [\n" : ",\n");
@@ -185,7 +185,7 @@ static void add_questions(Writer *writer) {
     add(writer, system->questions.count ? "\n  ],\n" : "");
 }
 
-static void add_controls(Writer *writer) {
+static void add_controls(JsonWriter *writer) {
     const RuleSystem *system = writer->system;
     add(writer, "  \"goals\": [");
     for (uint32_t i = 0; i < system->goals.count; i++)
@@ -213,7 +213,7 @@ static void add_controls(Writer *writer) {
 }
 
 bool emit_json(const Emission *emission) {
-    Writer writer = {emission, emission->system, .string = json_string("")};
+    JsonWriter writer = {emission, emission->system, .string = json_string("")};
     add(&writer, "{\n  \"attributes\": [");
     for (uint32_t i = 0; i < writer.system->attributes.count; i++) {
         add(&writer, i ? ",\n" : "\n");

@@ -9,12 +9,12 @@
 // OO jDREW has no Or, so a rule is repeated for each choice of values, up to so many times.
 enum { MAX_COPIES = 1000 };
 
-typedef enum Form {
+typedef enum AtomForm {
     FORM_ATOM,       // attribute(case, value)
     FORM_CHOICE,     // an Or of those
     FORM_COMPARISON, // attribute(case, x) and built-ins on x
     FORM_UNKNOWN,
-} Form;
+} AtomForm;
 
 // A premise lists every value that satisfies it, so that no axiom need link a leaf to its groups.
 // A conclusion leaves out the values inside a listed group.
@@ -34,7 +34,7 @@ static uint32_t count_listed(const Writer *writer, const Condition *condition, b
     return count;
 }
 
-static Form form_of(const Writer *writer, const Condition *condition, bool concluded) {
+static AtomForm form_of(const Writer *writer, const Condition *condition, bool concluded) {
     const AttributeKind kind = attribute_at(writer->system, condition->attribute)->kind;
     if (condition->op == OP_UNKNOWN)
         return FORM_UNKNOWN;
@@ -151,7 +151,7 @@ static void write_choice(Writer *writer, const Condition *condition, bool conclu
 static void write_condition(Writer *writer, const Rule *rule, const Condition *condition,
                             bool concluded, uint32_t *copy) {
     const Attribute *attribute = attribute_at(writer->system, condition->attribute);
-    const Form form = form_of(writer, condition, concluded);
+    const AtomForm form = form_of(writer, condition, concluded);
     if (form == FORM_ATOM)
         write_atom(writer, attribute, (Datum){condition->value, condition->number},
                    concluded && !rule_chains(rule) ? rule : NULL);

@@ -284,15 +284,15 @@ static void add_quantity(const CellReader *reader) {
 }
 
 // An attribute's spellings, by the test that finds each.
-typedef struct Labels {
+typedef struct LabelSpellings {
     StringList spaced, exact; // as written, with and without spaces around
     StringList missing;       // the words for unknown that a later test would take for a value
     StringList lower;         // those that are their own key
     SpellingList keyed;       // any other key
     SpellingList numerals;    // keys that are numbers, each with a decimal point
-} Labels;
+} LabelSpellings;
 
-static void sort_spelling(Labels *labels, Pool *pool, const Attribute *attribute,
+static void sort_spelling(LabelSpellings *labels, Pool *pool, const Attribute *attribute,
                           Spelling spelling) {
     if (strcmp(spelling.key, attribute->values.items[spelling.value].name) != 0)
         (void)LIST_PUSH(pool, &labels->keyed, spelling);
@@ -304,11 +304,11 @@ static void sort_spelling(Labels *labels, Pool *pool, const Attribute *attribute
     (void)LIST_PUSH(pool, &labels->numerals, spelling);
 }
 
-static Labels sort_labels(const CellReader *reader) {
+static LabelSpellings sort_labels(const CellReader *reader) {
     Pool *pool = &reader->query->flow.pool;
     const Attribute *attribute = reader->attribute;
     const SpellingList spellings = notation_spellings(attribute, pool);
-    Labels labels = {0};
+    LabelSpellings labels = {0};
     NameIndex keys = {0};
     LIST_FOR_EACH (const Spelling, spelling, &spellings) {
         name_index_add(&keys, pool, spelling->key, strlen(spelling->key), 0);
@@ -353,7 +353,7 @@ static void add_switch(const CellReader *reader, const char *subject, SpellingLi
 }
 
 // What is left: other keys, then an open attribute's other leaf.
-static void add_last_resort(const CellReader *reader, const Labels *labels) {
+static void add_last_resort(const CellReader *reader, const LabelSpellings *labels) {
     Text *text = reader->text;
     const Attribute *attribute = reader->attribute;
     const int count = (labels->keyed.count > 0) + (labels->numerals.count > 0) + attribute->open;
@@ -387,7 +387,7 @@ static void add_bits(const CellReader *reader) {
 static void add_label(const CellReader *reader) {
     Text *text = reader->text;
     const Attribute *attribute = reader->attribute;
-    const Labels labels = sort_labels(reader);
+    const LabelSpellings labels = sort_labels(reader);
     if (reader->query->flow.pool.failed || !attribute->values.count) {
         text_add(text, "NULL");
         return;

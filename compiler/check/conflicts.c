@@ -123,7 +123,7 @@ static bool find_case(ConflictSearch *search, uint32_t one, uint32_t other, uint
         return false;
     const bool is_unlisted =
         reviewer->review->surveys[FINDING_CONFLICT].count >= reviewer->list_limit;
-    const Query query = {
+    const WitnessQuery query = {
         .facts = search->facts.items,
         .fact_count = search->facts.count,
         .stage = search->witness->forecast.last_stage,

@@ -7,32 +7,33 @@
 
 enum { WORK_PER_ATTRIBUTE = 30 };
 
-static const Interval empty = {INFINITY, -INFINITY}, everything = {-DBL_MAX, DBL_MAX};
+static const ValueRange empty = {INFINITY, -INFINITY}, everything = {-DBL_MAX, DBL_MAX};
 
-static Interval hull(Interval a, Interval b) {
-    return (Interval){fmin(a.low, b.low), fmax(a.high, b.high)};
+static ValueRange hull(ValueRange a, ValueRange b) {
+    return (ValueRange){fmin(a.low, b.low), fmax(a.high, b.high)};
 }
 
-static Interval cell_interval(const Box *box, uint32_t attribute, uint32_t cell) {
+static ValueRange cell_interval(const Box *box, uint32_t attribute, uint32_t cell) {
     const NumberList *points = &box->logic->plan->attributes[attribute].points;
     if (attribute_at(box->logic->system, attribute)->kind != ATTRIBUTE_NUMBER)
-        return (Interval){cell, cell};
+        return (ValueRange){cell, cell};
     const uint32_t above = cell / 2;
     if (cell % 2)
-        return (Interval){points->items[above], points->items[above]};
-    return (Interval){above ? nextafter(points->items[above - 1], INFINITY) : -DBL_MAX,
-                      above < points->count ? nextafter(points->items[above], -INFINITY) : DBL_MAX};
+        return (ValueRange){points->items[above], points->items[above]};
+    return (ValueRange){above ? nextafter(points->items[above - 1], INFINITY) : -DBL_MAX,
+                        above < points->count ? nextafter(points->items[above], -INFINITY)
+                                              : DBL_MAX};
 }
 
 // What the box leaves of the attribute's values within the bounds.
-static Interval box_interval(Box *box, uint32_t attribute, Interval bounds) {
+static ValueRange box_interval(Box *box, uint32_t attribute, ValueRange bounds) {
     const Choices *choices = &box->choices[attribute];
-    Interval found = empty;
+    ValueRange found = empty;
     BITS_FOR_EACH (cell, choices->bits, choices->words) {
         if (cell == choices->unknown)
             break;
-        const Interval own = cell_interval(box, attribute, cell);
-        const Interval both = {fmax(own.low, bounds.low), fmin(own.high, bounds.high)};
+        const ValueRange own = cell_interval(box, attribute, cell);
+        const ValueRange both = {fmax(own.low, bounds.low), fmin(own.high, bounds.high)};
         found = both.low <= both.high ? hull(found, both) : found;
         box->work++;
     }
@@ -43,12 +44,12 @@ static double flushed(double number) {
     return fabs(number) < MIN_OPERAND ? 0 : number;
 }
 
-static Interval corners(double a, double b, double c, double d) {
-    return (Interval){fmax(fmin(fmin(a, b), fmin(c, d)), -DBL_MAX),
-                      fmin(fmax(fmax(a, b), fmax(c, d)), DBL_MAX)};
+static ValueRange corners(double a, double b, double c, double d) {
+    return (ValueRange){fmax(fmin(fmin(a, b), fmin(c, d)), -DBL_MAX),
+                        fmin(fmax(fmax(a, b), fmax(c, d)), DBL_MAX)};
 }
 
-static Interval quotient_interval(Interval a, Interval b) {
+static ValueRange quotient_interval(ValueRange a, ValueRange b) {
     const double low = b.low == 0 ? DBL_MIN : b.low, high = b.high == 0 ? -DBL_MIN : b.high;
     if (low > high)
         return empty;
@@ -56,30 +57,30 @@ static Interval quotient_interval(Interval a, Interval b) {
                                : corners(a.low / low, a.low / high, a.high / low, a.high / high);
 }
 
-static Interval truth_interval(Operator op, Interval a, Interval b) {
+static ValueRange truth_interval(Operator op, ValueRange a, ValueRange b) {
     const bool possible[] = {a.low < b.high, a.low <= b.high && b.low <= a.high, a.high > b.low};
-    Interval truth = empty;
+    ValueRange truth = empty;
     for (int order = -1; order <= 1; order++) {
         const double holds = comparison_holds(op, order, 0);
-        truth = possible[order + 1] ? hull(truth, (Interval){holds, holds}) : truth;
+        truth = possible[order + 1] ? hull(truth, (ValueRange){holds, holds}) : truth;
     }
     return truth;
 }
 
 // Rounding keeps order, so the ends need no margin.
-static Interval formula_interval(const Formula *formula, const Interval *intervals) {
+static ValueRange formula_interval(const Formula *formula, const ValueRange *intervals) {
     if (formula->kind == FORMULA_CONSTANT)
-        return (Interval){formula->constant, formula->constant};
-    const Interval a =
+        return (ValueRange){formula->constant, formula->constant};
+    const ValueRange a =
         formula->left ? formula_interval(formula->left, intervals) : intervals[formula->attribute];
-    const Interval b = formula->right ? formula_interval(formula->right, intervals) : a;
+    const ValueRange b = formula->right ? formula_interval(formula->right, intervals) : a;
     if (a.low > a.high || b.low > b.high)
         return empty;
     switch (formula->kind) {
-    case FORMULA_NEGATE: return (Interval){-a.high, -a.low};
-    case FORMULA_ABS: return (Interval){fmax(0, fmax(a.low, -a.high)), fmax(-a.low, a.high)};
-    case FORMULA_MIN: return (Interval){fmin(a.low, b.low), fmin(a.high, b.high)};
-    case FORMULA_MAX: return (Interval){fmax(a.low, b.low), fmax(a.high, b.high)};
+    case FORMULA_NEGATE: return (ValueRange){-a.high, -a.low};
+    case FORMULA_ABS: return (ValueRange){fmax(0, fmax(a.low, -a.high)), fmax(-a.low, a.high)};
+    case FORMULA_MIN: return (ValueRange){fmin(a.low, b.low), fmin(a.high, b.high)};
+    case FORMULA_MAX: return (ValueRange){fmax(a.low, b.low), fmax(a.high, b.high)};
     case FORMULA_ADD: return corners(a.low + b.low, a.high + b.high, NAN, NAN);
     case FORMULA_SUBTRACT: return corners(a.low - b.high, a.high - b.low, NAN, NAN);
     case FORMULA_MULTIPLY:
@@ -87,13 +88,13 @@ static Interval formula_interval(const Formula *formula, const Interval *interva
     case FORMULA_DIVIDE: return quotient_interval(a, b);
     case FORMULA_COMPARE: return truth_interval(formula->comparison, a, b);
     default:
-        return formula->is_bounded ? (Interval){flushed(fmax(a.low, -MAX_OPERAND)),
-                                                flushed(fmin(a.high, MAX_OPERAND))}
+        return formula->is_bounded ? (ValueRange){flushed(fmax(a.low, -MAX_OPERAND)),
+                                                  flushed(fmin(a.high, MAX_OPERAND))}
                                    : a;
     }
 }
 
-bool formulas_rule_out(Box *box, Interval *intervals) {
+bool formulas_rule_out(Box *box, ValueRange *intervals) {
     const RuleSystem *system = box->logic->system;
     for (uint32_t a = 0; a < system->attributes.count; a++)
         intervals[a] = box_interval(box, a, everything);
@@ -130,7 +131,7 @@ static Datum random_choice(const Box *box, uint32_t attribute, Random *random, b
     const Datum round = box_datum(box, attribute, choice);
     if (roughly || !datum_is_known(round) || declared->kind != ATTRIBUTE_NUMBER)
         return round;
-    const Interval cell = cell_interval(box, attribute, choice);
+    const ValueRange cell = cell_interval(box, attribute, choice);
     const bool upward = cell.high == DBL_MAX || (cell.low > -DBL_MAX && random_below(random, 2));
     const double end = upward ? cell.low : cell.high;
     const double step = ldexp(1, (int)random_below(random, 24) - 12);

@@ -113,7 +113,7 @@ static bool always_answers(const ReversalSearch *search) {
 
 static WitnessResult search_steps(ReversalSearch *search, uint64_t step_work, uint64_t end) {
     Box *box = &search->witness->forecast.box;
-    const Query query = {
+    const WitnessQuery query = {
         .without_conflict = true, .is_open = may_fall, .accepts = falls, .context = search};
     const uint32_t count = search->cells.count, mark = box->trail.count;
     const uint32_t longest = always_answers(search) ? 1 : count;

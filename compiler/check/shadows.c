@@ -128,7 +128,7 @@ static bool reaches_rule(void *context) {
 }
 
 // Leaves in the trace blockers that suffice, and of which none can be spared if the work allows.
-static void trace_blockers(ShadowSearch *search, Query query, uint64_t work) {
+static void trace_blockers(ShadowSearch *search, WitnessQuery query, uint64_t work) {
     Reviewer *reviewer = search->reviewer;
     const uint64_t end = search->forecast->box.work + work;
     query.accepts = NULL;
@@ -149,7 +149,7 @@ static void trace_blockers(ShadowSearch *search, Query query, uint64_t work) {
     }
 }
 
-static void report_unreached(ShadowSearch *search, Query query, uint64_t work) {
+static void report_unreached(ShadowSearch *search, WitnessQuery query, uint64_t work) {
     Reviewer *reviewer = search->reviewer;
     reviewer->faulted[search->rule] = true;
     reviewer->broken |= CLAIM_MINIMAL;
@@ -179,13 +179,13 @@ static bool examine(ShadowSearch *search, uint32_t index) {
     search->goal = reviewer->system->rules.items[index].conclusions->attribute;
     search->listed = false;
     search->blockers.count = search->facts.count = 0;
-    const Query query = {.facts = rule->premise,
-                         .fact_count = rule->premise_count,
-                         .stage = search->forecast->concluders[search->goal].turn,
-                         .without_conflict = true,
-                         .is_open = escapes_blockers,
-                         .accepts = reaches_rule,
-                         .context = search};
+    const WitnessQuery query = {.facts = rule->premise,
+                                .fact_count = rule->premise_count,
+                                .stage = search->forecast->concluders[search->goal].turn,
+                                .without_conflict = true,
+                                .is_open = escapes_blockers,
+                                .accepts = reaches_rule,
+                                .context = search};
     const uint64_t work = work_allowed(reviewer, WORK_PER_SEARCH);
     box_fix(box, search->goal, box->choices[search->goal].unknown);
     const WitnessResult result = witness_find(&reviewer->witness, &query, work);

@@ -17,11 +17,11 @@ typedef struct Shift {
 } Shift;
 
 // What is followed of an attribute: whether it lies in some cells, or the probability of one.
-typedef struct Subject {
+typedef struct Tracked {
     uint32_t attribute;
     Cells cells;
     bool is_probability;
-} Subject;
+} Tracked;
 
 typedef struct Extremes {
     double least, greatest;
@@ -88,7 +88,7 @@ static Shift tightened(Shift shift) {
     return shift;
 }
 
-static unsigned trend_of(Trends *trends, Subject subject);
+static unsigned trend_of(Trends *trends, Tracked subject);
 
 static Shift shift_of_fact(Trends *trends, uint32_t index, uint32_t stage) {
     Forecast *forecast = trends->forecast;
@@ -102,7 +102,7 @@ static Shift shift_of_fact(Trends *trends, uint32_t index, uint32_t stage) {
     KnownTrend *known = &trends->known[index];
     if (known->version != forecast->box.version) {
         *known = (KnownTrend){forecast->box.version, TREND_EITHER}; // which a cycle finds
-        known->trend = trend_of(trends, (Subject){fact->attribute, fact->cells, false});
+        known->trend = trend_of(trends, (Tracked){fact->attribute, fact->cells, false});
     }
     return tightened((Shift){before, TRUTH_MAYBE, known->trend});
 }
@@ -131,7 +131,7 @@ static Shift shift_of_premise(Trends *trends, uint32_t index) {
                                       : tightened(shift);
 }
 
-static unsigned trend_by_chaining(Trends *trends, Subject subject) {
+static unsigned trend_by_chaining(Trends *trends, Tracked subject) {
     const Logic *logic = trends->forecast->logic;
     const Concluders *concluders = &trends->forecast->concluders[subject.attribute];
     unsigned trend = 0;
@@ -153,7 +153,7 @@ static unsigned trend_by_chaining(Trends *trends, Subject subject) {
     return trend;
 }
 
-static unsigned trend_by_evidence(Trends *trends, Subject subject) {
+static unsigned trend_by_evidence(Trends *trends, Tracked subject) {
     const Plan *plan = trends->forecast->logic->plan;
     const Attribute *attribute = attribute_at(plan->system, subject.attribute);
     const bool offsets = attribute->calibrated && attribute->leaf_count == 2;
@@ -185,7 +185,7 @@ static Extremes with_rule(Extremes later, double value, Truth holds, bool may_be
 }
 
 // From the last rule to the first, so `trend` is of the list from the rule in hand on.
-static unsigned trend_by_list(Trends *trends, Subject subject) {
+static unsigned trend_by_list(Trends *trends, Tracked subject) {
     const Plan *plan = trends->forecast->logic->plan;
     const PlanAttribute *planned = &plan->attributes[subject.attribute];
     const bool narrowed =
@@ -212,7 +212,7 @@ static unsigned trend_by_list(Trends *trends, Subject subject) {
     return trend;
 }
 
-static unsigned trend_of(Trends *trends, Subject subject) {
+static unsigned trend_of(Trends *trends, Tracked subject) {
     if (trends->depth == MAX_TREND_DEPTH)
         return TREND_EITHER;
     trends->depth++;
@@ -226,7 +226,7 @@ static unsigned trend_of(Trends *trends, Subject subject) {
 }
 
 unsigned trend_of_leaf(Trends *trends, uint32_t goal, uint32_t leaf) {
-    return trend_of(trends, (Subject){goal, {leaf, leaf, NULL}, true});
+    return trend_of(trends, (Tracked){goal, {leaf, leaf, NULL}, true});
 }
 
 // What makes the rule move comes first, and then what lets it fire.

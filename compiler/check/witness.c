@@ -14,7 +14,7 @@ enum { WORK_PER_ATTRIBUTE = 8, RULES_PER_WORK = 4 };
 bool witness_open(Witness *witness, const Logic *logic, Pool *pool) {
     *witness = (Witness){.engine = engine_new(logic->plan, 0),
                          .data = POOL_NEW(pool, Datum, logic->system->attributes.count),
-                         .intervals = POOL_NEW(pool, Interval, logic->system->attributes.count)};
+                         .intervals = POOL_NEW(pool, ValueRange, logic->system->attributes.count)};
     return witness->engine && forecast_open(&witness->forecast, logic, pool);
 }
 
@@ -71,7 +71,7 @@ static Split split_anyhow(Witness *witness) {
     return split;
 }
 
-static bool may_hold(Forecast *forecast, const Query *query) {
+static bool may_hold(Forecast *forecast, const WitnessQuery *query) {
     for (uint32_t i = 0; i < query->fact_count; i++)
         if (forecast_fact(forecast, query->facts[i], query->stage) == TRUTH_NO)
             return false;
@@ -79,7 +79,7 @@ static bool may_hold(Forecast *forecast, const Query *query) {
 }
 
 // Whether the query accepts a real case of the box too. If not, it may be for want of looking.
-static bool realise(Witness *witness, const Query *query) {
+static bool realise(Witness *witness, const WitnessQuery *query) {
     Box *box = &witness->forecast.box;
     if (formulas_rule_out(box, witness->intervals))
         return false;
@@ -98,7 +98,7 @@ static bool realise(Witness *witness, const Query *query) {
     return false;
 }
 
-static WitnessResult search(Witness *witness, const Query *query, uint32_t depth) {
+static WitnessResult search(Witness *witness, const WitnessQuery *query, uint32_t depth) {
     Forecast *forecast = &witness->forecast;
     Box *box = &forecast->box;
     for (;;) {
@@ -132,7 +132,7 @@ static WitnessResult search(Witness *witness, const Query *query, uint32_t depth
     }
 }
 
-WitnessResult witness_find(Witness *witness, const Query *query, uint64_t work) {
+WitnessResult witness_find(Witness *witness, const WitnessQuery *query, uint64_t work) {
     Forecast *forecast = &witness->forecast;
     Box *box = &forecast->box;
     const uint32_t mark = box->trail.count;

@@ -16,12 +16,12 @@ typedef struct Witness {
     Datum *data;            // the case being tried, or found
     const Outcome *outcome; // of the last run
     uint64_t work_end;      // for Box.work
-    Interval *intervals;
+    ValueRange *intervals;
     bool derives; // a run first computes the case's derived attributes
     bool doubted; // some case of this search had no operands
 } Witness;
 
-typedef struct Query {
+typedef struct WitnessQuery {
     const uint32_t *facts; // they must all hold by the stage
     uint32_t fact_count, stage;
     bool without_conflict; // or else it is enough that the constraints allow the case
@@ -30,13 +30,13 @@ typedef struct Query {
     // Judges Witness.data. If this is NULL, any open box will do once no split is suggested.
     bool (*accepts)(void *context);
     void *context;
-} Query;
+} WitnessQuery;
 
 // False when memory ran out. Call witness_close either way.
 bool witness_open(Witness *witness, const Logic *logic, Pool *pool);
 void witness_close(Witness *witness);
 // Searches within the box, and leaves it as it was.
-WitnessResult witness_find(Witness *witness, const Query *query, uint64_t work);
+WitnessResult witness_find(Witness *witness, const WitnessQuery *query, uint64_t work);
 // Runs the engine on Witness.data.
 const Outcome *witness_run(Witness *witness);
 bool outcome_has_fired(const Outcome *outcome, uint32_t rule);

@@ -14,10 +14,10 @@ typedef struct Compared {
     uint32_t attributes[SIDE_COUNT]; // NO_INDEX where it is not declared
 } Compared;
 
-typedef struct Reply {
+typedef struct SideAnswer {
     Datum datum;
     double certainty;
-} Reply;
+} SideAnswer;
 
 typedef struct Comparison {
     Diff *diff;
@@ -30,7 +30,7 @@ typedef struct Comparison {
     Engine *engine;
     uint64_t case_counts[SIDE_COUNT];
     LIST(Compared) goals;
-    LIST(Reply) old_answers; // for each case, for each goal
+    LIST(SideAnswer) old_answers; // for each case, for each goal
     NameIndex transitions;
     Text key;
 } Comparison;
@@ -109,23 +109,25 @@ static const char *const *copy_cells(Pool *pool, const char *const *cells, uint3
     return copy;
 }
 
-static Reply answer_of(const Comparison *comparison, const Compared *goal, const Outcome *outcome) {
+static SideAnswer answer_of(const Comparison *comparison, const Compared *goal,
+                            const Outcome *outcome) {
     const uint32_t attribute = goal->attributes[comparison->side];
     if (attribute == NO_INDEX)
-        return (Reply){UNKNOWN_DATUM, NAN};
+        return (SideAnswer){UNKNOWN_DATUM, NAN};
     const Answer *answer = &outcome->answers[attribute];
-    return (Reply){answer->datum, rint(1000 * answer_certainty(answer)) / 1000};
+    return (SideAnswer){answer->datum, rint(1000 * answer_certainty(answer)) / 1000};
 }
 
 static void compare_case(Comparison *comparison, const Outcome *outcome, const char *const *kept,
                          Location where) {
     Pool *pool = &comparison->diff->pool;
     AnswerDiff *found = comparison->found;
-    const Reply *old = comparison->old_answers.items + found->cases++ * comparison->goals.count;
+    const SideAnswer *old =
+        comparison->old_answers.items + found->cases++ * comparison->goals.count;
     bool changed = false, certainty_changed = false;
     for (uint32_t i = 0; i < comparison->goals.count; i++) {
         const Compared *goal = &comparison->goals.items[i];
-        const Reply new = answer_of(comparison, goal, outcome);
+        const SideAnswer new = answer_of(comparison, goal, outcome);
         NumberText room[SIDE_COUNT];
         const char *const answers[] = {
             answer_text(comparison, SIDE_OLD, goal, old[i].datum, room),

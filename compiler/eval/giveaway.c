@@ -10,10 +10,10 @@ enum {
     GIVEAWAYS_NAMED = 3, // of one goal
 };
 
-typedef struct Labels {
+typedef struct GoalClasses {
     const uint32_t *values;
     uint32_t count, class_count;
-} Labels;
+} GoalClasses;
 
 // False if `owner` has met another class before.
 static bool claim(uint32_t *owner, uint32_t class) {
@@ -23,7 +23,7 @@ static bool claim(uint32_t *owner, uint32_t class) {
 }
 
 // No value, nor the lack of one, occurs in two classes.
-static bool labels_decide(const Labels *labels, const uint32_t *values, uint32_t value_count,
+static bool labels_decide(const GoalClasses *labels, const uint32_t *values, uint32_t value_count,
                           Pool *pool) {
     uint32_t *owners = POOL_NEW(pool, uint32_t, value_count + 1), distinct = 0, rows = 0;
     for (uint32_t row = 0; owners && row < labels->count; row++) {
@@ -39,7 +39,7 @@ static bool labels_decide(const Labels *labels, const uint32_t *values, uint32_t
 }
 
 // The ranges of the classes do not meet, and at most one class has unknowns.
-static bool numbers_decide(const Labels *labels, const double *numbers, Pool *pool) {
+static bool numbers_decide(const GoalClasses *labels, const double *numbers, Pool *pool) {
     double *lows = POOL_NEW(pool, double, 2 * labels->class_count);
     if (!lows)
         return false;
@@ -63,7 +63,7 @@ static bool numbers_decide(const Labels *labels, const double *numbers, Pool *po
     return true;
 }
 
-static bool is_beyond_chance(const Labels *labels, Pool *pool) {
+static bool is_beyond_chance(const GoalClasses *labels, Pool *pool) {
     uint32_t *counts = POOL_NEW(pool, uint32_t, labels->class_count), rows = 0, most = 0;
     for (uint32_t row = 0; counts && row < labels->count; row++)
         if (labels->values[row] < labels->class_count) {
@@ -81,8 +81,8 @@ static void report_for_goal(const Problem *problem, uint32_t goal, Pool *pool,
                             Diagnostics *diagnostics) {
     const RuleSystem *system = &problem->system;
     const Column *columns = problem->examples.columns.items;
-    const Labels labels = {columns[goal].values.items, problem->examples.count,
-                           attribute_at(system, goal)->leaf_count};
+    const GoalClasses labels = {columns[goal].values.items, problem->examples.count,
+                                attribute_at(system, goal)->leaf_count};
     uint32_t inputs = 0, named = 0;
     for (uint32_t a = 0; a < system->attributes.count; a++)
         inputs += is_input(system, a, goal);

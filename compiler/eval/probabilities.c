@@ -97,11 +97,11 @@ static void measure_calibration(const Scores *scores) {
 }
 
 // The weights of the rows of one class, and of the others.
-typedef struct Split {
+typedef struct ClassWeights {
     double positives, negatives;
-} Split;
+} ClassWeights;
 
-static OperatingPoint operating_point(double threshold, Split flagged, Split all) {
+static OperatingPoint operating_point(double threshold, ClassWeights flagged, ClassWeights all) {
     const double taken = flagged.positives + flagged.negatives,
                  total = all.positives + all.negatives;
     const double precision = ratio(flagged.positives, taken);
@@ -115,8 +115,8 @@ static OperatingPoint operating_point(double threshold, Split flagged, Split all
 
 // Adds the points that are due once all rows of `probability` or more are flagged, and the next
 // row has the probability `next`, or -1. Of round thresholds that flag alike, the highest stands.
-static void add_points(const Scores *scores, double probability, double next, Split flagged,
-                       Split all) {
+static void add_points(const Scores *scores, double probability, double next, ClassWeights flagged,
+                       ClassWeights all) {
     GoalFigures *figures = scores->figures;
     size_t round = 0;
     while (round < COUNT_OF(THRESHOLDS) && THRESHOLDS[round] > probability + SLACK)
@@ -154,12 +154,12 @@ static void sweep(const Scores *scores, uint32_t class, const SortItem *order) {
     GoalFigures *figures = scores->figures;
     const uint32_t count = scores->rows.count;
     ClassFigures *own = &figures->classes.items[class];
-    const Split all = {own->examples, figures->examples - own->examples};
-    Split flagged = {0};
+    const ClassWeights all = {own->examples, figures->examples - own->examples};
+    ClassWeights flagged = {0};
     double pairs = 0;
     for (uint32_t i = 0; i < count;) {
         const uint64_t key = order[i].key;
-        Split tied = {0};
+        ClassWeights tied = {0};
         for (; i < count && order[i].key == key; i++) {
             const Scored *row = &scores->rows.items[order[i].index];
             if (row->actual == class)
@@ -168,7 +168,8 @@ static void sweep(const Scores *scores, uint32_t class, const SortItem *order) {
                 tied.negatives += row->weight;
         }
         pairs += tied.negatives * (flagged.positives + tied.positives / 2);
-        flagged = (Split){flagged.positives + tied.positives, flagged.negatives + tied.negatives};
+        flagged =
+            (ClassWeights){flagged.positives + tied.positives, flagged.negatives + tied.negatives};
         if (class == figures->positive)
             add_points(scores, key_probability(key), i < count ? key_probability(order[i].key) : -1,
                        flagged, all);

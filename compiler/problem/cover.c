@@ -192,13 +192,13 @@ bool cover_can_answer(const RuleSystem *system) {
 }
 
 // The rules on one goal: a list's in their order, and evidence by its leaf.
-typedef struct Ballot {
+typedef struct GoalRules {
     Sweep sweep;
     const Attribute *goal;
     LIST(const Rule *) rules;
-} Ballot;
+} GoalRules;
 
-static void follow_list(const Ballot *ballot, uint32_t first, uint32_t *answers) {
+static void follow_list(const GoalRules *ballot, uint32_t first, uint32_t *answers) {
     const RowFilter *filter = ballot->sweep.filters.items;
     uint64_t open[STRIP_WORDS] = {0}, rows[STRIP_WORDS];
     bits_add_range(open, 0, strip_end(&ballot->sweep, first) - first);
@@ -212,7 +212,7 @@ static void follow_list(const Ballot *ballot, uint32_t first, uint32_t *answers)
     }
 }
 
-static void weigh_evidence(const Ballot *ballot, uint32_t first, uint32_t *answers) {
+static void weigh_evidence(const GoalRules *ballot, uint32_t first, uint32_t *answers) {
     const RowFilter *filter = ballot->sweep.filters.items;
     const uint32_t count = strip_end(&ballot->sweep, first) - first;
     uint64_t all[STRIP_WORDS] = {0}, rows[STRIP_WORDS];
@@ -250,8 +250,8 @@ static int compare_by_leaf(const void *left, const void *right) {
 
 bool cover_answers(const Problem *problem, uint32_t goal, uint32_t *answers) {
     assert(cover_can_answer(&problem->system));
-    Ballot ballot = {{problem, .kernel = kernel_resolve(problem->options.kernel)},
-                     .goal = attribute_at(&problem->system, goal)};
+    GoalRules ballot = {{problem, .kernel = kernel_resolve(problem->options.kernel)},
+                        .goal = attribute_at(&problem->system, goal)};
     Sweep *sweep = &ballot.sweep;
     LIST_FOR_EACH (const Rule, rule, &problem->system.rules)
         if (rule->conclusions->attribute == goal)

@@ -5,9 +5,10 @@
 // False at the end of the line, or on anything that is no number.
 static bool next_number(const char **at, double *number) {
     *at += strspn(*at, " ");
-    char *end = (char *)*at;
-    if (**at != '\n')
-        *number = strtod(*at, &end);
+    if (**at == '\n')
+        return false;
+    char *end;
+    *number = strtod(*at, &end);
     const bool found = end != *at;
     *at = end;
     return found;

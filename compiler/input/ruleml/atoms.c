@@ -3,7 +3,7 @@
 #include "compiler/input/ruleml/reading.h"
 #include "support/number.h"
 
-Variable *variable_of(Reading *reading, const Element *term) {
+Variable *variable_of(Reading *reading, const XmlElement *term) {
     Variable *variable =
         map_entry(reading->translator, &reading->variables, term->text, sizeof *variable);
     if (variable && variable->side != reading->translator->sides)
@@ -11,12 +11,12 @@ Variable *variable_of(Reading *reading, const Element *term) {
     return variable;
 }
 
-static bool add_test(Reading *reading, Test test) {
+static bool add_test(Reading *reading, AtomTest test) {
     return LIST_PUSH(&reading->translator->tree.pool, &reading->tests, test);
 }
 
-bool read_degree(Reading *reading, const Element *formula, bool allowed) {
-    const Element *degree = header_of(formula, TAG_DEGREE);
+bool read_degree(Reading *reading, const XmlElement *formula, bool allowed) {
+    const XmlElement *degree = header_of(formula, TAG_DEGREE);
     Word *certainty = &reading->statement.rule.certainty;
     if (degree && (!allowed || reading->is_fact || certainty->text))
         return REFUSE(degree, "only a rule has one, once, on its conclusion");
@@ -25,10 +25,10 @@ bool read_degree(Reading *reading, const Element *formula, bool allowed) {
     return true;
 }
 
-Operator comparison_of(Translator *translator, const Element *formula) {
+Operator comparison_of(Translator *translator, const XmlElement *formula) {
     if (formula->tag != TAG_ATOM)
         return formula->tag == TAG_EQUAL ? OP_EQUAL : OP_UNKNOWN;
-    const Element *relation = header_of(formula, TAG_REL);
+    const XmlElement *relation = header_of(formula, TAG_REL);
     const char *name = relation->iri ? after(relation->iri, SWRLB_NAMESPACE) : relation->text;
     name = name ? name : after(relation->iri, "swrlb:");
     for (Operator op = OP_EQUAL; name && op <= OP_GREATER_EQUAL; op++)
@@ -37,41 +37,42 @@ Operator comparison_of(Translator *translator, const Element *formula) {
     return OP_UNKNOWN;
 }
 
-static bool read_comparison(Reading *reading, const Element *atom, Operator op, bool negated) {
+static bool read_comparison(Reading *reading, const XmlElement *atom, Operator op, bool negated) {
     static const Operator opposite[] = {OP_NOT_EQUAL, OP_EQUAL,      OP_GREATER_EQUAL,
                                         OP_GREATER,   OP_LESS_EQUAL, OP_LESS};
     static const Operator mirrored[] = {OP_EQUAL,         OP_NOT_EQUAL, OP_GREATER,
                                         OP_GREATER_EQUAL, OP_LESS,      OP_LESS_EQUAL};
-    const Element *left = atom->first, *right = left ? left->next : NULL;
+    const XmlElement *left = atom->first, *right = left ? left->next : NULL;
     if (!right || right->next || header_of(atom, TAG_SLOT) || header_of(atom, TAG_RESL) ||
         (left->tag == TAG_VAR) == (right->tag == TAG_VAR))
         return REFUSE(atom, "a comparison is between a variable and a constant");
     op = negated ? opposite[op] : op;
     const bool swapped = right->tag == TAG_VAR;
-    return add_test(reading, (Test){atom, NULL, (Relation)(swapped ? mirrored[op] : op),
-                                    swapped ? left : right, .variable = swapped ? right : left});
+    return add_test(reading,
+                    (AtomTest){atom, NULL, (RelationSign)(swapped ? mirrored[op] : op),
+                               swapped ? left : right, .variable = swapped ? right : left});
 }
 
 // `value` is NULL for a boolean.
-static bool read_value(Reading *reading, const Element *atom, Usage *usage, const Element *value,
-                       bool negated) {
+static bool read_value(Reading *reading, const XmlElement *atom, Usage *usage,
+                       const XmlElement *value, bool negated) {
     if (!usage)
         return false;
     if (value && value->tag == TAG_VAR)
         return negated || usage->many_valued
                    ? REFUSE(value, "a constant belongs here, since %s",
                             negated ? "the atom is negated" : "a case has several such values")
-                   : add_test(reading, (Test){atom, usage, .variable = value});
+                   : add_test(reading, (AtomTest){atom, usage, .variable = value});
     if (value && usage->many_valued)
         return read_value(reading, atom, usage_of_value(reading->translator, usage, value), NULL,
                           negated);
-    static const Relation relations[2][2] = {{RELATION_EQUAL, RELATION_NOT_EQUAL},
-                                             {RELATION_TRUE, RELATION_FALSE}};
-    return add_test(reading, (Test){atom, usage, relations[!value][negated], .value = value});
+    static const RelationSign relations[2][2] = {{RELATION_EQUAL, RELATION_NOT_EQUAL},
+                                                 {RELATION_TRUE, RELATION_FALSE}};
+    return add_test(reading, (AtomTest){atom, usage, relations[!value][negated], .value = value});
 }
 
 // A term that has a role.
-static bool read_part(Reading *reading, const Element *term) {
+static bool read_part(Reading *reading, const XmlElement *term) {
     if (term->tag != TAG_VAR)
         return reading->is_fact ||
                REFUSE(term, "a rule is about any case, and this place is the case's");
@@ -82,11 +83,11 @@ static bool read_part(Reading *reading, const Element *term) {
 
 // The attribute of the value at `place`, or the boolean that the atom is if that is NULL. The
 // constants that are neither case nor value are part of its name.
-static Usage *usage_at(Translator *translator, const Element *atom, const Predicate *predicate,
-                       const Place *place) {
+static Usage *usage_at(Translator *translator, const XmlElement *atom,
+                       const RelationShape *predicate, const Place *place) {
     const char *identity = predicate->identity, *name = predicate->name;
     uint32_t position = 0, own = 0, values = 0;
-    for (const Element *term = atom->first; position++ < atom->count; term = term->next) {
+    for (const XmlElement *term = atom->first; position++ < atom->count; term = term->next) {
         own = term->place == place ? position : own;
         if (term->place->role && position == 2) {
             identity = concatenate(translator, identity, JOINT, "");
@@ -111,10 +112,10 @@ static Usage *usage_at(Translator *translator, const Element *atom, const Predic
     return usage_of(translator, identity, word_at(translator, atom, name));
 }
 
-static bool read_attributes(Reading *reading, const Element *atom, bool negated) {
+static bool read_attributes(Reading *reading, const XmlElement *atom, bool negated) {
     Translator *translator = reading->translator;
-    const Predicate *predicate = predicate_of(translator, atom);
-    const Element *value = NULL, *rest = header_of(atom, TAG_RESL);
+    const RelationShape *predicate = predicate_of(translator, atom);
+    const XmlElement *value = NULL, *rest = header_of(atom, TAG_RESL);
     if (!predicate)
         return false;
     bool several = false; // places with values
@@ -150,7 +151,7 @@ static bool read_attributes(Reading *reading, const Element *atom, bool negated)
 }
 
 // reaches(case, place): no earlier rule of the list has decided the case.
-static bool read_place(Reading *reading, const Element *atom, const Element *place) {
+static bool read_place(Reading *reading, const XmlElement *atom, const XmlElement *place) {
     Translator *translator = reading->translator;
     double number;
     if (reading->concluding || !number_parse(place->text, strlen(place->text), &number))
@@ -162,14 +163,14 @@ static bool read_place(Reading *reading, const Element *atom, const Element *pla
     return read_part(reading, atom->first);
 }
 
-bool read_atom(Reading *reading, const Element *atom, bool negated) {
+bool read_atom(Reading *reading, const XmlElement *atom, bool negated) {
     Translator *translator = reading->translator;
     if (!read_degree(reading, atom, reading->concluding && !negated))
         return false;
     const Operator op = comparison_of(translator, atom);
     if (op != OP_UNKNOWN)
         return read_comparison(reading, atom, op, negated);
-    const Element *relation = header_of(atom, TAG_REL);
+    const XmlElement *relation = header_of(atom, TAG_REL);
     if (relation->iri ? strstr(relation->iri, "swrlb") != NULL
                       : atom->count > 2 && is_oojdrew_builtin(relation->text))
         return REFUSE(relation, "the only built-ins are the six comparisons");
@@ -179,7 +180,7 @@ bool read_atom(Reading *reading, const Element *atom, bool negated) {
     if (!strcmp(own, "reaches") && !negated && atom->count == 2)
         return read_place(reading, atom, atom->first->next);
     // case(case), or unknown(case, attribute)
-    const Element *name = atom->first ? atom->first->next : NULL;
+    const XmlElement *name = atom->first ? atom->first->next : NULL;
     if (negated || !atom->first || strcmp(own, name ? "unknown" : "case") != 0 ||
         (name && (name->tag == TAG_VAR || name->next)))
         return REFUSE(relation, "Charade has no such relation here");
@@ -187,5 +188,5 @@ bool read_atom(Reading *reading, const Element *atom, bool negated) {
         name ? usage_of(translator, name->text, word_at(translator, name, name->text)) : NULL;
     return read_part(reading, atom->first) &&
            (!name ||
-            (usage && add_test(reading, (Test){atom, usage, .relation = RELATION_UNKNOWN})));
+            (usage && add_test(reading, (AtomTest){atom, usage, .relation = RELATION_UNKNOWN})));
 }

@@ -8,7 +8,7 @@
 enum { MAX_ARGUMENTS = 100, MAX_ROLES = 8 }; // of an atom; of a fact
 
 typedef struct Occurrence {
-    const Element *variable;
+    const XmlElement *variable;
     uint32_t rule;
     bool like_value; // it stands where values do, so only another place can give it a role
     bool concluded;  // somewhere in the rule
@@ -20,14 +20,14 @@ typedef struct Sighting {
     Place *place;
 } Sighting;
 
-typedef struct Survey {
+typedef struct CaseSurvey {
     Translator *translator;
     uint32_t rule, roles;
     bool concluding;
     LIST(Occurrence) occurrences;
     Map variables; // of Sighting
     Map slots;     // of Place *, the latest with that name
-} Survey;
+} CaseSurvey;
 
 typedef struct Case {
     Statement example;
@@ -42,28 +42,29 @@ static Place *root_of(Place *place) {
     return place;
 }
 
-static void make_role(Survey *survey, Place *place) {
+static void make_role(CaseSurvey *survey, Place *place) {
     place = root_of(place);
     place->role = place->role ? place->role : ++survey->roles;
 }
 
-static Sighting *sighting_of(Survey *survey, const Element *variable) {
+static Sighting *sighting_of(CaseSurvey *survey, const XmlElement *variable) {
     return map_entry(survey->translator, &survey->variables, variable->text, sizeof(Sighting));
 }
 
-Predicate *predicate_of(Translator *translator, const Element *atom) {
+RelationShape *predicate_of(Translator *translator, const XmlElement *atom) {
     Pool *pool = &translator->tree.pool;
     const char *name = name_in(translator, &translator->relations, header_of(atom, TAG_REL));
     // `p()`, `p(case)` and `p(case, true)` are one attribute.
     const char *key =
         atom->count > 2 ? pool_format(pool, "%s" JOINT "%u", name, atom->count) : name;
-    Predicate *predicate = map_entry(translator, &translator->predicates, key, sizeof *predicate);
+    RelationShape *predicate =
+        map_entry(translator, &translator->predicates, key, sizeof *predicate);
     if (predicate && !predicate->places)
-        *predicate = (Predicate){key, name, .places = POOL_NEW(pool, Place, atom->count + 3)};
+        *predicate = (RelationShape){key, name, .places = POOL_NEW(pool, Place, atom->count + 3)};
     return predicate && predicate->places ? predicate : NULL;
 }
 
-static Place *place_of_slot(Survey *survey, Predicate *predicate, const Element *key) {
+static Place *place_of_slot(CaseSurvey *survey, RelationShape *predicate, const XmlElement *key) {
     Translator *translator = survey->translator;
     const char *name = name_in(translator, &translator->relations, key);
     Place *place = map_entry(translator, &predicate->slots, name, sizeof *place);
@@ -77,13 +78,13 @@ static Place *place_of_slot(Survey *survey, Predicate *predicate, const Element 
 }
 
 // Afterwards its operands include its oid and the fillers of its slots, and each has a place.
-static bool survey_atom(Survey *survey, Element *atom, bool outright) {
+static bool survey_atom(CaseSurvey *survey, XmlElement *atom, bool outright) {
     Translator *translator = survey->translator;
-    Predicate *predicate = predicate_of(translator, atom);
+    RelationShape *predicate = predicate_of(translator, atom);
     if (!predicate || atom->count > MAX_ARGUMENTS)
         return refuse(translator, atom, "it has over %d arguments", MAX_ARGUMENTS);
     predicate->arity = atom->count > predicate->arity ? atom->count : predicate->arity;
-    Element **link = &atom->first;
+    XmlElement **link = &atom->first;
     for (Place *place = predicate->places + 1; *link; link = &(*link)->next)
         (*link)->place = place++;
     FOR_EACH_ELEMENT (edge, atom->header) {
@@ -91,7 +92,7 @@ static bool survey_atom(Survey *survey, Element *atom, bool outright) {
             continue;
         if (edge->tag == TAG_SLOT && edge->first->tag == TAG_VAR)
             return refuse(translator, edge->first, "a slot is named by a constant");
-        Element *term = *link = edge->tag == TAG_OID ? edge->first : edge->first->next;
+        XmlElement *term = *link = edge->tag == TAG_OID ? edge->first : edge->first->next;
         link = &term->next;
         term->place = edge->tag == TAG_OID ? predicate->places
                                            : place_of_slot(survey, predicate, edge->first);
@@ -102,7 +103,7 @@ static bool survey_atom(Survey *survey, Element *atom, bool outright) {
                           after(header_of(atom, TAG_REL)->iri, OWN_NAMESPACE);
     if (declared)
         make_role(survey, &predicate->places[1]);
-    const Element *oid = header_of(atom, TAG_OID);
+    const XmlElement *oid = header_of(atom, TAG_OID);
     const bool has_subject = atom->count || (oid && oid->first->tag == TAG_VAR);
     FOR_EACH_ELEMENT (term, atom->first) {
         const bool second = atom->count == 2 && term->place == &predicate->places[2];
@@ -122,11 +123,11 @@ static bool survey_atom(Survey *survey, Element *atom, bool outright) {
 }
 
 // `outright` unless something other than Neg stands around it.
-static bool survey_formula(Survey *survey, Element *formula, bool outright) {
+static bool survey_formula(CaseSurvey *survey, XmlElement *formula, bool outright) {
     const bool compares = comparison_of(survey->translator, formula) != OP_UNKNOWN;
     if (formula->tag == TAG_ATOM && !compares)
         return survey_atom(survey, formula, outright);
-    for (Element *inner = formula->first; inner; inner = inner->next) {
+    for (XmlElement *inner = formula->first; inner; inner = inner->next) {
         Sighting *sighting = compares && inner->tag == TAG_VAR ? sighting_of(survey, inner) : NULL;
         if (sighting)
             sighting->compared_in = survey->rule;
@@ -138,8 +139,8 @@ static bool survey_formula(Survey *survey, Element *formula, bool outright) {
     return true;
 }
 
-static void join_places(Survey *survey, Occurrence *occurrence) {
-    const Element *variable = occurrence->variable;
+static void join_places(CaseSurvey *survey, Occurrence *occurrence) {
+    const XmlElement *variable = occurrence->variable;
     Sighting *sighting = sighting_of(survey, variable);
     if (!sighting || sighting->compared_in == occurrence->rule) {
         variable->place->is_value = true;
@@ -158,12 +159,12 @@ static void join_places(Survey *survey, Occurrence *occurrence) {
 }
 
 // Whether some rule has several roles. If none has, all roles are one.
-static bool check_roles(Survey *survey) {
+static bool check_roles(CaseSurvey *survey) {
     Translator *translator = survey->translator;
     const Occurrence *latest = NULL;
     bool several = false;
     LIST_FOR_EACH (const Occurrence, occurrence, &survey->occurrences) {
-        const Element *variable = occurrence->variable;
+        const XmlElement *variable = occurrence->variable;
         Place *root = root_of(variable->place);
         if (!root->role || is_hopeless(translator))
             continue;
@@ -190,7 +191,7 @@ static bool check_roles(Survey *survey) {
 }
 
 // Besides slots and what is compared, the one argument that has no role is a value.
-static void settle_places(Survey *survey, Predicate *predicate, bool several_roles) {
+static void settle_places(CaseSurvey *survey, RelationShape *predicate, bool several_roles) {
     if (!predicate->in_rules && (predicate->arity || predicate->slots.entries.count))
         make_role(survey, &predicate->places[predicate->arity != 0]);
     MAP_FOR_EACH (Place, slot, &predicate->slots)
@@ -209,9 +210,9 @@ static void settle_places(Survey *survey, Predicate *predicate, bool several_rol
 }
 
 bool find_roles(Translator *translator) {
-    Survey survey = {.translator = translator};
+    CaseSurvey survey = {.translator = translator};
     bool sound = true;
-    LIST_FOR_EACH (Element *, formula, &translator->formulas) {
+    LIST_FOR_EACH (XmlElement *, formula, &translator->formulas) {
         const uint32_t first = survey.occurrences.count;
         survey.rule++;
         survey.concluding = true;
@@ -232,7 +233,7 @@ static const char *key_of(Translator *translator, const Case *whole, uint32_t ch
     return translator->tree.pool.failed ? NULL : key;
 }
 
-static bool add_part(Translator *translator, Case *named, uint32_t role, const Element *term) {
+static bool add_part(Translator *translator, Case *named, uint32_t role, const XmlElement *term) {
     const char *name = name_in(translator, &translator->individuals, term);
     const char *part = pool_format(&translator->tree.pool, "%u %s", role, name);
     if (!part || named->part_count == MAX_ROLES)
@@ -249,7 +250,7 @@ static bool add_part(Translator *translator, Case *named, uint32_t role, const E
     return true;
 }
 
-ClauseList *facts_of(Translator *translator, const Element *atom) {
+ClauseList *facts_of(Translator *translator, const XmlElement *atom) {
     const Word name = word_at(translator, atom, NULL);
     Case named = {.example = {STATEMENT_EXAMPLE, name.where, name, .facts = {0}}};
     FOR_EACH_ELEMENT (term, atom->first) {

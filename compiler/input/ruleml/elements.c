@@ -17,7 +17,7 @@ typedef struct Parser {
     Translator *translator;
     Pool *pool;
     xmlParserCtxtPtr xml;
-    Element *open[MAX_DEPTH + 1], **link; // `link` is where the next element goes
+    XmlElement *open[MAX_DEPTH + 1], **link; // `link` is where the next element goes
     uint32_t depth, copied;
     Text text;
     bool gap, refers;
@@ -47,8 +47,8 @@ static const char *name_of(Pool *pool, const xmlChar *local, const xmlChar *name
     return known ? pool_string(pool, name, strlen(name)) : pool_format(pool, "{%s}%s", uri, name);
 }
 
-const char *property_of(const Element *element, const char *name) {
-    for (const Property *property = element->properties; property; property = property->next)
+const char *property_of(const XmlElement *element, const char *name) {
+    for (const XmlAttribute *property = element->properties; property; property = property->next)
         if (!strcmp(property->name, name))
             return property->value;
     return NULL;
@@ -69,16 +69,16 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix,
     Parser *parser = parser_of(context);
     Pool *pool = parser->pool;
     end_text(parser);
-    Element read = {.line = (uint32_t)xmlSAX2GetLineNumber(parser->xml),
-                    .name = name_of(pool, name, namespace),
-                    .text = ""};
+    XmlElement read = {.line = (uint32_t)xmlSAX2GetLineNumber(parser->xml),
+                       .name = name_of(pool, name, namespace),
+                       .text = ""};
     // Each attribute is five pointers: name, prefix, namespace, and the start and end of its value.
     for (const xmlChar **at = attributes; count--; at += 5) {
         const char *value = pool_string(pool, (const char *)at[3], (size_t)(at[4] - at[3]));
-        const Property property = {name_of(pool, at[0], at[2]), value, read.properties};
+        const XmlAttribute property = {name_of(pool, at[0], at[2]), value, read.properties};
         read.properties = pool_copy(pool, &property, 1, sizeof property);
     }
-    Element *element = pool_copy(pool, &read, 1, sizeof read);
+    XmlElement *element = pool_copy(pool, &read, 1, sizeof read);
     if (pool->failed || parser->depth == MAX_DEPTH) {
         STOP(parser, "<%s> is nested too deeply: the limit is %d levels", name, MAX_DEPTH);
         return;
@@ -165,11 +165,11 @@ static void parse(Parser *parser, const char *bytes, size_t length) {
     xmlFreeParserCtxt(parser->xml);
 }
 
-static void index_keys(Parser *parser, const Element *first) {
+static void index_keys(Parser *parser, const XmlElement *first) {
     FOR_EACH_ELEMENT (element, first) {
         const uint32_t known = parser->keys.entries.count;
-        const Element **holder = map_entry(parser->translator, &parser->keys,
-                                           property_of(element, "key"), sizeof(Element *));
+        const XmlElement **holder = map_entry(parser->translator, &parser->keys,
+                                              property_of(element, "key"), sizeof(XmlElement *));
         if (holder)
             *holder = parser->keys.entries.count > known ? element : NULL;
         index_keys(parser, element->first);
@@ -177,43 +177,45 @@ static void index_keys(Parser *parser, const Element *first) {
 }
 
 // Adds those of `more` that are not among `left_out`.
-static const Property *join(Pool *pool, const Property *properties, const Property *more,
-                            const char *left_out) {
+static const XmlAttribute *join(Pool *pool, const XmlAttribute *properties,
+                                const XmlAttribute *more, const char *left_out) {
     for (; more; more = more->next)
         if (!is_among(more->name, left_out))
-            properties =
-                pool_copy(pool, &(Property){more->name, more->value, properties}, 1, sizeof *more);
+            properties = pool_copy(pool, &(XmlAttribute){more->name, more->value, properties}, 1,
+                                   sizeof *more);
     return properties;
 }
 
 // Inside a copy, `reference` is the element that asked for it.
-static bool expand(Parser *parser, Element *element, const Element *reference, uint32_t depth) {
+static bool expand(Parser *parser, XmlElement *element, const XmlElement *reference,
+                   uint32_t depth) {
     Translator *translator = parser->translator;
     const char *key = property_of(element, "keyref");
     if (reference && (depth > MAX_DEPTH || ++parser->copied > MAX_COPIED_ELEMENTS))
         return refuse(translator, reference, "its keyref is circular, or stands for too much");
     if (key) {
-        const Element **target = map_entry(translator, &parser->keys, key, 0);
+        const XmlElement **target = map_entry(translator, &parser->keys, key, 0);
         if (!target || !*target || strcmp((*target)->name, element->name) != 0)
             return refuse(translator, element, "exactly one <%s> must have key=\"%s\"",
                           element->name, key);
         if (element->first || *element->text)
             return refuse(translator, element, "it has both a keyref and content");
-        const Property *inherited = join(parser->pool, NULL, (*target)->properties, "key index");
+        const XmlAttribute *inherited =
+            join(parser->pool, NULL, (*target)->properties, "key index");
         element->properties = join(parser->pool, inherited, element->properties, "keyref");
         element->text = (*target)->text;
         element->first = (*target)->first;
         return expand(parser, element, reference ? reference : element, depth + 1);
     }
-    for (Element **link = &element->first; *link; link = &(*link)->next)
+    for (XmlElement **link = &element->first; *link; link = &(*link)->next)
         if ((reference && !(*link = pool_copy(parser->pool, *link, 1, sizeof **link))) ||
             !expand(parser, *link, reference, depth + 1))
             return false;
     return true;
 }
 
-Element *elements_read(Translator *translator, const char *bytes, size_t length) {
-    Element *root = NULL;
+XmlElement *elements_read(Translator *translator, const char *bytes, size_t length) {
+    XmlElement *root = NULL;
     Parser parser = {
         translator, &translator->tree.pool, .link = &root,
         .fault = {length ? NULL : "the file is empty", .where = {translator->path, .line = 1}}};

@@ -25,13 +25,13 @@ static const struct {
     {"note", STATEMENT_NOTE, 1, 1},
 };
 
-static bool read_word(Translator *translator, const Element *element, Word *word) {
+static bool read_word(Translator *translator, const XmlElement *element, Word *word) {
     *word = word_at(translator, element, element->text);
     return element->tag == TAG_IND || element->tag == TAG_DATA ||
            refuse(translator, element, "an <Ind> or <Data> belongs here");
 }
 
-static bool read_words(Translator *translator, const Element *first, WordList *words) {
+static bool read_words(Translator *translator, const XmlElement *first, WordList *words) {
     Word word;
     FOR_EACH_ELEMENT (element, first)
         if (!read_word(translator, element, &word) ||
@@ -40,10 +40,10 @@ static bool read_words(Translator *translator, const Element *first, WordList *w
     return true;
 }
 
-static bool read_forest(Translator *translator, const Element *first, uint32_t room,
+static bool read_forest(Translator *translator, const XmlElement *first, uint32_t room,
                         ValueForest *forest) {
     FOR_EACH_ELEMENT (element, first) {
-        const Element *group = room ? header_of(element, TAG_FUN) : NULL;
+        const XmlElement *group = room ? header_of(element, TAG_FUN) : NULL;
         ValueTree tree = {.name = group ? word_at(translator, group, group->text) : (Word){0}};
         if (!(group ? read_forest(translator, element->first, room - 1, &tree.children)
                     : read_word(translator, element, &tree.name)) ||
@@ -54,8 +54,8 @@ static bool read_forest(Translator *translator, const Element *first, uint32_t r
 }
 
 // Data is a constant, and an individual an attribute. The reader of elements bounds the depth.
-static bool read_formula(Translator *translator, const Element *element, ValueForest *forest) {
-    const Element *function = element->first ? header_of(element, TAG_FUN) : NULL;
+static bool read_formula(Translator *translator, const XmlElement *element, ValueForest *forest) {
+    const XmlElement *function = element->first ? header_of(element, TAG_FUN) : NULL;
     ValueTree tree = {0};
     if (function)
         tree.name = word_at(translator, function, function->text);
@@ -68,7 +68,7 @@ static bool read_formula(Translator *translator, const Element *element, ValueFo
     return LIST_PUSH(&translator->tree.pool, forest, tree);
 }
 
-static bool read_declaration(Translator *translator, const char *word, const Element *rest,
+static bool read_declaration(Translator *translator, const char *word, const XmlElement *rest,
                              Statement *statement) {
     AttributeSyntax *syntax = &statement->attribute;
     Usage *usage = usage_of(translator, statement->name.text, statement->name);
@@ -90,7 +90,7 @@ static bool read_declaration(Translator *translator, const char *word, const Ele
            read_words(translator, rest, &syntax->cuts);
 }
 
-static bool read_structure(Translator *translator, const Element *first, LayerList *layers) {
+static bool read_structure(Translator *translator, const XmlElement *first, LayerList *layers) {
     FOR_EACH_ELEMENT (layer, first) {
         WordList names = {0};
         if (layer->tag != TAG_PLEX || !layer->first)
@@ -103,8 +103,8 @@ static bool read_structure(Translator *translator, const Element *first, LayerLi
 }
 
 // expected(case, attribute, value)
-static bool read_expected(Translator *translator, const Element *atom) {
-    const Element *first = atom->first;
+static bool read_expected(Translator *translator, const XmlElement *atom) {
+    const XmlElement *first = atom->first;
     WordList words = {0};
     ClauseList *facts = read_words(translator, first, &words) && words.count == 3
                             ? facts_of(translator, atom)
@@ -116,14 +116,14 @@ static bool read_expected(Translator *translator, const Element *atom) {
                               (Clause){words.items[1], RELATION_EQUAL, &words.items[2], 1});
 }
 
-static bool read_figure(Translator *translator, const Element *first, FigureSyntax *figure) {
+static bool read_figure(Translator *translator, const XmlElement *first, FigureSyntax *figure) {
     return read_word(translator, first, &figure->value) &&
            read_word(translator, first->next, &figure->number);
 }
 
 // operator(attribute, value, ...)
-static bool read_clause(Translator *translator, const Element *element, ClauseList *clauses) {
-    const Element *function = header_of(element, TAG_FUN);
+static bool read_clause(Translator *translator, const XmlElement *element, ClauseList *clauses) {
+    const XmlElement *function = header_of(element, TAG_FUN);
     Operator op = OP_EQUAL;
     while (function && op <= OP_NOT_IN && strcmp(function->text, operator_text(op)) != 0)
         op++;
@@ -133,11 +133,12 @@ static bool read_clause(Translator *translator, const Element *element, ClauseLi
     WordList words = {0};
     return read_words(translator, element->first, &words) && words.count &&
            LIST_PUSH(&translator->tree.pool, clauses,
-                     (Clause){*words.items, (Relation)op, words.items + 1, words.count - 1});
+                     (Clause){*words.items, (RelationSign)op, words.items + 1, words.count - 1});
 }
 
 // The text, the cost, and the conditions.
-static bool read_question(Translator *translator, const Element *first, QuestionSyntax *question) {
+static bool read_question(Translator *translator, const XmlElement *first,
+                          QuestionSyntax *question) {
     if (!read_word(translator, first, &question->text) ||
         !read_word(translator, first->next, &question->cost))
         return false;
@@ -147,7 +148,7 @@ static bool read_question(Translator *translator, const Element *first, Question
     return true;
 }
 
-static bool read_remark(Translator *translator, const char *word, const Element *first,
+static bool read_remark(Translator *translator, const char *word, const XmlElement *first,
                         Statement *statement) {
     RuleSyntax *rule = &statement->rule;
     FigureSyntax other;
@@ -165,7 +166,7 @@ static bool read_remark(Translator *translator, const char *word, const Element 
 }
 
 // What follows the statement's name, if it has one.
-static bool read_arguments(Translator *translator, const char *word, const Element *rest,
+static bool read_arguments(Translator *translator, const char *word, const XmlElement *rest,
                            Statement *statement) {
     switch (statement->kind) {
     case STATEMENT_ATTRIBUTE: return read_declaration(translator, word, rest, statement);
@@ -177,8 +178,8 @@ static bool read_arguments(Translator *translator, const char *word, const Eleme
     }
 }
 
-static bool read_statement(Translator *translator, const Element *atom, Statement *rule) {
-    const Element *relation = header_of(atom, TAG_REL), *first = atom->first;
+static bool read_statement(Translator *translator, const XmlElement *atom, Statement *rule) {
+    const XmlElement *relation = header_of(atom, TAG_REL), *first = atom->first;
     const char *word = after(relation->iri, OWN_NAMESPACE);
     size_t i = 0;
     while (word && i < COUNT_OF(relations) && !is_among(word, relations[i].words))
@@ -203,7 +204,7 @@ static bool read_statement(Translator *translator, const Element *atom, Statemen
            LIST_PUSH(&translator->tree.pool, &translator->tree.statements, statement);
 }
 
-bool read_statements(Translator *translator, const Element *element, Statement *rule) {
+bool read_statements(Translator *translator, const XmlElement *element, Statement *rule) {
     bool read = true;
     FOR_EACH_ELEMENT (atom, element->header)
         if (atom->tag == TAG_STATEMENT && !is_hopeless(translator))

@@ -4,16 +4,16 @@
 #include "compiler/input/ruleml/translator.h"
 
 // Reads the statements, and lists the formulas.
-static void read_block(Translator *translator, const Element *block) {
+static void read_block(Translator *translator, const XmlElement *block) {
     (void)read_statements(translator, block, NULL);
-    for (Element *inner = block->first; inner; inner = inner->next)
+    for (XmlElement *inner = block->first; inner; inner = inner->next)
         if (inner->tag == TAG_BLOCK || inner->tag == TAG_FORALL || inner->tag == TAG_AND)
             read_block(translator, inner);
         else if (inner->tag != TAG_VAR)
             (void)LIST_PUSH(&translator->tree.pool, &translator->formulas, inner);
 }
 
-static bool translate(Translator *translator, const Element *root) {
+static bool translate(Translator *translator, const XmlElement *root) {
     SyntaxTree *tree = &translator->tree;
     // A set of values of a many-valued relation makes several rules, so then all is read anew.
     for (bool first = true; first || find_many_values(translator); first = false) {
@@ -57,7 +57,7 @@ bool ruleml_read(Problem *problem, const char *path, const char *bytes, size_t l
                  Diagnostics *diagnostics) {
     Translator translator = {
         .path = path, .diagnostics = diagnostics, .errors_before = diagnostics->error_count};
-    Element *root = elements_read(&translator, bytes, length);
+    XmlElement *root = elements_read(&translator, bytes, length);
     const bool read = root && schema_check(&translator, root) && translate(&translator, root) &&
                       declare_the_rest(&translator) &&
                       description_check(problem, &translator.tree, diagnostics);

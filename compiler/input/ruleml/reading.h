@@ -5,19 +5,19 @@
 
 // What an atom says: `usage RELATION value`. If a variable stands for the value, the atom that
 // binds it has no value here, and one that compares it has no usage.
-typedef struct Test {
-    const Element *atom;
+typedef struct AtomTest {
+    const XmlElement *atom;
     Usage *usage;
-    Relation relation;
-    const Element *value, *variable;
+    RelationSign relation;
+    const XmlElement *value, *variable;
     uint32_t others; // of a set, whose further values are the tests that follow
-} Test;
+} AtomTest;
 
-typedef LIST(Test) TestList;
+typedef LIST(AtomTest) TestList;
 
-typedef struct Choice {
+typedef struct Branching {
     uint32_t taken, width;
-} Choice;
+} Branching;
 
 typedef struct Reading {
     Translator *translator;
@@ -25,8 +25,8 @@ typedef struct Reading {
     Map variables;
     Statement statement;
     uint32_t first_side;
-    const Element *fork;  // the first Or that splits the rule
-    LIST(Choice) choices; // at each such Or, in the order met
+    const XmlElement *fork;  // the first Or that splits the rule
+    LIST(Branching) choices; // at each such Or, in the order met
     uint32_t choices_met;
     bool is_fact, concluding;
 
@@ -42,7 +42,7 @@ typedef struct Variable {
 #define REFUSE(element, ...) refuse(reading->translator, element, __VA_ARGS__)
 
 // atoms.c
-Variable *variable_of(Reading *reading, const Element *term);
-bool read_degree(Reading *reading, const Element *formula, bool allowed);
+Variable *variable_of(Reading *reading, const XmlElement *term);
+bool read_degree(Reading *reading, const XmlElement *formula, bool allowed);
 // Adds the tests of an Atom or an Equal.
-bool read_atom(Reading *reading, const Element *atom, bool negated);
+bool read_atom(Reading *reading, const XmlElement *atom, bool negated);

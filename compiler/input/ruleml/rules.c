@@ -4,46 +4,46 @@
 
 enum { MAX_BRANCHES = 1000 };
 
-static bool read_formula(Reading *reading, const Element *formula);
+static bool read_formula(Reading *reading, const XmlElement *formula);
 
 // Which of `width` alternatives this branch takes.
 static uint32_t choose(Reading *reading, uint32_t width) {
     const bool known =
         reading->choices_met < reading->choices.count ||
-        LIST_PUSH(&reading->translator->tree.pool, &reading->choices, (Choice){0, width});
+        LIST_PUSH(&reading->translator->tree.pool, &reading->choices, (Branching){0, width});
     return known ? reading->choices.items[reading->choices_met++].taken : 0;
 }
 
 // What a case gives outright cannot be proved if it is contradicted, or else unknown.
-static bool read_naf(Reading *reading, const Element *naf) {
+static bool read_naf(Reading *reading, const XmlElement *naf) {
     const bool negated = naf->first->tag == TAG_NEG;
     const uint32_t start = reading->tests.count;
     if (!read_atom(reading, negated ? naf->first->first : naf->first, !negated))
         return false;
-    Test *test = reading->tests.count == start + 1 ? &reading->tests.items[start] : NULL;
+    AtomTest *test = reading->tests.count == start + 1 ? &reading->tests.items[start] : NULL;
     if (reading->concluding || !test || (test->usage && test->variable))
         return REFUSE(naf, "it can test one constant value, in a premise");
     if (test->usage)
         test->usage->naf = word_at(reading->translator, naf, NULL).where;
     if (test->usage && choose(reading, 2))
-        *test = (Test){test->atom, test->usage, .relation = RELATION_UNKNOWN};
+        *test = (AtomTest){test->atom, test->usage, .relation = RELATION_UNKNOWN};
     return true;
 }
 
-static bool read_branch(Reading *reading, const Element *choice) {
+static bool read_branch(Reading *reading, const XmlElement *choice) {
     if (!choice->first)
         return REFUSE(choice, "an empty one can only be a whole conclusion");
     if (reading->concluding && choice->count > 1)
         return REFUSE(choice, "a conclusion can leave open only the values of one attribute");
     if (choice->count > 1 && !reading->fork)
         reading->fork = choice;
-    const Element *branch = choice->first;
+    const XmlElement *branch = choice->first;
     for (uint32_t i = choose(reading, choice->count); i; i--)
         branch = branch->next;
     return read_formula(reading, branch);
 }
 
-static bool read_or(Reading *reading, const Element *choice) {
+static bool read_or(Reading *reading, const XmlElement *choice) {
     const uint32_t start = reading->tests.count;
     uint32_t members = 0;
     FOR_EACH_ELEMENT (atom, choice->first) {
@@ -51,9 +51,9 @@ static bool read_or(Reading *reading, const Element *choice) {
             break;
         if (!read_atom(reading, atom, false))
             return false;
-        const Test *test = reading->tests.count == start + members + 1
-                               ? &reading->tests.items[start + members]
-                               : NULL;
+        const AtomTest *test = reading->tests.count == start + members + 1
+                                   ? &reading->tests.items[start + members]
+                                   : NULL;
         if (!test || test->variable || test->relation != RELATION_EQUAL ||
             test->usage != reading->tests.items[start].usage ||
             type_of(test->value, false) != TYPE_NAME)
@@ -69,7 +69,7 @@ static bool read_or(Reading *reading, const Element *choice) {
     return true;
 }
 
-static bool read_formula(Reading *reading, const Element *formula) {
+static bool read_formula(Reading *reading, const XmlElement *formula) {
     switch (formula->tag) {
     case TAG_ATOM:
     case TAG_EQUAL: return read_atom(reading, formula, false);
@@ -90,7 +90,7 @@ static bool read_formula(Reading *reading, const Element *formula) {
     }
 }
 
-static bool bind(Reading *reading, const Test *test) {
+static bool bind(Reading *reading, const AtomTest *test) {
     Translator *translator = reading->translator;
     Variable *variable = variable_of(reading, test->variable);
     if (!variable)
@@ -106,7 +106,7 @@ static bool bind(Reading *reading, const Test *test) {
     return true;
 }
 
-static bool add_clause(Reading *reading, const Test *test, ClauseList *clauses) {
+static bool add_clause(Reading *reading, const AtomTest *test, ClauseList *clauses) {
     Translator *translator = reading->translator;
     Variable *variable = test->variable ? variable_of(reading, test->variable) : NULL;
     Usage *usage = variable && *test->variable->text ? variable->usage : test->usage;
@@ -116,7 +116,7 @@ static bool add_clause(Reading *reading, const Test *test, ClauseList *clauses) 
         variable->compared = true;
     const uint32_t count = test->value ? 1 + test->others : 0;
     Word *operands = POOL_NEW(&translator->tree.pool, Word, count);
-    const Relation relation = test->relation;
+    const RelationSign relation = test->relation;
     for (uint32_t i = 0; operands && i < count; i++)
         operands[i] = use_value(translator, usage, test[i].value,
                                 relation >= RELATION_LESS && relation <= RELATION_GREATER_EQUAL);
@@ -131,15 +131,15 @@ static bool add_clause(Reading *reading, const Test *test, ClauseList *clauses) 
            LIST_PUSH(&translator->tree.pool, clauses, (Clause){name, relation, operands, count});
 }
 
-static bool excludes_name(const Test *test) {
+static bool excludes_name(const AtomTest *test) {
     return !test->usage && test->relation == RELATION_NOT_EQUAL &&
            type_of(test->value, false) == TYPE_NAME;
 }
 
 // Built-ins in a row that keep one variable from several names are a `not in`.
 static void gather_exclusions(TestList *tests) {
-    Test *set = NULL;
-    LIST_FOR_EACH (Test, test, tests) {
+    AtomTest *set = NULL;
+    LIST_FOR_EACH (AtomTest, test, tests) {
         if (!excludes_name(test)) {
             set = NULL;
         } else if (set && !strcmp(set->variable->text, test->variable->text)) {
@@ -152,7 +152,7 @@ static void gather_exclusions(TestList *tests) {
 }
 
 // Takes the branches that the reading lists, and the first of any further Or. NULL is no premise.
-static bool read_side(Reading *reading, const Element *formula, bool concluding,
+static bool read_side(Reading *reading, const XmlElement *formula, bool concluding,
                       ClauseList *clauses) {
     reading->concluding = concluding;
     reading->tests.count = 0;
@@ -162,15 +162,15 @@ static bool read_side(Reading *reading, const Element *formula, bool concluding,
     if (!read_formula(reading, formula))
         return false;
     gather_exclusions(&reading->tests);
-    LIST_FOR_EACH (const Test, test, &reading->tests)
+    LIST_FOR_EACH (const AtomTest, test, &reading->tests)
         if (test->usage && test->variable && !bind(reading, test))
             return false;
-    LIST_FOR_EACH (const Test, test, &reading->tests) {
+    LIST_FOR_EACH (const AtomTest, test, &reading->tests) {
         if (!(test->usage && test->variable) && !add_clause(reading, test, clauses))
             return false;
         test += test->others;
     }
-    LIST_FOR_EACH (const Test, test, &reading->tests)
+    LIST_FOR_EACH (const AtomTest, test, &reading->tests)
         if (test->variable && !variable_of(reading, test->variable)->compared)
             return REFUSE(test->variable, "a value must be a constant, or be compared with one");
     return !concluding || reading->is_fact || clauses->count ||
@@ -181,14 +181,14 @@ static bool read_side(Reading *reading, const Element *formula, bool concluding,
 static bool next_branches(Reading *reading) {
     reading->choices_met = 0;
     for (; reading->choices.count; reading->choices.count--) {
-        Choice *last = &reading->choices.items[reading->choices.count - 1];
+        Branching *last = &reading->choices.items[reading->choices.count - 1];
         if (++last->taken < last->width)
             return true;
     }
     return false;
 }
 
-static bool read_rule(Reading *reading, const Element *premise, const Element *conclusion) {
+static bool read_rule(Reading *reading, const XmlElement *premise, const XmlElement *conclusion) {
     SyntaxTree *tree = &reading->translator->tree;
     RuleSyntax *rule = &reading->statement.rule;
     Statement blank = reading->statement;
@@ -214,7 +214,7 @@ static bool read_rule(Reading *reading, const Element *premise, const Element *c
 }
 
 // Whether it is a ground atom about some case, or the Neg of one.
-static bool is_fact(const Element *atom) {
+static bool is_fact(const XmlElement *atom) {
     bool about_a_case = false;
     FOR_EACH_ELEMENT (term, atom->tag == TAG_ATOM ? atom->first : NULL) {
         if (term->tag == TAG_VAR || !term->place)
@@ -224,12 +224,12 @@ static bool is_fact(const Element *atom) {
     return about_a_case;
 }
 
-static bool read_assertion(Reading *reading, const Element *formula) {
+static bool read_assertion(Reading *reading, const XmlElement *formula) {
     Translator *translator = reading->translator;
-    const Element *oid = header_of(formula, TAG_OID), *first = formula->first;
-    const Element *label =
+    const XmlElement *oid = header_of(formula, TAG_OID), *first = formula->first;
+    const XmlElement *label =
         oid && formula->tag == TAG_IMPLIES && oid->first->tag != TAG_VAR ? oid->first : formula;
-    const Element *atom = formula->tag == TAG_NEG ? first : formula;
+    const XmlElement *atom = formula->tag == TAG_NEG ? first : formula;
     const Word name = word_at(translator, label, *label->text ? label->text : NULL);
     *reading = (Reading){translator,
                          reading->tests,

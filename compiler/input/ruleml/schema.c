@@ -83,7 +83,7 @@ static const char *const datatypes[] = {
     [TYPE_BOOLEAN] = "boolean",
     [TYPE_DATE] = "date"};
 
-static bool has(int tags, const Element *element) {
+static bool has(int tags, const XmlElement *element) {
     return tags & 1 << element->tag;
 }
 
@@ -94,14 +94,14 @@ Tag tag_named(const char *name) {
     return elements[tag].names ? tag : TAG_OTHER;
 }
 
-const Element *header_of(const Element *element, Tag tag) {
-    const Element *found = element->header;
+const XmlElement *header_of(const XmlElement *element, Tag tag) {
+    const XmlElement *found = element->header;
     while (found && found->tag != tag)
         found = found->next;
     return found;
 }
 
-static bool decode_name(Translator *translator, Element *element, const char *encoded) {
+static bool decode_name(Translator *translator, XmlElement *element, const char *encoded) {
     char *text = POOL_NEW(&translator->tree.pool, char, strlen(encoded) + 1);
     if (!text)
         return false;
@@ -112,7 +112,7 @@ static bool decode_name(Translator *translator, Element *element, const char *en
 }
 
 // False if the value is not understood.
-static bool take_property(Element *element, const char *name, const char *value) {
+static bool take_property(XmlElement *element, const char *name, const char *value) {
     if (is_among(name, "iri uri"))
         element->iri = value;
     if (!strcmp(name, "index"))
@@ -126,8 +126,9 @@ static bool take_property(Element *element, const char *name, const char *value)
     return element->type;
 }
 
-static bool check_properties(Translator *translator, Element *element, const Element *parent) {
-    for (const Property *property = element->properties; property; property = property->next) {
+static bool check_properties(Translator *translator, XmlElement *element,
+                             const XmlElement *parent) {
+    for (const XmlAttribute *property = element->properties; property; property = property->next) {
         size_t i = 0;
         while (i < COUNT_OF(properties) && !is_among(property->name, properties[i].names))
             i++;
@@ -153,15 +154,15 @@ static bool check_properties(Translator *translator, Element *element, const Ele
 }
 
 // Operands that state no position take the free ones, in order.
-static bool put_in_order(Translator *translator, Element *parent) {
-    Element **places = POOL_NEW(&translator->tree.pool, Element *, parent->count + 1);
-    for (Element *operand = parent->first; places && operand; operand = operand->next) {
+static bool put_in_order(Translator *translator, XmlElement *parent) {
+    XmlElement **places = POOL_NEW(&translator->tree.pool, XmlElement *, parent->count + 1);
+    for (XmlElement *operand = parent->first; places && operand; operand = operand->next) {
         if (operand->position > parent->count || (operand->position && places[operand->position]))
             return refuse(translator, operand, "its position is taken, or leaves a gap");
         places[operand->position] = operand;
     }
     uint32_t free = 1;
-    for (Element *operand = parent->first; places && operand; operand = operand->next) {
+    for (XmlElement *operand = parent->first; places && operand; operand = operand->next) {
         while (!operand->position && places[free])
             free++;
         places[operand->position ? operand->position : free] = operand;
@@ -174,7 +175,7 @@ static bool put_in_order(Translator *translator, Element *parent) {
     return places;
 }
 
-static bool has_own_relation(const Element *atom) {
+static bool has_own_relation(const XmlElement *atom) {
     FOR_EACH_ELEMENT (element, atom->first)
         if (element->tag == TAG_REL ? after(property_of(element, "iri"), OWN_NAMESPACE) != NULL
                                     : element->tag == TAG_STRIPE && has_own_relation(element))
@@ -182,13 +183,13 @@ static bool has_own_relation(const Element *atom) {
     return false;
 }
 
-static bool check(Translator *translator, Element **slot, const Element *parent);
+static bool check(Translator *translator, XmlElement **slot, const XmlElement *parent);
 
-static bool check_children(Translator *translator, Element *parent) {
-    Element *child = parent->first, **operand = &parent->first, **header = &parent->header;
+static bool check_children(Translator *translator, XmlElement *parent) {
+    XmlElement *child = parent->first, **operand = &parent->first, **header = &parent->header;
     bool sound = true, ordered = false;
     int seen = 0;
-    for (Element *next; child && !is_hopeless(translator); child = next) {
+    for (XmlElement *next; child && !is_hopeless(translator); child = next) {
         next = child->next;
         sound &= check(translator, &child, parent);
         if (has(ASIDE, child))
@@ -198,7 +199,7 @@ static bool check_children(Translator *translator, Element *parent) {
         seen |= 1 << child->tag;
         ordered |= child->position && !has(T(BLOCK) | T(AND) | T(OR), parent);
         parent->count += !has(HEADER, child);
-        Element ***end = has(HEADER, child) ? &header : &operand;
+        XmlElement ***end = has(HEADER, child) ? &header : &operand;
         **end = child;
         *end = &child->next;
     }
@@ -214,8 +215,8 @@ static bool check_children(Translator *translator, Element *parent) {
 }
 
 // A stripe in `*slot` gives way to what it holds.
-static bool check(Translator *translator, Element **slot, const Element *parent) {
-    Element *element = *slot, *inner = element->first;
+static bool check(Translator *translator, XmlElement **slot, const XmlElement *parent) {
+    XmlElement *element = *slot, *inner = element->first;
     if (element->tag == TAG_META && inner && inner->tag == TAG_ATOM && has_own_relation(inner)) {
         element->tag = TAG_STRIPE;
         inner->tag = TAG_STATEMENT;
@@ -239,6 +240,6 @@ static bool check(Translator *translator, Element **slot, const Element *parent)
     return check(translator, slot, parent);
 }
 
-bool schema_check(Translator *translator, Element *root) {
+bool schema_check(Translator *translator, XmlElement *root) {
     return check(translator, &root, root);
 }

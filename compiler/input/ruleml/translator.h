@@ -24,26 +24,26 @@ typedef enum Tag {
 typedef enum ValueType { TYPE_UNSTATED, TYPE_NAME, TYPE_BOOLEAN, TYPE_NUMBER, TYPE_DATE } ValueType;
 
 // An XML attribute.
-typedef struct Property {
+typedef struct XmlAttribute {
     const char *name, *value;
-    const struct Property *next;
-} Property;
+    const struct XmlAttribute *next;
+} XmlAttribute;
 
-typedef struct Element {
+typedef struct XmlElement {
     Tag tag;
     uint32_t line;
     const char *name;
     const char *text; // as a token: trimmed, with single spaces
-    const Property *properties;
-    struct Element *first, *next;
+    const XmlAttribute *properties;
+    struct XmlElement *first, *next;
     // The check sets the rest. It moves all but the operands from `first` to `header`.
-    struct Element *header;
+    struct XmlElement *header;
     const char *iri;
     ValueType type;
     uint32_t count;      // of operands
     uint32_t position;   // among its parent's operands, from 1; 0 if the document does not say
     struct Place *place; // of an argument; find_roles sets it
-} Element;
+} XmlElement;
 
 // Objects by name, in the order of their first use.
 typedef struct Map {
@@ -69,13 +69,13 @@ typedef struct Place {
     uint32_t rule;
 } Place;
 
-typedef struct Predicate {
+typedef struct RelationShape {
     const char *identity, *name;
     Place *places; // the oid's, then by position
     Map slots;     // of Place
     uint32_t arity;
     bool in_rules; // and not only in facts
-} Predicate;
+} RelationShape;
 
 // How formulas use an attribute, from which it is declared if the document does not do so.
 typedef struct Usage {
@@ -96,7 +96,7 @@ typedef struct Translator {
     const char *path;
     Diagnostics *diagnostics;
     uint32_t errors_before;
-    LIST(Element *) formulas; // each a rule or a fact
+    LIST(XmlElement *) formulas; // each a rule or a fact
     Map predicates, usages, usages_by_name, cases;
     uint32_t sides; // premises and conclusions read so far
     double reached; // the place of the latest rule of a list
@@ -105,20 +105,22 @@ typedef struct Translator {
 
 // NOLINTBEGIN(bugprone-macro-parentheses): declarations
 #define FOR_EACH_ELEMENT(element, first)                                                           \
-    for (const Element *element = (first); element; element = element->next)
+    for (const XmlElement *element = (first); element; element = element->next)
 #define MAP_FOR_EACH(Type, item, map)                                                              \
     LIST_FOR_EACH (void *const, item##_entry, &(map)->entries)                                     \
         for (Type *item = *item##_entry; item; item = NULL)
 // NOLINTEND(bugprone-macro-parentheses)
 
-static inline Word word_at(const Translator *translator, const Element *element, const char *text) {
+static inline Word word_at(const Translator *translator, const XmlElement *element,
+                           const char *text) {
     return (Word){text, {.file = translator->path, .line = element->line}, true};
 }
 
 #define refuse(translator, element, ...)                                                           \
     refuse_for(translator, element, pool_format(&(translator)->tree.pool, __VA_ARGS__))
 
-static inline bool refuse_for(Translator *translator, const Element *element, const char *reason) {
+static inline bool refuse_for(Translator *translator, const XmlElement *element,
+                              const char *reason) {
     return reason && report_error(translator->diagnostics, word_at(translator, element, NULL).where,
                                   "cannot read <%s>: %s", element->name, reason);
 }
@@ -136,13 +138,13 @@ static inline bool is_hopeless(const Translator *translator) {
 
 // elements.c
 // It opens no file and no connection, and expands only the document's own short entities.
-Element *elements_read(Translator *translator, const char *bytes, size_t length);
-const char *property_of(const Element *element, const char *name);
+XmlElement *elements_read(Translator *translator, const char *bytes, size_t length);
+const char *property_of(const XmlElement *element, const char *name);
 
 // schema.c
 Tag tag_named(const char *name);
-bool schema_check(Translator *translator, Element *root);
-const Element *header_of(const Element *element, Tag tag);
+bool schema_check(Translator *translator, XmlElement *root);
+const XmlElement *header_of(const XmlElement *element, Tag tag);
 
 // usage.c
 // A new entry is `size` zeroed bytes. NULL if `key` is, or if it is absent and `size` is 0.
@@ -151,34 +153,34 @@ void *map_entry(Translator *translator, Map *map, const char *key, size_t size);
 const char *concatenate(Translator *translator, const char *left, const char *glue,
                         const char *right);
 bool is_declared(Translator *translator, const char *identity);
-const char *name_in(Translator *translator, Scope *scope, const Element *element);
+const char *name_in(Translator *translator, Scope *scope, const XmlElement *element);
 // Usages of two identities are two attributes, even if both ask for one name.
 Usage *usage_of(Translator *translator, const char *identity, Word name);
-ValueType type_of(const Element *value, bool ranked);
+ValueType type_of(const XmlElement *value, bool ranked);
 // The boolean that stands for one value of a many-valued relation.
-Usage *usage_of_value(Translator *translator, Usage *usage, const Element *value);
+Usage *usage_of_value(Translator *translator, Usage *usage, const XmlElement *value);
 // Notes that the usage has the value, which is compared by size if `ranked`.
-Word use_value(Translator *translator, Usage *usage, const Element *value, bool ranked);
+Word use_value(Translator *translator, Usage *usage, const XmlElement *value, bool ranked);
 // Marks the usages that the statements so far show to be many-valued. False if there is none.
 bool find_many_values(Translator *translator);
 bool declare_the_rest(Translator *translator);
 
 // cases.c
-Predicate *predicate_of(Translator *translator, const Element *atom);
+RelationShape *predicate_of(Translator *translator, const XmlElement *atom);
 // Gives each argument in the formulas its place, and settles what each place is.
 bool find_roles(Translator *translator);
 // The facts of the case that a ground atom, or a statement's first argument, names.
-ClauseList *facts_of(Translator *translator, const Element *atom);
+ClauseList *facts_of(Translator *translator, const XmlElement *atom);
 // Moves the cases to the tree.
 void add_examples(Translator *translator);
 
 // meta.c
 // Reads the statements in the element's header. `rule` is NULL unless that is an implication.
-bool read_statements(Translator *translator, const Element *element, Statement *rule);
+bool read_statements(Translator *translator, const XmlElement *element, Statement *rule);
 
 // atoms.c
 // The comparison that a formula stands for, or OP_UNKNOWN.
-Operator comparison_of(Translator *translator, const Element *formula);
+Operator comparison_of(Translator *translator, const XmlElement *formula);
 
 // rules.c
 void read_formulas(Translator *translator);

@@ -26,7 +26,7 @@ bool is_declared(Translator *translator, const char *identity) {
 }
 
 // An IRI is called by its first text, unless that already names another.
-const char *name_in(Translator *translator, Scope *scope, const Element *element) {
+const char *name_in(Translator *translator, Scope *scope, const XmlElement *element) {
     const char **name = map_entry(translator, &scope->names, element->iri, sizeof *name);
     if (!name || *name)
         return name ? *name : element->text;
@@ -60,7 +60,7 @@ Usage *usage_of(Translator *translator, const char *identity, Word name) {
 }
 
 // Untyped Data is a number if it looks like one, and so is an individual that is compared by size.
-ValueType type_of(const Element *value, bool ranked) {
+ValueType type_of(const XmlElement *value, bool ranked) {
     double number = 0;
     if (value->type)
         return value->type;
@@ -70,7 +70,7 @@ ValueType type_of(const Element *value, bool ranked) {
                : TYPE_NAME;
 }
 
-Word use_value(Translator *translator, Usage *usage, const Element *value, bool ranked) {
+Word use_value(Translator *translator, Usage *usage, const XmlElement *value, bool ranked) {
     Word word = word_at(translator, value, name_in(translator, &usage->scope, value));
     if (usage->declared)
         return word;
@@ -91,7 +91,7 @@ Word use_value(Translator *translator, Usage *usage, const Element *value, bool 
     return word;
 }
 
-Usage *usage_of_value(Translator *translator, Usage *usage, const Element *value) {
+Usage *usage_of_value(Translator *translator, Usage *usage, const XmlElement *value) {
     Word name = use_value(translator, usage, value, false);
     const char *identity = concatenate(translator, usage->identity, JOINT JOINT, name.text);
     name.text = concatenate(translator, usage->name.text, "_", name.text);

@@ -4,8 +4,6 @@
 #include "compiler/learn/classifier/list.h"
 #include "compiler/learn/classifier/model.h"
 
-typedef LIST(Rule) RuleList;
-
 // All return false when memory ran out, and keep their results in `pool`.
 
 // Grouped by conclusion, strongest first, and not yet counted.

@@ -178,7 +178,7 @@ SIZED void extend_sized(Searcher *searcher, const PremiseNode *parent, uint32_t 
     const Incidence *incidence = &searcher->task->incidence;
     PremiseNode *node = &searcher->path[length];
     find_extensions(searcher, parent, position, length, words);
-    RowSample sample;
+    CoverSample sample;
     sample.count = 0;
     sample.group = NO_INDEX;
     uint32_t kept = 0;

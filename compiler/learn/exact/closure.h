@@ -50,15 +50,15 @@ SIZED void find_shared(const Incidence *incidence, const uint32_t *listed, uint3
 }
 
 // Some rows of a node's cover, and the group of descriptors that `shared` was last found for.
-typedef struct RowSample {
+typedef struct CoverSample {
     uint32_t rows[MOST_SAMPLED + POSITIONS_AT_ONCE];
     uint32_t count, group;
-} RowSample;
+} CoverSample;
 
 // Sets `closure` to what the sampled rows of an extension share, which rules out nearly all its
 // conclusions. One pass over the sample serves eight extensions.
 SIZED void bound_in_group(Searcher *searcher, const PremiseNode *node, uint32_t position,
-                          RowSample *sample, size_t words) {
+                          CoverSample *sample, size_t words) {
     const uint32_t descriptor = node->extensions[position].descriptor;
     if (sample->group == NO_INDEX) {
         const uint32_t worthwhile = SAMPLED_PER_EXTENSION * (node->extension_count - position + 2);
@@ -94,7 +94,7 @@ SIZED void bound_alone(Searcher *searcher, const RowSet *cover, const uint64_t *
 
 // True if the bound is the closure itself, since every row was sampled.
 SIZED bool bound_closure(Searcher *searcher, const PremiseNode *node, uint32_t position,
-                         RowSample *sample, size_t words) {
+                         CoverSample *sample, size_t words) {
     const Extension *extension = &node->extensions[position];
     if (words <= BLOCK_WORDS) {
         bound_in_group(searcher, node, position, sample, words);

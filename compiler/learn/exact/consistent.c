@@ -9,8 +9,6 @@
 
 #include <stdlib.h>
 
-typedef LIST(Rule) RuleList;
-
 static bool may_read(const GoalTask *task, uint32_t attribute) {
     return system_allows(task->system, attribute, task->goal);
 }

@@ -83,20 +83,20 @@ static double least_enough(bool (*enough)(const void *question, double count), c
     }
 }
 
-typedef struct Aim {
+typedef struct BoundTarget {
     const Complexity *complexity;
     Argument argument;
     double epsilon, delta;
-} Aim;
+} BoundTarget;
 
 static bool meets_aim(const void *question, double examples) {
-    const Aim *aim = question;
+    const BoundTarget *aim = question;
     return error_bound(aim->complexity, aim->argument, examples, aim->delta) <= aim->epsilon;
 }
 
 double examples_needed(const Complexity *complexity, Argument argument, double epsilon,
                        double delta) {
-    return least_enough(meets_aim, &(Aim){complexity, argument, epsilon, delta}, 0);
+    return least_enough(meets_aim, &(BoundTarget){complexity, argument, epsilon, delta}, 0);
 }
 
 double occam_examples(double clauses, double epsilon, double delta) {
