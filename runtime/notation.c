@@ -55,11 +55,10 @@ static StringList split_setting(const char *list, StringList *for_all, Pool *poo
 Notation notation_parse(NotationSettings settings, Pool *pool) {
     Notation table = {.decimal = decimal_mark_named(settings.decimal ? settings.decimal : "")};
     StringList words = {0}, pattern = {0}, nameless = {0};
-    const StringList codes = split_setting(settings.missing, &words, pool);
+    const StringList codes = split_setting(settings.missing_in, &nameless, pool);
     const StringList formats = split_setting(settings.date_format, &pattern, pool);
     const StringList units = split_setting(settings.unit, &nameless, pool);
-    if (!settings.missing || (codes.count && !words.count))
-        (void)split_list(pool, DEFAULT_MISSING_WORDS, &words);
+    (void)split_list(pool, settings.missing ? settings.missing : DEFAULT_MISSING_WORDS, &words);
     add_missing(&table, "", pool);
     for (uint32_t i = 0; i < words.count; i++)
         add_missing(&table, words.items[i], pool);
@@ -136,8 +135,9 @@ static const char *setting_value(const RuleSystem *system, const char *name) {
 
 Notation notation_of(const RuleSystem *system, Pool *pool) {
     return notation_parse(
-        (NotationSettings){setting_value(system, "missing"), setting_value(system, "decimal"),
-                           setting_value(system, "unit"), setting_value(system, "date-format")},
+        (NotationSettings){setting_value(system, "missing"), setting_value(system, "missing-in"),
+                           setting_value(system, "decimal"), setting_value(system, "unit"),
+                           setting_value(system, "date-format")},
         pool);
 }
 

@@ -35,10 +35,10 @@ typedef struct ColumnNotation {
     Notation notation;
 } ColumnNotation;
 
-// The text of the options, or NULL for their defaults. All but `decimal` are lists, in which an
-// item `column=...` is for that column alone.
+// The text of the options, or NULL for their defaults. All but `decimal` are lists. An item
+// `column=...` is for that column alone, except in `missing`, whose words may hold any sign.
 typedef struct NotationSettings {
-    const char *missing, *decimal, *unit, *date_format;
+    const char *missing, *missing_in, *decimal, *unit, *date_format;
 } NotationSettings;
 
 // Here and below, running out of memory shows in the pool.

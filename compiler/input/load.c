@@ -47,6 +47,7 @@ bool problem_load(Problem *problem, Input input, InputFormat format, Diagnostics
 static bool state_notation(Problem *problem) {
     const Options *options = &problem->options;
     const Setting settings[] = {{"missing", options->missing},
+                                {"missing-in", options->missing_in},
                                 {"decimal", options->decimal},
                                 {"unit", options->unit},
                                 {"date-format", options->date_format}};

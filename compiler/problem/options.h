@@ -45,6 +45,7 @@ typedef struct Options {
 
     const char *encoding, *separator, *decimal;
     const char *missing, *ignore, *nominal, *numeric; // lists, split at commas
+    const char *missing_in;                           // a list of column=word
     const char *unit, *date_format; // lists too, to which reading examples adds what it infers
     uint32_t header_line;
     bool no_header, baskets;

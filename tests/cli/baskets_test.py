@@ -55,6 +55,7 @@ class BasketsTest(CharadeTest):
             "spaces": lists(BASKETS, "  "),
             "padded": lists([(basket + ["", "NA"])[:4] for basket in BASKETS]),
             "repeats and blank lines": lists([basket * 2 for basket in BASKETS] + [[]]),
+            "headed": "Item1,Item 2,ITEM_3\n" + lists(BASKETS),
             "pairs": "".join(rows),
             "pairs with a header": "Bon,Artikel\n" + "".join(rows),
             "pairs apart": "order_id,item\n" + "".join(sorted(rows, key=lambda row: row[4:])),
@@ -63,6 +64,18 @@ class BasketsTest(CharadeTest):
         for name, text in forms.items():
             with self.subTest(name):
                 self.assertEqual(self.rules(text), expected)
+
+    def test_a_table_of_orders_is_not_read_as_lists(self):
+        for text in ["Member_number,Date,item\n18,1-2-2024,tea\n", "item,order\ntea,1\njam,1\n"]:
+            self.write("b.csv", text)
+            said = self.charade("learn", "b.csv", "--baskets", status=1).stderr
+            self.assertIn("b.csv:1: error: this looks like a table's header", said)
+            self.charade("learn", "b.csv", "--baskets", "--no-header")
+
+    def test_items_that_differ_only_in_case_are_pointed_out(self):
+        self.write("b.csv", "tea,Milk,jam\nmilk,tea\n")
+        said = self.charade("learn", "b.csv", "--baskets").stderr
+        self.assertIn("'Milk' and 'milk' are two items", said)
 
     def test_lists_of_two_are_not_pairs(self):
         found = self.rules("tea,milk\ntea,milk\ncoffee,sugar\n" * 4)

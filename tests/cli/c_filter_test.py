@@ -213,7 +213,7 @@ class Filter(CharadeTest):
         table = self.write_cells(CELLS | {"n": amounts, "d": dates, "o": ["p", "q", "none"]})
         for unit, order in [("$", "D/M/Y"), ("days", "M/D/Y"), ("%", "Y/M/D"), ("day", "D/MMM/Y")]:
             options = f'option unit "n={unit}"\noption date-format "d={order}"\n'
-            options += 'option missing "n=-999,o=none"\noption decimal .'
+            options += 'option missing-in "n=-999,o=none"\noption decimal .'
             with self.subTest(options):
                 self.charade("verify", self.write("k.charade", KINDS + options), table, "--to", "c")
 

@@ -73,6 +73,16 @@ class Dates(NotationTest):
         self.assertIn("2024-01-02 to 2024-03-04", self.kind(cells, "--date-format", "M/D/Y"))
         self.assertIn("'soon'", self.describe(cells, "--date-format", "soon", status=1).stderr)
 
+    def test_a_short_year_that_comes_first_is_not_taken_for_the_day(self):
+        cells = [day.strftime("%y-%m-%d") for day in DAYS]
+        self.assertIn("--date-format", self.describe(cells, status=1).stderr)
+        self.assertEqual(self.kind(cells, "--date-format", "Y/M/D"), RANGE)
+        self.assertEqual(self.kind([day.strftime("%d-%m-%y") for day in DAYS]), RANGE)
+
+    def test_a_format_that_the_cells_refute_is_pointed_out(self):
+        said = self.describe(["13/02/2024", "01/04/2024"], "--date-format", "M/D/Y").stderr
+        self.assertIn("does not fit the --date-format M/D/Y, so it is read as D/M/Y", said)
+
     def test_digits_alone_are_dates_only_on_request(self):
         cells = [day.strftime("%Y%m%d") for day in DAYS[:3] + DAYS[-1:]]
         self.assertEqual(self.kind(cells), "number  # 20231105 to 20240405")
@@ -115,9 +125,15 @@ class Labels(NotationTest):
 
     def test_one_column_has_its_own_code(self):
         self.write("t.csv", "a,b\n-1,-1\n5,NA\n7,3\n")
-        described = self.charade("describe", "t.csv", "--missing", "a=-1").stdout
+        described = self.charade("describe", "t.csv", "--missing-in", "a=-1").stdout
         self.assertIn("a: number  # 5 to 7; 1 unknown", described)
         self.assertIn("b: number  # -1 to 3; 1 unknown", described)
+        self.assertIn("age=-1", self.describe(["1"], "--missing-in", "-1", status=1).stderr)
+
+    def test_a_word_for_unknown_may_hold_an_equals_sign(self):
+        for word in ["a=b", "x=b"]:
+            self.assertEqual(self.kind([word, "NA", "b"], "--missing", word), "NA | b  # 1 unknown")
+        self.assertIn("--missing-in", self.describe(["b"], "--missing", "x=b").stderr)
 
 
 class Stored(NotationTest):
@@ -134,7 +150,7 @@ class Stored(NotationTest):
             y = price > 4000 or day < DAYS[2] or age == -1
             self.rows.append((f'"${price:,}"', day.strftime("%d/%m/%Y"), age, "ab"[y]))
         self.save("t.csv", self.rows)
-        flags = ["-g", "y", "--missing", "age=-1", "--size", "large"]
+        flags = ["-g", "y", "--missing-in", "age=-1", "--size", "large"]
         self.charade("learn", "t.csv", *flags, "-o", "m.charade")
 
     def save(self, name, rows):
@@ -161,7 +177,7 @@ class Stored(NotationTest):
             "r.charade",
             "attribute n: number\nattribute d: date\nattribute s: a | any other\n"
             "attribute p: boolean\nattribute q: boolean\nattribute r: boolean\n"
-            'option missing "n=3,s=none"\nrule if n > 1.5 then p\nrule if s != a then r\n'
+            'option missing-in "n=3,s=none"\nrule if n > 1.5 then p\nrule if s != a then r\n'
             "rule if d > 2023-12-31 and d < 2024-03-10 then q\n",
         )
         for amount, unit, pattern, in_sql in [

@@ -57,6 +57,11 @@ class Run(CharadeTest):
         arff = "@relation r\n@attribute age numeric\n@data\n\n% no row\n11\n"
         self.assertEqual(self.column("disease", arff), ["blight"])
 
+    def test_a_row_of_totals_is_pointed_out(self):
+        rows = HEADER + "".join(f"none,no,root,{age}\n" for age in [4, 9.5, 2])
+        self.assertIn("-:5: warning: this row's 'age' is the sum", self.run_on(rows + ",,,15.5").stderr)
+        self.assertEqual(self.run_on(rows + ",,,15").stderr, "")
+
     def test_goals_are_hidden(self):
         cases = "spots,wilting,organ,age,disease,remedy\nnone,no,root,1,mildew,nonsense\n"
         result = self.run_on(cases)

@@ -17,7 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     case 10: options.date_format = "M/D/Y"; break;
     case 11: options.unit = "c=$"; break;
     case 12: options.numeric = "c"; break;
-    case 13: options.missing = "c=1"; break;
+    case 13: options.missing_in = "c=1"; break;
     default: break;
     }
     fuzz_table(data, size, INPUT_CSV, options);

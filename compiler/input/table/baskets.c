@@ -3,9 +3,11 @@
 #include "compiler/input/table/column_name.h"
 #include "compiler/input/table/csv_sample.h"
 #include "compiler/input/table/decoder.h"
+#include "compiler/input/table/remarks.h"
 #include "support/limits.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 enum { UNSEEN = NO_INDEX - 1, FEWEST_PAIRS = 8 };
 
@@ -62,6 +64,33 @@ static bool holds_pairs(Table *table, const Sample *rows) {
             (is_headed || repeats || options->no_header || rows->count >= FEWEST_PAIRS));
 }
 
+// Lists under Item1, Item2 and so on, as a spreadsheet holds them.
+static bool has_item_headings(const Sample *rows) {
+    LIST_FOR_EACH (const SampleRow, row, rows)
+        for (uint32_t i = 0; i < row->cells.count; i++)
+            if ((strncasecmp(row->cells.items[i], "item", strlen("item")) == 0) !=
+                (row == rows->items))
+                return false;
+    return rows->count > 1;
+}
+
+// Rows of one width, with codes under a heading such as order_id, are no lists.
+static bool is_other_table(Table *table, const Sample *rows) {
+    const StringList *first = &rows->items->cells;
+    bool is_keyed = false;
+    for (uint32_t i = 0; i < first->count; i++) {
+        const char *cell = first->items[i];
+        if (has_digit(cell) || is_item(table, cell))
+            return false;
+        is_keyed |= column_names_basket(cell) && rows->count > 1 &&
+                    rows->items[1].cells.count == first->count &&
+                    has_digit(rows->items[1].cells.items[i]);
+    }
+    LIST_FOR_EACH (const SampleRow, row, rows)
+        is_keyed &= row->cells.count == first->count;
+    return is_keyed;
+}
+
 bool baskets_read_header(Table *table) {
     Sampler sampler;
     if (!csv_sample(table, &sampler))
@@ -72,8 +101,13 @@ bool baskets_read_header(Table *table) {
     if (options->weight)
         return report_error(table->diagnostics, where, "baskets have no column for --weight");
     table->lists_items = !holds_pairs(table, &sampler.rows);
-    const bool is_headed = table->lists_items ? options->header_line && !options->no_header
-                                              : has_header(table, &sampler.rows);
+    const bool is_stated = options->header_line || options->no_header;
+    if (table->lists_items && !is_stated && is_other_table(table, &sampler.rows))
+        return report_error(table->diagnostics, where,
+                            "this looks like a table's header; keep just two columns, the basket "
+                            "and then the item, or give --no-header if each row lists items");
+    const bool is_headed = table->lists_items && !is_stated ? has_item_headings(&sampler.rows)
+                                                            : has_header(table, &sampler.rows);
     if (!table->lists_items) {
         report(table->diagnostics, SEVERITY_SUMMARY, where,
                "taking each row as a basket and one of its items");
@@ -311,15 +345,32 @@ static bool append_baskets(Examples *examples, const Baskets *baskets, Table *ta
     return true;
 }
 
+static void remark_on_items(Table *table, uint32_t first_new) {
+    NameIndex seen = {0};
+    for (uint32_t item = first_new; item < table->system->attributes.count; item++) {
+        const char *name = attribute_at(table->system, item)->name;
+        const uint32_t other = earlier_variant(table, &seen, name, item);
+        if (other == NO_INDEX)
+            continue;
+        report_warning(table->diagnostics, (Location){.file = table->feed.path},
+                       "'%s' and '%s' are two items; if they mean the same, correct one",
+                       excerpt(attribute_at(table->system, other)->name).text, excerpt(name).text);
+        return;
+    }
+}
+
 bool table_read_baskets(const TableRequest *request, const RuleSystem *system, RuleSystem *growing,
                         Examples *examples) {
     Table table;
     Baskets baskets;
+    const uint32_t known = system->attributes.count;
     const bool ok = table_open(&table, request, system) &&
                     baskets_read(&baskets, &table, growing, false) &&
                     ((append_baskets(examples, &baskets, &table) &&
                       (!growing || system_state(growing, "baskets", NULL))) ||
                      report_out_of_memory(request->diagnostics));
+    if (ok)
+        remark_on_items(&table, known);
     if (ok && growing && baskets.count > 1 && baskets.items.count <= baskets.count)
         report_warning(request->diagnostics, (Location){.file = request->input.path},
                        "the baskets have only one item each; see --separator");

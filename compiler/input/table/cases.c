@@ -8,6 +8,9 @@
 
 enum { STRAYS_SHOWN_PER_COLUMN = 3, ABSENT_COLUMNS_SHOWN = 10, DEALT_CELLS = 1 << 18 };
 
+// A spreadsheet may end in a row of totals. A longer table is spared the adding.
+enum { FEWEST_TERMS = 3, MOST_LINES_SUMMED = 1 << 16 };
+
 typedef struct Use {
     bool read, concluded;
 } Use;
@@ -143,7 +146,8 @@ static bool open_cases(Cases *cases, const TableRequest *request, const RuleSyst
             LIST_PUSH(&table->pool, &table->kept, field->name))
             field->kept_as = table->kept.count;
     cases->strays = POOL_NEW(&table->pool, Strays, table->fields.count);
-    return (cases->strays || report_out_of_memory(table->diagnostics)) && scan_start(table);
+    cases->sums = POOL_NEW(&table->pool, Sum, table->fields.count);
+    return (!table->pool.failed || report_out_of_memory(table->diagnostics)) && scan_start(table);
 }
 
 bool cases_open(Cases *cases, const TableRequest *request, const RuleSystem *system,
@@ -209,6 +213,37 @@ static void sum_up_empty_rows(const Cases *cases) {
                        cases->last_gap, plural(cases->last_gap));
 }
 
+static void add_up(Cases *cases, const Batch *batch) {
+    const uint32_t width = cases->table.fields.count, rows = batch->lines.count;
+    if (rows)
+        cases->last_row = batch_location(batch, batch->lines.items[rows - 1], 0);
+    for (uint32_t i = 0; i < width && cases->last_row.line <= MOST_LINES_SUMMED; i++) {
+        Sum *sum = &cases->sums[i];
+        const bool is_number = cases->table.fields.items[i].decoding == DECODE_NUMBER;
+        for (uint32_t row = 0; is_number && row < rows; row++) {
+            const double number = batch->cells.items[(size_t)row * width + i].number;
+            sum->above += sum->last;
+            sum->terms += sum->last != 0;
+            sum->last = isnan(number) ? 0 : number;
+        }
+    }
+}
+
+// The row has been passed on by now, like any other.
+static void warn_of_totals(const Cases *cases) {
+    const Table *table = &cases->table;
+    for (uint32_t i = 0; i < table->fields.count && cases->last_row.line <= MOST_LINES_SUMMED;
+         i++) {
+        const Sum *sum = &cases->sums[i];
+        if (sum->terms < FEWEST_TERMS || !is_total(sum->last, sum->above))
+            continue;
+        report_warning(table->diagnostics, cases->last_row,
+                       "this row's '%s' is the sum of those above; delete it if it holds totals",
+                       excerpt(table->fields.items[i].name).text);
+        return;
+    }
+}
+
 bool cases_next(Cases *cases, bool *ok) {
     Table *table = &cases->table;
     if (cases->empty_basket)
@@ -218,6 +253,8 @@ bool cases_next(Cases *cases, bool *ok) {
             sum_up_strays(cases);
         if (*ok && cases->to_answer)
             sum_up_empty_rows(cases);
+        if (*ok)
+            warn_of_totals(cases);
         return false;
     }
     for (uint32_t i = 0; i < table->batch_count; i++) {
@@ -225,6 +262,7 @@ bool cases_next(Cases *cases, bool *ok) {
         LIST_FOR_EACH (const Remark, stray, &batch->strays)
             note_stray(cases, batch, stray);
         carry_gap(cases, batch);
+        add_up(cases, batch);
     }
     return *ok = (!table->pool.failed && !table->scratch.failed) ||
                  report_out_of_memory(table->diagnostics);

@@ -10,6 +10,12 @@ typedef struct Strays {
     NameIndex shown;
 } Strays;
 
+// Of one column of numbers.
+typedef struct Sum {
+    double above, last; // of the rows before the last one so far, and its cell
+    uint32_t terms;     // those above that are neither 0 nor unknown
+} Sum;
+
 typedef struct Cases {
     Table table; // its decoders hold the batches, of which `batch_count` belong to this round
     Strays *strays;
@@ -17,6 +23,8 @@ typedef struct Cases {
     bool to_answer;
     uint64_t empty_rows; // so far
     uint32_t last_gap;   // those of them that no other row has followed yet
+    Sum *sums;           // for each field
+    Location last_row;
     // With --baskets, all are read at once, and then dealt into the batches.
     Baskets baskets;
     Datum *empty_basket;

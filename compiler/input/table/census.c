@@ -55,12 +55,15 @@ static void count_entry(Census *census, const Entry *entry, double *meaning) {
         count(&census->measures, entry);
     else if (looks_like_code(entry->text, length))
         count(&census->codes, entry);
-    if (!notation_is_code(notation, census->is_date, number))
-        *meaning = number;
+    if (notation_is_code(notation, census->is_date, number))
+        return;
+    *meaning = number;
+    census->low = fmin(census->low, number);
+    census->high = fmax(census->high, number);
 }
 
 static Census take_census(const Inference *inference, Notation notation, bool is_date) {
-    Census census = {notation, .is_date = is_date};
+    Census census = {notation, .is_date = is_date, .low = INFINITY, .high = -INFINITY};
     for (uint32_t i = 0; i < inference->code_count; i++)
         inference->meanings[i].number = NAN;
     LIST_FOR_EACH (const Entry, entry, &inference->entries)
@@ -94,8 +97,18 @@ static bool suggests_date(DateFormat format, const char *text) {
            date_read(format, text, length, &(double){0});
 }
 
+// Of a later order that reads as many cells. Nearly any 15/01/24 could start with its year, so that
+// counts only where the dates would then lie closer together.
+static bool is_rival(const Census *later, const Census *best) {
+    const char *order = later->notation.date_format.order;
+    return strcmp(order, "ymd") == 0
+               ? later->high - later->low < best->high - best->low
+               : !strcmp(order, "mdy") && !strcmp(best->notation.date_format.order, "dmy");
+}
+
 static void try_date_formats(const Inference *inference, Census *best) {
     Notation notation = inference->field->notation;
+    const DateFormat given = notation.date_format;
     for (size_t i = 0; i < USUAL_DATE_FORMATS; i++) {
         notation.date_format = usual_date_formats[i];
         bool suits = false;
@@ -106,10 +119,8 @@ static void try_date_formats(const Inference *inference, Census *best) {
         const Census census = take_census(inference, notation, true);
         if (census.read.uses > best->read.uses)
             *best = census;
-        else if (census.read.uses == best->read.uses &&
-                 !strcmp(notation.date_format.order, "mdy") &&
-                 !strcmp(best->notation.date_format.order, "dmy") &&
-                 strcmp(inference->field->notation.date_format.order, "dmy") != 0)
+        else if (census.read.uses == best->read.uses && is_rival(&census, best) &&
+                 strcmp(best->notation.date_format.order, given.order) != 0)
             best->unsettled = census.read.first;
     }
 }

@@ -36,7 +36,8 @@ typedef struct Census {
     bool is_date;
     Tally read, words, ambiguous, codes, measures;
     Tally other_mark, timed; // words that the other decimal mark would read; dates with a time
-    const Entry *unsettled;  // a date whose day and month no cell tells apart
+    const Entry *unsettled;  // a date that another order of its parts suits as well
+    double low, high;        // of what was read
 } Census;
 
 // Under the notation that reads most cells. It leaves their numbers in `meanings`.

@@ -229,8 +229,7 @@ static __attribute__((noinline)) void keep_and_decode(Decoder *decoder, const ch
     decode_in_lane(decoder, decoder->column - 1, text, length);
 }
 
-void decode_cell(void *text, size_t length, void *context) {
-    Decoder *decoder = context;
+void decode_text(Decoder *decoder, const char *text, size_t length) {
     const uint32_t column = decoder->column++;
     decoder->filled |= length;
     if (column >= decoder->width)
@@ -241,8 +240,12 @@ void decode_cell(void *text, size_t length, void *context) {
         decode_in_lane(decoder, column, text, length);
 }
 
+__attribute__((flatten)) void decode_cell(void *text, size_t length, void *decoder) {
+    decode_text(decoder, text, length);
+}
+
 void decode_unknown(Decoder *decoder) {
-    decode_cell("", 0, decoder);
+    decode_text(decoder, "", 0);
     decoder->filled = 1;
 }
 

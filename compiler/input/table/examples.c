@@ -12,7 +12,6 @@
 #include <strings.h>
 
 enum { LEAST_ROWS_WITH_TOTALS = 3 };
-static const double ROUNDING_OF_TOTALS = 1e-4;
 
 typedef struct Loader {
     Table table;
@@ -238,7 +237,7 @@ static bool ends_in_its_sum(const Column *column, uint32_t first, uint32_t last)
     double sum = 0;
     for (uint32_t row = first; row < last; row++)
         sum += isnan(column->numbers.items[row]) ? 0 : column->numbers.items[row];
-    return fabs(column->numbers.items[last] - sum) < fabs(sum) * ROUNDING_OF_TOTALS;
+    return is_total(column->numbers.items[last], sum);
 }
 
 // A spreadsheet's row of totals would be learned from as one more example.

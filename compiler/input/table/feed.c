@@ -61,6 +61,7 @@ bool feed_open(Feed *feed, Input input, const char *encoding, Diagnostics *diagn
     if (input.copy)
         rewind(input.copy);
     feed->borrowed = input.copy || is_standard;
+    // fmemopen takes no const, but in this mode it only reads.
     feed->file = input.copy    ? input.copy
                  : input.bytes ? fmemopen((void *)input.bytes, input.length, "r")
                  : is_standard ? stdin

@@ -205,9 +205,15 @@ static bool choose_type(const Inference *inference, Decoding *type) {
     if (census.unsettled)
         return report_error(
             diagnostics, entry_location(inference, census.unsettled),
-            "no cell of '%s' settles whether '%s' starts with its day or its month; give "
-            "--date-format D/M/Y or M/D/Y, or read it as labels with --nominal",
+            "no cell of '%s' settles the order of day, month and year in '%s'; give "
+            "--date-format D/M/Y, M/D/Y or Y/M/D, or read it as labels with --nominal",
             name.text, excerpt(census.unsettled->text).text);
+    const DateFormat given = inference->field->notation.date_format;
+    if (*given.order && strcmp(given.order, census.notation.date_format.order) != 0)
+        report_warning(diagnostics, inference->field->where,
+                       "'%s' does not fit the --date-format %s, so it is read as %s", name.text,
+                       date_format_text(given).text,
+                       date_format_text(census.notation.date_format).text);
     inference->field->notation = census.notation;
     return true;
 }

@@ -109,15 +109,18 @@ static bool choose_decimal_mark(Table *table) {
 
 static bool parse_notation(Table *table) {
     const Options *options = table->request->options;
-    table->notation = notation_parse(
-        (NotationSettings){options->missing, options->decimal, options->unit, options->date_format},
-        &table->pool);
+    table->notation =
+        notation_parse((NotationSettings){options->missing, options->missing_in, options->decimal,
+                                          options->unit, options->date_format},
+                       &table->pool);
     if (table->pool.failed)
         return report_out_of_memory(table->diagnostics);
-    return !table->notation.fault || report_error(table->diagnostics, NOWHERE,
-                                                  "'%s' is neither a --date-format, such as D/M/Y "
-                                                  "or %%m/%%d/%%Y, nor a --unit, such as rate=%%",
-                                                  excerpt(table->notation.fault).text);
+    return !table->notation.fault ||
+           report_error(table->diagnostics, NOWHERE,
+                        "'%s' is neither a --date-format, such as D/M/Y "
+                        "or %%m/%%d/%%Y, nor a --unit or --missing-in, such as "
+                        "rate=%% or age=-1",
+                        excerpt(table->notation.fault).text);
 }
 
 // Standard input has no extension to tell its format by.
@@ -236,8 +239,23 @@ static bool mark_listed(const ColumnFinder *columns, const char *list, Mark mark
     return true;
 }
 
+static void warn_of_columns_in_missing(const ColumnFinder *columns) {
+    Table *table = columns->table;
+    for (uint32_t i = 0; i < table->notation.missing.count; i++) {
+        const char *word = table->notation.missing.items[i], *sign = strrchr(word, '=');
+        if (sign && sign > word &&
+            matcher_find(&columns->names, &table->scratch, word, (size_t)(sign - word)) != NO_INDEX)
+            report_warning(
+                table->diagnostics, header_location(table),
+                "--missing takes '%s' as a whole; for one column's code, give --missing-in",
+                excerpt(word).text);
+    }
+}
+
 // A notation for a column that is not there is a slip of the pen.
-static bool check_column_notations(Table *table) {
+static bool check_column_notations(const ColumnFinder *columns) {
+    Table *table = columns->table;
+    warn_of_columns_in_missing(columns);
     bool *is_used = POOL_NEW(&table->pool, bool, table->notation.columns.count);
     if (!is_used)
         return report_out_of_memory(table->diagnostics);
@@ -250,7 +268,7 @@ static bool check_column_notations(Table *table) {
     for (uint32_t i = 0; i < table->notation.columns.count; i++) {
         const char *name = table->notation.columns.items[i].name;
         if (!is_used[i] && system_find_attribute(table->system, name) == NO_INDEX)
-            return report_no_column(table, "--missing, --unit or --date-format", name);
+            return report_no_column(table, "--missing-in, --unit or --date-format", name);
     }
     return true;
 }
@@ -280,7 +298,7 @@ bool table_mark_fields(Table *table, bool strict) {
         !mark_listed(&columns, request->options->ignore, MARK_IGNORED, strict) ||
         !mark_listed(&columns, request->options->nominal, MARK_LABELS, strict) ||
         !mark_listed(&columns, request->options->numeric, MARK_NUMBERS, strict) ||
-        (strict && !check_column_notations(table)))
+        (strict && !check_column_notations(&columns)))
         return false;
     for (uint32_t i = 0; request->labels && i < request->labels->count; i++) {
         Field *goal = find_column(&columns, request->labels->items[i]);

@@ -116,7 +116,8 @@ Decoding decoding_for(const Attribute *attribute);
 
 // ARFF has its own mark for unknown, so any other word in a column of labels is a label.
 static inline bool table_has_missing_words(const Table *table) {
-    return table->format != INPUT_ARFF || table->request->options->missing;
+    return table->format != INPUT_ARFF || table->request->options->missing ||
+           table->request->options->missing_in;
 }
 
 // Sets up the decoders, after each field's decoding is chosen; again after a rewind.

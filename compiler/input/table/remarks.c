@@ -40,20 +40,27 @@ static void remark_on_na(const Inference *inference) {
                        excerpt(inference->field->name).text);
 }
 
+uint32_t earlier_variant(Table *table, NameIndex *seen, const char *name, uint32_t number) {
+    // Compatibility forms are folded too, such as letters of full width.
+    char *key = (char *)utf8proc_NFKC_Casefold((const uint8_t *)name);
+    size_t length = key ? strlen(key) : 0;
+    length -= length > 1 && key[length - 1] == '.';
+    const char *kept = key ? pool_string(&table->pool, key, length) : NULL;
+    free(key);
+    table->pool.failed |= !kept;
+    const uint32_t earlier = kept ? name_index_find(seen, kept, length) : NO_INDEX;
+    if (kept && earlier == NO_INDEX)
+        name_index_add(seen, &table->pool, kept, length, number);
+    return earlier;
+}
+
 static void remark_on_variants(const Inference *inference, const Attribute *attribute,
                                uint32_t first_new) {
     Table *table = inference->table;
-    Text *key = &table->scratch;
     NameIndex seen = {0};
     for (uint32_t value = 0; value < attribute->values.count; value++) {
         const char *name = attribute->values.items[value].name;
-        // Compatibility forms are folded too, such as letters of full width.
-        char *folded = (char *)utf8proc_NFKC_Casefold((const uint8_t *)name);
-        key->failed |= !folded;
-        text_add(text_clear(key), folded ? folded : "");
-        free(folded);
-        key->length -= key->length > 1 && key->bytes[key->length - 1] == '.';
-        const uint32_t other = name_index_find(&seen, text_string(key), key->length);
+        const uint32_t other = earlier_variant(table, &seen, name, value);
         if (other != NO_INDEX && value >= first_new) {
             const Entry *entry = inference->entries.items;
             while (strcmp(entry->text, name) != 0)
@@ -65,9 +72,6 @@ static void remark_on_variants(const Inference *inference, const Attribute *attr
                            excerpt(attribute->name).text);
             return;
         }
-        const char *kept = pool_string(&table->pool, text_string(key), key->length);
-        if (kept && other == NO_INDEX)
-            name_index_add(&seen, &table->pool, kept, key->length, value);
     }
 }
 

@@ -27,3 +27,8 @@ typedef bool RowVisitor(void *context, const Datum *row, Location where);
 // column are unknown, and a value outside the declared ones is unknown and is reported.
 bool table_stream_cases(const TableRequest *request, const RuleSystem *system, RowVisitor *visit,
                         void *context);
+
+// A spreadsheet rounds what it shows.
+static inline bool is_total(double cell, double sum) {
+    return fabs(cell - sum) < fabs(sum) * 1e-4;
+}
