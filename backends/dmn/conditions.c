@@ -8,7 +8,7 @@
 // A test of more rows and terms than this is a decision of its own.
 enum { MAX_WRITTEN_OUT = 60 };
 
-void feel_reference(Model *model, uint32_t index) {
+void feel_reference(DmnModel *model, uint32_t index) {
     const Element *element = &model->elements.items[index];
     if (element->holder == NO_INDEX) {
         if (model->linking)
@@ -24,7 +24,7 @@ void feel_reference(Model *model, uint32_t index) {
     text_add(&model->text, element->name ? element->name : "");
 }
 
-void feel_node(Model *model, const Node *node) {
+void feel_node(DmnModel *model, const Node *node) {
     const bool is_total = model->homes[node->id] == NO_INDEX; // a best, or the sum of the odds
     if (is_total)
         text_add(&model->text, node->kind == NODE_BEST ? "max(" : "sum(");
@@ -35,13 +35,13 @@ void feel_node(Model *model, const Node *node) {
         text_format(&model->text, "[%u]", node->leaf + 1);
 }
 
-static void add_comparison(Model *model, const Node *node, const char *symbol, double number) {
+static void add_comparison(DmnModel *model, const Node *node, const char *symbol, double number) {
     feel_node(model, node);
     text_format(&model->text, " %s ", symbol);
     feel_number(&model->text, declaration_of(model, node->attribute), number);
 }
 
-static void add_intervals(Model *model, const Term *term) {
+static void add_intervals(DmnModel *model, const Term *term) {
     Text *text = &model->text;
     text_add(text, "(");
     feel_node(model, term->node);
@@ -66,7 +66,7 @@ static void add_intervals(Model *model, const Term *term) {
     text_add(text, any ? "))" : ")");
 }
 
-static void add_membership(Model *model, const Term *term) {
+static void add_membership(DmnModel *model, const Term *term) {
     Text *text = &model->text;
     const uint32_t size = flow_set_size(&model->flow, term->node->attribute);
     const uint32_t members = bits_count(term->set, bits_words(size));
@@ -88,7 +88,7 @@ static void add_membership(Model *model, const Term *term) {
 }
 
 // feelin's `list contains` never finds a date.
-static void add_flag(Model *model, const Term *term) {
+static void add_flag(DmnModel *model, const Term *term) {
     const Node *node = term->node;
     assert(!node->cells.count || term->flag < node->cells.count); // "any other" is only counted
     const bool is_date = node->cells.count && declaration_of(model, node->subject)->is_date;
@@ -103,7 +103,7 @@ static void add_flag(Model *model, const Term *term) {
 }
 
 // Within a loop every test is written out, as it must see each pass.
-static void add_test(Model *model, const Term *term) {
+static void add_test(DmnModel *model, const Term *term) {
     const Node *test = term->node;
     const bool is_named = test->size > MAX_WRITTEN_OUT && !model->cycle;
     const bool encloses = term->kind == TERM_FALSE || (!is_named && test->rows.count > 1);
@@ -112,7 +112,7 @@ static void add_test(Model *model, const Term *term) {
     text_add(&model->text, encloses ? ")" : "");
 }
 
-void feel_term(Model *model, const Term *term) {
+void feel_term(DmnModel *model, const Term *term) {
     Text *text = &model->text;
     if (term->kind == TERM_IN) {
         const bool is_number =
@@ -140,7 +140,7 @@ void feel_term(Model *model, const Term *term) {
 // Engines parse a long run of `and` or `or` by recursion, so that is written as a list.
 enum { MAX_JOINED = 50 };
 
-void feel_condition(Model *model, const Row *row) {
+void feel_condition(DmnModel *model, const Row *row) {
     const bool is_long = row->term_count > MAX_JOINED;
     text_add(&model->text, is_long ? "not(list contains([" : row->term_count ? "" : "true");
     for (uint32_t i = 0; i < row->term_count; i++) {
@@ -150,7 +150,7 @@ void feel_condition(Model *model, const Row *row) {
     text_add(&model->text, is_long ? "], false))" : "");
 }
 
-void feel_any_row(Model *model, const Node *test) {
+void feel_any_row(DmnModel *model, const Node *test) {
     const bool is_long = test->rows.count > MAX_JOINED;
     text_add(&model->text, is_long ? "list contains([" : test->rows.count ? "" : "false");
     for (uint32_t i = 0; i < test->rows.count; i++) {

@@ -8,7 +8,7 @@ enum { UNROLLED_CONDITIONS = 2000 };
 // Camunda 7 refuses a decision that does not say for how many days its history is kept.
 #define HISTORY_DAYS "180"
 
-static void write_requirement(Model *model, const Element *element, uint32_t index) {
+static void write_requirement(DmnModel *model, const Element *element, uint32_t index) {
     const Element *required = &model->elements.items[element->required.items[index]];
     xml_open_line(&model->xml, "informationRequirement");
     add_requirement_id(text_clear(&model->text), element, index);
@@ -19,7 +19,7 @@ static void write_requirement(Model *model, const Element *element, uint32_t ind
     xml_close_many(&model->xml, 2);
 }
 
-static void write_expression(Model *model, const Element *element) {
+static void write_expression(DmnModel *model, const Element *element) {
     text_clear(&model->text);
     if (element->holder == NO_INDEX)
         feel_logic(model, element);
@@ -30,7 +30,7 @@ static void write_expression(Model *model, const Element *element) {
     xml_close(&model->xml);
 }
 
-static void write_element(Model *model, const Element *element) {
+static void write_element(DmnModel *model, const Element *element) {
     const bool is_input = element->role == ROLE_INPUT;
     xml_open_line(&model->xml, is_input ? "inputData" : "decision");
     xml_attribute(&model->xml, "id", element->name);
@@ -52,13 +52,13 @@ static void write_element(Model *model, const Element *element) {
     xml_close(&model->xml);
 }
 
-static void write_prefixed(Model *model, const char *attribute, const char *prefix,
+static void write_prefixed(DmnModel *model, const char *attribute, const char *prefix,
                            const char *name) {
     text_format(text_clear(&model->text), "%s%s", prefix, name);
     xml_attribute(&model->xml, attribute, text_string(&model->text));
 }
 
-static void write_definitions(Model *model, const char *name) {
+static void write_definitions(DmnModel *model, const char *name) {
     static const char *const attributes[][2] = {
         {"xmlns", "https://www.omg.org/spec/DMN/20191111/MODEL/"},
         {"xmlns:dmndi", "https://www.omg.org/spec/DMN/20191111/DMNDI/"},
@@ -84,13 +84,13 @@ static void write_definitions(Model *model, const char *name) {
     xml_close(&model->xml);
 }
 
-static void model_free(Model *model) {
+static void model_free(DmnModel *model) {
     text_free(&model->text);
     flow_free(&model->flow);
 }
 
-static bool model_build(Model *model, const Emission *emission, uint32_t unrolled_size) {
-    *model = (Model){.names_outputs = !emission->dialect};
+static bool model_build(DmnModel *model, const Emission *emission, uint32_t unrolled_size) {
+    *model = (DmnModel){.names_outputs = !emission->dialect};
     const FlowStyle style = {"DMN", UINT32_MAX, unrolled_size};
     if (!flow_build(&model->flow, emission->system, style, emission->diagnostics))
         return false;
@@ -101,7 +101,7 @@ static bool model_build(Model *model, const Emission *emission, uint32_t unrolle
 }
 
 // Cycles become loops, and then layers a core, only if there are too many paths without.
-static bool plan_model(Model *model, const Emission *emission) {
+static bool plan_model(DmnModel *model, const Emission *emission) {
     if (!model_build(model, emission, UNROLLED_CONDITIONS))
         return false;
     if (graph_has_few_paths(model))
@@ -114,7 +114,7 @@ static bool plan_model(Model *model, const Emission *emission) {
     return true;
 }
 
-static bool write_model(Model *model, const Emission *emission) {
+static bool write_model(DmnModel *model, const Emission *emission) {
     Mangler mangler = {.pool = &model->flow.pool, .letters = LETTERS_KEPT, .separator = '_'};
     const char *name = mangle(&mangler, NULL, emission->stem ? emission->stem : "model");
     name_elements(model);
@@ -130,7 +130,7 @@ bool emit_dmn(const Emission *emission) {
     if (emission->dialect && strcmp(emission->dialect, "drools") != 0)
         return report_error(emission->diagnostics, NOWHERE,
                             "DMN has no dialect '%s': its only one is drools", emission->dialect);
-    Model model;
+    DmnModel model;
     const bool written = plan_model(&model, emission) && write_model(&model, emission);
     model_free(&model);
     return written;

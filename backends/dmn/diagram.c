@@ -14,7 +14,7 @@ typedef struct ShapeBounds {
     uint64_t x, y, height;
 } ShapeBounds;
 
-static void set_levels(Model *model) {
+static void set_levels(DmnModel *model) {
     LIST_FOR_EACH (Element, element, &model->elements) {
         element->level = element->role != ROLE_INPUT;
         LIST_FOR_EACH (const uint32_t, required, &element->required)
@@ -24,7 +24,7 @@ static void set_levels(Model *model) {
 }
 
 // Each level is centred under the widest.
-static ShapeBounds *place_boxes(Model *model) {
+static ShapeBounds *place_boxes(DmnModel *model) {
     ShapeBounds *boxes = POOL_NEW(&model->flow.pool, ShapeBounds, model->elements.count);
     uint32_t *widths = POOL_NEW(&model->flow.pool, uint32_t, model->elements.count + 2);
     if (model->flow.pool.failed)
@@ -47,26 +47,26 @@ static ShapeBounds *place_boxes(Model *model) {
     return boxes;
 }
 
-static void write_length(Model *model, const char *name, uint64_t length) {
+static void write_length(DmnModel *model, const char *name, uint64_t length) {
     text_add_count(text_clear(&model->text), length);
     xml_attribute(&model->xml, name, text_string(&model->text));
 }
 
-static void open_point(Model *model, const char *element, uint64_t x, uint64_t y) {
+static void open_point(DmnModel *model, const char *element, uint64_t x, uint64_t y) {
     xml_open(&model->xml, element);
     write_length(model, "x", x);
     write_length(model, "y", y);
 }
 
 // Opens the picture of whatever has the id in the model's text.
-static void open_picture(Model *model, const char *element) {
+static void open_picture(DmnModel *model, const char *element) {
     xml_open_line(&model->xml, element);
     xml_attribute(&model->xml, "dmnElementRef", text_string(&model->text));
     text_add(&model->text, "-picture");
     xml_attribute(&model->xml, "id", text_string(&model->text));
 }
 
-static void write_shape(Model *model, const Element *element, ShapeBounds box) {
+static void write_shape(DmnModel *model, const Element *element, ShapeBounds box) {
     text_add(text_clear(&model->text), element->name);
     open_picture(model, "dmndi:DMNShape");
     open_point(model, "dc:Bounds", box.x, box.y);
@@ -76,7 +76,7 @@ static void write_shape(Model *model, const Element *element, ShapeBounds box) {
     xml_close(&model->xml);
 }
 
-static void write_edges(Model *model, const Element *element, ShapeBounds box,
+static void write_edges(DmnModel *model, const Element *element, ShapeBounds box,
                         const ShapeBounds *boxes) {
     for (uint32_t i = 0; i < element->required.count; i++) {
         const ShapeBounds from = boxes[element->required.items[i]];
@@ -91,7 +91,7 @@ static void write_edges(Model *model, const Element *element, ShapeBounds box,
     }
 }
 
-void write_diagram(Model *model) {
+void write_diagram(DmnModel *model) {
     set_levels(model);
     const ShapeBounds *boxes = place_boxes(model);
     xml_open_line(&model->xml, "dmndi:DMNDI");

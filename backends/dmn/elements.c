@@ -5,19 +5,19 @@
 
 #include <stdlib.h>
 
-static uint32_t add_element(Model *model, Element element) {
+static uint32_t add_element(DmnModel *model, Element element) {
     element.holder = NO_INDEX;
     (void)LIST_PUSH(&model->flow.pool, &model->elements, element);
     return model->elements.count - 1;
 }
 
-static Element element_about(Model *model, Role role, uint32_t attribute, const char *words) {
+static Element element_about(DmnModel *model, Role role, uint32_t attribute, const char *words) {
     const char *name = declaration_of(model, attribute)->name;
     const char *title = pool_format(&model->flow.pool, "%s %s", name, words);
     return (Element){role, attribute, .title = title ? title : name};
 }
 
-static void add_inputs(Model *model) {
+static void add_inputs(DmnModel *model) {
     const RuleSystem *system = model->flow.plan.system;
     for (uint32_t i = 0; i < system->attributes.count; i++)
         model->readings[i] = add_element(model, (Element){.role = ROLE_INPUT, .attribute = i});
@@ -34,7 +34,7 @@ static void add_inputs(Model *model) {
 }
 
 // The rows that pass on a given or decided value become one.
-static void add_copy(Model *model, RowList *rows, const Term *term) {
+static void add_copy(DmnModel *model, RowList *rows, const Term *term) {
     Pool *pool = &model->flow.pool;
     const size_t words = bits_words(flow_set_size(&model->flow, term->node->attribute));
     Row *last = rows->count ? &rows->items[rows->count - 1] : NULL;
@@ -50,7 +50,7 @@ static void add_copy(Model *model, RowList *rows, const Term *term) {
 
 // A value's flag is the value itself. A number that a rule concludes is never copied from the
 // case, since Drools would find 2.0 distinct from 2.
-static Element flags_element(Model *model, const Node *node) {
+static Element flags_element(DmnModel *model, const Node *node) {
     Element element = {ROLE_FLAGS, node->cells.count ? node->subject : NO_INDEX, node,
                        .title = node->title};
     LIST_FOR_EACH (const Row, original, &node->rows) {
@@ -89,7 +89,7 @@ static int compare_rows(const void *left, const void *right) {
 
 // Makes one list of the nodes from `first` on that are items of it, and returns the id of the last.
 // Only tests come between them. Each row's `index` is its leaf.
-static uint32_t find_items(Model *model, const Node *first, RowList *rows) {
+static uint32_t find_items(DmnModel *model, const Node *first, RowList *rows) {
     Node *const *nodes = model->flow.nodes.items;
     uint32_t last = first->id;
     for (uint32_t id = first->id; id < model->flow.nodes.count; id++) {
@@ -105,7 +105,7 @@ static uint32_t find_items(Model *model, const Node *first, RowList *rows) {
     return last;
 }
 
-static uint32_t add_list(Model *model, const Node *first, RowList rows) {
+static uint32_t add_list(DmnModel *model, const Node *first, RowList rows) {
     const Role role = list_role(first);
     const char *weights =
         is_scorecard(declaration_of(model, first->subject)) ? "points" : "weights";
@@ -126,13 +126,13 @@ static uint32_t add_list(Model *model, const Node *first, RowList rows) {
 }
 
 // Whether it only drops an input's undeclared values, which a table's column does in any case.
-static bool is_needless_check(const Model *model, const Node *node, const bool *results) {
+static bool is_needless_check(const DmnModel *model, const Node *node, const bool *results) {
     const Row *row = node->rows.items;
     return !results[node->id] && node->rows.count == 1 && row->result == RESULT_COPY &&
            row->source->kind == NODE_INPUT && is_enumerated(declaration_of(model, node->attribute));
 }
 
-static bool has_term(const Model *model, const Row *row, const Term *wanted) {
+static bool has_term(const DmnModel *model, const Row *row, const Term *wanted) {
     for (const Term *term = row->terms; term < row->terms + row->term_count; term++) {
         if (term->kind != wanted->kind || term->node != wanted->node || term->flag != wanted->flag)
             continue;
@@ -145,7 +145,7 @@ static bool has_term(const Model *model, const Row *row, const Term *wanted) {
     return false;
 }
 
-static bool is_repeat(const Model *model, const Row *first, const Row *row) {
+static bool is_repeat(const DmnModel *model, const Row *first, const Row *row) {
     for (const Row *earlier = first; earlier < row; earlier++) {
         bool same = earlier->term_count == row->term_count;
         for (uint32_t i = 0; same && i < row->term_count; i++)
@@ -157,7 +157,7 @@ static bool is_repeat(const Model *model, const Row *first, const Row *row) {
 }
 
 // A row with the condition of an earlier one decides nothing, and Drools' validator refuses it.
-static RowList live_rows(Model *model, const Node *node) {
+static RowList live_rows(DmnModel *model, const Node *node) {
     RowList rows = {0};
     LIST_FOR_EACH (const Row, row, &node->rows)
         if (node->rows.count > MAX_ROWS_COMPARED || !is_repeat(model, node->rows.items, row))
@@ -165,7 +165,7 @@ static RowList live_rows(Model *model, const Node *node) {
     return rows;
 }
 
-static uint32_t add_node(Model *model, const Node *node, const bool *results) {
+static uint32_t add_node(DmnModel *model, const Node *node, const bool *results) {
 
     if (node->kind == NODE_INPUT || is_needless_check(model, node, results))
         return model->readings[node->attribute];
@@ -179,7 +179,7 @@ static uint32_t add_node(Model *model, const Node *node, const bool *results) {
 }
 
 // These two add the nodes from `first` on that belong together, and return the id after them.
-static uint32_t add_items(Model *model, const Node *first, const bool *results) {
+static uint32_t add_items(DmnModel *model, const Node *first, const bool *results) {
     Node *const *nodes = model->flow.nodes.items;
     RowList rows = {0};
     const uint32_t last = find_items(model, first, &rows);
@@ -193,7 +193,7 @@ static uint32_t add_items(Model *model, const Node *first, const bool *results) 
 }
 
 // A cycle's entries follow it.
-static uint32_t add_cycle(Model *model, const Node *first) {
+static uint32_t add_cycle(DmnModel *model, const Node *first) {
     Node *const *nodes = model->flow.nodes.items;
     const uint32_t cycle = add_element(model, (Element){ROLE_CYCLE, NO_INDEX, .title = "cycle"});
     uint32_t id = first->id;
@@ -216,7 +216,7 @@ static bool *find_results(Flow *flow) {
     return results;
 }
 
-void elements_build(Model *model) {
+void elements_build(DmnModel *model) {
     Flow *flow = &model->flow;
     const RuleSystem *system = flow->plan.system;
     const bool *results = find_results(flow);

@@ -5,17 +5,17 @@
 // Engines parse `else if` by recursion, so a longer choice is written as a list.
 enum { MAX_NESTED = 50 };
 
-static const char *unit_of(const Model *model, const Element *element) {
+static const char *unit_of(const DmnModel *model, const Element *element) {
     return is_scorecard(declaration_of(model, element->attribute)) ? "points" : "weight";
 }
 
-static void add_pair(Model *model, const Node *left, const char *symbol, const Node *right) {
+static void add_pair(DmnModel *model, const Node *left, const char *symbol, const Node *right) {
     feel_node(model, left);
     text_format(&model->text, " %s ", symbol);
     feel_node(model, right);
 }
 
-void feel_result(Model *model, const Element *element, const Row *row) {
+void feel_result(DmnModel *model, const Element *element, const Row *row) {
     Text *text = &model->text;
     if (element->role == ROLE_EVIDENCE) {
         text_add(text, "{value: ");
@@ -39,14 +39,14 @@ void feel_result(Model *model, const Element *element, const Row *row) {
     }
 }
 
-static void add_if(Model *model, const Element *element, const Row *row) {
+static void add_if(DmnModel *model, const Element *element, const Row *row) {
     text_add(&model->text, "if ");
     feel_condition(model, row);
     text_add(&model->text, " then ");
     feel_result(model, element, row);
 }
 
-void feel_closing_result(Model *model, const Element *element) {
+void feel_closing_result(DmnModel *model, const Element *element) {
     if (element->role == ROLE_FLAGS) {
         LIST_FOR_EACH (const Row, row, &element->rows) {
             if (is_closing(element, row)) {
@@ -71,7 +71,7 @@ void feel_closing_result(Model *model, const Element *element) {
     text_add(&model->text, "]");
 }
 
-static void end_line(Model *model, const Row *row) {
+static void end_line(DmnModel *model, const Row *row) {
     if (row->rule) {
         text_add(&model->text, " // ");
         flow_phrase_credit(&model->text, model->flow.plan.system, row->rule);
@@ -79,7 +79,7 @@ static void end_line(Model *model, const Row *row) {
     text_add(&model->text, "\n");
 }
 
-static void add_collection(Model *model, const Element *element) {
+static void add_collection(DmnModel *model, const Element *element) {
     Text *text = &model->text;
     text_add(text, "flatten([\n");
     LIST_FOR_EACH (const Row, row, &element->rows) {
@@ -116,7 +116,7 @@ static bool always_holds(const Row *row) {
     return !row->term_count || (run_term(row) && row->terms->kind == TERM_EQUALS);
 }
 
-static void add_clause_condition(Model *model, const Row *row) {
+static void add_clause_condition(DmnModel *model, const Row *row) {
     if (always_holds(row)) {
         text_add(&model->text, "true");
     } else if (run_term(row)) {
@@ -127,7 +127,7 @@ static void add_clause_condition(Model *model, const Row *row) {
     }
 }
 
-static void add_clause_result(Model *model, const Element *element, const Row *row) {
+static void add_clause_result(DmnModel *model, const Element *element, const Row *row) {
     Text *text = &model->text;
     const Term *term = run_term(row);
     if (!term) {
@@ -147,7 +147,7 @@ static void add_clause_result(Model *model, const Element *element, const Row *r
     }
 }
 
-static void add_choice(Model *model, const Element *element) {
+static void add_choice(DmnModel *model, const Element *element) {
     Text *text = &model->text;
     const Row *const first = element->rows.count ? element->rows.items : NULL;
     uint32_t clauses = 0;
@@ -171,7 +171,7 @@ static void add_choice(Model *model, const Element *element) {
     text_add(text, is_long ? "{value: null}][item != null][1]).value" : "null");
 }
 
-static void add_weights(Model *model, const Element *element) {
+static void add_weights(DmnModel *model, const Element *element) {
     text_add(&model->text, "for _value in [");
     feel_first_values(model, element->attribute,
                       declaration_of(model, element->attribute)->leaf_count);
@@ -182,7 +182,7 @@ static void add_weights(Model *model, const Element *element) {
 }
 
 // Each leaf has a row for its total, and may have one for its cost.
-static void add_standings(Model *model, const Element *element) {
+static void add_standings(DmnModel *model, const Element *element) {
     LIST_FOR_EACH (const Row, row, &element->rows) {
         if (!row->source) {
             text_format(&model->text, " %c %.0f", row->number < 0 ? '-' : '+',
@@ -197,7 +197,7 @@ static void add_standings(Model *model, const Element *element) {
     text_add(&model->text, "]");
 }
 
-static void add_odds(Model *model, const Row *row) {
+static void add_odds(DmnModel *model, const Row *row) {
     text_add(&model->text, "for _total in ");
     feel_reference(model, model->homes[row->source->id]);
     text_add(&model->text, "\nreturn 0.5 ** ((");
@@ -209,14 +209,14 @@ static void add_odds(Model *model, const Row *row) {
 }
 
 // Camunda 8 hands a date over as text, and Camunda 7 with a time of day.
-static void add_given(Model *model, uint32_t input) {
+static void add_given(DmnModel *model, uint32_t input) {
     const bool is_date = declaration_of(model, input)->is_date;
     text_add(&model->text, is_date ? "date(substring(string(" : "");
     feel_reference(model, input);
     text_add(&model->text, is_date ? "), 1, 10))" : "");
 }
 
-static void add_reading(Model *model, uint32_t input) {
+static void add_reading(DmnModel *model, uint32_t input) {
     const Attribute *declared = declaration_of(model, input);
     const Notation notation = notation_of_input(model, input);
     text_add(&model->text, "if ");
@@ -232,12 +232,12 @@ static void add_reading(Model *model, uint32_t input) {
     add_given(model, input);
 }
 
-static void add_key(Model *model, const Element *entry) {
+static void add_key(DmnModel *model, const Element *entry) {
     text_format(&model->text, "%s: ", entry->name ? entry->name : "");
 }
 
 // FEEL has no loop that can stop early, so passes after the last useful one hand its result on.
-static void add_cycle(Model *model, const Element *cycle) {
+static void add_cycle(DmnModel *model, const Element *cycle) {
     Text *text = &model->text;
     const uint32_t index = (uint32_t)(cycle - model->elements.items);
     Element *const first = &model->elements.items[index + 1], *end = first;
@@ -270,7 +270,7 @@ static void add_cycle(Model *model, const Element *cycle) {
     text_add(text, "]),\n_settled: _size = (_before._size)\n}}._after)[-1]");
 }
 
-static void add_core(Model *model) {
+static void add_core(DmnModel *model) {
     const char *separator = "{\n";
     model->in_core = true;
     LIST_FOR_EACH (const Element, entry, &model->elements) {
@@ -285,7 +285,7 @@ static void add_core(Model *model) {
     text_add(&model->text, "\n}");
 }
 
-void feel_logic(Model *model, const Element *element) {
+void feel_logic(DmnModel *model, const Element *element) {
     switch (element->role) {
     case ROLE_INPUT: break;
     case ROLE_READING: add_reading(model, element->attribute); break;

@@ -55,7 +55,7 @@ void feel_number(Text *text, const Attribute *attribute, double number) {
         feel_decimal(text, number);
 }
 
-void feel_value(Model *model, uint32_t attribute, uint32_t index) {
+void feel_value(DmnModel *model, uint32_t attribute, uint32_t index) {
     const Attribute *declared = declaration_of(model, attribute);
     if (declared->kind == ATTRIBUTE_NUMBER)
         feel_number(&model->text, declared, flow_point(&model->flow, attribute, index));
@@ -65,14 +65,14 @@ void feel_value(Model *model, uint32_t attribute, uint32_t index) {
         feel_string(&model->text, declared->values.items[index].name);
 }
 
-void feel_first_values(Model *model, uint32_t attribute, uint32_t count) {
+void feel_first_values(DmnModel *model, uint32_t attribute, uint32_t count) {
     for (uint32_t value = 0; value < count; value++) {
         text_add(&model->text, value ? ", " : "");
         feel_value(model, attribute, value);
     }
 }
 
-void feel_members(Model *model, const Term *term) {
+void feel_members(DmnModel *model, const Term *term) {
     const uint32_t attribute = term->node->attribute;
     const size_t words = bits_words(flow_set_size(&model->flow, attribute));
     const uint32_t first = bits_next(term->set, words, 0);
@@ -83,7 +83,7 @@ void feel_members(Model *model, const Term *term) {
     }
 }
 
-void feel_unknowns(Model *model, uint32_t attribute) {
+void feel_unknowns(DmnModel *model, uint32_t attribute) {
     const Attribute *declared = declaration_of(model, attribute);
     const StringList missing = notation_of_input(model, attribute).missing;
     LIST_FOR_EACH (const char *const, word, &missing) {
@@ -95,14 +95,14 @@ void feel_unknowns(Model *model, uint32_t attribute) {
     text_add(&model->text, "null");
 }
 
-bool feel_negates(const Model *model, const Term *term) {
+bool feel_negates(const DmnModel *model, const Term *term) {
     const Attribute *declared = declaration_of(model, term->node->attribute);
     if (declared->open)
         return bits_has(term->set, attribute_listed_count(declared));
     return !is_raw(model, term->node) && flow_prefers_complement(&model->flow, term);
 }
 
-void feel_exceptions(Model *model, const Term *term) {
+void feel_exceptions(DmnModel *model, const Term *term) {
     const uint32_t attribute = term->node->attribute;
     for (uint32_t value = 0; value < declaration_of(model, attribute)->values.count; value++) {
         if (!bits_has(term->set, value)) {
@@ -131,13 +131,13 @@ static void add_interval(Text *text, const Attribute *attribute, const Interval 
     }
 }
 
-bool feel_tests_values(const Model *model, const Term *term) {
+bool feel_tests_values(const DmnModel *model, const Term *term) {
     const uint32_t size =
         term->kind == TERM_IN ? flow_set_size(&model->flow, term->node->attribute) : 0;
     return size && bits_count(term->set, bits_words(size)) < size;
 }
 
-bool feel_cell_negates(const Model *model, const Term *term) {
+bool feel_cell_negates(const DmnModel *model, const Term *term) {
     if (!feel_tests_values(model, term))
         return false;
     const Attribute *declared = declaration_of(model, term->node->attribute);
@@ -145,7 +145,7 @@ bool feel_cell_negates(const Model *model, const Term *term) {
            feel_negates(model, term);
 }
 
-void feel_cell(Model *model, const Term *term) {
+void feel_cell(DmnModel *model, const Term *term) {
     Text *text = &model->text;
     if (!feel_tests_values(model, term)) {
         text_add(text, term->kind == TERM_FALSE ? "false" : "true");

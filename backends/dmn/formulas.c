@@ -4,11 +4,11 @@
 
 #include <math.h>
 
-static void add_operand(Model *model, uint32_t attribute) {
+static void add_operand(DmnModel *model, uint32_t attribute) {
     feel_reference(model, model->readings[attribute]);
 }
 
-static void add_leaves(Model *model, const char *function, uint32_t attribute) {
+static void add_leaves(DmnModel *model, const char *function, uint32_t attribute) {
     text_format(&model->text, "%s([", function);
     feel_first_values(model, attribute, declaration_of(model, attribute)->leaf_count);
     text_add(&model->text, "], ");
@@ -16,17 +16,17 @@ static void add_leaves(Model *model, const char *function, uint32_t attribute) {
     text_add(&model->text, ")");
 }
 
-static bool is_named(const Model *model, const Formula *leaf) {
+static bool is_named(const DmnModel *model, const Formula *leaf) {
     return declaration_of(model, leaf->attribute)->kind != ATTRIBUTE_NUMBER;
 }
 
-static void add_size_test(Model *model, const Formula *leaf, const char *symbol, double limit) {
+static void add_size_test(DmnModel *model, const Formula *leaf, const char *symbol, double limit) {
     text_add(&model->text, "abs(");
     add_operand(model, leaf->attribute);
     text_format(&model->text, ") %s 10 ** (%.0f)", symbol, log10(limit));
 }
 
-static void add_attribute(Model *model, const Formula *leaf) {
+static void add_attribute(DmnModel *model, const Formula *leaf) {
     if (is_named(model, leaf)) {
         add_leaves(model, "index of", leaf->attribute);
         text_add(&model->text, "[1]");
@@ -46,16 +46,16 @@ static bool gives_date(const Formula *formula) {
                                         : !formula->left && formula->is_date;
 }
 
-static void add_formula(Model *model, const Formula *formula);
+static void add_formula(DmnModel *model, const Formula *formula);
 
-static void add_part(Model *model, const Formula *formula, const Formula *part) {
+static void add_part(DmnModel *model, const Formula *formula, const Formula *part) {
     const bool encloses = formula_needs_parentheses(formula, part);
     text_add(&model->text, encloses ? "(" : "");
     add_formula(model, part);
     text_add(&model->text, encloses ? ")" : "");
 }
 
-static void add_formula(Model *model, const Formula *formula) {
+static void add_formula(DmnModel *model, const Formula *formula) {
     Text *text = &model->text;
     if (formula->kind == FORMULA_ATTRIBUTE) {
         add_attribute(model, formula);
@@ -80,7 +80,7 @@ static void add_formula(Model *model, const Formula *formula) {
 }
 
 // A clause for each way to be unknown. Inner ones come first, so that no step is taken on a null.
-static void add_guards(Model *model, const Formula *formula) {
+static void add_guards(DmnModel *model, const Formula *formula) {
     Text *text = &model->text;
     if (!formula)
         return;
@@ -107,7 +107,7 @@ static void add_guards(Model *model, const Formula *formula) {
     text_add(text, " then null\nelse ");
 }
 
-void feel_formula(Model *model, uint32_t attribute) {
+void feel_formula(DmnModel *model, uint32_t attribute) {
     const Formula *formula = declaration_of(model, attribute)->formula;
     if (formula_reads_goal(model->flow.plan.system, formula)) {
         text_add(&model->text, "null");

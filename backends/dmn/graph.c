@@ -10,7 +10,7 @@
 // Asking for one decision may evaluate so many times as many as there are.
 enum { PATHS_PER_DECISION = 8 };
 
-void graph_require(Model *model, uint32_t index) {
+void graph_require(DmnModel *model, uint32_t index) {
     Element *required = &model->elements.items[index];
     const uint32_t reader = (uint32_t)(model->linking - model->elements.items) + 1;
     if (required->reader != reader)
@@ -19,14 +19,14 @@ void graph_require(Model *model, uint32_t index) {
     required->wanted = true;
 }
 
-static void link_table(Model *model, const Element *element) {
+static void link_table(DmnModel *model, const Element *element) {
     LIST_FOR_EACH (const Row, row, &element->rows) {
         feel_condition(model, row);
         feel_result(model, element, row);
     }
 }
 
-void graph_link(Model *model) {
+void graph_link(DmnModel *model) {
     for (uint32_t i = 0; i < model->elements.count; i++) {
         Element *element = &model->elements.items[i];
         element->wanted |= element->is_result;
@@ -51,7 +51,7 @@ void graph_link(Model *model) {
 }
 
 // If the core held the decisions before `end`. `paths` is room for a count for each element.
-static bool has_few_paths(const Model *model, uint32_t end, uint64_t *paths) {
+static bool has_few_paths(const DmnModel *model, uint32_t end, uint64_t *paths) {
     uint64_t decisions = end > model->core + 1, most = 0;
     for (uint32_t i = end; i < model->elements.count; i++) {
         const Element *element = &model->elements.items[i];
@@ -70,12 +70,12 @@ static bool has_few_paths(const Model *model, uint32_t end, uint64_t *paths) {
     return most <= PATHS_PER_DECISION * decisions;
 }
 
-bool graph_has_few_paths(Model *model) {
+bool graph_has_few_paths(DmnModel *model) {
     uint64_t *paths = POOL_NEW(&model->flow.pool, uint64_t, model->elements.count);
     return !paths || has_few_paths(model, model->core + 1, paths);
 }
 
-void graph_gather_core(Model *model) {
+void graph_gather_core(DmnModel *model) {
     uint64_t *paths = POOL_NEW(&model->flow.pool, uint64_t, model->elements.count);
     uint32_t too_few = model->core + 1, end = model->elements.count;
     while (paths && too_few + 1 < end) {

@@ -38,7 +38,7 @@ typedef struct Element {
     uint32_t level;     // of the diagram, from 0 for the inputs
 } Element;
 
-typedef struct Model {
+typedef struct DmnModel {
     Flow flow;
     Xml xml;
     Text text;
@@ -52,23 +52,23 @@ typedef struct Model {
     Element *linking;     // while set, whatever an expression reads becomes a requirement of this
     const Element *cycle; // the one being written
     bool in_core;
-} Model;
+} DmnModel;
 
-static inline const Attribute *declaration_of(const Model *model, uint32_t attribute) {
+static inline const Attribute *declaration_of(const DmnModel *model, uint32_t attribute) {
     return attribute_at(model->flow.plan.system, attribute);
 }
 
-static inline Notation notation_of_input(Model *model, uint32_t attribute) {
+static inline Notation notation_of_input(DmnModel *model, uint32_t attribute) {
     return notation_of_column(&model->notation, declaration_of(model, attribute)->name,
                               &model->flow.pool);
 }
 
-static inline Element *element_of(const Model *model, const Node *node) {
+static inline Element *element_of(const DmnModel *model, const Node *node) {
     return &model->elements.items[model->homes[node->id]];
 }
 
 // Whether the node is read straight from an input, and so may be any string.
-static inline bool is_raw(const Model *model, const Node *node) {
+static inline bool is_raw(const DmnModel *model, const Node *node) {
     return element_of(model, node)->role == ROLE_INPUT;
 }
 
@@ -91,61 +91,61 @@ static inline void add_requirement_id(Text *text, const Element *element, uint32
 }
 
 // elements.c
-void elements_build(Model *model);
+void elements_build(DmnModel *model);
 // graph.c: finds which elements are wanted, and what each requires.
-void graph_link(Model *model);
-void graph_require(Model *model, uint32_t index);
-bool graph_has_few_paths(Model *model);
+void graph_link(DmnModel *model);
+void graph_require(DmnModel *model, uint32_t index);
+bool graph_has_few_paths(DmnModel *model);
 // Makes the core hold as few elements as leave few paths.
-void graph_gather_core(Model *model);
+void graph_gather_core(DmnModel *model);
 // names.c
-void name_elements(Model *model);
+void name_elements(DmnModel *model);
 // diagram.c
-void write_diagram(Model *model);
+void write_diagram(DmnModel *model);
 // table.c
-bool is_table(const Model *model, const Element *element);
-void write_table(Model *model, const Element *element);
+bool is_table(const DmnModel *model, const Element *element);
+void write_table(DmnModel *model, const Element *element);
 // types.c
 const char *type_of_attribute(const Attribute *attribute);
-const char *type_of_element(const Model *model, const Element *element);
-void write_types(Model *model);
+const char *type_of_element(const DmnModel *model, const Element *element);
+void write_types(DmnModel *model);
 
 // feel.c. Here and below, each appends to the model's text unless it is given another.
 void feel_string(Text *text, const char *string);
 void feel_decimal(Text *text, double number);
 void feel_number(Text *text, const Attribute *attribute, double number);
 // `index` is that of a value, or the cell of a point.
-void feel_value(Model *model, uint32_t attribute, uint32_t index);
-void feel_first_values(Model *model, uint32_t attribute, uint32_t count);
+void feel_value(DmnModel *model, uint32_t attribute, uint32_t index);
+void feel_first_values(DmnModel *model, uint32_t attribute, uint32_t count);
 // Null, after the labels that an open attribute takes for unknown.
-void feel_unknowns(Model *model, uint32_t attribute);
+void feel_unknowns(DmnModel *model, uint32_t attribute);
 // A TERM_IN on named values is written as its members, or else by negating its exceptions.
-bool feel_negates(const Model *model, const Term *term);
-void feel_members(Model *model, const Term *term);
-void feel_exceptions(Model *model, const Term *term);
-bool feel_cell_negates(const Model *model, const Term *term);
+bool feel_negates(const DmnModel *model, const Term *term);
+void feel_members(DmnModel *model, const Term *term);
+void feel_exceptions(DmnModel *model, const Term *term);
+bool feel_cell_negates(const DmnModel *model, const Term *term);
 // Whether the term tests some of an attribute's values. Any other is a yes-or-no question: a cell
 // with all the values would pass for an empty one, though it leaves out an unknown.
-bool feel_tests_values(const Model *model, const Term *term);
-void feel_cell(Model *model, const Term *term);
+bool feel_tests_values(const DmnModel *model, const Term *term);
+void feel_cell(DmnModel *model, const Term *term);
 
 // conditions.c: expressions that are true or false, and never null.
-void feel_reference(Model *model, uint32_t index);
-void feel_node(Model *model, const Node *node);
-void feel_term(Model *model, const Term *term);
-void feel_condition(Model *model, const Row *row);
-void feel_any_row(Model *model, const Node *test);
+void feel_reference(DmnModel *model, uint32_t index);
+void feel_node(DmnModel *model, const Node *node);
+void feel_term(DmnModel *model, const Term *term);
+void feel_condition(DmnModel *model, const Row *row);
+void feel_any_row(DmnModel *model, const Node *test);
 
 // formulas.c
-void feel_formula(Model *model, uint32_t attribute);
+void feel_formula(DmnModel *model, uint32_t attribute);
 
 // expressions.c
-void feel_result(Model *model, const Element *element, const Row *row);
+void feel_result(DmnModel *model, const Element *element, const Row *row);
 // What ends a list, as engines differ on an empty one. Of values it is the one that is given or
 // decided, or null; of evidence, a list for the rules with no premise.
-void feel_closing_result(Model *model, const Element *element);
+void feel_closing_result(DmnModel *model, const Element *element);
 // What the element is, as one expression; for a table, the same logic.
-void feel_logic(Model *model, const Element *element);
+void feel_logic(DmnModel *model, const Element *element);
 
 // Whether the closing result stands for this row.
 static inline bool is_closing(const Element *element, const Row *row) {

@@ -20,7 +20,7 @@ static bool is_identifier(const char *name) {
 }
 
 // Attributes that can keep their names do so first, so that none gets another's name.
-static const char **name_attributes(Model *model, Mangler *mangler) {
+static const char **name_attributes(DmnModel *model, Mangler *mangler) {
     const RuleSystem *system = model->flow.plan.system;
     const char **names = POOL_NEW(mangler->pool, const char *, system->attributes.count);
     for (uint32_t i = 0; names && i < system->attributes.count; i++) {
@@ -37,7 +37,7 @@ static const char **name_attributes(Model *model, Mangler *mangler) {
     return names;
 }
 
-static void name_results(Model *model, Mangler *mangler, const char **names) {
+static void name_results(DmnModel *model, Mangler *mangler, const char **names) {
     Flow *flow = &model->flow;
     for (uint32_t i = 0; i < flow->plan.outputs.count; i++) {
         const FlowOutput *output = &flow->outputs[i];
@@ -57,7 +57,7 @@ static void name_results(Model *model, Mangler *mangler, const char **names) {
     }
 }
 
-void name_elements(Model *model) {
+void name_elements(DmnModel *model) {
     Mangler mangler = {.pool = &model->flow.pool, .letters = LETTERS_KEPT, .separator = '_'};
     mangle_reserve(&mangler, reserved_words);
     LIST_FOR_EACH (const Element, element, &model->elements)

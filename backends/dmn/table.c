@@ -9,7 +9,7 @@
 enum { MAX_ATTRIBUTE_COLUMNS = 256, MAX_QUESTION_COLUMNS = 32 };
 
 typedef struct DecisionTable {
-    Model *model;
+    DmnModel *model;
     const Element *element;
     LIST(Term) columns; // a term of each, with its slot as `flag`
     bool has_rest;      // whether a last column takes the terms that have none
@@ -19,7 +19,7 @@ typedef struct DecisionTable {
 
 static const char blank_cell[] = "<inputEntry><text>-</text></inputEntry>";
 
-bool is_table(const Model *model, const Element *element) {
+bool is_table(const DmnModel *model, const Element *element) {
     if (element->holder != NO_INDEX || (element->node && element->node == model->flow.conflict))
         return false;
     LIST_FOR_EACH (const Row, row, &element->rows)
@@ -29,7 +29,7 @@ bool is_table(const Model *model, const Element *element) {
 }
 
 // A node has a slot for each flag; or else one for its values, and one for being known or true.
-static uint32_t slot_of(const Model *model, const Term *term) {
+static uint32_t slot_of(const DmnModel *model, const Term *term) {
     return term->kind == TERM_FLAG ? term->flag : !feel_tests_values(model, term);
 }
 
@@ -85,20 +85,20 @@ static void write_id(DecisionTable *table, const char *part, uint32_t number) {
 }
 
 // The model's text, as that of the open element, which ends here.
-static void close_with_text(Model *model) {
+static void close_with_text(DmnModel *model) {
     xml_leaf(&model->xml, "text", text_string(&model->text));
     xml_close(&model->xml);
     text_clear(&model->text);
 }
 
-static void write_entry(Model *model, const char *name) {
+static void write_entry(DmnModel *model, const char *name) {
     xml_open(&model->xml, name);
     close_with_text(model);
 }
 
 // An input as one of its attribute's values, or null: Drools refuses any that a column does not
 // allow.
-static void add_declared_value(Model *model, const Node *node) {
+static void add_declared_value(DmnModel *model, const Node *node) {
     const Attribute *declared = declaration_of(model, node->attribute);
     Text *text = &model->text;
     text_add(text, "if list contains([");
@@ -129,7 +129,7 @@ static void open_heading(DecisionTable *table, uint32_t number, const char *labe
 }
 
 static void write_attribute_heading(DecisionTable *table, const Node *node, uint32_t number) {
-    Model *model = table->model;
+    DmnModel *model = table->model;
     const Attribute *declared = declaration_of(model, node->attribute);
     const bool lists_values = is_enumerated(declared) && declared->kind != ATTRIBUTE_BOOLEAN;
     open_heading(table, number, declared->name, type_of_attribute(declared));
@@ -157,7 +157,7 @@ static void write_question_heading(DecisionTable *table, Term term, uint32_t num
 }
 
 static void write_headings(DecisionTable *table) {
-    Model *model = table->model;
+    DmnModel *model = table->model;
     for (uint32_t i = 0; i < table->columns.count; i++) {
         const Term *term = &table->columns.items[i];
         if (feel_tests_values(model, term))
@@ -183,7 +183,7 @@ static void write_headings(DecisionTable *table) {
 }
 
 static void write_rest(DecisionTable *table, const Row *row) {
-    Model *model = table->model;
+    DmnModel *model = table->model;
     Term *terms = POOL_NEW(&model->flow.pool, Term, row->term_count);
     Row rest = {.terms = terms};
     for (uint32_t i = 0; terms && i < row->term_count; i++)
@@ -198,7 +198,7 @@ static void write_rest(DecisionTable *table, const Row *row) {
 }
 
 static void write_cells(DecisionTable *table, const Row *row) {
-    Model *model = table->model;
+    DmnModel *model = table->model;
     for (const Term *term = row->terms; term < row->terms + row->term_count; term++)
         if (*column_of(table, term))
             table->cells[*column_of(table, term) - 1] = term;
@@ -218,14 +218,14 @@ static void write_cells(DecisionTable *table, const Row *row) {
         write_rest(table, row);
 }
 
-static void add_credit(Model *model, const Element *element, const Row *row) {
+static void add_credit(DmnModel *model, const Element *element, const Row *row) {
     if (row->rule)
         flow_phrase_credit(&model->text, model->flow.plan.system, row->rule);
     else
         text_add(&model->text, element->role == ROLE_EVIDENCE ? "ruled out" : "known already");
 }
 
-static void add_closing_credits(Model *model, const Element *element) {
+static void add_closing_credits(DmnModel *model, const Element *element) {
     LIST_FOR_EACH (const Row, row, &element->rows) {
         if (is_closing(element, row)) {
             text_add(&model->text, model->text.length ? "; " : "");
@@ -237,7 +237,7 @@ static void add_closing_credits(Model *model, const Element *element) {
 
 // `row` is NULL for the closing row.
 static void write_row(DecisionTable *table, const Row *row, uint32_t number) {
-    Model *model = table->model;
+    DmnModel *model = table->model;
     xml_open_line(&model->xml, "rule");
     write_id(table, "row", number);
     if (row)
@@ -255,7 +255,7 @@ static void write_row(DecisionTable *table, const Row *row, uint32_t number) {
     xml_close(&model->xml);
 }
 
-static bool has_negated_cell(const Model *model, const Row *row) {
+static bool has_negated_cell(const DmnModel *model, const Row *row) {
     for (const Term *term = row->terms; term < row->terms + row->term_count; term++)
         if (feel_cell_negates(model, term))
             return true;
@@ -264,7 +264,7 @@ static bool has_negated_cell(const Model *model, const Row *row) {
 
 // The exact rules of a choice cannot disagree, so their order does not matter. But Drools'
 // validator cannot see that through a negated list, and would refuse the table.
-static const char *hit_policy(const Model *model, const Element *element) {
+static const char *hit_policy(const DmnModel *model, const Element *element) {
     if (element->role != ROLE_CHOICE)
         return "COLLECT";
     LIST_FOR_EACH (const Row, row, &element->rows)
@@ -280,7 +280,7 @@ static const char *hit_policy(const Model *model, const Element *element) {
 }
 
 static void write_grid(DecisionTable *table) {
-    Model *model = table->model;
+    DmnModel *model = table->model;
     const Element *element = table->element;
     xml_open_line(&model->xml, "decisionTable");
     write_id(table, "table", 0);
@@ -295,7 +295,7 @@ static void write_grid(DecisionTable *table) {
     xml_close(&model->xml);
 }
 
-void write_table(Model *model, const Element *element) {
+void write_table(DmnModel *model, const Element *element) {
     DecisionTable table = {.model = model, .element = element};
     find_columns(&table, &model->flow.pool);
     model->flow.pool.failed |= table.blanks.failed;

@@ -25,7 +25,7 @@ static const char *list_type(const Attribute *attribute) {
     return attribute->kind == ATTRIBUTE_BOOLEAN ? "tBooleans" : "tStrings";
 }
 
-const char *type_of_element(const Model *model, const Element *element) {
+const char *type_of_element(const DmnModel *model, const Element *element) {
     const Attribute *attribute =
         element->attribute == NO_INDEX ? NULL : declaration_of(model, element->attribute);
     switch (element->role) {
@@ -45,14 +45,14 @@ const char *type_of_element(const Model *model, const Element *element) {
     }
 }
 
-static bool is_used(const Model *model, const char *type) {
+static bool is_used(const DmnModel *model, const char *type) {
     LIST_FOR_EACH (const Element, element, &model->elements)
         if (element->wanted && strcmp(type_of_element(model, element), type) == 0)
             return true;
     return false;
 }
 
-void write_types(Model *model) {
+void write_types(DmnModel *model) {
     for (const ItemType *type = item_types; type < item_types + COUNT_OF(item_types); type++) {
         if (!is_used(model, type->name))
             continue;

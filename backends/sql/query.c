@@ -15,7 +15,8 @@ enum {
     MARIADB_PASSES = 1000, // after which it ends a recursion with a mere warning
 };
 
-static void note_reading(Layout *layout, const Node *reader, const Node *read, uint32_t *after) {
+static void note_reading(StepLayout *layout, const Node *reader, const Node *read,
+                         uint32_t *after) {
     if (!read)
         return;
     const uint32_t step = column_of(layout->query, read)->step;
@@ -23,7 +24,7 @@ static void note_reading(Layout *layout, const Node *reader, const Node *read, u
     layout->merged[reader->id] += 1 + layout->merged[read->id];
 }
 
-static void note_operands(Layout *layout, const Node *reader, const Formula *formula,
+static void note_operands(StepLayout *layout, const Node *reader, const Formula *formula,
                           uint32_t *after) {
     if (!formula)
         return;
@@ -34,7 +35,7 @@ static void note_operands(Layout *layout, const Node *reader, const Formula *for
 }
 
 // The last step that the node reads from.
-static uint32_t last_step_read(Layout *layout, const Node *node) {
+static uint32_t last_step_read(StepLayout *layout, const Node *node) {
     uint32_t after = 0;
     if (node->kind == NODE_INPUT)
         note_operands(layout, node, declaration_of(layout->query, node)->formula, &after);
@@ -53,7 +54,7 @@ static uint32_t last_step_read(Layout *layout, const Node *node) {
 }
 
 // A loop is a step of its own, after all that came before it. A helper is in no step.
-static void assign_steps(Layout *layout) {
+static void assign_steps(StepLayout *layout) {
     SqlQuery *query = layout->query;
     uint32_t loop = 0, loop_step = query->flow.loop_count ? 1 : 0;
     LIST_FOR_EACH (Node *const, item, &query->flow.nodes) {
@@ -127,7 +128,7 @@ static bool check_width(const SqlQuery *query, Diagnostics *diagnostics) {
 }
 
 // Each step but the last is an element of the WITH, and a loop is two.
-static bool check_depth(const Layout *layout, Diagnostics *diagnostics) {
+static bool check_depth(const StepLayout *layout, Diagnostics *diagnostics) {
     const SqlQuery *query = layout->query;
     uint32_t elements = sql_has_optional_inputs(query);
     for (uint32_t step = 1; query->dialect->family == SQL_MYSQL && step <= layout->step_count;
@@ -168,7 +169,7 @@ static void list_results(const SqlQuery *query, Text *words) {
         text_format(words, "  any conflict: %s\n", column_of(query, flow->conflict)->name);
 }
 
-static void add_heading(Layout *layout) {
+static void add_heading(StepLayout *layout) {
     SqlQuery *query = layout->query;
     Text words = {0};
     text_format(&words, "Rules compiled by Charade, for %s.\n", query->dialect->engines);
@@ -221,10 +222,10 @@ bool sql_query_build(SqlQuery *query, const Emission *emission) {
     query->collation = query->dialect->family == SQL_MYSQL ? sql_collation(emission->system) : NULL;
     name_columns(query, emission);
     warn_of_date_formats(query, diagnostics);
-    Layout layout = {.query = query,
-                     .step_count = flow->loop_count > 0,
-                     .steps = POOL_NEW(&flow->pool, IndexList, flow->nodes.count + 2),
-                     .merged = POOL_NEW(&flow->pool, double, flow->nodes.count)};
+    StepLayout layout = {.query = query,
+                         .step_count = flow->loop_count > 0,
+                         .steps = POOL_NEW(&flow->pool, IndexList, flow->nodes.count + 2),
+                         .merged = POOL_NEW(&flow->pool, double, flow->nodes.count)};
     if (flow->pool.failed)
         return report_out_of_memory(diagnostics);
     query->copies_inputs = flow->loop_count || !measure_width(query, true).first_over;

@@ -6,14 +6,14 @@
 // last one is joined back to the table.
 #include "backends/sql/writer.h"
 
-static void start_with(Layout *layout) {
+static void start_with(StepLayout *layout) {
     text_add(&layout->query->text, layout->has_with                 ? ", "
                                    : layout->query->flow.loop_count ? "WITH RECURSIVE "
                                                                     : "WITH ");
     layout->has_with = true;
 }
 
-static void add_source(Layout *layout, uint32_t step) {
+static void add_source(StepLayout *layout, uint32_t step) {
     text_add(&layout->query->text, "\n  FROM ");
     if (step > 1)
         text_format(&layout->query->text, "step_%u_ c", step - 1);
@@ -21,16 +21,16 @@ static void add_source(Layout *layout, uint32_t step) {
         sql_source(layout->query);
 }
 
-static void carry(Layout *layout, const char *name) {
+static void carry(StepLayout *layout, const char *name) {
     (void)LIST_PUSH(&layout->query->flow.pool, &layout->carried, name ? name : "");
 }
 
-static void end_column(Layout *layout, const char *name) {
+static void end_column(StepLayout *layout, const char *name) {
     text_format(&layout->query->text, " AS %s" NEXT_COLUMN, name);
     carry(layout, name);
 }
 
-static void add_columns(Layout *layout, uint32_t step) {
+static void add_columns(StepLayout *layout, uint32_t step) {
     SqlQuery *query = layout->query;
     LIST_FOR_EACH (const uint32_t, id, &layout->steps[step]) {
         const Node *node = query->flow.nodes.items[*id];
@@ -48,7 +48,7 @@ static void add_columns(Layout *layout, uint32_t step) {
 }
 
 // New columns come first: of two with one name SQLite reads the first, where others complain.
-static void add_plain_step(Layout *layout, uint32_t step) {
+static void add_plain_step(StepLayout *layout, uint32_t step) {
     text_add(&layout->query->text, "SELECT\n    ");
     add_columns(layout, step);
     text_add(&layout->query->text, "c.*");
@@ -73,7 +73,7 @@ static const char *key_name(SqlQuery *query, const Node *input) {
     return key ? key : name;
 }
 
-static void add_distinct_step(Layout *layout) {
+static void add_distinct_step(StepLayout *layout) {
     SqlQuery *query = layout->query;
     text_add(&query->text, "SELECT DISTINCT\n    ");
     LIST_FOR_EACH (const uint32_t, id, &layout->steps[1]) {
@@ -90,7 +90,7 @@ static void add_distinct_step(Layout *layout) {
     add_source(layout, 1);
 }
 
-static void add_carried(Layout *layout, uint32_t first, uint32_t end, const char *joint) {
+static void add_carried(StepLayout *layout, uint32_t first, uint32_t end, const char *joint) {
     enum { NAMES_PER_LINE = 5 };
     Text *text = &layout->query->text;
     const bool is_sum = *joint == '+';
@@ -105,7 +105,7 @@ static void add_carried(Layout *layout, uint32_t first, uint32_t end, const char
 
 // Each pass makes a row from the one before, until the count of raised flags stops growing. Two
 // columns hold the last two counts: a WHERE on the flags themselves costs Spark exponential time.
-static void add_loop(Layout *layout, uint32_t step) {
+static void add_loop(StepLayout *layout, uint32_t step) {
     SqlQuery *query = layout->query;
     Text *text = &query->text;
     const uint32_t first_flag = layout->carried.count;
@@ -129,7 +129,7 @@ static void add_loop(Layout *layout, uint32_t step) {
                 step);
 }
 
-static void add_join(Layout *layout) {
+static void add_join(StepLayout *layout) {
     SqlQuery *query = layout->query;
     Text *text = &query->text;
     text_add(text, "SELECT\n    ");
@@ -165,7 +165,7 @@ static void add_join(Layout *layout) {
 
 // MySQL would take `||` for OR and "name" for a string, so the portable query starts with a type
 // that it refuses, and words for it to quote in the error.
-static void add_preamble(Layout *layout) {
+static void add_preamble(StepLayout *layout) {
     SqlQuery *query = layout->query;
     if (query->dialect->family == SQL_PORTABLE) {
         start_with(layout);
@@ -181,7 +181,7 @@ static void add_preamble(Layout *layout) {
     }
 }
 
-void sql_steps(Layout *layout) {
+void sql_steps(StepLayout *layout) {
     const Flow *flow = &layout->query->flow;
     Text *text = &layout->query->text;
     const uint32_t last = layout->step_count + (flow->loop_count || !layout->step_count);

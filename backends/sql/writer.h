@@ -57,16 +57,16 @@ void sql_flags(SqlQuery *query, const Node *node);
 void sql_formula(SqlQuery *query, const Formula *formula);
 
 // steps.c
-typedef struct Layout {
+typedef struct StepLayout {
     SqlQuery *query;
     uint32_t step_count;
     IndexList *steps; // from 1: the nodes that each computes
     double *merged;   // for each node: its terms if all steps were merged
     bool fenced, has_with;
     StringList carried; // with loops: every column so far
-} Layout;
+} StepLayout;
 
-void sql_steps(Layout *layout);
+void sql_steps(StepLayout *layout);
 
 // Between the columns of a SELECT.
 #define NEXT_COLUMN ",\n    "

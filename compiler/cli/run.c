@@ -26,7 +26,7 @@ typedef struct Worker {
     uint64_t case_count;
 } Worker;
 
-typedef struct Run {
+typedef struct RunState {
     Problem problem;
     Diagnostics *diagnostics;
     Plan plan;
@@ -37,9 +37,9 @@ typedef struct Run {
     Worker *workers;
     uint32_t worker_count;
     uint64_t case_count, conflict_count;
-} Run;
+} RunState;
 
-static bool hire_workers(Run *run, uint32_t count, StringList kept) {
+static bool hire_workers(RunState *run, uint32_t count, StringList kept) {
     const Options *options = &run->problem.options;
     const double min_certainty = options->min_certainty;
     const SheetRequest request = {kept, options->probabilities, options->reasons, options->explain};
@@ -59,8 +59,8 @@ static bool hire_workers(Run *run, uint32_t count, StringList kept) {
     return true;
 }
 
-static void answer_case(const Run *run, Worker *worker, const Datum *given, const char *const *kept,
-                        Location where) {
+static void answer_case(const RunState *run, Worker *worker, const Datum *given,
+                        const char *const *kept, Location where) {
     const Outcome *outcome = engine_run(worker->engine, given);
     sheet_add_kept(&run->sheet, &worker->lines, kept);
     sheet_add_row(&run->sheet, &worker->lines, &worker->explainer, &worker->prose, given, outcome);
@@ -77,7 +77,7 @@ static void answer_case(const Run *run, Worker *worker, const Datum *given, cons
 }
 
 // A write error is reported when the output is closed.
-static bool write_answers(Run *run, Worker *worker) {
+static bool write_answers(RunState *run, Worker *worker) {
     if (worker->lines.failed || worker->explainer.pool.failed)
         return report_out_of_memory(run->diagnostics);
     for (uint32_t i = 0; i < worker->conflict_count && run->conflict_count + i < CONFLICTS_SHOWN;
@@ -92,7 +92,7 @@ static bool write_answers(Run *run, Worker *worker) {
     return true;
 }
 
-static void answer_batch(const Run *run, const Cases *cases, uint32_t index) {
+static void answer_batch(const RunState *run, const Cases *cases, uint32_t index) {
     const Batch *batch = &cases->table.decoders[index].batch;
     Worker *worker = &run->workers[index];
     const size_t width = run->sheet.kept.count;
@@ -107,7 +107,7 @@ static void answer_batch(const Run *run, const Cases *cases, uint32_t index) {
     }
 }
 
-static bool answer_table(Run *run, Input input, InputFormat format) {
+static bool answer_table(RunState *run, Input input, InputFormat format) {
     const TableRequest request = {input, format, &run->problem.options, NULL,
                                   .diagnostics = run->diagnostics};
     Cases cases;
@@ -127,7 +127,7 @@ static bool answer_table(Run *run, Input input, InputFormat format) {
 }
 
 // The cases are the `example` statements of a .charade file.
-static bool answer_examples(Run *run, Input input) {
+static bool answer_examples(RunState *run, Input input) {
     Problem *problem = &run->problem;
     const uint32_t first = problem->examples.count;
     if (problem->options.keep)
@@ -146,7 +146,7 @@ static bool answer_examples(Run *run, Input input) {
     return true;
 }
 
-static bool require_probabilities(const Run *run) {
+static bool require_probabilities(const RunState *run) {
     const RuleSystem *system = &run->problem.system;
     bool any = false;
     LIST_FOR_EACH (const uint32_t, output, &run->plan.outputs) {
@@ -163,7 +163,7 @@ static bool require_probabilities(const Run *run) {
                                "--probabilities needs a goal that is calibrated or a list");
 }
 
-static bool answer_all(Run *run, const char *path) {
+static bool answer_all(RunState *run, const char *path) {
     Problem *problem = &run->problem;
     if (!plan_build(&run->plan, &problem->system) ||
         !LIST_PUSH(&problem->system.pool, &problem->files, path))
@@ -185,7 +185,7 @@ static bool answer_all(Run *run, const char *path) {
 }
 
 ExitStatus command_run(const Invocation *invocation) {
-    Run run = {.diagnostics = invocation->diagnostics};
+    RunState run = {.diagnostics = invocation->diagnostics};
     bool ok = load_rules(invocation, &run.problem) &&
               costs_override(&run.problem, run.diagnostics) &&
               answer_all(&run, invocation->operands[1]);

@@ -86,39 +86,25 @@ static void narrow(const Sweep *sweep, const RowFilter *filters, uint32_t count,
         KERNEL_PICK(sweep->kernel, filter_rows)(&filters[i], first, strip_end(sweep, first), rows);
 }
 
-// Fills `cover_count` bitsets, each by the next `length` conditions.
-static bool fill_covers(const Problem *problem, const Condition *conditions, uint32_t cover_count,
-                        uint32_t length, uint64_t *covers, size_t words) {
+bool cover_premise(const Problem *problem, const Condition *premise, uint32_t count,
+                   uint64_t *cover, size_t words) {
     const size_t used = bits_words(problem->examples.count);
     assert(words >= used);
     Sweep sweep = {problem, .kernel = kernel_resolve(problem->options.kernel)};
-    add_filters(&sweep, conditions, cover_count * length);
+    add_filters(&sweep, premise, count);
     const bool ready = !sweep.pool.failed;
     const uint32_t end = ready ? problem->examples.count : 0;
 #pragma omp parallel for num_threads(count_threads(&sweep))
-    for (uint32_t first = 0; first < end; first += STRIP_ROWS)
-        for (size_t i = 0; i < cover_count; i++) {
-            uint64_t *rows = covers + i * words + first / 64;
-            const uint32_t count = strip_end(&sweep, first) - first;
-            memset(rows, 0, bits_words(count) * sizeof *rows);
-            bits_add_range(rows, 0, count);
-            if (length)
-                narrow(&sweep, sweep.filters.items + i * length, length, first, rows);
-        }
-    for (size_t i = 0; i < cover_count; i++)
-        memset(covers + i * words + used, 0, (words - used) * sizeof *covers);
+    for (uint32_t first = 0; first < end; first += STRIP_ROWS) {
+        uint64_t *rows = cover + first / 64;
+        const uint32_t row_count = strip_end(&sweep, first) - first;
+        memset(rows, 0, bits_words(row_count) * sizeof *rows);
+        bits_add_range(rows, 0, row_count);
+        narrow(&sweep, sweep.filters.items, count, first, rows);
+    }
+    memset(cover + used, 0, (words - used) * sizeof *cover);
     pool_free(&sweep.pool);
     return ready;
-}
-
-bool cover_conditions(const Problem *problem, const Condition *conditions, uint32_t count,
-                      uint64_t *covers, size_t words) {
-    return fill_covers(problem, conditions, count, 1, covers, words);
-}
-
-bool cover_premise(const Problem *problem, const Condition *premise, uint32_t count,
-                   uint64_t *cover, size_t words) {
-    return fill_covers(problem, premise, 1, count, cover, words);
 }
 
 static bool is_listed_for(const Rule *rule, uint32_t goal) {

@@ -4,11 +4,8 @@
 
 #include "compiler/problem/problem.h"
 
-// Fills a bitset for each condition, one after another. Each has `words` words, enough for the
-// examples, and its spare bits are cleared.
-bool cover_conditions(const Problem *problem, const Condition *conditions, uint32_t count,
-                      uint64_t *covers, size_t words);
-// Fills one such bitset, of the examples that meet all of the conditions.
+// Fills a bitset of the examples that meet all of the conditions. It has `words` words, enough for
+// the examples, and its spare bits are cleared.
 bool cover_premise(const Problem *problem, const Condition *premise, uint32_t count,
                    uint64_t *cover, size_t words);
 // Sets `covers` and `correct` of rules that each have one conclusion, all on the same goal.

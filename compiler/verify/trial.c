@@ -103,18 +103,6 @@ const char *trial_cell(Trial *trial, uint32_t row, uint32_t attribute) {
     return text ? text : "";
 }
 
-bool trial_parse_datum(Trial *trial, uint32_t attribute, const char *text, Datum *datum) {
-    const Attribute *declared = attribute_at(trial->plan->system, attribute);
-    *datum = (Datum){0};
-    if (declared->kind != ATTRIBUTE_NUMBER)
-        datum->value = attribute_find_value(declared, text);
-    else if (!number_parse(text, strlen(text), &datum->number))
-        *datum = UNKNOWN_DATUM;
-    return datum_is_known(*datum) ||
-           report_error(trial->diagnostics, NOWHERE, "the target answered '%s', no value of '%s'",
-                        text, declared->name);
-}
-
 void trial_fired(Response *response, uint32_t rule) {
     response->fired_digest += random_bits(&(Random){rule});
 }

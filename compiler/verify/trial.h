@@ -73,7 +73,5 @@ bool trial_has_cells(const Trial *trial);
 const char *trial_cell(Trial *trial, uint32_t row, uint32_t attribute);
 // The name of a known, named value of a case; for an undeclared one, a name that is not declared.
 const char *trial_value_name(Trial *trial, uint32_t attribute, Datum datum);
-// Sets a reply's datum from the name of a value, or from a number in decimal.
-bool trial_parse_datum(Trial *trial, uint32_t attribute, const char *text, Datum *datum);
 // Notes that a rule fired; their order is not compared.
 void trial_fired(Response *response, uint32_t rule);

@@ -122,6 +122,8 @@ class Labels(NotationTest):
         self.assertEqual(self.kind(["NA", "EU", ""], "--missing", "?"), "EU | NA  # 1 unknown")
         self.write("t.arff", "@relation r\n@attribute x string\n@data\nNA\n'?'\n?\n")
         self.assertIn('x: "?" | NA  # 1 unknown', self.charade("describe", "t.arff").stdout)
+        self.write("t.arff", "@relation r\n@attribute x string\n@attribute z string\n@data\nNA,u\n")
+        self.assertIn('x: "NA"', self.charade("describe", "t.arff", "--missing-in", "z=u").stdout)
 
     def test_one_column_has_its_own_code(self):
         self.write("t.csv", "a,b\n-1,-1\n5,NA\n7,3\n")

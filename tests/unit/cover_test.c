@@ -76,9 +76,10 @@ static void compare(uint64_t seed, uint32_t rows, uint32_t count) {
         else if (conditions[i].op == OP_IN && random_below(&random, 2))
             conditions[i].op = OP_NOT_IN;
     }
-    assert_true(cover_conditions(&problem, conditions, count, covers, words));
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        assert_true(cover_premise(&problem, &conditions[i], 1, covers + i * words, words));
         assert_cover(&problem, &conditions[i], 1, covers + i * words, words);
+    }
 
     Rule *rules = POOL_NEW(&system->pool, Rule, count / 3);
     for (size_t i = 0; i < count / 3; i++)

@@ -123,8 +123,9 @@ static uint32_t count_missing(Problem *problem, bool repair) {
     RuleSystem *system = &problem->system;
     assert_true(descriptors_list(system, problem->options.negation, &system->pool,
                                  &definition.descriptors));
-    assert_true(cover_conditions(problem, definition.descriptors.items,
-                                 definition.descriptors.count, definition.covers, 1));
+    for (uint32_t i = 0; i < definition.descriptors.count; i++)
+        assert_true(
+            cover_premise(problem, &definition.descriptors.items[i], 1, &definition.covers[i], 1));
     try_premises(&definition, 0, (UINT64_C(1) << problem->examples.count) - 1, 0);
     return definition.missing;
 }

@@ -106,9 +106,6 @@ Term term_not(Builder *builder, Term term, const char *title);
 // range.c
 void ranges_build(Builder *builder);
 
-// knowledge.c: questions about the present Knowledge.
-// Adds a row to the draft for each way in which the attribute has a value in the cells.
-void draft_value_in(Builder *builder, Node *draft, uint32_t attribute, const uint64_t *cells);
 // Adds the row for "the attribute is narrowed, and all that remains is in the cells".
 void add_within(Builder *builder, Node *node, Row row, uint32_t attribute, const uint64_t *cells);
 Term term_ruled_out(Builder *builder, uint32_t attribute, uint32_t cell);
@@ -117,7 +114,6 @@ void add_rule(Builder *builder, Node *node, Row row, Term also);
 // Adds a row for each leaf or point that can be the only one to remain.
 void add_sole_survivors(Builder *builder, Node *node, uint32_t attribute, Result result);
 Term term_has_value(Builder *builder, uint32_t attribute, const uint64_t *cells, const char *words);
-bool can_be_narrowed(const Builder *builder, uint32_t attribute);
 
 // derive.c: exact rules.
 void derive_attribute(Builder *builder, uint32_t attribute);

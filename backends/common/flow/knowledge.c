@@ -12,7 +12,7 @@ static bool has_given_groups(const Builder *builder, uint32_t attribute) {
     return builder->known[attribute].given && declared->values.count > declared->leaf_count;
 }
 
-bool can_be_narrowed(const Builder *builder, uint32_t attribute) {
+static bool can_be_narrowed(const Builder *builder, uint32_t attribute) {
     return builder->known[attribute].limits || has_given_groups(builder, attribute);
 }
 
@@ -49,7 +49,10 @@ static void draft_members(Builder *builder, Node *draft, uint32_t attribute, con
             draft_add(builder, draft, term_flag(known->values, flag));
 }
 
-void draft_value_in(Builder *builder, Node *draft, uint32_t attribute, const uint64_t *cells) {
+// knowledge.c: questions about the present Knowledge.
+// Adds a row to the draft for each way in which the attribute has a value in the cells.
+static void draft_value_in(Builder *builder, Node *draft, uint32_t attribute,
+                           const uint64_t *cells) {
     draft_members(builder, draft, attribute, cells, false);
 }
 

@@ -186,7 +186,7 @@ static void decode_word(Decoder *decoder, const Lexer *lexer) {
     if (!lexer->word->length || (!lexer->quoted && word_is(lexer, "?")))
         decode_unknown(decoder);
     else
-        decode_text(decoder, lexer->word->bytes, lexer->word->length);
+        decode_bytes(decoder, lexer->word->bytes, lexer->word->length);
 }
 
 // What a sparse row leaves out is zero: the number, the first value, or the first day.
@@ -197,7 +197,7 @@ static void decode_zeros(Decoder *decoder, uint32_t end) {
                            : field->stated == STATED_DATE ? "1970-01-01"
                            : field->values.count          ? field->values.items[0]
                                                           : "";
-        decode_text(decoder, zero, strlen(zero));
+        decode_bytes(decoder, zero, strlen(zero));
     }
     decoder->filled = 1;
 }

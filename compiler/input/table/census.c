@@ -4,14 +4,14 @@
 
 enum { PROBES = 5 }; // spellings, spread over the column, of which one must suit a rarer notation
 
-static void count(Tally *tally, const Entry *entry) {
+static void count(CellTally *tally, const LabelEntry *entry) {
     tally->uses += entry->uses;
     tally->spellings += !entry->repeats;
     if (!tally->first || entry->line < tally->first->line)
         tally->first = entry;
 }
 
-static void count_word(Census *census, const Entry *entry, double *meaning) {
+static void count_word(Census *census, const LabelEntry *entry, double *meaning) {
     const Notation *notation = &census->notation;
     if (!entry->is_word && notation_is_missing(notation, entry->text, true))
         return;
@@ -34,7 +34,7 @@ static bool has_time_of_day(const char *text) {
            strpbrk(colon - 2, "123456789");
 }
 
-static void count_entry(Census *census, const Entry *entry, double *meaning) {
+static void count_entry(Census *census, const LabelEntry *entry, double *meaning) {
     const Notation *notation = &census->notation;
     const bool may_be_word =
         census->is_date ? *notation->date_format.order : notation->unit != NULL;
@@ -66,7 +66,7 @@ static Census take_census(const Inference *inference, Notation notation, bool is
     Census census = {notation, .is_date = is_date, .low = INFINITY, .high = -INFINITY};
     for (uint32_t i = 0; i < inference->code_count; i++)
         inference->meanings[i].number = NAN;
-    LIST_FOR_EACH (const Entry, entry, &inference->entries)
+    LIST_FOR_EACH (const LabelEntry, entry, &inference->entries)
         count_entry(&census, entry, &inference->meanings[entry->code].number);
     return census;
 }

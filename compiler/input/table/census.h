@@ -6,44 +6,44 @@
 enum { MEASURED_NUMBERS = 12 }; // more different numbers than this are no mere classes
 
 // One decoder's label, tidied. After sorting, equal texts are neighbours.
-typedef struct Entry {
+typedef struct LabelEntry {
     double rank;    // numbers come first, in their own order
     uint64_t start; // the first bytes, which settle most comparisons without a visit to the text
     const char *text;
     uint32_t uses, line, code;
     bool is_word; // it starts with a letter, and is no word for unknown
     bool repeats; // the entry before has the same text
-} Entry;
+} LabelEntry;
 
 typedef struct Inference {
     Table *table;
     Field *field;
-    LIST(Entry) entries;
+    LIST(LabelEntry) entries;
     Cell *meanings;
     uint32_t code_count;
     const Label *spelled_na; // if a cell NA was taken for unknown
     bool has_other_unknown;
 } Inference;
 
-typedef struct Tally {
+typedef struct CellTally {
     uint64_t uses;
     uint32_t spellings;
-    const Entry *first; // in the file
-} Tally;
+    const LabelEntry *first; // in the file
+} CellTally;
 
 typedef struct Census {
     Notation notation; // under which it was taken
     bool is_date;
-    Tally read, words, ambiguous, codes, measures;
-    Tally other_mark, timed; // words that the other decimal mark would read; dates with a time
-    const Entry *unsettled;  // a date that another order of its parts suits as well
-    double low, high;        // of what was read
+    CellTally read, words, ambiguous, codes, measures;
+    CellTally other_mark, timed; // words that the other decimal mark would read; dates with a time
+    const LabelEntry *unsettled; // a date that another order of its parts suits as well
+    double low, high;            // of what was read
 } Census;
 
 // Under the notation that reads most cells. It leaves their numbers in `meanings`.
 Census best_census(const Inference *inference);
 
-static inline Location entry_location(const Inference *inference, const Entry *entry) {
+static inline Location entry_location(const Inference *inference, const LabelEntry *entry) {
     Location where = inference->field->where;
     where.line = entry->line;
     return where;

@@ -120,7 +120,8 @@ static bool match_value(Decoder *decoder, Lane *lane, Bytes text, uint32_t *valu
     if (*value != NO_INDEX)
         return true;
     name_tidy(tidy, text.bytes, text.length);
-    const bool is_label = attribute->open && tidy->length && !table_has_missing_words(table);
+    const bool is_label =
+        attribute->open && tidy->length && !table_has_missing_words(table, current_field(decoder));
     if (!is_label && notation_is_missing(notation, text_string(tidy), false)) {
         *value = attribute_find_value(attribute, text_string(tidy));
         return true;
@@ -229,7 +230,7 @@ static __attribute__((noinline)) void keep_and_decode(Decoder *decoder, const ch
     decode_in_lane(decoder, decoder->column - 1, text, length);
 }
 
-void decode_text(Decoder *decoder, const char *text, size_t length) {
+void decode_bytes(Decoder *decoder, const char *text, size_t length) {
     const uint32_t column = decoder->column++;
     decoder->filled |= length;
     if (column >= decoder->width)
@@ -241,11 +242,11 @@ void decode_text(Decoder *decoder, const char *text, size_t length) {
 }
 
 __attribute__((flatten)) void decode_cell(void *text, size_t length, void *decoder) {
-    decode_text(decoder, text, length);
+    decode_bytes(decoder, text, length);
 }
 
 void decode_unknown(Decoder *decoder) {
-    decode_text(decoder, "", 0);
+    decode_bytes(decoder, "", 0);
     decoder->filled = 1;
 }
 

@@ -82,7 +82,7 @@ void decode_piece(Decoder *decoder, Bytes piece);
 // The formats' parts of decode_piece, and what they call.
 void csv_decode(Decoder *decoder, Bytes piece);
 void arff_decode(Decoder *decoder, Bytes piece);
-void decode_text(Decoder *decoder, const char *text, size_t length);
+void decode_bytes(Decoder *decoder, const char *text, size_t length);
 // The same, in the shape of a libcsv callback.
 void decode_cell(void *text, size_t length, void *decoder);
 // For a lane of DECODE_VALUE or DECODE_LABEL.

@@ -19,7 +19,7 @@ Bytes whole_lines(Bytes span) {
     return (Bytes){span.bytes, length_through(span.bytes, span.length, '\n')};
 }
 
-uint32_t count_lines(Bytes span) {
+static uint32_t count_lines(Bytes span) {
     uint32_t count = 0;
     for (size_t i = 0; i < span.length; i++)
         count += span.bytes[i] == '\n';

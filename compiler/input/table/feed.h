@@ -69,4 +69,3 @@ static inline Bytes first_bytes(Bytes span, size_t most) {
 
 // The longest start of the span that is whole lines.
 Bytes whole_lines(Bytes span);
-uint32_t count_lines(Bytes span);

@@ -38,7 +38,7 @@ bool declare_field(Table *table, RuleSystem *system, Field *field, Decoding deco
 }
 
 static int compare_entries(const void *first, const void *second) {
-    const Entry *a = first, *b = second;
+    const LabelEntry *a = first, *b = second;
     if (a->rank != b->rank)
         return a->rank < b->rank ? -1 : 1;
     return a->start != b->start ? (a->start < b->start ? -1 : 1) : strcmp(a->text, b->text);
@@ -55,7 +55,7 @@ static void add_entry(Inference *inference, const Label *label, uint32_t code) {
     // A host that lists a goal's classes has said which rows have none.
     const bool is_class = inference->field->is_goal && inference->field->stated == STATED_LABELS &&
                           inference->field->series && !table->request->options->missing;
-    const bool may_be_missing = (table_has_missing_words(table) && !is_class) ||
+    const bool may_be_missing = (table_has_missing_words(table, inference->field) && !is_class) ||
                                 inference->field->stated == STATED_NUMBER || !tidy->length;
     if (may_be_missing && notation_is_missing(notation, text_string(tidy), false) &&
         (attribute == NO_INDEX || attribute_find_value(attribute_at(table->system, attribute),
@@ -66,7 +66,8 @@ static void add_entry(Inference *inference, const Label *label, uint32_t code) {
             inference->spelled_na = label;
         return;
     }
-    Entry entry = {.text = label->text, .uses = label->uses, .line = label->line, .code = code};
+    LabelEntry entry = {
+        .text = label->text, .uses = label->uses, .line = label->line, .code = code};
     if (strcmp(entry.text, tidy->bytes) != 0)
         entry.text = pool_string(&table->pool, tidy->bytes, tidy->length);
     if (!number_parse(tidy->bytes, tidy->length, &entry.rank))
@@ -79,7 +80,7 @@ static void add_entry(Inference *inference, const Label *label, uint32_t code) {
 }
 
 // As labels, 1 and 1.0 are one; 1.1 and 1.10 may be two codes.
-static bool adds_only_zeros(const Entry *shorter, const Entry *longer) {
+static bool adds_only_zeros(const LabelEntry *shorter, const LabelEntry *longer) {
     if (isinf(longer->rank) || shorter->rank != longer->rank)
         return false;
     const size_t length = strlen(shorter->text);
@@ -100,7 +101,7 @@ static bool gather_entries(Inference *inference, uint32_t column) {
     inference->meanings = POOL_NEW(&table->pool, Cell, inference->code_count);
     if (table->pool.failed || table->scratch.failed)
         return report_out_of_memory(table->diagnostics);
-    Entry *entries = inference->entries.items;
+    LabelEntry *entries = inference->entries.items;
     if (!entries)
         return true;
     qsort(entries, inference->entries.count, sizeof *entries, compare_entries);
@@ -168,7 +169,7 @@ static bool choose_type(const Inference *inference, Decoding *type) {
     const Census census = best_census(inference);
     const bool is_forced = inference->field->holds_numbers;
     *type = census.is_date ? DECODE_DATE : DECODE_NUMBER;
-    const Entry *word = census.words.first, *ambiguous = census.ambiguous.first;
+    const LabelEntry *word = census.words.first, *ambiguous = census.ambiguous.first;
     const Excerpt name = excerpt(inference->field->name);
     const char *noun = census.is_date ? "date" : "number";
     if (word && census.other_mark.uses == census.words.uses)
@@ -224,7 +225,7 @@ static bool add_values(const Inference *inference, RuleSystem *system) {
     const uint32_t first_new = index == NO_INDEX ? 0 : attribute_at(system, index)->values.count;
     for (uint32_t i = 0; i < inference->code_count; i++)
         inference->meanings[i].value = NO_INDEX;
-    LIST_FOR_EACH (const Entry, entry, &inference->entries) {
+    LIST_FOR_EACH (const LabelEntry, entry, &inference->entries) {
         const Attribute *attribute = attribute_at(system, index);
         uint32_t value = attribute_find_value(attribute, entry->text);
         if (value == NO_INDEX && attribute->values.count >= MAX_VALUES)
@@ -239,7 +240,7 @@ static bool add_values(const Inference *inference, RuleSystem *system) {
 }
 
 static bool holds_bits(const Inference *inference) {
-    LIST_FOR_EACH (const Entry, entry, &inference->entries)
+    LIST_FOR_EACH (const LabelEntry, entry, &inference->entries)
         if (!is_bit_label(inference->table, entry->text))
             return false;
     return true;

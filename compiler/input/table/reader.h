@@ -115,9 +115,9 @@ bool *table_columns_present(Table *table);
 Decoding decoding_for(const Attribute *attribute);
 
 // ARFF has its own mark for unknown, so any other word in a column of labels is a label.
-static inline bool table_has_missing_words(const Table *table) {
+static inline bool table_has_missing_words(const Table *table, const Field *field) {
     return table->format != INPUT_ARFF || table->request->options->missing ||
-           table->request->options->missing_in;
+           field->notation.missing.count > table->notation.missing.count;
 }
 
 // Sets up the decoders, after each field's decoding is chosen; again after a rewind.

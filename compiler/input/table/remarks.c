@@ -10,14 +10,14 @@ enum { MOST_LABELS_COMPARED = 10000 }; // more are names or free text
 void remark_on_lookalikes(const Inference *inference, const Census *census) {
     Diagnostics *diagnostics = inference->table->diagnostics;
     const Excerpt name = excerpt(inference->field->name);
-    const Entry *code = census->codes.first, *word = census->words.first;
+    const LabelEntry *code = census->codes.first, *word = census->words.first;
     if (code && !word && census->read.spellings > MEASURED_NUMBERS)
         report_warning(diagnostics, entry_location(inference, code),
                        "'%s' is read as labels, with no order, since '%s' looks like a code; give "
                        "--numeric if it holds quantities, and else --nominal",
                        name.text, excerpt(code->text).text);
     bool are_amounts = word && census->read.uses && census->read.uses <= census->words.uses;
-    LIST_FOR_EACH (const Entry, entry, &inference->entries)
+    LIST_FOR_EACH (const LabelEntry, entry, &inference->entries)
         are_amounts = are_amounts && *amount_unit(entry->text).text;
     if (are_amounts && census->notation.unit)
         report_warning(diagnostics, entry_location(inference, word),
@@ -29,15 +29,16 @@ void remark_on_lookalikes(const Inference *inference, const Census *census) {
 // Among codes such as EU, or beside another way to say unknown, NA may be a place.
 static void remark_on_na(const Inference *inference) {
     bool are_codes = true;
-    LIST_FOR_EACH (const Entry, entry, &inference->entries)
+    LIST_FOR_EACH (const LabelEntry, entry, &inference->entries)
         are_codes &=
             entry->text[1] && !entry->text[strspn(entry->text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")];
     if (are_codes || inference->has_other_unknown)
-        report_warning(inference->table->diagnostics,
-                       entry_location(inference, &(Entry){.line = inference->spelled_na->line}),
-                       "'NA' in '%s' is read as unknown; if it is a label, give --missing '?', and "
-                       "else --missing '?,NA'",
-                       excerpt(inference->field->name).text);
+        report_warning(
+            inference->table->diagnostics,
+            entry_location(inference, &(LabelEntry){.line = inference->spelled_na->line}),
+            "'NA' in '%s' is read as unknown; if it is a label, give --missing '?', and "
+            "else --missing '?,NA'",
+            excerpt(inference->field->name).text);
 }
 
 uint32_t earlier_variant(Table *table, NameIndex *seen, const char *name, uint32_t number) {
@@ -62,7 +63,7 @@ static void remark_on_variants(const Inference *inference, const Attribute *attr
         const char *name = attribute->values.items[value].name;
         const uint32_t other = earlier_variant(table, &seen, name, value);
         if (other != NO_INDEX && value >= first_new) {
-            const Entry *entry = inference->entries.items;
+            const LabelEntry *entry = inference->entries.items;
             while (strcmp(entry->text, name) != 0)
                 entry++;
             report_warning(table->diagnostics, entry_location(inference, entry),

@@ -129,7 +129,7 @@ void lattice_frontier(const Lattice *lattice, const TermRun *run, uint32_t cost,
 // Whether the term survives with the part at `position` widened to more cells.
 static bool has_wider(const Lattice *lattice, const Monomial *term, uint32_t position) {
     const Part *parts = lattice->vocabulary->parts.items, *part = &parts[term->parts[position]];
-    const Axis *axis = &lattice->vocabulary->axes.items[part->axis];
+    const PartAxis *axis = &lattice->vocabulary->axes.items[part->axis];
     Monomial wider = *term;
     for (uint32_t p = axis->first_part; p < axis->end_part; p++) {
         wider.parts[position] = p;

@@ -50,7 +50,7 @@ void sieve_mark(Sieve *sieve, uint32_t descriptor) {
 }
 
 // The cell of anything but a leaf.
-static uint32_t place(Sieve *sieve, const Axis *axis, Datum datum) {
+static uint32_t place(Sieve *sieve, const PartAxis *axis, Datum datum) {
     const Vocabulary *vocabulary = sieve->lattice->vocabulary;
     const Attribute *attribute = attribute_at(vocabulary->system, axis->attribute);
     if (!datum_is_known(datum))
@@ -68,7 +68,7 @@ void sieve_add(Sieve *sieve, const Datum *row) {
     const Vocabulary *vocabulary = sieve->lattice->vocabulary;
     uint16_t *cell = sieve->cells + sieve->count;
     const size_t stride = sieve->cell_stride;
-    const Axis *axis = vocabulary->axes.items;
+    const PartAxis *axis = vocabulary->axes.items;
     for (uint32_t left = vocabulary->axes.count; left; left--, axis++, cell += stride) {
         const Datum *datum = &row[axis->attribute];
         *cell =
@@ -81,7 +81,7 @@ static void fill_covers(Sieve *sieve) {
     const Vocabulary *vocabulary = sieve->lattice->vocabulary;
     const size_t words = bits_words(sieve->count);
     uint16_t *cells = sieve->cells;
-    LIST_FOR_EACH (const Axis, axis, &vocabulary->axes) {
+    LIST_FOR_EACH (const PartAxis, axis, &vocabulary->axes) {
         for (size_t spare = sieve->count; spare < 64 * words; spare++)
             cells[spare] = UNKNOWN_CELL;
         for (uint32_t d = axis->first_descriptor; d < axis->end_descriptor; d++) {

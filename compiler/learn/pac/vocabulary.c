@@ -13,7 +13,7 @@ enum { PART_OVERHEAD_BYTES = 128 }; // in lists and indexes, beside its cells
 typedef struct AxisBuilder {
     Vocabulary *vocabulary;
     const Attribute *attribute;
-    Axis axis;
+    PartAxis axis;
     size_t words;
     NameIndex seen; // its sets of cells
     uint64_t cells[MAX_CLAUSE_CELLS / 64];

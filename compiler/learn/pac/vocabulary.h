@@ -22,16 +22,16 @@ typedef struct Part {
 } Part;
 
 // An attribute that has parts. Its parts are adjacent, cheapest first, and so are its descriptors.
-typedef struct Axis {
+typedef struct PartAxis {
     uint32_t attribute, cell_count, leaf_count;
     uint32_t first_part, end_part, first_descriptor, end_descriptor;
-} Axis;
+} PartAxis;
 
 // Zeroed is empty.
 typedef struct Vocabulary {
     Pool pool;
     const RuleSystem *system;
-    LIST(Axis) axes;
+    LIST(PartAxis) axes;
     LIST(Part) parts;
     LIST(Descriptor) descriptors; // the parts of cost 1
     double bytes;                 // an estimate, made before each axis is built
