@@ -10,14 +10,15 @@
 // In a template's terms.
 static const struct {
     const char *name, *result;
-} operations[] = {[FORMULA_NEGATE] = {"negate", "-a"},
-                  [FORMULA_ABS] = {"abs", "(a < 0) ? -a : a"},
-                  [FORMULA_MIN] = {"min", "(a < b) ? a : b"},
-                  [FORMULA_MAX] = {"max", "(a > b) ? a : b"},
-                  [FORMULA_ADD] = {"plus", "a + b"},
-                  [FORMULA_SUBTRACT] = {"minus", "a - b"},
-                  [FORMULA_MULTIPLY] = {"times", "a * b"},
-                  [FORMULA_DIVIDE] = {"over", "(b == 0) ? MODEL_NO_RESULT : (a / model_round(b))"}};
+} operations[] = {
+    [FORMULA_NEGATE] = {"negate", "-a"},
+    [FORMULA_ABS] = {"abs", "(a < (model_wide)0) ? -a : a"},
+    [FORMULA_MIN] = {"min", "(a < b) ? a : b"},
+    [FORMULA_MAX] = {"max", "(a > b) ? a : b"},
+    [FORMULA_ADD] = {"plus", "a + b"},
+    [FORMULA_SUBTRACT] = {"minus", "a - b"},
+    [FORMULA_MULTIPLY] = {"times", "a * b"},
+    [FORMULA_DIVIDE] = {"over", "(b == (model_wide)0) ? MODEL_NO_RESULT : (a / model_round(b))"}};
 
 typedef struct FormulaWriter {
     CModel *model;
@@ -34,9 +35,14 @@ static const char *function_for(FormulaWriter *writer, FormulaKind kind) {
         return writer->functions[kind];
     const char *name = writer->functions[kind] = c_symbol(model, "formula", operations[kind].name);
     const bool is_unary = kind <= FORMULA_ABS;
-    const char *result = pool_format(
-        model->pool, "(model_wide a%s) {\n    return MODEL_RESULT(a, %s, %s);\n}\n\n",
-        is_unary ? "" : ", model_wide b", is_unary ? "a" : "b", operations[kind].result);
+    const bool rounds = !number_type_is_whole(model->number);
+    const char *result =
+        pool_format(model->pool,
+                    "(model_wide a%s) {\n    model_wide result = MODEL_NO_RESULT;\n"
+                    "    if (MODEL_ARE_KNOWN(a, %s)) {\n        result = %s;\n    }\n"
+                    "    return %s;\n}\n\n",
+                    is_unary ? "" : ", model_wide b", is_unary ? "a" : "b", operations[kind].result,
+                    rounds ? "model_round(result)" : "result");
     Text *out = text_clear(&model->phrase);
     text_format(out, "static %s_wide %s", model->prefix, name);
     form_fill(&model->form, result ? result : "", out);

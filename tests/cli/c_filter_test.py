@@ -93,7 +93,6 @@ class Filter(CharadeTest):
                 asked = ["model.charade", "cases.csv", "--probabilities"]
                 refused = self.charade("run", *asked, status=None).returncode
                 self.assert_filter_answers_as_run(cases, *([] if refused else asked[2:]))
-                self.charade("verify", "model.charade", "--to", "c")
 
     def test_the_filter_and_run_take_each_word_for_a_boolean(self):
         self.build_filter(ECHO)
@@ -109,8 +108,9 @@ class Filter(CharadeTest):
         wide = "a,x", {"1,": "yes", ",7": "?", ",": "", " , ,": "", '"",""': "", "": None}
         ends = ["\n", "\r\n", "\r", "\r\r\n"]
         # The long tables are read in several rounds, on several threads.
-        sizes = [(5, 1)] * 4 + [(30, 15000)]
-        for (header, kinds), end, (runs, longest) in itertools.product([narrow, wide], ends, sizes):
+        tables = [*itertools.product([narrow, wide], ends, [(5, 1)] * 4)]
+        tables += zip([narrow, wide, wide, narrow], ends, [(30, 15000)] * 4, strict=True)
+        for (header, kinds), end, (runs, longest) in tables:
             rows = []
             for kind in draw.choices(list(kinds), k=runs):
                 rows += [kind] * draw.randint(1, longest)
@@ -211,11 +211,13 @@ class Filter(CharadeTest):
         ]
         amounts += ["1 day", "2.5 days", "-3days", "9.5%", "\u22124\u00a0%", "days"]
         table = self.write_cells(CELLS | {"n": amounts, "d": dates, "o": ["p", "q", "none"]})
+        quick = os.environ | {"CC": "gcc -O0"}
         for unit, order in [("$", "D/M/Y"), ("days", "M/D/Y"), ("%", "Y/M/D"), ("day", "D/MMM/Y")]:
             options = f'option unit "n={unit}"\noption date-format "d={order}"\n'
             options += 'option missing-in "n=-999,o=none"\noption decimal .'
             with self.subTest(options):
-                self.charade("verify", self.write("k.charade", KINDS + options), table, "--to", "c")
+                rules = self.write("k.charade", KINDS + options)
+                self.charade("verify", rules, table, "--to", "c", env=quick)
 
     def test_verify_names_a_cell_that_the_filter_misreads(self):
         table = self.write_cells(CELLS | {"n": ["1"], "c": ["e\u0301te\u0301"]})

@@ -1,6 +1,7 @@
 """Amounts, dates and codes as people write them, and how a learned system reads them again."""
 
 import datetime
+import os
 import random
 import re
 import unittest
@@ -199,7 +200,7 @@ class Stored(NotationTest):
                 answers = self.answers(*flags)
                 self.assertEqual("".join(row["p"][0] for row in answers), "????tt?tt")
                 self.assertEqual("".join(row["q"][0] for row in answers), "???tttt??")
-                self.charade("verify", *flags, "--to", "c")
+                self.charade("verify", *flags, "--to", "c", env=os.environ | {"CC": "cc -O0"})
                 said = self.charade("verify", *flags, "--to", "sql", status=int(not in_sql)).stderr
                 self.assertEqual(DAYS[3].strftime(pattern) in said, not in_sql)
 

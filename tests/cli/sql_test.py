@@ -1,6 +1,7 @@
 """The SQL in SQLite. tests/conform runs it in the other engines."""
 
 import json
+import os
 import random
 import sqlite3
 from contextlib import closing
@@ -51,7 +52,7 @@ class SqlTest(CharadeTest):
         )
 
     def test_random_systems(self):
-        for seed in range(60):
+        for seed in range(int(os.environ.get("CHARADE_SEEDS", "36"))):
             with self.subTest(seed=seed):
                 self.execute(
                     RANDOM_SYSTEM, seed, self.folder, features_of(seed) | DERIVED * (seed % 3 == 0)

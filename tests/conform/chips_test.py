@@ -9,6 +9,15 @@ from systems import CLINIC, STRICT
 
 CHIPS = {"uno": "-Os", "m0": "-O2"}
 FORMS = [[], ["--dialect", "plain"]]
+FORMULAS = """
+attribute a: number
+attribute b: number
+attribute gap = abs(a - b) * 2 + min(-a, max(a * b, 3))
+attribute over = a > b
+attribute y: p | q
+goal y
+rule if gap > 5 and over then y = q certainty 0.7
+"""
 
 
 class Chips(CharadeTest):
@@ -79,7 +88,9 @@ class Chips(CharadeTest):
         listed = re.findall(r"^\| (\d+\.\d+) \|", (ROOT / "docs" / "c.md").read_text(), re.M)
         found = set()
         systems = [subject.rules for subject in random_subjects(self, 12)]
-        for i, rules in enumerate([self.write("clinic.charade", CLINIC), *systems]):
+        whole = self.write("whole.charade", FORMULAS)
+        real = self.write("real.charade", FORMULAS.replace("* 2", "/ 2"))
+        for i, rules in enumerate([whole, self.write("clinic.charade", CLINIC), real, *systems]):
             number = ["int16", "float", "double", "int32"][i % 4]
             asked = ["compile", rules, "--dialect", "plain", "-o", "model.c"]
             if self.charade(*asked, "--number", number, status=None).returncode:
@@ -92,5 +103,6 @@ class Chips(CharadeTest):
                 with self.subTest(rules=str(rules)):
                     self.assertIn(rule, listed, line)
             source = (self.folder / "model.c").read_text()
-            self.assertNotRegex(re.sub(r'//.*|".*"', "", source), r"\b(volatile|union)\b")
+            banned = r"\bunion\b" if rules == real else r"\b(volatile|union)\b"
+            self.assertNotRegex(re.sub(r'//.*|".*"', "", source), banned)
         self.assertEqual(found, set(listed))
