@@ -308,11 +308,20 @@ bool evaluate_rules(Evaluation *evaluation, const Problem *problem, Diagnostics 
                       measure(&validator));
 }
 
-static bool has_value(const Examples *examples, uint32_t attribute, uint32_t value) {
-    LIST_FOR_EACH (const uint32_t, cell, &examples->columns.items[attribute].values)
-        if (*cell == value)
-            return true;
-    return false;
+// True if there is any such row. It is often a known class in another spelling, as `well.` is.
+static bool warn_of_other_class(const Problem *problem, uint32_t goal, uint32_t other,
+                                Diagnostics *diagnostics) {
+    const Examples *examples = &problem->examples;
+    uint32_t count = 0, first = 0;
+    for (uint32_t row = 0; row < examples->count; row++)
+        if (examples->columns.items[goal].values.items[row] == other && !count++)
+            first = row;
+    if (count)
+        report_warning(diagnostics, examples_location(examples, first),
+                       "the rules do not know this row's class of '%s', so it counts as missed, "
+                       "in %u row%s in all; if it is a known one spelled otherwise, correct it",
+                       attribute_at(&problem->system, goal)->name, count, plural(count));
+    return count;
 }
 
 // So that a label which it does not list is one more value. False when memory ran out.
@@ -335,7 +344,7 @@ static bool read_with_other_classes(Problem *problem, const RuleSystem *rules, I
     LIST_FOR_EACH (const uint32_t, index, &system->goals) {
         Attribute *goal = &system->attributes.items[*index];
         const uint32_t other = attribute_at(rules, *index)->leaf_count;
-        if (goal->leaf_count > other && !has_value(&problem->examples, *index, other)) {
+        if (goal->leaf_count > other && !warn_of_other_class(problem, *index, other, diagnostics)) {
             goal->open = false;
             goal->values.count = goal->leaf_count = other;
         }

@@ -114,7 +114,7 @@ class Labels(NotationTest):
         self.write("test.csv", "x;y\n>50K.;k\n")
         self.describe([">50K", "<=50K"] * 3)
         result = self.charade("eval", "t.csv", "-g", "x", "--test", "test.csv")
-        self.assertIn("test.csv:2:1: warning: '>50K' and '>50K.' are two classes", result.stderr)
+        self.assertIn("test.csv:2: warning: the rules do not know this row's class", result.stderr)
 
     def test_na_may_be_a_label(self):
         self.assertIn("--missing", self.describe(["NA", "EU", "APAC"]).stderr)

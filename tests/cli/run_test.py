@@ -59,7 +59,9 @@ class Run(CharadeTest):
 
     def test_a_row_of_totals_is_pointed_out(self):
         rows = HEADER + "".join(f"none,no,root,{age}\n" for age in [4, 9.5, 2])
-        self.assertIn("-:5: warning: this row's 'age' is the sum", self.run_on(rows + ",,,15.5").stderr)
+        self.assertIn(
+            "-:5: warning: this row's 'age' is the sum", self.run_on(rows + ",,,15.5").stderr
+        )
         self.assertEqual(self.run_on(rows + ",,,15").stderr, "")
 
     def test_goals_are_hidden(self):

@@ -69,7 +69,7 @@ bool frame_has_quantity(const Table *table, uint32_t column) {
 }
 
 static void decode_text(Decoder *decoder, const char *text) {
-    decode_cell((void *)text, strlen(text), decoder);
+    decode_bytes(decoder, text, strlen(text));
 }
 
 static inline void decode_quantity(Decoder *decoder, const Lane *lane, const Field *field,
