@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d,
 
 from . import _core
 from ._calls import OPTIONS, Call, CharadeWarning
-from ._frames import Column, frame_of, free_name, labels_of, numbers_of, places_read
+from ._frames import Column, frame_of, free_name, labels_of, places_read
 from ._system import RuleSystem
 
 # `fit` is given the first two, and the others say how a file is laid out.
@@ -24,13 +24,17 @@ DEFAULTS: dict[str, object] = {
 }
 
 
+def with_own_types(given: Any, array: Any) -> Any:
+    """From a list with strings, NumPy makes text of numbers and of NaN too."""
+    is_text = array.dtype.kind == "U" and isinstance(given, list | tuple)
+    return np.array(given, dtype=object) if is_text else array
+
+
 def table_of(X: Any) -> Any:
     """A DataFrame keeps the type of each column. Anything else becomes an array."""
     if isinstance(X, pd.DataFrame):
         return X
-    array = check_array(X, dtype=None, ensure_all_finite=False)
-    # Among strings, NumPy would make text of numbers and of NaN.
-    return np.array(X, dtype=object) if array.dtype.kind == "U" and array is not X else array
+    return with_own_types(X, check_array(X, dtype=None, ensure_all_finite=False))
 
 
 def classes_of(y: Any) -> tuple[NDArray[Any], NDArray[np.int32]]:
@@ -38,7 +42,7 @@ def classes_of(y: Any) -> tuple[NDArray[Any], NDArray[np.int32]]:
     if isinstance(y, pd.DataFrame) or not isinstance(
         getattr(y, "array", y), pd.api.extensions.ExtensionArray
     ):
-        y = column_or_1d(y, warn=True)
+        y = column_or_1d(with_own_types(y, np.asarray(y)), warn=True)
     codes, distinct = pd.factorize(y)
     labels = np.asarray(distinct, dtype=y.dtype if isinstance(y, np.ndarray) else None)
     if labels.dtype.kind == "f" and not (np.isfinite(labels) & (labels == labels.round())).all():
@@ -90,9 +94,9 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         options = {k: v for k in DEFAULTS if (v := getattr(self, k)) is not DEFAULTS[k]}
         options["goal"] = goal.name
         if sample_weight is not None:
-            weights = numbers_of(column_or_1d(sample_weight))
-            if len(weights) != len(table):
-                raise ValueError(f"X has {len(table)} rows, but sample_weight has {len(weights)}")
+            weights = np.ascontiguousarray(sample_weight, np.float64)
+            if weights.shape != (len(table),):
+                raise ValueError(f"sample_weight needs a number for each of {len(table)} rows")
             if not weights.any():
                 raise ValueError("every sample weight is zero")
             options["weight"] = name = name_of(sample_weight, "weight", [*names, goal.name])

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from . import _core
 from ._calls import Call, CharadeWarning
@@ -106,8 +107,14 @@ class RuleSystem:
             columns[free_name("explanation", taken)] = explanations
         return pd.DataFrame(columns, index=cases.index)
 
-    def explain(self, case: Mapping[str, object] | pd.Series, **options: object) -> str:
-        """The rules behind the answers to one row."""
+    def explain(
+        self,
+        case: Mapping[str, object] | pd.Series | pd.DataFrame | NDArray[Any],
+        **options: object,
+    ) -> str:
+        """The rules behind the answers to one row. An array's items are x0, x1 and so on."""
+        if isinstance(case, np.ndarray):
+            case = {f"x{place}": cell for place, cell in enumerate(case.ravel())}
         table = case if isinstance(case, pd.DataFrame) else pd.DataFrame([dict(case)])
         if len(table) != 1:
             raise ValueError("explain takes one row; for many, use run(cases, explain=True)")

@@ -85,6 +85,10 @@ class ClassifierTest(PackageTest):
                 shares = model.predict_proba(X)
                 np.testing.assert_array_equal(model.classes_[shares.argmax(axis=1)], expected)
                 np.testing.assert_allclose(shares.sum(axis=1), 1)
+        model = RuleClassifier(missing=[-1]).fit(X, places - 1)
+        self.assertEqual(model.predict(X[:3]).tolist(), [-1, 0, 1])
+        self.assertIn("class = -1", model.system_.explain(X[0]))
+        self.assertEqual(len(RuleClassifier().fit(X[:3], [np.nan, "a", "b"]).classes_), 2)
         with self.assertRaisesRegex(ValueError, "reads as blank or as another"):
             RuleClassifier().fit(X, np.array(["a", "a ", "b"])[places])
 

@@ -54,7 +54,7 @@ static void add_entry(Inference *inference, const Label *label, uint32_t code) {
     const Notation *notation = &inference->field->notation;
     // A host that lists a goal's classes has said which rows have none.
     const bool is_class = inference->field->is_goal && inference->field->stated == STATED_LABELS &&
-                          inference->field->series && !table->request->options->missing;
+                          inference->field->series;
     const bool may_be_missing = (table_has_missing_words(table, inference->field) && !is_class) ||
                                 inference->field->stated == STATED_NUMBER || !tidy->length;
     if (may_be_missing && notation_is_missing(notation, text_string(tidy), false) &&
