@@ -199,6 +199,8 @@ static void list_rules(const GoalTask *task, const RegionList *regions, RuleList
     LIST_FOR_EACH (const uint32_t, row, &task->rows)
         sizes[goal_value(task, *row)]++;
     LIST_FOR_EACH (Region, region, regions) {
+        if (!may_go_on(task->watch, task->pool))
+            return;
         const Rule rule = rule_of(task, region, cover);
         if (is_within_limits(task, &rule, sizes[region->value]) &&
             !bits_within(cover, settled, words))
@@ -218,7 +220,7 @@ static void learn_goal(GoalTask task, RuleList *rules) {
         if (rule_chains(rule))
             add_barriers(&task, rule, &barriers);
     RegionList regions = grow_tree(&task);
-    for (uint32_t i = 0; !task.pool->failed && i < barriers.count; i++)
+    for (uint32_t i = 0; may_go_on(task.watch, task.pool) && i < barriers.count; i++)
         regions = keep_out(&task, &regions, &barriers.items[i]);
     bar_lost_examples(&task, &regions, &barriers);
     widen_regions(&task, &regions, &barriers);
@@ -289,7 +291,7 @@ bool learn_consistent(const Problem *problem, RuleSystem *result, Diagnostics *d
         return false;
     Pool pool = {0};
     RuleList rules = {0};
-    GoalTask task = {problem, &problem->system, &pool,
+    GoalTask task = {problem, &problem->system, &pool, diagnostics->watch,
                      .concluded = find_concluded(&problem->system, &pool)};
     for (uint32_t i = 0; !pool.failed && i < problem->system.goals.count; i++) {
         task.goal = problem->system.goals.items[i];

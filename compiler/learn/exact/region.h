@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/problem/problem.h"
+#include "support/watch.h"
 
 typedef enum LimitKind { LIMIT_UNKNOWN, LIMIT_LEAVES, LIMIT_LOWER, LIMIT_UPPER } LimitKind;
 
@@ -47,6 +48,7 @@ typedef struct GoalTask {
     const Problem *problem;
     const RuleSystem *system;
     Pool *pool;
+    Watch *watch;
     uint32_t goal;
     IndexList inputs;      // the attributes that its rules may read
     const bool *concluded; // for each attribute: `is unknown` may hold along with a value

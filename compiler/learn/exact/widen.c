@@ -267,7 +267,7 @@ void widen_regions(const GoalTask *task, RegionList *regions, const BarrierList 
     Region *items = regions->items;
     qsort(items, count, sizeof *items, compare_support);
     const uint64_t allowed = most_pairs * task->problem->options.effort / rivals;
-    for (uint32_t i = 0; i < count && i < allowed && !task->pool->failed; i++) {
+    for (uint32_t i = 0; i < count && i < allowed && may_go_on(task->watch, task->pool); i++) {
         if (!items[i].rows.count)
             continue;
         widen(&widener, &items[i]);
@@ -277,7 +277,8 @@ void widen_regions(const GoalTask *task, RegionList *regions, const BarrierList 
                 items[j].rows.count = 0;
     }
     // Last, since what is dropped here may be all that shows two regions to be apart.
-    for (uint32_t i = count < allowed ? count : (uint32_t)allowed; i-- && !task->pool->failed;)
+    for (uint32_t i = count < allowed ? count : (uint32_t)allowed;
+         i-- && may_go_on(task->watch, task->pool);)
         if (items[i].rows.count)
             shorten(task, regions, &items[i], &entailments);
     regions->count = 0;
