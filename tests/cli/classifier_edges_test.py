@@ -51,6 +51,18 @@ class Edges(CharadeTest):
         self.write("d.charade", model + 'examples "t.csv"\n')
         self.assertEqual(self.learn("d.charade").count("\nrule "), model.count("\nrule "))
 
+    def test_learning_again_does_not_count_the_priors_twice(self):
+        classes = "a" * 8 + "b" * 5 + "ccddeeffgghhiijjk"
+        for seed in range(12):
+            chance = random.Random(seed)
+            rows = [(chance.randrange(9), ord(c) + chance.gauss(0, 2), c) for c in classes]
+            self.write("t.csv", table("k x y", rows))
+            flags = "--goal", "y", "--min-support", 30, "--size", "large"
+            self.write("d.charade", self.learn("t.csv", *flags) + 'examples "t.csv"\n')
+            self.learn("d.charade")
+            answer = self.answers("m.charade", "t.csv")[0]
+            self.assertAlmostEqual(float(answer["certainty"]), 8 / 30, delta=0.06, msg=seed)
+
     def test_the_unit_of_the_weights_changes_nothing(self):
         for form in [], ["--points"], ["--method", "list"]:
             models = set()

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { FOLDS = 4, REMEMBERED = 64 };
+enum { FOLDS = 4, REMEMBERED = 64, CENTRING_PASSES = 6 };
 
 typedef struct Leaf {
     uint64_t *rows;
@@ -153,6 +153,26 @@ static double predict(Booster *booster, uint32_t logit, const Labels *labels) {
         .total;
 }
 
+// The evidence that was given may have priors already, so the scores are shifted until each class
+// is expected as often as it occurs.
+static void centre_scores(Booster *booster) {
+    const Dataset *data = booster->data;
+    for (uint32_t i = 0; i < CENTRING_PASSES * data->logit_count; i++) {
+        const uint32_t logit = i % data->logit_count;
+        predict(booster, logit,
+                &(Labels){logit_row(data, data->labels, logit), data->masses, data->words});
+        const double own = data->classes.items[favoured_class(data, logit, 1)].mass + 0.5;
+        const double rest = data->mass + 1 - own;
+        const double lack = sum_over(data, booster->residuals, data->all_rows);
+        const double shift =
+            steady_log(own / rest * fmax(0.5, rest + lack) / fmax(0.5, own - lack));
+        float *scores = booster->scores + logit * padded_rows(data);
+        KERNEL_PICK(data->kernel, add_weights)
+        (scores, scores, (const uint64_t *[]){data->all_rows}, &shift, 1, data->words);
+        softmax_store(&booster->softmax, data, logit, scores);
+    }
+}
+
 static void add_tree(Booster *booster, uint32_t logit, double rate) {
     const Dataset *data = booster->data;
     const Labels labels = {logit_row(data, data->labels, logit), booster->masses, data->words};
@@ -207,6 +227,8 @@ bool teacher_fit(Teacher *teacher, Pool *pool, const Dataset *data) {
         booster_start(&boosters[fold], pool, data, fold_of, fold);
     if (!fold_of || pool->failed)
         return false;
+    for (uint32_t fold = 0; data->evidence && fold < FOLDS; fold++)
+        centre_scores(&boosters[fold]);
     const uint32_t patience = size_of(data)->teacher_patience;
     const double rate =
         fmin(0.5, TEACHER_RATE * steady_power(data->row_count / 500.0, RATE_GROWTH));
