@@ -117,6 +117,16 @@ class ConsistentTest(CharadeTest):
         )
         self.assertEqual(len(re.findall(r"if \w = false and \w = false then y = false", rules)), 4)
 
+    def test_it_looks_past_the_split_that_gains_most(self):
+        # `hint` gains most at the root, but the concept has no need of it.
+        rows = []
+        for row, (s, a, b) in enumerate([*itertools.product([0, 1], repeat=3)] * 5):
+            y = a if s else b
+            rows.append([*("ny"[x] for x in (s, a, b, y ^ (row % 9 == 0) ^ (row % 11 == 5), y))])
+        self.write("t.csv", table(["s", "a", "b", "hint", "y"], rows))
+        rules = self.learned("t.csv", "-g", "y", "--consistent")["rules"]
+        self.assertEqual({c["attribute"] for rule in rules for c in rule["if"]}, {"s", "a", "b"})
+
     def test_a_log_gives_rules_for_cases_with_every_answer(self):
         def consult(case):
             first = case[0]
