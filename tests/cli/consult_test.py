@@ -64,3 +64,19 @@ class Consult(CharadeTest):
             cost += domain.consult_all("(deffunction model-follow-tree (?given) ?given)").cost
             least += domain.best_tree().cost
         self.assertTrue(least < cost < 1.3 * least, (cost, least))
+
+    def test_questions_that_wait_for_each_other_are_named(self):
+        source = """
+            attribute a: boolean
+            attribute b: boolean
+            attribute n: number
+            attribute twice = n * 2
+            question a "A?" if b
+            question b "B?" if twice > 1
+            question n "N?" if a
+        """
+        said = self.charade("compile", self.write("in.charade", source)).stderr
+        self.assertEqual(said.count("is never asked"), 3)
+        self.assertIn("'b' is never asked: its question waits for 'twice'", said)
+        for sound in [source.replace(" if a", ""), source + "rule if n is unknown then a"]:
+            self.assertEqual(self.charade("compile", self.write("in.charade", sound)).stderr, "")

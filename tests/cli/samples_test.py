@@ -70,6 +70,10 @@ class SampleTest(CharadeTest):
             if (running, lamp) != ("true", "false") and (lamp, tripped) != ("true", "true"):
                 self.assertEqual((answer["conflict"], answer["repair"] == "?"), ("", False))
 
+    def test_a_derived_attribute_cannot_be_ignored(self):
+        said = self.charade("learn", PUMP, "--ignore", "rise", status=1).stderr
+        self.assertIn("cannot leave out 'rise', which is computed", said)
+
     def test_pump_consults_with_few_questions(self):
         self.charade("learn", PUMP, "-o", "rules.charade")
         # The best tree has an edge: it knows that the gauges read only these numbers.

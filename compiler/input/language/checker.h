@@ -36,3 +36,5 @@ void check_option(Checker *checker, const Statement *statement, const Options *f
 void check_control(Checker *checker, const Statement *statement);
 // After the structure.
 void check_goals(Checker *checker);
+// Last, and only if each statement was sound.
+void check_question_order(Checker *checker);

@@ -102,6 +102,8 @@ static void read_statements(Checker *checker, bool examples_only, uint32_t error
     }
     if (!examples_only)
         check_goals(checker);
+    if (!examples_only && checker->diagnostics->error_count == errors_before)
+        check_question_order(checker);
 }
 
 // Errors after the first `errors_before` count against the tree, those of its parsing too.

@@ -224,8 +224,14 @@ static bool mark_listed(const ColumnFinder *columns, const char *list, Mark mark
         return false;
     for (uint32_t i = 0; i < names.count; i++) {
         Field *field = find_column(columns, names.items[i]);
-        if (!field && strict && system_find_attribute(table->system, names.items[i]) == NO_INDEX)
+        const uint32_t declared = system_find_attribute(table->system, names.items[i]);
+        if (!field && strict && declared == NO_INDEX)
             return report_no_column(table, flags[mark], names.items[i]);
+        if (strict && mark == MARK_IGNORED && declared != NO_INDEX &&
+            attribute_at(table->system, declared)->formula)
+            return report_error(table->diagnostics, attribute_at(table->system, declared)->where,
+                                "--ignore cannot leave out '%s', which is computed; ignore an operand, or delete it",
+                                excerpt(names.items[i]).text);
         if (!field)
             continue;
         field->ignored |= mark == MARK_IGNORED;
