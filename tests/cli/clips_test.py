@@ -203,7 +203,7 @@ class Clips(CharadeTest):
         asked, said = self.consult(CLASSIFIER, "why", '"(', "1 2", " 10\r", "no", "NIGHT")
         self.assertEqual(asked, ["heat"] * 4 + ["noise", "shift"])
         self.assertIn("These rules wait for it:\n  r2: if heat > 70.5 then state = worn", said)
-        self.assertEqual(said.count("Please give one of the choices"), 2)
+        self.assertEqual(said.count("Please give a number"), 2)
         self.assertIn("shift? (day, night)\nstate = worn (certainty 0.400)", said)
 
     def test_consult_concludes_at_the_end_of_input(self):

@@ -46,8 +46,9 @@ void check_question_order(Checker *checker) {
     LIST_FOR_EACH (const Question, question, &system->questions) {
         const Attribute *attribute = attribute_at(system, question->attribute);
         if (waiting[question->attribute])
-            report_warning(checker->diagnostics, attribute->where,
-                         "'%s' is never asked: its question waits for '%s', which cannot be known first",
-                         attribute->name, attribute_at(system, awaited(question, waiting))->name);
+            report_warning(
+                checker->diagnostics, attribute->where,
+                "'%s' is never asked: its question waits for '%s', which cannot be known first",
+                attribute->name, attribute_at(system, awaited(question, waiting))->name);
     }
 }

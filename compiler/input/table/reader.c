@@ -230,7 +230,8 @@ static bool mark_listed(const ColumnFinder *columns, const char *list, Mark mark
         if (strict && mark == MARK_IGNORED && declared != NO_INDEX &&
             attribute_at(table->system, declared)->formula)
             return report_error(table->diagnostics, attribute_at(table->system, declared)->where,
-                                "--ignore cannot leave out '%s', which is computed; ignore an operand, or delete it",
+                                "--ignore cannot leave out '%s', which is computed; ignore an "
+                                "operand, or delete it",
                                 excerpt(names.items[i]).text);
         if (!field)
             continue;

@@ -82,7 +82,8 @@ static void try_runs(Grower *grower, TreeSplit split, bool each, TreeSplit *best
         move_examples(grower, order, runs[i].first, runs[i].end, &grower->in, &grower->out);
 }
 
-static void try_groups(Grower *grower, TreeSplit split, const Attribute *attribute, TreeSplit *best) {
+static void try_groups(Grower *grower, TreeSplit split, const Attribute *attribute,
+                       TreeSplit *best) {
     const LevelRun *runs = grower->runs.items;
     for (split.group = 0; split.group < attribute->values.count; split.group++) {
         const Value *value = &attribute->values.items[split.group];
@@ -123,7 +124,7 @@ TreeSplit best_on_axis(Grower *grower, TreeAxis *axis, const TreeNode *node) {
     move_examples(grower, axis->order, node->first, known_end, NULL, &grower->out);
     grower->disorder = disorder_of(grower, &grower->out);
     const TreeSplit split = {STANDING_FULL, .axis = axis, .end = grower->runs.count - 1,
-                           .sorted_by = NO_INDEX, .group = NO_INDEX};
+                             .sorted_by = NO_INDEX, .group = NO_INDEX};
     if (attribute->kind == ATTRIBUTE_NUMBER || attribute->kind == ATTRIBUTE_ORDERED)
         try_runs(grower, split, true, &best);
     else if (attribute->kind == ATTRIBUTE_HIERARCHY)

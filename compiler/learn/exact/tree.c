@@ -265,7 +265,7 @@ static void open_axis(Grower *grower, TreeAxis *axis, uint32_t index) {
     const GoalTask *task = grower->task;
     const Attribute *attribute = attribute_at(task->system, index);
     *axis = (TreeAxis){index, POOL_NEW(&grower->scratch, uint32_t, grower->count),
-                   POOL_NEW(&grower->scratch, uint32_t, grower->count), attribute->cuts, 0};
+                       POOL_NEW(&grower->scratch, uint32_t, grower->count), attribute->cuts, 0};
     for (uint32_t i = 0; attribute_lacks_cuts(attribute) && i < grower->count; i++) {
         const Datum datum = examples_datum(&task->problem->examples, task->rows.items[i], index);
         if (datum_is_known(datum))
