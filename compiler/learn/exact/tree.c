@@ -234,7 +234,7 @@ static const TreeSplit *look_ahead(Grower *grower, const TreeNode *node, const T
 // Grows the pending nodes above `floor`, and looks ahead until `last_step`.
 static Subtree grow_from(Grower *grower, uint32_t floor, uint64_t last_step) {
     Subtree tree = {0};
-    while (grower->pending.count > floor && !grower->task->pool->failed) {
+    while (grower->pending.count > floor && may_go_on(grower->task->watch, grower->task->pool)) {
         const TreeNode node = grower->pending.items[--grower->pending.count];
         if (is_pure(grower, &node)) {
             (void)LIST_PUSH(grower->task->pool, &tree.leaves, region_of(grower, &node));
