@@ -122,13 +122,13 @@ static const Restriction *restriction_at(const Matcher *matcher, uint32_t index)
 }
 
 // The hash of a set is the sum of its members', so one can be taken out.
-typedef enum Role { IN_PREMISE, IN_CONCLUSION, READ } Role;
+typedef enum RuleRole { IN_PREMISE, IN_CONCLUSION, READ } RuleRole;
 
-static uint64_t hash_of(uint32_t index, Role role) {
+static uint64_t hash_of(uint32_t index, RuleRole role) {
     return random_bits(&(Random){(uint64_t)role << 32 | index});
 }
 
-static uint64_t hash_all(const Matcher *matcher, const IndexList *restrictions, Role role) {
+static uint64_t hash_all(const Matcher *matcher, const IndexList *restrictions, RuleRole role) {
     uint64_t hash = 0;
     LIST_FOR_EACH (const uint32_t, index, restrictions)
         hash += hash_of(role == READ ? restriction_at(matcher, *index)->attribute : *index, role);

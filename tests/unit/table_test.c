@@ -92,6 +92,7 @@ static void check_reading(uint64_t seed, const char *line_end, uint32_t threads)
     assert_int_equal(written->checked, ROW_COUNT);
     assert_string_equal(text_string(&log), "");
     problem_free(&problem);
+    text_free(&log);
     text_free(&written->text);
     test_free(written);
 }
