@@ -73,7 +73,8 @@ attribute gap = heat - age
 attribute why:  no_heat | no_age | no_day | no_job | frost | wide | other
 goal why
 list why
-option missing "-999,1900-01-01,age=-1,job=none"
+option missing "-999,1900-01-01"
+option missing-in "age=-1,job=none"
 rule if gap > 500 then why = wide
 rule if heat < 0 then why = frost
 rule if heat is unknown then why = no_heat
