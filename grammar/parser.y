@@ -42,6 +42,7 @@ static void charade_error(const Location *where, void *scanner, Parse *parse, co
 %token <Word> PRIOR "prior" OTHERWISE "otherwise" ANY "any" OTHER "other"
 %token <Word> ODDS "odds" PER "per" POINT "point" EXACT "exact" POINTS "points" OTHERS "others"
 %token <Word> ASKING_COST "cost" CERTAINTY "certainty" COVERS "covers" CORRECT "correct"
+%token <Word> LIFT "lift"
 %token IF "if" THEN "then" AND "and" NOT "not"
 %token EQUAL "=" NOT_EQUAL "!=" LESS "<" LESS_EQUAL "<=" GREATER ">" GREATER_EQUAL ">="
 %token ARROW "->" COLON ":" COMMA "," BAR "|" OPEN "(" CLOSE ")" OPEN_BRACE "{" CLOSE_BRACE "}"
@@ -189,6 +190,7 @@ body
     | body "certainty" WORD       { $$.certainty = $3; }
     | body "covers" WORD          { $$.covers = $3; }
     | body "correct" WORD         { $$.correct = $3; }
+    | body "lift" WORD            { $$.lift = $3; }
     ;
 
 question
@@ -241,7 +243,7 @@ names
 name
     : WORD | "in" | "is" | "unknown" | "cuts" | "never" | "always" | "prior" | "otherwise"
     | "any" | "other" | "odds" | "per" | "point" | "exact" | "points" | "others"
-    | "cost" | "certainty" | "covers" | "correct"
+    | "cost" | "certainty" | "covers" | "correct" | "lift"
     ;
 
 %%
@@ -251,7 +253,7 @@ static bool starts_statement(yysymbol_kind_t token) {
 }
 
 static bool is_also_name(yysymbol_kind_t token) {
-    return token >= YYSYMBOL_IN && token <= YYSYMBOL_CORRECT;
+    return token >= YYSYMBOL_IN && token <= YYSYMBOL_LIFT;
 }
 
 static bool starts_comparison(yysymbol_kind_t token) {

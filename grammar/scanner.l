@@ -87,6 +87,7 @@ cuts                { BEGIN(INITIAL); WORD_AS(TOKEN_CUTS); }
 certainty           WORD_AS(TOKEN_CERTAINTY);
 covers              WORD_AS(TOKEN_COVERS);
 correct             WORD_AS(TOKEN_CORRECT);
+lift                WORD_AS(TOKEN_LIFT);
 prior               WORD_AS(TOKEN_PRIOR);
 otherwise           WORD_AS(TOKEN_OTHERWISE);
 any                 WORD_AS(TOKEN_ANY);

@@ -60,7 +60,7 @@ typedef LIST(FigureSyntax) FigureList;
 typedef struct RuleSyntax {
     ClauseList premise, conclusions;
     Word prior, otherwise, exact; // the keywords themselves
-    Word certainty, points, covers, correct;
+    Word certainty, points, covers, correct, lift;
     FigureList others;
 } RuleSyntax;
 

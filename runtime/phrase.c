@@ -164,6 +164,10 @@ void phrase_rule_figures(Text *text, const RuleSystem *system, const Rule *rule)
         text_add(text, " correct ");
         text_add_count(text, rule->correct);
     }
+    if (rule->lift > 0) {
+        text_add(text, " lift ");
+        text_add(text, number_text(rule->lift).text);
+    }
 }
 
 void phrase_rule_by_book(Text *text, const RuleSystem *system, const Rule *rule, Phrasebook *book) {

@@ -59,6 +59,7 @@ typedef struct Property {
 typedef struct RuleRecord {
     uint32_t covers, correct, wrong;
     uint32_t labelled;         // of evidence or a list rule: those of `covers` that give its goal
+    double lift;               // of a rule that states one; else 0
     IndexList behind, against; // the first few correct ones, and wrong ones
 } RuleRecord;
 

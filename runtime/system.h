@@ -115,6 +115,7 @@ typedef struct Rule {
     const ClassShare *others; // a list rule's, ascending by leaf; see rule_probability
     uint32_t other_count;
     uint32_t covers, correct; // for a list rule, of the examples that reach it
+    double lift;              // of an association, see association.h; else 0
     Location where;
 } Rule;
 

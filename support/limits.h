@@ -24,7 +24,8 @@ enum {
     MAX_CLAUSE_PART_BYTES = 256 << 20, // the sets of values that a clause can name
     MAX_CLASSES = 5000,        // of one goal: a classifier takes memory for classes times rows
     MAX_RELATED_VALUES = 4096, // of an ordered, hierarchical or negated attribute, for exact rules
-    MAX_SEARCH_BYTES = 2000 << 20, // each of the exact learner's table and its candidate rules
+    MAX_SEARCH_BYTES = 2000 << 20,        // a learner's table, candidate rules or itemsets
+    MAX_ASSOCIATION_PREMISE = 10,         // each part of a premise is tested
     MAX_SCORED_PROBABILITIES = 250000000, // rows times classes, for the AUC and losses of `eval`
     MAX_THREADS = 256,
     MAX_ERRORS_SHOWN = 20,

@@ -78,6 +78,18 @@ static inline void word_positions(uint64_t word, uint32_t base, uint32_t *positi
 #endif
 }
 
+// The bits of `word` that lie under `mask`, packed into the lowest places.
+static inline uint64_t word_extract(uint64_t word, uint64_t mask) {
+#if defined(KERNEL_IS_AVX512) || defined(KERNEL_IS_AVX2)
+    return _pext_u64(word, mask);
+#else
+    uint64_t packed = 0;
+    for (unsigned place = 0; mask; place++, mask &= mask - 1)
+        packed |= (word >> __builtin_ctzll(mask) & 1) << place;
+    return packed;
+#endif
+}
+
 // The number of set bits in each word.
 static inline Vector vector_popcounts(Vector vector) {
 #if defined(KERNEL_IS_AVX512)

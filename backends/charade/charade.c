@@ -27,10 +27,11 @@ static void print_axioms(Text *text, const RuleSystem *system) {
 }
 
 // A blank line parts evidence for one conclusion, or a list, from whatever comes before it.
+// Associations are one ranked list.
 static bool starts_group(const Rule *previous, const Rule *rule) {
     if (!previous || previous->kind != rule->kind)
         return true;
-    return !rule_chains(rule) &&
+    return !rule_chains(rule) && !(previous->lift > 0 && rule->lift > 0) &&
            (previous->conclusions->attribute != rule->conclusions->attribute ||
             (rule->kind == RULE_EVIDENCE &&
              previous->conclusions->value != rule->conclusions->value));

@@ -143,9 +143,13 @@ static json_t *rule_json(RuleEncoder *writer, uint32_t index) {
     for (uint32_t i = 0; i < rule->other_count; i++)
         others = json_push(
             others, json_pack("[i, f]", (int)rule->others[i].leaf, rule->others[i].probability));
-    return json_pack("[s, s, o, o, o, i, o, o]", rule->name, kinds[rule->kind], premise,
-                     conclusions, rule_chains(rule) ? json_integer(1) : json_real(rule->certainty),
-                     (int)rule->points, others, record_json(writer->content, index));
+    json_t *row =
+        json_pack("[s, s, o, o, o, i, o, o]", rule->name, kinds[rule->kind], premise, conclusions,
+                  rule_chains(rule) ? json_integer(1) : json_real(rule->certainty),
+                  (int)rule->points, others, record_json(writer->content, index));
+    const RuleRecord *records = writer->content->review->records;
+    return rule->lift > 0 ? json_push(row, json_real(records ? records[index].lift : rule->lift))
+                          : row;
 }
 
 json_t *rules_json(Content *content, json_t *conditions) {

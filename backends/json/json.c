@@ -102,6 +102,8 @@ static void add_rules(JsonWriter *writer, bool axioms) {
             text_format(&writer->text, ", \"covers\": %u", rule->covers);
         if (rule->correct != UNCOUNTED)
             text_format(&writer->text, ", \"correct\": %u", rule->correct);
+        if (rule->lift > 0)
+            text_format(&writer->text, ", \"lift\": %s", number_text(rule->lift).text);
         add(writer, ", \"if\": [");
         add_conditions(writer, rule->premise, rule->premise_count);
         add(writer, "], \"then\": [");

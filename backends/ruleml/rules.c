@@ -219,6 +219,11 @@ static void write_quantified(Writer *writer, const Rule *rule) {
         write_remark(writer, "covers", rule->covers);
     if (rule->correct != UNCOUNTED)
         write_remark(writer, "correct", rule->correct);
+    if (rule->lift > 0) {
+        open_meta(writer, "lift");
+        write_real(writer, rule->lift);
+        xml_close_many(&writer->xml, 2);
+    }
     write_sides(writer, rule, rule->conclusions, rule->conclusion_count, 0);
     xml_close_many(&writer->xml, 2);
 }

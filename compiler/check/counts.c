@@ -1,6 +1,9 @@
-// Rules whose `covers` or `correct` is not what the examples give. That is a fault only on the
-// examples that were counted, and the file does not name them, so they are known by its figures.
+// Rules whose `covers`, `correct` or `lift` is not what the examples give. That is a fault only on
+// the examples that were counted, and the file does not name them, so they are known by its
+// figures.
 #include "compiler/check/reviewer.h"
+
+#include "support/number.h"
 
 typedef struct Agreement {
     uint32_t same, different;               // rules
@@ -9,7 +12,7 @@ typedef struct Agreement {
 } Agreement;
 
 static bool is_counted(const Rule *rule) {
-    return rule->covers != UNCOUNTED || rule->correct != UNCOUNTED;
+    return rule->covers != UNCOUNTED || rule->correct != UNCOUNTED || rule->lift > 0;
 }
 
 // A classifier does not count the examples that lack its goal.
@@ -22,7 +25,8 @@ static bool agrees(const Reviewer *reviewer, uint32_t index) {
     const Rule *rule = &reviewer->system->rules.items[index];
     return (rule->covers == UNCOUNTED || rule->covers == covers_of(reviewer, index)) &&
            (rule->correct == UNCOUNTED ||
-            rule->correct == reviewer->review->records[index].correct);
+            rule->correct == reviewer->review->records[index].correct) &&
+           fabs(rule->lift - reviewer->review->records[index].lift) < 0.01 - 1e-9;
 }
 
 // The rules of a list that ends in a default share out all the examples.
@@ -60,23 +64,27 @@ static Agreement compare(const Reviewer *reviewer) {
     return agreement;
 }
 
-static void word_counts(Text *text, const Rule *rule, uint32_t covers, uint32_t correct) {
+static void word_counts(Text *text, const Rule *rule, uint32_t covers, uint32_t correct,
+                        double lift) {
     if (rule->covers != UNCOUNTED)
         text_format(text, " covers %u", covers);
     if (rule->correct != UNCOUNTED)
         text_format(text, " correct %u", correct);
+    if (rule->lift > 0)
+        text_format(text, " lift %s", number_text(lift).text);
 }
 
 static void report_stale(Reviewer *reviewer, uint32_t index) {
     const Rule *rule = &reviewer->system->rules.items[index];
+    const RuleRecord *record = &reviewer->review->records[index];
     Text *text = finding_begin(reviewer, FINDING_STALE);
     if (!text)
         return;
     word_rule(reviewer, text, index);
     text_add(text, " says");
-    word_counts(text, rule, rule->covers, rule->correct);
+    word_counts(text, rule, rule->covers, rule->correct, rule->lift);
     text_add(text, ", but the examples give");
-    word_counts(text, rule, covers_of(reviewer, index), reviewer->review->records[index].correct);
+    word_counts(text, rule, covers_of(reviewer, index), record->correct, record->lift);
     finding_end(reviewer, FINDING_STALE, index, NO_INDEX);
 }
 

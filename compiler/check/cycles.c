@@ -31,7 +31,15 @@ static void report_cycle(Reviewer *reviewer, const DependencyWalk *walk, uint32_
     finding_end(reviewer, FINDING_CYCLE, walk_rule(walk, start), NO_INDEX);
 }
 
+static bool is_association(const Rule *rule) {
+    return rule->lift > 0;
+}
+
 bool find_cycles(Reviewer *reviewer) {
+    if (!(reviewer->system->claims & CLAIM_ACYCLIC) && any_rule(reviewer->system, is_association)) {
+        survey_limit(reviewer, FINDING_CYCLE, EXTENT_SKIPPED, "associations run both ways");
+        return true;
+    }
     const uint32_t count = reviewer->system->attributes.count;
     bool *listed = POOL_NEW(&reviewer->scratch, bool, count);
     DependencyWalk walk;

@@ -3,6 +3,7 @@
 // as one bit each, so memory does not grow with their number.
 #include "compiler/check/reviewer.h"
 
+#include "runtime/association.h"
 #include "runtime/phrase.h"
 #include "support/bits.h"
 
@@ -22,6 +23,10 @@ typedef struct GoalRows {
     uint64_t labelled[WORDS], taken[WORDS]; // by the rules of its list so far
 } GoalRows;
 
+typedef struct BaseRate {
+    uint32_t labelled, correct;
+} BaseRate;
+
 typedef struct Refuter {
     Reviewer *reviewer;
     Chainer axioms;
@@ -31,6 +36,7 @@ typedef struct Refuter {
     // For each attribute that has evidence or a list, else NULL.
     GoalRows **goals;
     uint32_t sample_limit;
+    BaseRate *base_rates; // for each rule that states a lift
 } Refuter;
 
 static bool open_trial(Refuter *refuter) {
@@ -46,6 +52,7 @@ static bool open_trial(Refuter *refuter) {
     refuter->concluded = index_room(pool, logic->fact_count);
     refuter->admits = POOL_NEW(pool, uint8_t *, count);
     refuter->goals = POOL_NEW(pool, GoalRows *, logic->system->attributes.count);
+    refuter->base_rates = POOL_NEW(pool, BaseRate, count);
     bool *seen = POOL_NEW(pool, bool, logic->fact_count);
     if (pool->failed || !reviewer->review->records)
         return false;
@@ -112,16 +119,26 @@ static void try_rule(Refuter *refuter, uint32_t index, uint32_t first, uint64_t 
         refuter->admits[index][i] |=
             (admitted ? ADMITS_EXAMPLE : 0) | (admitted & ~right ? ADMITS_COUNTER_EXAMPLE : 0);
     }
-    if (!covered)
-        return;
     RuleRecord *record = &refuter->reviewer->review->records[index];
-    const Rule *source = &refuter->reviewer->system->rules.items[index];
+    const RuleSystem *system = refuter->reviewer->system;
+    const Rule *source = &system->rules.items[index];
     if (!rule_chains(source)) {
         GoalRows *goal = refuter->goals[source->conclusions->attribute];
+        uint64_t labelled = goal->labelled[word];
+        if (source->lift > 0) {
+            if (attribute_is_mark(attribute_at(system, source->conclusions->attribute))) {
+                labelled = present;
+                wrong = ~right;
+            }
+            refuter->base_rates[index].labelled += bits_count(&labelled, 1);
+            refuter->base_rates[index].correct += bits_count(&right, 1);
+        }
         covered &= ~goal->taken[word];
         goal->taken[word] |= source->kind == RULE_LIST ? covered : 0;
-        record->labelled += (uint32_t)__builtin_popcountll(covered & goal->labelled[word]);
+        record->labelled += (uint32_t)__builtin_popcountll(covered & labelled);
     }
+    if (!covered)
+        return;
     record->covers += bits_count(&covered, 1);
     record->correct += count_and_sample(refuter, covered & right & ~wrong, first, &record->behind);
     record->wrong += count_and_sample(refuter, covered & wrong, first, &record->against);
@@ -210,6 +227,13 @@ bool find_refutations(Reviewer *reviewer) {
                 try_rule(&refuter, rule, first + 64 * word, present[word]);
         if (reviewer->pool->failed)
             return false;
+    }
+    for (uint32_t rule = 0; rule < reviewer->system->rules.count; rule++) {
+        RuleRecord *record = &reviewer->review->records[rule];
+        const BaseRate base = refuter.base_rates[rule];
+        if (base.correct)
+            record->lift =
+                stated_lift(record->correct, record->labelled, base.correct, base.labelled);
     }
     report_rules(&refuter);
     return true;

@@ -268,8 +268,10 @@ static void summarise(Reviewer *reviewer, Diagnostics *diagnostics) {
 bool report_unclassified(const Problem *problem, Diagnostics *diagnostics) {
     const RuleSystem *system = &problem->system;
     const uint32_t count = problem->examples.count;
-    // A PAC learner reports the examples that its definition gets wrong by itself.
-    if (!system->goals.count || !count || method_is_pac(system))
+    // A PAC learner reports the examples that its definition gets wrong by itself, and
+    // associations do not set out to classify every example.
+    if (!system->goals.count || !count || method_is_pac(system) ||
+        method_is(system, "associations"))
         return true;
     Pool pool = {0};
     Reviewer reviewer;

@@ -2,12 +2,14 @@
 
 #include "compiler/check/review.h"
 #include "compiler/input/identifiers.h"
+#include "compiler/learn/associations/associations.h"
 #include "compiler/learn/classifier/classifier.h"
 #include "compiler/learn/cuts.h"
 #include "compiler/learn/exact/exact.h"
 #include "compiler/learn/pac/pac.h"
 #include "compiler/problem/axioms.h"
 #include "compiler/problem/costs.h"
+#include "compiler/problem/descriptors.h"
 #include "compiler/problem/monotone.h"
 #include "runtime/formula.h"
 
@@ -68,6 +70,14 @@ static bool has_weight(const Examples *examples) {
 static bool prepare(Problem *problem, Diagnostics *diagnostics) {
     Options *options = &problem->options;
     const Location input = {.file = problem->files.count ? problem->files.items[0] : NULL};
+    if (option_is_given(options, option_named("min-confidence"))) {
+        if (options->consistent ||
+            (options->method != METHOD_DEFAULT && options->method != METHOD_ASSOCIATIONS))
+            return report_error(diagnostics, NOWHERE,
+                                "--min-confidence asks for associations, so it needs --method "
+                                "associations or none, and no --consistent");
+        options->method = METHOD_ASSOCIATIONS;
+    }
     if (options->method == METHOD_DEFAULT)
         options->method =
             problem->system.goals.count && !options->consistent ? METHOD_APPROXIMATE : METHOD_EXACT;
@@ -86,8 +96,9 @@ static bool prepare(Problem *problem, Diagnostics *diagnostics) {
     report_identifiers(problem, diagnostics);
     if (problem->identifiers.count && !problem->system.attributes.count)
         return report_error(diagnostics, input, "there are only identifiers to learn from");
-    const bool reads_sparse = options->method == METHOD_EXACT && !problem->system.goals.count &&
-                              !problem->system.rules.count;
+    const bool reads_sparse = options->method == METHOD_ASSOCIATIONS ||
+                              (options->method == METHOD_EXACT && !problem->system.goals.count &&
+                               !problem->system.rules.count);
     if ((!reads_sparse && !problem_make_dense(problem, diagnostics)) ||
         !axioms_complete_examples(&problem->system, &problem->examples, diagnostics))
         return false;
@@ -95,6 +106,10 @@ static bool prepare(Problem *problem, Diagnostics *diagnostics) {
         return report_error(diagnostics, input, "there are no examples to learn from");
     if (options_choose_classifier(options) && !has_weight(&problem->examples))
         return report_error(diagnostics, input, "every example has the weight 0");
+    // Cuts that were fitted to a goal would pass for associations with it.
+    if (options->method == METHOD_ASSOCIATIONS)
+        return descriptors_choose_cuts(&problem->system, &problem->examples) ||
+               report_out_of_memory(diagnostics);
     return options->method != METHOD_EXACT || options->consistent ||
            choose_cuts(problem, diagnostics) || report_out_of_memory(diagnostics);
 }
@@ -116,8 +131,8 @@ static bool prepare_classifier(const Problem *problem, RuleSystem *result,
            report_out_of_memory(diagnostics);
 }
 
-// An attribute that the learner declared is derived, or else the goal of examples that are all
-// positive.
+// An attribute that the learner declared is derived, or tied to another by axioms, or else the goal
+// of examples that are all positive.
 static bool adopt_result(Problem *problem, RuleSystem *result) {
     Examples *examples = &problem->examples;
     const uint32_t known = problem->system.attributes.count;
@@ -130,6 +145,8 @@ static bool adopt_result(Problem *problem, RuleSystem *result) {
                 return false;
             continue;
         }
+        if (!options_choose_pac(&problem->options))
+            continue;
         assert(system_is_goal(&problem->system, added));
         for (uint32_t row = 0; row < examples->count; row++)
             examples_set(examples, row, added, (Datum){.value = VALUE_TRUE});
@@ -156,11 +173,10 @@ static bool confirm_directions(const Problem *problem, bool has_kept_rules,
 }
 
 bool learn(Problem *problem, Diagnostics *diagnostics) {
-    static LearnFunction *const learners[] = {[METHOD_EXACT] = learn_exact,
-                                              [METHOD_APPROXIMATE] = learn_classifier,
-                                              [METHOD_LIST] = learn_classifier,
-                                              [METHOD_KCNF] = learn_kcnf,
-                                              [METHOD_DNF] = learn_dnf};
+    static LearnFunction *const learners[] = {
+        [METHOD_EXACT] = learn_exact,     [METHOD_APPROXIMATE] = learn_classifier,
+        [METHOD_LIST] = learn_classifier, [METHOD_KCNF] = learn_kcnf,
+        [METHOD_DNF] = learn_dnf,         [METHOD_ASSOCIATIONS] = learn_associations};
     if (!prepare(problem, diagnostics))
         return false;
     const bool has_kept_rules = problem->system.rules.count;

@@ -28,10 +28,12 @@ enum {
 static const OptionSpec specs[] = {
     {"goal", 'g', TEXT(goal, "ATTRIBUTE"), LEARNING | FOR_RUN | FOR_CHECK | FOR_DESCRIBE,
      "what to conclude on; several as a,b; for kcnf and dnf, attribute=value"},
-    {"method", 0, CHOICE(method, "exact|approximate|list|kcnf|dnf", METHOD_EXACT), STATED,
+    {"method", 0, CHOICE(method, "exact|approximate|list|kcnf|dnf|associations", METHOD_EXACT), STATED,
      "the learner (default: approximate with a goal, else exact)"},
     {"size", 0, CHOICE(size, "small|medium|large", SIZE_SMALL), STATED,
      "how much accuracy a condition must buy (default: medium)"},
+    {"min-confidence", 0, REAL(min_confidence, "P", 0.001, 1), STATED,
+     "learn associations: rules that beat chance, and are right in this share of their examples"},
     {"min-support", 0, COUNT(min_support, 1, UINT32_MAX), STATED,
      "each premise covers at least N examples"},
     {"max-premise", 0, COUNT(max_premise, 1, UINT32_MAX), STATED,
@@ -133,6 +135,7 @@ _Static_assert(sizeof(Method) == sizeof(uint32_t), "choices are stored as counts
 
 Options options_default(void) {
     return (Options){.size = SIZE_MEDIUM,
+                     .min_confidence = 0.5,
                      .delta = 0.05,
                      .oracle_timeout = 10,
                      .folds = 5,

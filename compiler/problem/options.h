@@ -16,6 +16,7 @@ typedef enum Method {
     METHOD_LIST,
     METHOD_KCNF,
     METHOD_DNF,
+    METHOD_ASSOCIATIONS,
 } Method;
 
 typedef enum ModelSize { SIZE_SMALL, SIZE_MEDIUM, SIZE_LARGE } ModelSize;
@@ -30,7 +31,8 @@ typedef struct Options {
     Method method;
     ModelSize size; // SIZE_MEDIUM
     uint32_t min_support, max_premise, max_rules, coverage;
-    double class_share; // 0 to 1
+    double class_share;    // 0 to 1
+    double min_confidence; // 0.5
     bool consistent, negation, balance, points, derive;
     const char *weight;                  // the name of a column
     const char *cost;                    // "a=2,b=5"; see costs.h

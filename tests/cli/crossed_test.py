@@ -23,6 +23,7 @@ LEARNERS = {
     "exact": ["--method", "exact", "--max-premise", 2, "--min-support", 2],
     "exact with a goal": ["--goal", "y", "--method", "exact", "--max-premise", 3],
     "consistent": ["--goal", "y", "--consistent"],
+    "associations": ["--min-confidence", 0.6],
     "kcnf": ["--method", "kcnf", "--max-premise", 1],
     "kcnf with a goal": ["--goal", "y", "--method", "kcnf"],
     "dnf": ["--goal", "y", "--method", "dnf", "--oracle", "oracle.charade"],

@@ -115,6 +115,19 @@ class Allocations(FaultTest):
             with self.subTest(flags):
                 self.fail_each(CHARADE, "learn", "days.charade", *flags, "-o", "out.charade")
 
+    def test_learning_without_a_goal(self):
+        rows = [f"{i % 3},{'abc'[i % 3]},{'xy?'[i % 3 if i % 7 else 0]}\n" for i in range(90)]
+        self.write("t.csv", "n,p,q\n" + "".join(rows))
+        self.write("b.csv", "".join(f"a{i % 40}x,b{i % 40}x,c{i % 8}x\n" for i in range(240)))
+        limits = ["--min-support", 2, "--max-premise", 2, "-o", "out.charade"]
+        for flags in [
+            ("t.csv",),
+            ("t.csv", "--min-confidence", 0.5),
+            ("b.csv", "--baskets", "--min-confidence", 0.5),
+        ]:
+            with self.subTest(flags):
+                self.fail_each(CHARADE, "learn", *flags, *limits)
+
     def test_compiling(self):
         self.charade("learn", "days.charade", "-o", "rules.charade")
         self.charade("compile", "rules.charade", "-o", "rules.ruleml")

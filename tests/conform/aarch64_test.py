@@ -11,6 +11,7 @@ GOAL = ["--goal", "goal"]
 # What a learner needs besides the table, if not just the goal.
 FLAGS = {
     "exact": ["--min-support", 4, "--max-premise", 3, "--negation"],
+    "associations": ["--min-support", 4, "--max-premise", 2],
     "kcnf": ["--goal", "goal=k1", "--max-premise", 2, "--epsilon", 0.01],
     "dnf": ["--goal", "alarm", "--oracle", "oracle.charade"],
 }

@@ -201,6 +201,19 @@ class ReportTests:
         self.call("click", ".by-right button")
         self.assertEqual(self.listed()[:2], ["guess", "brown"])
 
+    def test_associations_show_and_sort_by_lift(self):
+        self.open(
+            "attribute tea: boolean\nattribute milk: boolean\n"
+            "rule r1: if tea then milk certainty 0.8 covers 10 correct 8 lift 2\n"
+            "rule r2: if milk then tea certainty 0.4 covers 20 correct 8 lift 12.5\n"
+        )
+        self.assertEqual(self.texts("td.lift"), ["×2", "×12.5"])  # noqa: RUF001
+        self.assertEqual(self.texts("td.strength")[0], "80.0% confidence")
+        self.call("click", ".by-lift button")
+        self.assertEqual(self.listed(), ["r2", "r1"])
+        self.assertIn("Lift", self.terms("#guide"))
+        self.assertNotIn("Certainty", self.terms("#guide"))
+
     def test_a_filter_says_what_it_hides(self):
         self.open(FLAWED)
         self.call("select", "#kind", "evidence")

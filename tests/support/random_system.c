@@ -271,6 +271,8 @@ static void add_random_rule(Random *random, unsigned features, RuleSystem *syste
     }
     if (rule.kind != RULE_AXIOM && one_in(random, 3))
         rule.name = fresh_name(random, features, system, &system->rule_index, 'n');
+    if (rule.kind == RULE_EVIDENCE && !rule.points && rule.correct % 3 == 0)
+        rule.lift = rule.correct / 4.0;
     must(system_add_rule(system, &rule));
 }
 

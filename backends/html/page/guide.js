@@ -42,14 +42,21 @@ function explainCosts(goal) {
       ["The answer is ", label(values[dear[0]]), ` once that has a probability above ${percent(cheapest / sum(costs))}. `]];
 }
 
+const isWeighed = (goal) => isEvidenceFor(goal) && !goal.calibrated && goal.evidence.some((rule) => rule.lift === null);
+
 const guideEntries = [
+  ["Association", () => hasAssociations &&
+    ["A rule with exceptions, which says what tends to go together. Its confidence is the share of the rows that it covers in which its conclusion is true. ",
+      "On a case, each rule that applies removes that share of the doubt left, and a suggested value is then read by other rules as a fact."]],
+  ["Lift", () => hasAssociations &&
+    "How many times as common the conclusion is among the rows that a rule covers as among all rows. At 1 the conditions tell nothing."],
   ["Odds", explainOdds],
   ["Points", () => decidedGoals.filter((goal) => goal.oddsPerPoint).map((goal) =>
     `The points of all the rules on ${goal.name} that apply to a case are added up. Each point multiplies the odds of its answer by ${goal.oddsPerPoint}. `)],
   ["List", () => goalsThat((goal) => !isEvidenceFor(goal)) &&
     `The rules on ${goalsThat((goal) => !isEvidenceFor(goal))} are read in order. The first that applies gives the answer and its probability, and the rest are ignored.`],
-  ["Certainty", () => goalsThat((goal) => isEvidenceFor(goal) && !goal.calibrated) &&
-    [`Each rule on ${goalsThat((goal) => isEvidenceFor(goal) && !goal.calibrated)} that applies adds support for one answer, `,
+  ["Certainty", () => goalsThat(isWeighed) &&
+    [`Each rule on ${goalsThat(isWeighed)} that applies adds support for one answer, `,
       "from 0 to 1, and the answer with the most support wins. Two rules of 0.6 and 0.5 make 0.8: the second removes half of the doubt left. ",
       "A certainty is a weight. It is neither a probability nor how often the rule is right."]],
   ["Starting point", explainPriors],

@@ -13,12 +13,12 @@ function getOrAdd(map, key, create) {
   return map.get(key);
 }
 
-const rules = report.rules.map(([name, kind, premise, conclusions, certainty, points, others, record], index) => {
+const rules = report.rules.map(([name, kind, premise, conclusions, certainty, points, others, record, lift = null], index) => {
   const [covers, correct, wrong, behind = [], against = []] = record;
   const stated = covers === null || correct === null ? null : covers - correct;
   const chains = kind === "axiom" || kind === "exact";
   return {
-    index, name, kind, certainty, points, others, covers, correct, behind, against,
+    index, name, kind, certainty, points, others, covers, correct, behind, against, lift,
     wrong: wrong ?? stated,
     premise: premise.map((i) => conditions[i]),
     conclusions: conclusions.map((i) => conditions[i]),
@@ -30,6 +30,7 @@ const rules = report.rules.map(([name, kind, premise, conclusions, certainty, po
 });
 const rulesByName = new Map(rules.map((rule) => [rule.name, rule]));
 const rulesBesideAxioms = rules.filter((rule) => rule.kind !== "axiom");
+const hasAssociations = rules.some((rule) => rule.lift !== null);
 const isPrior = (rule) => rule.kind === "evidence" && !rule.premise.length;
 
 for (const attribute of attributes) Object.assign(attribute, { evidence: [], readers: [] });

@@ -15,6 +15,7 @@ const ruleColumns = new Map([
   ["strength", { label: "Strength", first: -1, key: (rule) => rule.certainty }],
   ["covers", { label: "Covers", first: -1, key: (rule) => rule.covers ?? -1 }],
   ["right", { label: "Right", first: 1, key: (rule) => shareRight(rule) ?? 2 }],
+  ...(hasAssociations ? [["lift", { label: "Lift", first: -1, key: (rule) => rule.lift ?? -1 }]] : []),
 ]);
 
 // In the address, "-covers" is descending.
@@ -33,6 +34,9 @@ function meaningOf(rule) {
   if (rule.kind === "list")
     return [`Step ${rule.step} of the list. If no earlier step applies and this one does, the answer is `, value,
       `, with a probability of ${percent(rule.certainty)}.`];
+  if (rule.lift !== null)
+    return [`Where its conditions held in the rows that it was learned from, so did `, conditionList(rule.conclusions),
+      ` in ${percent(rule.certainty)}. That shows what goes together, not what causes what.`];
   const when = isPrior(rule) ? "Before anything is known of a case, it " : "When its conditions hold, it ";
   if (!goal.calibrated) return [when, `adds support of ${rule.certainty} for `, value, ". That is a weight, not a probability."];
   if (rule.certainty === 1) return [when, "makes ", value, " all but certain."];
@@ -66,7 +70,7 @@ function premiseOf(rule) {
 }
 
 const conclusionOf = (rule) => !rule.conclusions.length ? make("b", {}, "must never happen") :
-  [rule.kind === "evidence" && faint(isPrior(rule) ? "leans to " : "favours "), conditionList(rule.conclusions)];
+  [rule.kind === "evidence" && faint(isPrior(rule) ? "leans to " : rule.lift === null ? "favours " : "often "), conditionList(rule.conclusions)];
 
 // Evidence is to be judged against how common its class is anyway.
 function rightOf(rule) {
@@ -93,7 +97,8 @@ function ruleRows(rule) {
     column("conclusion", conclusionOf(rule)),
     column("strength", strengthOf(rule)),
     column("covers", rule.covers !== null && !isPrior(rule) && meter(Math.min(1, rule.covers / (mostCovered || 1)), figure(rule.covers))),
-    column("right", rightOf(rule)));
+    column("right", rightOf(rule)),
+    hasAssociations && column("lift", rule.lift !== null && `×${factorFormat.format(rule.lift)}`));
   return open ? [row, detailRow(rule)] : [row];
 }
 

@@ -36,6 +36,7 @@ function strengthOf(rule) {
   if (!rule.goal) return rule.kind;
   if (rule.points) return counted(rule.points, "point");
   if (rule.kind === "list") return `${percent(rule.certainty)} likely`;
+  if (rule.lift !== null) return `${percent(rule.certainty)} confidence`;
   if (!rule.goal.calibrated) return `certainty ${rule.certainty}`;
   return rule.certainty < 1 ? `odds ×${factorFormat.format(oddsFactor(rule))}` : "decisive";
 }

@@ -93,6 +93,15 @@ static bool check_probability(Checker *checker, const Word *word, const char *no
            report_error(checker->diagnostics, word->where, "a %s lies between 0 and 1", noun);
 }
 
+static bool check_lift(Checker *checker, const Word *word, Rule *rule) {
+    if (word->text && (rule->kind != RULE_EVIDENCE || rule->points))
+        return report_error(checker->diagnostics, word->where,
+                            "only a rule with a certainty, outside a list, has a lift");
+    return !word->text ||
+           (number_parse(word->text, strlen(word->text), &rule->lift) && rule->lift > 0) ||
+           report_error(checker->diagnostics, word->where, "a lift is a number above 0");
+}
+
 static bool check_points(Checker *checker, const RuleSyntax *syntax, Rule *rule) {
     const Word *word = &syntax->points;
     double number;
@@ -195,6 +204,7 @@ void check_rule(Checker *checker, const Statement *statement) {
     ok &= check_strength(checker, syntax, &rule);
     ok &= check_count(checker, &syntax->covers, &rule.covers);
     ok &= check_count(checker, &syntax->correct, &rule.correct);
+    ok = ok && check_lift(checker, &syntax->lift, &rule);
     if (ok) {
         rule.premise = checker->conditions.items;
         rule.conclusions = rule.conclusion_count ? rule.premise + rule.premise_count : NULL;

@@ -6,7 +6,7 @@ static const struct {
     StatementKind kind;
     uint32_t least, most; // arguments
 } relations[] = {
-    {"covers correct points", STATEMENT_RULE, 1, 1},
+    {"covers correct lift points", STATEMENT_RULE, 1, 1},
     {"probability", STATEMENT_RULE, 2, 2},
     {"axiom", STATEMENT_AXIOM, 0, 0},
     {"expected", STATEMENT_EXAMPLE, 3, 3},
@@ -162,6 +162,7 @@ static bool read_remark(Translator *translator, const char *word, const XmlEleme
     return read_word(translator, first,
                      !strcmp(word, "points")   ? &rule->points
                      : !strcmp(word, "covers") ? &rule->covers
+                     : !strcmp(word, "lift")   ? &rule->lift
                                                : &rule->correct);
 }
 

@@ -25,11 +25,10 @@ typedef struct Chooser {
     bool fitted, starved;
 } Chooser;
 
-static SearchStatus learn_complete(const ExactTask *task, Limits limits, const Budget *budget,
-                                   CandidateSet *rules) {
+SearchStatus learn_complete(const ExactTask *task, const SearchRequest *request,
+                            const Budget *budget, CandidateSet *rules) {
     CandidateSet candidates = {0};
-    SearchStatus status =
-        search_premises(task, &(SearchRequest){.limits = limits}, budget, &candidates);
+    SearchStatus status = search_premises(task, request, budget, &candidates);
     if (status == SEARCH_DONE)
         status = minimise(task, &candidates, budget, rules);
     pool_free(&candidates.pool);
@@ -42,9 +41,10 @@ static bool fits(Chooser *chooser, uint32_t min_support, uint32_t max_premise) {
     CandidateSet rules = {0};
     if (chooser->starved)
         return false;
-    const SearchStatus status = task->problem->options.coverage
-                                    ? cover_examples(task, limits, &chooser->budget, &rules)
-                                    : learn_complete(task, limits, &chooser->budget, &rules);
+    const SearchStatus status =
+        task->problem->options.coverage
+            ? cover_examples(task, limits, &chooser->budget, &rules)
+            : learn_complete(task, &(SearchRequest){.limits = limits}, &chooser->budget, &rules);
     chooser->starved = status == SEARCH_NO_MEMORY;
     if (status != SEARCH_DONE) {
         pool_free(&rules.pool);

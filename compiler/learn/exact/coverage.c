@@ -12,14 +12,6 @@ typedef struct Coverage {
     uint64_t *cover;
 } Coverage;
 
-static void cover_of(Coverage *coverage, const uint64_t *descriptors) {
-    const Incidence *incidence = &coverage->task->incidence;
-    memset(coverage->cover, 0, incidence->row_words * sizeof *coverage->cover);
-    bits_add_range(coverage->cover, 0, incidence->row_count);
-    BITS_FOR_EACH (descriptor, descriptors, incidence->words)
-        bits_and(coverage->cover, incidence_column(incidence, descriptor), incidence->row_words);
-}
-
 // A rule can conclude on a row only if the row's whole description would make one. Without this
 // test, two examples described alike would keep the search going to its limit.
 static bool is_hopeful(Coverage *coverage, uint32_t row, uint32_t target, uint64_t *description) {
@@ -29,7 +21,7 @@ static bool is_hopeful(Coverage *coverage, uint32_t row, uint32_t target, uint64
     BITS_FOR_EACH (descriptor, description, incidence->words)
         if (!bits_has(task->allowed[task->lexicon.descriptors[descriptor].attribute], target))
             bits_remove(description, descriptor);
-    cover_of(coverage, description);
+    incidence_cover(incidence, description, coverage->cover);
     return bits_within(coverage->cover, incidence_column(incidence, target), incidence->row_words);
 }
 
@@ -74,7 +66,7 @@ static void forget_rules(Coverage *coverage) {
 static bool take_if_needed(Coverage *coverage, const Candidate *rule, const uint64_t *reach) {
     const ExactTask *task = coverage->task;
     const Incidence *incidence = &task->incidence;
-    cover_of(coverage, PREMISE(rule));
+    incidence_cover(incidence, PREMISE(rule), coverage->cover);
     bool needed = false;
     BITS_FOR_EACH (target, reach, incidence->words)
         needed |= bits_meet(coverage->cover, coverage->needy[target], incidence->row_words);
@@ -124,7 +116,7 @@ SearchStatus cover_examples(const ExactTask *task, Limits limits, const Budget *
          status == SEARCH_DONE && candidates.went_deep && length <= limits.max_premise; length++) {
         const SearchRequest request = {{limits.min_support, length},
                                        length > 1 ? length : 0,
-                                       (const uint64_t *const *)coverage.needy};
+                                       .needy = (const uint64_t *const *)coverage.needy};
         status = search_premises(task, &request, budget, &candidates);
         pool_free(&rules->pool);
         *rules = (CandidateSet){0};

@@ -1,9 +1,9 @@
 #include "compiler/learn/exact/incidence.h"
 
-#include "compiler/learn/exact/theory.h"
-#include "runtime/engine.h"
+#include "compiler/problem/theory.h"
 #include "support/bits.h"
 #include "support/radix.h"
+#include "support/random.h"
 
 #include <string.h>
 
@@ -36,29 +36,6 @@ static void describe_baskets(const Examples *examples, const Lexicon *lexicon,
         LIST_FOR_EACH (const uint32_t, row, &column->present)
             bits_add(described + (size_t)*row * lexicon->words, i);
     }
-}
-
-// An axiom may tell something of an attribute, such as `>= medium`, without giving it a value.
-static bool add_partial_knowledge(const Problem *problem, const Lexicon *lexicon,
-                                  uint64_t *described, Pool *scratch) {
-    Theory axioms;
-    bool ok = theory_build(&axioms, &problem->system, lexicon, NULL);
-    bool narrows = false;
-    for (uint32_t i = 0; ok && i < problem->system.attributes.count; i++)
-        narrows |= axioms.plan.attributes[i].narrowed;
-    Engine *engine = narrows ? engine_new(&axioms.plan, 0) : NULL;
-    Datum *data = POOL_NEW(scratch, Datum, problem->system.attributes.count);
-    ok = ok && data && (engine || !narrows);
-    for (uint32_t row = 0; ok && narrows && row < problem->examples.count; row++) {
-        examples_row(&problem->examples, row, data);
-        engine_run(engine, data);
-        BITS_FOR_EACH (descriptor, axioms.involved, lexicon->words)
-            if (engine_test_holds(engine, axioms.plan.asked[descriptor]))
-                bits_add(described + (size_t)row * lexicon->words, descriptor);
-    }
-    engine_free(engine);
-    theory_free(&axioms);
-    return ok;
 }
 
 // Sorted by their rarest descriptors, then by a hash of the rest, which brings equal rows together.
@@ -130,7 +107,7 @@ bool incidence_build(Incidence *incidence, const Problem *problem, const Lexicon
         describe_examples(problem, lexicon, described);
         describe_baskets(&problem->examples, lexicon, described);
     }
-    ok = ok && add_partial_knowledge(problem, lexicon, described, &scratch);
+    ok = ok && theory_describe_examples(problem, lexicon, &described, &scratch);
     for (uint32_t row = 0; ok && row < count; row++)
         order[row] = (SortItem){sorting_key(described + row * words, words), row};
     ok = ok && radix_sort(order, count);
@@ -139,4 +116,28 @@ bool incidence_build(Incidence *incidence, const Problem *problem, const Lexicon
     ok = ok && fill(incidence, lexicon, order, described, pool);
     pool_free(&scratch);
     return ok;
+}
+
+bool incidence_hold_out(Incidence *part, const Incidence *whole, const Lexicon *lexicon,
+                        uint32_t fold, uint32_t folds, Pool *pool) {
+    *part = (Incidence){.words = whole->words};
+    SortItem *order = POOL_NEW(pool, SortItem, whole->row_count);
+    Random random = {1};
+    for (uint32_t row = 0; order && row < whole->row_count; row++) {
+        uint64_t examples = 1, kept = 0;
+        for (uint32_t plane = 0; plane < whole->plane_count; plane++)
+            examples += (uint64_t)bits_has(whole->planes + plane * whole->row_words, row) << plane;
+        while (examples--)
+            kept += random_below(&random, folds) != fold;
+        if (kept)
+            order[part->row_count++] = (SortItem){kept - 1, row};
+    }
+    return order && fill(part, lexicon, order, whole->rows, pool);
+}
+
+void incidence_cover(const Incidence *incidence, const uint64_t *descriptors, uint64_t *cover) {
+    memset(cover, 0, incidence->row_words * sizeof *cover);
+    bits_add_range(cover, 0, incidence->row_count);
+    BITS_FOR_EACH (descriptor, descriptors, incidence->words)
+        bits_and(cover, incidence_column(incidence, descriptor), incidence->row_words);
 }

@@ -1,7 +1,7 @@
 // Which example has which descriptor, both ways round.
 #pragma once
 
-#include "compiler/learn/exact/lexicon.h"
+#include "compiler/problem/lexicon.h"
 
 // Rows are sorted, so that a cover tends to fill few blocks. Equal examples share one row when
 // that saves enough.
@@ -19,6 +19,12 @@ typedef struct Incidence {
 // False when memory ran out.
 bool incidence_build(Incidence *incidence, const Problem *problem, const Lexicon *lexicon,
                      Pool *pool);
+
+// The same without one of `folds` parts of the examples.
+bool incidence_hold_out(Incidence *part, const Incidence *whole, const Lexicon *lexicon,
+                        uint32_t fold, uint32_t folds, Pool *pool);
+// Fills in the rows that have all the descriptors.
+void incidence_cover(const Incidence *incidence, const uint64_t *descriptors, uint64_t *cover);
 
 static inline const uint64_t *incidence_row(const Incidence *incidence, uint32_t row) {
     return incidence->rows + row * incidence->words;

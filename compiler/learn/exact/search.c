@@ -86,6 +86,7 @@ static void wait_for_others(Searcher *searcher, atomic_uint *finished) {
 static void search_branches(const Searcher *first, Candidate **lists, CandidateSet *found) {
     const ExactTask *task = first->task;
     const PremiseNode *root = first->path;
+    const uint32_t skipped = first->request->skipped;
     const bool threaded = is_worth_threads(task, root, first->request->limits.max_premise);
     atomic_uint finished = 0;
 #pragma omp parallel num_threads(task->threads) if (threaded)
@@ -93,7 +94,7 @@ static void search_branches(const Searcher *first, Candidate **lists, CandidateS
         Searcher searcher = {task, first->request, first->budget, first->tally, .root = root};
         searcher_start(&searcher);
 #pragma omp for schedule(dynamic) nowait
-        for (uint32_t i = 0; i < root->extension_count; i++) {
+        for (uint32_t i = skipped / 2; i < root->extension_count; i += skipped + 1) {
             searcher.last = &lists[i];
             if (searcher_settle(&searcher))
                 KERNEL_PICK(task->kernel, search_branch)(&searcher, i);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "compiler/learn/exact/incidence.h"
-#include "compiler/learn/exact/theory.h"
+#include "compiler/problem/theory.h"
 #include "support/radix.h"
 
 // What stays the same from one search to the next.
@@ -84,6 +84,7 @@ typedef struct SearchRequest {
     // By descriptor, or NULL: a conclusion is worth having only for a premise that covers one of
     // these rows.
     const uint64_t *const *needy;
+    uint32_t skipped; // for a sample: the first-level branches left out for each that is searched
 } SearchRequest;
 
 // Both append to the set, and add to its work.
@@ -91,6 +92,10 @@ SearchStatus search_premises(const ExactTask *task, const SearchRequest *request
                              const Budget *budget, CandidateSet *candidates);
 SearchStatus minimise(const ExactTask *task, const CandidateSet *candidates, const Budget *budget,
                       CandidateSet *rules);
+
+// The two together.
+SearchStatus learn_complete(const ExactTask *task, const SearchRequest *request,
+                            const Budget *budget, CandidateSet *rules);
 
 // Sorts by first conclusion or else by length; then the widest first, then as the search met them.
 // `order` has room for each rule. False when memory ran out.
@@ -103,3 +108,7 @@ SearchStatus cover_examples(const ExactTask *task, Limits limits, const Budget *
 
 // Settles the limits that were not given, and learns within them. False after reporting an error.
 bool learn_within_budget(const ExactTask *task, Limits *limits, CandidateSet *rules);
+
+// The share of the rules that a fifth more examples would refute, or NaN if that cannot be told.
+// `work` is what learning them took. False when memory ran out.
+bool estimate_refuted(const ExactTask *task, Limits limits, uint64_t work, double *share);

@@ -1,4 +1,6 @@
-#include "compiler/learn/exact/theory.h"
+#include "compiler/problem/theory.h"
+
+#include "runtime/engine.h"
 
 void theory_free(Theory *theory) {
     plan_free(&theory->plan);
@@ -97,4 +99,28 @@ void theory_close(const Theory *theory, Knowledge *workspace, uint64_t *known,
             if (holds(&theory->plan, workspace, theory->plan.asked[descriptor]))
                 bits_add(known, descriptor);
         }
+}
+
+bool theory_describe_examples(const Problem *problem, const Lexicon *lexicon, uint64_t **described,
+                              Pool *pool) {
+    Theory axioms;
+    bool ok = theory_build(&axioms, &problem->system, lexicon, NULL);
+    bool narrows = false;
+    for (uint32_t i = 0; ok && i < problem->system.attributes.count; i++)
+        narrows |= axioms.plan.attributes[i].narrowed;
+    if (narrows && !*described)
+        *described = POOL_NEW(pool, uint64_t, (size_t)problem->examples.count * lexicon->words);
+    Engine *engine = narrows ? engine_new(&axioms.plan, 0) : NULL;
+    Datum *data = POOL_NEW(pool, Datum, problem->system.attributes.count);
+    ok = ok && !pool->failed && (engine || !narrows);
+    for (uint32_t row = 0; ok && narrows && row < problem->examples.count; row++) {
+        examples_row(&problem->examples, row, data);
+        engine_run(engine, data);
+        BITS_FOR_EACH (descriptor, axioms.involved, lexicon->words)
+            if (engine_test_holds(engine, axioms.plan.asked[descriptor]))
+                bits_add(*described + (size_t)row * lexicon->words, descriptor);
+    }
+    engine_free(engine);
+    theory_free(&axioms);
+    return ok;
 }

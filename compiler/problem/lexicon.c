@@ -1,4 +1,4 @@
-#include "compiler/learn/exact/lexicon.h"
+#include "compiler/problem/lexicon.h"
 
 #include "compiler/problem/descriptors.h"
 #include "runtime/condition.h"
@@ -121,7 +121,7 @@ bool lexicon_build(Lexicon *lexicon, const Problem *problem, uint32_t min_suppor
             return report_error(
                 diagnostics, attribute->where,
                 "'%s' has %u values, and with an order, a hierarchy or --negation the "
-                "exact learner takes %d; leave it out with --ignore",
+                "learner takes %d; leave it out with --ignore",
                 attribute->name, count_levels(attribute), MAX_RELATED_VALUES);
     Pool scratch = {0};
     const bool ok = choose_descriptors(lexicon, problem, may_raise, pool, &scratch);

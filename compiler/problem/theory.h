@@ -2,7 +2,7 @@
 // of orders, hierarchies and negation, by the axioms, and by the expert's own rules.
 #pragma once
 
-#include "compiler/learn/exact/lexicon.h"
+#include "compiler/problem/lexicon.h"
 #include "runtime/knowledge.h"
 
 // Not to be moved once built.
@@ -28,3 +28,9 @@ Knowledge *theory_workspace(const Theory *theory, Pool *pool);
 // Adds to `known` what follows from it, as far as that lies in `bounds`.
 void theory_close(const Theory *theory, Knowledge *workspace, uint64_t *known,
                   const uint64_t *bounds);
+
+// An axiom may tell something of an attribute, such as `>= medium`, without giving it a value. This
+// adds such descriptors to each example's bitset. If `*described` is NULL the bitsets are made, but
+// only where an axiom can do that. False when memory ran out.
+bool theory_describe_examples(const Problem *problem, const Lexicon *lexicon, uint64_t **described,
+                              Pool *pool);

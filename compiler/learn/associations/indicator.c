@@ -1,0 +1,68 @@
+#include "compiler/learn/associations/indicator.h"
+
+#include "runtime/phrase.h"
+
+bool defines_indicator(const RuleSystem *system, const Rule *rule, Text *name) {
+    if (!rule_is_axiom(rule) || rule->premise_count != 1 || rule->conclusion_count != 1)
+        return false;
+    phrase_condition(text_clear(name), system, rule->premise);
+    const Attribute *concluded = attribute_at(system, rule->conclusions->attribute);
+    return concluded->kind == ATTRIBUTE_BOOLEAN && rule->conclusions->value == VALUE_TRUE &&
+           strncmp(concluded->name, text_string(name), name->length) == 0 &&
+           !concluded->name[name->length + strspn(concluded->name + name->length, "'")];
+}
+
+static bool add_axiom(RuleSystem *system, Condition premise, uint32_t indicator, uint32_t value) {
+    const Condition conclusion = {indicator, OP_EQUAL, .value = value};
+    return system_add_rule(system, &(Rule){.kind = RULE_AXIOM,
+                                           .premise = &premise,
+                                           .premise_count = 1,
+                                           .conclusions = &conclusion,
+                                           .conclusion_count = 1,
+                                           .covers = UNCOUNTED,
+                                           .correct = UNCOUNTED});
+}
+
+// The indicator of a goal is a goal too, at the end of the same layer.
+static bool share_role(RuleSystem *system, uint32_t source, uint32_t indicator) {
+    const uint32_t layer = attribute_at(system, source)->layer;
+    IndexList *structure = &system->structure;
+    system->attributes.items[indicator].layer = layer;
+    if (layer && LIST_PUSH(&system->pool, structure, indicator))
+        for (uint32_t *place = &structure->items[structure->count - 1];
+             attribute_at(system, place[-1])->layer > layer; place--) {
+            place[0] = place[-1];
+            place[-1] = indicator;
+        }
+    if (system_is_goal(system, source))
+        (void)LIST_PUSH(&system->pool, &system->goals, indicator);
+    return !system->pool.failed;
+}
+
+uint32_t indicator_of(RuleSystem *system, const Condition *condition, Text *name) {
+    static const Operator opposites[] = {[OP_EQUAL] = OP_NOT_EQUAL,
+                                         [OP_NOT_EQUAL] = OP_EQUAL,
+                                         [OP_LESS_EQUAL] = OP_GREATER,
+                                         [OP_GREATER] = OP_LESS_EQUAL,
+                                         [OP_GREATER_EQUAL] = OP_LESS};
+    LIST_FOR_EACH (const Rule, rule, &system->rules) {
+        const Condition *read = rule->premise;
+        if (rule_is_axiom(rule) && rule->premise_count && read->attribute == condition->attribute &&
+            read->op == condition->op && read->value == condition->value &&
+            read->number == condition->number && defines_indicator(system, rule, name))
+            return rule->conclusions->attribute;
+    }
+    phrase_condition(text_clear(name), system, condition);
+    while (!name->failed && system_find_attribute(system, text_string(name)) != NO_INDEX)
+        text_add(name, "'");
+    const uint32_t indicator =
+        name->failed ? NO_INDEX
+                     : system_add_attribute(system, text_string(name), ATTRIBUTE_BOOLEAN);
+    Condition opposite = *condition;
+    opposite.op = opposites[condition->op];
+    return indicator != NO_INDEX && share_role(system, condition->attribute, indicator) &&
+                   add_axiom(system, *condition, indicator, VALUE_TRUE) &&
+                   add_axiom(system, opposite, indicator, VALUE_FALSE)
+               ? indicator
+               : NO_INDEX;
+}
