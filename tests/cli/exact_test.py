@@ -2,6 +2,7 @@
 
 import csv
 import random
+import re
 
 from harness import ROOT, SANITIZED, SHARED, CharadeTest, needs_shared
 
@@ -160,3 +161,19 @@ class ExactTest(CharadeTest):
             self.charade("learn", "t.csv", *limits, "-o", "t.charade")
             self.assertIn("complete: holds", self.charade("check", "t.charade", "t.csv").stdout)
         self.assertGreater(len(self.rules("t.csv", "--min-support", 8, "--max-premise", 2)), 100)
+
+    def test_the_summary_foresees_how_many_rules_more_examples_refute(self):
+        draw = random.Random(1)
+        header = "a,b,c,d,e,f,g,h\n"
+        rows = [",".join(draw.choices("xxxyyz", k=8)) + "\n" for _ in range(360)]
+        self.write("t.csv", header + "".join(rows[:300]))
+        self.write("more.csv", header + "".join(rows[300:]))
+        summary = self.charade("learn", "t.csv", "--min-support", 4, "-o", "t.charade").stderr
+        self.assertIn("--min-confidence", summary)
+        learned, share = map(int, re.findall(r"(?:Learned|about) (\d+)", summary))
+        report = self.charade("check", "t.charade", "more.csv", status=1).stdout
+        refuted = int(re.search(r"Refuted rules: (\d+)", report)[1])
+        self.assertAlmostEqual(share, 100 * refuted / learned, delta=7)
+
+        self.write("t.csv", "a,b\n" + "x,p\ny,q\n" * 50)
+        self.assertIn("refute under 1%", self.charade("learn", "t.csv").stderr)

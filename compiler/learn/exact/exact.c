@@ -113,6 +113,32 @@ static void summarise(const ExactTask *task, Limits limits, uint32_t learned,
                        "--min-support and --max-premise set others.");
 }
 
+// With a goal, the summary speaks of the examples that the rules classify instead.
+static bool summarise_trust(const ExactTask *task, Limits limits, const CandidateSet *rules) {
+    enum { FEWEST_EXAMPLES = 6 };
+    const Problem *problem = task->problem;
+    if (problem->system.goals.count || problem->options.quiet)
+        return true;
+    double share = NAN;
+    if (rules->items.count && problem->examples.count >= FEWEST_EXAMPLES &&
+        !estimate_refuted(task, limits, rules->work, &share))
+        return report_out_of_memory(task->diagnostics);
+    if (share < 0.01)
+        report_summary(task->diagnostics,
+                       "A fifth more examples would refute under 1%% of these rules.");
+    else if (!isnan(share))
+        report_summary(task->diagnostics,
+                       "A fifth more examples would refute about %.0f%% of these rules.",
+                       100 * share);
+    report_summary(
+        task->diagnostics,
+        problem->options.baskets
+            ? "Exact rules allow no exception. For items that often go together, give "
+              "--min-confidence 0.5."
+            : "For rules that allow exceptions and beat chance, give --min-confidence 0.9.");
+    return true;
+}
+
 bool learn_exact(const Problem *problem, RuleSystem *result, Diagnostics *diagnostics) {
     if (problem->options.consistent)
         return learn_consistent(problem, result, diagnostics);
@@ -122,12 +148,13 @@ bool learn_exact(const Problem *problem, RuleSystem *result, Diagnostics *diagno
     ExactTask task;
     Limits limits;
     CandidateSet rules = {0};
-    const bool ok =
+    bool ok =
         task_start(&task, problem, diagnostics) && learn_within_budget(&task, &limits, &rules) &&
         ((add_rules(&task, &rules, result) && state_result(&task, limits, expert_rules, result)) ||
          report_out_of_memory(diagnostics));
     if (ok)
         summarise(&task, limits, rules.items.count, expert_rules);
+    ok = ok && summarise_trust(&task, limits, &rules);
     pool_free(&rules.pool);
     task_free(&task);
     return ok;
