@@ -191,6 +191,8 @@ static bool found_enough(const Reviewer *reviewer) {
 static uint64_t check_derived(void *context, const Regularity *regularity) {
     Proof *proof = context;
     Chainer *chain = &proof->certain;
+    if (watch_says_stop(proof->reviewer->watch))
+        return UINT64_MAX;
     const uint64_t before = chain->work;
     chain_start(chain, NULL, 0);
     for (uint32_t i = 0; i < regularity->premise_count; i++)

@@ -28,7 +28,7 @@ static uint64_t work_done(const ConflictSearch *search) {
 }
 
 static bool exhausted(const ConflictSearch *search) {
-    return work_done(search) >= search->allowed;
+    return work_done(search) >= search->allowed || search->reviewer->scratch.failed;
 }
 
 static bool list_concluded(ConflictSearch *search) {

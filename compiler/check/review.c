@@ -26,8 +26,9 @@ static void name_surveys(Review *review) {
         review->surveys[kind] = (Survey){.key = names[kind][0], .title = names[kind][1]};
 }
 
-static bool open_reviewer(Reviewer *reviewer, const Problem *problem, Pool *pool) {
+static bool open_reviewer(Reviewer *reviewer, const Problem *problem, Pool *pool, Watch *watch) {
     *reviewer = (Reviewer){.problem = problem,
+                           .watch = watch,
                            .system = &problem->system,
                            .examples = &problem->examples,
                            .review = POOL_NEW(pool, Review, 1),
@@ -43,7 +44,8 @@ static bool open_reviewer(Reviewer *reviewer, const Problem *problem, Pool *pool
 
 // True if all went well.
 static bool close_reviewer(Reviewer *reviewer, bool ok, Diagnostics *diagnostics) {
-    ok = ok && !reviewer->pool->failed && !reviewer->scratch.failed && !reviewer->text.failed;
+    ok = ok && !reviewer->pool->failed && may_go_on(reviewer->watch, &reviewer->scratch) &&
+         !reviewer->text.failed;
     witness_close(&reviewer->witness);
     plan_free(&reviewer->plan);
     pool_free(&reviewer->scratch);
@@ -57,7 +59,7 @@ static bool open_logic(Reviewer *reviewer) {
     return logic_build(&reviewer->logic, &reviewer->plan, pool) &&
            chain_open(&reviewer->certain, &reviewer->logic, is_certain, pool) &&
            chain_open(&reviewer->constraints, &reviewer->logic, is_constraint, pool) &&
-           witness_open(&reviewer->witness, &reviewer->logic, pool);
+           witness_open(&reviewer->witness, &reviewer->logic, reviewer->watch, pool);
 }
 
 static bool check_logic(Reviewer *reviewer) {
@@ -165,7 +167,7 @@ static void conclude(Reviewer *reviewer) {
 
 const Review *review_problem(const Problem *problem, Pool *pool, Diagnostics *diagnostics) {
     Reviewer reviewer;
-    bool ok = open_reviewer(&reviewer, problem, pool);
+    bool ok = open_reviewer(&reviewer, problem, pool, diagnostics->watch);
     reviewer.list_limit = (uint32_t)work_allowed(&reviewer, FINDINGS_LISTED);
     const bool resolved = ok && monotone_resolve(&reviewer.monotone, reviewer.system, NULL,
                                                  &reviewer.scratch, diagnostics);
@@ -181,7 +183,7 @@ const Review *review_problem(const Problem *problem, Pool *pool, Diagnostics *di
 bool prove_consistent(const Problem *problem, bool *proved, Diagnostics *diagnostics) {
     Pool pool = {0};
     Reviewer reviewer;
-    bool ok = open_reviewer(&reviewer, problem, &pool);
+    bool ok = open_reviewer(&reviewer, problem, &pool, diagnostics->watch);
     reviewer.list_limit = 1;
     ok = ok && open_logic(&reviewer) && find_conflicts(&reviewer, 0, consistency_work);
     const Survey *survey = ok ? &reviewer.review->surveys[FINDING_CONFLICT] : NULL;
@@ -199,7 +201,7 @@ bool prove_consistent(const Problem *problem, bool *proved, Diagnostics *diagnos
 bool require_monotone(const Problem *problem, Diagnostics *diagnostics) {
     Pool pool = {0};
     Reviewer reviewer;
-    bool ok = open_reviewer(&reviewer, problem, &pool);
+    bool ok = open_reviewer(&reviewer, problem, &pool, diagnostics->watch);
     reviewer.list_limit = 1;
     // The options have been checked, so only memory can fail.
     ok = ok &&
@@ -275,7 +277,7 @@ bool report_unclassified(const Problem *problem, Diagnostics *diagnostics) {
         return true;
     Pool pool = {0};
     Reviewer reviewer;
-    bool ok = open_reviewer(&reviewer, problem, &pool);
+    bool ok = open_reviewer(&reviewer, problem, &pool, diagnostics->watch);
     reviewer.list_limit = SUMMARY_LISTED;
     ok = ok && find_unclassified(&reviewer) && summarise_conflicts(&reviewer, diagnostics);
     if (ok)
@@ -289,7 +291,7 @@ bool report_lookalikes(const Problem *problem, Diagnostics *diagnostics) {
     Pool pool = {0};
     Reviewer reviewer;
     bool ok =
-        open_reviewer(&reviewer, problem, &pool) &&
+        open_reviewer(&reviewer, problem, &pool, diagnostics->watch) &&
         lookalikes_find(&reviewer.lookalikes, problem, &problem->system.goals, &reviewer.scratch);
     if (ok && reviewer.lookalikes.twin_count)
         summarise_twins(&reviewer, diagnostics);

@@ -14,6 +14,7 @@ typedef struct Reviewer {
     const Problem *problem;
     const RuleSystem *system;
     const Examples *examples;
+    Watch *watch; // a stop cuts each search, and then fails the review
     Review *review;
     Pool *pool;      // holds the review
     Pool scratch;    // holds the rest

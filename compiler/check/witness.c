@@ -11,8 +11,9 @@ enum { MOST_MOVES = 600, ROUGH_MOVES = 100, MOVES_PER_START = 30 };
 // A step of work takes a nanosecond or two.
 enum { WORK_PER_ATTRIBUTE = 8, RULES_PER_WORK = 4 };
 
-bool witness_open(Witness *witness, const Logic *logic, Pool *pool) {
-    *witness = (Witness){.engine = engine_new(logic->plan, 0),
+bool witness_open(Witness *witness, const Logic *logic, Watch *watch, Pool *pool) {
+    *witness = (Witness){.watch = watch,
+                         .engine = engine_new(logic->plan, 0),
                          .data = POOL_NEW(pool, Datum, logic->system->attributes.count),
                          .intervals = POOL_NEW(pool, ValueRange, logic->system->attributes.count)};
     return witness->engine && forecast_open(&witness->forecast, logic, pool);
@@ -104,7 +105,8 @@ static WitnessResult search(Witness *witness, const WitnessQuery *query, uint32_
     for (;;) {
         if (!may_hold(forecast, query))
             return WITNESS_NONE;
-        if (box->work >= witness->work_end || depth == MAX_SPLITS || box->pool->failed)
+        if (box->work >= witness->work_end || depth == MAX_SPLITS ||
+            !may_go_on(witness->watch, box->pool))
             return WITNESS_CUT;
         box_case(box, witness->data);
         if (query->accepts && query->accepts(query->context))

@@ -7,6 +7,7 @@
 #include "compiler/check/forecast.h"
 #include "compiler/check/operands.h"
 #include "runtime/engine.h"
+#include "support/watch.h"
 
 typedef enum WitnessResult { WITNESS_NONE, WITNESS_FOUND, WITNESS_CUT } WitnessResult;
 
@@ -15,6 +16,7 @@ typedef struct Witness {
     Engine *engine;
     Datum *data;            // the case being tried, or found
     const Outcome *outcome; // of the last run
+    Watch *watch;           // a stop cuts the search
     uint64_t work_end;      // for Box.work
     ValueRange *intervals;
     bool derives; // a run first computes the case's derived attributes
@@ -33,7 +35,7 @@ typedef struct WitnessQuery {
 } WitnessQuery;
 
 // False when memory ran out. Call witness_close either way.
-bool witness_open(Witness *witness, const Logic *logic, Pool *pool);
+bool witness_open(Witness *witness, const Logic *logic, Watch *watch, Pool *pool);
 void witness_close(Witness *witness);
 // Searches within the box, and leaves it as it was.
 WitnessResult witness_find(Witness *witness, const WitnessQuery *query, uint64_t work);

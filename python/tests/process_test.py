@@ -53,6 +53,7 @@ class ProcessTest(PackageTest):
             (classes, {"goal": "goal", "method": "list"}),
             (noise(400_000, 20, 50, 200), {"goal": "goal", "consistent": True}),
             (bits, {"min_support": 1, "max_premise": 8}),
+            (bits, {"method": "associations", "min_support": 1, "max_premise": 8}),
             (noise(300_000, 150, 2, 2), {"method": "kcnf", "max_premise": 4}),
         ):
             frame = charade._frames.frame_of(table, list(table))

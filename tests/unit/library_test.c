@@ -173,6 +173,14 @@ static void work_stops_at_each_poll(void **state) {
             assert_int_equal(status, left < 0 ? CHARADE_STOPPED : CHARADE_OK);
             assert_true(left >= -1 && (left < 0) == !model);
         }
+        char *json = NULL;
+        for (int allowed = 0; !json; allowed++) {
+            int left = allowed;
+            charade_set_stop(*state, count_down, &left);
+            const charade_status status = charade_check(*state, model, &FRAME, &(bool){0}, &json);
+            assert_int_equal(status, left < 0 ? CHARADE_STOPPED : CHARADE_OK);
+        }
+        free(json);
         charade_model_free(model);
     }
 }
