@@ -3,6 +3,7 @@
 #include "compiler/check/review.h"
 #include "compiler/cli/command.h"
 #include "compiler/cli/output.h"
+#include "compiler/cli/terminal.h"
 #include "compiler/input/load.h"
 #include "compiler/problem/axioms.h"
 
@@ -111,6 +112,8 @@ static bool check(Problem *problem, Diagnostics *diagnostics) {
     const Review *review = review_problem(problem, &problem->system.pool, diagnostics);
     Output output = {0};
     bool ok = review && output_open(&output, problem->options.output, &problem->files, diagnostics);
+    if (ok)
+        terminal_make_way(diagnostics, output.stream);
     if (ok && problem->options.json)
         ok = print_json(output.stream, problem, review) || report_out_of_memory(diagnostics);
     else if (ok)

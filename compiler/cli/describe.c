@@ -1,6 +1,7 @@
 // charade describe TABLE: a description that stands for the table, for an expert to refine.
 #include "compiler/cli/command.h"
 #include "compiler/cli/output.h"
+#include "compiler/cli/terminal.h"
 #include "compiler/input/load.h"
 #include "runtime/phrase.h"
 
@@ -155,8 +156,10 @@ static bool write_description(Problem *problem, const char *path, Diagnostics *d
         text.failed || problem->system.pool.failed
             ? report_out_of_memory(diagnostics)
             : output_open(&output, problem->options.output, &problem->files, diagnostics);
-    if (ok)
+    if (ok) {
+        terminal_make_way(diagnostics, output.stream);
         fwrite(text.bytes, 1, text.length, output.stream);
+    }
     text_free(&text);
     return outputs_close(&output, 1, ok, diagnostics);
 }

@@ -2,6 +2,7 @@
 #include "compiler/diff/diff.h"
 #include "compiler/cli/command.h"
 #include "compiler/cli/output.h"
+#include "compiler/cli/terminal.h"
 
 static bool write_diff(const Diff *diff, const Invocation *invocation) {
     Diagnostics *diagnostics = invocation->diagnostics;
@@ -13,10 +14,12 @@ static bool write_diff(const Diff *diff, const Invocation *invocation) {
         if (!LIST_PUSH(&old->system.pool, &old->files, *file))
             return report_out_of_memory(diagnostics);
     Output output = {0};
-    const bool ok =
-        output_open(&output, invocation->options.output, &old->files, diagnostics) &&
-        ((invocation->options.json ? diff_write_json : diff_write_text)(diff, output.stream) ||
-         report_out_of_memory(diagnostics));
+    bool ok = output_open(&output, invocation->options.output, &old->files, diagnostics);
+    if (ok) {
+        terminal_make_way(diagnostics, output.stream);
+        ok = (invocation->options.json ? diff_write_json : diff_write_text)(diff, output.stream) ||
+             report_out_of_memory(diagnostics);
+    }
     return outputs_close(&output, 1, ok, diagnostics);
 }
 

@@ -1,6 +1,7 @@
 // `learn` and `compile`: both end by writing a rule system through a back end.
 #include "compiler/cli/command.h"
 #include "compiler/cli/output.h"
+#include "compiler/cli/terminal.h"
 #include "compiler/emit/dossier.h"
 #include "compiler/emit/emission.h"
 #include "compiler/eval/eval.h"
@@ -39,8 +40,10 @@ static ExitStatus load_and_emit(const Invocation *invocation, bool learning) {
              report_out_of_memory(diagnostics);
     // The outputs are opened first, so that a bad path costs no learning time.
     ok = ok && emission_open(&emission, &problem, backend, options->output, output_open, outputs) &&
-         (!learning || learn_for_output(&problem, backend, &emission)) &&
-         emission_write(&emission, &problem, backend);
+         (!learning || learn_for_output(&problem, backend, &emission));
+    if (ok)
+        terminal_make_way(diagnostics, emission.out);
+    ok = ok && emission_write(&emission, &problem, backend);
     ok = outputs_close(outputs, EMISSION_FILES, ok, diagnostics);
     problem_free(&problem);
     return ok ? EXIT_DONE : EXIT_FAILED;

@@ -3,6 +3,7 @@
 #include "backends/common/backend.h"
 #include "compiler/cli/command.h"
 #include "compiler/cli/output.h"
+#include "compiler/cli/terminal.h"
 
 static bool write_report(const Evaluation *evaluation, const Problem *problem, FILE *stream,
                          Diagnostics *diagnostics) {
@@ -11,6 +12,7 @@ static bool write_report(const Evaluation *evaluation, const Problem *problem, F
     const bool as_json =
         problem->options.json || (path && backend_for_path(path) == backend_named("json"));
     (as_json ? evaluation_as_json : evaluation_as_text)(evaluation, &problem->system, &text);
+    terminal_make_way(diagnostics, stream);
     const bool whole = text_write(&text, stream);
     text_free(&text);
     return whole || report_out_of_memory(diagnostics);

@@ -12,11 +12,19 @@
 
 enum { FIRST_LONG_OPTION = 256 };
 
-static ExitStatus (*const handlers[COMMAND_COUNT])(const Invocation *) = {
-    [COMMAND_LEARN] = command_learn,       [COMMAND_COMPILE] = command_compile,
-    [COMMAND_RUN] = command_run,           [COMMAND_CHECK] = command_check,
-    [COMMAND_EVAL] = command_eval,         [COMMAND_VERIFY] = command_verify,
-    [COMMAND_DESCRIBE] = command_describe, [COMMAND_DIFF] = command_diff};
+static const struct {
+    ExitStatus (*run)(const Invocation *);
+    const char *activity; // for the line of progress
+} handlers[COMMAND_COUNT] = {
+    [COMMAND_LEARN] = {command_learn, "learning"},
+    [COMMAND_COMPILE] = {command_compile, "compiling"},
+    [COMMAND_RUN] = {command_run, "running"},
+    [COMMAND_CHECK] = {command_check, "checking"},
+    [COMMAND_EVAL] = {command_eval, "evaluating"},
+    [COMMAND_VERIFY] = {command_verify, "verifying"},
+    [COMMAND_DESCRIBE] = {command_describe, "describing"},
+    [COMMAND_DIFF] = {command_diff, "comparing"},
+};
 
 // COMMAND_COUNT, after reporting it, when there is none.
 static CommandId find_command(const char *name, Diagnostics *diagnostics) {
@@ -97,6 +105,16 @@ static bool parse_arguments(const Command *command, int count, char **words, Inv
                         command->operands);
 }
 
+// A line of progress would erase what is being typed.
+static bool reads_keyboard(const Invocation *invocation) {
+    const Options *options = &invocation->options;
+    bool reads = (options->test && strcmp(options->test, "-") == 0) ||
+                 (options->examples && strcmp(options->examples, "-") == 0);
+    for (uint32_t i = 0; i < invocation->operand_count; i++)
+        reads |= strcmp(invocation->operands[i], "-") == 0;
+    return reads && isatty(STDIN_FILENO);
+}
+
 static ExitStatus run_command_line(int count, char **words, Terminal *terminal, Pool *pool,
                                    Diagnostics *diagnostics) {
     if (count == 0) {
@@ -126,7 +144,9 @@ static ExitStatus run_command_line(int count, char **words, Terminal *terminal, 
     if (invocation.options.output && strcmp(invocation.options.output, "-") != 0)
         signal(SIGPIPE, SIG_IGN);
     terminal->quiet = invocation.options.quiet;
-    return handlers[id](&invocation);
+    if (!reads_keyboard(&invocation))
+        terminal_start_progress(terminal, handlers[id].activity);
+    return handlers[id].run(&invocation);
 }
 
 // Else the next file to be opened would take the place of a closed one. Each is opened the wrong
@@ -147,6 +167,6 @@ int main(int count, char **words) {
     const ExitStatus status =
         run_command_line(count - 1, words + 1, &terminal, &pool, &diagnostics);
     pool_free(&pool);
-    terminal_clear(&terminal);
+    terminal_end_progress(&terminal);
     return (int)status;
 }

@@ -1,6 +1,7 @@
 // charade run RULES CASES: the engine's answers as CSV. Each thread answers the batch that it read.
 #include "compiler/cli/command.h"
 #include "compiler/cli/output.h"
+#include "compiler/cli/terminal.h"
 #include "compiler/input/load.h"
 #include "compiler/input/table/cases.h"
 #include "compiler/problem/costs.h"
@@ -87,6 +88,7 @@ static bool write_answers(RunState *run, Worker *worker) {
     run->conflict_count += worker->conflict_count;
     run->case_count += worker->case_count;
     worker->case_count = worker->conflict_count = 0;
+    terminal_make_way(run->diagnostics, run->output.stream);
     fwrite(text_string(&worker->lines), 1, worker->lines.length, run->output.stream);
     text_clear(&worker->lines);
     return true;

@@ -246,10 +246,10 @@ static bool run_folds(Validator *validator) {
     bool ok = start(validator, TESTED_BY_FOLDS) && deal_folds(validator);
     const uint32_t folds = validator->evaluation->folds;
     for (uint32_t fold = 0; ok && fold < folds; fold++) {
-        report_progress(validator->diagnostics, "evaluating", (double)fold / folds);
+        report_progress(validator->diagnostics, "folds", (double)fold / folds);
         ok = run_fold(validator, fold);
     }
-    report_progress(validator->diagnostics, "evaluating", 1);
+    report_progress(validator->diagnostics, "folds", 1);
     return ok && measure(validator);
 }
 

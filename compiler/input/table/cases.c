@@ -257,6 +257,7 @@ bool cases_next(Cases *cases, bool *ok) {
             warn_of_totals(cases);
         return false;
     }
+    feed_report_progress(&table->feed);
     for (uint32_t i = 0; i < table->batch_count; i++) {
         Batch *batch = &table->decoders[i].batch;
         LIST_FOR_EACH (const Remark, stray, &batch->strays)

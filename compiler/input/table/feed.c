@@ -78,6 +78,8 @@ bool feed_open(Feed *feed, Input input, const char *encoding, Diagnostics *diagn
 }
 
 void feed_close(Feed *feed) {
+    if (feed->size)
+        report_progress(feed->diagnostics, "reading", 1);
     gzip_close(feed->gzip);
     if (feed->file && !feed->borrowed)
         fclose(feed->file);
