@@ -57,12 +57,13 @@ static void write_page(FILE *out) {
     for (CommandId id = 0; id < COMMAND_COUNT; id++)
         fprintf(out, "\\fBcharade %s\\fR \\fI%s\\fR [\\fIOPTIONS\\fR]\n.br\n", command_at(id)->name,
                 command_at(id)->operands);
-    fputs("\\fBcharade \\-\\-version\\fR\n"
-          ".SH DESCRIPTION\nCharade learns a system of rules from a description language, axioms "
-          "and examples, and compiles it for an inference engine.\n"
-          "Results go to standard output; the summary and messages go to standard error.\n"
-          ".SH COMMANDS\n",
-          out);
+    fputs(
+        "\\fBcharade \\-\\-version\\fR\n"
+        ".SH DESCRIPTION\nCharade learns a system of rules from a description language, axioms "
+        "and examples, and compiles it for an inference engine.\n"
+        "Results go to standard output; the summary, messages and progress go to standard error.\n"
+        ".SH COMMANDS\n",
+        out);
     for (CommandId id = 0; id < COMMAND_COUNT; id++)
         put_command(out, command_at(id));
     fputs(".SH OPTIONS\n", out);
@@ -70,6 +71,9 @@ static void write_page(FILE *out) {
         put_option(out, option_at(i));
     fputs(".SH EXIT STATUS\n0 done, 1 bad input or a failed check, 2 bad usage.\n"
           ".SH ENVIRONMENT\n.TP\n.B NO_COLOR\nIf not empty, messages have no colour.\n"
+          ".TP\n.B OMP_NUM_THREADS\nThe default of \\-\\-threads.\n"
+          ".TP\n.B CC\nThe C compiler that verify runs, with any flags.\n"
+          ".TP\n.B TMPDIR\nWhere verify keeps its files while it runs.\n"
           ".SH SEE ALSO\nThe full manual and the samples are installed in share/doc/charade.\n",
           out);
 }

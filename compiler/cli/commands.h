@@ -26,7 +26,7 @@ typedef struct Command {
     uint32_t min_operands, max_operands;
     OptionScope scope;
     const char *summary, *details;
-    CommandExample examples[5];
+    CommandExample examples[8];
 } Command;
 
 const Command *command_at(CommandId id);
