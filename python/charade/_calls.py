@@ -27,9 +27,7 @@ OPTIONS = {
     )
     for name, argument, text, uses in _core.options()
 }
-# A model never changes, and a frame of answers has columns of its own.
-OPTIONS["cost"] = OPTIONS["cost"]._replace(commands=frozenset({"learn", "eval"}))
-del OPTIONS["keep"], OPTIONS["reasons"]
+del OPTIONS["keep"], OPTIONS["reasons"]  # columns that only the program writes
 
 
 def option_text(value: object) -> str:
@@ -46,7 +44,8 @@ def option_pairs(command: str, options: Mapping[str, object]) -> list[tuple[str,
     pairs = []
     for keyword, value in options.items():
         option = OPTIONS.get(keyword)
-        if option is None or command not in option.commands:
+        is_fixed = keyword == "cost" and command != "learn"  # a model never changes
+        if option is None or command not in option.commands or is_fixed:
             raise TypeError(f"'{keyword}' is not an option of '{command}'")
         if value is None:
             continue
