@@ -121,3 +121,36 @@ static inline uint64_t vector_sum(Vector vector) {
     return sum;
 #endif
 }
+
+// A bit for each of 64 items that lies from `first` to `first + span`.
+static inline uint64_t word_of_range(const uint16_t *items, uint16_t first, uint16_t span) {
+    uint64_t word = 0;
+#if defined(KERNEL_IS_AVX512)
+    for (int half = 0; half < 64; half += 32) {
+        const __m512i above =
+            _mm512_sub_epi16(_mm512_loadu_si512(items + half), _mm512_set1_epi16((short)first));
+        word |= (uint64_t)_mm512_cmple_epu16_mask(above, _mm512_set1_epi16((short)span)) << half;
+    }
+#elif defined(KERNEL_IS_AVX2)
+    typedef uint16_t Shorts __attribute__((vector_size(sizeof(Vector))));
+    for (int half = 0; half < 64; half += 32) {
+        const Shorts low = (Shorts)_mm256_loadu_si256((const void *)(items + half)) - first;
+        const Shorts high = (Shorts)_mm256_loadu_si256((const void *)(items + half + 16)) - first;
+        const __m256i bytes = _mm256_packs_epi16((__m256i)(low <= span), (__m256i)(high <= span));
+        word |= (uint64_t)(uint32_t)_mm256_movemask_epi8(_mm256_permute4x64_epi64(bytes, 0xD8))
+                << half;
+    }
+#else
+    uint8_t inside[64];
+    for (int i = 0; i < 64; i++)
+        inside[i] = (uint16_t)(items[i] - first) <= span ? 0x80 : 0;
+    for (int i = 0; i < 64; i += 8) {
+        uint64_t bytes;
+        memcpy(&bytes, inside + i, sizeof bytes);
+        // The product gathers the top bit of each byte in the top byte.
+        bytes = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(bytes) : bytes;
+        word |= bytes * UINT64_C(0x0002040810204081) >> 56 << i;
+    }
+#endif
+    return word;
+}

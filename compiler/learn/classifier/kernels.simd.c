@@ -11,7 +11,7 @@ enum { BATCH = PARTS == 4 ? 4 : 1 }; // as many sums as the registers hold
 void KERNEL_NAME(select_levels)(uint64_t *rows, const uint16_t *levels, uint32_t first,
                                 uint32_t last, size_t words) {
     for (size_t word = 0; word < words; word++)
-        rows[word] |= levels_within(levels + word * 64, (uint16_t)first, (uint16_t)(last - first));
+        rows[word] |= word_of_range(levels + word * 64, (uint16_t)first, (uint16_t)(last - first));
 }
 
 static inline __attribute__((always_inline)) void sum_batch(double *totals, const float *values,

@@ -109,28 +109,3 @@ static inline uint64_t lanes_mask(Ints where) {
     return (uint32_t)((where[0] & 1) | (where[1] & 2) | (where[2] & 4) | (where[3] & 8));
 #endif
 }
-
-// A bit for each of 64 levels that lies from `first` to `first + span`.
-static inline uint64_t levels_within(const uint16_t *levels, uint16_t first, uint16_t span) {
-    uint64_t word = 0;
-#if defined(KERNEL_IS_AVX512)
-    for (int half = 0; half < 64; half += 32) {
-        const __m512i above =
-            _mm512_sub_epi16(_mm512_loadu_si512(levels + half), _mm512_set1_epi16((short)first));
-        word |= (uint64_t)_mm512_cmple_epu16_mask(above, _mm512_set1_epi16((short)span)) << half;
-    }
-#elif defined(KERNEL_IS_AVX2)
-    typedef uint16_t Shorts __attribute__((vector_size(sizeof(Vector))));
-    for (int half = 0; half < 64; half += 32) {
-        const Shorts low = (Shorts)floats_load(levels + half) - first;
-        const Shorts high = (Shorts)floats_load(levels + half + 16) - first;
-        const __m256i bytes = _mm256_packs_epi16((__m256i)(low <= span), (__m256i)(high <= span));
-        word |= (uint64_t)(uint32_t)_mm256_movemask_epi8(_mm256_permute4x64_epi64(bytes, 0xD8))
-                << half;
-    }
-#else
-    for (int row = 0; row < 64; row++)
-        word |= (uint64_t)((uint16_t)(levels[row] - first) <= span) << row;
-#endif
-    return word;
-}

@@ -3,43 +3,13 @@
 
 #include "support/vector.h"
 
-// A bit for each of 64 cells: whether it lies in first..first + span.
-static inline uint64_t cells_in_range(const uint16_t *cells, uint16_t first, uint16_t span) {
-    uint64_t bits = 0;
-#if defined(KERNEL_IS_AVX512)
-    for (int i = 0; i < 64; i += 32) {
-        const __m512i offsets =
-            _mm512_sub_epi16(_mm512_loadu_si512(cells + i), _mm512_set1_epi16((short)first));
-        bits |= (uint64_t)_mm512_cmple_epu16_mask(offsets, _mm512_set1_epi16((short)span)) << i;
-    }
-#else
-    uint8_t inside[64];
-    for (int i = 0; i < 64; i++)
-        inside[i] = (uint16_t)(cells[i] - first) <= span ? 0x80 : 0;
-#if defined(KERNEL_IS_AVX2)
-    for (int i = 0; i < 64; i += 32)
-        bits |= (uint64_t)(uint32_t)_mm256_movemask_epi8(_mm256_loadu_si256((void *)(inside + i)))
-                << i;
-#else
-    for (int i = 0; i < 64; i += 8) {
-        uint64_t bytes;
-        memcpy(&bytes, inside + i, sizeof bytes);
-        // The product gathers the top bit of each byte in the top byte.
-        bytes = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(bytes) : bytes;
-        bits |= bytes * UINT64_C(0x0002040810204081) >> 56 << i;
-    }
-#endif
-#endif
-    return bits;
-}
-
 void KERNEL_NAME(sieve_cover)(const Descriptor *descriptor, const uint16_t *cells, size_t words,
                               uint64_t *cover) {
     const uint16_t first = descriptor->first, span = descriptor->last - first;
     const bool outside = descriptor->outside;
     for (size_t w = 0; w < words; w++, cells += 64) {
-        const uint64_t inside = cells_in_range(cells, first, span);
-        cover[w] |= outside ? ~inside & cells_in_range(cells, 0, UNKNOWN_CELL - 1) : inside;
+        const uint64_t inside = word_of_range(cells, first, span);
+        cover[w] |= outside ? ~inside & word_of_range(cells, 0, UNKNOWN_CELL - 1) : inside;
     }
 }
 
