@@ -9,6 +9,7 @@ static const Command commands[COMMAND_COUNT] = {
       {"learn data.csv --goal class --points --max-rules 8", "a scorecard"},
       {"learn data.csv --goal class --method list", "rules of which the first that holds decides"},
       {"learn data.csv --min-support 5 --max-premise 3", "every exact rule within these limits"},
+      {"learn shop.csv --baskets --min-confidence 0.6", "which items go together"},
       {"learn clinic.charade -o clinic.clp", "a CLIPS knowledge base, using axioms and structure"},
       {"learn valid.csv --method kcnf --max-premise 2", "constraints that all the rows obey"}}},
     [COMMAND_COMPILE] = {"compile", "RULES", 1, 1, FOR_COMPILE,
