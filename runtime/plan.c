@@ -92,7 +92,7 @@ static bool lower_conditions(Plan *plan, const Condition *asked, uint32_t asked_
                        condition_is_definite(plan->system, condition));
                 note_once(pool, &attribute->evidence, r);
             } else {
-                attribute->derived = true;
+                attribute->has_exact_rules = true;
                 attribute->narrowed |= !condition_is_definite(plan->system, condition);
             }
         }
@@ -194,7 +194,8 @@ static bool is_sparse(const Plan *plan) {
     for (uint32_t i = 0; i < plan->system->attributes.count; i++) {
         const PlanAttribute *attribute = &plan->attributes[i];
         read += attribute->readers.count > 0;
-        steps += attribute->readers.count && (attribute->derived || attribute->evidence.count);
+        steps +=
+            attribute->readers.count && (attribute->has_exact_rules || attribute->evidence.count);
     }
     // Few chains are as deep as they could be.
     return agenda_cost(plan) < read * (double)bits_words(plan->system->rules.count) * sqrt(steps);
@@ -255,7 +256,8 @@ bool plan_build_asking(Plan *plan, const RuleSystem *system, const Condition *as
         if (!LIST_PUSH(pool, &plan->outputs, *goal))
             return false;
     for (uint32_t i = 0; i < system->attributes.count; i++) {
-        const bool concluded = plan->attributes[i].derived || plan->attributes[i].evidence.count;
+        const bool concluded =
+            plan->attributes[i].has_exact_rules || plan->attributes[i].evidence.count;
         if (!fill_cells(plan, i) ||
             (concluded && !system_is_goal(system, i) && !LIST_PUSH(pool, &plan->outputs, i)))
             return false;

@@ -18,12 +18,12 @@ typedef struct Test {
 typedef struct PlanAttribute {
     uint32_t cell_count, cell_words;
     NumberList points;
-    IndexList tests;    // those on this attribute, in premises or conclusions
-    IndexList readers;  // the rules with a premise on it, ascending
-    IndexList evidence; // the evidence or list rules that conclude on it, ascending
-    bool is_used;       // it has a test, or is an operand of a derived attribute that is used
-    bool derived;       // an axiom or exact rule concludes on it
-    bool narrowed;      // ... and one of those conclusions is not definite
+    IndexList tests;      // those on this attribute, in premises or conclusions
+    IndexList readers;    // the rules with a premise on it, ascending
+    IndexList evidence;   // the evidence or list rules that conclude on it, ascending
+    bool is_used;         // it has a test, or is an operand of a derived attribute that is used
+    bool has_exact_rules; // an axiom or exact rule concludes on it
+    bool narrowed;        // ... and one of those conclusions is not definite
 } PlanAttribute;
 
 // Indexes into Plan.tests, parallel to the rule's conditions.

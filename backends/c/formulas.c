@@ -143,7 +143,7 @@ static void limit_result(FormulaWriter *writer, uint32_t index) {
     named->given = pool_format(model->pool, "%s_limit(%s)", model->prefix, named->given);
     form_flag(&model->form, "@narrows@", true);
     LIST_FOR_EACH (const double, point, &planned->points)
-        if (writer->sizes[index] > limit && (planned->derived || fabs(*point) >= limit))
+        if (writer->sizes[index] > limit && (planned->has_exact_rules || fabs(*point) >= limit))
             writer->obstacle = "the rules need values of it that the type does not hold";
 }
 

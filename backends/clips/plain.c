@@ -23,7 +23,7 @@ static bool may_fire_late(const ClipsBase *base, const Rule *rule) {
             for (uint32_t i = 0; i < rule->premise_count; i++)
                 if (rule->premise[i].attribute == *later ||
                     (rule_chains(&base->system->rules.items[*reader]) &&
-                     plan->attributes[rule->premise[i].attribute].derived))
+                     plan->attributes[rule->premise[i].attribute].has_exact_rules))
                     return true;
     return false;
 }

@@ -272,7 +272,7 @@ static bool may_clash_otherwise(ConflictSearch *search, uint32_t attribute) {
 
 static void search_attributes(ConflictSearch *search) {
     Reviewer *reviewer = search->reviewer;
-    LIST_FOR_EACH (const uint32_t, attribute, &search->witness->forecast.derived) {
+    LIST_FOR_EACH (const uint32_t, attribute, &search->witness->forecast.chained) {
         if (reviewer->broken & CLAIM_CONSISTENT || !may_clash_otherwise(search, *attribute) ||
             !find_case(search, NO_INDEX, NO_INDEX, *attribute))
             continue;

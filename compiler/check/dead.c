@@ -25,7 +25,7 @@ static uint32_t contradicted_attribute(const Chainer *chain, const Implication *
     for (uint32_t i = 0; i < rule->premise_count; i++) {
         const Fact *fact = &chain->logic->facts[rule->premise[i]];
         const PlanAttribute *planned = &chain->logic->plan->attributes[fact->attribute];
-        if (fact->is_unknown && chain->ranges[fact->attribute].known && !planned->derived &&
+        if (fact->is_unknown && chain->ranges[fact->attribute].known && !planned->has_exact_rules &&
             !planned->evidence.count)
             return fact->attribute;
     }

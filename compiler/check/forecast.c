@@ -86,13 +86,13 @@ bool forecast_open(Forecast *forecast, const Logic *logic, Pool *pool) {
         list_concluders(forecast, rule, pool);
     for (uint32_t i = 0; i < count; i++) {
         const PlanAttribute *planned = &logic->plan->attributes[i];
-        if (!planned->derived && !planned->evidence.count)
+        if (!planned->has_exact_rules && !planned->evidence.count)
             continue;
         forecast->outlooks[i] = (Outlook){.possible = POOL_NEW(pool, uint64_t, planned->cell_words),
                                           .sure = POOL_NEW(pool, uint64_t, planned->cell_words),
                                           .common = POOL_NEW(pool, uint64_t, planned->cell_words)};
-        if (planned->derived)
-            (void)LIST_PUSH(pool, &forecast->derived, i);
+        if (planned->has_exact_rules)
+            (void)LIST_PUSH(pool, &forecast->chained, i);
         if (planned->evidence.count)
             forecast->totals[i] = POOL_NEW(pool, int64_t, 2 * (size_t)planned->cell_count);
     }
@@ -232,7 +232,7 @@ bool forecast_dooms(Forecast *forecast, uint32_t stage) {
     LIST_FOR_EACH (const uint32_t, never, &forecast->nevers)
         if (forecast_premise(forecast, *never, stage) == TRUTH_YES)
             return true;
-    LIST_FOR_EACH (const uint32_t, attribute, &forecast->derived) {
+    LIST_FOR_EACH (const uint32_t, attribute, &forecast->chained) {
         const uint32_t words = forecast->logic->plan->attributes[*attribute].cell_words;
         const Outlook *outlook = look_out(forecast, *attribute, stage);
         if (outlook->has_sure && (bits_next(outlook->sure, words, 0) == NO_INDEX ||

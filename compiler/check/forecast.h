@@ -34,7 +34,7 @@ typedef struct Forecast {
     Concluders *concluders; // for each attribute
     Outlook *outlooks;
     int64_t **totals; // for each attribute with evidence: each leaf's least and greatest
-    IndexList derived, nevers;
+    IndexList chained, nevers;
     uint32_t last_stage, depth;
     bool without_conflict; // cases that have one need not be forecast rightly
 } Forecast;

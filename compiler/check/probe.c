@@ -38,7 +38,7 @@ static Exclusions *own_exclusions(const Probe *probe, uint32_t index) {
     const Logic *logic = probe->chain->logic;
     const Fact *fact = &logic->facts[index];
     return probe->suspect[index] &&
-                   (fact->is_unknown || !logic->plan->attributes[fact->attribute].derived)
+                   (fact->is_unknown || !logic->plan->attributes[fact->attribute].has_exact_rules)
                ? &probe->exclusions[fact->attribute]
                : NULL;
 }
@@ -121,7 +121,7 @@ bool probe_condition(Probe *probe, const Implication *rule, uint32_t condition) 
     chain_start(probe->chain, rule->premise, condition);
     for (uint32_t i = condition + 1; i < rule->premise_count; i++)
         chain_assume(probe->chain, rule->premise[i]);
-    return logic->plan->attributes[logic->facts[fact].attribute].derived
+    return logic->plan->attributes[logic->facts[fact].attribute].has_exact_rules
                ? derives(probe, fact)
                : chain_holds(probe->chain, fact);
 }

@@ -45,7 +45,7 @@ bool outcome_has_fired(const Outcome *outcome, uint32_t rule) {
 // combine with what is concluded, so there each choice counts.
 static Split split_attribute(Box *box, uint32_t attribute) {
     const PlanAttribute *planned = &box->logic->plan->attributes[attribute];
-    if (planned->derived || planned->evidence.count)
+    if (planned->has_exact_rules || planned->evidence.count)
         return box_split_choices(box, attribute);
     LIST_FOR_EACH (const uint32_t, test, &planned->tests)
         if (box_truth(box, box->logic->fact_of_test[*test]) == TRUTH_MAYBE)

@@ -22,7 +22,7 @@ static bool has_consequences(const Theory *theory, uint32_t index) {
     LIST_FOR_EACH (const uint32_t, descriptor, descriptors)
         if (!theory->plan.tests.items[theory->plan.asked[*descriptor]].definite)
             return true;
-    return attribute->derived || attribute->readers.count;
+    return attribute->has_exact_rules || attribute->readers.count;
 }
 
 bool theory_build(Theory *theory, const RuleSystem *system, const Lexicon *lexicon,

@@ -19,7 +19,7 @@ static bool has_long_test(const Builder *builder, uint32_t attribute) {
     const PlanAttribute *planned = &builder->plan->attributes[attribute];
     if (attribute_at(builder->system, attribute)->kind == ATTRIBUTE_NUMBER)
         return false;
-    if (planned->derived || planned->evidence.count)
+    if (planned->has_exact_rules || planned->evidence.count)
         return planned->cell_count > 2 * VALUES_SAVED;
     LIST_FOR_EACH (const uint32_t, index, &planned->tests) {
         const uint32_t members =
@@ -90,7 +90,7 @@ static void unfold(Builder *builder, Schedule *schedule) {
         if (!attribute_at(builder->system, attribute)->formula)
             add_input(builder, attribute);
         schedule->stale[schedule->order.component_of[attribute]] |=
-            builder->plan->attributes[attribute].derived;
+            builder->plan->attributes[attribute].has_exact_rules;
     }
     LIST_FOR_EACH (const uint32_t, derived, &builder->system->derived_order)
         add_input(builder, *derived);

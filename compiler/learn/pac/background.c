@@ -31,7 +31,7 @@ static bool build_plan(Background *background, const Vocabulary *vocabulary) {
     LIST_FOR_EACH (const AskedDescriptor, entry, &background->descriptors)
         if (background->plan
                 .attributes[vocabulary->descriptors.items[entry->descriptor].condition.attribute]
-                .derived)
+                .has_exact_rules)
             background->descriptors.items[kept++] = *entry;
     background->descriptors.count = kept;
     return true;
