@@ -4,6 +4,7 @@
 #include "support/radix.h"
 #include "support/watch.h"
 
+#include <assert.h>
 #include <omp.h>
 
 // One thread's walk of the tree.
@@ -93,6 +94,7 @@ static void try_rule(Walker *walker, uint32_t length, uint32_t place) {
 // Finds an item that the node has, at the cursor or after it. It is usually near.
 static inline Subset next_subset(const ItemsetNode *node, uint32_t item, uint32_t *cursor) {
     enum { NEAR = 8 };
+    assert(node);
     uint32_t at = *cursor;
     if (at + NEAR < node->count && node->sets[at + NEAR].item <= item)
         at = itemsets_place(node, item);
@@ -111,9 +113,8 @@ static inline bool is_hopeful(const Judge *judge, const Item *target, Tally tall
     const uint32_t forgiven = target->unknown < wrong ? target->unknown : wrong;
     tally.covers -= forgiven;
     rival.covers -= forgiven;
-    return (target->is_target & is_frequent & is_confident(judge, tally) &
-            is_more_confident(tally, rival)) &&
-           beats(judge, tally, rival, length);
+    return target->is_target && is_frequent && is_more_confident(tally, rival) &&
+           is_confident(judge, tally) && beats(judge, tally, rival, length);
 }
 
 // Visits the sets that extend the path, whose subset less its item i is `without[i]`.
@@ -177,13 +178,13 @@ static bool rank(AssociationList *rules, Pool *pool) {
 
 bool find_productive(const Items *items, const ItemsetTree *tree, uint32_t min_support,
                      AssociationList *rules, Pool *pool, Diagnostics *diagnostics) {
-    const Problem *problem = items->problem;
     Judge judge;
     AssociationList *lists = POOL_NEW(pool, AssociationList, items->premise_count);
     if (!lists || !judge_start(&judge, items, tree, min_support, pool))
         return false;
     const Subset empty = empty_subset(&judge);
-#pragma omp parallel num_threads(options_threads(&problem->options))
+    const ItemsetNode *root = &tree->root;
+#pragma omp parallel num_threads(options_threads(&items->problem->options))
     {
         Walker walker = {.judge = &judge};
 #pragma omp for schedule(dynamic) nowait
@@ -191,7 +192,7 @@ bool find_productive(const Items *items, const ItemsetTree *tree, uint32_t min_s
             walker.path[0] = item;
             walker.rules = &lists[item];
             if (may_go_on(diagnostics->watch, &walker.pool))
-                walk(&walker, subset_with(&judge, empty, item), &empty, 1);
+                walk(&walker, (Subset){root->sets[item].count, &root->children[item]}, &empty, 1);
             if (omp_get_thread_num() == 0)
                 report_progress(diagnostics, "testing", (double)item / items->premise_count);
         }

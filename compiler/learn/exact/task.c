@@ -111,7 +111,8 @@ static bool require_table_fits(const ExactTask *task) {
     if (task->problem->options.baskets && descriptors * rows / CHAR_BIT > MAX_DENSE_CELLS)
         return report_error(task->diagnostics, NOWHERE,
                             "%u items in %u baskets are too many for the exact learner; raise "
-                            "--min-support, which leaves out the rarer ones",
+                            "--min-support, which leaves out the rarer ones, or find what goes "
+                            "together with --min-confidence",
                             task->lexicon.count, task->problem->examples.count);
     return descriptors * (descriptors > rows ? descriptors : rows) / CHAR_BIT <= MAX_SEARCH_BYTES ||
            report_error(task->diagnostics, NOWHERE,
