@@ -2,6 +2,16 @@
 
 #include <assert.h>
 
+// Up to so many values are a vocabulary, against which it is worth checking a case's spelling.
+enum { FEW_VALUES = 12 };
+
+bool attribute_has_private_labels(const RuleSystem *system, uint32_t index) {
+    const Attribute *attribute = attribute_at(system, index);
+    return attribute->inferred && attribute->kind == ATTRIBUTE_NOMINAL &&
+           !system_is_goal(system, index) &&
+           (attribute->leaf_count > FEW_VALUES || attribute->reopens);
+}
+
 // Each old leaf's new index; NULL when memory ran out.
 static const uint32_t *fold_attribute(RuleSystem *system, uint32_t index, const bool *kept,
                                       Pool *scratch) {

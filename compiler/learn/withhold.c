@@ -6,9 +6,6 @@
 #include "runtime/item.h"
 #include "support/matcher.h"
 
-// Up to so many values are a vocabulary, against which it is worth checking a case's spelling.
-enum { FEW_VALUES = 12 };
-
 typedef struct Mentions {
     bool read, concluded;
     bool *named; // by leaf; NULL unless the attribute is inferred, nominal and no operand
@@ -35,7 +32,7 @@ static bool should_open(const RuleSystem *system, uint32_t index, const Mentions
     // Without a goal a system checks cases, and then an unheard-of value deserves its warning.
     const bool is_idle =
         system->goals.count && !mentions->read && flag_true_value(attribute) == NO_INDEX;
-    return attribute->leaf_count > FEW_VALUES || is_idle || attribute->reopens;
+    return is_idle || attribute_has_private_labels(system, index);
 }
 
 // Cases are matched loosely, so "PARIS" must stay listed beside "Paris" to stay apart from it.

@@ -293,6 +293,49 @@ class Language(CharadeTest):
         answers = self.answers("m.charade", "c.csv")
         self.assertEqual([row["age > 70"] for row in answers], ["true", "false"])
 
+    def test_opposite_conclusions_share_an_indicator(self):
+        found = self.bodies("", "--negation")
+        for body in (
+            'not car then not "size >= large"',
+            'not cash then not "age > 70"',
+            'not wine then not "food = apple"',
+        ):
+            self.assertIn(body, found)
+        self.assertNotRegex(self.text, r'attribute "\w+ [<!]=')
+
+    def test_check_takes_no_conclusion_for_a_goal(self):
+        self.bodies()
+        report = self.charade("check", "m.charade", "shop.csv").stdout
+        self.assertIn("Unclassified examples: not checked (there is no goal)", report)
+
+    def test_formulas_are_not_discovered(self):
+        draw = random.Random(1)
+        self.write("t.csv", table([[draw.randint(1, 99) for _ in "wh"] for _ in range(500)]))
+        self.write(
+            "d.charade",
+            "attribute c0: number\nattribute c1: number\nattribute ratio = c0 / c1\n"
+            "attribute twice = ratio * 2\nattribute gap = c0 - c1\nexamples t.csv\n",
+        )
+        self.assertEqual(self.learned("d.charade", "--min-confidence", 0.6)["rules"], [])
+
+    def test_labels_that_no_rule_names_stay_out(self):
+        rows = [["rome", "ann"]] * 60 + [[f"town{i % 20}", f"dr{i % 19}"] for i in range(100)]
+        self.write("t.csv", table(rows))
+        self.charade("learn", "t.csv", "--min-confidence", 0.9, "-o", "m.charade")
+        text = (self.folder / "m.charade").read_text()
+        self.assertNotRegex(text, r"town\d|dr\d")
+        self.assertIn('if c0 = rome then "c1 = ann" certainty 1 covers 60', text)
+        self.assertIn("Stale counts: none", self.charade("check", "m.charade", "t.csv").stdout)
+        self.write("c.csv", "c0,c1\nrome,?\nrome,dr3\n")
+        answers = self.answers("m.charade", "c.csv")
+        self.assertEqual([row["c1 = ann"] for row in answers], ["true", "false"])
+
+        self.write("t.csv", table([[f"town{i}", f"dr{i}"] for i in range(15)] * 20))
+        self.assertIn(
+            "if c0 = town3 then c1 = dr3",
+            self.charade("learn", "t.csv", "--min-confidence", 0.9).stdout,
+        )
+
     def test_a_number_may_be_a_goal(self):
         for control in "goal age\n", "structure cash, car -> age, size -> wine\n":
             found = self.bodies(control)

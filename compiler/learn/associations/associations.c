@@ -7,6 +7,7 @@
 #include "compiler/problem/theory.h"
 #include "runtime/association.h"
 #include "runtime/condition.h"
+#include "runtime/fold.h"
 #include "runtime/phrase.h"
 #include "support/number.h"
 
@@ -21,7 +22,8 @@ typedef struct RuleAdder {
     Knowledge *workspace;
     uint64_t *closure;
     NameIndex stated;     // the bodies of the input's evidence
-    uint32_t *indicators; // by item; 0 until it has one
+    Condition *indicated; // by item; on attribute 0 until it has an indicator
+    bool *stays_open;     // by attribute
     Text text;
 } RuleAdder;
 
@@ -44,7 +46,8 @@ static bool adder_start(RuleAdder *adder) {
         return false;
     adder->workspace = theory_workspace(&adder->theory, pool);
     adder->closure = POOL_NEW(pool, uint64_t, adder->items->lexicon.words);
-    adder->indicators = POOL_NEW(pool, uint32_t, adder->items->list.count);
+    adder->indicated = POOL_NEW(pool, Condition, adder->items->list.count);
+    adder->stays_open = POOL_NEW(pool, bool, input->attributes.count);
     return !pool->failed;
 }
 
@@ -56,6 +59,34 @@ static bool follows_by_chaining(RuleAdder *adder, const Association *found) {
         bits_add(adder->closure, item_at(adder->items, found->items[i])->descriptor);
     theory_close(&adder->theory, adder->workspace, adder->closure, adder->theory.involved);
     return bits_has(adder->closure, item_at(adder->items, found->items[found->length])->descriptor);
+}
+
+// An attribute that is concluded on must list all its labels. So where the rules leave some private
+// ones unnamed, they conclude on indicators instead, and the attribute can be opened.
+static bool find_open_attributes(RuleAdder *adder, const Association *kept, uint32_t count) {
+    const Items *items = adder->items;
+    const RuleSystem *input = &items->problem->system;
+    bool *is_named = POOL_NEW(adder->pool, bool, items->list.count);
+    uint32_t *named_labels = POOL_NEW(adder->pool, uint32_t, input->attributes.count);
+    if (!is_named || !named_labels)
+        return false;
+    for (const Association *rule = kept; rule < kept + count; rule++)
+        for (uint32_t i = 0; i <= rule->length; i++) {
+            const Condition *condition = &item_at(items, rule->items[i])->condition;
+            named_labels[condition->attribute] +=
+                !is_named[rule->items[i]] && condition->op == OP_EQUAL;
+            is_named[rule->items[i]] = true;
+        }
+    for (uint32_t index = 0; index < input->attributes.count; index++) {
+        const Attribute *attribute = attribute_at(input, index);
+        adder->stays_open[index] =
+            attribute_has_private_labels(input, index) &&
+            (attribute->reopens || named_labels[index] < attribute->leaf_count);
+    }
+    LIST_FOR_EACH (const Rule, rule, &input->rules)
+        for (uint32_t i = 0; i < rule->conclusion_count; i++)
+            adder->stays_open[rule->conclusions[i].attribute] = false;
+    return true;
 }
 
 // In declared order.
@@ -81,13 +112,12 @@ static bool add_rule(RuleAdder *adder, const Association *found, uint32_t *added
     const uint32_t target = found->items[found->length];
     Condition premise[MAX_ITEMSET], conclusion = item_at(adder->items, target)->condition;
     list_premise(adder->items, found, premise);
-    if (!condition_is_definite(adder->system, &conclusion)) {
-        uint32_t *indicator = &adder->indicators[target];
-        *indicator =
-            *indicator ? *indicator : indicator_of(adder->system, &conclusion, &adder->text);
-        if (*indicator == NO_INDEX)
+    if (!condition_is_definite(adder->system, &conclusion) ||
+        adder->stays_open[conclusion.attribute]) {
+        Condition *indicated = &adder->indicated[target];
+        if (!indicated->attribute && !indicate(adder->system, &conclusion, indicated, &adder->text))
             return false;
-        conclusion = (Condition){*indicator, OP_EQUAL, .value = VALUE_TRUE};
+        conclusion = *indicated;
     }
     const Tally tally = found->tally, base = found->base;
     const Rule rule = {.kind = RULE_EVIDENCE,
@@ -120,18 +150,19 @@ typedef struct RuleCounts {
     uint32_t added, left_out;
 } RuleCounts;
 
-static bool add_rules(const Items *items, const AssociationList *found, RuleSystem *system,
+static bool add_rules(const Items *items, AssociationList *found, RuleSystem *system,
                       RuleCounts *counts, Pool *pool) {
     RuleAdder adder = {items, system, .pool = pool};
     bool ok = adder_start(&adder);
-    for (uint32_t i = 0; ok && i < found->count; i++) {
-        if (follows_by_chaining(&adder, &found->items[i]))
-            continue;
-        if (counts->added < most_rules(items->problem))
-            ok = add_rule(&adder, &found->items[i], &counts->added);
-        else
-            counts->left_out++;
-    }
+    const uint32_t most = most_rules(items->problem);
+    uint32_t count = 0, next = 0;
+    for (uint32_t i = 0; ok && i < found->count; i++)
+        if (!follows_by_chaining(&adder, &found->items[i]))
+            found->items[count++] = found->items[i];
+    ok = ok && find_open_attributes(&adder, found->items, count < most ? count : most);
+    while (ok && next < count && counts->added < most)
+        ok = add_rule(&adder, &found->items[next++], &counts->added);
+    counts->left_out = count - next;
     ok = ok && !adder.text.failed;
     text_free(&adder.text);
     theory_free(&adder.theory);

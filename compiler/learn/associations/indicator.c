@@ -39,12 +39,9 @@ static bool share_role(RuleSystem *system, uint32_t source, uint32_t indicator) 
     return !system->pool.failed;
 }
 
-uint32_t indicator_of(RuleSystem *system, const Condition *condition, Text *name) {
-    static const Operator opposites[] = {[OP_EQUAL] = OP_NOT_EQUAL,
-                                         [OP_NOT_EQUAL] = OP_EQUAL,
-                                         [OP_LESS_EQUAL] = OP_GREATER,
-                                         [OP_GREATER] = OP_LESS_EQUAL,
-                                         [OP_GREATER_EQUAL] = OP_LESS};
+static uint32_t indicator_of(RuleSystem *system, const Condition *condition, Text *name) {
+    static const Operator opposites[] = {
+        [OP_EQUAL] = OP_NOT_EQUAL, [OP_GREATER] = OP_LESS_EQUAL, [OP_GREATER_EQUAL] = OP_LESS};
     LIST_FOR_EACH (const Rule, rule, &system->rules) {
         const Condition *read = rule->premise;
         if (rule_is_axiom(rule) && rule->premise_count && read->attribute == condition->attribute &&
@@ -65,4 +62,18 @@ uint32_t indicator_of(RuleSystem *system, const Condition *condition, Text *name
                    add_axiom(system, opposite, indicator, VALUE_FALSE)
                ? indicator
                : NO_INDEX;
+}
+
+bool indicate(RuleSystem *system, const Condition *condition, Condition *conclusion, Text *name) {
+    Condition named = *condition;
+    if (named.op == OP_NOT_EQUAL)
+        named.op = OP_EQUAL;
+    else if (named.op == OP_LESS_EQUAL &&
+             attribute_at(system, named.attribute)->kind == ATTRIBUTE_NUMBER)
+        named.op = OP_GREATER;
+    else if (named.op == OP_LESS_EQUAL)
+        named = (Condition){named.attribute, OP_GREATER_EQUAL, .value = named.value + 1};
+    *conclusion = (Condition){indicator_of(system, &named, name), OP_EQUAL,
+                              .value = named.op == condition->op ? VALUE_TRUE : VALUE_FALSE};
+    return conclusion->attribute != NO_INDEX;
 }

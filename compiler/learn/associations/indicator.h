@@ -8,5 +8,6 @@
 
 // Whether the rule is the axiom that makes an indicator true. `name` is working space.
 bool defines_indicator(const RuleSystem *system, const Rule *rule, Text *name);
-// Finds or declares the indicator of a condition. NO_INDEX when memory ran out.
-uint32_t indicator_of(RuleSystem *system, const Condition *condition, Text *name);
+// Gives the same conclusion on an indicator, which it finds or declares. A condition and its opposite
+// share one, so that no answer has both. False when memory ran out.
+bool indicate(RuleSystem *system, const Condition *condition, Condition *conclusion, Text *name);

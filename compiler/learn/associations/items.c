@@ -26,17 +26,34 @@ typedef struct Itemiser {
     uint64_t *described; // see theory_describe_examples
 } Itemiser;
 
-static bool reads(const RuleSystem *system, uint32_t derived, uint32_t operand) {
-    const Formula *formula = attribute_at(system, derived)->formula;
-    return formula && formula_reads(formula, operand);
+static void find_sources(Items *items, Pool *pool) {
+    const RuleSystem *system = &items->problem->system;
+    items->sources = POOL_NEW(pool, bool *, system->attributes.count);
+    for (uint32_t index = 0; !pool->failed && index < system->attributes.count; index++)
+        if (attribute_at(system, index)->formula &&
+            (items->sources[index] = POOL_NEW(pool, bool, system->attributes.count))) {
+            items->sources[index][index] = true;
+            formulas_mark_operands(system, items->sources[index]);
+        }
+}
+
+// Such attributes go together by their formulas, whatever the examples.
+static bool share_source(const Items *items, uint32_t first, uint32_t second) {
+    const bool *of_first = items->sources[first], *of_second = items->sources[second];
+    if (!of_first || !of_second)
+        return of_first ? of_first[second] : of_second ? of_second[first] : first == second;
+    for (uint32_t index = 0; index < items->problem->system.attributes.count; index++)
+        if (of_first[index] && of_second[index])
+            return true;
+    return false;
 }
 
 bool items_allow(const Items *items, uint32_t premise, uint32_t target) {
     const RuleSystem *system = &items->problem->system;
     const uint32_t from = item_at(items, premise)->condition.attribute;
     const uint32_t to = item_at(items, target)->condition.attribute;
-    return premise < items->premise_count && from != to && system_allows(system, from, to) &&
-           !reads(system, from, to) && !reads(system, to, from);
+    return premise < items->premise_count && system_allows(system, from, to) &&
+           !share_source(items, from, to);
 }
 
 static void find_roles(Itemiser *itemiser) {
@@ -195,6 +212,7 @@ bool items_build(Items *items, const Problem *problem, uint32_t min_count, Pool 
                          POOL_NEW(pool, IndexList, lexicon->count),
                          POOL_NEW(pool, uint32_t, lexicon->count),
                          .presences = POOL_NEW(pool, Presence, system->attributes.count)};
+    find_sources(items, pool);
     if (pool->failed || !theory_describe_examples(problem, lexicon, &itemiser.described, pool))
         return report_out_of_memory(diagnostics);
     find_roles(&itemiser);

@@ -24,6 +24,7 @@ typedef struct Items {
     // targets, and last of all those that say that an attribute is known.
     uint32_t premise_count;
     size_t words; // of a bitset of items
+    bool **sources; // of each derived attribute: flags for itself and all that it is computed from
 } Items;
 
 // Leaves out the descriptors with under `min_count` examples. False after reporting an error.
