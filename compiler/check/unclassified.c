@@ -18,14 +18,13 @@ typedef struct Grader {
 // The goals; with none, the attributes at which chaining ends. A range is no answer to grade.
 static bool choose_goals(Reviewer *reviewer, IndexList *goals) {
     const RuleSystem *system = reviewer->system;
-    const bool has_no_aim =
-        method_is(system, "exact") || method_is(system, "kcnf") || method_is(system, "associations");
+    const bool has_no_aim = method_is(system, "exact") || method_is(system, "kcnf") ||
+                            method_is(system, "associations");
     LIST_FOR_EACH (const uint32_t, output, &reviewer->plan.outputs) {
         const PlanAttribute *planned = &reviewer->plan.attributes[*output];
         const Attribute *attribute = attribute_at(system, *output);
-        if (system->goals.count
-                ? !system_is_goal(system, *output)
-                : planned->readers.count || has_no_aim)
+        if (system->goals.count ? !system_is_goal(system, *output)
+                                : planned->readers.count || has_no_aim)
             continue;
         LIST_PUSH(&reviewer->scratch, goals, *output);
         const uint32_t leaves = attribute->leaf_count;

@@ -343,6 +343,15 @@ class Language(CharadeTest):
             self.assertFalse([body for body in found if body.endswith(("cash", "car"))])
             self.assertEqual(self.charade("compile", "m.charade").stdout, self.text)
 
+    def test_layers_chain_through_a_range(self):
+        found = self.bodies("structure food -> age, size -> cash, car\n")
+        for body in '"age > 70" then cash', '"size >= large" then car':
+            self.assertIn(body, found)
+        self.write("m.charade", self.text + "rule if food = fish then size = huge certainty 0.5\n")
+        self.write("c.csv", "food,age\nfish,80\n")
+        self.assertEqual(self.answers("m.charade", "c.csv")[0]["car"], "true")
+        self.assertEqual(self.answers("m.charade", "c.csv", "--goal", "cash")[0]["cash"], "true")
+
     def test_a_modifier_is_never_alone(self):
         self.assertIn('cash then "age > 70"', self.bodies("modifier age\n"))
         self.assertNotRegex(self.text, r"rule \w+: if age . \d+ then")

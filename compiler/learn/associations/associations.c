@@ -89,8 +89,21 @@ static bool find_open_attributes(RuleAdder *adder, const Association *kept, uint
     return true;
 }
 
-// In declared order.
-static void list_premise(const Items *items, const Association *found, Condition *premise) {
+// The item as evidence can conclude it. False when memory ran out.
+static bool state_conclusion(RuleAdder *adder, uint32_t item, Condition *stated) {
+    const Condition *condition = &item_at(adder->items, item)->condition;
+    Condition *indicated = &adder->indicated[item];
+    const bool is_direct =
+        condition_is_definite(adder->system, condition) && !adder->stays_open[condition->attribute];
+    const bool ok = is_direct || indicated->attribute ||
+                    indicate(adder->system, condition, indicated, &adder->text);
+    *stated = is_direct ? *condition : *indicated;
+    return ok;
+}
+
+// In declared order. No case gives a goal, so one of an earlier layer is read as it is concluded.
+static bool state_premise(RuleAdder *adder, const Association *found, Condition *premise) {
+    const Items *items = adder->items;
     const uint32_t *ranks = items->lexicon.ranks;
     for (uint32_t i = 0; i < found->length; i++) {
         const Item *item = item_at(items, found->items[i]);
@@ -98,7 +111,11 @@ static void list_premise(const Items *items, const Association *found, Condition
         for (uint32_t j = 0; j < found->length; j++)
             place += ranks[item_at(items, found->items[j])->descriptor] < ranks[item->descriptor];
         premise[place] = item->condition;
+        if (item->is_target && system_is_goal(adder->system, item->condition.attribute) &&
+            !state_conclusion(adder, found->items[i], &premise[place]))
+            return false;
     }
+    return true;
 }
 
 // To three decimals, and 1 only if there is no exception.
@@ -109,16 +126,10 @@ static double stated_confidence(Tally tally) {
 
 // Counts the rule in `added` unless the input has it. False when memory ran out.
 static bool add_rule(RuleAdder *adder, const Association *found, uint32_t *added) {
-    const uint32_t target = found->items[found->length];
-    Condition premise[MAX_ITEMSET], conclusion = item_at(adder->items, target)->condition;
-    list_premise(adder->items, found, premise);
-    if (!condition_is_definite(adder->system, &conclusion) ||
-        adder->stays_open[conclusion.attribute]) {
-        Condition *indicated = &adder->indicated[target];
-        if (!indicated->attribute && !indicate(adder->system, &conclusion, indicated, &adder->text))
-            return false;
-        conclusion = *indicated;
-    }
+    Condition premise[MAX_ITEMSET], conclusion;
+    if (!state_premise(adder, found, premise) ||
+        !state_conclusion(adder, found->items[found->length], &conclusion))
+        return false;
     const Tally tally = found->tally, base = found->base;
     const Rule rule = {.kind = RULE_EVIDENCE,
                        .premise = premise,

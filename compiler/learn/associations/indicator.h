@@ -1,6 +1,7 @@
 // Evidence concludes one named value. An association that concludes anything wider, such as
 // `age > 30` or a group, does so through an indicator: a boolean that is named after the condition,
-// and that two axioms tie to it. No learned rule reads one, so it is decided after its attribute.
+// and that two axioms tie to it. It is decided after its attribute, and only a later layer reads
+// it.
 #pragma once
 
 #include "runtime/system.h"
@@ -8,6 +9,6 @@
 
 // Whether the rule is the axiom that makes an indicator true. `name` is working space.
 bool defines_indicator(const RuleSystem *system, const Rule *rule, Text *name);
-// Gives the same conclusion on an indicator, which it finds or declares. A condition and its opposite
-// share one, so that no answer has both. False when memory ran out.
+// Gives the same conclusion on an indicator, which it finds or declares. A condition and its
+// opposite share one, so that no answer has both. False when memory ran out.
 bool indicate(RuleSystem *system, const Condition *condition, Condition *conclusion, Text *name);

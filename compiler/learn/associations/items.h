@@ -23,7 +23,7 @@ typedef struct Items {
     // Those that a premise may have come first, the rarest first. The rest only end an itemset:
     // targets, and last of all those that say that an attribute is known.
     uint32_t premise_count;
-    size_t words; // of a bitset of items
+    size_t words;   // of a bitset of items
     bool **sources; // of each derived attribute: flags for itself and all that it is computed from
 } Items;
 
