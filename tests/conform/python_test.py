@@ -15,6 +15,7 @@ class PythonTest(CharadeTest):
     def succeed(self, *command):
         """With no time limit, since pip compiles the whole library."""
         settings = {"CMAKE_BUILD_PARALLEL_LEVEL": str(os.cpu_count()), "SKBUILD_BUILD_DIR": "build"}
+        settings["PYTHONPATH"] = str(ROOT / "tests" / "support")
         result = subprocess.run(
             [str(word) for word in command],
             cwd=self.folder,
