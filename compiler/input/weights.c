@@ -22,11 +22,19 @@ static bool move_weights(Problem *problem, uint32_t index, Diagnostics *diagnost
     return true;
 }
 
+// A table has taken its own column of weights, and a learned system has none left, so there an
+// attribute whose name is only alike, as "Weight" is to "weight", is another thing.
+static uint32_t find_weight(Problem *problem, const char *name) {
+    RuleSystem *system = &problem->system;
+    return problem->has_table || !problem->examples.count
+               ? system_find_attribute(system, name)
+               : lookup_attribute(system, name, strlen(name), &system->pool);
+}
+
 bool take_weights(Problem *problem, Diagnostics *diagnostics) {
     RuleSystem *system = &problem->system;
     const char *name = problem->options.weight;
-    const uint32_t index =
-        name ? lookup_attribute(system, name, strlen(name), &system->pool) : NO_INDEX;
+    const uint32_t index = name ? find_weight(problem, name) : NO_INDEX;
     if (index == NO_INDEX)
         return !system->pool.failed || report_out_of_memory(diagnostics);
     const Attribute *attribute = attribute_at(system, index);

@@ -27,6 +27,7 @@ typedef struct Problem {
     Input added_table; // if it has a path: examples for a description, beside its own
     RuleSystem system;
     Examples examples;
+    bool has_table;         // some of the examples were read from one
     uint32_t goal_value;    // of `--goal attribute=value`, else NO_INDEX
     StringList files;       // every path that was read: output must not replace them
     StringList identifiers; // the names of the columns that were left out as such

@@ -73,6 +73,16 @@ class Edges(CharadeTest):
             self.assertEqual(len(models), 1)
             self.assertRegex(models.pop(), r"if x \S+ 6.5 ")
 
+    def test_a_column_named_much_like_the_weights_is_learned_from(self):
+        rows = [(i % 10, 1 + i % 3, "np"[i % 10 > 6]) for i in range(100)]
+        self.write("t.csv", table("Weight weight y", rows))
+        self.write("d.charade", 'attribute Weight: number\nexamples "t.csv"\n')
+        for source in "t.csv", "d.charade":
+            model = self.learn(source, "--goal", "y", "--weight", "weight")
+            self.assertRegex(model, r"if Weight \S+ 6.5 ")
+            answers = self.answers("m.charade", "t.csv")
+            self.assertEqual([row["y"] for row in answers], [row[2] for row in rows])
+
     def test_a_monotone_column_is_no_identifier(self):
         self.write("t.csv", table("ref k y", [(i, i % 3, "np"[i >= 70]) for i in range(100)]))
         self.assertNotIn("ref", self.learn("t.csv", "--goal", "y"))

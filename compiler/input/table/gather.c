@@ -45,6 +45,7 @@ bool problem_read_table(Problem *problem, Input input, InputFormat format, const
         add_possible_goals(pool, problem->options.goal, &names);
     if (pool->failed)
         return report_out_of_memory(diagnostics);
+    problem->has_table = true;
     bool streams = problem->may_stream && problem->options.method == METHOD_KCNF;
     if (streams && !add_streamed(problem, &input, &streams, diagnostics))
         return false;

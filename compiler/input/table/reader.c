@@ -336,6 +336,8 @@ bool table_mark_weight(Table *table, bool required) {
     if (field->is_goal)
         return report_error(table->diagnostics, field->where,
                             "'%s' cannot be both the goal and the weight", excerpt(name).text);
+    if (table->request->inferred && field->attribute != NO_INDEX)
+        table->request->inferred->weight = name_in_system(table, field); // as it was declared
     table->weight_column = (uint32_t)(field - table->fields.items) + 1;
     field->ignored = true;
     field->attribute = NO_INDEX;
