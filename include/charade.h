@@ -91,6 +91,7 @@ typedef struct charade_series {
     const char *const *labels;
     size_t label_count;
     bool is_nominal; /* as with the option "nominal"; in a goal, "?" and "NA" are then classes */
+    bool is_ordered; /* the labels are declared, from the least, unless a description does that */
 } charade_series;
 
 /* It is only read. Messages say "frame:ROW:COLUMN", counting from 1. */

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d,
 
 from . import _core
 from ._calls import OPTIONS, Call, CharadeWarning
-from ._frames import Column, frame_of, free_name, labels_of, places_read
+from ._frames import Column, frame_of, free_name, labels_of, names_of, places_read
 from ._system import RuleSystem
 
 # `fit` is given the first two, and the others say how a file is laid out.
@@ -47,8 +47,19 @@ def classes_of(y: Any) -> tuple[NDArray[Any], NDArray[np.int32]]:
     labels = np.asarray(distinct, dtype=y.dtype if isinstance(y, np.ndarray) else None)
     if labels.dtype.kind == "f" and not (np.isfinite(labels) & (labels == labels.round())).all():
         raise ValueError("Unknown label type: continuous. Rules conclude on classes")
-    classes, places = np.unique(labels, return_inverse=True)
-    return classes, np.append(places, -1).astype(np.int32)[codes]
+    try:
+        order = np.argsort(labels)
+    except TypeError:  # such as 1 beside "other"
+        order = np.argsort(labels_of(labels))
+    return labels[order], np.append(np.argsort(order), -1).astype(np.int32)[codes]
+
+
+def column_names(table: Any) -> list[str]:
+    """A frame's own, even if they are numbers, so that its rows can be explained."""
+    names = names_of(table) if isinstance(table, pd.DataFrame) else []
+    if len(set(names)) == table.shape[1]:
+        return names
+    return [f"x{place}" for place in range(table.shape[1])]
 
 
 def name_of(cells: object, default: str, taken: list[str]) -> str:
@@ -81,10 +92,12 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.__dict__.pop("system_", None)  # a fit that fails leaves no rules for other columns
         table = table_of(X)
         validate_data(self, X if hasattr(X, "columns") else table, y, skip_check_array=True)
-        names = self._names()
+        names = list(getattr(self, "feature_names_in_", column_names(table)))
         classes, codes = classes_of(y)
         if len(codes) != len(table):
             raise ValueError(f"X has {len(table)} rows, but y has {len(codes)}")
+        if len(codes) and not len(classes):
+            raise ValueError("y is missing in every row")
         if unlabelled := np.count_nonzero(codes < 0):
             message = f"left out {unlabelled} rows in which y is missing"
             warnings.warn(message, CharadeWarning, stacklevel=2)
@@ -111,6 +124,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             if value < 0 or values.count(value) > 1:
                 raise ValueError(f"the class {label!r} reads as blank or as another; rename it")
         self.classes_, self.system_, self._values = classes, system, values
+        self._names = names
         self._shares = np.bincount(codes[codes >= 0]) / (len(codes) - unlabelled)
         return self
 
@@ -131,13 +145,8 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         return self.system_.rules
 
-    def _names(self) -> list[str]:
-        if hasattr(self, "feature_names_in_"):
-            return list(self.feature_names_in_.tolist())
-        return [f"x{place}" for place in range(self.n_features_in_)]
-
     def _run(self, X: Any, probabilities: bool) -> NDArray[np.float64]:
-        names = self._names()
+        names = self._names
         is_named = hasattr(self, "feature_names_in_") and isinstance(X, pd.DataFrame)
         table = table_of(X)
         # The general check takes longer than the rules do on a small table.

@@ -6,7 +6,7 @@ _Array: TypeAlias = Any | None
 _Setup: TypeAlias = tuple[
     list[tuple[str, str]], list[tuple[bool, str]], Callable[[str], bool] | None
 ]
-_Frame: TypeAlias = tuple[int, tuple[tuple[str, _Array, _Array, tuple[str, ...], bool], ...]]
+_Frame: TypeAlias = tuple[int, tuple[tuple[str, _Array, _Array, tuple[str, ...], bool, bool], ...]]
 
 version: str
 

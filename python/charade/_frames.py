@@ -20,6 +20,7 @@ class Column(NamedTuple):
     codes: Any = None
     labels: tuple[str, ...] = ()
     is_nominal: bool = False
+    is_ordered: bool = False
 
 
 Frame: TypeAlias = tuple[int, tuple[Column, ...]]
@@ -29,10 +30,10 @@ def labels_of(values: Iterable[object]) -> tuple[str, ...]:
     return tuple([value.decode() if isinstance(value, bytes) else str(value) for value in values])
 
 
-def coded(name: str, codes: Any, values: Any, is_nominal: bool = False) -> Column:
+def coded(name: str, codes: Any, values: Any) -> Column:
     # As objects, single-precision numbers would gain digits.
     labels = labels_of(np.asarray(values) if values.dtype.kind == "f" else values.tolist())
-    return Column(name, None, np.ascontiguousarray(codes, np.int32), labels, is_nominal)
+    return Column(name, None, np.ascontiguousarray(codes, np.int32), labels)
 
 
 def factorized(name: str, cells: Cells) -> Column:
@@ -64,7 +65,8 @@ def column_of(name: str, cells: Cells, learning: bool = False) -> Column:
         values = cells.values
         if values.categories.dtype.kind == "M":
             return dated(name, values, learning)
-        return coded(name, values.codes, values.categories, is_nominal=True)
+        column = coded(name, values.codes, values.categories)
+        return column._replace(is_nominal=True, is_ordered=bool(dtype.ordered))
     kind = dtype.kind
     if kind == "O" and isinstance(dtype, np.dtype):
         inferred = pd.api.types.infer_dtype(cells)

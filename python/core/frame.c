@@ -1,5 +1,6 @@
-// A frame is (row count, columns), and a column (name, numbers, codes, labels, is_nominal). Nothing
-// is copied: those are tuples, so their strings last as long as the call's arguments.
+// A frame is (row count, columns), and a column (name, numbers, codes, labels, is_nominal,
+// is_ordered). Nothing is copied: those are tuples, so their strings last as long as the call's
+// arguments.
 #include "python/core/core.h"
 
 bool hold_buffer(PyObject *array, size_t bytes, int flags, Py_buffer *buffer) {
@@ -26,15 +27,16 @@ static bool hold_labels(PyObject *labels, charade_series *series) {
 
 static bool hold_column(PyObject *column, size_t rows, charade_series *series, Py_buffer *buffer) {
     PyObject *numbers, *codes, *labels;
-    int is_nominal;
-    if (!PyArg_ParseTuple(column, "sOOO!p", &series->name, &numbers, &codes, &PyTuple_Type, &labels,
-                          &is_nominal))
+    int is_nominal, is_ordered;
+    if (!PyArg_ParseTuple(column, "sOOO!pp", &series->name, &numbers, &codes, &PyTuple_Type,
+                          &labels, &is_nominal, &is_ordered))
         return false;
     const bool is_coded = numbers == Py_None;
     if (!hold_buffer(is_coded ? codes : numbers,
                      rows * (is_coded ? sizeof(int32_t) : sizeof(double)), PyBUF_SIMPLE, buffer))
         return false;
     series->is_nominal = is_nominal;
+    series->is_ordered = is_ordered;
     series->numbers = is_coded ? NULL : buffer->buf;
     series->codes = is_coded ? buffer->buf : NULL;
     return !is_coded || hold_labels(labels, series);

@@ -105,6 +105,34 @@ class ClassifierTest(PackageTest):
         self.assertIn("class = 3", model.rules_["if"].str.replace("!=", "=").tolist())
         self.assertEqual(model.predict(pd.DataFrame({"class": [3.0, 4.0]})).tolist(), [True, False])
 
+    def test_labels_of_mixed_types(self):
+        y = [1, "other", 2.5, "a"] * 50
+        X = np.arange(200)[:, None] % 4
+        model = RuleClassifier().fit(X, y)
+        self.assertEqual(model.classes_.tolist(), [1, 2.5, "a", "other"])
+        self.assertEqual(model.predict(X).tolist(), y)
+        self.assertRaisesRegex(ValueError, "every row", RuleClassifier().fit, X, [None] * 200)
+
+    def test_the_order_of_categories_is_used(self):
+        sizes = pd.CategoricalDtype(["tiny", "small", "?", "medium", "large", "huge"], ordered=True)
+        X = pd.DataFrame({"size": ["small", "medium", "large", "?"] * 50}, dtype=sizes)
+        model = RuleClassifier().fit(X, X["size"] > "medium")
+        self.assertIn("size: tiny < small < medium < large < huge\n", str(model.system_))
+        cases = pd.DataFrame({"size": ["tiny", "huge"]})
+        for each in model, pickle.loads(pickle.dumps(model)):
+            self.assertEqual(each.predict(cases).tolist(), [False, True])
+
+    def test_odd_names_of_columns(self):
+        codes = np.arange(400) % 8
+        for name in "Weight", "weight", "Class", "class", 2024:
+            with self.subTest(name=name):
+                X = pd.DataFrame({name: codes})
+                model = pickle.loads(pickle.dumps(RuleClassifier().fit(X, codes > 4, codes + 1)))
+                self.assertEqual(model.score(X, codes > 4), 1)
+                self.assertIn("= True", model.system_.explain(X.iloc[7]))
+        with self.assertWarnsRegex(CharadeWarning, "column 1 has no name"):
+            RuleClassifier().fit(pd.DataFrame({"": codes, "a": codes}), codes > 4)
+
     def test_lists_and_arrays_of_objects(self):
         X, y = examples(2)
         expected = RuleClassifier().fit(X, y).predict(X)

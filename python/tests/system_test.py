@@ -106,6 +106,23 @@ class SystemTest(PackageTest):
         for description in text, str(self.write("bare.charade", text)):
             self.assertEqual(str(charade.learn(table, description=description)), said.stdout)
 
+    def test_an_ordered_category_is_as_if_declared(self):
+        plain = mixed_table(4)
+        jobs = pd.CategoricalDtype(["nurse", "pilot", "café, bar", "clerk", "?"], ordered=True)
+        risks = pd.CategoricalDtype(["low", "middle", "high"], ordered=True)
+        table = plain.astype(object).astype({"job": jobs, "risk": risks})
+        text = 'attribute job: nurse < pilot < "café, bar" < clerk\n'
+        text += "attribute risk: low < middle < high\n"
+        for options in {}, {"method": "list"}, {"method": "exact", "max_premise": 1}:
+            declared = charade.learn(plain, description=text, goal="risk", **options)
+            system = charade.learn(table, goal="risk", **options)
+            self.assertEqual(str(system), str(declared))
+            self.assertEqual(system.evaluate(table), declared.evaluate(plain))
+        self.assertIn("attribute job: nurse < pilot", str(system))
+        self.assertNotIn("pilot", str(charade.learn(table, goal="risk", nominal=["job"])))
+        text = 'attribute job: clerk | "café, bar" | nurse\n'
+        self.assertIn(text, str(charade.learn(table, description=text, goal="risk")))
+
     def test_an_expert_answers_questions(self):
         table = pd.DataFrame({"a": [True, True, False], "b": [True, False, True]})
         asked = []

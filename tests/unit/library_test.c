@@ -91,9 +91,9 @@ static const double WINDS[] = {1, 2, 3, 20, 30, 40, 1, 2, 3, 30, 2, NAN};
 static const int32_t SKIES[] = {1, 1, 1, 1, 1, 1, 0, 0, 0, 0, -1, 1};
 static const int32_t PLAYS[] = {0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 0};
 static const charade_series SERIES[] = {
-    {"sky", NULL, SKIES, (const char *const[]){"rain", " sun", "unused"}, 3, false},
+    {"sky", NULL, SKIES, (const char *const[]){"rain", " sun", "unused"}, .label_count = 3},
     {"wind", .numbers = WINDS},
-    {"play", NULL, PLAYS, (const char *const[]){"go", "stay"}, 2, true}};
+    {"play", NULL, PLAYS, (const char *const[]){"go", "stay"}, 2, .is_nominal = true}};
 static const charade_frame FRAME = {SERIES, COUNT_OF(SERIES), COUNT_OF(WINDS)};
 
 static void a_frame_is_read_as_the_same_table(void **state) {
@@ -130,11 +130,25 @@ static void a_frame_is_read_as_the_same_table(void **state) {
     free(expected);
     free(text);
 
-    const charade_series wrong = {"sky", NULL, SKIES, SERIES->labels, 1, false};
+    const charade_series wrong = {"sky", NULL, SKIES, SERIES->labels, .label_count = 1};
     assert_int_equal(
         charade_learn_frame(*state, &(charade_frame){&wrong, 1, 2}, NULL, NULL, 0, &model),
         CHARADE_FAILED);
     assert_string_equal(charade_error(*state), "frame:1:1: error: the code 1 has no label\n");
+}
+
+static void an_ordered_column_declares_its_labels(void **state) {
+    const char *labels[] = {"rain", " sun", "NA", "sun", "", "heat"};
+    const charade_series columns[] = {{"sky", NULL, SKIES, labels, 6, .is_ordered = true},
+                                      SERIES[2]};
+    const charade_frame frame = {columns, COUNT_OF(columns), FRAME.row_count};
+    charade_model *model;
+    assert_int_equal(charade_learn_frame(*state, &frame, NULL, NULL, 0, &model), CHARADE_OK);
+    char *text = text_of(*state, model);
+    assert_non_null(strstr(text, "attribute sky: rain < sun < heat\n"));
+    free(text);
+    labels[5] = "\xff";
+    assert_int_equal(charade_learn_frame(*state, &frame, NULL, NULL, 0, &model), CHARADE_FAILED);
 }
 
 static void any_other_value_stays_apart_from_the_first(void **state) {
@@ -424,6 +438,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_SESSION(arrays_give_the_rules_of_the_same_table),
         WITH_SESSION(a_frame_is_read_as_the_same_table),
+        WITH_SESSION(any_other_value_stays_apart_from_the_first),
+        WITH_SESSION(an_ordered_column_declares_its_labels),
         WITH_SESSION(any_other_value_stays_apart_from_the_first),
         WITH_SESSION(work_stops_at_each_poll),
         WITH_SESSION(a_derived_attribute_is_computed_whatever_the_case_says),

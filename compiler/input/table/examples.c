@@ -54,6 +54,9 @@ static bool declare_stated_values(Loader *loader, Field *field) {
             system_add_leaf(loader->system, field->attribute, value) == NO_INDEX)
             return report_out_of_memory(table->diagnostics);
     }
+    Attribute *declared = &loader->system->attributes.items[field->attribute];
+    if (field->stated == STATED_ORDER && declared->values.count > 1)
+        declared->kind = ATTRIBUTE_ORDERED;
     return true;
 }
 
@@ -91,12 +94,12 @@ static void warn_if_nameless(const Table *table, uint32_t column) {
     const Field *field = &table->fields.items[column];
     if (*field->name || !field->ignored)
         return;
+    bool has_cells = field->series && frame_has_quantity(table, column);
     LIST_FOR_EACH (const SampleRow, row, &table->sample)
-        if (column < row->cells.count && *row->cells.items[column]) {
-            report_warning(table->diagnostics, field->where,
-                           "column %u has no name, so it is left out", column + 1);
-            return;
-        }
+        has_cells |= column < row->cells.count && *row->cells.items[column];
+    if (has_cells)
+        report_warning(table->diagnostics, field->where, "column %u has no name, so it is left out",
+                       column + 1);
 }
 
 // A misspelt declaration would otherwise be passed over, and its column inferred.
@@ -114,6 +117,9 @@ static bool plan_fields(Loader *loader) {
     bool guesses = false;
     for (uint32_t i = 0; i < table->fields.count; i++) {
         Field *field = &table->fields.items[i];
+        const bool is_ordered = field->series && field->series->is_ordered && !field->holds_labels;
+        if (is_ordered && !frame_state_order(table, field))
+            return false;
         field->holds_labels |= field->stated == STATED_LABELS || field->stated == STATED_VALUES;
         field->decoding = choose_decoding(table, i);
         guesses |= field->decoding == DECODE_GUESS;

@@ -58,6 +58,26 @@ bool frame_read_header(Table *table) {
     return take_sample(table);
 }
 
+bool frame_state_order(Table *table, Field *field) {
+    const charade_series *series = field->series;
+    Text *tidy = &table->scratch;
+    if (series->label_count > MAX_VALUES)
+        return report_error(table->diagnostics, field->where, TOO_MANY_VALUES, MAX_VALUES);
+    for (size_t i = 0; i < series->label_count; i++) {
+        const size_t length = strlen(series->labels[i]);
+        if (length > MAX_NAME_BYTES || !is_plain_text(series->labels[i], length))
+            return report_error(table->diagnostics, field->where,
+                                "each label must be UTF-8 text of at most %d bytes",
+                                MAX_NAME_BYTES);
+        name_tidy(tidy, series->labels[i], length);
+        if (!notation_is_missing(&field->notation, text_string(tidy), false))
+            (void)LIST_PUSH(&table->pool, &field->values,
+                            pool_string(&table->pool, text_string(tidy), tidy->length));
+    }
+    field->stated = STATED_ORDER;
+    return !(table->pool.failed || tidy->failed) || report_out_of_memory(table->diagnostics);
+}
+
 bool frame_has_quantity(const Table *table, uint32_t column) {
     const Field *field = &table->fields.items[column];
     const double *numbers = field->series->numbers;

@@ -18,6 +18,7 @@ typedef enum StatedType {
     STATED_NUMBER,
     STATED_DATE,
     STATED_VALUES,
+    STATED_ORDER, // values, from the least
     STATED_LABELS,
 } StatedType;
 
@@ -36,7 +37,7 @@ typedef struct Field {
     Location where;
     const charade_series *series; // its cells, in a frame; else NULL
     StatedType stated;
-    StringList values;        // with STATED_VALUES
+    StringList values;        // with STATED_VALUES or STATED_ORDER
     DateFormat stated_format; // with STATED_DATE
     Notation notation;
     bool ignored, holds_labels, holds_numbers;
