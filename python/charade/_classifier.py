@@ -116,7 +116,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             columns.append(Column(name, weights))
         call = Call("learn", options)
         with call as setup:
-            model = _core.learn(setup, (len(table), tuple(columns)), None, None)
+            model = _core.learn(setup, (len(table), tuple(columns)), b"", None)
 
         system = RuleSystem(model, call.summary())
         values = [_core.match_value(model, system._outputs[0].attribute, v) for v in goal.labels]

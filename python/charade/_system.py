@@ -181,7 +181,7 @@ def learn(
     `examples` is a DataFrame, or the path of a table or a description. `description` is the path of
     a .charade file, or its text; a DataFrame adds to its examples. `ask` is the expert for "dnf".
     """
-    frame = name = text = None
+    frame, name, text = None, b"", None
     if isinstance(description, str) and (
         "\n" in description or not description.endswith(".charade")
     ):

@@ -2,6 +2,8 @@
 // As in Python's own interface, a false or NULL result means that an exception is set.
 #pragma once
 
+// One wheel serves every Python from 3.11, whichever built it. So no format has a '#', and nothing
+// uses Py_RETURN_NONE: what newer headers make of those is wrong for older interpreters.
 #define Py_LIMITED_API 0x030B0000
 #include <Python.h>
 

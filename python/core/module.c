@@ -3,6 +3,7 @@
 
 #include <omp.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char MODEL[] = "charade.model";
 PyObject *charade_exception;
@@ -49,30 +50,29 @@ static PyObject *core_options(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(a
 static PyObject *core_learn(PyObject *Py_UNUSED(module), PyObject *arguments) {
     Call call;
     HeldFrame held;
-    const char *name, *bytes;
-    Py_ssize_t length;
-    if (!PyArg_ParseTuple(arguments, "O&O&z#z#", call_convert, &call, frame_convert, &held, &name,
-                          &length, &bytes, &length))
+    const char *name, *text;
+    if (!PyArg_ParseTuple(arguments, "O&O&yz", call_convert, &call, frame_convert, &held, &name,
+                          &text))
         return NULL;
+    const size_t length = text ? strlen(text) : 0;
     charade_model *model;
     charade_session *session = call_begin(&call);
     const bool ok = call_end(
-        &call, frame_or_null(&held)
-                   ? charade_learn_frame(session, &held.frame, name, bytes, (size_t)length, &model)
-                   : charade_learn(session, name ? name : "", bytes, (size_t)length, &model));
+        &call, frame_or_null(&held) ? charade_learn_frame(session, &held.frame, *name ? name : NULL,
+                                                          text, length, &model)
+                                    : charade_learn(session, name, text, length, &model));
     frame_free(&held);
     return give_model(ok, model);
 }
 
 static PyObject *core_load(PyObject *Py_UNUSED(module), PyObject *arguments) {
     Call call;
-    const char *name, *bytes;
-    Py_ssize_t length;
-    if (!PyArg_ParseTuple(arguments, "O&yz#", call_convert, &call, &name, &bytes, &length))
+    const char *name, *text;
+    if (!PyArg_ParseTuple(arguments, "O&yz", call_convert, &call, &name, &text))
         return NULL;
+    const size_t length = text ? strlen(text) : 0;
     charade_model *model;
-    const bool ok =
-        call_end(&call, charade_load(call_begin(&call), name, bytes, (size_t)length, &model));
+    const bool ok = call_end(&call, charade_load(call_begin(&call), name, text, length, &model));
     return give_model(ok, model);
 }
 
@@ -234,7 +234,7 @@ static PyObject *core_rules(PyObject *Py_UNUSED(module), PyObject *capsule) {
 
 static PyObject *core_release_threads(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments)) {
     omp_pause_resource_all(omp_pause_soft);
-    Py_RETURN_NONE;
+    return Py_NewRef(Py_None);
 }
 
 static PyMethodDef functions[] = {

@@ -61,6 +61,6 @@ class ProcessTest(PackageTest):
             with self.subTest(**options):
                 self.assert_stops(
                     lambda said, f=frame, p=pairs: charade._core.learn(
-                        (p, said, None), f, None, None
+                        (p, said, None), f, b"", None
                     )
                 )

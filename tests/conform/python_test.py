@@ -8,6 +8,7 @@ from pathlib import Path
 from harness import ROOT, CharadeTest
 
 PYTHON = Path(os.environ["CHARADE_PYTHON"]) / "bin" / "python"
+OLDEST_PYTHON = Path(os.environ["CHARADE_OLDEST_PYTHON"]) / "bin" / "python"
 OFFLINE = "--no-index", "--no-build-isolation", "--no-cache-dir", "--disable-pip-version-check"
 
 
@@ -40,12 +41,13 @@ class PythonTest(CharadeTest):
             self.succeed("git", "-C", copy, *command)
         return copy
 
-    def install(self, source):
+    def install(self, source, base=PYTHON):
         """Gives the environment's Python, once the sources are gone."""
-        self.succeed(PYTHON, "-m", "venv", "--system-site-packages", "--without-pip", "fresh")
+        bare = "--clear", "--system-site-packages", "--without-pip"
+        self.succeed(base, "-m", "venv", *bare, "fresh")
         python = self.folder / "fresh" / "bin" / "python"
         self.succeed(python, "-m", "pip", "install", *OFFLINE, source)
-        shutil.rmtree(self.folder / "checkout")
+        shutil.rmtree(self.folder / "checkout", ignore_errors=True)
         found = self.succeed(python, "-c", "import charade; print(charade.__file__)")
         package = Path(found.strip()).parent
         self.assertIn(self.folder.resolve() / "fresh", package.resolve().parents)
@@ -62,7 +64,9 @@ class PythonTest(CharadeTest):
             PYTHON, "-m", "pip", "wheel", *OFFLINE, "--no-deps", self.checkout() / "python"
         )
         (wheel,) = self.folder.glob("charade-*-abi3-*.whl")
-        self.run_tests(self.install(wheel), "*_test.py")
+        for base in PYTHON, OLDEST_PYTHON:
+            with self.subTest(base):
+                self.run_tests(self.install(wheel, base), "*_test.py")
 
     def test_from_a_git_url(self):
         url = f"git+{self.checkout().as_uri()}#subdirectory=python"
