@@ -14,13 +14,6 @@ json_t *json_lenient_string(const char *text) {
     return string;
 }
 
-json_t *json_push(json_t *array, json_t *value) {
-    if (json_array_append_new(array, value) == 0)
-        return array;
-    json_decref(array);
-    return NULL;
-}
-
 json_t *json_index(uint32_t index) {
     return index == NO_INDEX ? json_null() : json_integer(index);
 }

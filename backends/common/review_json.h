@@ -2,16 +2,12 @@
 #pragma once
 
 #include "runtime/review.h"
-
-#include <jansson.h>
+#include "support/json.h"
 
 // The properties and findings. NULL when memory ran out.
 json_t *review_json(const Review *review, const RuleSystem *system);
 
 // A file's name may be any bytes, and JSON takes only UTF-8: other bytes become '?'.
 json_t *json_lenient_string(const char *text);
-// Appends a new value to an array. If either is NULL, or memory runs out, frees both and gives
-// NULL.
-json_t *json_push(json_t *array, json_t *value);
 // JSON's null for NO_INDEX.
 json_t *json_index(uint32_t index);

@@ -1,10 +1,10 @@
 // JSON, a line for each attribute and rule. Jansson writes the strings; numbers go through
 // number_text, since Jansson would print 0.85 with seventeen digits.
+#include "support/json.h"
 #include "backends/common/backend.h"
 #include "runtime/formula.h"
 #include "runtime/phrase.h"
 
-#include <jansson.h>
 #include <math.h>
 
 typedef struct JsonWriter {
@@ -14,11 +14,6 @@ typedef struct JsonWriter {
     json_t *string; // reused for every string
 } JsonWriter;
 
-static int append_bytes(const char *bytes, size_t length, void *text) {
-    text_add_bytes(text, bytes, length);
-    return 0;
-}
-
 static void add(JsonWriter *writer, const char *syntax) {
     text_add(&writer->text, syntax);
 }
@@ -26,7 +21,7 @@ static void add(JsonWriter *writer, const char *syntax) {
 static void add_string(JsonWriter *writer, const char *before, const char *string) {
     add(writer, before);
     if (json_string_set_nocheck(writer->string, string) != 0 ||
-        json_dump_callback(writer->string, append_bytes, &writer->text, JSON_ENCODE_ANY) != 0)
+        json_dump_callback(writer->string, json_into_text, &writer->text, JSON_ENCODE_ANY) != 0)
         writer->text.failed = true;
 }
 

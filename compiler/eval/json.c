@@ -2,7 +2,7 @@
 // `_new` calls.
 #include "compiler/eval/eval.h"
 
-#include <jansson.h>
+#include "support/json.h"
 
 enum { JSON_DIGITS = 10 };
 
@@ -16,13 +16,6 @@ static json_t *json_count(double count) {
                                                    : json_real(count);
 }
 
-static json_t *json_with(json_t *array, json_t *item) {
-    if (json_array_append_new(array, item) == 0)
-        return array;
-    json_decref(array);
-    return NULL;
-}
-
 static json_t *json_class_name(const GoalFigures *figures, uint32_t class) {
     return class < figures->classes.count ? json_string(figures->classes.items[class].name)
                                           : json_null();
@@ -32,7 +25,7 @@ static json_t *json_class_name(const GoalFigures *figures, uint32_t class) {
 static json_t *classes_as_json(const GoalFigures *figures) {
     json_t *classes = json_array();
     LIST_FOR_EACH (const ClassFigures, own, &figures->classes)
-        classes = json_with(classes, json_pack("{ss so so so so so so so so sf}",
+        classes = json_push(classes, json_pack("{ss so so so so so so so so sf}",
             "name", own->name,
             "examples", json_count(own->examples),
             "predicted", json_count(own->predicted),
@@ -49,7 +42,7 @@ static json_t *classes_as_json(const GoalFigures *figures) {
 static json_t *calibration_as_json(const GoalFigures *figures) {
     json_t *bins = json_array();
     LIST_FOR_EACH (const CalibrationBin, bin, &figures->calibration)
-        bins = json_with(bins, json_pack("{sf sf so sf sf}",
+        bins = json_push(bins, json_pack("{sf sf so sf sf}",
             "low", bin->low,
             "high", bin->high,
             "examples", json_count(bin->examples),
@@ -61,7 +54,7 @@ static json_t *calibration_as_json(const GoalFigures *figures) {
 static json_t *points_as_json(const OperatingPoints *points) {
     json_t *array = json_array();
     LIST_FOR_EACH (const OperatingPoint, point, points)
-        array = json_with(array, json_pack("{sf sf so so so so}",
+        array = json_push(array, json_pack("{sf sf so so so so}",
             "threshold", point->threshold,
             "flagged", point->flagged,
             "precision", json_figure(point->precision),
@@ -85,8 +78,8 @@ static json_t *confusion_as_json(const GoalFigures *figures) {
     for (uint32_t actual = 0; actual < figures->classes.count; actual++) {
         json_t *row = json_array();
         for (uint32_t answer = 0; answer < figures->classes.count; answer++)
-            row = json_with(row, json_count(confusion_row(figures, actual)[answer]));
-        matrix = json_with(matrix, row);
+            row = json_push(row, json_count(confusion_row(figures, actual)[answer]));
+        matrix = json_push(matrix, row);
     }
     return matrix;
 }
@@ -117,15 +110,10 @@ static json_t *goal_as_json(const GoalFigures *figures, const RuleSystem *system
 }
 // clang-format on
 
-static int append_bytes(const char *bytes, size_t length, void *text) {
-    text_add_bytes(text, bytes, length);
-    return 0;
-}
-
 void evaluation_as_json(const Evaluation *evaluation, const RuleSystem *system, Text *text) {
     json_t *further = json_array();
     for (uint32_t i = 1; i < evaluation->goals.count; i++)
-        further = json_with(further, goal_as_json(&evaluation->goals.items[i], system));
+        further = json_push(further, goal_as_json(&evaluation->goals.items[i], system));
     json_t *root = goal_as_json(evaluation->goals.items, system);
     json_t *rest = json_pack("{sf sf sf sb sb si sI so}", "rules", evaluation->rules, "conditions",
                              evaluation->conditions, "size", evaluation->size, "learned",
@@ -133,7 +121,7 @@ void evaluation_as_json(const Evaluation *evaluation, const RuleSystem *system, 
                              evaluation->weighted, "folds", evaluation->folds, "seed",
                              (json_int_t)evaluation->seed, "further_goals", further);
     if (json_object_update_new(root, rest) != 0 ||
-        json_dump_callback(root, append_bytes, text, JSON_REAL_PRECISION(JSON_DIGITS)) != 0)
+        json_dump_callback(root, json_into_text, text, JSON_REAL_PRECISION(JSON_DIGITS)) != 0)
         text->failed = true;
     text_add(text, "\n");
     json_decref(root);

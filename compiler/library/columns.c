@@ -8,6 +8,7 @@
 #include "runtime/numeral.h"
 #include "support/limits.h"
 #include "support/matcher.h"
+#include "support/name_index.h"
 
 #include <stdlib.h>
 
@@ -15,10 +16,6 @@ static bool require_name(const char *name, Diagnostics *diagnostics) {
     return (name && *name && strlen(name) <= MAX_NAME_BYTES && is_plain_text(name, strlen(name))) ||
            report_error(diagnostics, NOWHERE,
                         "each name and label must be UTF-8 text of 1 to %d bytes", MAX_NAME_BYTES);
-}
-
-static int compare_labels(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
 // Numbers the labels as they first appear.
@@ -51,7 +48,7 @@ static bool read_labels(Problem *problem, uint32_t index, const char *const *lab
     uint32_t *leaves = POOL_NEW(scratch, uint32_t, distinct.count);
     if (scratch->failed)
         return report_out_of_memory(diagnostics);
-    qsort(sorted, distinct.count, sizeof *sorted, compare_labels);
+    qsort(sorted, distinct.count, sizeof *sorted, compare_names);
     for (uint32_t i = 0; i < distinct.count; i++) {
         if (!require_name(sorted[i], diagnostics) ||
             !require_new_value(attribute, sorted[i], NOWHERE, diagnostics))

@@ -5,6 +5,7 @@
 #include "compiler/input/table/decoder.h"
 #include "compiler/input/table/remarks.h"
 #include "support/limits.h"
+#include "support/name_index.h"
 
 #include <stdlib.h>
 #include <strings.h>
@@ -190,10 +191,6 @@ static bool pack_batch(Packer *packer, uint32_t index) {
     }
     return !(packer->pool.failed || table->pool.failed || table->scratch.failed) ||
            report_out_of_memory(table->diagnostics);
-}
-
-static int compare_names(const void *first, const void *second) {
-    return strcmp(*(const char *const *)first, *(const char *const *)second);
 }
 
 static bool declare_item(Table *table, RuleSystem *system, const char *name, uint32_t *attribute) {

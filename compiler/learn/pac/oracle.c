@@ -3,8 +3,7 @@
 
 #include "runtime/flag.h"
 #include "runtime/phrase.h"
-
-#include <jansson.h>
+#include "support/json.h"
 
 static bool start_program(Oracle *oracle) {
     PacTask *task = oracle->task;
@@ -71,11 +70,6 @@ static json_t *datum_json(const Attribute *attribute, Datum datum) {
                              : json_boolean(datum.value == truth);
 }
 
-static int append_json(const char *bytes, size_t length, void *text) {
-    text_add_bytes(text, bytes, length);
-    return 0;
-}
-
 // With sorted keys, so that kept answers outlive a change in the order of the columns.
 static bool add_case_json(Text *text, const PacTask *task, const Datum *data) {
     json_t *object = json_object();
@@ -85,7 +79,7 @@ static bool add_case_json(Text *text, const PacTask *task, const Datum *data) {
         ok = !task->describes[a] ||
              json_object_set_new(object, attribute->name, datum_json(attribute, data[a])) == 0;
     }
-    ok = ok && json_dump_callback(object, append_json, text, JSON_SORT_KEYS) == 0;
+    ok = ok && json_dump_callback(object, json_into_text, text, JSON_SORT_KEYS) == 0;
     json_decref(object);
     return ok && !text->failed;
 }
