@@ -104,6 +104,18 @@ class BasketsTest(CharadeTest):
             [("b7", "?"), ("b3", "true")],
         )
 
+    def test_a_basket_of_one_item_does_not_hide_that_spaces_part_the_others(self):
+        self.write("m.charade", RULES + "attribute jam: boolean\n")
+        for cases, answers, warns in [
+            ("jam\njam milk\n", ["?,", "true,"], False),
+            ("milk\nrye bread\njam milk\n", ["true,", "?,", "?,"], False),
+            ("jam\nsoy milk\n", ["?,", "?,"], True),
+        ]:
+            with self.subTest(cases):
+                result = self.charade("run", "m.charade", "-", stdin=cases)
+                self.assertEqual(result.stdout.split()[1:], answers)
+                self.assertEqual("is read as one item" in result.stderr, warns)
+
     def test_an_ordinary_table_is_pointed_out(self):
         self.write("m.charade", RULES)
         self.write("c.csv", "milk,tea\ntrue,false\nfalse,false\n")

@@ -92,6 +92,26 @@ static bool is_other_table(Table *table, const Sample *rows) {
     return is_keyed;
 }
 
+// With one cell in each row, `soy milk` may be one unknown item, or two of which one is known.
+static void warn_of_unparted_items(Table *table, const Sample *rows) {
+    const SampleRow *doubtful = NULL;
+    LIST_FOR_EACH (const SampleRow, row, rows) {
+        const char *cell = row->cells.items[0];
+        const bool has_space = strchr(cell, ' ');
+        if (row->cells.count > 1 || (has_space && is_item(table, cell)))
+            return;
+        for (size_t length; has_space && !doubtful && *cell; cell += length + !!cell[length]) {
+            length = strcspn(cell, " ");
+            if (matcher_find(&table->attribute_names, &table->scratch, cell, length) != NO_INDEX)
+                doubtful = row;
+        }
+    }
+    if (doubtful)
+        report_warning(table->diagnostics, feed_location(&table->feed, doubtful->line),
+                       "'%s' is read as one item; if spaces part items, give --separator spaces",
+                       excerpt(doubtful->cells.items[0]).text);
+}
+
 bool baskets_read_header(Table *table) {
     Sampler sampler;
     if (!csv_sample(table, &sampler))
@@ -101,6 +121,8 @@ bool baskets_read_header(Table *table) {
     const Location where = feed_location(&table->feed, first->line);
     if (options->weight)
         return report_error(table->diagnostics, where, "baskets have no column for --weight");
+    if (!options->separator)
+        warn_of_unparted_items(table, &sampler.rows);
     table->lists_items = !holds_pairs(table, &sampler.rows);
     const bool is_stated = options->header_line || options->no_header;
     if (table->lists_items && !is_stated && is_other_table(table, &sampler.rows))

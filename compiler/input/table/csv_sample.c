@@ -52,14 +52,30 @@ static uint32_t merit(const Table *table, const Sampler *sampler) {
     return table->request->options->baskets ? parted : sampler->regular_rows;
 }
 
-// Spaces also stand between words, so they part only lists of items that are not known whole, and
-// rows of one width that have numbers of their own.
+// A row that is one known item speaks against spaces: finally if its name has one, and else until
+// they part a row into several known items.
+static bool spaces_part_items(Table *table, const Sampler *aligned, const Sampler *other) {
+    bool one_known = false, several_known = false;
+    LIST_FOR_EACH (const SampleRow, row, &other->rows) {
+        if (!count_attribute_names(table, row))
+            continue;
+        if (strchr(row->cells.items[0], ' '))
+            return false;
+        one_known = true;
+    }
+    LIST_FOR_EACH (const SampleRow, row, &aligned->rows)
+        several_known |= count_attribute_names(table, row) > 1;
+    return !merit(table, other) && (several_known || !one_known);
+}
+
+// Spaces also stand between words, so they part only rows of one width that have numbers of their
+// own.
 static bool spaces_part_cells(Table *table, const Sampler *aligned, const Sampler *other) {
+    if (table->request->options->baskets)
+        return spaces_part_items(table, aligned, other);
     LIST_FOR_EACH (const SampleRow, row, &other->rows)
         if (count_attribute_names(table, row) == row->filled)
             return false;
-    if (table->request->options->baskets)
-        return !merit(table, other);
     // The header may be one name short, as R writes it.
     if (aligned->regular_rows < other->regular_rows ||
         (aligned->regular_rows + 1) * 10 < aligned->rows.count * 9)
