@@ -32,21 +32,21 @@ static const SizeSetting size_settings[] = {
 #define RULE_COST 0.5      // besides its conditions
 #define NEGATION_COST 0.15 // more for `!=` and `not in`: between equals, say what a value is
 #define CHAIN_COST 0.8     // of a condition on an earlier goal: a step is better than a shortcut
-#define VALUE_PRICE                                                                                \
-    1.5 // times the log of a column's values over these few: the least for each listed
+// Times the log of a column's values over these few: the least for each listed.
+#define VALUE_PRICE 1.5
 #define FEW_VALUES 10.0
-#define PRICE_GROWTH                                                                               \
-    0.2                 // the price goes as this power of the rows: more call for a plainer summary
-#define MANY_ROWS 50000 // and past these, as their square root too
+// The price goes as this power of the rows: more call for a plainer summary.
+#define PRICE_GROWTH 0.2
+#define MANY_ROWS 50000  // and past these, as their square root too
 #define NOISE_POWER 0.75 // chance offers patterns to fit long before the labels are pure noise
-#define NOISE_LENGTH                                                                               \
-    0.5 // this share of the rules' length counts as noise, so memorising is no cure
+// This share of the rules' length counts as noise, so memorising is no cure.
+#define NOISE_LENGTH 0.5
 #define LEAST_AFFORDED 14 // conditions that the whole loss of a class must be able to buy
 #define RIDGE_BASE 0.5 // a rule's ridge is for this plus its predicates, each chosen to flatter it
 #define RIDGE_GROWTH 0.4 // the noise's ridge goes as this power of the class's loss
-#define RIDGE_AFFORDED                                                                             \
-    200                  // and is at most that loss over this, so that a rare class can be answered
-#define TAUGHT_RIDGE 0.2 // share of it that is left beside a teacher
+// And is at most that loss over this, so that a rare class can be answered.
+#define RIDGE_AFFORDED 200
+#define TAUGHT_RIDGE 0.2    // share of it that is left beside a teacher
 #define STUDENT_GROWTH 0.45 // its price goes as this power of the rows, from so many on:
 #define STUDENT_ROWS 900
 #define TEACHER_CHANCE 0.5 // share of the gain by chance that a teacher's probabilities still offer
@@ -133,8 +133,8 @@ enum {
 #define DEFINITION_FAVOUR 0.5  // loss forgiven for each condition that a definition saves
 #define DEFINITION_LEAD 6      // conditions that it is taken to save in any case
 #define TEACHER_MARGIN 2.0     // its loss is that of single boosters, and their mean does better
-#define NEGLIGIBLE_LOSS                                                                            \
-    0.005                // share of the null loss that a teacher must save to displace a definition
+// Share of the null loss that a teacher must save to displace a definition.
+#define NEGLIGIBLE_LOSS 0.005
 #define BLANK_COST 2.0   // of the rule for a case with nothing known
 #define LEAST_PRIOR 0.06 // by which the commonest of two classes leads, so as to need no such rule
 #define TRUTH_TABLE_COST 36.0 // of a cover that is believed because the table has every case
@@ -156,10 +156,10 @@ enum { TEACHER_LEAVES = 6, STAGE_TREES = 8, STAGES_PER_PATIENCE = 15 };
 
 // Derived attributes.
 #define CANDIDATE_COST 1.5 // of a condition on one: many are near copies of a plain attribute
-#define DECLARATION_COST                                                                           \
-    2.0 // in the nats that name a condition, which is what naming its parts takes
-#define DERIVING_CAUTION                                                                           \
-    0.6 // share of the rules' length that is charged again: so many candidates offer much by chance
+// In the nats that name a condition, which is what naming its parts takes.
+#define DECLARATION_COST 2.0
+// Share of the rules' length that is charged again: so many candidates offer much by chance.
+#define DERIVING_CAUTION 0.6
 enum { MOST_OPERANDS = 12, MOST_DERIVED = 10, DERIVING_ROWS = 20000 };
 
 // Scorecards.
@@ -174,13 +174,13 @@ enum {
 // Lists. Their prices are the classifier's times these, since their loss has the charge for errors.
 #define ERROR_CHARGE 3.0
 #define LIST_PRICE 2.0
-#define LIST_NOISE_PRICE 5.0
-#define LIST_STUDENT_PRICE 18.0
+#define LIST_NOISE_PRICE 5.2
+#define LIST_STUDENT_PRICE 16.0
 #define LIST_GROWTH_PRICE 0.5 // share of the price that holds back the growth of a premise
-#define SMOOTHING                                                                                  \
-    1.0 // rows of the whole table's kind that each rule takes too; more would outvote one
-#define EXACT_ERRORS                                                                               \
-    0.06 // with no more wrong than this share, an exact list is sought, at this price:
+// Rows of the whole table's kind that each rule takes too; more would outvote one.
+#define SMOOTHING 1.0
+// With no more wrong than this share, an exact list is sought, at this price:
+#define EXACT_ERRORS 0.05
 #define EXACT_PRICE 0.15
 #define EXACT_GROWTH 1.5 // and taken if it costs at most so many times as much, plus:
 #define EXACT_ALLOWANCE 8.0
