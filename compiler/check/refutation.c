@@ -225,7 +225,7 @@ bool find_refutations(Reviewer *reviewer) {
         for (uint32_t rule = 0; rule < reviewer->system->rules.count; rule++)
             for (uint32_t word = 0; word < bits_words(count); word++)
                 try_rule(&refuter, rule, first + 64 * word, present[word]);
-        if (reviewer->pool->failed)
+        if (!may_go_on(reviewer->watch, reviewer->pool))
             return false;
     }
     for (uint32_t rule = 0; rule < reviewer->system->rules.count; rule++) {

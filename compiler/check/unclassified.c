@@ -4,7 +4,7 @@
 #include "runtime/engine.h"
 #include "runtime/phrase.h"
 
-enum { MAX_MATRIX_LEAVES = 500, MAX_ROWS_SCANNED = 20000000 };
+enum { MAX_MATRIX_LEAVES = 500, MAX_ROWS_SCANNED = 20000000, ROWS_PER_POLL = 1024 };
 
 typedef struct Grader {
     Reviewer *reviewer;
@@ -197,11 +197,12 @@ bool find_unclassified(Reviewer *reviewer) {
                      .engine = engine_new(&reviewer->plan, 0),
                      .row = POOL_NEW(&reviewer->scratch, Datum, system->attributes.count),
                      .defines_concept = method_is_pac(system)};
-    const bool ready =
-        grader.engine && grader.row &&
-        lookalikes_find(&reviewer->lookalikes, reviewer->problem, &goals, &reviewer->scratch);
-    for (uint32_t row = 0; ready && row < reviewer->examples->count; row++)
+    bool ok = grader.engine && grader.row &&
+              lookalikes_find(&reviewer->lookalikes, reviewer->problem, &goals, &reviewer->scratch);
+    for (uint32_t row = 0; ok && row < reviewer->examples->count; row++) {
         grade_example(&grader, &goals, row);
+        ok = row % ROWS_PER_POLL || may_go_on(reviewer->watch, &reviewer->scratch);
+    }
     engine_free(grader.engine);
-    return ready;
+    return ok;
 }
