@@ -68,8 +68,11 @@ bool fold_values(RuleSystem *system, Examples *examples, const bool *const *kept
                 *value = *value == NO_INDEX ? NO_INDEX : places[a][*value];
     }
     if (places) {
-        LIST_FOR_EACH (Rule, rule, &system->rules)
+        LIST_FOR_EACH (Rule, rule, &system->rules) {
             rule->premise = renumbered(rule->premise, rule->premise_count, places, &system->pool);
+            rule->conclusions =
+                renumbered(rule->conclusions, rule->conclusion_count, places, &system->pool);
+        }
         LIST_FOR_EACH (Question, question, &system->questions)
             question->conditions =
                 renumbered(question->conditions, question->condition_count, places, &system->pool);

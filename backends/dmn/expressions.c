@@ -26,7 +26,15 @@ void feel_result(DmnModel *model, const Element *element, const Row *row) {
     switch (row->result) {
     case RESULT_NULL: text_add(text, "null"); break;
     case RESULT_VALUE: feel_value(model, element->attribute, row->index); break;
-    case RESULT_COPY: feel_node(model, row->source); break;
+    case RESULT_COPY:
+        if (is_raw(model, row->source) && declaration_of(model, row->source->attribute)->open) {
+            text_add(text, "(");
+            feel_declared_value(model, row->source);
+            text_add(text, ")");
+        } else {
+            feel_node(model, row->source);
+        }
+        break;
     case RESULT_LABEL: feel_string(text, row->label); break;
     case RESULT_NUMBER: feel_decimal(text, row->number); break;
     case RESULT_LEAD: add_pair(model, row->base, "-", row->source); break;

@@ -119,6 +119,8 @@ void feel_value(DmnModel *model, uint32_t attribute, uint32_t index);
 void feel_first_values(DmnModel *model, uint32_t attribute, uint32_t count);
 // Null, after the labels that an open attribute takes for unknown.
 void feel_unknowns(DmnModel *model, uint32_t attribute);
+// An input as the value that it stands for.
+void feel_declared_value(DmnModel *model, const Node *node);
 // A TERM_IN on named values is written as its members, or else by negating its exceptions.
 bool feel_negates(const DmnModel *model, const Term *term);
 void feel_members(DmnModel *model, const Term *term);

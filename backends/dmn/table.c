@@ -98,7 +98,7 @@ static void write_entry(DmnModel *model, const char *name) {
 
 // An input as one of its attribute's values, or null: Drools refuses any that a column does not
 // allow.
-static void add_declared_value(DmnModel *model, const Node *node) {
+void feel_declared_value(DmnModel *model, const Node *node) {
     const Attribute *declared = declaration_of(model, node->attribute);
     Text *text = &model->text;
     text_add(text, "if list contains([");
@@ -133,7 +133,7 @@ static void write_attribute_heading(DecisionTable *table, const Node *node, uint
     const Attribute *declared = declaration_of(model, node->attribute);
     const bool lists_values = is_enumerated(declared) && declared->kind != ATTRIBUTE_BOOLEAN;
     open_heading(table, number, declared->name, type_of_attribute(declared));
-    (lists_values && is_raw(model, node) ? add_declared_value : feel_node)(model, node);
+    (lists_values && is_raw(model, node) ? feel_declared_value : feel_node)(model, node);
     close_with_text(model);
     if (lists_values) {
         feel_first_values(model, node->attribute, declared->values.count);

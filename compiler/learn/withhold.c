@@ -8,7 +8,8 @@
 
 typedef struct Mentions {
     bool read, concluded;
-    bool *named; // by leaf; NULL unless the attribute is inferred, nominal and no operand
+    bool needs_all; // a conclusion on it speaks of all its values, as `!=` and evidence do
+    bool *named;    // by leaf; NULL unless the attribute is inferred, nominal and no operand
 } Mentions;
 
 static void note_reading(Mentions *mentions, const Condition *conditions, uint32_t count) {
@@ -26,8 +27,11 @@ static void note_reading(Mentions *mentions, const Condition *conditions, uint32
 
 static bool should_open(const RuleSystem *system, uint32_t index, const Mentions *mentions) {
     const Attribute *attribute = attribute_at(system, index);
-    if (!mentions->named || mentions->concluded || system_is_goal(system, index) ||
+    if (!mentions->named || mentions->needs_all || system_is_goal(system, index) ||
         attribute_has_probabilities(attribute))
+        return false;
+    // An answer of "any other" says less than the label, so it must hide something.
+    if (mentions->concluded && !memchr(mentions->named, false, attribute->leaf_count))
         return false;
     // Without a goal a system checks cases, and then an unheard-of value deserves its warning.
     const bool is_idle =
@@ -65,8 +69,13 @@ static bool choose_and_fold(Problem *problem, Pool *pool) {
     }
     LIST_FOR_EACH (const Rule, rule, &system->rules) {
         note_reading(mentions, rule->premise, rule->premise_count);
-        for (uint32_t i = 0; i < rule->conclusion_count; i++)
-            mentions[rule->conclusions[i].attribute].concluded = true;
+        note_reading(mentions, rule->conclusions, rule->conclusion_count);
+        for (const Condition *conclusion = rule->conclusions;
+             conclusion < rule->conclusions + rule->conclusion_count; conclusion++) {
+            mentions[conclusion->attribute].concluded = true;
+            mentions[conclusion->attribute].needs_all |=
+                !rule_chains(rule) || conclusion->op != OP_EQUAL;
+        }
     }
     LIST_FOR_EACH (const Question, question, &system->questions)
         note_reading(mentions, question->conditions, question->condition_count);

@@ -39,13 +39,26 @@ class OpenTest(CharadeTest):
             )
         self.assertEqual(self.answers("m.charade", "c.charade")[0]["far"], "true")
 
-    def test_no_rule_names_it_or_concludes_on_it(self):
+    def test_no_rule_names_it_or_narrows_it(self):
         for rule, cause in (
             ('rule if city = "any other" then far', "only the values that are listed"),
-            ("rule if far then city != rome", "no rule can conclude"),
+            ("rule if far then city != rome", "only a listed value"),
         ):
             refused = self.charade("compile", self.write("m.charade", RULES + rule), status=1)
             self.assertIn(cause, refused.stderr)
+
+    def test_a_column_that_is_concluded_on_lists_only_what_is_named(self):
+        wards = "abcdef" * 60
+        doctors = [f"z{w}" if w in "ab" else f"secret{i % 23}" for i, w in enumerate(wards)]
+        lines = [f"{ward},{doctor}" for ward, doctor in zip(wards, doctors, strict=True)]
+        self.write("t.csv", "\n".join(["ward,doctor", *lines, ""]))
+        self.charade("learn", "t.csv", "--min-support", 30, "-o", "m.charade")
+        self.assertIn("doctor: za | zb | any other", (self.folder / "m.charade").read_text())
+        self.charade("check", "m.charade", "t.csv")
+        answers = self.answers("m.charade", self.write("c.csv", "ward,doctor\nb,?\nc,new\n"))
+        self.assertEqual([answer["doctor"] for answer in answers], ["zb", "any other"])
+        for target in ["c"], ["sql"], ["ruleml"], ["clips"], ["clips", "--dialect", "plain"]:
+            self.charade("verify", "m.charade", "t.csv", "--to", *target)
 
     def test_targets_agree(self):
         for seed in range(8):

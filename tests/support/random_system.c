@@ -253,11 +253,14 @@ static void add_random_rule(Random *random, unsigned features, RuleSystem *syste
             system->derived_order.count &&
             on < system->derived_order.items[0] + system->derived_order.count &&
             attribute_at(system, on)->kind == ATTRIBUTE_NUMBER;
-        if (attribute_at(system, on)->open)
+        const bool is_open = attribute_at(system, on)->open;
+        if (is_open && (!rule_chains(&rule) || !attribute_listed_count(attribute_at(system, on))))
             return;
-        const bool partial = (features & RANDOM_PARTIAL) && rule.kind != RULE_EVIDENCE;
+        const bool partial = (features & RANDOM_PARTIAL) && rule.kind != RULE_EVIDENCE && !is_open;
         conclusions[i] = partial && one_in(random, 2) ? random_test(random, features, system, on)
                                                       : random_definite(random, system, on);
+        if (is_open)
+            conclusions[i].value %= attribute_listed_count(attribute_at(system, on));
         if (is_computed_with && conclusions[i].op == OP_EQUAL)
             return;
     }

@@ -223,8 +223,10 @@ static const char *flaw_in_rule(const RuleSystem *system, const Rule *rule) {
     for (uint32_t i = 0; i < rule->conclusion_count; i++) {
         if (rule->conclusions[i].op == OP_UNKNOWN)
             return "'is unknown' cannot be concluded";
-        if (attribute_at(system, rule->conclusions[i].attribute)->open)
-            return "no rule can conclude on an attribute that takes any other value";
+        if (attribute_at(system, rule->conclusions[i].attribute)->open &&
+            !(rule_chains(rule) && rule->conclusions[i].op == OP_EQUAL))
+            return "of an attribute that takes any other value, a rule can conclude only a listed "
+                   "value, with no certainty";
     }
     if (rule->premise_count + rule->conclusion_count == 0)
         return "a 'never' needs a condition";
