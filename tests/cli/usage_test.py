@@ -69,7 +69,7 @@ class UsageTest(CharadeTest):
 
     def test_long_work_shows_a_progress_bar(self):
         table = ROOT / "samples" / "soybean" / "plants.csv"
-        limits = ["--min-support", 1, "--max-premise", 99, "--threads", 1]
+        limits = ["--min-support", 1, "--max-premise", 99, "--negation", "--threads", 1]
         self.assertRegex(
             self.on_terminal("learn", table, *limits, until=b"%"), rb"searching \[.*\] +\d+%"
         )
