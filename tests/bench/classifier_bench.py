@@ -33,7 +33,6 @@ PEERS = {
     "CART": "CART",
     "RandomForest": "random forest",
 }
-LARGE_ROWS = 4000
 WEKA = Path("/usr/share/java/weka.jar")
 
 
@@ -60,9 +59,9 @@ def noisy(peer: str) -> dict[Path, Figures]:
     return recorded("noisy/peers.tsv", peer)
 
 
-def tables_of(rows: int) -> list[Path]:
+def tables_of(fewest: int, most: int = 10**9) -> list[Path]:
     tables = [*older("JRip"), *noisy("JRip")]
-    return [table for table in tables if table.read_text().count("\n") > rows]
+    return [table for table in tables if fewest < table.read_text().count("\n") <= most + 1]
 
 
 def learn_command(table: Path, *flags: object) -> list[object]:
@@ -162,7 +161,7 @@ def jrip_seconds(table: Path) -> float:
 def race_jrip() -> None:
     install = ". tests/support/packages.sh && install_debian weka"
     subprocess.run(["sh", "-c", install], cwd=ROOT, check=True)
-    tables = tables_of(LARGE_ROWS)
+    tables = tables_of(4000, 20_000)  # JRip takes minutes on the others
     theirs = [jrip_seconds(table) for table in tables]
     race("The whole command beside JRip", tables, theirs, {"list": ["--method", "list"]})
 
