@@ -25,10 +25,10 @@ static double propose_pure(Proposer *proposer, const Revision *revision, Premise
 }
 
 // A rule that leaves a few rows over was often hemmed in by its seed, so others are tried.
-static bool propose_widest(Proposer *proposer, Revision *revision, double wanted,
+static bool propose_widest(Proposer *proposer, Revision *revision, double wanted, uint32_t seeds,
                            Premise *premise) {
     double best = propose_pure(proposer, revision, premise);
-    for (uint32_t i = 1; i < COVER_SEEDS && best < wanted && wanted <= FEW_WANTED; i++) {
+    for (uint32_t i = 1; i < seeds && best < wanted; i++) {
         Premise other;
         revision->salt += MOST_COVERING;
         const double gain = propose_pure(proposer, revision, &other);
@@ -103,7 +103,8 @@ static bool cover_class(Proposer *proposer, Model *model, uint32_t class, CoverB
                 return false;
             break;
         }
-        if (!propose_widest(proposer, &revision, mass - covered, &premise))
+        if (!propose_widest(proposer, &revision, mass - covered,
+                            mass <= FEW_WANTED ? COVER_SEEDS : 1, &premise))
             return false;
         premise_cover(data, &premise, proposer->cover, proposer->spare);
         double gained = 0, lost = 0;

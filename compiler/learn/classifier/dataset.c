@@ -5,7 +5,7 @@
 #include "support/radix.h"
 #include "support/random.h"
 
-enum { MOST_SCORES = 1 << 25, THREADED_WORK = 50000 };
+enum { MOST_SCORES = 1 << 25, THREADED_WORK = 100000 };
 #define LEAST_MASS 1e-15 // beside the heaviest row, so that no class weighs nothing
 
 // Lists the classes that occur, and returns the class of each leaf.

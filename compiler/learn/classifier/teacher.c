@@ -236,7 +236,7 @@ bool teacher_fit(Teacher *teacher, Pool *pool, const Dataset *data) {
          stage < STAGES_PER_PATIENCE * patience && stage <= best + patience; stage++) {
         if (!may_go_on(data->watch, pool))
             return false;
-#pragma omp parallel for num_threads(smaller(dataset_threads(data, 10 * data->logit_count), FOLDS))
+#pragma omp parallel for num_threads(smaller(dataset_threads(data, 5 * data->logit_count), FOLDS))
         for (uint32_t fold = 0; fold < FOLDS; fold++)
             boost(&boosters[fold], rate);
         double loss = 0;

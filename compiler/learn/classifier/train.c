@@ -171,9 +171,11 @@ static bool fit_labels(Workshop *shop, Model *model, Dataset *data, double *loss
     strict.noise_price = 0;
     dataset_price_values(data, usual.price + usual.noise_price);
     bool ok = model_start(model, data, &strict) && select_rules(shop, model, 1);
-    if (ok && !is_sharp(shop, model))
-        model->objective = usual;
-    ok = ok && select_rules(shop, model, size_of(data)->patience);
+    const bool sharp = ok && is_sharp(shop, model);
+    model->objective = sharp ? strict : usual;
+    // Weak signal in much noise is the teacher's to find.
+    if (sharp || !is_taught(data) || model->noise < TAUGHT_NOISE)
+        ok = ok && select_rules(shop, model, size_of(data)->patience);
     *loss = ok ? expected_loss(shop, model) : 0;
     return ok;
 }

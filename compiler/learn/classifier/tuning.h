@@ -23,7 +23,7 @@ typedef struct SizeSetting {
 static const SizeSetting size_settings[] = {
     //               price  noise least taught student ridge  noise scale scores progress patience    rows
     [SIZE_SMALL]  = {0.170, 0.95, 0.80, 0.60,  0.300,  0.030, 3.4,  1.5,   5000, 0.003, 2, 3, 1 << 17},
-    [SIZE_MEDIUM] = {0.015, 0.42, 0.15, 0.30,  0.085,  0.030, 5.5,  1.3,   5000, 0.002, 2, 5, 1 << 18},
+    [SIZE_MEDIUM] = {0.015, 0.42, 0.15, 0.30,  0.085,  0.030, 5.5,  1.3,   5000, 0.004, 2, 4, 1 << 18},
     [SIZE_LARGE]  = {0.002, 0.15, 0.05, 0.10,  0.012,  0.030, 10,   10,   16000, 0.001, 3, 8, 1 << 19},
 };
 // clang-format on
@@ -74,10 +74,10 @@ enum {
 #define SHARP_WEIGHT 1.5       // under this weight a threshold's exact place is mostly noise
 #define SEED_WEIGHT 2.0        // supposed for a rule that is sought exhaustively
 enum {
-    LOOKAHEAD = 1,       // steps of growth that need not pay
-    MOST_MOVES = 6,      // in one revision
-    REVISION_PERIOD = 8, // visits between revisions of a settled rule
-    FEWEST_GROWN = 2,    // openings tried in a visit, and one more for each so many rules:
+    LOOKAHEAD = 1,        // steps of growth that need not pay
+    MOST_MOVES = 6,       // in one revision
+    REVISION_PERIOD = 12, // visits between revisions of a settled rule
+    FEWEST_GROWN = 2,     // openings tried in a visit, and one more for each so many rules:
     RULES_PER_GROWTH = 5,
     MOST_GROWN = 12,
     JUDGED_WORDS = 16000, // of all covers, past which only one step of a growth is judged
@@ -118,13 +118,14 @@ enum {
     MOST_COVERING = 24,      // rules for one class
     COVERED_FEATURES = 1000, // among more, chance offers covers
     COVER_REVISIONS = 3,
-    COVER_SEEDS = 6, // tried for a rule when so few rows are left:
+    COVER_SEEDS = 6, // tried for a rule of a class of so few rows:
     FEW_WANTED = 16,
 };
 
 // Sharp concepts; see is_sharp.
 #define STRICT_PRICE 0.8 // times the nats that name a condition
 #define SHARP_GAP 2.5    // prices by which a rule must pay more than its own, or else is marginal
+#define TAUGHT_NOISE 0.2 // with more, a table that has a teacher is not fitted at the usual price
 #define MARGINAL_SHARE 0.3
 
 // Choosing among the labels' model, a cover and the teacher; see expected_loss.
