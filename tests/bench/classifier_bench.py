@@ -153,7 +153,7 @@ def race_c50() -> None:
 
 def jrip_seconds(table: Path) -> float:
     """As Weka reports it: without starting Java or reading the table."""
-    command = ["java", "-cp", WEKA, "weka.classifiers.rules.JRip", "-no-cv", "-v", "-t", table]
+    command = ["java", "-cp", WEKA, "weka.classifiers.rules.JRip", "-no-cv", "-t", table]
     report = subprocess.check_output([str(word) for word in command], text=True)
     return float(report.split("Time taken to build model:")[1].split()[0])
 

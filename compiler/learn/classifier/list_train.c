@@ -215,8 +215,9 @@ static void insert_rules(ListSearch *search, uint32_t failures, uint32_t max_rul
 static void descend(ListSearch *search, const Objective *objective, double budget) {
     DecisionList *list = search->list;
     const Dataset *data = list->data;
-    for (uint32_t round = 0, failures = 0; failures < LIST_PATIENCE && round < MOST_VISITS &&
-                                           list_cost(list) <= budget && !list->pool.failed;
+    for (uint32_t round = 0, failures = 0;
+         failures < (isfinite(budget) && list_errors(list) > 0 ? EXACT_PATIENCE : LIST_PATIENCE) &&
+         round < MOST_VISITS && list_cost(list) <= budget && !list->pool.failed;
          round++) {
         list->price = price_at(objective, data, list_loss(list) - ERROR_CHARGE * list_errors(list),
                                list_cost(list), null_loss(data));

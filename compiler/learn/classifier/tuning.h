@@ -181,13 +181,14 @@ enum {
 // Rows of the whole table's kind that each rule takes too; more would outvote one.
 #define SMOOTHING 1.0
 // With no more wrong than this share, an exact list is sought, at this price:
-#define EXACT_ERRORS 0.05
+#define EXACT_ERRORS 0.1
 #define EXACT_PRICE 0.15
 #define EXACT_GROWTH 1.5 // and taken if it costs at most so many times as much, plus:
-#define EXACT_ALLOWANCE 8.0
+#define EXACT_ALLOWANCE 10.0
 #define EXACT_OVERSHOOT 1.3 // times which it may cost on the way
 enum {
     LIST_TRIES = 4, // for each class in a round, and more as the list grows
     LIST_PATIENCE = 2,
+    EXACT_PATIENCE = 6, // while an exact list is sought, and errors are left
     MOST_LIST_RULES = 4096,
 };
