@@ -302,7 +302,8 @@ static void finish(ListSearch *search) {
     }
     const double budget = EXACT_GROWTH * list_cost(list) + EXACT_ALLOWANCE;
     const double errors = list_errors(list);
-    if (list->pool.failed || errors == 0 || errors > fmin(budget, EXACT_ERRORS * list->data->mass))
+    if (list->pool.failed || errors == 0 || errors > EXACT_ROWS ||
+        errors > fmin(budget, EXACT_ERRORS * list->data->mass))
         return;
     list_start(&other, list->data, NULL);
     copy_rules(&other, list);

@@ -189,6 +189,7 @@ enum {
 enum {
     LIST_TRIES = 4, // for each class in a round, and more as the list grows
     LIST_PATIENCE = 2,
+    EXACT_ROWS = 200,   // wrong ones, past which no exact list is sought
     EXACT_PATIENCE = 6, // while an exact list is sought, and errors are left
     MOST_LIST_RULES = 4096,
 };
