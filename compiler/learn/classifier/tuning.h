@@ -22,7 +22,7 @@ typedef struct SizeSetting {
 // clang-format off
 static const SizeSetting size_settings[] = {
     //               price  noise least taught student ridge  noise scale scores progress patience    rows
-    [SIZE_SMALL]  = {0.170, 0.95, 0.80, 0.60,  0.300,  0.030, 3.4,  1.5,   5000, 0.003, 2, 3, 1 << 17},
+    [SIZE_SMALL]  = {0.170, 0.95, 0.80, 0.60,  0.265,  0.030, 3.4,  1.5,   5000, 0.003, 2, 3, 1 << 17},
     [SIZE_MEDIUM] = {0.015, 0.42, 0.15, 0.30,  0.085,  0.030, 5.5,  1.3,   5000, 0.004, 2, 4, 1 << 18},
     [SIZE_LARGE]  = {0.002, 0.15, 0.05, 0.10,  0.012,  0.030, 10,   10,   16000, 0.001, 3, 8, 1 << 19},
 };
