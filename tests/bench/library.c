@@ -30,7 +30,7 @@ static void require(bool ok) {
         abort();
 }
 
-// The same table as a host would hold it: by columns to learn from, and by rows to run.
+// The same table as a host would hold it: by columns to learn from.
 static void make_arrays(Bench *bench) {
     const Examples *examples = &bench->table.examples;
     const uint32_t width = examples->columns.count;
@@ -46,13 +46,26 @@ static void make_arrays(Bench *bench) {
             const Datum datum = examples_datum(examples, row, a);
             const bool is_label = datum_is_known(datum) && !column->is_number;
             labels[row] = is_label ? attribute->values.items[datum.value].name : NULL;
-            bench->rows[(size_t)row * width + a] = is_label                ? datum.value
-                                                   : datum_is_known(datum) ? datum.number
-                                                                           : NAN;
         }
         bench->columns[a] = (charade_column){attribute->name, column->numbers.items,
                                              column->is_number ? NULL : labels};
     }
+}
+
+// And by rows to run, with each label as the model numbers it.
+static void make_rows(Bench *bench) {
+    const uint32_t width = bench->table.examples.columns.count;
+    for (size_t row = 0; row < bench->table.examples.count; row++)
+        for (uint32_t a = 0; a < width; a++) {
+            const charade_column *column = &bench->columns[a];
+            double *cell = &bench->rows[row * width + a];
+            if (!column->labels)
+                *cell = column->numbers[row];
+            else if (column->labels[row])
+                *cell = charade_find_value(bench->model, a, column->labels[row]);
+            else
+                *cell = NAN;
+        }
 }
 
 static void learn_columns(Bench *bench) {
@@ -129,6 +142,7 @@ int main(int count, char **words) {
     time_step(&bench, "emit", emit);
     time_step(&bench, "load", load);
     require(charade_attribute_count(bench.model) == bench.table.examples.columns.count);
+    make_rows(&bench);
     time_step(&bench, "run_rows", run_rows);
     time_step(&bench, "run_cases", run_cases);
     free(bench.text);
