@@ -30,8 +30,9 @@ static bool should_open(const RuleSystem *system, uint32_t index, const Mentions
     if (!mentions->named || mentions->needs_all || system_is_goal(system, index) ||
         attribute_has_probabilities(attribute))
         return false;
-    // An answer of "any other" says less than the label, so it must hide something.
-    if (mentions->concluded && !memchr(mentions->named, false, attribute->leaf_count))
+    // An answer of "any other" says less than the label, so it must hide something, or be declared.
+    if (mentions->concluded && !attribute->reopens &&
+        !memchr(mentions->named, false, attribute->leaf_count))
         return false;
     // Without a goal a system checks cases, and then an unheard-of value deserves its warning.
     const bool is_idle =

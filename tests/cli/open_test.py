@@ -60,6 +60,17 @@ class OpenTest(CharadeTest):
         for target in ["c"], ["sql"], ["ruleml"], ["clips"], ["clips", "--dialect", "plain"]:
             self.charade("verify", "m.charade", "t.csv", "--to", *target)
 
+    def test_a_declared_other_stays_although_every_label_is_named(self):
+        self.write("t.csv", "ward,doctor\n" + "a,za\nb,zb\n" * 2)
+        self.write(
+            "d.charade",
+            "attribute doctor: za | zb | any other\nattribute far: boolean\n"
+            'axiom if doctor != za then far\nexamples "t.csv"\n',
+        )
+        self.charade("learn", "d.charade", "-o", "m.charade")
+        answers = self.answers("m.charade", self.write("c.csv", "ward,doctor\nc,new\n"))
+        self.assertEqual(answers[0]["far"], "true")
+
     def test_targets_agree(self):
         for seed in range(8):
             self.execute(RANDOM_SYSTEM, seed, self.folder, OPEN | (0x30 + 37 * seed) & 0xFD)
