@@ -400,6 +400,7 @@ class RuleMLTest(CharadeTest):
         for formulas, expected in [
             (rule(f"<And>{fever}{cough}</And>", ill), split),
             (rule(f"<And>{fever}{either}</And>", ill), split),
+            (rule(f"<And>{either}{cough}{rash}</And>", ill), split),
             (rule(ill, f"<And>{fever}{cough}</And>"), split),
             (rule(ill, fever) + rule(ill, cough), split),
             ((fever + cough).replace(CASE, ann), split),

@@ -98,15 +98,26 @@ Usage *usage_of_value(Translator *translator, Usage *usage, const XmlElement *va
     return usage_of(translator, identity, name);
 }
 
-static bool share_a_value(const Clause *a, const Clause *b) {
-    for (uint32_t i = 0; i < a->operand_count; i++)
-        for (uint32_t j = 0; j < b->operand_count; j++)
-            if (!strcmp(a->operands[i].text, b->operands[j].text))
-                return true;
-    return false;
+// Counts the clause among those of `key`. False if no value is in every one of them.
+static bool keeps_a_common_value(Translator *translator, Map *seen, const char *key,
+                                 const Clause *clause) {
+    uint32_t *clauses = map_entry(translator, seen, key, sizeof *clauses);
+    if (!clauses)
+        return true;
+    const uint32_t earlier = (*clauses)++;
+    bool is_shared = !earlier;
+    for (uint32_t i = 0; i < clause->operand_count; i++) {
+        const char *value = concatenate(translator, key, JOINT "=", clause->operands[i].text);
+        uint32_t *run = map_entry(translator, seen, value, sizeof *run);
+        if (run && *run == earlier) {
+            ++*run;
+            is_shared = true;
+        }
+    }
+    return is_shared;
 }
 
-// The clauses of one `group` hold together, so two that share no value give a case several.
+// The clauses of one `group` hold together, so if they share no value a case has several.
 static bool compare_values(Translator *translator, Map *seen, const char *group,
                            const ClauseList *clauses) {
     bool found = false;
@@ -118,10 +129,7 @@ static bool compare_values(Translator *translator, Map *seen, const char *group,
         const char *key = usage->declared || usage->many_valued
                               ? NULL
                               : concatenate(translator, group, JOINT, name);
-        const Clause **first = map_entry(translator, seen, key, sizeof(Clause *));
-        if (first && !*first) {
-            *first = clause;
-        } else if (first && !share_a_value(*first, clause)) {
+        if (!keeps_a_common_value(translator, seen, key, clause)) {
             found = usage->many_valued = true;
             report_warning(translator->diagnostics, clause->attribute.where,
                            "a case has several values of '%s', so each becomes a boolean such as "
