@@ -28,7 +28,9 @@ static bool choose_goals(Reviewer *reviewer, IndexList *goals) {
             continue;
         LIST_PUSH(&reviewer->scratch, goals, *output);
         const uint32_t leaves = attribute->leaf_count;
-        if (attribute->kind == ATTRIBUTE_NUMBER && planned->narrowed)
+        // Associations conclude a number's ranges on indicators.
+        if (attribute->kind == ATTRIBUTE_NUMBER &&
+            (planned->narrowed || (method_is(system, "associations") && !planned->evidence.count)))
             continue;
         Score score = {.attribute = *output};
         if (leaves && leaves <= MAX_MATRIX_LEAVES)

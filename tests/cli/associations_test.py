@@ -352,6 +352,14 @@ class Language(CharadeTest):
         self.assertEqual(self.answers("m.charade", "c.csv")[0]["car"], "true")
         self.assertEqual(self.answers("m.charade", "c.csv", "--goal", "cash")[0]["cash"], "true")
 
+    def test_check_does_not_grade_a_number_that_is_concluded_on_indicators(self):
+        self.write("t.csv", "a,age\n" + "p,80\nq,20\n" * 50)
+        self.write("d.charade", 'attribute age: number cuts 40\ngoal age\nexamples "t.csv"\n')
+        self.charade("learn", "d.charade", "--method", "associations", "-o", "m.charade")
+        self.assertIn(
+            "Unclassified examples: none", self.charade("check", "m.charade", "t.csv").stdout
+        )
+
     def test_a_modifier_is_never_alone(self):
         self.assertIn('cash then "age > 70"', self.bodies("modifier age\n"))
         self.assertNotRegex(self.text, r"rule \w+: if age . \d+ then")
