@@ -82,6 +82,16 @@ class Edges(CharadeTest):
             self.assertRegex(model, r"if Weight \S+ 6.5 ")
             answers = self.answers("m.charade", "t.csv")
             self.assertEqual([row["y"] for row in answers], [row[2] for row in rows])
+            self.write("u.csv", table("Weight y", [row[::2] for row in rows]))
+            self.assertIn("100.0", self.charade("eval", "m.charade", "--test", "u.csv").stdout)
+
+    def test_classes_are_one_whichever_table_adds_the_zeros(self):
+        for name, form in ("a.csv", int), ("b.csv", float):
+            self.write(name, table("x y", [(i % 10, form(i % 10 > 4)) for i in range(60)]))
+        for first, second, classes in ("a", "b", "0 | 1"), ("b", "a", "0.0 | 1.0"):
+            self.write("d.charade", f'examples "{first}.csv"\nexamples "{second}.csv"\n')
+            model = self.learn("d.charade", "--goal", "y").replace('"', "")
+            self.assertRegex(model, rf"y: {classes.replace('|', '[|]')}(?! [|])")
 
     def test_a_monotone_column_is_no_identifier(self):
         self.write("t.csv", table("ref k y", [(i, i % 3, "np"[i >= 70]) for i in range(100)]))

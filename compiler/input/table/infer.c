@@ -80,12 +80,19 @@ static void add_entry(Inference *inference, const Label *label, uint32_t code) {
 }
 
 // As labels, 1 and 1.0 are one; 1.1 and 1.10 may be two codes.
-static bool adds_only_zeros(const LabelEntry *shorter, const LabelEntry *longer) {
-    if (isinf(longer->rank) || shorter->rank != longer->rank)
-        return false;
-    const size_t length = strlen(shorter->text);
-    const char *rest = strncmp(shorter->text, longer->text, length) ? "" : longer->text + length;
-    return *rest == '.' && !rest[1 + strspn(rest + 1, "0")];
+static size_t length_without_zeros(const char *numeral) {
+    const char *point = strchr(numeral, '.');
+    return point && !point[1 + strspn(point + 1, "0")] ? (size_t)(point - numeral)
+                                                       : strlen(numeral);
+}
+
+static bool differ_only_in_zeros(const char *numeral, const char *other) {
+    const size_t length = length_without_zeros(numeral);
+    return length == length_without_zeros(other) && !strncmp(numeral, other, length);
+}
+
+static bool merges_zeros(const Inference *inference, const LabelEntry *entry) {
+    return (inference->field->holds_labels || inference->field->is_goal) && !isinf(entry->rank);
 }
 
 static bool gather_entries(Inference *inference, uint32_t column) {
@@ -106,8 +113,8 @@ static bool gather_entries(Inference *inference, uint32_t column) {
         return true;
     qsort(entries, inference->entries.count, sizeof *entries, compare_entries);
     for (uint32_t i = 1; i < inference->entries.count; i++) {
-        if ((inference->field->holds_labels || inference->field->is_goal) &&
-            adds_only_zeros(&entries[i - 1], &entries[i])) {
+        if (merges_zeros(inference, &entries[i]) &&
+            differ_only_in_zeros(entries[i].text, entries[i - 1].text)) {
             entries[i].text = entries[i - 1].text;
             entries[i].start = entries[i - 1].start;
         }
@@ -219,6 +226,23 @@ static bool choose_type(const Inference *inference, Decoding *type) {
     return true;
 }
 
+// The value that an earlier table spelled with more or fewer zeros, else NO_INDEX.
+static uint32_t find_with_other_zeros(const Attribute *attribute, const char *numeral) {
+    enum { LONGEST = 32 };
+    char spelling[LONGEST + 1] = {0};
+    const size_t whole = length_without_zeros(numeral);
+    if (whole > LONGEST)
+        return NO_INDEX;
+    memcpy(spelling, numeral, whole);
+    uint32_t value = attribute_find_value(attribute, spelling);
+    for (size_t end = whole; value == NO_INDEX && end < LONGEST && !memchr(numeral, '.', whole);
+         end++) {
+        spelling[end] = end == whole ? '.' : '0';
+        value = attribute_find_value(attribute, spelling);
+    }
+    return value;
+}
+
 static bool add_values(const Inference *inference, RuleSystem *system) {
     const uint32_t index = inference->field->attribute;
     Diagnostics *diagnostics = inference->table->diagnostics;
@@ -228,6 +252,8 @@ static bool add_values(const Inference *inference, RuleSystem *system) {
     LIST_FOR_EACH (const LabelEntry, entry, &inference->entries) {
         const Attribute *attribute = attribute_at(system, index);
         uint32_t value = attribute_find_value(attribute, entry->text);
+        if (value == NO_INDEX && first_new && merges_zeros(inference, entry))
+            value = find_with_other_zeros(attribute, entry->text);
         if (value == NO_INDEX && attribute->values.count >= MAX_VALUES)
             return report_error(diagnostics, inference->field->where, TOO_MANY_VALUES, MAX_VALUES);
         if (value == NO_INDEX && (value = system_add_leaf(system, index, entry->text)) == NO_INDEX)

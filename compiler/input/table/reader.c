@@ -327,6 +327,10 @@ bool table_mark_weight(Table *table, bool required) {
     if (!name || !index_columns(&columns))
         return !name;
     Field *field = find_column(&columns, name);
+    // A learned system has no attribute for its weights, so one of a like name is another thing.
+    if (field && !table->request->inferred && !required && field->attribute != NO_INDEX &&
+        strcmp(attribute_at(table->system, field->attribute)->name, name) != 0)
+        field = NULL;
     if (!field && !required)
         report_warning(table->diagnostics, header_location(table),
                        "there is no column '%s' of weights, so each row counts 1",
