@@ -31,19 +31,19 @@ class Timing:
     megabytes: float
 
 
-def time_command(command: Sequence[object], repeats: int = 5) -> Timing:
+def time_command(command: Sequence[object], repeats: int = 5, status: int = 0) -> Timing:
     """The best wall time of a whole command, and its peak resident memory."""
     words = [str(word) for word in command]
     # A child's own peak starts from that of its parent, so GNU time stands in between.
     measured = subprocess.run(
         ["time", "-f", "%M", *words], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
     )
-    if measured.returncode:
+    if measured.returncode != status:
         raise RuntimeError(f"{' '.join(words)} failed:\n{measured.stderr}")
     times = []
     for _ in range(repeats):
         start = time.perf_counter()
-        subprocess.run(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+        subprocess.run(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False)
         times.append(time.perf_counter() - start)
     return Timing(min(times), int(measured.stderr.split()[-1]) / 1024)
 
