@@ -21,6 +21,11 @@ def pattern_of(expected):
     return "".join(r"(?:.*\n)*?" if line == "..." else re.escape(line) + r" *\n" for line in lines)
 
 
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text()), re.M)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 class DocsTest(CharadeTest):
     def run_page(self, page, folder):
         (folder / "samples").symlink_to(ROOT / "samples")
@@ -58,6 +63,9 @@ class DocsTest(CharadeTest):
     def test_links_lead_somewhere(self):
         for page in PAGES:
             prose = BLOCK.sub("", page.read_text())
-            for target in re.findall(r"\]\((?!https?:)([^)#]+)", prose):
-                with self.subTest(page=page.name, target=target):
-                    self.assertTrue((page.parent / target).exists())
+            for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+                with self.subTest(page=page.name, file=file, anchor=anchor):
+                    target = page.parent / file if file else page
+                    self.assertTrue(target.exists())
+                    if anchor:
+                        self.assertIn(anchor, anchors_of(target))
