@@ -40,8 +40,8 @@ typedef struct Attribute {
     bool modifier;   // may narrow a premise, never make one alone
     bool inferred;   // from a table's column, not declared
     // Nominal only. Its last leaf stands for every label that is not listed: attribute_find_value
-    // does not find that leaf, no condition names it, and a conclusion on the attribute is an
-    // exact `=`.
+    // does not find that leaf, no condition names it, and a conclusion on the attribute is
+    // an `=`, with no probabilities.
     bool open;
     bool reopens; // declared open, but read for learning: inferred until the rules are known
     // At most one of these two; engine.h says how each decides.

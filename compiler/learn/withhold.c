@@ -8,7 +8,7 @@
 
 typedef struct Mentions {
     bool read, concluded;
-    bool needs_all; // a conclusion on it speaks of all its values, as `!=` and evidence do
+    bool needs_all; // a conclusion on it speaks of all its values, as `!=` does
     bool *named;    // by leaf; NULL unless the attribute is inferred, nominal and no operand
 } Mentions;
 
@@ -74,8 +74,7 @@ static bool choose_and_fold(Problem *problem, Pool *pool) {
         for (const Condition *conclusion = rule->conclusions;
              conclusion < rule->conclusions + rule->conclusion_count; conclusion++) {
             mentions[conclusion->attribute].concluded = true;
-            mentions[conclusion->attribute].needs_all |=
-                !rule_chains(rule) || conclusion->op != OP_EQUAL;
+            mentions[conclusion->attribute].needs_all |= conclusion->op != OP_EQUAL;
         }
     }
     LIST_FOR_EACH (const Question, question, &system->questions)

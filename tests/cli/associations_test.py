@@ -324,17 +324,44 @@ class Language(CharadeTest):
         self.charade("learn", "t.csv", "--min-confidence", 0.9, "-o", "m.charade")
         text = (self.folder / "m.charade").read_text()
         self.assertNotRegex(text, r"town\d|dr\d")
-        self.assertIn('if c0 = rome then "c1 = ann" certainty 1 covers 60', text)
+        self.assertIn("if c0 = rome then c1 = ann certainty 1 covers 60", text)
         self.assertIn("Stale counts: none", self.charade("check", "m.charade", "t.csv").stdout)
         self.write("c.csv", "c0,c1\nrome,?\nrome,dr3\n")
         answers = self.answers("m.charade", "c.csv")
-        self.assertEqual([row["c1 = ann"] for row in answers], ["true", "false"])
+        self.assertEqual([row["c1"] for row in answers], ["ann", "any other"])
 
-        self.write("t.csv", table([[f"town{i}", f"dr{i}"] for i in range(15)] * 20))
-        self.assertIn(
-            "if c0 = town3 then c1 = dr3",
-            self.charade("learn", "t.csv", "--min-confidence", 0.9).stdout,
-        )
+    def test_the_labels_of_an_open_column_compete(self):
+        rows = [["a", "x", "ann"]] * 50 + [["a", "x", "dr0"]] * 5 + [["b", "y", "bob"]] * 60
+        self.write("t.csv", table(rows + [["c", "z", f"dr{i % 19}"] for i in range(100)]))
+        self.write("c.csv", "c0,c1\na,y\n")
+        for flags in [], ["--negation"]:
+            self.charade("learn", "t.csv", "--min-confidence", 0.9, *flags, "-o", "m.charade")
+            self.assertIn("c2: ann | bob | any other", (self.folder / "m.charade").read_text())
+            (answer,) = self.answers("m.charade", "c.csv")
+            self.assertEqual(answer["c2"], "bob")
+            self.assertEqual(answer.get("c2 = ann"), "false" if flags else None)
+
+    def test_a_suggested_range_settles_the_others(self):
+        causes = {80: "pension", 50: "mortgage", 20: "school"}
+        rows = [[cause, age, "yes" if age > 40 else "no"] for age, cause in causes.items()]
+        self.write("t.csv", table(rows * 40))
+        declared = "attribute c1: number cuts 40, 70\nstructure c0 -> c1 -> c2\nexamples t.csv\n"
+        self.write("d.charade", declared)
+        self.charade("learn", "d.charade", "--min-confidence", 0.9, "-o", "m.charade")
+        lines = (self.folder / "m.charade").read_text().splitlines(keepends=True)
+        rules = "".join(line for line in lines if "if c0" not in line)
+        self.write("c.csv", "c0\npension\n")
+        for suggested, expected in (
+            (['"c1 > 70"'], ["true", "true", "yes"]),
+            (['not "c1 > 40"'], ["false", "false", "no"]),
+            (['"c1 > 70"', 'not "c1 > 40"'], None),
+        ):
+            more = "".join(f"rule if c0 = pension then {c} certainty 0.9\n" for c in suggested)
+            (answer,) = self.answers(self.write("m.charade", rules + more), "c.csv")
+            found = [answer["c1 > 70"], answer["c1 > 40"], answer["c2"]]
+            coherent = [["true", "true", "yes"], ["false", "false", "no"]]
+            self.assertIn(found, [expected] if expected else coherent)
+            self.assertEqual(answer["conflict"], "")
 
     def test_a_number_may_be_a_goal(self):
         for control in "goal age\n", "structure cash, car -> age, size -> wine\n":
@@ -345,7 +372,7 @@ class Language(CharadeTest):
 
     def test_layers_chain_through_a_range(self):
         found = self.bodies("structure food -> age, size -> cash, car\n")
-        for body in '"age > 70" then cash', '"size >= large" then car':
+        for body in "age > 70 then cash", "size >= large then car":
             self.assertIn(body, found)
         self.write("m.charade", self.text + "rule if food = fish then size = huge certainty 0.5\n")
         self.write("c.csv", "food,age\nfish,80\n")

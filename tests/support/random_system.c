@@ -254,7 +254,7 @@ static void add_random_rule(Random *random, unsigned features, RuleSystem *syste
             on < system->derived_order.items[0] + system->derived_order.count &&
             attribute_at(system, on)->kind == ATTRIBUTE_NUMBER;
         const bool is_open = attribute_at(system, on)->open;
-        if (is_open && (!rule_chains(&rule) || !attribute_listed_count(attribute_at(system, on))))
+        if (is_open && !attribute_listed_count(attribute_at(system, on)))
             return;
         const bool partial = (features & RANDOM_PARTIAL) && rule.kind != RULE_EVIDENCE && !is_open;
         conclusions[i] = partial && one_in(random, 2) ? random_test(random, features, system, on)

@@ -224,9 +224,9 @@ static const char *flaw_in_rule(const RuleSystem *system, const Rule *rule) {
         if (rule->conclusions[i].op == OP_UNKNOWN)
             return "'is unknown' cannot be concluded";
         if (attribute_at(system, rule->conclusions[i].attribute)->open &&
-            !(rule_chains(rule) && rule->conclusions[i].op == OP_EQUAL))
+            rule->conclusions[i].op != OP_EQUAL)
             return "of an attribute that takes any other value, a rule can conclude only a listed "
-                   "value, with no certainty";
+                   "value";
     }
     if (rule->premise_count + rule->conclusion_count == 0)
         return "a 'never' needs a condition";

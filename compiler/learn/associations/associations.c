@@ -7,7 +7,6 @@
 #include "compiler/problem/theory.h"
 #include "runtime/association.h"
 #include "runtime/condition.h"
-#include "runtime/fold.h"
 #include "runtime/phrase.h"
 #include "support/number.h"
 
@@ -23,7 +22,6 @@ typedef struct RuleAdder {
     uint64_t *closure;
     NameIndex stated;     // the bodies of the input's evidence
     Condition *indicated; // by item; on attribute 0 until it has an indicator
-    bool *stays_open;     // by attribute
     Text text;
 } RuleAdder;
 
@@ -47,7 +45,6 @@ static bool adder_start(RuleAdder *adder) {
     adder->workspace = theory_workspace(&adder->theory, pool);
     adder->closure = POOL_NEW(pool, uint64_t, adder->items->lexicon.words);
     adder->indicated = POOL_NEW(pool, Condition, adder->items->list.count);
-    adder->stays_open = POOL_NEW(pool, bool, input->attributes.count);
     return !pool->failed;
 }
 
@@ -61,49 +58,20 @@ static bool follows_by_chaining(RuleAdder *adder, const Association *found) {
     return bits_has(adder->closure, item_at(adder->items, found->items[found->length])->descriptor);
 }
 
-// An attribute that is concluded on must list all its labels. So where the rules leave some private
-// ones unnamed, they conclude on indicators instead, and the attribute can be opened.
-static bool find_open_attributes(RuleAdder *adder, const Association *kept, uint32_t count) {
-    const Items *items = adder->items;
-    const RuleSystem *input = &items->problem->system;
-    bool *is_named = POOL_NEW(adder->pool, bool, items->list.count);
-    uint32_t *named_labels = POOL_NEW(adder->pool, uint32_t, input->attributes.count);
-    if (!is_named || !named_labels)
-        return false;
-    for (const Association *rule = kept; rule < kept + count; rule++)
-        for (uint32_t i = 0; i <= rule->length; i++) {
-            const Condition *condition = &item_at(items, rule->items[i])->condition;
-            named_labels[condition->attribute] +=
-                !is_named[rule->items[i]] && condition->op == OP_EQUAL;
-            is_named[rule->items[i]] = true;
-        }
-    for (uint32_t index = 0; index < input->attributes.count; index++) {
-        const Attribute *attribute = attribute_at(input, index);
-        adder->stays_open[index] =
-            attribute_has_private_labels(input, index) &&
-            (attribute->reopens || named_labels[index] < attribute->leaf_count);
-    }
-    LIST_FOR_EACH (const Rule, rule, &input->rules)
-        for (uint32_t i = 0; i < rule->conclusion_count; i++)
-            adder->stays_open[rule->conclusions[i].attribute] = false;
-    return true;
-}
-
 // The item as evidence can conclude it. False when memory ran out.
 static bool state_conclusion(RuleAdder *adder, uint32_t item, Condition *stated) {
-    const Condition *condition = &item_at(adder->items, item)->condition;
+    *stated = item_at(adder->items, item)->condition;
+    if (condition_is_definite(adder->system, stated))
+        return true;
     Condition *indicated = &adder->indicated[item];
-    const bool is_direct =
-        condition_is_definite(adder->system, condition) && !adder->stays_open[condition->attribute];
-    const bool ok = is_direct || indicated->attribute ||
-                    indicate(adder->system, condition, indicated, &adder->text);
-    *stated = is_direct ? *condition : *indicated;
+    const bool ok =
+        indicated->attribute || indicate(adder->system, stated, indicated, &adder->text);
+    *stated = *indicated;
     return ok;
 }
 
-// In declared order. No case gives a goal, so one of an earlier layer is read as it is concluded.
-static bool state_premise(RuleAdder *adder, const Association *found, Condition *premise) {
-    const Items *items = adder->items;
+// In declared order.
+static void state_premise(const Items *items, const Association *found, Condition *premise) {
     const uint32_t *ranks = items->lexicon.ranks;
     for (uint32_t i = 0; i < found->length; i++) {
         const Item *item = item_at(items, found->items[i]);
@@ -111,11 +79,7 @@ static bool state_premise(RuleAdder *adder, const Association *found, Condition 
         for (uint32_t j = 0; j < found->length; j++)
             place += ranks[item_at(items, found->items[j])->descriptor] < ranks[item->descriptor];
         premise[place] = item->condition;
-        if (item->is_target && system_is_goal(adder->system, item->condition.attribute) &&
-            !state_conclusion(adder, found->items[i], &premise[place]))
-            return false;
     }
-    return true;
 }
 
 // To three decimals, and 1 only if there is no exception.
@@ -127,8 +91,8 @@ static double stated_confidence(Tally tally) {
 // Counts the rule in `added` unless the input has it. False when memory ran out.
 static bool add_rule(RuleAdder *adder, const Association *found, uint32_t *added) {
     Condition premise[MAX_ITEMSET], conclusion;
-    if (!state_premise(adder, found, premise) ||
-        !state_conclusion(adder, found->items[found->length], &conclusion))
+    state_premise(adder->items, found, premise);
+    if (!state_conclusion(adder, found->items[found->length], &conclusion))
         return false;
     const Tally tally = found->tally, base = found->base;
     const Rule rule = {.kind = RULE_EVIDENCE,
@@ -161,19 +125,19 @@ typedef struct RuleCounts {
     uint32_t added, left_out;
 } RuleCounts;
 
-static bool add_rules(const Items *items, AssociationList *found, RuleSystem *system,
+static bool add_rules(const Items *items, const AssociationList *found, RuleSystem *system,
                       RuleCounts *counts, Pool *pool) {
     RuleAdder adder = {items, system, .pool = pool};
     bool ok = adder_start(&adder);
     const uint32_t most = most_rules(items->problem);
-    uint32_t count = 0, next = 0;
-    for (uint32_t i = 0; ok && i < found->count; i++)
-        if (!follows_by_chaining(&adder, &found->items[i]))
-            found->items[count++] = found->items[i];
-    ok = ok && find_open_attributes(&adder, found->items, count < most ? count : most);
-    while (ok && next < count && counts->added < most)
-        ok = add_rule(&adder, &found->items[next++], &counts->added);
-    counts->left_out = count - next;
+    for (uint32_t i = 0; ok && i < found->count; i++) {
+        if (follows_by_chaining(&adder, &found->items[i]))
+            continue;
+        if (counts->added < most)
+            ok = add_rule(&adder, &found->items[i], &counts->added);
+        else
+            counts->left_out++;
+    }
     ok = ok && !adder.text.failed;
     text_free(&adder.text);
     theory_free(&adder.theory);

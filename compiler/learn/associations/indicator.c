@@ -1,5 +1,6 @@
 #include "compiler/learn/associations/indicator.h"
 
+#include "runtime/fold.h"
 #include "runtime/phrase.h"
 
 bool defines_indicator(const RuleSystem *system, const Rule *rule, Text *name) {
@@ -12,8 +13,7 @@ bool defines_indicator(const RuleSystem *system, const Rule *rule, Text *name) {
            !concluded->name[name->length + strspn(concluded->name + name->length, "'")];
 }
 
-static bool add_axiom(RuleSystem *system, Condition premise, uint32_t indicator, uint32_t value) {
-    const Condition conclusion = {indicator, OP_EQUAL, .value = value};
+static bool add_axiom(RuleSystem *system, Condition premise, Condition conclusion) {
     return system_add_rule(system, &(Rule){.kind = RULE_AXIOM,
                                            .premise = &premise,
                                            .premise_count = 1,
@@ -23,17 +23,28 @@ static bool add_axiom(RuleSystem *system, Condition premise, uint32_t indicator,
                                            .correct = UNCOUNTED});
 }
 
-// The indicator of a goal is a goal too, at the end of the same layer.
+// An attribute that is to be open cannot be narrowed. Its labels are concluded directly, and
+// decided first, so its indicators only say which it is not.
+static bool tie(RuleSystem *system, Condition condition, uint32_t indicator, uint32_t value) {
+    const Condition indicated = {indicator, OP_EQUAL, .value = value};
+    return add_axiom(system, condition, indicated) &&
+           (attribute_has_private_labels(system, condition.attribute) ||
+            add_axiom(system, indicated, condition));
+}
+
+// The indicator of a goal is a goal too. In a structure it comes just before its attribute, which
+// is where the axioms would put it: a range is decided first, and then a value within it.
 static bool share_role(RuleSystem *system, uint32_t source, uint32_t indicator) {
     const uint32_t layer = attribute_at(system, source)->layer;
     IndexList *structure = &system->structure;
     system->attributes.items[indicator].layer = layer;
-    if (layer && LIST_PUSH(&system->pool, structure, indicator))
-        for (uint32_t *place = &structure->items[structure->count - 1];
-             attribute_at(system, place[-1])->layer > layer; place--) {
+    if (layer && LIST_PUSH(&system->pool, structure, indicator)) {
+        uint32_t *place = &structure->items[structure->count - 1];
+        do
             place[0] = place[-1];
-            place[-1] = indicator;
-        }
+        while (*--place != source);
+        *place = indicator;
+    }
     if (system_is_goal(system, source))
         (void)LIST_PUSH(&system->pool, &system->goals, indicator);
     return !system->pool.failed;
@@ -58,8 +69,8 @@ static uint32_t indicator_of(RuleSystem *system, const Condition *condition, Tex
     Condition opposite = *condition;
     opposite.op = opposites[condition->op];
     return indicator != NO_INDEX && share_role(system, condition->attribute, indicator) &&
-                   add_axiom(system, *condition, indicator, VALUE_TRUE) &&
-                   add_axiom(system, opposite, indicator, VALUE_FALSE)
+                   tie(system, *condition, indicator, VALUE_TRUE) &&
+                   tie(system, opposite, indicator, VALUE_FALSE)
                ? indicator
                : NO_INDEX;
 }
