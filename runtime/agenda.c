@@ -18,7 +18,7 @@ static uint32_t watched_cell(const Plan *plan, uint32_t rule, uint32_t attribute
     for (uint32_t i = 0; i < plan->system->rules.items[rule].premise_count; i++) {
         const Test *test = &plan->tests.items[plan->rules[rule].premise[i]];
         if (test->condition->attribute == attribute && test->definite)
-            return test->cell;
+            return test->cells.first;
     }
     return plan->attributes[attribute].cell_count;
 }

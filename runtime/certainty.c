@@ -1,7 +1,5 @@
 #include "runtime/certainty.h"
 
-#include <math.h>
-
 uint32_t certainty_weight(double certainty) {
     if (certainty >= 1)
         return MAX_WEIGHT;

@@ -2,6 +2,7 @@
 // rounded to an integer once, so every target adds the same integers and decides alike.
 #pragma once
 
+#include <math.h>
 #include <stdint.h>
 
 // Doubt halves with each WEIGHT_PER_HALVING, so certainty = 1 - 2^(-weight / WEIGHT_PER_HALVING).
@@ -19,3 +20,8 @@ int32_t factor_weight(double factor);
 enum { DOUBT_BITS = 18 };
 extern const double DOUBT_FACTORS[DOUBT_BITS]; // 2^(-2^b / WEIGHT_PER_HALVING)
 double weight_doubt(uint64_t weight);
+
+// To three decimals, as every target prints a certainty: a half goes to the even one.
+static inline double as_printed(double certainty) {
+    return rint(1000 * certainty) / 1000;
+}

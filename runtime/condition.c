@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-static bool compare(Operator op, double left, double right) {
+bool comparison_holds(Operator op, double left, double right) {
     switch (op) {
     case OP_EQUAL: return left == right;
     case OP_NOT_EQUAL: return left != right;
@@ -32,7 +32,7 @@ static bool holds_on_leaf(const Attribute *attribute, const Condition *condition
     case OP_NOT_EQUAL: return !value_has_leaf(attribute, condition->value, leaf);
     case OP_IN: return condition_lists_leaf(attribute, condition, leaf);
     case OP_NOT_IN: return !condition_lists_leaf(attribute, condition, leaf);
-    default: return compare(condition->op, leaf, condition->value);
+    default: return comparison_holds(condition->op, leaf, condition->value);
     }
 }
 
@@ -41,7 +41,7 @@ static bool is_always(const RuleSystem *system, const Condition *condition, Datu
                       bool wanted) {
     const Attribute *attribute = attribute_at(system, condition->attribute);
     if (attribute->kind == ATTRIBUTE_NUMBER)
-        return compare(condition->op, datum.number, condition->number) == wanted;
+        return comparison_holds(condition->op, datum.number, condition->number) == wanted;
     const Value *value = &attribute->values.items[datum.value];
     for (uint32_t leaf = value->first_leaf; leaf <= value->last_leaf; leaf++)
         if (holds_on_leaf(attribute, condition, leaf) != wanted)

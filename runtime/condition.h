@@ -3,6 +3,8 @@
 
 #include "runtime/system.h"
 
+// False for an operator that is no comparison.
+bool comparison_holds(Operator op, double left, double right);
 // Whether the set of `in` or `not in` has the leaf, or a group that holds it.
 bool condition_lists_leaf(const Attribute *attribute, const Condition *condition, uint32_t leaf);
 // A group of a hierarchy satisfies a condition when all its leaves do.

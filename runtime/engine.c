@@ -419,9 +419,7 @@ static void take_given(Engine *engine, uint32_t index, Datum datum) {
     } else if (datum.value >= attribute->leaf_count) {
         const Value *group = &attribute->values.items[datum.value];
         known->value = NO_INDEX;
-        known->narrowed = true;
-        memset(known->remaining, 0, known->words * sizeof *known->remaining);
-        bits_add_range(known->remaining, group->first_leaf, group->last_leaf + 1);
+        knowledge_narrow(known, value_cells(group));
         engine->answers[index].datum = datum_of_remaining(engine, index);
     }
 }

@@ -1,6 +1,5 @@
 #include "runtime/formula.h"
 
-#include "runtime/condition.h"
 #include "support/limits.h"
 
 #include <assert.h>
@@ -110,13 +109,6 @@ static double operand_value(const Operands *operands, const Formula *leaf) {
     if (!datum_is_known(datum) || (leaf->is_bounded && fabs(datum.number) > MAX_OPERAND))
         return NAN;
     return leaf->is_bounded && fabs(datum.number) < MIN_OPERAND ? 0 : datum.number;
-}
-
-bool comparison_holds(Operator op, double a, double b) {
-    if (a == b)
-        return op == OP_EQUAL || op == OP_LESS_EQUAL || op == OP_GREATER_EQUAL;
-    return op == OP_NOT_EQUAL || (a < b ? op == OP_LESS || op == OP_LESS_EQUAL
-                                        : op == OP_GREATER || op == OP_GREATER_EQUAL);
 }
 
 // NaN for unknown.

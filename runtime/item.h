@@ -4,13 +4,8 @@
 
 #include "runtime/system.h"
 
-#include <string.h>
-
 static inline bool system_reads_baskets(const RuleSystem *system) {
-    LIST_FOR_EACH (const Setting, setting, &system->settings)
-        if (strcmp(setting->name, "baskets") == 0)
-            return !setting->value || strcmp(setting->value, "true") == 0;
-    return false;
+    return system_has_flag(system, "baskets");
 }
 
 static inline bool attribute_is_item(const RuleSystem *system, uint32_t attribute) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "runtime/plan.h"
-#include "support/bits.h"
 
 #include <string.h>
 
@@ -19,10 +18,10 @@ typedef struct Knowledge {
 static inline bool knowledge_holds(const Knowledge *known, const Test *test) {
     if (test->condition->op == OP_UNKNOWN)
         return !known->given;
-    if (known->several ? bits_meet(known->values, test->cells, known->words)
-                       : known->value != NO_INDEX && bits_has(test->cells, known->value))
+    if (known->several ? bits_meet_cells(known->values, test->cells)
+                       : cells_have(test->cells, known->value))
         return true;
-    return known->narrowed && bits_within(known->remaining, test->cells, known->words);
+    return known->narrowed && bits_within_cells(known->remaining, test->cells, known->words);
 }
 
 // This and the next two are true if something was learned.
@@ -42,20 +41,18 @@ static inline bool knowledge_add_value(Knowledge *known, uint32_t cell) {
     return true;
 }
 
-static inline bool knowledge_narrow(Knowledge *known, const uint64_t *cells) {
-    if (!known->narrowed) {
-        known->narrowed = true;
-        memcpy(known->remaining, cells, known->words * sizeof *cells);
-        return true;
-    }
-    if (bits_within(known->remaining, cells, known->words))
+static inline bool knowledge_narrow(Knowledge *known, Cells cells) {
+    if (known->narrowed && bits_within_cells(known->remaining, cells, known->words))
         return false;
-    bits_and(known->remaining, cells, known->words);
+    if (!known->narrowed)
+        memset(known->remaining, 0xFF, known->words * sizeof *known->remaining);
+    known->narrowed = true;
+    bits_and_cells(known->remaining, cells, known->words);
     return true;
 }
 
 static inline bool knowledge_conclude(Knowledge *known, const Test *test) {
-    return test->definite ? knowledge_add_value(known, test->cell)
+    return test->definite ? knowledge_add_value(known, test->cells.first)
                           : knowledge_narrow(known, test->cells);
 }
 

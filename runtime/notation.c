@@ -126,18 +126,11 @@ NumeralStatus notation_read(const Notation *notation, bool is_date, const char *
     return numeral_read(numeral.text, strlen(numeral.text), notation->decimal, number);
 }
 
-static const char *setting_value(const RuleSystem *system, const char *name) {
-    LIST_FOR_EACH (const Setting, setting, &system->settings)
-        if (strcmp(setting->name, name) == 0)
-            return setting->value;
-    return NULL;
-}
-
 Notation notation_of(const RuleSystem *system, Pool *pool) {
     return notation_parse(
-        (NotationSettings){setting_value(system, "missing"), setting_value(system, "missing-in"),
-                           setting_value(system, "decimal"), setting_value(system, "unit"),
-                           setting_value(system, "date-format")},
+        (NotationSettings){system_setting(system, "missing"), system_setting(system, "missing-in"),
+                           system_setting(system, "decimal"), system_setting(system, "unit"),
+                           system_setting(system, "date-format")},
         pool);
 }
 

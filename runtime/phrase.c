@@ -77,6 +77,11 @@ void phrase_condition(Text *text, const RuleSystem *system, const Condition *con
     }
 }
 
+void phrase_datum(Text *text, const RuleSystem *system, uint32_t attribute, Datum datum) {
+    phrase_condition(text, system,
+                     &(Condition){attribute, OP_EQUAL, datum.value, .number = datum.number});
+}
+
 static void phrase_remembered(Text *text, const RuleSystem *system, const Condition *condition,
                               Phrasebook *book) {
     if (!book || operator_has_set(condition->op) ||
@@ -277,8 +282,7 @@ void phrase_case(Text *text, const RuleSystem *system, const Datum *data) {
         if (!datum_is_known(data[i]))
             continue;
         text_add(text, separator);
-        phrase_condition(text, system,
-                         &(Condition){i, OP_EQUAL, data[i].value, .number = data[i].number});
+        phrase_datum(text, system, i, data[i]);
         separator = ", ";
     }
 }

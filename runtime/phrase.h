@@ -9,6 +9,8 @@
 // Quoted if it has to be.
 void phrase_name(Text *text, const char *name);
 void phrase_condition(Text *text, const RuleSystem *system, const Condition *condition);
+// "a = x", of a known datum.
+void phrase_datum(Text *text, const RuleSystem *system, uint32_t attribute, Datum datum);
 // Joined by "and".
 void phrase_conditions(Text *text, const RuleSystem *system, const Condition *conditions,
                        uint32_t count);

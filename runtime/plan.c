@@ -4,7 +4,6 @@
 #include "runtime/condition.h"
 #include "runtime/dependency.h"
 #include "runtime/formula.h"
-#include "support/bits.h"
 
 #include <assert.h>
 #include <math.h>
@@ -55,7 +54,7 @@ static uint32_t intern_test(Plan *plan, NameIndex *known, IndexList *key,
     test = plan->tests.count;
     PlanAttribute *attribute = &plan->attributes[condition->attribute];
     const void *kept = pool_copy(pool, key->items, bytes, 1);
-    const Test made = {condition, NULL, condition_is_definite(plan->system, condition), NO_INDEX};
+    const Test made = {condition, NO_CELLS, condition_is_definite(plan->system, condition)};
     const bool ok =
         kept && name_index_add(known, pool, kept, bytes, test) &&
         LIST_PUSH(pool, &plan->tests, made) && LIST_PUSH(pool, &attribute->tests, test) &&
@@ -118,23 +117,9 @@ void numbers_sort_distinct(NumberList *numbers) {
     numbers->count = kept;
 }
 
-void plan_condition_cells(const Attribute *declared, const PlanAttribute *attribute,
-                          const Condition *condition, uint64_t *cells) {
-    if (condition->op == OP_UNKNOWN)
-        return;
-    if (condition->op == OP_IN) {
-        for (uint32_t i = 0; i < condition->value; i++) {
-            const Value *value = &declared->values.items[condition->set[i]];
-            bits_add_range(cells, value->first_leaf, value->last_leaf + 1);
-        }
-        return;
-    }
-    if (condition->op == OP_NOT_IN) {
-        for (uint32_t leaf = 0; leaf < declared->leaf_count; leaf++)
-            if (!condition_lists_leaf(declared, condition, leaf))
-                bits_add(cells, leaf);
-        return;
-    }
+// Of a comparison; for `!=`, those where it does not hold.
+static Cells compared_cells(const Attribute *declared, const PlanAttribute *attribute,
+                            const Condition *condition) {
     uint32_t first, end;
     if (declared->kind == ATTRIBUTE_NUMBER) {
         first = plan_cell_of_number(attribute, condition->number);
@@ -144,22 +129,33 @@ void plan_condition_cells(const Attribute *declared, const PlanAttribute *attrib
         first = declared->values.items[condition->value].first_leaf;
         end = declared->values.items[condition->value].last_leaf + 1;
     }
-    const Operator op = condition->op;
-    if (op == OP_LESS || op == OP_LESS_EQUAL || op == OP_NOT_EQUAL)
-        bits_add_range(cells, 0, first);
-    if (op == OP_EQUAL || op == OP_LESS_EQUAL || op == OP_GREATER_EQUAL)
-        bits_add_range(cells, first, end);
-    if (op == OP_GREATER || op == OP_GREATER_EQUAL || op == OP_NOT_EQUAL)
-        bits_add_range(cells, end, attribute->cell_count);
+    switch (condition->op) {
+    case OP_LESS: return cells_run(0, first);
+    case OP_LESS_EQUAL: return cells_run(0, end);
+    case OP_GREATER: return cells_run(end, attribute->cell_count);
+    case OP_GREATER_EQUAL: return cells_run(first, attribute->cell_count);
+    default: return cells_run(first, end);
+    }
 }
 
-// A lookup has as many tests as cells. Their bitsets are windows on 64 strips, each of which is
-// zero but for one bit of its middle word.
-static const uint64_t *single_cell(Pool *pool, uint64_t *strips[64], size_t words, uint32_t cell) {
-    uint64_t **strip = &strips[cell % 64];
-    if (!*strip && (*strip = POOL_NEW(pool, uint64_t, 2 * words - 1)))
-        (*strip)[words - 1] = UINT64_C(1) << cell % 64;
-    return *strip ? *strip + words - 1 - cell / 64 : NULL;
+void plan_condition_cells(const Attribute *declared, const PlanAttribute *attribute,
+                          const Condition *condition, uint64_t *cells) {
+    if (condition->op == OP_IN) {
+        for (uint32_t i = 0; i < condition->value; i++) {
+            const Value *value = &declared->values.items[condition->set[i]];
+            bits_add_range(cells, value->first_leaf, value->last_leaf + 1);
+        }
+    } else if (condition->op == OP_NOT_IN) {
+        for (uint32_t leaf = 0; leaf < declared->leaf_count; leaf++)
+            if (!condition_lists_leaf(declared, condition, leaf))
+                bits_add(cells, leaf);
+    } else if (condition->op == OP_NOT_EQUAL) {
+        const Cells equal = compared_cells(declared, attribute, condition);
+        bits_add_range(cells, 0, equal.first);
+        bits_add_range(cells, (size_t)equal.last + 1, attribute->cell_count);
+    } else if (condition->op != OP_UNKNOWN) {
+        bits_or_cells(cells, compared_cells(declared, attribute, condition));
+    }
 }
 
 static bool fill_cells(Plan *plan, uint32_t index) {
@@ -169,23 +165,20 @@ static bool fill_cells(Plan *plan, uint32_t index) {
     attribute->cell_count =
         declared->kind == ATTRIBUTE_NUMBER ? 2 * attribute->points.count + 1 : declared->leaf_count;
     attribute->cell_words = (uint32_t)bits_words(attribute->cell_count);
-    uint64_t *strips[64] = {0};
     LIST_FOR_EACH (const uint32_t, at, &attribute->tests) {
         Test *test = &plan->tests.items[*at];
-        if (test->definite) {
-            test->cell = declared->kind == ATTRIBUTE_NUMBER
-                             ? plan_cell_of_number(attribute, test->condition->number)
-                             : test->condition->value;
-            test->cells = single_cell(&plan->pool, strips, attribute->cell_words, test->cell);
-            continue;
+        const Operator op = test->condition->op;
+        if (op == OP_NOT_EQUAL || operator_has_set(op)) {
+            uint64_t *bits = POOL_NEW(&plan->pool, uint64_t, attribute->cell_words);
+            if (!bits)
+                return false;
+            plan_condition_cells(declared, attribute, test->condition, bits);
+            test->cells = cells_of_bits(bits, attribute->cell_words);
+        } else if (op != OP_UNKNOWN) {
+            test->cells = compared_cells(declared, attribute, test->condition);
         }
-        uint64_t *cells = POOL_NEW(&plan->pool, uint64_t, attribute->cell_words);
-        if (!cells)
-            return false;
-        plan_condition_cells(declared, attribute, test->condition, cells);
-        test->cells = cells;
     }
-    return !plan->pool.failed;
+    return true;
 }
 
 // Masks cost a word for each 64 rules and attribute read, again after each step of a chain.

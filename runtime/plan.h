@@ -5,14 +5,14 @@
 // has on it) has cell 2i + 1 for p[i] itself, and cell 2i for the gap just below p[i].
 #pragma once
 
+#include "runtime/cells.h"
 #include "runtime/system.h"
 
 // One distinct condition.
 typedef struct Test {
     const Condition *condition;
-    const uint64_t *cells; // where it holds; no cell for `is unknown`
-    bool definite;         // see condition_is_definite
-    uint32_t cell;         // the only one, if it is definite
+    Cells cells;   // where it holds; none for `is unknown`
+    bool definite; // see condition_is_definite; it then has just one cell
 } Test;
 
 typedef struct PlanAttribute {
@@ -57,3 +57,7 @@ void plan_condition_cells(const Attribute *declared, const PlanAttribute *attrib
                           const Condition *condition, uint64_t *cells);
 
 void numbers_sort_distinct(NumberList *numbers);
+
+static inline Cells value_cells(const Value *value) {
+    return (Cells){value->first_leaf, value->last_leaf, NULL};
+}

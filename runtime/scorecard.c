@@ -6,7 +6,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 static bool scores(const Rule *rule, uint32_t goal) {
     return rule->points && rule->conclusions->attribute == goal;
@@ -22,10 +21,10 @@ static int32_t prior_score(const RuleSystem *system, uint32_t goal, uint32_t pos
 
 uint32_t scorecard_positive(const RuleSystem *system, uint32_t goal) {
     const Attribute *attribute = attribute_at(system, goal);
-    LIST_FOR_EACH (const Setting, setting, &system->settings)
-        if (setting->value && strcmp(setting->name, "positive") == 0 &&
-            attribute_find_value(attribute, setting->value) < attribute->leaf_count)
-            return attribute_find_value(attribute, setting->value);
+    const char *name = system_setting(system, "positive");
+    const uint32_t stated = name ? attribute_find_value(attribute, name) : NO_INDEX;
+    if (stated < attribute->leaf_count)
+        return stated;
     const uint32_t truth = flag_true_value(attribute);
     return truth != NO_INDEX ? truth : prior_score(system, goal, 1) <= 0;
 }
@@ -46,7 +45,7 @@ static int32_t last_change(const Attribute *goal, uint32_t positive, int32_t fro
     for (;; from += end > from ? 1 : -1) {
         const ScoreRow row = score_row(goal, positive, from);
         if (row.answer == last.answer &&
-            lrint(row.probability * 1000) == lrint(last.probability * 1000))
+            as_printed(row.probability) == as_printed(last.probability))
             return from;
     }
 }
@@ -84,7 +83,7 @@ static void phrase_table(Text *text, const Attribute *goal, const Scorecard *car
                     or_less   ? "or less"
                     : or_more ? "or more"
                               : "",
-                    rint(row->probability * 1000) / 1000);
+                    as_printed(row->probability));
         phrase_name(text, goal->values.items[row->answer].name);
         text_add(text, "\n");
     }
@@ -98,7 +97,7 @@ void scorecard_phrase(Text *text, const RuleSystem *system, uint32_t goal, const
     phrase_condition(text, system, &(Condition){goal, OP_EQUAL, .value = card.positive});
     text_format(text, ": add up the lines that hold.\n%s   %+5d  to start\n", margin, card.start);
     LIST_FOR_EACH (const Rule, rule, &system->rules)
-        if (rule->points && rule->premise_count && rule->conclusions->attribute == goal) {
+        if (scores(rule, goal) && rule->premise_count) {
             text_format(text, "%s   %+5d  if ", margin, signed_points(rule, card.positive));
             phrase_conditions(text, system, rule->premise, rule->premise_count);
             text_add(text, "\n");

@@ -230,6 +230,18 @@ uint32_t attribute_find_value(const Attribute *attribute, const char *name) {
     return name_index_find(&attribute->value_index, name, strlen(name));
 }
 
+const char *system_setting(const RuleSystem *system, const char *name) {
+    LIST_FOR_EACH (const Setting, setting, &system->settings)
+        if (strcmp(setting->name, name) == 0)
+            return setting->value ? setting->value : "";
+    return NULL;
+}
+
+bool system_has_flag(const RuleSystem *system, const char *name) {
+    const char *value = system_setting(system, name);
+    return value && strcmp(value, "false") != 0;
+}
+
 bool *system_mentions(const RuleSystem *system, Pool *pool) {
     bool *mentioned = POOL_NEW(pool, bool, system->attributes.count);
     if (!mentioned)
@@ -270,6 +282,26 @@ bool system_allows(const RuleSystem *system, uint32_t premise, uint32_t conclusi
     const uint32_t from = attribute_at(system, premise)->layer;
     return system->layer_count ? from && from < attribute_at(system, conclusion)->layer
                                : !system_is_goal(system, premise);
+}
+
+void case_hide_goals(const RuleSystem *system, Datum *data) {
+    LIST_FOR_EACH (const uint32_t, goal, &system->goals)
+        data[*goal] = UNKNOWN_DATUM;
+}
+
+static bool any_is_on(const Condition *conditions, uint32_t count, uint32_t attribute) {
+    for (uint32_t i = 0; i < count; i++)
+        if (conditions[i].attribute == attribute)
+            return true;
+    return false;
+}
+
+bool rule_reads(const Rule *rule, uint32_t attribute) {
+    return any_is_on(rule->premise, rule->premise_count, attribute);
+}
+
+bool rule_concludes_on(const Rule *rule, uint32_t attribute) {
+    return any_is_on(rule->conclusions, rule->conclusion_count, attribute);
 }
 
 double rule_probability(const RuleSystem *system, const Rule *rule, uint32_t leaf) {

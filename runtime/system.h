@@ -197,12 +197,22 @@ uint32_t attribute_find_value(const Attribute *attribute, const char *name);
 // The same for a case's label, which is an open attribute's other leaf if it is not listed.
 uint32_t attribute_match_label(const Attribute *attribute, const char *label);
 
+// The value of an `option` line: "" for a plain flag, and NULL if there is no such line.
+const char *system_setting(const RuleSystem *system, const char *name);
+// Whether a flag is stated, and not as false.
+bool system_has_flag(const RuleSystem *system, const char *name);
+
 // For each attribute, whether a rule, question or formula names it. NULL when memory ran out.
 bool *system_mentions(const RuleSystem *system, Pool *pool);
 bool system_is_goal(const RuleSystem *system, uint32_t attribute);
 // Whether goal and structure let a learned rule go from the one attribute to the other.
 bool system_allows(const RuleSystem *system, uint32_t premise, uint32_t conclusion);
 
+// Makes the goals unknown, as they are in every case.
+void case_hide_goals(const RuleSystem *system, Datum *data);
+
+bool rule_reads(const Rule *rule, uint32_t attribute);
+bool rule_concludes_on(const Rule *rule, uint32_t attribute);
 // What a list rule gives to a leaf of its goal. The leaves that it does not name share the rest.
 double rule_probability(const RuleSystem *system, const Rule *rule, uint32_t leaf);
 

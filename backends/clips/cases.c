@@ -29,7 +29,7 @@ static bool split_cells(const Plan *plan, const PlanAttribute *attribute, uint8_
         uint8_t parts[NO_REPLY][2], count = 0;
         memset(parts, NO_REPLY, sizeof parts);
         for (uint32_t cell = 0; cell < attribute->cell_count; cell++) {
-            uint8_t *part = &parts[classes[cell]][bits_has(plan->tests.items[*test].cells, cell)];
+            uint8_t *part = &parts[classes[cell]][cells_have(plan->tests.items[*test].cells, cell)];
             if (*part == NO_REPLY)
                 *part = count++;
             if (count == NO_REPLY)

@@ -2,24 +2,23 @@
 // number times the number of thresholds.
 #include "backends/common/layout.h"
 
-#include "support/bits.h"
-
-static uint32_t next_absent(const uint64_t *cells, uint32_t count, uint32_t cell) {
-    while (cell < count && bits_has(cells, cell))
-        cell += cell % 64 == 0 && cells[cell / 64] == UINT64_MAX ? 64 : 1;
-    return cell < count ? cell : count;
+// Where the run of cells that starts at `first` ends.
+static uint32_t run_end(Cells cells, uint32_t first) {
+    uint32_t end = cells.bits ? first : cells.last + 1;
+    while (cells_have(cells, end))
+        end++;
+    return end;
 }
 
 static Check check_of(Layout *layout, const Test *test) {
     Check check = {.condition = *test->condition, .definite = test->definite};
-    const PlanAttribute *attribute = &layout->plan.attributes[check.condition.attribute];
     if (check.condition.op == OP_UNKNOWN) {
         (void)LIST_PUSH(&layout->pool, &check.spans, (Span){0, 0});
         return check;
     }
     uint32_t first, end = 0;
-    while ((first = bits_next(test->cells, attribute->cell_words, end)) < attribute->cell_count) {
-        end = next_absent(test->cells, attribute->cell_count, first);
+    while ((first = cells_next(test->cells, end)) != NO_INDEX) {
+        end = run_end(test->cells, first);
         (void)LIST_PUSH(&layout->pool, &check.spans, (Span){first + 1, end});
     }
     return check;

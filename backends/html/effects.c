@@ -64,7 +64,7 @@ static uint32_t *partition_cells(const Study *study, uint32_t attribute) {
         memset(renamed, 0xFF, 2 * (size_t)count * sizeof *renamed);
         for (uint32_t cell = 0, parts = 0; cell < count; cell++) {
             uint32_t *name =
-                &renamed[2 * part[cell] + bits_has(study->plan->tests.items[*test].cells, cell)];
+                &renamed[2 * part[cell] + cells_have(study->plan->tests.items[*test].cells, cell)];
             if (*name == NO_INDEX)
                 *name = parts++;
             part[cell] = *name;

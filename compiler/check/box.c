@@ -45,6 +45,10 @@ static void add_cells(Box *box, uint32_t attribute) {
             bits_remove(box->choices[attribute].bits, cell);
 }
 
+static void end_change(Choices *choices) {
+    choices->left = cells_of_bits(choices->bits, choices->words);
+}
+
 static bool open_choices(Box *box, uint32_t index) {
     const Attribute *attribute = attribute_at(box->logic->system, index);
     const uint32_t cells = box->logic->plan->attributes[index].cell_count;
@@ -56,94 +60,87 @@ static bool open_choices(Box *box, uint32_t index) {
         return false;
     add_cells(box, index);
     bits_add_range(choices->bits, cells, (size_t)choices->unknown + 1);
+    end_change(choices);
     return true;
+}
+
+static Cells choices_meeting(Box *box, const Fact *fact) {
+    const Attribute *attribute = attribute_at(box->logic->system, fact->attribute);
+    const Choices *choices = &box->choices[fact->attribute];
+    if (fact->is_unknown)
+        return cells_run(choices->unknown, choices->unknown + 1);
+    uint64_t *bits = attribute->values.count > attribute->leaf_count
+                         ? POOL_NEW(box->pool, uint64_t, choices->words)
+                         : NULL;
+    if (!bits)
+        return fact->cells;
+    bits_or_cells(bits, fact->cells);
+    for (uint32_t group = attribute->leaf_count; group < attribute->values.count; group++)
+        if (cells_within(value_cells(&attribute->values.items[group]), fact->cells))
+            bits_add(bits, group);
+    return cells_of_bits(bits, choices->words);
 }
 
 bool box_open(Box *box, const Logic *logic, Pool *pool) {
     *box = (Box){.logic = logic,
                  .pool = pool,
                  .choices = POOL_NEW(pool, Choices, logic->system->attributes.count),
-                 .meeting = POOL_NEW(pool, uint64_t *, logic->fact_count),
+                 .meeting = POOL_NEW(pool, Cells, logic->fact_count),
                  .version = 1};
     if (pool->failed)
         return false;
     for (uint32_t i = 0; i < logic->system->attributes.count; i++)
         if (!open_choices(box, i))
             return false;
+    for (uint32_t i = 0; i < logic->fact_count; i++)
+        box->meeting[i] = choices_meeting(box, &logic->facts[i]);
     LIST_FOR_EACH (const uint32_t, goal, &logic->system->goals)
         box_fix(box, *goal, box->choices[*goal].unknown);
     return !pool->failed;
 }
 
-static const uint64_t *meeting(Box *box, uint32_t index) {
-    if (box->meeting[index])
-        return box->meeting[index];
-    const Plan *plan = box->logic->plan;
-    const Fact *fact = &box->logic->facts[index];
-    const Attribute *attribute = attribute_at(plan->system, fact->attribute);
-    const Choices *choices = &box->choices[fact->attribute];
-    uint64_t *bits = POOL_NEW(box->pool, uint64_t, choices->words);
-    if (!bits)
-        return choices->bits;
-    bits_or(bits, plan->tests.items[index].cells, plan->attributes[fact->attribute].cell_words);
-    for (uint32_t group = attribute->leaf_count; group < attribute->values.count; group++) {
-        const Value *value = &attribute->values.items[group];
-        if (cells_within((Cells){value->first_leaf, value->last_leaf, NULL}, fact->cells))
-            bits_add(bits, group);
-    }
-    if (fact->is_unknown)
-        bits_add(bits, choices->unknown);
-    return box->meeting[index] = bits;
-}
-
 Truth box_truth(Box *box, uint32_t fact) {
-    const Choices *choices = &box->choices[box->logic->facts[fact].attribute];
-    const uint64_t *bits = meeting(box, fact);
-    box->work += 2 + choices->words / 2;
-    if (!bits_meet(choices->bits, bits, choices->words))
+    const Cells left = box->choices[box->logic->facts[fact].attribute].left;
+    const Cells meeting = box->meeting[fact];
+    box->work += 2 + (meeting.bits ? (meeting.last - meeting.first) / 128 : 0);
+    if (!cells_meet(left, meeting))
         return TRUTH_NO;
-    return bits_within(choices->bits, bits, choices->words) ? TRUTH_YES : TRUTH_MAYBE;
+    return cells_within(left, meeting) ? TRUTH_YES : TRUTH_MAYBE;
 }
 
 // Whether some choice of a value lies outside the cells, or else whether some does not.
-static bool any_choice(Box *box, uint32_t index, const uint64_t *cells, bool outside) {
+static bool any_choice(Box *box, uint32_t index, Cells cells, bool outside) {
     const Attribute *attribute = attribute_at(box->logic->system, index);
-    const PlanAttribute *planned = &box->logic->plan->attributes[index];
+    const uint32_t cell_count = box->logic->plan->attributes[index].cell_count;
     const Choices *choices = &box->choices[index];
-    BITS_FOR_EACH (choice, choices->bits, choices->words) {
-        if (choice == choices->unknown)
-            break;
+    for (uint32_t choice = choices->left.first; choice < choices->unknown;
+         choice = cells_next(choices->left, choice + 1)) {
         box->work++;
-        const Value *group = choice < planned->cell_count ? NULL : &attribute->values.items[choice];
-        const bool meets =
-            group ? bits_next(cells, planned->cell_words, group->first_leaf) <= group->last_leaf
-                  : bits_has(cells, choice);
+        const bool meets = choice < cell_count
+                               ? cells_have(cells, choice)
+                               : cells_meet(value_cells(&attribute->values.items[choice]), cells);
         if (meets != outside)
             return true;
     }
     return false;
 }
 
-bool box_excludes(Box *box, uint32_t attribute, const uint64_t *cells) {
+bool box_excludes(Box *box, uint32_t attribute, Cells cells) {
     const Choices *choices = &box->choices[attribute];
-    return !bits_has(choices->bits, choices->unknown) && !any_choice(box, attribute, cells, false);
+    return choices->left.last != choices->unknown && !any_choice(box, attribute, cells, false);
 }
 
-bool box_may_exclude(Box *box, uint32_t attribute, const uint64_t *cells) {
+bool box_may_exclude(Box *box, uint32_t attribute, Cells cells) {
     return any_choice(box, attribute, cells, true);
 }
 
 bool box_may_give(const Box *box, uint32_t attribute) {
-    const Choices *choices = &box->choices[attribute];
-    return bits_next(choices->bits, choices->words, 0) != choices->unknown;
+    return box->choices[attribute].left.first != box->choices[attribute].unknown;
 }
 
 Split box_split_choices(const Box *box, uint32_t attribute) {
-    const Choices *choices = &box->choices[attribute];
-    const uint32_t first = bits_next(choices->bits, choices->words, 0);
-    return bits_next(choices->bits, choices->words, (size_t)first + 1) == NO_INDEX
-               ? NO_SPLIT
-               : (Split){attribute, NO_INDEX, first, true};
+    const Cells left = box->choices[attribute].left;
+    return left.first < left.last ? (Split){attribute, NO_INDEX, left.first, true} : NO_SPLIT;
 }
 
 static Choices *begin_change(Box *box, uint32_t attribute) {
@@ -164,6 +161,7 @@ void box_fix(Box *box, uint32_t attribute, uint32_t choice) {
     if (choices) {
         memset(choices->bits, 0, choices->words * sizeof(uint64_t));
         bits_add(choices->bits, choice);
+        end_change(choices);
     }
 }
 
@@ -172,32 +170,28 @@ void box_allow_cells(Box *box, uint32_t attribute) {
     if (choices) {
         memset(choices->bits, 0, choices->words * sizeof(uint64_t));
         add_cells(box, attribute);
+        end_change(choices);
     }
 }
 
 void box_keep(Box *box, Split split, bool side) {
-    if (split.fact == NO_INDEX && side) {
-        box_fix(box, split.attribute, split.choice);
-        return;
-    }
-    const uint64_t *bits = split.fact == NO_INDEX ? NULL : meeting(box, split.fact);
-    Choices *choices = box->pool->failed ? NULL : begin_change(box, split.attribute);
+    const Cells kept = split.fact == NO_INDEX ? cells_run(split.choice, split.choice + 1)
+                                              : box->meeting[split.fact];
+    Choices *choices = begin_change(box, split.attribute);
     if (!choices)
         return;
-    if (!bits)
-        bits_remove(choices->bits, split.choice);
-    else if (side)
-        bits_and(choices->bits, bits, choices->words);
-    else
-        bits_subtract(choices->bits, bits, choices->words);
+    for (uint32_t word = 0; word < choices->words; word++)
+        choices->bits[word] &= side ? cells_word(kept, word) : ~cells_word(kept, word);
+    end_change(choices);
 }
 
 void box_undo(Box *box, uint32_t mark) {
     for (; box->trail.count > mark; box->version++) {
-        const Choices *choices = &box->choices[box->trail.items[--box->trail.count]];
+        Choices *choices = &box->choices[box->trail.items[--box->trail.count]];
         box->trail.count -= choices->words;
         memcpy(choices->bits, box->trail.items + box->trail.count,
                choices->words * sizeof(uint64_t));
+        end_change(choices);
     }
 }
 
@@ -205,9 +199,8 @@ void box_case(Box *box, Datum *data) {
     const uint32_t count = box->logic->system->attributes.count;
     for (uint32_t i = 0; i < count; i++) {
         const Choices *choices = &box->choices[i];
-        data[i] = bits_has(choices->bits, choices->unknown)
-                      ? UNKNOWN_DATUM
-                      : box_datum(box, i, bits_next(choices->bits, choices->words, 0));
+        data[i] = choices->left.last == choices->unknown ? UNKNOWN_DATUM
+                                                         : box_datum(box, i, choices->left.first);
     }
     box->work += count;
 }

@@ -19,13 +19,14 @@ typedef struct Split {
 typedef struct Choices {
     uint64_t *bits;
     uint32_t words, unknown;
+    Cells left; // the same bits
 } Choices;
 
 typedef struct Box {
     const Logic *logic;
     Pool *pool; // running out of it makes the answers meaningless, but safe
     Choices *choices;
-    uint64_t **meeting;   // for each fact, the choices that meet it; made when first needed
+    Cells *meeting;       // for each fact, the choices that meet it
     LIST(uint64_t) trail; // for each change: the former bits, then the attribute
     uint64_t version;     // rises with each change
     uint64_t work;
@@ -36,9 +37,9 @@ bool box_open(Box *box, const Logic *logic, Pool *pool);
 // Whether the value given, before any rule fires, meets the fact.
 Truth box_truth(Box *box, uint32_t fact);
 // Whether every case gives a value, and it lies outside the cells.
-bool box_excludes(Box *box, uint32_t attribute, const uint64_t *cells);
+bool box_excludes(Box *box, uint32_t attribute, Cells cells);
 // Whether some case does.
-bool box_may_exclude(Box *box, uint32_t attribute, const uint64_t *cells);
+bool box_may_exclude(Box *box, uint32_t attribute, Cells cells);
 bool box_may_give(const Box *box, uint32_t attribute);
 // Parts one choice from the others; NO_SPLIT if there are none.
 Split box_split_choices(const Box *box, uint32_t attribute);

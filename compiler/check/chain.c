@@ -162,8 +162,7 @@ static void assume_datum(Chainer *chain, uint32_t index, Datum datum) {
         const PlanAttribute *planned = &chain->logic->plan->attributes[index];
         chain_assume_cell(chain, index, plan_cell_of_number(planned, datum.number));
     } else {
-        const Value *value = &attribute->values.items[datum.value];
-        narrow(chain, index, (Cells){value->first_leaf, value->last_leaf, NULL});
+        narrow(chain, index, value_cells(&attribute->values.items[datum.value]));
     }
 }
 

@@ -36,7 +36,7 @@ typedef struct Proof {
 } Proof;
 
 static double stated_number(const RuleSystem *system, const char *option, double otherwise) {
-    const char *text = stated(system, option);
+    const char *text = system_setting(system, option);
     double number;
     return text && number_parse(text, strlen(text), &number) ? number : otherwise;
 }
@@ -256,7 +256,7 @@ static void drop_unnameable(const RuleSystem *system, ConditionList *conditions)
 
 static bool prove(Proof *proof) {
     Reviewer *reviewer = proof->reviewer;
-    const bool negation = stated(reviewer->system, "negation");
+    const bool negation = system_has_flag(reviewer->system, "negation");
     if (!descriptors_list(reviewer->system, negation, &proof->pool, &proof->conditions))
         return false;
     drop_unnameable(reviewer->system, &proof->conditions);

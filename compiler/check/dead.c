@@ -100,8 +100,7 @@ static uint64_t **concluded_cells(Reviewer *reviewer) {
             const Test *test = &logic->plan->tests.items[logic->rules[rule].conclusions[i]];
             const uint32_t attribute = test->condition->attribute;
             if (cells[attribute])
-                bits_or(cells[attribute], test->cells,
-                        logic->plan->attributes[attribute].cell_words);
+                bits_or_cells(cells[attribute], test->cells);
         }
     return reviewer->scratch.failed ? NULL : cells;
 }
@@ -113,8 +112,8 @@ static void check_supply(Reviewer *reviewer, uint32_t index, uint64_t *const *co
         const Plan *plan = &reviewer->plan;
         const uint32_t attribute = rule->premise[i].attribute;
         if (!concluded[attribute] || rule->premise[i].op == OP_UNKNOWN ||
-            bits_meet(concluded[attribute], plan->tests.items[plan->rules[index].premise[i]].cells,
-                      plan->attributes[attribute].cell_words))
+            bits_meet_cells(concluded[attribute],
+                            plan->tests.items[plan->rules[index].premise[i]].cells))
             continue;
         // It is not faulted, as it still has to be examined for redundancy.
         Text *text = finding_begin(reviewer, FINDING_DEAD);

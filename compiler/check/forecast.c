@@ -123,11 +123,11 @@ static void foresee_chaining(Forecast *forecast, uint32_t attribute, Outlook *ou
         for (uint32_t i = 0; truth != TRUTH_NO && i < rule->conclusion_count; i++) {
             if (logic->facts[rule->conclusions[i]].attribute != attribute)
                 continue;
-            const uint64_t *cells = logic->plan->tests.items[rule->conclusions[i]].cells;
-            bits_or(outlook->possible, cells, words);
-            bits_and(outlook->common, cells, words);
+            const Cells cells = logic->facts[rule->conclusions[i]].cells;
+            bits_or_cells(outlook->possible, cells);
+            bits_and_cells(outlook->common, cells, words);
             if (truth == TRUTH_YES)
-                bits_and(outlook->sure, cells, words);
+                bits_and_cells(outlook->sure, cells, words);
             outlook->has_sure |= truth == TRUTH_YES;
             outlook->has_exact = true;
             forecast->box.work += words;
@@ -213,19 +213,19 @@ Truth forecast_fact(Forecast *forecast, uint32_t index, uint32_t stage) {
     const Truth given = box_truth(&forecast->box, index);
     if (given == TRUTH_YES || fact->is_unknown || !forecast->outlooks[fact->attribute].possible)
         return given;
-    const uint64_t *cells = forecast->logic->plan->tests.items[index].cells;
+    const Cells cells = fact->cells;
     const uint32_t words = forecast->logic->plan->attributes[fact->attribute].cell_words;
     if (forecast->without_conflict && box_excludes(&forecast->box, fact->attribute, cells))
         return TRUTH_NO;
     const Outlook *outlook = look_out(forecast, fact->attribute, stage);
     if (!outlook)
         return TRUTH_MAYBE;
-    const bool meets_sure = bits_meet(outlook->sure, cells, words);
-    if (outlook->has_sure && meets_sure && bits_within(outlook->sure, cells, words))
+    const bool meets_sure = bits_meet_cells(outlook->sure, cells);
+    if (outlook->has_sure && meets_sure && bits_within_cells(outlook->sure, cells, words))
         return TRUTH_YES;
     if (forecast->without_conflict && !meets_sure)
         return TRUTH_NO;
-    return bits_meet(outlook->possible, cells, words) ? TRUTH_MAYBE : given;
+    return bits_meet_cells(outlook->possible, cells) ? TRUTH_MAYBE : given;
 }
 
 bool forecast_dooms(Forecast *forecast, uint32_t stage) {
@@ -235,8 +235,10 @@ bool forecast_dooms(Forecast *forecast, uint32_t stage) {
     LIST_FOR_EACH (const uint32_t, attribute, &forecast->chained) {
         const uint32_t words = forecast->logic->plan->attributes[*attribute].cell_words;
         const Outlook *outlook = look_out(forecast, *attribute, stage);
-        if (outlook->has_sure && (bits_next(outlook->sure, words, 0) == NO_INDEX ||
-                                  box_excludes(&forecast->box, *attribute, outlook->sure)))
+        if (!outlook->has_sure)
+            continue;
+        const Cells sure = cells_of_bits(outlook->sure, words);
+        if (cells_are_empty(sure) || box_excludes(&forecast->box, *attribute, sure))
             return true;
     }
     return false;
@@ -247,10 +249,11 @@ bool forecast_may_clash(Forecast *forecast, uint32_t attribute) {
     const Outlook *outlook = look_out(forecast, attribute, forecast->last_stage);
     if (!outlook->has_exact)
         return false;
-    return bits_next(outlook->common, words, 0) == NO_INDEX ||
+    const Cells common = cells_of_bits(outlook->common, words);
+    return cells_are_empty(common) ||
            (forecast->concluders[attribute].overruled &&
             !bits_within(outlook->possible, outlook->common, words)) ||
-           box_may_exclude(&forecast->box, attribute, outlook->common);
+           box_may_exclude(&forecast->box, attribute, common);
 }
 
 static bool concludes_within(const Logic *logic, uint32_t index, uint32_t attribute, Cells cells) {

@@ -6,11 +6,9 @@
 static uint32_t enter_fact(Logic *logic, uint32_t test, NameIndex *broad, Pool *pool) {
     const Test *source = &logic->plan->tests.items[test];
     const uint32_t attribute = source->condition->attribute;
-    const uint32_t words = logic->plan->attributes[attribute].cell_words;
     AttributeFacts *facts = &logic->attributes[attribute];
     Fact *fact = &logic->facts[test];
-    *fact =
-        (Fact){cells_of_bits(source->cells, words), attribute, source->condition->op == OP_UNKNOWN};
+    *fact = (Fact){source->cells, attribute, source->condition->op == OP_UNKNOWN};
     const uint32_t first = fact->cells.first;
     if (fact->is_unknown)
         return facts->unknown == NO_INDEX ? (facts->unknown = test) : facts->unknown;
@@ -19,11 +17,15 @@ static uint32_t enter_fact(Logic *logic, uint32_t test, NameIndex *broad, Pool *
     if (first == fact->cells.last)
         return facts->of_cell[first] == NO_INDEX ? (facts->of_cell[first] = test)
                                                  : facts->of_cell[first];
-    const size_t bytes = words * sizeof *source->cells;
-    const uint32_t same = name_index_find(broad, source->cells, bytes);
+    // A run is known by its ends, and another set by its bits.
+    NameIndex *known = &broad[fact->cells.bits != NULL];
+    const void *key = fact->cells.bits ? (const void *)fact->cells.bits : &fact->cells;
+    const size_t bytes =
+        fact->cells.bits ? (fact->cells.last / 64 + 1) * sizeof(uint64_t) : offsetof(Cells, bits);
+    const uint32_t same = name_index_find(known, key, bytes);
     if (same != NO_INDEX)
         return same;
-    if (name_index_add(broad, pool, source->cells, bytes, test))
+    if (name_index_add(known, pool, key, bytes, test))
         LIST_PUSH(pool, &logic->broad[attribute], test);
     return test;
 }
@@ -36,9 +38,9 @@ static bool enter_attribute(Logic *logic, uint32_t attribute, Pool *pool) {
     if (!facts->of_cell)
         return false;
     memset(facts->of_cell, 0xFF, planned->cell_count * sizeof *facts->of_cell);
-    NameIndex broad = {0};
+    NameIndex broad[2] = {0};
     LIST_FOR_EACH (const uint32_t, test, &planned->tests)
-        logic->fact_of_test[*test] = enter_fact(logic, *test, &broad, pool);
+        logic->fact_of_test[*test] = enter_fact(logic, *test, broad, pool);
     return !pool->failed;
 }
 

@@ -2,7 +2,6 @@
 // on the same cells, so `x`, `x = true` and `x != false` are one fact.
 #pragma once
 
-#include "compiler/check/cells.h"
 #include "runtime/plan.h"
 
 typedef struct Fact {

@@ -52,22 +52,20 @@ static void clear_exclusions(const Logic *logic, uint32_t fact, Exclusions *seen
 
 static void count_exclusions(const Logic *logic, uint32_t index, Exclusions *seen) {
     const Fact *fact = &logic->facts[index];
-    const uint64_t *cells = logic->plan->tests.items[index].cells;
     const uint32_t words = logic->plan->attributes[fact->attribute].cell_words;
     seen->unknowns += fact->is_unknown;
     for (uint32_t word = 0; !fact->is_unknown && word < words; word++) {
-        seen->twice[word] |= seen->once[word] & ~cells[word];
-        seen->once[word] |= ~cells[word];
+        seen->twice[word] |= seen->once[word] & ~cells_word(fact->cells, word);
+        seen->once[word] |= ~cells_word(fact->cells, word);
     }
 }
 
 static bool is_needed(const Logic *logic, uint32_t index, const Exclusions *seen) {
     const Fact *fact = &logic->facts[index];
-    const uint64_t *cells = logic->plan->tests.items[index].cells;
     if (fact->is_unknown)
         return seen->unknowns == 1;
     for (uint32_t word = 0; word < logic->plan->attributes[fact->attribute].cell_words; word++)
-        if (~cells[word] & ~seen->twice[word])
+        if (~cells_word(fact->cells, word) & ~seen->twice[word])
             return true;
     return false;
 }

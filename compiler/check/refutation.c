@@ -202,7 +202,7 @@ static void report_rules(const Refuter *refuter) {
     // A DNF's conditions answer to an oracle, and its examples are all positive. Those of a
     // consistent system also keep its rules apart.
     const bool by_examples =
-        !method_is(reviewer->system, "dnf") && !stated(reviewer->system, "consistent");
+        !method_is(reviewer->system, "dnf") && !system_has_flag(reviewer->system, "consistent");
     for (uint32_t index = 0; index < reviewer->system->rules.count; index++) {
         const Rule *rule = &reviewer->system->rules.items[index];
         if (is_certain(rule) && reviewer->review->records[index].wrong)

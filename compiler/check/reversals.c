@@ -88,7 +88,8 @@ static void report_reversal(ReversalSearch *search) {
                 probability[1] < probability[0] ? "increasing" : "decreasing");
     word_rules(reviewer, text, &reviewer->trace);
     text_add(text, ", P(");
-    word_datum(reviewer, text, search->goal, (Datum){.value = reviewer->monotone.positive});
+    phrase_datum(text, reviewer->system, search->goal,
+                 (Datum){.value = reviewer->monotone.positive});
     text_format(text, ") is %.*f for (", digits, probability[0]);
     phrase_case(text, reviewer->system, search->witness->data);
     text_format(text, ") and %.*f for (", digits, probability[1]);

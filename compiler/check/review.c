@@ -82,9 +82,9 @@ static bool concludes_exactly(const Rule *rule) {
 static const char *why_not_complete(const RuleSystem *system) {
     if (system->claims & CLAIM_COMPLETE)
         return NULL;
-    if (stated(system, "coverage"))
+    if (system_setting(system, "coverage"))
         return "learning stops early under coverage";
-    if (stated(system, "consistent"))
+    if (system_has_flag(system, "consistent"))
         return "a consistent system leaves out the rules that could conflict";
     if (any_rule(system, is_evidence) || method_is_pac(system) ||
         !any_rule(system, concludes_exactly))
@@ -224,7 +224,7 @@ bool require_monotone(const Problem *problem, Diagnostics *diagnostics) {
 
 static bool summarise_conflicts(Reviewer *reviewer, Diagnostics *diagnostics) {
     const RuleSystem *system = reviewer->system;
-    if (!method_is(system, "exact") || stated(system, "consistent"))
+    if (!method_is(system, "exact") || system_has_flag(system, "consistent"))
         return true;
     reviewer->list_limit = 0;
     if (!open_logic(reviewer) || !find_conflicts(reviewer, conflict_work, conflict_work))

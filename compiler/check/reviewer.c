@@ -38,15 +38,8 @@ uint64_t logic_work_allowed(const Reviewer *reviewer) {
                         BASE_WORK + (uint64_t)WORK_PER_RULE * reviewer->system->rules.count);
 }
 
-const char *stated(const RuleSystem *system, const char *option) {
-    LIST_FOR_EACH (const Setting, setting, &system->settings)
-        if (!strcmp(setting->name, option))
-            return setting->value ? setting->value : "";
-    return NULL;
-}
-
 bool method_is(const RuleSystem *system, const char *method) {
-    const char *value = stated(system, "method");
+    const char *value = system_setting(system, "method");
     return value && !strcmp(value, method);
 }
 
@@ -120,9 +113,4 @@ void word_likeness(const Reviewer *reviewer, Text *text, uint32_t row, uint32_t 
     phrase_name(text, attribute->name);
     text_format(text, " between %s and %s", attribute_number_text(attribute, fmin(one, other)).text,
                 attribute_number_text(attribute, fmax(one, other)).text);
-}
-
-void word_datum(const Reviewer *reviewer, Text *text, uint32_t attribute, Datum datum) {
-    const Condition equal = {attribute, OP_EQUAL, datum.value, {.number = datum.number}};
-    phrase_condition(text, reviewer->system, &equal);
 }

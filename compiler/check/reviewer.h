@@ -42,8 +42,6 @@ uint64_t work_allowed(const Reviewer *reviewer, uint64_t work);
 // For a pass over all the rules; it grows with their number.
 uint64_t logic_work_allowed(const Reviewer *reviewer);
 
-// The value of an `option` line: "" for a flag, NULL if there is none.
-const char *stated(const RuleSystem *system, const char *option);
 bool method_is(const RuleSystem *system, const char *method);
 bool method_is_pac(const RuleSystem *system);
 // Whether the one datum, which is known, is the other or lies within it.
@@ -60,8 +58,6 @@ void word_rules(const Reviewer *reviewer, Text *text, const IndexList *rules);
 void word_example(const Reviewer *reviewer, Text *text, uint32_t row);
 // Why two twins are alike, and what would tell them apart.
 void word_likeness(const Reviewer *reviewer, Text *text, uint32_t row, uint32_t twin);
-// "a = v"
-void word_datum(const Reviewer *reviewer, Text *text, uint32_t attribute, Datum datum);
 
 bool find_dead_rules(Reviewer *reviewer);
 bool find_redundancy(Reviewer *reviewer);

@@ -64,14 +64,10 @@ static unsigned reversed(unsigned trend) {
     return (trend & TREND_RISES ? TREND_FALLS : 0U) | (trend & TREND_FALLS ? TREND_RISES : 0U);
 }
 
-static bool has_cell(Cells cells, uint32_t cell) {
-    return cells_next(cells, cell) == cell;
-}
-
 static Shift shift_of_raised(const Trends *trends, Cells cells) {
     if (trends->from != NO_INDEX)
-        return (Shift){has_cell(cells, trends->from) ? TRUTH_YES : TRUTH_NO,
-                       has_cell(cells, trends->to) ? TRUTH_YES : TRUTH_NO, TREND_EITHER};
+        return (Shift){cells_have(cells, trends->from) ? TRUTH_YES : TRUTH_NO,
+                       cells_have(cells, trends->to) ? TRUTH_YES : TRUTH_NO, TREND_EITHER};
     const uint32_t count = trends->forecast->logic->plan->attributes[trends->attribute].cell_count;
     const unsigned trend = (cells.bits || cells.first ? TREND_RISES : 0U) |
                            (cells.bits || cells.last + 1 < count ? TREND_FALLS : 0U);
@@ -144,7 +140,7 @@ static unsigned trend_by_chaining(Trends *trends, Tracked subject) {
                 continue;
             if (fact->cells.first != fact->cells.last)
                 return TREND_EITHER;
-            if (has_cell(subject.cells, fact->cells.first))
+            if (cells_have(subject.cells, fact->cells.first))
                 trend |= moves;
             else if (concluders->turn || subject.is_probability)
                 trend |= reversed(moves);
@@ -162,8 +158,9 @@ static unsigned trend_by_evidence(Trends *trends, Tracked subject) {
         const Rule *rule = &plan->system->rules.items[*index];
         const Shift shift = shift_of_premise(trends, *index);
         const bool is_sure = offsets && shift.before != TRUTH_MAYBE && shift.after != TRUTH_MAYBE;
-        const unsigned trend =
-            has_cell(subject.cells, rule->conclusions->value) ? shift.trend : reversed(shift.trend);
+        const unsigned trend = cells_have(subject.cells, rule->conclusions->value)
+                                   ? shift.trend
+                                   : reversed(shift.trend);
         const int64_t gain = trend & TREND_RISES ? rule->weight : 0;
         const int64_t loss = trend & TREND_FALLS ? rule->weight : 0;
         least += (is_sure ? gain : 0) - loss;
@@ -199,7 +196,7 @@ static unsigned trend_by_list(Trends *trends, Tracked subject) {
         const Shift shift = shift_of_premise(trends, planned->evidence.items[i]);
         const double value = subject.is_probability
                                  ? rule_probability(plan->system, rule, subject.cells.first)
-                                 : has_cell(subject.cells, rule->conclusions->value);
+                                 : cells_have(subject.cells, rule->conclusions->value);
         if (!narrowed && (shift.before == TRUTH_YES || shift.after == TRUTH_YES))
             trend = 0;
         if (shift.trend & TREND_RISES)

@@ -83,7 +83,7 @@ static void word_limits(const RuleSystem *system, Text *text) {
     static const char *const limits[] = {"min-support", "max-premise", "class-share"};
     const char *lead = " within ";
     for (size_t i = 0; i < COUNT_OF(limits); i++) {
-        const char *value = stated(system, limits[i]);
+        const char *value = system_setting(system, limits[i]);
         if (value && (i || strcmp(value, "1") != 0)) {
             text_format(text, "%s%s %s", lead, limits[i], value);
             lead = ", ";
@@ -101,7 +101,7 @@ static void word_outcome(const Grader *grader, Text *text, uint32_t goal) {
     }
     if (datum_is_known(answer->datum)) {
         text_add(text, "it is given ");
-        word_datum(reviewer, text, goal, answer->datum);
+        phrase_datum(text, reviewer->system, goal, answer->datum);
         text_add(text, " by ");
     } else {
         text_add(text, answer->conflict ? "there is a conflict between "
@@ -113,7 +113,7 @@ static void word_outcome(const Grader *grader, Text *text, uint32_t goal) {
 static void word_rival(const Reviewer *reviewer, Text *text, uint32_t row, uint32_t goal) {
     word_example(reviewer, text, row);
     text_add(text, " (");
-    word_datum(reviewer, text, goal, examples_datum(reviewer->examples, row, goal));
+    phrase_datum(text, reviewer->system, goal, examples_datum(reviewer->examples, row, goal));
     text_add(text, ")");
 }
 

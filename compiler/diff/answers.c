@@ -4,6 +4,7 @@
 #include "compiler/input/load.h"
 #include "compiler/input/table/cases.h"
 #include "compiler/input/table/spool.h"
+#include "runtime/certainty.h"
 #include "runtime/engine.h"
 #include "runtime/phrase.h"
 
@@ -115,7 +116,7 @@ static SideAnswer answer_of(const Comparison *comparison, const Compared *goal,
     if (attribute == NO_INDEX)
         return (SideAnswer){UNKNOWN_DATUM, NAN};
     const Answer *answer = &outcome->answers[attribute];
-    return (SideAnswer){answer->datum, rint(1000 * answer_certainty(answer)) / 1000};
+    return (SideAnswer){answer->datum, as_printed(answer_certainty(answer))};
 }
 
 static void compare_case(Comparison *comparison, const Outcome *outcome, const char *const *kept,

@@ -47,8 +47,7 @@ static bool predict_part(const Predictions *predictions, const Problem *problem,
     for (uint32_t i = first; ready && i < end; i++) {
         const uint32_t example = rows ? rows[i] : i;
         examples_row(&problem->examples, example, given);
-        LIST_FOR_EACH (const uint32_t, goal, &rules->goals)
-            given[*goal] = UNKNOWN_DATUM;
+        case_hide_goals(rules, given);
         for (uint32_t added = problem->examples.columns.count; added < rules->attributes.count;
              added++)
             given[added] = derived_datum(rules, added, given);

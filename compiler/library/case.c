@@ -87,8 +87,7 @@ charade_status charade_set_number(charade_case *item, uint32_t attribute, double
 }
 
 static void run_last_given(charade_case *item) {
-    LIST_FOR_EACH (const uint32_t, goal, &item->system->goals)
-        item->last_given[*goal] = UNKNOWN_DATUM;
+    case_hide_goals(item->system, item->last_given);
     case_derive(item->system, item->last_given);
     item->outcome = engine_run(item->engine, item->last_given);
 }

@@ -18,10 +18,7 @@ static const char *stated_text(const Resolver *resolver, const char *name) {
     const char *text = resolver->options
                            ? option_text(resolver->options, option_named(name), resolver->pool)
                            : NULL;
-    LIST_FOR_EACH (const Setting, setting, &resolver->system->settings)
-        if (!text && !strcmp(setting->name, name))
-            text = setting->value;
-    return text;
+    return text ? text : system_setting(resolver->system, name);
 }
 
 // Of several goals, the first that has the value.

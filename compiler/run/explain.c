@@ -84,9 +84,7 @@ static void cite_rule(const Telling *telling, uint32_t position) {
 }
 
 static void tell_datum(const Telling *telling, uint32_t attribute, Datum datum) {
-    const Condition equality = {
-        .attribute = attribute, .op = OP_EQUAL, .value = datum.value, .number = datum.number};
-    phrase_condition(telling->text, telling->system, &equality);
+    phrase_datum(telling->text, telling->system, attribute, datum);
 }
 
 // The end of the run of evidence on one attribute that starts at `first`.
@@ -185,8 +183,7 @@ static void tell_decision(const Telling *telling, uint32_t index, uint32_t first
                                                        : weight_certainty(answer->weight);
         tell_datum(telling, index, (Datum){.value = answer->leader});
         text_format(text, " %s %s %.3f", was_decided(telling, index) ? "with" : "reaches only",
-                    answer->probabilities ? "probability" : "certainty",
-                    rint(certainty * 1000) / 1000);
+                    answer->probabilities ? "probability" : "certainty", as_printed(certainty));
     }
     if (goal->is_list) {
         text_add(text, " by ");
@@ -278,9 +275,8 @@ static void tell_conflicts(const Telling *telling) {
 
 static bool anything_fired_on(const Telling *telling, uint32_t attribute) {
     for (uint32_t at = 0; at < telling->outcome->fired_count; at++)
-        for (uint32_t i = 0; i < fired_rule(telling, at)->conclusion_count; i++)
-            if (fired_rule(telling, at)->conclusions[i].attribute == attribute)
-                return true;
+        if (rule_concludes_on(fired_rule(telling, at), attribute))
+            return true;
     return false;
 }
 
@@ -297,9 +293,8 @@ static bool is_decided_by_default(const Telling *telling, uint32_t goal) {
 
 static bool fired_rule_reads(const Telling *telling, uint32_t attribute) {
     for (uint32_t at = 0; at < telling->outcome->fired_count; at++)
-        for (uint32_t i = 0; i < fired_rule(telling, at)->premise_count; i++)
-            if (fired_rule(telling, at)->premise[i].attribute == attribute)
-                return true;
+        if (rule_reads(fired_rule(telling, at), attribute))
+            return true;
     return false;
 }
 

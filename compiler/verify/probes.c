@@ -123,8 +123,9 @@ static Datum meeting(Prober *prober, uint32_t rule, uint32_t attribute) {
     bits_add_range(cells, 0, planned->cell_count);
     for (uint32_t i = 0; i < met->premise_count; i++)
         if (met->premise[i].attribute == attribute)
-            bits_and(cells, prober->plan.tests.items[prober->plan.rules[rule].premise[i]].cells,
-                     planned->cell_words);
+            bits_and_cells(cells,
+                           prober->plan.tests.items[prober->plan.rules[rule].premise[i]].cells,
+                           planned->cell_words);
     uint32_t cell =
         bits_next(cells, planned->cell_words, random_below(&prober->random, planned->cell_count));
     cell = cell == NO_INDEX ? bits_next(cells, planned->cell_words, 0) : cell;
@@ -139,9 +140,7 @@ static uint32_t find_maker(Prober *prober, const Test *wanted) {
         const uint32_t rule = makers->items[random_below(&prober->random, makers->count)];
         for (uint32_t i = 0; i < prober->system->rules.items[rule].conclusion_count; i++) {
             const Test *made = &prober->plan.tests.items[prober->plan.rules[rule].conclusions[i]];
-            if (made->condition->attribute == attribute &&
-                bits_meet(made->cells, wanted->cells,
-                          prober->plan.attributes[attribute].cell_words))
+            if (made->condition->attribute == attribute && cells_meet(made->cells, wanted->cells))
                 return rule;
         }
     }

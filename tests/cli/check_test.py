@@ -216,6 +216,11 @@ class PlantedDefectTest(CheckCase):
         )
         self.assertNotIn("missing", self.review(source + "option min-support 5", TABLE))
 
+    def test_a_flag_that_is_stated_false_is_not_set(self):
+        source = LANGUAGE + RULES + "option negation false\noption consistent false\n"
+        self.assertEqual(self.review(source, TABLE), {})
+        self.assertEqual(self.surveys["missing"]["search"], "whole")
+
     def test_a_table_is_not_rules(self):
         result = self.charade("check", self.write("cases.csv", TABLE), status=1)
         self.assertIn("a table has no rules", result.stderr)

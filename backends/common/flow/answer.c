@@ -24,7 +24,7 @@ static const Node *add_conflict(Builder *builder, uint32_t attribute) {
     for (uint32_t flag = 0; flag < limits->count && !builder_stopped(builder); flag++)
         add_stray_value(builder, &draft, attribute,
                         (Term){.kind = TERM_FLAG, .node = known->limits, .flag = flag},
-                        builder->plan->tests.items[limits->items[flag]].cells);
+                        set_of_test(builder, limits->items[flag]));
     for (uint32_t i = declared->leaf_count; known->values && i < declared->values.count; i++) {
         const Value *group = &declared->values.items[i];
         add_stray_value(builder, &draft, attribute,

@@ -68,6 +68,9 @@ typedef struct Builder {
     TermList premise;
     Node spare_node;
     uint64_t *spare_set;
+    size_t most_words;     // of a set
+    uint64_t *strips[64];  // see set_of_one
+    const uint64_t **sets; // for each of Plan.tests, as first needed
 } Builder;
 
 #define NEVER ((Term){.kind = TERM_NEVER})
@@ -95,6 +98,7 @@ const char *title_of_cell(Builder *builder, uint32_t attribute, uint32_t cell);
 // Empty, with room for the values or the cells of the attribute.
 uint64_t *set_new(Builder *builder, uint32_t attribute);
 const uint64_t *set_of_range(Builder *builder, uint32_t attribute, uint32_t first, uint32_t end);
+const uint64_t *set_of_test(Builder *builder, uint32_t index);
 // NEVER if the node is NULL or can have no value, or the set is empty.
 Term term_in(const Builder *builder, const Node *node, const uint64_t *set);
 Term term_is_known(Builder *builder, const Node *node);

@@ -22,8 +22,7 @@ static bool has_long_test(const Builder *builder, uint32_t attribute) {
     if (planned->has_exact_rules || planned->evidence.count)
         return planned->cell_count > 2 * VALUES_SAVED;
     LIST_FOR_EACH (const uint32_t, index, &planned->tests) {
-        const uint32_t members =
-            bits_count(builder->plan->tests.items[*index].cells, planned->cell_words);
+        const uint32_t members = cells_count(builder->plan->tests.items[*index].cells);
         if (members > planned->cell_count - members + VALUES_SAVED)
             return true;
     }
@@ -124,7 +123,9 @@ static Builder builder_for(Flow *flow, FlowStyle style) {
                      .known = POOL_NEW(pool, KnownNodes, system->attributes.count),
                      .tests = POOL_NEW(pool, CachedTerm, flow->plan.tests.count),
                      .max_size = SIZE_ALLOWANCE + SIZE_FACTOR * size,
-                     .spare_set = POOL_NEW(pool, uint64_t, bits_words(widest))};
+                     .spare_set = POOL_NEW(pool, uint64_t, bits_words(widest)),
+                     .most_words = bits_words(widest),
+                     .sets = POOL_NEW(pool, const uint64_t *, flow->plan.tests.count)};
 }
 
 bool flow_build(Flow *flow, const RuleSystem *system, FlowStyle style, Diagnostics *diagnostics) {

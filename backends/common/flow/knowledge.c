@@ -71,7 +71,7 @@ static Term term_narrowed(Builder *builder, uint32_t attribute, uint32_t cell, c
     draft_add(builder, &draft, term_in(builder, known->given, groups));
     for (uint32_t flag = 0; known->limits && flag < limits->count; flag++)
         if (cell == NO_INDEX ||
-            !bits_has(builder->plan->tests.items[limits->items[flag]].cells, cell))
+            !cells_have(builder->plan->tests.items[limits->items[flag]].cells, cell))
             draft_add(builder, &draft, term_flag(known->limits, flag));
     return draft_finish(builder, &draft, title_of(builder, attribute, title));
 }
@@ -136,13 +136,13 @@ static Term term_holds(Builder *builder, uint32_t index) {
     // The commonest case, and one that needs no set of its own.
     if (known->version == 1 &&
         attribute_at(builder->system, attribute)->kind != ATTRIBUTE_HIERARCHY)
-        return term_in(builder, known->given, test->cells);
+        return term_in(builder, known->given, set_of_test(builder, index));
     CachedTerm *cached = &builder->tests[index];
     if (cached->version != known->version) {
         Node draft = {0};
-        draft_members(builder, &draft, attribute, test->cells, true);
+        draft_members(builder, &draft, attribute, set_of_test(builder, index), true);
         if (known->limits)
-            add_within(builder, &draft, (Row){0}, attribute, test->cells);
+            add_within(builder, &draft, (Row){0}, attribute, set_of_test(builder, index));
         *cached = (CachedTerm){draft_finish(builder, &draft, title_of_test(builder, index)),
                                known->version};
     }

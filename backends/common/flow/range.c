@@ -9,8 +9,7 @@ static void add_conclusion(Builder *builder, uint32_t rule, uint32_t test, uint3
     Derivable *range = &builder->ranges[attribute];
     Pool *pool = builder->pool;
     if (!flags[test] && concluded->definite) {
-        const size_t words = builder->plan->attributes[attribute].cell_words;
-        const uint32_t cell = bits_next(concluded->cells, words, 0);
+        const uint32_t cell = concluded->cells.first;
         bits_add(range->concluded, cell);
         (void)LIST_PUSH(pool, &range->value_cells, cell);
         (void)LIST_PUSH(pool, &range->value_titles, title_of_test(builder, test));
@@ -45,7 +44,7 @@ static void relate_cells(Builder *builder, uint32_t attribute) {
         bits_add_range(*sets[i], 0, planned->cell_count);
     }
     LIST_FOR_EACH (const uint32_t, test, &range->limit_tests)
-        note_narrowing(range, builder->plan->tests.items[*test].cells, planned->cell_words);
+        note_narrowing(range, set_of_test(builder, *test), planned->cell_words);
     if (!builder->known[attribute].given)
         return;
     for (uint32_t i = declared->leaf_count; i < declared->values.count; i++) {

@@ -18,10 +18,34 @@ uint64_t *set_new(Builder *builder, uint32_t attribute) {
     return set ? set : builder->spare_set;
 }
 
+// A lookup has as many sets of one member as values. They are windows on 64 strips, each of which
+// is zero but for one bit of its middle word.
+static const uint64_t *set_of_one(Builder *builder, uint32_t member) {
+    const size_t words = builder->most_words;
+    uint64_t **strip = &builder->strips[member % 64];
+    if (!*strip && (*strip = POOL_NEW(builder->pool, uint64_t, 2 * words - 1)))
+        (*strip)[words - 1] = UINT64_C(1) << member % 64;
+    return *strip ? *strip + words - 1 - member / 64 : builder->spare_set;
+}
+
 const uint64_t *set_of_range(Builder *builder, uint32_t attribute, uint32_t first, uint32_t end) {
+    if (end == first + 1)
+        return set_of_one(builder, first);
     uint64_t *set = set_new(builder, attribute);
     bits_add_range(set, first, end);
     return set;
+}
+
+const uint64_t *set_of_test(Builder *builder, uint32_t index) {
+    const Test *test = &builder->plan->tests.items[index];
+    if (!builder->sets[index] && test->definite) {
+        builder->sets[index] = set_of_one(builder, test->cells.first);
+    } else if (!builder->sets[index]) {
+        uint64_t *set = set_new(builder, test->condition->attribute);
+        bits_or_cells(set, test->cells);
+        builder->sets[index] = set;
+    }
+    return builder->sets[index];
 }
 
 const char *title_of(Builder *builder, uint32_t attribute, const char *words) {
