@@ -73,8 +73,7 @@ static void add_attribute(ClipsBase *base, uint32_t index) {
         add_input(base, index);
     add_range(base, index);
     add_unknowns(base, index);
-    if (attribute->kind == ATTRIBUTE_NUMBER)
-        clips_list(base, "@numbers@", index);
+    form_flag(&base->form, "@numbers@", attribute->kind == ATTRIBUTE_NUMBER);
     if (attribute->is_date)
         clips_list(base, "@dates@", index);
     if (attribute->open)
@@ -96,8 +95,10 @@ static void add_decision(ClipsBase *base, uint32_t index) {
     form_flag(&base->form, "@calibrated@", goal->calibrated);
     Text *costs = clips_open_case(base, "@costs@", index);
     text_add(costs, "(create$");
-    for (uint32_t leaf = 0; leaf < goal->leaf_count; leaf++)
+    for (uint32_t leaf = 0; leaf < goal->leaf_count; leaf++) {
         text_format(costs, " %d", factor_weight(goal->values.items[leaf].cost));
+        form_flag(&base->form, "@has_costs@", goal->values.items[leaf].cost != 1);
+    }
     text_add(costs, "))\n");
     if (is_scorecard(goal))
         text_format(clips_open_case(base, "@scoring@", index), "(create$ %d %u))\n",
@@ -157,9 +158,5 @@ void clips_fill_engine(ClipsBase *base) {
     fill_words(base);
     form_flag(form, "@has_dates@", layout->has_dates);
     form_flag(form, "@exact@", layout->plan.can_conflict);
-    if (layout->plan.can_conflict)
-        text_format(form_field(form, "@conflict_test@"), "(%s-in-conflict ?attribute)",
-                    base->prefix);
-    else
-        text_add(form_field(form, "@conflict_test@"), "FALSE");
+    form_flag(form, "@turns@", !layout->is_classifier);
 }

@@ -95,7 +95,11 @@ static void add_constraint(const RuleWriter *writer, const Check *check, const c
     if (condition->op == OP_UNKNOWN) {
         text_add(writer->out, "nil");
     } else if (is_comparison(writer, condition)) {
-        text_format(writer->out, "%s&:(numberp %s)", variable, variable);
+        // Only the engine makes sure that whatever is not nil is a number.
+        if (writer->base->is_plain)
+            text_format(writer->out, "%s&:(numberp %s)", variable, variable);
+        else
+            text_format(writer->out, "%s&~nil", variable);
         add_comparison(writer, condition, variable);
     } else {
         add_value_list(writer, check, variable);
@@ -125,14 +129,25 @@ static void open_slots(const RuleWriter *writer, bool is_first) {
                     base->prefix);
 }
 
-// A slot stands once in a pattern, so a second condition on it starts another pattern, unless it
-// is the next comparison on a number, as in an interval.
+// The next comparison on the same number from this position on, or NO_INDEX.
+static uint32_t find_comparison(const RuleWriter *writer, const Condition *condition,
+                                uint32_t position) {
+    const Rule *rule = writer->rule;
+    for (; is_comparison(writer, condition) && position < rule->premise_count; position++)
+        if (rule->premise[position].attribute == condition->attribute &&
+            is_comparison(writer, &rule->premise[position]))
+            return position;
+    return NO_INDEX;
+}
+
+// A slot stands once in a pattern. So the comparisons on a number go together, and any other second
+// condition on it starts another pattern.
 static void add_slot_patterns(const RuleWriter *writer, bool even_if_empty) {
     const Rule *rule = writer->rule;
     uint32_t opened_at = NO_INDEX;
     for (uint32_t i = 0; i < rule->premise_count; i++) {
         const Condition *condition = &rule->premise[i];
-        if (!reads_slot(writer, condition))
+        if (!reads_slot(writer, condition) || find_comparison(writer, condition, 0) < i)
             continue;
         bool repeats = false;
         for (uint32_t j = opened_at; j < i; j++)
@@ -144,10 +159,9 @@ static void add_slot_patterns(const RuleWriter *writer, bool even_if_empty) {
         const char *variable = pool_format(writer->base->pool, "?%s", slot_of(writer, condition));
         text_format(writer->out, "\n      (%s ", slot_of(writer, condition));
         add_constraint(writer, premise_check(writer, i), variable ? variable : "", true);
-        while (variable && i + 1 < rule->premise_count && is_comparison(writer, condition) &&
-               rule->premise[i + 1].attribute == condition->attribute &&
-               is_comparison(writer, &rule->premise[i + 1]))
-            add_comparison(writer, &rule->premise[++i], variable);
+        for (uint32_t j = i;
+             variable && (j = find_comparison(writer, condition, j + 1)) != NO_INDEX;)
+            add_comparison(writer, &rule->premise[j], variable);
         text_add(writer->out, ")");
     }
     if (opened_at == NO_INDEX && even_if_empty)
@@ -207,6 +221,9 @@ static void add_premise(const RuleWriter *writer) {
     if (base->is_plain && writer->list_rules)
         text_format(writer->out, "   (declare (salience %u))\n",
                     writer->list_rules + 1 - writer->places[writer->index]);
+    if (!base->is_plain && !rule_chains(rule) && !base->layout.is_classifier)
+        text_format(writer->out, "   (%s-turn (attribute %s))\n", base->prefix,
+                    slot_of(writer, rule->conclusions));
     bool reads_facts = false;
     for (uint32_t i = 0; i < rule->premise_count; i++)
         reads_facts |= reads_fact(writer, &rule->premise[i]);

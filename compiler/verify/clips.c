@@ -1,87 +1,89 @@
-// Loads the generated file into the real `clips`, several cases at a time, with a driver that
-// prints a report. CLIPS never fails by its exit status, so its messages are looked for instead.
+// Loads the generated file into the real `clips`, with a driver that prints these lines on each
+// case:
+//
+//   answer ATTRIBUTE VALUE CONFLICT WEIGHT CERTAINTY PROBABILITY...   as far as the fact has them
+//   fired RULE...
+//   conflict
+//   done
+//
+// A named value is its index plus 1, and an unknown one `nan`. CLIPS never fails by its exit
+// status, so its messages are looked for instead.
 #include "backends/clips/base.h"
-#include "compiler/verify/report.h"
+#include "compiler/verify/trial.h"
 
 #include <regex.h>
+#include <stdlib.h>
 
 extern const char backends_clips_verify_bat_in[];
 
-// CLIPS reads an `assert` in time that grows with the slots given times the slots declared.
-static void add_case(Trial *trial, const ClipsBase *base, Text *out, uint32_t row) {
-    text_format(out, "(%s-case (id %u)", base->prefix, row);
-    for (uint32_t a = 0; a < base->system->attributes.count; a++) {
-        // In the plain dialect the driver itself would take a code for a given answer.
-        const bool is_echoed = base->is_plain && base->layout.attributes[a].is_output;
-        const NumberList codes = is_echoed ? (NumberList){0} : clips_codes(base, a);
-        const Datum datum = trial_coded_datum(trial, row, a, &codes);
-        const Attribute *attribute = attribute_at(base->system, a);
-        // The plain dialect has CLIPS refuse a value that is not declared.
-        const bool is_refused = base->is_plain && attribute->kind != ATTRIBUTE_NUMBER &&
-                                datum.value >= attribute->values.count;
-        if (!datum_is_known(datum) || !clips_is_used(base, a) || attribute->formula || is_refused)
-            continue;
-        text_format(out, " (%s ", base->attributes[a].slot);
-        if (attribute->kind != ATTRIBUTE_NUMBER)
-            clips_add_value(base, out, a, trial_value_name(trial, a, datum));
-        else if (fabs(datum.number) < 1e9 && datum.number == trunc(datum.number) && row % 2)
-            text_format(out, "%.0f", datum.number); // users give integers too
-        else
-            add_float_literal(out, datum.number);
-        text_add(out, ")");
-    }
-    text_add(out, ")");
+static bool is_read(const ClipsBase *base, uint32_t attribute) {
+    return layout_is_supplied(&base->layout, attribute) && clips_is_used(base, attribute);
 }
 
-static void add_output(const Trial *trial, ClipsBase *base, uint32_t index) {
+static void add_cell(Trial *trial, const ClipsBase *base, Text *out, uint32_t row, uint32_t index) {
     const Attribute *attribute = attribute_at(base->system, index);
-    const bool has_probabilities = trial->gives_probabilities &&
-                                   attribute_has_probabilities(attribute) &&
-                                   trial->plan->attributes[index].evidence.count;
-    Text *out = form_field(&base->form, "@outputs@");
-    text_format(out, "      (verify_answer ?id %s %s %u", base->attributes[index].slot,
-                base->layout.attributes[index].is_input ? "TRUE" : "FALSE",
-                has_probabilities ? attribute->leaf_count : 0);
+    const NumberList codes = clips_codes(base, index);
+    // The plain dialect has CLIPS refuse a value that is not declared.
+    const Datum datum = base->is_plain && attribute->kind != ATTRIBUTE_NUMBER
+                            ? trial_datum(trial, row, index)
+                            : trial_coded_datum(trial, row, index, &codes);
+    if (!datum_is_known(datum))
+        text_add(out, "nil");
+    else if (attribute->kind != ATTRIBUTE_NUMBER)
+        clips_add_value(base, out, index, trial_value_name(trial, index, datum));
+    else if (fabs(datum.number) < 1e9 && datum.number == trunc(datum.number) && row % 2)
+        text_format(out, "%.0f", datum.number); // users give integers too
+    else
+        add_float_literal(out, datum.number);
+    text_add(out, " ");
+}
+
+static bool write_cases(Trial *trial, const ClipsBase *base) {
+    Text cases = {0};
+    for (uint32_t row = 0; row < trial->cases->count; row++) {
+        for (uint32_t a = 0; a < base->system->attributes.count; a++)
+            if (is_read(base, a))
+                add_cell(trial, base, &cases, row, a);
+        text_add(&cases, "\n");
+    }
+    const bool done = trial_write(trial, "cases.txt", &cases);
+    text_free(&cases);
+    return done;
+}
+
+static void add_output(ClipsBase *base, uint32_t index) {
+    const Attribute *attribute = attribute_at(base->system, index);
+    Text *out = clips_open_case(base, "@values@", index);
+    text_add(out, "(create$");
     for (uint32_t value = 0; value < attribute->values.count; value++) {
         text_add(out, " ");
         clips_add_datum(base, out, index, (Datum){.value = value});
     }
-    text_add(out, ")\n");
-    if (base->layout.attributes[index].is_input)
-        clips_list(base, "@given_outputs@", index);
-    form_flag(&base->form, "@probabilities@", has_probabilities);
+    text_add(out, "))\n");
+    form_flag(&base->form, "@probabilities@",
+              attribute_has_probabilities(attribute) &&
+                  base->layout.plan.attributes[index].evidence.count);
 }
 
 static bool write_driver(Trial *trial, ClipsBase *base) {
     Form *form = &base->form;
     text_format(form_field(form, "model-"), "%s-", base->prefix);
-    form_field(form, "@outputs@");
-    form_field(form, "@given_outputs@");
+    form_field(form, "@values@");
+    Text *slots = form_field(form, "@read_slots@");
+    for (uint32_t a = 0; a < base->system->attributes.count; a++)
+        if (is_read(base, a))
+            text_format(slots, "\n         (%s (read cases))", base->attributes[a].slot);
     form_flag(form, "@plain@", base->is_plain);
     form_flag(form, "@conflicts@", !base->is_plain);
     LIST_FOR_EACH (const Rule, rule, &base->system->rules)
         form_flag(form, "@conflicts@", !rule->conclusion_count);
     LIST_FOR_EACH (const uint32_t, output, &trial->plan->outputs)
-        add_output(trial, base, *output);
+        add_output(base, *output);
     text_add_count(form_field(form, "@count@"), trial->cases->count);
     Text batch = {0};
     form_fill(form, backends_clips_verify_bat_in, &batch);
     const bool done = trial_write(trial, "driver.bat", &batch);
     text_free(&batch);
-    return done;
-}
-
-// Each is a string that holds a fact.
-static bool write_cases(Trial *trial, ClipsBase *base) {
-    Text cases = {0};
-    for (uint32_t row = 0; row < trial->cases->count; row++) {
-        add_case(trial, base, text_clear(&base->phrase), row);
-        clips_add_string(&cases, text_string(&base->phrase));
-        text_add(&cases, "\n");
-    }
-    cases.failed |= base->phrase.failed;
-    const bool done = trial_write(trial, "cases.txt", &cases);
-    text_free(&cases);
     return done;
 }
 
@@ -96,44 +98,133 @@ static bool has_no_error(Trial *trial, const char *output) {
            report_error(trial->diagnostics, NOWHERE, "CLIPS says: %.1000s", output + match.rm_so);
 }
 
-// Drops the warnings, and turns each rule's symbol into its number.
-static void make_report(ClipsBase *base, const char *output, Text *lines) {
-    NameIndex rules = {0};
-    for (uint32_t r = 0; r < base->system->rules.count; r++)
-        name_index_add(&rules, base->pool, base->rules[r], strlen(base->rules[r]), r);
-    lines->failed |= base->pool->failed;
-    while (*output) {
-        const bool is_warning = !strncmp(output, "warning: ", strlen("warning: "));
-        const size_t length = strcspn(output, is_warning ? "\n" : " \n");
-        const size_t taken = length + (output[length] != '\0');
-        const uint32_t rule = name_index_find(&rules, output, length);
-        if (rule != NO_INDEX)
-            text_format(lines, "%u%.1s", rule, output + length);
-        else if (!is_warning)
-            text_add_bytes(lines, output, taken);
-        output += taken;
+typedef struct ReportReader {
+    Trial *trial;
+    const ClipsBase *base;
+    NameIndex outputs, rules; // by their symbols
+    const char *at;
+    uint32_t row, answers; // the case being read, and how many answers it has had
+} ReportReader;
+
+static bool take_word(ReportReader *reader, const char *word) {
+    const bool found = !strncmp(reader->at, word, strlen(word));
+    reader->at += found ? strlen(word) : 0;
+    return found;
+}
+
+// NO_INDEX at the end of the line, or if the symbol is none of them.
+static uint32_t take_symbol(ReportReader *reader, const NameIndex *symbols) {
+    if (!take_word(reader, " "))
+        return NO_INDEX;
+    const size_t length = strcspn(reader->at, " \n");
+    const uint32_t found = name_index_find(symbols, reader->at, length);
+    reader->at += found == NO_INDEX ? 0 : length;
+    return found;
+}
+
+static double take_number(ReportReader *reader, double if_absent) {
+    if (!take_word(reader, " ") || *reader->at == '\n')
+        return if_absent;
+    char *end;
+    const double number = strtod(reader->at, &end);
+    reader->at = end;
+    return number;
+}
+
+// In the plain dialect what the case gives is no answer, and a conflict is two values.
+static void add_plain_value(Response *response, Reply *reply, Datum datum) {
+    if (datum_is_known(reply->datum) &&
+        (reply->datum.value != datum.value || reply->datum.number != datum.number))
+        response->conflict = reply->conflict = true;
+    reply->datum = reply->conflict ? UNKNOWN_DATUM : datum;
+}
+
+static void read_answer(ReportReader *reader, Response *response, uint32_t output) {
+    const Plan *plan = reader->trial->plan;
+    const Attribute *attribute = attribute_at(plan->system, plan->outputs.items[output]);
+    Reply *reply = &response->replies[output];
+    const double value = take_number(reader, NAN);
+    const Datum datum = isnan(value) ? UNKNOWN_DATUM
+                        : attribute->kind == ATTRIBUTE_NUMBER
+                            ? (Datum){.number = value}
+                            : (Datum){.value = (uint32_t)value - 1};
+    const bool conflict = take_number(reader, 0) != 0;
+    if (reader->base->is_plain) {
+        add_plain_value(response, reply, datum);
+        return;
     }
+    reader->answers++;
+    reply->datum = datum;
+    reply->conflict = conflict;
+    reply->weight = (uint64_t)take_number(reader, 0);
+    const double certainty = take_number(reader, NAN);
+    reply->certainty = datum_is_known(datum) ? certainty : NAN;
+    for (uint32_t leaf = 0; reply->probabilities && leaf < attribute->leaf_count; leaf++)
+        reply->probabilities[leaf] = take_number(reader, NAN);
+}
+
+static void finish_case(ReportReader *reader, Response *response) {
+    const IndexList *outputs = &reader->trial->plan->outputs;
+    for (uint32_t i = 0; reader->base->is_plain && i < outputs->count; i++) {
+        const Datum given = trial_datum(reader->trial, reader->row, outputs->items[i]);
+        if (datum_is_known(given))
+            add_plain_value(response, &response->replies[i], given);
+    }
+    response->answered = reader->base->is_plain || reader->answers == outputs->count;
+    reader->answers = 0;
+    reader->row++;
+}
+
+static bool read_line(ReportReader *reader) {
+    Response *response = &reader->trial->responses[reader->row];
+    uint32_t index;
+    if (take_word(reader, "warning: "))
+        reader->at += strcspn(reader->at, "\n");
+    else if (take_word(reader, "answer") &&
+             (index = take_symbol(reader, &reader->outputs)) != NO_INDEX)
+        read_answer(reader, response, index);
+    else if (take_word(reader, "fired"))
+        while ((index = take_symbol(reader, &reader->rules)) != NO_INDEX)
+            trial_fired(response, index);
+    else if (take_word(reader, "conflict"))
+        response->conflict = true;
+    else if (take_word(reader, "done"))
+        finish_case(reader, response);
+    return take_word(reader, "\n");
+}
+
+static bool read_report(Trial *trial, const ClipsBase *base, const char *output) {
+    ReportReader reader = {trial, base, .at = output};
+    for (uint32_t i = 0; i < trial->plan->outputs.count; i++) {
+        const char *slot = base->attributes[trial->plan->outputs.items[i]].slot;
+        name_index_add(&reader.outputs, base->pool, slot, strlen(slot), i);
+    }
+    for (uint32_t r = 0; r < base->system->rules.count; r++)
+        name_index_add(&reader.rules, base->pool, base->rules[r], strlen(base->rules[r]), r);
+    if (base->pool->failed)
+        return report_out_of_memory(trial->diagnostics);
+    while (*reader.at && reader.row < trial->cases->count) {
+        const char *line = reader.at;
+        if (!read_line(&reader))
+            return report_error(trial->diagnostics, NOWHERE,
+                                "the target wrote no answer but: %.400s", line);
+    }
+    return true;
 }
 
 bool verify_clips(Trial *trial) {
     ClipsBase base;
-    Text output = {0}, lines = {0};
+    Text output = {0};
     trial->engine = "CLIPS";
-    trial->gives_probabilities = !trial->settings.dialect;
-    bool ran =
+    trial->gives_probabilities = trial->lists_rules = !trial->settings.dialect;
+    const bool ran =
         (clips_base_build(&base, &trial->settings) || report_out_of_memory(trial->diagnostics)) &&
         trial_emit(trial, emit_clips, "model.clp", NULL) && write_driver(trial, &base) &&
         write_cases(trial, &base) &&
         trial_run(trial, (const char *[]){"clips", "-f2", "driver.bat", NULL}, NULL, &output) &&
-        has_no_error(trial, text_string(&output));
-    if (ran) {
-        make_report(&base, text_string(&output), &lines);
-        ran = lines.failed ? report_out_of_memory(trial->diagnostics)
-                           : trial_read_report(trial, text_string(&lines));
-    }
-    trial->lists_rules = !base.is_plain;
+        has_no_error(trial, text_string(&output)) &&
+        read_report(trial, &base, text_string(&output));
     clips_base_free(&base);
     text_free(&output);
-    text_free(&lines);
     return ran;
 }

@@ -42,7 +42,7 @@ static bool read_probabilities(const char **at, const Attribute *attribute, Repl
     return read;
 }
 
-static bool read_verdict(const Trial *trial, const char **at, Response *response) {
+static bool read_response(const Trial *trial, const char **at, Response *response) {
     const Plan *plan = trial->plan;
     uint64_t count;
     if (!next_count(at, &count))
@@ -65,7 +65,7 @@ bool trial_read_report(Trial *trial, const char *lines) {
     trial->lists_rules = true;
     for (uint32_t row = 0; *lines && row < trial->cases->count; row++, lines++) {
         const char *line = lines;
-        if (!read_verdict(trial, &lines, &trial->responses[row]))
+        if (!read_response(trial, &lines, &trial->responses[row]))
             return report_error(trial->diagnostics, NOWHERE,
                                 "the target wrote no answer but: %.400s", line);
     }

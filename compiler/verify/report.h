@@ -1,4 +1,4 @@
-// The report that the drivers of C and CLIPS write, a line for each case:
+// The report that the driver of C writes, a line for each case:
 //
 //   CONFLICT  then for each output VALUE CONFLICT WEIGHT  then the numbers of the rules that fired
 //

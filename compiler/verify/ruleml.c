@@ -20,11 +20,7 @@ static bool declare_alike(const RuleSystem *a, const RuleSystem *b) {
 
 static void answer_case(Trial *trial, Engine *engine, uint32_t row, Datum *given) {
     const RuleSystem *system = trial->plan->system;
-    examples_row(trial->cases, row, given);
-    for (uint32_t i = 0; i < system->attributes.count; i++)
-        if (attribute_at(system, i)->kind != ATTRIBUTE_NUMBER &&
-            given[i].value >= attribute_at(system, i)->values.count)
-            given[i] = UNKNOWN_DATUM;
+    trial_case(trial, row, given);
     case_derive(system, given);
     const Outcome *outcome = engine_run(engine, given);
     Response *response = &trial->responses[row];

@@ -72,6 +72,19 @@ const char *trial_value_name(Trial *trial, uint32_t attribute, Datum datum) {
     return name ? name : "";
 }
 
+Datum trial_datum(const Trial *trial, uint32_t row, uint32_t attribute) {
+    const Attribute *declared = attribute_at(trial->plan->system, attribute);
+    const Datum datum = examples_datum(trial->cases, row, attribute);
+    return declared->kind == ATTRIBUTE_NUMBER || datum.value < declared->values.count
+               ? datum
+               : UNKNOWN_DATUM;
+}
+
+void trial_case(const Trial *trial, uint32_t row, Datum *given) {
+    for (uint32_t a = 0; a < trial->plan->system->attributes.count; a++)
+        given[a] = trial_datum(trial, row, a);
+}
+
 Datum trial_coded_datum(const Trial *trial, uint32_t row, uint32_t attribute,
                         const NumberList *codes) {
     const Datum datum = examples_datum(trial->cases, row, attribute);

@@ -64,6 +64,9 @@ bool trial_emit(Trial *trial, bool (*emit)(const Emission *), const char *name, 
 // Runs a program in the folder, on the file `input` there or on nothing; see process_run.
 bool trial_run(Trial *trial, const char *const *arguments, const char *input, Text *output);
 
+// What a case gives, with an undeclared value as unknown.
+Datum trial_datum(const Trial *trial, uint32_t row, uint32_t attribute);
+void trial_case(const Trial *trial, uint32_t row, Datum *given);
 // What a case gives, but every other unknown number or date is one of the codes for it, if any.
 Datum trial_coded_datum(const Trial *trial, uint32_t row, uint32_t attribute,
                         const NumberList *codes);

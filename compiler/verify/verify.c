@@ -128,16 +128,6 @@ static void find_difference(const Trial *trial, const Response *response, const 
         text_add(text, "the target fires other rules than charade");
 }
 
-static void read_case(const Trial *trial, uint32_t row, Datum *given) {
-    const RuleSystem *system = trial->plan->system;
-    examples_row(trial->cases, row, given);
-    for (uint32_t a = 0; a < system->attributes.count; a++) {
-        const Attribute *attribute = attribute_at(system, a);
-        if (attribute->kind != ATTRIBUTE_NUMBER && given[a].value >= attribute->values.count)
-            given[a] = UNKNOWN_DATUM;
-    }
-}
-
 // An engine may round a decimal to a neighbouring double, which matters only if an answer changes.
 static bool readings_agree(const Attribute *attribute, Datum a, Datum b) {
     return a.value == b.value && (attribute->kind != ATTRIBUTE_NUMBER || !datum_is_known(a) ||
@@ -166,7 +156,7 @@ bool trial_expect_readings(Trial *trial) {
         Datum *readings = POOL_NEW(&trial->pool, Datum, trial->plan->system->attributes.count);
         if (!readings)
             return report_out_of_memory(trial->diagnostics);
-        read_case(trial, row, readings);
+        trial_case(trial, row, readings);
         trial->responses[row].readings = readings;
     }
     return true;
@@ -183,7 +173,7 @@ static bool compare(Trial *trial) {
     const Severity severity = trial->is_advisory ? SEVERITY_WARNING : SEVERITY_ERROR;
     uint32_t wrong = 0;
     for (uint32_t row = 0; row < count; row++) {
-        read_case(trial, row, given);
+        trial_case(trial, row, given);
         find_misreading(trial, row, given, text_clear(&text));
         const bool misread = text.length;
         if (!misread)
@@ -209,7 +199,7 @@ static bool compare(Trial *trial) {
     return !wrong || trial->is_advisory;
 }
 
-static bool prepare_verdicts(Trial *trial) {
+static bool prepare_responses(Trial *trial) {
     const size_t width = trial->plan->outputs.count, count = trial->cases->count;
     trial->responses = POOL_NEW(&trial->pool, Response, count);
     Reply *replies = POOL_NEW(&trial->pool, Reply, count * width);
@@ -233,7 +223,7 @@ static bool prepare_verdicts(Trial *trial) {
 }
 
 bool trial_compare(Trial *trial) {
-    return compare(trial) && prepare_verdicts(trial);
+    return compare(trial) && prepare_responses(trial);
 }
 
 static bool make_folder(Trial *trial) {
@@ -286,7 +276,7 @@ bool verify_target(const char *target, const Emission *settings, Examples *cases
     const bool agreed =
         ((forget_codes(settings->system, cases) && plan_build(&plan, settings->system)) ||
          report_out_of_memory(trial.diagnostics)) &&
-        prepare_verdicts(&trial) && answer_in_folder(&trial, verifier_named(target)) &&
+        prepare_responses(&trial) && answer_in_folder(&trial, verifier_named(target)) &&
         compare(&trial);
     if (agreed)
         report_summary(trial.diagnostics, "%s agrees with charade on %u case%s", trial.engine,

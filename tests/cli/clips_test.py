@@ -151,6 +151,17 @@ class Clips(CharadeTest):
         self.write("cases.csv", "".join(",".join(row) + "\n" for row in rows))
         self.charade("verify", "model.charade", "cases.csv", "--to", "clips")
 
+    def test_a_long_chain_is_answered_whole_under_any_strategy(self):
+        rules = "".join(f"attribute a{i}: x | y\n" for i in range(41)) + "goal a40\n"
+        for i in range(40):
+            rules += f"rule if a{i} = x then a{i + 1} = x{' certainty 0.5' * (i % 2)}\n"
+        count = "(printout t (length$ (find-all-facts ((?a model-answer)) (eq ?a:value x))) crlf)"
+        commands = "".join(
+            f"(reset)\n(set-strategy {strategy})\n(assert (model-case (a0 x)))\n(run)\n{count}\n"
+            for strategy in ("depth", "breadth", "lex", "random")
+        )
+        self.assertEqual(self.clips(rules, commands).split(), ["40"] * 4)
+
     def test_it_keeps_to_what_later_versions_accept(self):
         source = self.charade("compile", self.write("a.charade", CLINIC), "--to", "clips").stdout
         self.assertNotRegex(source, r"\((member|nth|length|subset|print|initial-fact)[ )]|werror")

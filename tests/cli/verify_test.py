@@ -49,13 +49,13 @@ class Verify(CharadeTest):
             (CALIBRATED, "s/-4096.0/-4096.1/", "P(state=fine) is 0."),
             (CLASSIFIER, "s/(shift night)/(shift ~day)/", "state is worn"),
             (CLINIC, "/model-used (rule r5)/d", "fires other rules"),
-            (CLINIC, "s/&:(numberp ?sown)//", "CLIPS says: [ARGACCES"),
+            (CLINIC, "s/?sown&~nil/?sown/", "CLIPS says: [ARGACCES"),
         ]:
             with self.subTest(edit):
                 self.assertIn(symptom, self.verify(rules, "clips", edit=edit))
 
     def test_a_target_that_stops_early_disagrees(self):
-        said = self.verify(CLASSIFIER, "clips", edit="s/(model-publish ?id ?attribute)/(exit 0)/")
+        said = self.verify(CLASSIFIER, "clips", edit="s/(model-publish ?id [^)]*)/(exit 0)/")
         self.assertIn("the target gives no answer", said)
 
     def test_a_given_case_is_named_by_its_line(self):

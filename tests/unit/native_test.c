@@ -67,7 +67,7 @@ static void assert_agreement(const char *target, const RuleSystem *system, uint3
 
 // Thresholds on a random lattice, which is what the generated C tries to find a grid for, and some
 // just beside it, which crowd the grid's steps.
-static void random_classifier(const char *target, Random *random, RuleSystem *system) {
+static void random_classifier(Random *random, RuleSystem *system) {
     static const double steps[] = {1, 1, 0.1, 0.25, 1000, 1e-9, 1e300},
                         lowest[] = {0, 0, 3, -7, 90};
     static const double certainties[] = {0, 0.3, 0.5, 0.5, 0.75, 1};
@@ -78,7 +78,7 @@ static void random_classifier(const char *target, Random *random, RuleSystem *sy
         system_add_leaf(system, goal, number_text(i).text);
     assert_true(LIST_PUSH(&system->pool, &system->goals, goal));
     Attribute *classified = &system->attributes.items[goal];
-    classified->calibrated = !strcmp(target, "c") && random_below(random, 2);
+    classified->calibrated = random_below(random, 2);
     for (uint32_t i = 0; classified->calibrated && i < classes; i++)
         classified->values.items[i].cost =
             random_below(random, 3) ? 1 : 0.25 * (1 + random_below(random, 9));
@@ -117,7 +117,7 @@ static void try_random_systems(const char *target, uint32_t first_seed, uint32_t
         RuleSystem system = {0};
         const unsigned kind = kinds[seed % COUNT_OF(kinds)];
         if (kind == CLASSIFIER)
-            random_classifier(target, &(Random){seed}, &system);
+            random_classifier(&(Random){seed}, &system);
         else
             random_system(&(Random){seed},
                           kind | (seed % 3 ? RANDOM_EVERYTHING & ~RANDOM_ALL : 0U) |
