@@ -119,3 +119,11 @@ static inline uint32_t cells_next(Cells cells, uint32_t from) {
         return from > cells.last ? NO_INDEX : cells.first;
     return cells.bits ? bits_next(cells.bits, cells.last / 64 + 1, from) : from;
 }
+
+// The first cell at or after a member that is not one.
+static inline uint32_t cells_run_end(Cells cells, uint32_t member) {
+    uint32_t end = cells.bits ? member : cells.last + 1;
+    while (cells_have(cells, end))
+        end++;
+    return end;
+}

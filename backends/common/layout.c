@@ -2,14 +2,6 @@
 // number times the number of thresholds.
 #include "backends/common/layout.h"
 
-// Where the run of cells that starts at `first` ends.
-static uint32_t run_end(Cells cells, uint32_t first) {
-    uint32_t end = cells.bits ? first : cells.last + 1;
-    while (cells_have(cells, end))
-        end++;
-    return end;
-}
-
 static Check check_of(Layout *layout, const Test *test) {
     Check check = {.condition = *test->condition, .definite = test->definite};
     if (check.condition.op == OP_UNKNOWN) {
@@ -18,7 +10,7 @@ static Check check_of(Layout *layout, const Test *test) {
     }
     uint32_t first, end = 0;
     while ((first = cells_next(test->cells, end)) != NO_INDEX) {
-        end = run_end(test->cells, first);
+        end = cells_run_end(test->cells, first);
         (void)LIST_PUSH(&layout->pool, &check.spans, (Span){first + 1, end});
     }
     return check;

@@ -1,7 +1,6 @@
 // FEEL for terms and the conditions of rows. Each is true or false even of an unknown, since
 // engines differ on what a comparison with null gives.
 #include "backends/dmn/model.h"
-#include "support/bits.h"
 
 #include <assert.h>
 
@@ -69,7 +68,7 @@ static void add_intervals(DmnModel *model, const Term *term) {
 static void add_membership(DmnModel *model, const Term *term) {
     Text *text = &model->text;
     const uint32_t size = flow_set_size(&model->flow, term->node->attribute);
-    const uint32_t members = bits_count(term->set, bits_words(size));
+    const uint32_t members = cells_count(term->set);
     const bool negates = feel_negates(model, term);
     if (negates && members == size && !declaration_of(model, term->node->attribute)->open) {
         feel_node(model, term->node);

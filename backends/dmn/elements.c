@@ -1,9 +1,11 @@
 // Gives the flow's nodes their elements. The nodes that an attribute has for each leaf share a
 // list, and all its evidence shares a table.
 #include "backends/dmn/model.h"
-#include "support/bits.h"
 
 #include <stdlib.h>
+
+// Rows are compared in pairs only in a table that a person would read.
+enum { MAX_ROWS_COMPARED = 500 };
 
 static uint32_t add_element(DmnModel *model, Element element) {
     element.holder = NO_INDEX;
@@ -33,19 +35,21 @@ static void add_inputs(DmnModel *model) {
         model->readings[*index] = add_element(model, (Element){ROLE_FORMULA, *index, .node = NULL});
 }
 
-// The rows that pass on a given or decided value become one.
-static void add_copy(DmnModel *model, RowList *rows, const Term *term) {
+// The rows from `first` on that pass on one given or decided value become one. Gives the last.
+static const Row *add_copy(DmnModel *model, RowList *rows, const Row *first, const Row *end) {
     Pool *pool = &model->flow.pool;
-    const size_t words = bits_words(flow_set_size(&model->flow, term->node->attribute));
-    Row *last = rows->count ? &rows->items[rows->count - 1] : NULL;
-    if (last && last->source == term->node) {
-        bits_or((uint64_t *)last->terms->set, term->set, words); // the copy made below
-        return;
-    }
-    Term *copy = pool_copy(pool, term, 1, sizeof *term);
-    if (!copy || !(copy->set = pool_copy(pool, term->set, words, sizeof *term->set)))
-        return;
-    (void)LIST_PUSH(pool, rows, (Row){copy, 1, .result = RESULT_COPY, .source = term->node});
+    const Node *source = first->terms->node;
+    const uint32_t words = (uint32_t)bits_words(flow_set_size(&model->flow, source->attribute));
+    uint64_t *bits = POOL_NEW(pool, uint64_t, words);
+    Term *term = pool_copy(pool, first->terms, 1, sizeof *term);
+    if (!bits || !term)
+        return first;
+    const Row *row = first;
+    for (; row < end && row->terms->node == source; row++)
+        bits_or_cells(bits, row->terms->set);
+    term->set = cells_of_bits(bits, words);
+    (void)LIST_PUSH(pool, rows, (Row){term, 1, .result = RESULT_COPY, .source = source});
+    return row - 1;
 }
 
 // A value's flag is the value itself. A number that a rule concludes is never copied from the
@@ -63,7 +67,8 @@ static Element flags_element(DmnModel *model, const Node *node) {
             row.result = RESULT_VALUE;
             row.index = node->cells.items[row.index];
         } else {
-            add_copy(model, &element.rows, row.terms);
+            original =
+                add_copy(model, &element.rows, original, node->rows.items + node->rows.count);
             continue;
         }
         (void)LIST_PUSH(&model->flow.pool, &element.rows, row);
@@ -132,24 +137,23 @@ static bool is_needless_check(const DmnModel *model, const Node *node, const boo
            row->source->kind == NODE_INPUT && is_enumerated(declaration_of(model, node->attribute));
 }
 
-static bool has_term(const DmnModel *model, const Row *row, const Term *wanted) {
+static bool has_term(const Row *row, const Term *wanted) {
     for (const Term *term = row->terms; term < row->terms + row->term_count; term++) {
         if (term->kind != wanted->kind || term->node != wanted->node || term->flag != wanted->flag)
             continue;
         if (term->kind != TERM_IN)
             return term->kind == TERM_LABEL ? term->label == wanted->label
                                             : term->sum == wanted->sum;
-        const size_t words = bits_words(flow_set_size(&model->flow, term->node->attribute));
-        return memcmp(term->set, wanted->set, words * sizeof *term->set) == 0;
+        return cells_within(term->set, wanted->set) && cells_within(wanted->set, term->set);
     }
     return false;
 }
 
-static bool is_repeat(const DmnModel *model, const Row *first, const Row *row) {
+static bool is_repeat(const Row *first, const Row *row) {
     for (const Row *earlier = first; earlier < row; earlier++) {
         bool same = earlier->term_count == row->term_count;
         for (uint32_t i = 0; same && i < row->term_count; i++)
-            same = has_term(model, earlier, &row->terms[i]);
+            same = has_term(earlier, &row->terms[i]);
         if (same)
             return true;
     }
@@ -160,13 +164,12 @@ static bool is_repeat(const DmnModel *model, const Row *first, const Row *row) {
 static RowList live_rows(DmnModel *model, const Node *node) {
     RowList rows = {0};
     LIST_FOR_EACH (const Row, row, &node->rows)
-        if (node->rows.count > MAX_ROWS_COMPARED || !is_repeat(model, node->rows.items, row))
+        if (node->rows.count > MAX_ROWS_COMPARED || !is_repeat(node->rows.items, row))
             (void)LIST_PUSH(&model->flow.pool, &rows, *row);
     return rows;
 }
 
 static uint32_t add_node(DmnModel *model, const Node *node, const bool *results) {
-
     if (node->kind == NODE_INPUT || is_needless_check(model, node, results))
         return model->readings[node->attribute];
     if (node->kind == NODE_FLAGS)

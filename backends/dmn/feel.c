@@ -1,7 +1,6 @@
 // FEEL's constants, and the tests that fill a table's cells.
 #include "backends/dmn/model.h"
 #include "runtime/phrase.h"
-#include "support/bits.h"
 
 #include <stdlib.h>
 
@@ -73,13 +72,10 @@ void feel_first_values(DmnModel *model, uint32_t attribute, uint32_t count) {
 }
 
 void feel_members(DmnModel *model, const Term *term) {
-    const uint32_t attribute = term->node->attribute;
-    const size_t words = bits_words(flow_set_size(&model->flow, attribute));
-    const uint32_t first = bits_next(term->set, words, 0);
-    for (uint32_t value = first; value != NO_INDEX;
-         value = bits_next(term->set, words, value + 1)) {
-        text_add(&model->text, value == first ? "" : ", ");
-        feel_value(model, attribute, value);
+    for (uint32_t value = term->set.first; value != NO_INDEX;
+         value = cells_next(term->set, value + 1)) {
+        text_add(&model->text, value == term->set.first ? "" : ", ");
+        feel_value(model, term->node->attribute, value);
     }
 }
 
@@ -95,17 +91,37 @@ void feel_unknowns(DmnModel *model, uint32_t attribute) {
     text_add(&model->text, "null");
 }
 
+void feel_declared_value(DmnModel *model, const Node *node) {
+    const Attribute *declared = declaration_of(model, node->attribute);
+    Text *text = &model->text;
+    text_add(text, "if list contains([");
+    feel_first_values(model, node->attribute, declared->values.count - declared->open);
+    text_add(text, "], ");
+    feel_node(model, node);
+    text_add(text, ") then ");
+    feel_node(model, node);
+    if (declared->open) {
+        text_add(text, " else if not(list contains([");
+        feel_unknowns(model, node->attribute);
+        text_add(text, "], ");
+        feel_node(model, node);
+        text_add(text, ")) then ");
+        feel_value(model, node->attribute, attribute_listed_count(declared));
+    }
+    text_add(text, " else null");
+}
+
 bool feel_negates(const DmnModel *model, const Term *term) {
     const Attribute *declared = declaration_of(model, term->node->attribute);
     if (declared->open)
-        return bits_has(term->set, attribute_listed_count(declared));
+        return cells_have(term->set, attribute_listed_count(declared));
     return !is_raw(model, term->node) && flow_prefers_complement(&model->flow, term);
 }
 
 void feel_exceptions(DmnModel *model, const Term *term) {
     const uint32_t attribute = term->node->attribute;
     for (uint32_t value = 0; value < declaration_of(model, attribute)->values.count; value++) {
-        if (!bits_has(term->set, value)) {
+        if (!cells_have(term->set, value)) {
             feel_value(model, attribute, value);
             text_add(&model->text, ", ");
         }
@@ -132,9 +148,8 @@ static void add_interval(Text *text, const Attribute *attribute, const Interval 
 }
 
 bool feel_tests_values(const DmnModel *model, const Term *term) {
-    const uint32_t size =
-        term->kind == TERM_IN ? flow_set_size(&model->flow, term->node->attribute) : 0;
-    return size && bits_count(term->set, bits_words(size)) < size;
+    return term->kind == TERM_IN &&
+           cells_count(term->set) < flow_set_size(&model->flow, term->node->attribute);
 }
 
 bool feel_cell_negates(const DmnModel *model, const Term *term) {

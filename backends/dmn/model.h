@@ -22,8 +22,6 @@ typedef enum Role {
     ROLE_CORE,  // a context of the early elements, where too many paths would lead to them
 } Role;
 
-typedef LIST(Row) RowList;
-
 typedef struct Element {
     Role role;
     uint32_t attribute; // of its values or its leaves; else NO_INDEX
@@ -79,8 +77,6 @@ static inline bool is_shown(const Element *element) {
 
 // A column lists the values that it allows, and a cell those that it takes, up to this many.
 enum { MAX_ENUMERATED = 100 };
-// Rows are compared in pairs only in a table that a person would read.
-enum { MAX_ROWS_COMPARED = 500 };
 
 static inline bool is_enumerated(const Attribute *attribute) {
     return attribute->kind != ATTRIBUTE_NUMBER && attribute->values.count <= MAX_ENUMERATED;
@@ -119,7 +115,8 @@ void feel_value(DmnModel *model, uint32_t attribute, uint32_t index);
 void feel_first_values(DmnModel *model, uint32_t attribute, uint32_t count);
 // Null, after the labels that an open attribute takes for unknown.
 void feel_unknowns(DmnModel *model, uint32_t attribute);
-// An input as the value that it stands for.
+// An input as one of its attribute's values, or null: Drools refuses any that a column does not
+// allow.
 void feel_declared_value(DmnModel *model, const Node *node);
 // A TERM_IN on named values is written as its members, or else by negating its exceptions.
 bool feel_negates(const DmnModel *model, const Term *term);

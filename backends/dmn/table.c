@@ -96,28 +96,6 @@ static void write_entry(DmnModel *model, const char *name) {
     close_with_text(model);
 }
 
-// An input as one of its attribute's values, or null: Drools refuses any that a column does not
-// allow.
-void feel_declared_value(DmnModel *model, const Node *node) {
-    const Attribute *declared = declaration_of(model, node->attribute);
-    Text *text = &model->text;
-    text_add(text, "if list contains([");
-    feel_first_values(model, node->attribute, declared->values.count - declared->open);
-    text_add(text, "], ");
-    feel_node(model, node);
-    text_add(text, ") then ");
-    feel_node(model, node);
-    if (declared->open) {
-        text_add(text, " else if not(list contains([");
-        feel_unknowns(model, node->attribute);
-        text_add(text, "], ");
-        feel_node(model, node);
-        text_add(text, ")) then ");
-        feel_value(model, node->attribute, attribute_listed_count(declared));
-    }
-    text_add(text, " else null");
-}
-
 static void open_heading(DecisionTable *table, uint32_t number, const char *label,
                          const char *type) {
     Xml *xml = &table->model->xml;
@@ -264,19 +242,13 @@ static bool has_negated_cell(const DmnModel *model, const Row *row) {
 
 // The exact rules of a choice cannot disagree, so their order does not matter. But Drools'
 // validator cannot see that through a negated list, and would refuse the table.
-static const char *hit_policy(const DmnModel *model, const Element *element) {
+static const char *hit_policy(DmnModel *model, const Element *element) {
     if (element->role != ROLE_CHOICE)
         return "COLLECT";
     LIST_FOR_EACH (const Row, row, &element->rows)
         if (!row->rule || row->rule->kind == RULE_LIST || has_negated_cell(model, row))
             return "FIRST";
-    if (element->rows.count > MAX_ROWS_COMPARED)
-        return "ANY";
-    LIST_FOR_EACH (const Row, row, &element->rows)
-        for (const Row *earlier = element->rows.items; earlier < row; earlier++)
-            if (!flow_rows_exclude(&model->flow, earlier, row))
-                return "ANY";
-    return "UNIQUE";
+    return flow_rows_may_overlap(&model->flow, element->rows, false) ? "ANY" : "UNIQUE";
 }
 
 static void write_grid(DecisionTable *table) {

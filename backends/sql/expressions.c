@@ -3,7 +3,6 @@
 #include "backends/sql/writer.h"
 #include "runtime/certainty.h"
 #include "runtime/phrase.h"
-#include "support/bits.h"
 
 #include <math.h>
 
@@ -78,15 +77,15 @@ static void add_membership(SqlQuery *query, const Term *term) {
     Text *text = &query->text;
     const Attribute *attribute = declaration_of(query, term->node);
     const bool others = flow_prefers_complement(&query->flow, term);
-    const uint32_t members = bits_count(term->set, bits_words(attribute->values.count));
+    const uint32_t members = cells_count(term->set);
     const uint32_t count = others ? attribute->values.count - members : members;
     sql_reference(query, term->node);
     if (count < 2)
         text_add(text, !count ? " IS NOT NULL" : others ? " <> " : " = ");
     else
         text_add(text, others ? " NOT IN (" : " IN (");
-    for (uint32_t value = 0, listed = 0; listed < count; value++) {
-        if (bits_has(term->set, value) == others)
+    for (uint32_t value = others ? 0 : term->set.first, listed = 0; listed < count; value++) {
+        if (cells_have(term->set, value) == others)
             continue;
         text_add(text, listed++ ? ", " : "");
         sql_string(text, attribute->values.items[value].name, query->dialect);

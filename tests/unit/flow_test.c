@@ -42,7 +42,7 @@ static bool is_member(const Machine *machine, const Term *term, Datum datum) {
     if (!datum_is_known(datum))
         return false;
     if (attribute_at(machine->flow->plan.system, attribute)->kind != ATTRIBUTE_NUMBER)
-        return bits_has(term->set, datum.value);
+        return cells_have(term->set, datum.value);
     Interval range;
     for (uint32_t cell = 0; flow_next_interval(machine->flow, term, &cell, &range);)
         if ((!range.has_low || datum.number > range.low ||

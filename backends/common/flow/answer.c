@@ -1,14 +1,10 @@
 // The nodes that read the answers off what is known at the end.
 #include "backends/common/flow/builder.h"
-#include "support/bits.h"
 
 // Adds the row for "narrowed to the cells, yet with a value outside them".
 static void add_stray_value(Builder *builder, Node *draft, uint32_t attribute, Term narrowed,
-                            const uint64_t *cells) {
-    const PlanAttribute *planned = &builder->plan->attributes[attribute];
-    uint64_t *outside = set_new(builder, attribute);
-    bits_add_range(outside, 0, planned->cell_count);
-    bits_subtract(outside, cells, planned->cell_words);
+                            Cells cells) {
+    const Cells outside = cells_without(builder, attribute, all_cells(builder, attribute), cells);
     const Term terms[] = {narrowed,
                           term_has_value(builder, attribute, outside, "is out of limits")};
     node_add(builder, draft, (Row){0}, terms, COUNT_OF(terms));
@@ -17,22 +13,18 @@ static void add_stray_value(Builder *builder, Node *draft, uint32_t attribute, T
 static const Node *add_conflict(Builder *builder, uint32_t attribute) {
     const KnownNodes *known = &builder->known[attribute];
     const Attribute *declared = attribute_at(builder->system, attribute);
-    const IndexList *limits = &builder->ranges[attribute].limit_tests;
+    const IndexList *limits = &builder->derivable[attribute].limit_tests;
     Node draft = {0};
     if (known->values && known->values->flags.count > 1)
         draft_add(builder, &draft, (Term){.kind = TERM_SEVERAL, .node = known->values});
     for (uint32_t flag = 0; flag < limits->count && !builder_stopped(builder); flag++)
-        add_stray_value(builder, &draft, attribute,
-                        (Term){.kind = TERM_FLAG, .node = known->limits, .flag = flag},
-                        set_of_test(builder, limits->items[flag]));
-    for (uint32_t i = declared->leaf_count; known->values && i < declared->values.count; i++) {
-        const Value *group = &declared->values.items[i];
-        add_stray_value(builder, &draft, attribute,
-                        term_in(builder, known->given, set_of_range(builder, attribute, i, i + 1)),
-                        set_of_range(builder, attribute, group->first_leaf, group->last_leaf + 1));
-    }
+        add_stray_value(builder, &draft, attribute, term_flag(known->limits, flag),
+                        builder->plan->tests.items[limits->items[flag]].cells);
+    for (uint32_t i = declared->leaf_count; known->values && i < declared->values.count; i++)
+        add_stray_value(builder, &draft, attribute, term_in(known->given, cells_run(i, i + 1)),
+                        value_cells(&declared->values.items[i]));
     if (known->limits)
-        add_within(builder, &draft, (Row){0}, attribute, set_new(builder, attribute));
+        add_within(builder, &draft, (Row){0}, attribute, NO_CELLS);
     if (!draft.rows.count)
         return NULL;
     return node_from_draft(builder, &draft, NODE_TEST, NO_INDEX,
@@ -46,7 +38,7 @@ static Term term_true(const Node *test) {
 static const Node *add_answer(Builder *builder, uint32_t attribute, const Node *conflict) {
     const KnownNodes *known = &builder->known[attribute];
     const Attribute *declared = attribute_at(builder->system, attribute);
-    const IndexList *cells = &builder->ranges[attribute].value_cells;
+    const IndexList *cells = &builder->derivable[attribute].cells;
     const Node *const *singles = known->singles;
     if (!known->given && !known->values && !known->limits && !(singles[0] && singles[1]))
         return singles[0] ? singles[0] : singles[1];
@@ -54,22 +46,18 @@ static const Node *add_answer(Builder *builder, uint32_t attribute, const Node *
     node_add_row(builder, &draft, (Row){0}, term_true(conflict));
     for (uint32_t flag = 0; known->values && flag < cells->count; flag++)
         node_add_row(builder, &draft, (Row){.result = RESULT_VALUE, .index = cells->items[flag]},
-                     (Term){.kind = TERM_FLAG, .node = known->values, .flag = flag});
-    const PlanAttribute *planned = &builder->plan->attributes[attribute];
+                     term_flag(known->values, flag));
     for (uint32_t i = 0; i < SINGLE_COUNT; i++) {
-        uint64_t *rest = set_new(builder, attribute);
-        bits_add_range(rest, 0, planned->cell_count);
-        if (known->merged[i])
-            bits_subtract(rest, builder->ranges[attribute].concluded, planned->cell_words);
+        const Cells rest =
+            cells_without(builder, attribute, all_cells(builder, attribute),
+                          known->merged[i] ? builder->derivable[attribute].concluded : NO_CELLS);
         node_add_row(builder, &draft, (Row){.result = RESULT_COPY, .source = singles[i]},
-                     term_in(builder, singles[i], rest));
+                     term_in(singles[i], rest));
     }
     add_sole_survivors(builder, &draft, attribute, RESULT_VALUE);
-    for (uint32_t i = declared->leaf_count; i < declared->values.count; i++) {
-        const Value *group = &declared->values.items[i];
+    for (uint32_t i = declared->leaf_count; i < declared->values.count; i++)
         add_within(builder, &draft, (Row){.result = RESULT_VALUE, .index = i}, attribute,
-                   set_of_range(builder, attribute, group->first_leaf, group->last_leaf + 1));
-    }
+                   value_cells(&declared->values.items[i]));
     return node_from_draft(builder, &draft, NODE_CHOICE, attribute, declared->name);
 }
 
@@ -90,13 +78,8 @@ static void add_list_figures(Builder *builder, Node *draft, uint32_t attribute, 
     }
 }
 
-static Term term_is(Builder *builder, const Node *node, uint32_t first, uint32_t end) {
-    return term_in(builder, node, set_of_range(builder, node->attribute, first, end));
-}
-
 static const Node *add_probability(Builder *builder, const FlowOutput *output, uint32_t leaf) {
     const uint32_t attribute = output->answer->attribute;
-    const uint32_t count = attribute_at(builder->system, attribute)->leaf_count;
     const Grounds *grounds = &builder->known[attribute].grounds;
     Node draft = {0};
     draft_add(builder, &draft, term_true(output->conflict));
@@ -109,9 +92,9 @@ static const Node *add_probability(Builder *builder, const FlowOutput *output, u
         add_list_figures(builder, &draft, attribute, leaf);
     if (!grounds->odds || output->answer != output->decided) {
         node_add_row(builder, &draft, (Row){.result = RESULT_NUMBER, .number = 1},
-                     term_is(builder, output->answer, leaf, leaf + 1));
+                     term_in(output->answer, cells_run(leaf, leaf + 1)));
         node_add_row(builder, &draft, (Row){.result = RESULT_NUMBER},
-                     term_is(builder, output->answer, 0, count));
+                     term_in(output->answer, all_cells(builder, attribute)));
     }
     return node_from_draft(builder, &draft, NODE_CHOICE, NO_INDEX,
                            title_of_leaf(builder, "probability", attribute, leaf));
@@ -130,7 +113,7 @@ static const Node *add_certainty(Builder *builder, const FlowOutput *output) {
         node_add_row(
             builder, &draft,
             (Row){.result = RESULT_SHARE, .source = grounds->odds[leaf], .base = grounds->mass},
-            term_is(builder, output->decided, leaf, leaf + 1));
+            term_in(output->decided, cells_run(leaf, leaf + 1)));
     if (grounds->rule)
         add_list_figures(builder, &draft, attribute, NO_INDEX);
     if (grounds->rule || output->answer != output->decided)
@@ -141,9 +124,9 @@ static const Node *add_certainty(Builder *builder, const FlowOutput *output) {
 }
 
 static void add_result(Builder *builder, FlowOutput *output, const char *role, const Node *node,
-                       const char *subject) {
+                       const char *leaf) {
     if (node)
-        (void)LIST_PUSH(builder->pool, &output->results, (FlowResult){role, subject, node});
+        (void)LIST_PUSH(builder->pool, &output->results, (FlowResult){role, leaf, node});
 }
 
 static void list_results(Builder *builder, FlowOutput *output) {

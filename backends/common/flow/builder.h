@@ -15,11 +15,12 @@ typedef struct Conclusion {
 // All that exact rules can ever say about one attribute.
 typedef struct Derivable {
     LIST(Conclusion) conclusions;
-    IndexList value_cells; // of each flag of KnownNodes.values
+    IndexList cells;       // of each flag of KnownNodes.values
     IndexList limit_tests; // of each flag of KnownNodes.limits
     StringList value_titles, limit_titles;
-    uint64_t *concluded; // the members of value_cells
-    uint64_t *kept;      // the cells that neither a limit nor a given group rules out
+    Cells concluded;        // the members of `cells`
+    uint32_t *flag_of_cell; // for those
+    uint64_t *kept;         // the cells that neither a limit nor a given group rules out
     // The cells that are ruled out whenever the one below is, and whenever the one above is.
     uint64_t *follows_below, *follows_above;
 } Derivable;
@@ -60,17 +61,14 @@ typedef struct Builder {
     const Plan *plan;
     const RuleSystem *system;
     FlowStyle style;
-    Derivable *ranges;
+    Derivable *derivable; // this and the next for each attribute
     KnownNodes *known;
     CachedTerm *tests; // for each of Plan.tests
     const Rule *cause; // the last rule written
     uint64_t size, max_size;
     TermList premise;
     Node spare_node;
-    uint64_t *spare_set;
-    size_t most_words;     // of a set
-    uint64_t *strips[64];  // see set_of_one
-    const uint64_t **sets; // for each of Plan.tests, as first needed
+    uint64_t *spare_bitset;
 } Builder;
 
 #define NEVER ((Term){.kind = TERM_NEVER})
@@ -80,12 +78,22 @@ static inline bool builder_stopped(const Builder *builder) {
     return builder->pool->failed || builder->size > builder->max_size;
 }
 
+static inline Cells all_cells(const Builder *builder, uint32_t attribute) {
+    return cells_run(0, builder->plan->attributes[attribute].cell_count);
+}
+
+static inline Term term_flag(const Node *node, uint32_t flag) {
+    return (Term){.kind = TERM_FLAG, .node = node, .flag = flag};
+}
+
 // terms.c: nodes, rows, and terms on them.
 Node *node_new(Builder *builder, NodeKind kind, uint32_t attribute, const char *title);
 // Adds the row unless a term is never true. It takes its terms from `terms`, simplified.
 void node_add(Builder *builder, Node *node, Row row, const Term *terms, uint32_t count);
 // The same with one term.
 void node_add_row(Builder *builder, Node *node, Row row, Term term);
+// `node` may be NULL.
+void node_take_rows(Node *node, const Node *draft);
 // A node with the rows of a draft, which joins the flow after the helpers that those needed.
 Node *node_from_draft(Builder *builder, const Node *draft, NodeKind kind, uint32_t attribute,
                       const char *title);
@@ -95,29 +103,31 @@ const char *title_of(Builder *builder, uint32_t attribute, const char *words);
 const char *title_of_leaf(Builder *builder, const char *word, uint32_t attribute, uint32_t leaf);
 const char *title_of_test(Builder *builder, uint32_t test);
 const char *title_of_cell(Builder *builder, uint32_t attribute, uint32_t cell);
-// Empty, with room for the values or the cells of the attribute.
-uint64_t *set_new(Builder *builder, uint32_t attribute);
-const uint64_t *set_of_range(Builder *builder, uint32_t attribute, uint32_t first, uint32_t end);
-const uint64_t *set_of_test(Builder *builder, uint32_t index);
+// An empty bitset with room for the values or the cells of the attribute, and the set that it
+// holds.
+uint64_t *bitset_new(Builder *builder, uint32_t attribute);
+Cells bitset_cells(const Builder *builder, uint32_t attribute, const uint64_t *bits);
+Cells cells_without(Builder *builder, uint32_t attribute, Cells cells, Cells left_out);
 // NEVER if the node is NULL or can have no value, or the set is empty.
-Term term_in(const Builder *builder, const Node *node, const uint64_t *set);
-Term term_is_known(Builder *builder, const Node *node);
+Term term_in(const Node *node, Cells set);
+Term term_is_known(const Builder *builder, const Node *node);
 // A helper is drafted on the stack and becomes a node only if no single term can stand for it.
 void draft_add(Builder *builder, Node *draft, Term term);
 Term draft_finish(Builder *builder, const Node *draft, const char *title);
 Term term_not(Builder *builder, Term term, const char *title);
 
-// range.c
-void ranges_build(Builder *builder);
+// derivable.c
+void derivable_build(Builder *builder);
 
+// knowledge.c: questions about what is known so far.
 // Adds the row for "the attribute is narrowed, and all that remains is in the cells".
-void add_within(Builder *builder, Node *node, Row row, uint32_t attribute, const uint64_t *cells);
+void add_within(Builder *builder, Node *node, Row row, uint32_t attribute, Cells cells);
 Term term_ruled_out(Builder *builder, uint32_t attribute, uint32_t cell);
 // Adds the row for the premise of `row.rule`, and `also`.
 void add_rule(Builder *builder, Node *node, Row row, Term also);
 // Adds a row for each leaf or point that can be the only one to remain.
 void add_sole_survivors(Builder *builder, Node *node, uint32_t attribute, Result result);
-Term term_has_value(Builder *builder, uint32_t attribute, const uint64_t *cells, const char *words);
+Term term_has_value(Builder *builder, uint32_t attribute, Cells cells, const char *words);
 
 // derive.c: exact rules.
 void derive_attribute(Builder *builder, uint32_t attribute);

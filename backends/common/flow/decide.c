@@ -69,7 +69,7 @@ static const Node **add_sums(Builder *builder, uint32_t attribute) {
     return sums;
 }
 
-// The greatest of the nodes that are not NULL.
+// The greatest of the nodes that are not NULL, which is the node itself if there is just one.
 static const Node *add_best(Builder *builder, const Node **nodes, uint32_t count,
                             const char *title) {
     const uint32_t share = (count - 1) / builder->style.best_rows + 1;
@@ -81,15 +81,16 @@ static const Node *add_best(Builder *builder, const Node **nodes, uint32_t count
         if (source)
             node_add_row(builder, &draft, (Row){.source = source}, ALWAYS);
     }
-    return draft.rows.count ? node_from_draft(builder, &draft, NODE_BEST, NO_INDEX, title) : NULL;
+    if (draft.rows.count < 2)
+        return draft.rows.count ? draft.rows.items->source : NULL;
+    return node_from_draft(builder, &draft, NODE_BEST, NO_INDEX, title);
 }
 
 // The rows that leave alone an attribute that has its answer already.
 static Node draft_decision(Builder *builder, uint32_t attribute) {
-    const uint32_t count = builder->plan->attributes[attribute].cell_count;
-    const uint64_t *leaves = set_of_range(builder, attribute, 0, count);
     Node draft = {0};
-    draft_add(builder, &draft, term_has_value(builder, attribute, leaves, "has a value"));
+    draft_add(builder, &draft,
+              term_has_value(builder, attribute, all_cells(builder, attribute), "has a value"));
     add_sole_survivors(builder, &draft, attribute, RESULT_NULL);
     return draft;
 }
@@ -99,7 +100,9 @@ static void add_leaders(Builder *builder, Node *draft, const Node **sums, uint32
     for (uint32_t leaf = 0; leaf < count; leaf++)
         if (sums[leaf])
             node_add_row(builder, draft, (Row){.result = RESULT_VALUE, .index = leaf},
-                         (Term){.kind = TERM_EQUALS, .node = best, .sum = sums[leaf]});
+                         best == sums[leaf]
+                             ? ALWAYS
+                             : (Term){.kind = TERM_EQUALS, .node = best, .sum = sums[leaf]});
 }
 
 // Like weigh_calibrated and follow_list, it adds the rows that choose a leaf to the draft.

@@ -1,17 +1,13 @@
 // Writes the exact rules that conclude on an attribute as nodes, which become what is known of it.
 // A node joins the flow after its rows are drafted, so that the helpers they need come before it.
 #include "backends/common/flow/builder.h"
-#include "support/bits.h"
-
-// Comparing every pair of rules is worth it only for a table that a person would read.
-enum { MAX_RULES_COMPARED = 500 };
 
 typedef struct Drafts {
     Node values, limits;
 } Drafts;
 
 static void draft_rules(Builder *builder, uint32_t attribute, Node *values, Node *limits) {
-    LIST_FOR_EACH (const Conclusion, conclusion, &builder->ranges[attribute].conclusions) {
+    LIST_FOR_EACH (const Conclusion, conclusion, &builder->derivable[attribute].conclusions) {
         const Row row = {.index = conclusion->flag,
                          .rule = &builder->system->rules.items[conclusion->rule]};
         add_rule(builder, conclusion->definite ? values : limits, row, ALWAYS);
@@ -21,34 +17,18 @@ static void draft_rules(Builder *builder, uint32_t attribute, Node *values, Node
 // Whether these rows are the attribute's only source, and can never give it two values.
 static bool is_single_valued(const Builder *builder, uint32_t attribute, const Node *values) {
     const KnownNodes *known = &builder->known[attribute];
-    const Derivable *range = &builder->ranges[attribute];
-    if (known->given || known->singles[SINGLE_DECIDED] || range->limit_tests.count)
+    const Derivable *derivable = &builder->derivable[attribute];
+    if (known->given || known->singles[SINGLE_DECIDED] || derivable->limit_tests.count)
         return false;
-    if (range->value_cells.count == 1)
-        return true;
-    if (values->rows.count > MAX_RULES_COMPARED)
-        return false;
-    LIST_FOR_EACH (const Row, row, &values->rows)
-        for (const Row *earlier = values->rows.items; earlier < row; earlier++)
-            if (earlier->index != row->index && !flow_rows_exclude(builder->flow, earlier, row))
-                return false;
-    return true;
-}
-
-static void take_rows(Node *node, const Node *draft) {
-    if (!node)
-        return;
-    node->rows = draft->rows;
-    node->size = draft->size;
-    node->cause = draft->cause;
+    return derivable->cells.count == 1 || !flow_rows_may_overlap(builder->flow, values->rows, true);
 }
 
 static void know_choice(Builder *builder, uint32_t attribute, const Node *draft) {
-    Node *choice = node_new(builder, NODE_CHOICE, attribute, title_of(builder, attribute, "rules"));
-    take_rows(choice, draft);
+    Node *choice = node_from_draft(builder, draft, NODE_CHOICE, attribute,
+                                   title_of(builder, attribute, "rules"));
     LIST_FOR_EACH (Row, row, &choice->rows) {
         row->result = RESULT_VALUE;
-        row->index = builder->ranges[attribute].value_cells.items[row->index];
+        row->index = builder->derivable[attribute].cells.items[row->index];
     }
     KnownNodes *known = &builder->known[attribute];
     known->singles[SINGLE_GIVEN] = choice;
@@ -59,54 +39,54 @@ static void know_choice(Builder *builder, uint32_t attribute, const Node *draft)
 // Makes the attribute's flags, with no rows yet. From now on terms refer to them.
 static void know_flags(Builder *builder, uint32_t attribute, uint32_t loop) {
     KnownNodes *known = &builder->known[attribute];
-    const Derivable *range = &builder->ranges[attribute];
+    const Derivable *derivable = &builder->derivable[attribute];
     known->singles[SINGLE_GIVEN] = known->given;
     known->version++;
-    if (range->value_cells.count) {
+    if (derivable->cells.count) {
         known->values =
             node_new(builder, NODE_FLAGS, NO_INDEX, title_of(builder, attribute, "values"));
         known->values->loop = loop;
         known->values->subject = attribute;
-        known->values->cells = range->value_cells;
-        LIST_FOR_EACH (const char *const, title, &range->value_titles)
+        known->values->cells = derivable->cells;
+        LIST_FOR_EACH (const char *const, title, &derivable->value_titles)
             (void)LIST_PUSH(builder->pool, &known->values->flags, *title);
         for (uint32_t i = 0; i < SINGLE_COUNT; i++)
             known->merged[i] = known->singles[i];
     }
-    if (range->limit_tests.count) {
+    if (derivable->limit_tests.count) {
         known->limits =
             node_new(builder, NODE_FLAGS, NO_INDEX, title_of(builder, attribute, "limits"));
         known->limits->loop = loop;
-        known->limits->flags = range->limit_titles;
+        known->limits->flags = derivable->limit_titles;
     }
 }
 
 // Lets the given and the decided value raise flags too, so that two values are two flags.
 static void merge_singles(Builder *builder, uint32_t attribute) {
     const KnownNodes *known = &builder->known[attribute];
-    const Derivable *range = &builder->ranges[attribute];
-    const PlanAttribute *planned = &builder->plan->attributes[attribute];
-    const uint32_t count = range->value_cells.count;
-    uint64_t *others = set_new(builder, attribute);
-    bits_add_range(others, 0, planned->cell_count);
-    bits_subtract(others, range->concluded, planned->cell_words);
+    const Derivable *derivable = &builder->derivable[attribute];
+    const uint32_t count = derivable->cells.count;
+    const Cells others =
+        cells_without(builder, attribute, all_cells(builder, attribute), derivable->concluded);
     for (uint32_t i = 0; i < SINGLE_COUNT; i++) {
-        for (uint32_t flag = 0; known->merged[i] && flag <= count; flag++) {
-            const uint32_t cell = flag < count ? range->value_cells.items[flag] : 0;
-            const Term term =
-                term_in(builder, known->singles[i],
-                        flag < count ? set_of_range(builder, attribute, cell, cell + 1) : others);
-            node_add(builder, known->values, (Row){.index = flag}, &term, 1);
-            if (term.kind != TERM_NEVER && flag == known->values->flags.count)
-                (void)LIST_PUSH(builder->pool, &known->values->flags,
-                                title_of(builder, attribute, "has another value"));
+        if (!known->merged[i])
+            continue;
+        for (uint32_t flag = 0; flag < count; flag++) {
+            const uint32_t cell = derivable->cells.items[flag];
+            node_add_row(builder, known->values, (Row){.index = flag},
+                         term_in(known->singles[i], cells_run(cell, cell + 1)));
         }
+        const Term other = term_in(known->singles[i], others);
+        node_add_row(builder, known->values, (Row){.index = count}, other);
+        if (other.kind != TERM_NEVER && known->values->flags.count == count)
+            (void)LIST_PUSH(builder->pool, &known->values->flags,
+                            title_of(builder, attribute, "has another value"));
     }
 }
 
 static void fill_flags(Builder *builder, uint32_t attribute, const Drafts *drafts) {
-    take_rows(builder->known[attribute].values, &drafts->values);
-    take_rows(builder->known[attribute].limits, &drafts->limits);
+    node_take_rows(builder->known[attribute].values, &drafts->values);
+    node_take_rows(builder->known[attribute].limits, &drafts->limits);
     merge_singles(builder, attribute);
 }
 
@@ -130,11 +110,11 @@ static uint64_t count_passes(const Builder *builder, const uint32_t *attributes,
     uint64_t flags = 0, first_flags = 0;
     bool first_reads_itself = false;
     for (uint32_t i = 0; i < count; i++) {
-        const Derivable *range = &builder->ranges[attributes[i]];
-        flags += range->value_cells.count + range->limit_tests.count;
+        const Derivable *derivable = &builder->derivable[attributes[i]];
+        flags += derivable->cells.count + derivable->limit_tests.count;
         if (i == 0)
             first_flags = flags;
-        LIST_FOR_EACH (const Conclusion, conclusion, &range->conclusions) {
+        LIST_FOR_EACH (const Conclusion, conclusion, &derivable->conclusions) {
             const Rule *rule = &builder->system->rules.items[conclusion->rule];
             *conditions += rule->premise_count + 1;
             for (uint32_t k = 0; i == 0 && k < rule->premise_count; k++)

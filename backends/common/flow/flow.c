@@ -3,7 +3,6 @@
 // something is about to read the attribute. So in a layered system each rule is written once.
 #include "backends/common/flow/builder.h"
 #include "backends/common/flow/order.h"
-#include "support/bits.h"
 
 // What a flow may take beyond a few times the system's own size, in rows and terms.
 enum { SIZE_ALLOWANCE = 4000000, SIZE_FACTOR = 16 };
@@ -93,7 +92,7 @@ static void unfold(Builder *builder, Schedule *schedule) {
     }
     LIST_FOR_EACH (const uint32_t, derived, &builder->system->derived_order)
         add_input(builder, *derived);
-    ranges_build(builder);
+    derivable_build(builder);
     LIST_FOR_EACH (const uint32_t, attribute, &builder->plan->decisions)
         if (!builder_stopped(builder))
             decide(builder, schedule, *attribute);
@@ -119,13 +118,11 @@ static Builder builder_for(Flow *flow, FlowStyle style) {
                      .plan = &flow->plan,
                      .system = system,
                      .style = style,
-                     .ranges = POOL_NEW(pool, Derivable, system->attributes.count),
+                     .derivable = POOL_NEW(pool, Derivable, system->attributes.count),
                      .known = POOL_NEW(pool, KnownNodes, system->attributes.count),
                      .tests = POOL_NEW(pool, CachedTerm, flow->plan.tests.count),
                      .max_size = SIZE_ALLOWANCE + SIZE_FACTOR * size,
-                     .spare_set = POOL_NEW(pool, uint64_t, bits_words(widest)),
-                     .most_words = bits_words(widest),
-                     .sets = POOL_NEW(pool, const uint64_t *, flow->plan.tests.count)};
+                     .spare_bitset = POOL_NEW(pool, uint64_t, bits_words(widest))};
 }
 
 bool flow_build(Flow *flow, const RuleSystem *system, FlowStyle style, Diagnostics *diagnostics) {

@@ -29,7 +29,7 @@ typedef enum TermKind {
     TERM_SEVERAL, // more than one flag is raised
     TERM_TRUE,    // of a test
     TERM_FALSE,
-    TERM_EQUALS, // a best equals `sum`, or zero if that is NULL
+    TERM_EQUALS, // a best equals `sum`; or if that is NULL, a best or a sum is zero
     TERM_LABEL,  // a choice gave `label`
 } TermKind;
 
@@ -38,7 +38,7 @@ typedef struct Term {
     uint32_t flag;
     const Node *node;
     union {
-        const uint64_t *set;
+        Cells set;
         const Node *sum;
         const char *label;
     };
@@ -67,6 +67,8 @@ typedef struct Row {
     const Rule *rule; // NULL if the row is not a rule of the system
 } Row;
 
+typedef LIST(Row) RowList;
+
 struct Node {
     NodeKind kind;
     uint32_t id;        // its place in Flow.nodes
@@ -80,7 +82,7 @@ struct Node {
     uint32_t subject; // the attribute
     uint32_t leaf;    // of a total or odds
     IndexList cells;  // of the flags; one more flag may stand for any other value
-    LIST(Row) rows;
+    RowList rows;
     uint64_t size; // in rows and terms, with helpers written out
 };
 
@@ -121,7 +123,7 @@ typedef struct FlowStyle {
 bool flow_build(Flow *flow, const RuleSystem *system, FlowStyle style, Diagnostics *diagnostics);
 void flow_free(Flow *flow);
 
-// The number of bits in a set on this attribute.
+// How many members a set on this attribute can have: groups count as values.
 uint32_t flow_set_size(const Flow *flow, uint32_t attribute);
 
 // Consecutive cells of a number. An end that is missing is infinite. Dates end on whole days.
@@ -139,8 +141,9 @@ bool flow_prefers_complement(const Flow *flow, const Term *term);
 bool flow_gives_labels(const Node *node);
 // Whether a row holds of every case.
 bool flow_always_hits(const Node *node);
-// Whether two rows want different values of one node, and so never hold together.
-bool flow_rows_exclude(const Flow *flow, const Row *a, const Row *b);
+// Whether two of the rows may hold together, or if `disagreeing` two that differ in their index.
+// False only if it can tell that they cannot. Running out of memory shows in the flow's pool.
+bool flow_rows_may_overlap(Flow *flow, RowList rows, bool disagreeing);
 // For each flag of the node, the rows that raise it. NULL when memory ran out.
 const IndexList *flow_rows_by_flag(Flow *flow, const Node *node);
 

@@ -1,11 +1,6 @@
 // Turns questions about an attribute into terms on the nodes that hold what is known of it so far.
 // Every term here but `is unknown` can only become true as flags are raised, so loops end.
 #include "backends/common/flow/builder.h"
-#include "support/bits.h"
-
-static Term term_flag(const Node *node, uint32_t flag) {
-    return (Term){.kind = TERM_FLAG, .node = node, .flag = flag};
-}
 
 static bool has_given_groups(const Builder *builder, uint32_t attribute) {
     const Attribute *declared = attribute_at(builder->system, attribute);
@@ -16,59 +11,49 @@ static bool can_be_narrowed(const Builder *builder, uint32_t attribute) {
     return builder->known[attribute].limits || has_given_groups(builder, attribute);
 }
 
-static void add_groups_within(const Attribute *declared, const uint64_t *cells, uint64_t *set) {
-    for (uint32_t i = declared->leaf_count; i < declared->values.count; i++) {
-        const Value *group = &declared->values.items[i];
-        uint32_t leaf = group->first_leaf;
-        while (leaf <= group->last_leaf && bits_has(cells, leaf))
-            leaf++;
-        if (leaf > group->last_leaf)
-            bits_add(set, i);
-    }
+// `set` and the groups that lie within `cells`.
+static Cells with_groups_within(Builder *builder, uint32_t attribute, Cells set, Cells cells) {
+    const Attribute *declared = attribute_at(builder->system, attribute);
+    uint64_t *bits = bitset_new(builder, attribute);
+    bits_or_cells(bits, set);
+    for (uint32_t i = declared->leaf_count; i < declared->values.count; i++)
+        if (cells_within(value_cells(&declared->values.items[i]), cells))
+            bits_add(bits, i);
+    return bitset_cells(builder, attribute, bits);
 }
 
 // Adds rows for the values in the cells and, if asked, for a given group that lies within them.
-static void draft_members(Builder *builder, Node *draft, uint32_t attribute, const uint64_t *cells,
+static void draft_members(Builder *builder, Node *draft, uint32_t attribute, Cells cells,
                           bool groups) {
     const KnownNodes *known = &builder->known[attribute];
-    const Derivable *range = &builder->ranges[attribute];
-    const size_t words = builder->plan->attributes[attribute].cell_words;
+    const Derivable *derivable = &builder->derivable[attribute];
     for (uint32_t i = 0; i < SINGLE_COUNT; i++) {
-        if (!known->singles[i])
-            continue;
-        uint64_t *set = set_new(builder, attribute);
-        bits_or(set, cells, words);
-        if (known->merged[i])
-            bits_subtract(set, range->concluded, words);
-        if (groups && known->singles[i] == known->given)
-            add_groups_within(attribute_at(builder->system, attribute), cells, set);
-        draft_add(builder, draft, term_in(builder, known->singles[i], set));
+        Cells set = known->merged[i]
+                        ? cells_without(builder, attribute, cells, derivable->concluded)
+                        : cells;
+        if (groups && known->singles[i] == known->given && has_given_groups(builder, attribute))
+            set = with_groups_within(builder, attribute, set, cells);
+        draft_add(builder, draft, term_in(known->singles[i], set));
     }
-    for (uint32_t flag = 0; known->values && flag < range->value_cells.count; flag++)
-        if (bits_has(cells, range->value_cells.items[flag]))
-            draft_add(builder, draft, term_flag(known->values, flag));
-}
-
-// knowledge.c: questions about the present Knowledge.
-// Adds a row to the draft for each way in which the attribute has a value in the cells.
-static void draft_value_in(Builder *builder, Node *draft, uint32_t attribute,
-                           const uint64_t *cells) {
-    draft_members(builder, draft, attribute, cells, false);
+    for (uint32_t cell = cells_next(derivable->concluded, cells.first);
+         known->values && cell <= cells.last; cell = cells_next(derivable->concluded, cell + 1))
+        if (cells_have(cells, cell))
+            draft_add(builder, draft, term_flag(known->values, derivable->flag_of_cell[cell]));
 }
 
 // Whether the attribute has been narrowed to leave out the cell; for NO_INDEX, narrowed at all.
 static Term term_narrowed(Builder *builder, uint32_t attribute, uint32_t cell, const char *title) {
     const KnownNodes *known = &builder->known[attribute];
     const Attribute *declared = attribute_at(builder->system, attribute);
-    const IndexList *limits = &builder->ranges[attribute].limit_tests;
+    const IndexList *limits = &builder->derivable[attribute].limit_tests;
     Node draft = {0};
-    uint64_t *groups = set_new(builder, attribute);
+    uint64_t *groups = bitset_new(builder, attribute);
     for (uint32_t i = declared->leaf_count; i < declared->values.count; i++) {
         const Value *group = &declared->values.items[i];
         if (cell < group->first_leaf || cell > group->last_leaf)
             bits_add(groups, i);
     }
-    draft_add(builder, &draft, term_in(builder, known->given, groups));
+    draft_add(builder, &draft, term_in(known->given, bitset_cells(builder, attribute, groups)));
     for (uint32_t flag = 0; known->limits && flag < limits->count; flag++)
         if (cell == NO_INDEX ||
             !cells_have(builder->plan->tests.items[limits->items[flag]].cells, cell))
@@ -95,23 +80,25 @@ Term term_ruled_out(Builder *builder, uint32_t attribute, uint32_t cell) {
 
 // Whether ruling out a neighbour that is also outside `cells` is enough to rule out this cell.
 // Of two that follow each other, the lower one is the one that counts.
-static bool follows_neighbour(const Derivable *range, const uint64_t *cells, uint32_t cell,
+static bool follows_neighbour(const Derivable *derivable, Cells cells, uint32_t cell,
                               uint32_t count) {
-    if (cell > 0 && !bits_has(cells, cell - 1) && bits_has(range->follows_below, cell))
+    if (cell > 0 && !cells_have(cells, cell - 1) && bits_has(derivable->follows_below, cell))
         return true;
-    return cell + 1 < count && !bits_has(cells, cell + 1) && bits_has(range->follows_above, cell) &&
-           !bits_has(range->follows_below, cell + 1);
+    return cell + 1 < count && !cells_have(cells, cell + 1) &&
+           bits_has(derivable->follows_above, cell) &&
+           !bits_has(derivable->follows_below, cell + 1);
 }
 
-void add_within(Builder *builder, Node *node, Row row, uint32_t attribute, const uint64_t *cells) {
-    const Derivable *range = &builder->ranges[attribute];
+void add_within(Builder *builder, Node *node, Row row, uint32_t attribute, Cells cells) {
+    const Derivable *derivable = &builder->derivable[attribute];
     const PlanAttribute *planned = &builder->plan->attributes[attribute];
     if (!can_be_narrowed(builder, attribute) || builder_stopped(builder) ||
-        !bits_within(range->kept, cells, planned->cell_words))
+        !bits_within_cells(derivable->kept, cells, planned->cell_words))
         return;
     TermList terms = {0};
     for (uint32_t cell = 0; cell < planned->cell_count; cell++)
-        if (!bits_has(cells, cell) && !follows_neighbour(range, cells, cell, planned->cell_count))
+        if (!cells_have(cells, cell) &&
+            !follows_neighbour(derivable, cells, cell, planned->cell_count))
             (void)LIST_PUSH(builder->pool, &terms, term_ruled_out(builder, attribute, cell));
     if (!terms.count)
         (void)LIST_PUSH(builder->pool, &terms,
@@ -133,16 +120,15 @@ static Term term_holds(Builder *builder, uint32_t index) {
     const KnownNodes *known = &builder->known[attribute];
     if (test->condition->op == OP_UNKNOWN)
         return term_unknown(builder, attribute);
-    // The commonest case, and one that needs no set of its own.
-    if (known->version == 1 &&
-        attribute_at(builder->system, attribute)->kind != ATTRIBUTE_HIERARCHY)
-        return term_in(builder, known->given, set_of_test(builder, index));
+    // The commonest case, and one that needs no title.
+    if (known->version == 1 && !has_given_groups(builder, attribute))
+        return term_in(known->given, test->cells);
     CachedTerm *cached = &builder->tests[index];
     if (cached->version != known->version) {
         Node draft = {0};
-        draft_members(builder, &draft, attribute, set_of_test(builder, index), true);
+        draft_members(builder, &draft, attribute, test->cells, true);
         if (known->limits)
-            add_within(builder, &draft, (Row){0}, attribute, set_of_test(builder, index));
+            add_within(builder, &draft, (Row){0}, attribute, test->cells);
         *cached = (CachedTerm){draft_finish(builder, &draft, title_of_test(builder, index)),
                                known->version};
     }
@@ -162,10 +148,9 @@ void add_rule(Builder *builder, Node *node, Row row, Term also) {
     node_add(builder, node, row, terms->items, terms->count);
 }
 
-Term term_has_value(Builder *builder, uint32_t attribute, const uint64_t *cells,
-                    const char *words) {
+Term term_has_value(Builder *builder, uint32_t attribute, Cells cells, const char *words) {
     Node draft = {0};
-    draft_value_in(builder, &draft, attribute, cells);
+    draft_members(builder, &draft, attribute, cells, false);
     return draft_finish(builder, &draft, title_of(builder, attribute, words));
 }
 
@@ -175,5 +160,5 @@ void add_sole_survivors(Builder *builder, Node *node, uint32_t attribute, Result
     for (uint32_t cell = number; can_be_narrowed(builder, attribute) && cell < count;
          cell += 1U + number)
         add_within(builder, node, (Row){.result = result, .index = cell}, attribute,
-                   set_of_range(builder, attribute, cell, cell + 1));
+                   cells_run(cell, cell + 1));
 }

@@ -1,7 +1,6 @@
 // Makes nodes, rows and terms, simplified as they are made.
 #include "backends/common/flow/builder.h"
 #include "runtime/phrase.h"
-#include "support/bits.h"
 
 uint32_t flow_set_size(const Flow *flow, uint32_t attribute) {
     const Attribute *declared = attribute_at(flow->plan.system, attribute);
@@ -9,43 +8,29 @@ uint32_t flow_set_size(const Flow *flow, uint32_t attribute) {
                                               : declared->values.count;
 }
 
-static size_t set_words(const Flow *flow, uint32_t attribute) {
-    return bits_words(flow_set_size(flow, attribute));
+static uint32_t set_words(const Flow *flow, uint32_t attribute) {
+    return (uint32_t)bits_words(flow_set_size(flow, attribute));
 }
 
-uint64_t *set_new(Builder *builder, uint32_t attribute) {
-    uint64_t *set = POOL_NEW(builder->pool, uint64_t, set_words(builder->flow, attribute));
-    return set ? set : builder->spare_set;
+uint64_t *bitset_new(Builder *builder, uint32_t attribute) {
+    uint64_t *bits = POOL_NEW(builder->pool, uint64_t, set_words(builder->flow, attribute));
+    return bits ? bits : builder->spare_bitset;
 }
 
-// A lookup has as many sets of one member as values. They are windows on 64 strips, each of which
-// is zero but for one bit of its middle word.
-static const uint64_t *set_of_one(Builder *builder, uint32_t member) {
-    const size_t words = builder->most_words;
-    uint64_t **strip = &builder->strips[member % 64];
-    if (!*strip && (*strip = POOL_NEW(builder->pool, uint64_t, 2 * words - 1)))
-        (*strip)[words - 1] = UINT64_C(1) << member % 64;
-    return *strip ? *strip + words - 1 - member / 64 : builder->spare_set;
+Cells bitset_cells(const Builder *builder, uint32_t attribute, const uint64_t *bits) {
+    return builder->pool->failed ? NO_CELLS
+                                 : cells_of_bits(bits, set_words(builder->flow, attribute));
 }
 
-const uint64_t *set_of_range(Builder *builder, uint32_t attribute, uint32_t first, uint32_t end) {
-    if (end == first + 1)
-        return set_of_one(builder, first);
-    uint64_t *set = set_new(builder, attribute);
-    bits_add_range(set, first, end);
-    return set;
-}
-
-const uint64_t *set_of_test(Builder *builder, uint32_t index) {
-    const Test *test = &builder->plan->tests.items[index];
-    if (!builder->sets[index] && test->definite) {
-        builder->sets[index] = set_of_one(builder, test->cells.first);
-    } else if (!builder->sets[index]) {
-        uint64_t *set = set_new(builder, test->condition->attribute);
-        bits_or_cells(set, test->cells);
-        builder->sets[index] = set;
-    }
-    return builder->sets[index];
+Cells cells_without(Builder *builder, uint32_t attribute, Cells cells, Cells left_out) {
+    if (!cells_meet(cells, left_out))
+        return cells;
+    if (cells_within(cells, left_out))
+        return NO_CELLS;
+    uint64_t *bits = bitset_new(builder, attribute);
+    for (uint32_t word = cells.first / 64; word <= cells.last / 64; word++)
+        bits[word] = cells_word(cells, word) & ~cells_word(left_out, word);
+    return bitset_cells(builder, attribute, bits);
 }
 
 const char *title_of(Builder *builder, uint32_t attribute, const char *words) {
@@ -101,12 +86,12 @@ static bool conjoin(Builder *builder, Term *terms, uint32_t *count, Term term) {
             continue;
         if (term.kind != TERM_IN)
             return old->kind == term.kind;
-        const size_t words = set_words(builder->flow, term.node->attribute);
-        uint64_t *both = set_new(builder, term.node->attribute);
-        bits_or(both, old->set, words);
-        bits_and(both, term.set, words);
-        *old = term_in(builder, term.node, both);
-        return old->kind != TERM_NEVER;
+        if (!cells_meet(old->set, term.set))
+            return false;
+        const uint32_t attribute = term.node->attribute;
+        uint64_t *room = old->set.bits || term.set.bits ? bitset_new(builder, attribute) : NULL;
+        old->set = cells_common(old->set, term.set, room, set_words(builder->flow, attribute));
+        return true;
     }
     terms[(*count)++] = term;
     return true;
@@ -132,11 +117,18 @@ void node_add_row(Builder *builder, Node *node, Row row, Term term) {
     node_add(builder, node, row, &term, 1);
 }
 
+void node_take_rows(Node *node, const Node *draft) {
+    if (!node)
+        return;
+    node->rows = draft->rows;
+    node->size = draft->size;
+    node->cause = draft->cause ? draft->cause : node->cause;
+}
+
 Node *node_from_draft(Builder *builder, const Node *draft, NodeKind kind, uint32_t attribute,
                       const char *title) {
     Node *node = node_new(builder, kind, attribute, title);
-    node->rows = draft->rows;
-    node->size = draft->size;
+    node_take_rows(node, draft);
     return node;
 }
 
@@ -147,18 +139,17 @@ static bool is_always_null(const Node *node) {
     return node->kind == NODE_CHOICE;
 }
 
-Term term_in(const Builder *builder, const Node *node, const uint64_t *set) {
-    if (!node || is_always_null(node) ||
-        bits_next(set, set_words(builder->flow, node->attribute), 0) == NO_INDEX)
+Term term_in(const Node *node, Cells set) {
+    if (!node || is_always_null(node) || cells_are_empty(set))
         return NEVER;
     return (Term){.kind = TERM_IN, .node = node, .set = set};
 }
 
-Term term_is_known(Builder *builder, const Node *node) {
+Term term_is_known(const Builder *builder, const Node *node) {
     if (!node)
         return NEVER;
     const uint32_t size = flow_set_size(builder->flow, node->attribute);
-    return term_in(builder, node, set_of_range(builder, node->attribute, 0, size));
+    return term_in(node, cells_run(0, size));
 }
 
 void draft_add(Builder *builder, Node *draft, Term term) {
@@ -178,8 +169,7 @@ Term draft_finish(Builder *builder, const Node *draft, const char *title) {
     if (draft->rows.count == 1 && first->term_count == 1)
         return first->terms[0];
     Node *node = helper_new(builder, title);
-    node->rows = draft->rows;
-    node->size = draft->size;
+    node_take_rows(node, draft);
     return (Term){.kind = TERM_TRUE, .node = node};
 }
 

@@ -1,16 +1,8 @@
 // What the targets share when they write a finished flow out.
 #include "backends/common/flow/flow.h"
 #include "runtime/phrase.h"
-#include "support/bits.h"
 
 #include <math.h>
-
-// The first cell at or after `from` that is not in the set.
-static uint32_t end_of_run(const uint64_t *set, uint32_t from, uint32_t size) {
-    while (from < size && bits_has(set, from))
-        from += from % 64 == 0 && set[from / 64] == UINT64_MAX ? 64 : 1;
-    return from;
-}
 
 static void close_on_whole_days(Interval *interval) {
     if (interval->has_low && interval->low != ceil(interval->low)) {
@@ -25,10 +17,10 @@ static void close_on_whole_days(Interval *interval) {
 
 bool flow_next_interval(const Flow *flow, const Term *term, uint32_t *cell, Interval *interval) {
     const uint32_t attribute = term->node->attribute, size = flow_set_size(flow, attribute);
-    const uint32_t first = bits_next(term->set, bits_words(size), *cell);
+    const uint32_t first = cells_next(term->set, *cell);
     if (first == NO_INDEX)
         return false;
-    *cell = end_of_run(term->set, first, size);
+    *cell = cells_run_end(term->set, first);
     const uint32_t last = *cell - 1;
     *interval = (Interval){.has_low = first > 0,
                            .has_high = *cell < size,
@@ -45,7 +37,7 @@ bool flow_next_interval(const Flow *flow, const Term *term, uint32_t *cell, Inte
 
 bool flow_prefers_complement(const Flow *flow, const Term *term) {
     const uint32_t size = flow_set_size(flow, term->node->attribute);
-    const uint32_t members = bits_count(term->set, bits_words(size));
+    const uint32_t members = cells_count(term->set);
     return term->node->kind == NODE_CHOICE && members > size - members;
 }
 
@@ -60,15 +52,6 @@ bool flow_always_hits(const Node *node) {
     LIST_FOR_EACH (const Row, row, &node->rows)
         if (!row->term_count)
             return true;
-    return false;
-}
-
-bool flow_rows_exclude(const Flow *flow, const Row *a, const Row *b) {
-    for (const Term *x = a->terms; x < a->terms + a->term_count; x++)
-        for (const Term *y = b->terms; y < b->terms + b->term_count; y++)
-            if (x->kind == TERM_IN && x->node == y->node &&
-                !bits_meet(x->set, y->set, bits_words(flow_set_size(flow, x->node->attribute))))
-                return true;
     return false;
 }
 
