@@ -1,72 +1,111 @@
 // What is known only grows, so a premise that holds goes on holding, and comes to hold only when
-// one of its attributes changes.
+// one of its attributes changes. So a rule watches each of them that rules conclude on. If there is
+// none, its premise holds from the start or never, and it watches only the most selective.
 #include "runtime/agenda.h"
 
 #include <stdlib.h>
 
-enum { STEPS_PER_RULE = 8 };
+enum { STEPS_PER_TEST = 8 };
 
-// The readers of an attribute: those that need it to have one cell, by that cell, and then the
-// rest.
-typedef struct Watchers {
-    uint32_t *starts; // for each cell, for the rest, and the end
-    uint32_t *rules;
-} Watchers;
+// What one rule needs of the attributes that it watches.
+typedef struct Needs {
+    IndexList attributes;
+    Cells *cells;     // for each attribute: the ends that all its tests leave
+    uint32_t *reader; // for each attribute: the last rule to compare it, plus 1
+} Needs;
 
-// The cell that a rule needs of an attribute, or else `cell_count`.
-static uint32_t watched_cell(const Plan *plan, uint32_t rule, uint32_t attribute) {
+static bool open_needs(Needs *needs, const Plan *plan, Pool *pool) {
+    const uint32_t count = plan->system->attributes.count;
+    *needs = (Needs){{POOL_NEW(pool, uint32_t, count), 0, count},
+                     POOL_NEW(pool, Cells, count),
+                     POOL_NEW(pool, uint32_t, count)};
+    return !pool->failed;
+}
+
+static double share_needed(const Needs *needs, const Plan *plan, uint32_t attribute) {
+    return (double)cells_count(needs->cells[attribute]) / plan->attributes[attribute].cell_count;
+}
+
+static void list_compared(Needs *needs, const Plan *plan, uint32_t rule) {
+    needs->attributes.count = 0;
     for (uint32_t i = 0; i < plan->system->rules.items[rule].premise_count; i++) {
         const Test *test = &plan->tests.items[plan->rules[rule].premise[i]];
-        if (test->condition->attribute == attribute && test->definite)
-            return test->cells.first;
-    }
-    return plan->attributes[attribute].cell_count;
-}
-
-double agenda_cost(const Plan *plan) {
-    double rules = 0;
-    for (uint32_t rule = 0; rule < plan->system->rules.count; rule++) {
-        const uint32_t count = plan->system->rules.items[rule].premise_count;
-        for (uint32_t i = 0; i < count; i++) {
-            const Test *test = &plan->tests.items[plan->rules[rule].premise[i]];
-            rules += (double)count /
-                     (test->definite ? plan->attributes[test->condition->attribute].cell_count : 1);
+        const uint32_t attribute = test->condition->attribute;
+        if (test->condition->op == OP_UNKNOWN)
+            continue;
+        if (needs->reader[attribute] != rule + 1) {
+            needs->reader[attribute] = rule + 1;
+            needs->attributes.items[needs->attributes.count++] = attribute;
+            needs->cells[attribute] = test->cells;
         }
+        needs->cells[attribute] = cells_overlap(needs->cells[attribute], test->cells);
     }
-    return STEPS_PER_RULE * rules;
 }
 
-static void sort_watchers(Watchers *watchers, Pool *pool, const Plan *plan, uint32_t attribute) {
-    const PlanAttribute *read = &plan->attributes[attribute];
-    uint32_t *starts = watchers->starts = POOL_NEW(pool, uint32_t, (size_t)read->cell_count + 3);
-    watchers->rules = POOL_NEW(pool, uint32_t, read->readers.count);
-    if (pool->failed)
+static void find_needs(Needs *needs, const Plan *plan, uint32_t rule) {
+    list_compared(needs, plan, rule);
+    uint32_t kept = 0, rarest = NO_INDEX;
+    LIST_FOR_EACH (const uint32_t, attribute, &needs->attributes)
+        if (is_concluded(&plan->attributes[*attribute]))
+            needs->attributes.items[kept++] = *attribute;
+        else if (rarest == NO_INDEX ||
+                 share_needed(needs, plan, *attribute) < share_needed(needs, plan, rarest))
+            rarest = *attribute;
+    if (!kept && rarest != NO_INDEX)
+        needs->attributes.items[kept++] = rarest;
+    needs->attributes.count = kept;
+}
+
+double agenda_cost(const Plan *plan, Pool *scratch) {
+    Needs needs;
+    double tests = 0;
+    if (!open_needs(&needs, plan, scratch))
+        return 0;
+    for (uint32_t rule = 0; rule < plan->system->rules.count; rule++) {
+        find_needs(&needs, plan, rule);
+        LIST_FOR_EACH (const uint32_t, attribute, &needs.attributes)
+            tests += plan->system->rules.items[rule].premise_count *
+                     share_needed(&needs, plan, *attribute);
+    }
+    return STEPS_PER_TEST * tests;
+}
+
+static void file_watchers(Agenda *agenda, Pool *pool, Pool *scratch) {
+    const Plan *plan = agenda->plan;
+    SegmentList *segments = POOL_NEW(scratch, SegmentList, plan->system->attributes.count);
+    Needs needs;
+    if (!open_needs(&needs, plan, scratch))
         return;
-    LIST_FOR_EACH (const uint32_t, rule, &read->readers)
-        starts[watched_cell(plan, *rule, attribute) + 2]++;
-    for (uint32_t cell = 0; cell <= read->cell_count; cell++)
-        starts[cell + 2] += starts[cell + 1];
-    LIST_FOR_EACH (const uint32_t, rule, &read->readers)
-        watchers->rules[starts[watched_cell(plan, *rule, attribute) + 1]++] = *rule;
+    for (uint32_t rule = 0; rule < plan->system->rules.count; rule++) {
+        find_needs(&needs, plan, rule);
+        if (!needs.attributes.count)
+            (void)LIST_PUSH(pool, &agenda->unwatched, rule);
+        LIST_FOR_EACH (const uint32_t, attribute, &needs.attributes)
+            if (!cells_are_empty(needs.cells[*attribute]))
+                (void)LIST_PUSH(scratch, &segments[*attribute],
+                                (Segment){needs.cells[*attribute], rule});
+    }
+    for (uint32_t i = 0; i < plan->system->attributes.count; i++)
+        agenda->watchers[i] =
+            segment_tree_build(&segments[i], plan->attributes[i].cell_count, pool);
 }
 
 void agenda_open(Agenda *agenda, Pool *pool, const Plan *plan, const Knowledge *const *known) {
     const uint32_t attributes = plan->system->attributes.count, rules = plan->system->rules.count;
     *agenda = (Agenda){plan,
                        known,
-                       .watchers = POOL_NEW(pool, Watchers, attributes),
+                       .watchers = POOL_NEW(pool, SegmentTree, attributes),
                        .is_changed = POOL_NEW(pool, bool, attributes),
                        .is_ready = POOL_NEW(pool, bool, rules),
                        .newest = POOL_NEW(pool, uint32_t, attributes),
                        .earlier = POOL_NEW(pool, uint32_t, rules)};
     (void)LIST_RESERVE(pool, &agenda->changed, attributes);
     (void)LIST_RESERVE(pool, &agenda->ready, rules);
-    for (uint32_t i = 0; !pool->failed && i < attributes; i++)
-        if (plan->attributes[i].readers.count)
-            sort_watchers(&agenda->watchers[i], pool, plan, i);
-    for (uint32_t rule = 0; rule < rules; rule++)
-        if (!plan->system->rules.items[rule].premise_count)
-            (void)LIST_PUSH(pool, &agenda->unconditional, rule);
+    Pool scratch = {0};
+    if (!pool->failed)
+        file_watchers(agenda, pool, &scratch);
+    pool->failed |= scratch.failed;
+    pool_free(&scratch);
 }
 
 static void try_rule(Agenda *agenda, uint32_t index) {
@@ -86,27 +125,27 @@ static void try_rule(Agenda *agenda, uint32_t index) {
     }
 }
 
-static void try_watchers(Agenda *agenda, const Watchers *watchers, uint32_t first, uint32_t last) {
-    for (uint32_t i = watchers->starts[first]; i < watchers->starts[last + 1]; i++)
-        try_rule(agenda, watchers->rules[i]);
+static void try_rules(Agenda *agenda, IndexList rules) {
+    LIST_FOR_EACH (const uint32_t, rule, &rules)
+        try_rule(agenda, *rule);
 }
 
 static void update(Agenda *agenda) {
     LIST_FOR_EACH (const uint32_t, attribute, &agenda->changed) {
         const Knowledge *known = agenda->known[*attribute];
-        const Watchers *watchers = &agenda->watchers[*attribute];
-        const uint32_t rest = agenda->plan->attributes[*attribute].cell_count;
-        const bool plain = !known->several && !known->narrowed;
+        const SegmentTree *watchers = &agenda->watchers[*attribute];
         agenda->is_changed[*attribute] = false;
-        if (plain && known->value != NO_INDEX)
-            try_watchers(agenda, watchers, known->value, known->value);
-        try_watchers(agenda, watchers, plain ? rest : 0, rest);
+        if (known->several || known->narrowed)
+            try_rules(agenda, agenda->plan->attributes[*attribute].readers);
+        else if (known->value != NO_INDEX)
+            for (uint32_t node = segment_leaf(watchers, known->value); node; node /= 2)
+                try_rules(agenda, segment_items(watchers, node));
     }
     agenda->changed.count = 0;
 }
 
 void agenda_note(Agenda *agenda, uint32_t attribute) {
-    if (agenda->watchers[attribute].starts && !agenda->is_changed[attribute]) {
+    if (agenda->plan->attributes[attribute].readers.count && !agenda->is_changed[attribute]) {
         agenda->is_changed[attribute] = true;
         agenda->changed.items[agenda->changed.count++] = attribute;
     }
@@ -120,8 +159,7 @@ void agenda_restart(Agenda *agenda) {
         agenda->newest[i] = 0;
         agenda_note(agenda, i);
     }
-    LIST_FOR_EACH (const uint32_t, rule, &agenda->unconditional)
-        try_rule(agenda, *rule);
+    try_rules(agenda, agenda->unwatched);
 }
 
 static uint32_t sorted(uint32_t *rules, uint32_t count) {

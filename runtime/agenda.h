@@ -3,13 +3,14 @@
 #pragma once
 
 #include "runtime/knowledge.h"
+#include "runtime/segment_tree.h"
 
 typedef struct Agenda {
     const Plan *plan;
     const Knowledge *const *known; // for each attribute
-    struct Watchers *watchers;     // for each attribute
-    IndexList unconditional;
-    IndexList changed; // attributes, since the last update
+    SegmentTree *watchers;         // for each attribute, rules by the cells that they need of it
+    IndexList unwatched;           // the rules that compare nothing
+    IndexList changed;             // attributes, since the last update
     bool *is_changed, *is_ready;
     IndexList ready;   // in this case, in the order found
     uint32_t taken;    // how many of those agenda_take has passed
@@ -17,9 +18,8 @@ typedef struct Agenda {
     uint32_t *earlier; // for each ready evidence rule: the one before it on its goal, plus 1
 } Agenda;
 
-// About how many steps a case takes.
-double agenda_cost(const Plan *plan);
-// A lack of memory shows in the pool.
+// About how many steps a case takes. Here and below, a lack of memory shows in the pool.
+double agenda_cost(const Plan *plan, Pool *scratch);
 void agenda_open(Agenda *agenda, Pool *pool, const Plan *plan, const Knowledge *const *known);
 
 // A new case, in which every attribute has changed.

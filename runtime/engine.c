@@ -277,7 +277,8 @@ static void settle_answer(Engine *engine, uint32_t index, Datum given) {
         answer->basis = answer->datum.value == given.value ? BASIS_GIVEN : BASIS_EXACT;
 }
 
-// Fires the evidence or list rules on a goal that are ready.
+// Fires the evidence or list rules on a goal that are ready; of a list, at least all that can
+// matter.
 static void gather_evidence(Engine *engine, uint32_t goal) {
     if (engine->agenda) {
         engine->outcome.fired_count +=
@@ -286,8 +287,11 @@ static void gather_evidence(Engine *engine, uint32_t goal) {
     }
     const IndexList *evidence = &engine->plan->attributes[goal].evidence;
     const uint32_t last = evidence->items[evidence->count - 1];
+    const bool first_decides =
+        attribute_at(engine->plan->system, goal)->is_list && !engine->slots[goal].known.narrowed;
     uint32_t count = engine->outcome.fired_count;
-    for (uint32_t word = evidence->items[0] / 64; word <= last / 64; word++) {
+    const uint32_t enough = first_decides ? count + 1 : UINT32_MAX;
+    for (uint32_t word = evidence->items[0] / 64; word <= last / 64 && count < enough; word++) {
         uint64_t ready = engine->ready[word] & ~engine->exact[word];
         ready &= word == last / 64 ? UINT64_MAX >> (63 - last % 64) : UINT64_MAX;
         for (; ready; ready &= ready - 1) {

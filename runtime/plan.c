@@ -182,21 +182,21 @@ static bool fill_cells(Plan *plan, uint32_t index) {
 }
 
 // Masks cost a word for each 64 rules and attribute read, again after each step of a chain.
-static bool is_sparse(const Plan *plan) {
+static bool is_sparse(const Plan *plan, Pool *scratch) {
     double read = 0, steps = 1;
     for (uint32_t i = 0; i < plan->system->attributes.count; i++) {
         const PlanAttribute *attribute = &plan->attributes[i];
         read += attribute->readers.count > 0;
-        steps +=
-            attribute->readers.count && (attribute->has_exact_rules || attribute->evidence.count);
+        steps += attribute->readers.count && is_concluded(attribute);
     }
     // Few chains are as deep as they could be.
-    return agenda_cost(plan) < read * (double)bits_words(plan->system->rules.count) * sqrt(steps);
+    return agenda_cost(plan, scratch) <
+           read * (double)bits_words(plan->system->rules.count) * sqrt(steps);
 }
 
-static bool mark_used(Plan *plan) {
+static bool mark_used(Plan *plan, Pool *scratch) {
     const uint32_t count = plan->system->attributes.count;
-    bool *used = POOL_NEW(&plan->pool, bool, count);
+    bool *used = POOL_NEW(scratch, bool, count);
     if (!used)
         return false;
     for (uint32_t i = 0; i < count; i++)
@@ -205,6 +205,21 @@ static bool mark_used(Plan *plan) {
     for (uint32_t i = 0; i < count; i++)
         plan->attributes[i].is_used = used[i];
     return true;
+}
+
+static bool list_outputs(Plan *plan, Pool *scratch) {
+    const RuleSystem *system = plan->system;
+    bool *is_goal = POOL_NEW(scratch, bool, system->attributes.count);
+    if (!is_goal)
+        return false;
+    LIST_FOR_EACH (const uint32_t, goal, &system->goals) {
+        is_goal[*goal] = true;
+        (void)LIST_PUSH(&plan->pool, &plan->outputs, *goal);
+    }
+    for (uint32_t i = 0; i < system->attributes.count; i++)
+        if (is_concluded(&plan->attributes[i]) && !is_goal[i])
+            (void)LIST_PUSH(&plan->pool, &plan->outputs, i);
+    return !plan->pool.failed;
 }
 
 static void decide_after_needs(Plan *plan, DependencyWalk *walk, const IndexList *roots) {
@@ -219,17 +234,13 @@ static void decide_after_needs(Plan *plan, DependencyWalk *walk, const IndexList
 
 // The order is that of `structure`, and outside it each attribute comes after those that its rules
 // read. Neither the order of the rules nor that of their conditions changes it.
-static bool order_decisions(Plan *plan) {
-    Pool scratch = {0};
+static bool order_decisions(Plan *plan, Pool *scratch) {
     DependencyWalk walk;
-    const bool ready =
-        walk_open(&walk, plan, (LinkChoice){.backward = true, .skips_structure = true}, &scratch);
-    if (ready) {
-        decide_after_needs(plan, &walk, &plan->system->structure);
-        decide_after_needs(plan, &walk, &plan->outputs);
-    }
-    pool_free(&scratch);
-    return ready && !plan->pool.failed;
+    if (!walk_open(&walk, plan, (LinkChoice){.backward = true, .skips_structure = true}, scratch))
+        return false;
+    decide_after_needs(plan, &walk, &plan->system->structure);
+    decide_after_needs(plan, &walk, &plan->outputs);
+    return !plan->pool.failed;
 }
 
 bool plan_build(Plan *plan, const RuleSystem *system) {
@@ -245,16 +256,13 @@ bool plan_build_asking(Plan *plan, const RuleSystem *system, const Condition *as
     plan->asked = POOL_NEW(pool, uint32_t, asked_count);
     if (pool->failed || !lower_conditions(plan, asked, asked_count))
         return false;
-    LIST_FOR_EACH (const uint32_t, goal, &system->goals)
-        if (!LIST_PUSH(pool, &plan->outputs, *goal))
+    for (uint32_t i = 0; i < system->attributes.count; i++)
+        if (!fill_cells(plan, i))
             return false;
-    for (uint32_t i = 0; i < system->attributes.count; i++) {
-        const bool concluded =
-            plan->attributes[i].has_exact_rules || plan->attributes[i].evidence.count;
-        if (!fill_cells(plan, i) ||
-            (concluded && !system_is_goal(system, i) && !LIST_PUSH(pool, &plan->outputs, i)))
-            return false;
-    }
-    plan->is_sparse = is_sparse(plan);
-    return mark_used(plan) && order_decisions(plan);
+    Pool scratch = {0};
+    plan->is_sparse = is_sparse(plan, &scratch);
+    const bool ok = !scratch.failed && mark_used(plan, &scratch) && list_outputs(plan, &scratch) &&
+                    order_decisions(plan, &scratch);
+    pool_free(&scratch);
+    return ok;
 }

@@ -58,6 +58,10 @@ void plan_condition_cells(const Attribute *declared, const PlanAttribute *attrib
 
 void numbers_sort_distinct(NumberList *numbers);
 
+static inline bool is_concluded(const PlanAttribute *attribute) {
+    return attribute->has_exact_rules || attribute->evidence.count;
+}
+
 static inline Cells value_cells(const Value *value) {
     return (Cells){value->first_leaf, value->last_leaf, NULL};
 }

@@ -185,6 +185,13 @@ void box_keep(Box *box, Split split, bool side) {
     end_change(choices);
 }
 
+bool box_give(Box *box, uint32_t fact) {
+    const Truth truth = box_truth(box, fact);
+    if (truth == TRUTH_MAYBE)
+        box_keep(box, (Split){box->logic->facts[fact].attribute, fact, .side = true}, true);
+    return truth != TRUTH_NO;
+}
+
 void box_undo(Box *box, uint32_t mark) {
     for (; box->trail.count > mark; box->version++) {
         Choices *choices = &box->choices[box->trail.items[--box->trail.count]];

@@ -46,6 +46,8 @@ Split box_split_choices(const Box *box, uint32_t attribute);
 
 // Keeps one side, which must have a case.
 void box_keep(Box *box, Split split, bool side);
+// Keeps the cases whose given value meets the fact, unless there is none, and then is false.
+bool box_give(Box *box, uint32_t fact);
 // Leaves just this choice, whether or not the box had it.
 void box_fix(Box *box, uint32_t attribute, uint32_t choice);
 // Leaves every cell that a case can lie in, and nothing else.

@@ -5,25 +5,30 @@
 #include <assert.h>
 #include <string.h>
 
-static bool watch_premises(Chainer *chain, Pool *pool) {
+static bool watch(Chainer *chain, const bool *wanted, Pool *pool) {
     const Logic *logic = chain->logic;
-    IndexList *watched = POOL_NEW(pool, IndexList, logic->system->attributes.count);
-    bool *seen = POOL_NEW(pool, bool, logic->fact_count);
-    for (uint32_t node = 1; !pool->failed && node < chain->trie.nodes.count; node++) {
-        const uint32_t index = chain->trie.nodes.items[node].fact;
+    const uint32_t count = logic->system->attributes.count;
+    SegmentTree *trees = POOL_NEW(pool, SegmentTree, count);
+    SegmentList *segments = POOL_NEW(pool, SegmentList, count);
+    for (uint32_t index = 0; !pool->failed && index < logic->fact_count; index++) {
         const Fact *fact = &logic->facts[index];
-        if (!seen[index] && fact->cells.first < fact->cells.last)
-            LIST_PUSH(pool, &watched[fact->attribute], index);
-        seen[index] = true;
+        if (wanted[index] && fact->cells.first < fact->cells.last)
+            (void)LIST_PUSH(pool, &segments[fact->attribute], (Segment){fact->cells, index});
     }
-    chain->watched = watched;
+    for (uint32_t i = 0; !pool->failed && i < count; i++)
+        trees[i] = segment_tree_build(&segments[i], logic->plan->attributes[i].cell_count, pool);
+    chain->watched = trees;
     return !pool->failed;
 }
 
 bool chain_open(Chainer *chain, const Logic *logic, RuleFilter *wanted, Pool *pool) {
     Chainer model = {.logic = logic};
-    return trie_build(&model.trie, logic, wanted, pool) && watch_premises(&model, pool) &&
-           chain_open_like(chain, &model, pool);
+    bool *is_read = POOL_NEW(pool, bool, logic->fact_count);
+    if (!is_read || !trie_build(&model.trie, logic, wanted, pool))
+        return false;
+    for (uint32_t node = 1; node < model.trie.nodes.count; node++)
+        is_read[model.trie.nodes.items[node].fact] = true;
+    return watch(&model, is_read, pool) && chain_open_like(chain, &model, pool);
 }
 
 bool chain_open_like(Chainer *chain, const Chainer *model, Pool *pool) {
@@ -31,7 +36,7 @@ bool chain_open_like(Chainer *chain, const Chainer *model, Pool *pool) {
     *chain = (Chainer){.logic = logic, .trie = model->trie, .watched = model->watched};
     const uint32_t attributes = logic->system->attributes.count, nodes = chain->trie.nodes.count;
     chain->struck = POOL_NEW(pool, bool, logic->effect_count);
-    chain->ranges = POOL_NEW(pool, Domain, attributes);
+    chain->domains = POOL_NEW(pool, Domain, attributes);
     chain->holds = POOL_NEW(pool, bool, logic->fact_count);
     chain->held = index_room(pool, logic->fact_count);
     chain->narrowed = index_room(pool, attributes);
@@ -43,12 +48,16 @@ bool chain_open_like(Chainer *chain, const Chainer *model, Pool *pool) {
     chain->next_waiting = POOL_NEW(pool, uint32_t, nodes);
     chain->marks = POOL_NEW(pool, bool, attributes);
     for (uint32_t i = 0; !pool->failed && i < attributes; i++)
-        chain->ranges[i].room = POOL_NEW(pool, uint64_t, logic->plan->attributes[i].cell_words);
+        chain->domains[i].room = POOL_NEW(pool, uint64_t, logic->plan->attributes[i].cell_words);
     return !pool->failed;
 }
 
-void chain_watch_all(Chainer *chain) {
-    chain->watched = chain->logic->broad;
+bool chain_watch_all(Chainer *chain, Pool *pool) {
+    const Logic *logic = chain->logic;
+    bool *is_fact = POOL_NEW(pool, bool, logic->fact_count);
+    for (uint32_t i = 0; is_fact && i < logic->fact_count; i++)
+        is_fact[i] = i >= logic->plan->tests.count || logic->fact_of_test[i] == i;
+    return is_fact && watch(chain, is_fact, pool);
 }
 
 void chain_strike_rule(Chainer *chain, uint32_t index, bool struck) {
@@ -64,26 +73,33 @@ static void hold(Chainer *chain, uint32_t fact) {
 }
 
 static void hold_implied(Chainer *chain, uint32_t attribute, Cells cells) {
+    chain->work++;
+    if (cells_are_empty(cells))
+        return;
     if (cells.first == cells.last)
         hold(chain, chain->logic->attributes[attribute].of_cell[cells.first]);
-    LIST_FOR_EACH (const uint32_t, fact, &chain->watched[attribute])
-        if (cells.first <= cells.last && cells_within(cells, chain->logic->facts[*fact].cells))
-            hold(chain, *fact);
-    chain->work += 1 + chain->watched[attribute].count / 2;
+    const SegmentTree *watched = &chain->watched[attribute];
+    for (uint32_t node = segment_leaf(watched, cells.first); node; node /= 2) {
+        const IndexList facts = segment_items(watched, node);
+        chain->work += facts.count;
+        LIST_FOR_EACH (const uint32_t, fact, &facts)
+            if (cells_within(cells, chain->logic->facts[*fact].cells))
+                hold(chain, *fact);
+    }
 }
 
 static void narrow(Chainer *chain, uint32_t attribute, Cells cells) {
-    Domain *range = &chain->ranges[attribute];
-    if (range->known) {
+    Domain *domain = &chain->domains[attribute];
+    if (domain->known) {
         const uint32_t words = chain->logic->plan->attributes[attribute].cell_words;
-        assert(cells_meet(range->cells, cells));
-        cells = cells_common(range->cells, cells, range->room, words);
+        assert(cells_meet(domain->cells, cells));
+        cells = cells_common(domain->cells, cells, domain->room, words);
     } else {
         push_index(&chain->narrowed, attribute);
-        range->mentions = 1;
+        domain->mentions = 1;
     }
-    range->known = true;
-    range->cells = cells;
+    domain->known = true;
+    domain->cells = cells;
     if (!chain->starting)
         hold_implied(chain, attribute, cells);
 }
@@ -95,20 +111,21 @@ static void note_clash(Chainer *chain, uint32_t rule, uint32_t attribute) {
 
 bool chain_holds(const Chainer *chain, uint32_t index) {
     const Fact *fact = &chain->logic->facts[index];
-    const Domain *range = &chain->ranges[fact->attribute];
-    return chain->holds[index] || (range->known && cells_within(range->cells, fact->cells));
+    const Domain *domain = &chain->domains[fact->attribute];
+    return chain->holds[index] || (domain->known && cells_within(domain->cells, fact->cells));
 }
 
 bool chain_excludes(const Chainer *chain, uint32_t index) {
     const Fact *fact = &chain->logic->facts[index];
-    const Domain *range = &chain->ranges[fact->attribute];
-    return !fact->is_unknown && !cells_meet(range->known ? range->cells : fact->cells, fact->cells);
+    const Domain *domain = &chain->domains[fact->attribute];
+    return !fact->is_unknown &&
+           !cells_meet(domain->known ? domain->cells : fact->cells, fact->cells);
 }
 
 // True if that was news.
 static bool establish(Chainer *chain, uint32_t index, uint32_t rule) {
     const Fact *fact = &chain->logic->facts[index];
-    chain->ranges[fact->attribute].mentions++;
+    chain->domains[fact->attribute].mentions++;
     if (chain_holds(chain, index))
         return false;
     if (chain_excludes(chain, index)) {
@@ -125,22 +142,13 @@ void chain_assume(Chainer *chain, uint32_t fact) {
     establish(chain, fact, NO_INDEX);
 }
 
-void chain_assume_cell(Chainer *chain, uint32_t attribute, uint32_t cell) {
-    const Domain *range = &chain->ranges[attribute];
-    const Cells cells = {cell, cell, NULL};
-    if (!range->known || cells_meet(range->cells, cells))
-        narrow(chain, attribute, cells);
-    else
-        note_clash(chain, NO_INDEX, attribute);
-}
-
 void chain_start(Chainer *chain, const uint32_t *facts, uint32_t count) {
     for (uint32_t i = 0; i < chain->held.count; i++)
         chain->holds[chain->held.items[i]] = false;
     for (uint32_t i = 0; i < chain->awaited.count; i++)
         chain->first_waiting[chain->awaited.items[i]] = 0;
     for (uint32_t i = 0; i < chain->narrowed.count; i++)
-        chain->ranges[chain->narrowed.items[i]].known = false;
+        chain->domains[chain->narrowed.items[i]].known = false;
     chain->held.count = chain->awaited.count = chain->narrowed.count = chain->steps.count = 0;
     chain->reached.count = chain->visited = chain->table_count = chain->announced =
         chain->clash_count = 0;
@@ -151,7 +159,7 @@ void chain_start(Chainer *chain, const uint32_t *facts, uint32_t count) {
         chain_assume(chain, facts[i]);
     chain->starting = false;
     LIST_FOR_EACH (const uint32_t, attribute, &chain->narrowed)
-        hold_implied(chain, *attribute, chain->ranges[*attribute].cells);
+        hold_implied(chain, *attribute, chain->domains[*attribute].cells);
 }
 
 static void assume_datum(Chainer *chain, uint32_t index, Datum datum) {
@@ -160,7 +168,8 @@ static void assume_datum(Chainer *chain, uint32_t index, Datum datum) {
         hold(chain, chain->logic->attributes[index].unknown);
     } else if (attribute->kind == ATTRIBUTE_NUMBER) {
         const PlanAttribute *planned = &chain->logic->plan->attributes[index];
-        chain_assume_cell(chain, index, plan_cell_of_number(planned, datum.number));
+        const uint32_t cell = plan_cell_of_number(planned, datum.number);
+        narrow(chain, index, cells_run(cell, cell + 1));
     } else {
         narrow(chain, index, value_cells(&attribute->values.items[datum.value]));
     }

@@ -8,6 +8,7 @@
 
 #include "compiler/check/trie.h"
 #include "runtime/examples.h"
+#include "runtime/segment_tree.h"
 
 #include <assert.h>
 
@@ -28,10 +29,10 @@ typedef struct Chainer {
     const Logic *logic;
     RuleTrie trie;
     bool *struck;  // for each effect: set it to chain as if that effect were not there
-    uint64_t work; // elementary steps since the chain was opened
+    uint64_t work; // elementary steps since the chainer was opened
 
-    Domain *ranges;
-    const IndexList *watched; // for each attribute, the broad facts that are kept track of
+    Domain *domains;
+    const SegmentTree *watched; // for each attribute, the facts of several cells that are followed
     bool *holds;
     IndexList held, narrowed;
     IndexList steps; // the rules that added something, in order
@@ -55,12 +56,11 @@ bool chain_open(Chainer *chain, const Logic *logic, RuleFilter *wanted, Pool *po
 // Another for the same rules, which another thread may use.
 bool chain_open_like(Chainer *chain, const Chainer *model, Pool *pool);
 // From now on `held` lists every fact that holds, not only those that the rules read.
-void chain_watch_all(Chainer *chain);
+bool chain_watch_all(Chainer *chain, Pool *pool);
 void chain_strike_rule(Chainer *chain, uint32_t index, bool struck);
 // Forgets everything, and assumes these facts.
 void chain_start(Chainer *chain, const uint32_t *facts, uint32_t count);
 void chain_assume(Chainer *chain, uint32_t fact);
-void chain_assume_cell(Chainer *chain, uint32_t attribute, uint32_t cell);
 // Forgets everything, assumes what an example says, and runs.
 void chain_example(Chainer *chain, const Examples *examples, uint32_t row);
 void chain_case(Chainer *chain, const Datum *data);

@@ -42,16 +42,14 @@ static double stated_number(const RuleSystem *system, const char *option, double
 }
 
 static bool build_logic(Proof *proof) {
-    if (!system_view(&proof->system, proof->reviewer->system, rule_chains) ||
-        !plan_build_asking(&proof->plan, &proof->system, proof->conditions.items,
-                           proof->conditions.count) ||
-        !logic_build(&proof->logic, &proof->plan, &proof->pool) ||
-        !chain_open(&proof->axioms, &proof->logic, rule_completes_examples, &proof->pool) ||
-        !chain_open(&proof->certain, &proof->logic, is_certain, &proof->pool))
-        return false;
-    chain_watch_all(&proof->axioms);
-    chain_watch_all(&proof->certain);
-    return true;
+    Pool *pool = &proof->pool;
+    return system_view(&proof->system, proof->reviewer->system, rule_chains) &&
+           plan_build_asking(&proof->plan, &proof->system, proof->conditions.items,
+                             proof->conditions.count) &&
+           logic_build(&proof->logic, &proof->plan, pool) &&
+           chain_open(&proof->axioms, &proof->logic, rule_completes_examples, pool) &&
+           chain_open(&proof->certain, &proof->logic, rule_chains, pool) &&
+           chain_watch_all(&proof->axioms, pool) && chain_watch_all(&proof->certain, pool);
 }
 
 static int compare_descriptors(const void *a, const void *b) {

@@ -1,34 +1,46 @@
 // Cases that the constraints allow, and on which the rules conflict.
 //
 // The first conflict of a run is nearly always between two rules whose conclusions clash and whose
-// premises do not. For each rule the trie is walked along the facts that its premise leaves
-// possible, to find the earlier partners. The other ways to a first conflict are searched apart.
+// premises do not. The sieve finds those pairs. The other ways to a first conflict are searched
+// apart.
 #include "compiler/check/reviewer.h"
 
+#include "compiler/check/sieve.h"
 #include "runtime/phrase.h"
 
-enum { WORK_PER_SEARCH = 20000000 };
+// To find a first conflict or prove that there is none, where that is claimed.
+static const uint64_t proof_work = 4000000000;
+// The first settles the claim. Counting the others is worth less, and they may be any number.
+enum { COUNTING_WORK = 5000000, COUNTING_WORK_PER_RULE = 1500, MOST_COUNTED = 2000000000 };
 
 typedef struct ConflictSearch {
     Reviewer *reviewer;
     Witness *witness;
-    IndexList pending;    // trie nodes
-    IndexList *concluded; // for each attribute, the facts that certain rules conclude on it
+    IndexList
+        *concluded;     // for each attribute, the facts that axioms and exact rules conclude on it
+    IndexList disputed; // the rules that conclude on an attribute on which not all agree
+    uint64_t *plain;    // those of them that are plain; see is_plain
+    Sieve sieve;
     IndexList facts;
     uint32_t rules[2], attribute; // what is sought, where not NO_INDEX
-    uint64_t work, allowed;
-    uint64_t counting_end; // what is allowed once a conflict is found, which settles the claim
+    uint64_t allowed;
+    uint64_t counting_end; // what is allowed once a conflict is found
     bool cut;              // some search for a witness was
 } ConflictSearch;
 
 static uint64_t work_done(const ConflictSearch *search) {
     const Reviewer *reviewer = search->reviewer;
-    return search->work + search->witness->forecast.box.work + reviewer->certain.work +
+    return search->sieve.work + search->witness->forecast.box.work + reviewer->certain.work +
            reviewer->constraints.work;
 }
 
-static bool exhausted(const ConflictSearch *search) {
-    return work_done(search) >= search->allowed || search->reviewer->scratch.failed;
+static uint64_t work_left(const ConflictSearch *search) {
+    const Reviewer *reviewer = search->reviewer;
+    const uint64_t done = work_done(search);
+    if (reviewer->scratch.failed ||
+        reviewer->review->surveys[FINDING_CONFLICT].count > MOST_COUNTED)
+        return 0;
+    return done < search->allowed ? search->allowed - done : 0;
 }
 
 static bool list_concluded(ConflictSearch *search) {
@@ -48,37 +60,70 @@ static bool list_concluded(ConflictSearch *search) {
     return !pool->failed;
 }
 
-// Which of the rule's conclusions clashes with one of the facts, or NO_INDEX.
-static uint32_t clashing_conclusion(ConflictSearch *search, const Implication *rule,
-                                    const uint32_t *facts, uint32_t count) {
-    for (uint32_t i = 0; i < rule->conclusion_count; i++)
-        for (uint32_t j = 0; j < count; j++, search->work++)
-            if (facts_clash(&search->reviewer->logic, rule->conclusions[i], facts[j]))
-                return i;
-    return NO_INDEX;
+// Whether no value meets them all.
+static bool contradict(Reviewer *reviewer, const uint32_t *facts, uint32_t count) {
+    chain_start(&reviewer->constraints, facts, count);
+    return reviewer->constraints.clash_count;
 }
 
-static bool is_opposed(ConflictSearch *search, const Implication *rule) {
-    for (uint32_t i = 0; i < rule->conclusion_count; i++) {
-        const IndexList *rivals =
-            &search->concluded[search->reviewer->logic.facts[rule->conclusions[i]].attribute];
-        if (clashing_conclusion(search, rule, rivals->items, rivals->count) != NO_INDEX)
-            return true;
+// Whether nothing constrains a case, and it may give each end of each of the premise's runs. Runs
+// that meet in pairs all meet, so if the sieve pairs two such rules, some case fires both.
+static bool is_plain(const ConflictSearch *search, const Implication *rule) {
+    const Reviewer *reviewer = search->reviewer;
+    for (uint32_t i = 0; i < rule->premise_count; i++) {
+        const Fact *fact = &reviewer->logic.facts[rule->premise[i]];
+        const Cells choices = search->witness->forecast.box.choices[fact->attribute].left;
+        if (fact->cells.bits || !cells_have(choices, fact->cells.first) ||
+            !cells_have(choices, fact->cells.last) ||
+            attribute_at(reviewer->system, fact->attribute)->formula)
+            return false;
     }
-    return false;
+    return !reviewer->constraints.trie.rules.count;
+}
+
+static bool list_disputed(ConflictSearch *search) {
+    Reviewer *reviewer = search->reviewer;
+    const RuleSystem *system = reviewer->system;
+    Pool *pool = &reviewer->scratch;
+    bool *is_disputed = POOL_NEW(pool, bool, system->attributes.count);
+    search->plain = POOL_NEW(pool, uint64_t, bits_words(system->rules.count));
+    if (pool->failed)
+        return false;
+    for (uint32_t i = 0; i < system->attributes.count; i++)
+        is_disputed[i] =
+            contradict(reviewer, search->concluded[i].items, search->concluded[i].count);
+    for (uint32_t index = 0; index < system->rules.count; index++) {
+        const Rule *rule = &system->rules.items[index];
+        const Implication *facts = &reviewer->logic.rules[index];
+        bool disputes = false;
+        for (uint32_t i = 0; rule_chains(rule) && i < rule->conclusion_count; i++)
+            disputes |= is_disputed[rule->conclusions[i].attribute];
+        if (!disputes || contradict(reviewer, facts->premise, facts->premise_count))
+            continue;
+        if (is_plain(search, facts))
+            bits_add(search->plain, search->disputed.count);
+        (void)LIST_PUSH(pool, &search->disputed, index);
+    }
+    return !pool->failed;
+}
+
+static bool is_allowed(const ConflictSearch *search) {
+    Chainer *constraints = &search->reviewer->constraints;
+    if (!constraints->trie.rules.count)
+        return true;
+    chain_case(constraints, search->witness->data);
+    return !constraints->clash_count;
 }
 
 static bool shows_conflict(void *context) {
     const ConflictSearch *search = context;
-    Chainer *constraints = &search->reviewer->constraints;
     const Outcome *outcome = witness_run(search->witness);
     for (size_t i = 0; i < COUNT_OF(search->rules); i++)
         if (search->rules[i] != NO_INDEX && !outcome_has_fired(outcome, search->rules[i]))
             return false;
     if (search->attribute != NO_INDEX && !outcome->answers[search->attribute].conflict)
         return false;
-    chain_case(constraints, search->witness->data);
-    return !constraints->clash_count;
+    return is_allowed(search);
 }
 
 static bool may_clash(void *context, Split *split) {
@@ -101,17 +146,7 @@ static bool join_premises(ConflictSearch *search) {
         for (uint32_t j = 0; j < rule->premise_count; j++)
             (void)LIST_PUSH(&reviewer->scratch, &search->facts, rule->premise[j]);
     }
-    chain_start(&reviewer->constraints, search->facts.items, search->facts.count);
-    return !reviewer->constraints.clash_count;
-}
-
-// Without constraints, premises that read only what the case gives need no trial.
-static bool is_plain(const ConflictSearch *search) {
-    const Reviewer *reviewer = search->reviewer;
-    LIST_FOR_EACH (const uint32_t, fact, &search->facts)
-        if (search->witness->forecast.outlooks[reviewer->logic.facts[*fact].attribute].possible)
-            return false;
-    return !reviewer->constraints.trie.rules.count && !reviewer->system->derived_order.count;
+    return !contradict(reviewer, search->facts.items, search->facts.count);
 }
 
 static bool find_case(ConflictSearch *search, uint32_t one, uint32_t other, uint32_t attribute) {
@@ -121,16 +156,17 @@ static bool find_case(ConflictSearch *search, uint32_t one, uint32_t other, uint
     search->attribute = attribute;
     if (!join_premises(search))
         return false;
-    const bool is_unlisted =
-        reviewer->review->surveys[FINDING_CONFLICT].count >= reviewer->list_limit;
-    const WitnessQuery query = {
-        .facts = search->facts.items,
-        .fact_count = search->facts.count,
-        .stage = search->witness->forecast.last_stage,
-        .is_open = one == NO_INDEX ? may_clash : NULL,
-        .accepts = is_unlisted && other != NO_INDEX && is_plain(search) ? NULL : shows_conflict,
-        .context = search};
-    const uint64_t work = exhausted(search) ? 0 : search->allowed - work_done(search);
+    if (other != NO_INDEX &&
+        witness_construct(search->witness, search->facts.items, search->facts.count) &&
+        is_allowed(search))
+        return true;
+    const WitnessQuery query = {.facts = search->facts.items,
+                                .fact_count = search->facts.count,
+                                .stage = search->witness->forecast.last_stage,
+                                .is_open = one == NO_INDEX ? may_clash : NULL,
+                                .accepts = shows_conflict,
+                                .context = search};
+    const uint64_t work = work_left(search);
     const uint64_t most = work_allowed(reviewer, WORK_PER_SEARCH);
     const WitnessResult result =
         witness_find(search->witness, &query, one == NO_INDEX || work < most ? work : most);
@@ -138,13 +174,17 @@ static bool find_case(ConflictSearch *search, uint32_t one, uint32_t other, uint
     return result == WITNESS_FOUND;
 }
 
+static void note_inconsistent(ConflictSearch *search) {
+    search->reviewer->broken |= CLAIM_CONSISTENT;
+    if (search->counting_end < search->allowed)
+        search->allowed = search->counting_end;
+}
+
 // The trace has the rules, the last first.
 static void report_conflict(ConflictSearch *search, uint32_t attribute) {
     Reviewer *reviewer = search->reviewer;
     const RuleSystem *system = reviewer->system;
-    reviewer->broken |= CLAIM_CONSISTENT;
-    if (search->counting_end < search->allowed)
-        search->allowed = search->counting_end;
+    note_inconsistent(search);
     Text *text = finding_begin(reviewer, FINDING_CONFLICT);
     if (!text)
         return;
@@ -168,71 +208,90 @@ static bool is_beyond_constraints(const ConflictSearch *search, uint32_t rule) {
            forecast_last_stage(&search->witness->forecast, rule) != STAGE_CONSTRAINTS;
 }
 
+static uint32_t attribute_in_dispute(const Logic *logic, const Implication *a,
+                                     const Implication *b) {
+    for (uint32_t i = 0; i < a->conclusion_count; i++)
+        for (uint32_t j = 0; j < b->conclusion_count; j++)
+            if (facts_clash(logic, a->conclusions[i], b->conclusions[j]))
+                return logic->facts[a->conclusions[i]].attribute;
+    return NO_INDEX;
+}
+
 static void try_pair(ConflictSearch *search, uint32_t earlier, uint32_t later) {
     Reviewer *reviewer = search->reviewer;
-    const Implication *rival = &reviewer->logic.rules[earlier];
-    const uint32_t conclusion = clashing_conclusion(search, &reviewer->logic.rules[later],
-                                                    rival->conclusions, rival->conclusion_count);
-    if (conclusion == NO_INDEX ||
-        !(is_beyond_constraints(search, earlier) || is_beyond_constraints(search, later)) ||
+    const Logic *logic = &reviewer->logic;
+    search->sieve.work +=
+        1 + logic->rules[earlier].premise_count + logic->rules[later].premise_count;
+    if (!(is_beyond_constraints(search, earlier) || is_beyond_constraints(search, later)) ||
         !find_case(search, earlier, later, NO_INDEX))
         return;
     reviewer->trace.count = 0;
     push_index(&reviewer->trace, later);
     push_index(&reviewer->trace, earlier);
-    report_conflict(search, reviewer->system->rules.items[later].conclusions[conclusion].attribute);
+    report_conflict(search,
+                    attribute_in_dispute(logic, &logic->rules[later], &logic->rules[earlier]));
 }
 
-static void find_partners(ConflictSearch *search, uint32_t rule) {
-    Chainer *chain = &search->reviewer->certain;
-    const Implication *facts = &search->reviewer->logic.rules[rule];
-    chain_start(chain, facts->premise, facts->premise_count);
-    search->pending.count = 0;
-    push_index(&search->pending, 0);
-    // Breadth first, so that short premises, and with them short witnesses, come first.
-    for (uint32_t next = 0; next < search->pending.count && !exhausted(search); next++) {
-        const TrieNode *node = &chain->trie.nodes.items[search->pending.items[next]];
-        for (uint32_t i = 0; i < node->rule_count && !exhausted(search); i++) {
-            const uint32_t other = chain->trie.rules.items[node->first_rule + i];
-            if (other < rule)
-                try_pair(search, other, rule);
+// Once no more are listed, a pair of plain rules needs no witness, and is only counted.
+static void count_plain_pairs(ConflictSearch *search, uint32_t words) {
+    Survey *survey = &search->reviewer->review->surveys[FINDING_CONFLICT];
+    const uint64_t *plain = search->plain + search->sieve.first / 64;
+    if (survey->listed.count < search->reviewer->list_limit)
+        return;
+    for (uint32_t word = 0; word < words; word++) {
+        const uint64_t pairs = search->sieve.found[word] & plain[word];
+        if (!pairs)
+            continue;
+        search->sieve.found[word] &= ~pairs;
+        survey->count += bits_count(&pairs, 1);
+        note_inconsistent(search);
+    }
+    search->sieve.work += words;
+}
+
+// False if the work ran out first.
+static bool try_partners(ConflictSearch *search, uint32_t place) {
+    const uint32_t *rules = search->disputed.items, words = sieve_partners(&search->sieve, place);
+    if (bits_has(search->plain, place))
+        count_plain_pairs(search, words);
+    BITS_FOR_EACH (bit, search->sieve.found, words) {
+        if (!work_left(search))
+            return false;
+        try_pair(search, rules[search->sieve.first + bit], rules[place]);
+    }
+    return true;
+}
+
+// The share of the pairs that were examined.
+static double search_pairs(ConflictSearch *search) {
+    const uint32_t count = search->disputed.count, block = 64 * search->sieve.words;
+    double examined = 0;
+    const double pairs = (double)count * (count - 1) / 2;
+    for (uint32_t first = 0; first + 1 < count; first += block) {
+        if (!may_go_on(search->reviewer->watch, &search->reviewer->scratch) ||
+            !sieve_load(&search->sieve, first, work_left(search)))
+            return examined / pairs;
+        for (uint32_t place = first + 1; place < count; place++) {
+            if (!work_left(search) || !try_partners(search, place))
+                return examined / pairs;
+            examined += place - first < block ? place - first : block;
         }
-        for (uint32_t i = 0; i < node->child_count; i++)
-            if (!chain_excludes(chain, chain->trie.nodes.items[node->first_child + i].fact))
-                push_index(&search->pending, node->first_child + i);
-        search->work += 1 + node->rule_count + node->child_count;
     }
-}
-
-// How many rules were examined.
-static uint32_t search_pairs(ConflictSearch *search) {
-    Reviewer *reviewer = search->reviewer;
-    uint32_t rule = 0;
-    for (; rule < reviewer->system->rules.count; rule++) {
-        if (is_certain(&reviewer->system->rules.items[rule]) &&
-            is_opposed(search, &reviewer->logic.rules[rule]))
-            find_partners(search, rule);
-        if (exhausted(search))
-            break;
-    }
-    return rule;
-}
-
-static bool concludes_on_any(const Rule *rule, const Condition *conditions, uint32_t count) {
-    for (uint32_t i = 0; i < rule->conclusion_count; i++)
-        for (uint32_t j = 0; j < count; j++)
-            if (rule->conclusions[i].attribute == conditions[j].attribute)
-                return true;
-    return false;
+    return 1;
 }
 
 // Adds to the trace the rules that fired on the witness, and conclude on one of these attributes.
 static void trace_concluders(ConflictSearch *search, const Condition *conditions, uint32_t count) {
     Reviewer *reviewer = search->reviewer;
     const Outcome *outcome = search->witness->outcome;
-    for (uint32_t i = outcome->fired_count; i--;)
-        if (concludes_on_any(&reviewer->system->rules.items[outcome->fired[i]], conditions, count))
+    for (uint32_t i = outcome->fired_count; i--;) {
+        bool concludes = false;
+        for (uint32_t j = 0; !concludes && j < count; j++)
+            concludes = rule_concludes_on(&reviewer->system->rules.items[outcome->fired[i]],
+                                          conditions[j].attribute);
+        if (concludes)
             push_index(&reviewer->trace, outcome->fired[i]);
+    }
 }
 
 static void search_nevers(ConflictSearch *search) {
@@ -249,12 +308,6 @@ static void search_nevers(ConflictSearch *search) {
     }
 }
 
-static bool clashes_with_itself(ConflictSearch *search, const Implication *rule) {
-    Chainer *chain = &search->reviewer->certain;
-    chain_start(chain, rule->conclusions, rule->conclusion_count);
-    return chain->clash_count;
-}
-
 // Whether the attribute can be in conflict though no two rules are: a conclusion meets the value
 // given or decided, or several leave nothing together. Runs of cells that meet in pairs all meet.
 static bool may_clash_otherwise(ConflictSearch *search, uint32_t attribute) {
@@ -263,10 +316,12 @@ static bool may_clash_otherwise(ConflictSearch *search, uint32_t attribute) {
     bool odd = concluders->overruled || box_may_give(&forecast->box, attribute);
     LIST_FOR_EACH (const uint32_t, fact, &search->concluded[attribute]) {
         const Cells cells = forecast->logic->facts[*fact].cells;
-        odd |= cells.bits || cells.first > cells.last;
+        odd |= cells.bits || cells_are_empty(cells);
     }
-    LIST_FOR_EACH (const uint32_t, rule, &concluders->chaining)
-        odd |= clashes_with_itself(search, &forecast->logic->rules[*rule]);
+    LIST_FOR_EACH (const uint32_t, index, &concluders->chaining) {
+        const Implication *rule = &forecast->logic->rules[*index];
+        odd |= contradict(search->reviewer, rule->conclusions, rule->conclusion_count);
+    }
     return odd && concluders->last_stage != STAGE_CONSTRAINTS;
 }
 
@@ -297,22 +352,26 @@ static void search_others(ConflictSearch *search) {
     box_undo(box, mark);
 }
 
-bool find_conflicts(Reviewer *reviewer, uint64_t counting_work, uint64_t proof_work) {
-    ConflictSearch search = {
-        .reviewer = reviewer,
-        .witness = &reviewer->witness,
-        .pending = index_room(&reviewer->scratch, reviewer->certain.trie.nodes.count)};
-    search.counting_end = work_done(&search) + work_allowed(reviewer, counting_work);
-    search.allowed = work_done(&search) + work_allowed(reviewer, proof_work);
-    if (!list_concluded(&search))
+bool find_conflicts(Reviewer *reviewer, bool to_prove, bool to_count) {
+    ConflictSearch search = {.reviewer = reviewer, .witness = &reviewer->witness};
+    if (!list_concluded(&search) || !list_disputed(&search) ||
+        !sieve_open(&search.sieve, &reviewer->logic, &search.disputed, &reviewer->scratch))
         return false;
-    const uint32_t count = reviewer->system->rules.count, examined = search_pairs(&search);
-    if (examined == count)
-        search_others(&search);
-    if (examined < count)
+    const uint64_t counting_work =
+        COUNTING_WORK + (uint64_t)COUNTING_WORK_PER_RULE * reviewer->system->rules.count;
+    search.counting_end =
+        work_done(&search) + (to_count ? work_allowed(reviewer, counting_work) : 0);
+    search.allowed = work_done(&search) + logic_work_allowed(reviewer) +
+                     (to_prove ? work_allowed(reviewer, proof_work) : 0);
+    const double examined = search_pairs(&search);
+    if (examined < 1) {
         survey_limit(reviewer, FINDING_CONFLICT, EXTENT_CUT,
-                     pool_format(reviewer->pool, "%u of %u rules were examined", examined, count));
-    else if (search.cut)
+                     pool_format(reviewer->pool, "%.2g%% of the pairs were examined",
+                                 fmin(100 * examined, 99)));
+        return true;
+    }
+    search_others(&search);
+    if (search.cut)
         survey_limit(reviewer, FINDING_CONFLICT, EXTENT_CUT, "some were not settled");
     return true;
 }

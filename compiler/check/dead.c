@@ -25,8 +25,7 @@ static uint32_t contradicted_attribute(const Chainer *chain, const Implication *
     for (uint32_t i = 0; i < rule->premise_count; i++) {
         const Fact *fact = &chain->logic->facts[rule->premise[i]];
         const PlanAttribute *planned = &chain->logic->plan->attributes[fact->attribute];
-        if (fact->is_unknown && chain->ranges[fact->attribute].known && !planned->has_exact_rules &&
-            !planned->evidence.count)
+        if (fact->is_unknown && chain->domains[fact->attribute].known && !is_concluded(planned))
             return fact->attribute;
     }
     return NO_INDEX;
@@ -72,7 +71,7 @@ static bool breaks_constraint(Reviewer *reviewer, uint32_t index) {
         report_clash(reviewer, index, " can never fire: its premise is ruled out by ");
         return true;
     }
-    if (is_evidence(&reviewer->system->rules.items[index]))
+    if (!rule_chains(&reviewer->system->rules.items[index]))
         return false;
     for (uint32_t i = 0; i < rule->conclusion_count; i++)
         chain_assume(chain, rule->conclusions[i]);

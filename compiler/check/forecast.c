@@ -86,7 +86,7 @@ bool forecast_open(Forecast *forecast, const Logic *logic, Pool *pool) {
         list_concluders(forecast, rule, pool);
     for (uint32_t i = 0; i < count; i++) {
         const PlanAttribute *planned = &logic->plan->attributes[i];
-        if (!planned->has_exact_rules && !planned->evidence.count)
+        if (!is_concluded(planned))
             continue;
         forecast->outlooks[i] = (Outlook){.possible = POOL_NEW(pool, uint64_t, planned->cell_words),
                                           .sure = POOL_NEW(pool, uint64_t, planned->cell_words),

@@ -15,9 +15,8 @@ typedef struct AttributeFacts {
     uint32_t unknown;  // `is unknown`, or NO_INDEX
 } AttributeFacts;
 
-// Facts, parallel to the rule's conditions.
 typedef struct Implication {
-    const uint32_t *premise, *conclusions;
+    const uint32_t *premise, *conclusions; // facts, parallel to the rule's conditions
     uint32_t premise_count, conclusion_count;
     uint32_t first_effect; // a rule has an effect for each conclusion, and a `never` has one
 } Implication;
@@ -25,11 +24,13 @@ typedef struct Implication {
 typedef struct Logic {
     const Plan *plan;
     const RuleSystem *system;
-    Fact *facts; // indexed like the plan's tests
+    Fact *facts; // indexed like the plan's tests; the bands follow
     uint32_t *fact_of_test;
     AttributeFacts *attributes;
-    IndexList *broad; // for each attribute, the facts that hold on several cells
     Implication *rules;
+    // For each rule, its premise with the two sides of each band as one fact. Of thousands of bands
+    // on a number, a value lies in few, but on the right side of half their ends.
+    IndexList *banded;
     uint32_t fact_count, effect_count;
 } Logic;
 

@@ -29,7 +29,7 @@ static void mark_suspects(Probe *probe, const uint32_t *facts, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         const Fact *fact = &chain->logic->facts[facts[i]];
         probe->suspect[facts[i]] =
-            chain->clash_count || fact->is_unknown || chain->ranges[fact->attribute].mentions > 1;
+            chain->clash_count || fact->is_unknown || chain->domains[fact->attribute].mentions > 1;
     }
 }
 

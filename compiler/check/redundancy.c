@@ -150,7 +150,7 @@ static void examine(Pass *pass, uint32_t index) {
     probe_rule(&pass->probe, index);
     if (!rule->conclusion_count)
         examine_never(pass, index);
-    else if (!is_evidence(rule))
+    else if (rule_chains(rule))
         examine_conclusions(pass, index);
     if (!*faulted)
         examine_conditions(pass, index);

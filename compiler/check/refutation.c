@@ -39,7 +39,7 @@ typedef struct Refuter {
     BaseRate *base_rates; // for each rule that states a lift
 } Refuter;
 
-static bool open_trial(Refuter *refuter) {
+static bool open_refuter(Refuter *refuter) {
     Reviewer *reviewer = refuter->reviewer;
     const Logic *logic = &reviewer->logic;
     Pool *pool = &reviewer->scratch;
@@ -67,10 +67,8 @@ static bool open_trial(Refuter *refuter) {
             seen[fact] = true;
         }
     }
-    if (!chain_open(&refuter->axioms, logic, rule_completes_examples, pool))
-        return false;
-    chain_watch_all(&refuter->axioms);
-    return true;
+    return chain_open(&refuter->axioms, logic, rule_completes_examples, pool) &&
+           chain_watch_all(&refuter->axioms, pool);
 }
 
 static void load_block(Refuter *refuter, uint32_t first, uint32_t count) {
@@ -81,12 +79,12 @@ static void load_block(Refuter *refuter, uint32_t first, uint32_t count) {
     for (uint32_t row = 0; row < count; row++) {
         chain_example(&refuter->axioms, refuter->reviewer->examples, first + row);
         LIST_FOR_EACH (const uint32_t, goal, goals)
-            if (refuter->axioms.ranges[*goal].known)
+            if (refuter->axioms.domains[*goal].known)
                 bits_add(refuter->goals[*goal]->labelled, row);
         LIST_FOR_EACH (const uint32_t, fact, &refuter->axioms.held)
             bits_add(refuter->rows[*fact].holds, row);
         LIST_FOR_EACH (const uint32_t, fact, &refuter->concluded)
-            if (refuter->axioms.ranges[refuter->reviewer->logic.facts[*fact].attribute].known &&
+            if (refuter->axioms.domains[refuter->reviewer->logic.facts[*fact].attribute].known &&
                 chain_excludes(&refuter->axioms, *fact))
                 bits_add(refuter->rows[*fact].excluded, row);
     }
@@ -205,7 +203,7 @@ static void report_rules(const Refuter *refuter) {
         !method_is(reviewer->system, "dnf") && !system_has_flag(reviewer->system, "consistent");
     for (uint32_t index = 0; index < reviewer->system->rules.count; index++) {
         const Rule *rule = &reviewer->system->rules.items[index];
-        if (is_certain(rule) && reviewer->review->records[index].wrong)
+        if (rule_chains(rule) && reviewer->review->records[index].wrong)
             report_refuted(reviewer, index);
         else if (rule->kind == RULE_EXACT && !reviewer->faulted[index] && by_examples)
             report_needless_condition(refuter, index);
@@ -214,7 +212,7 @@ static void report_rules(const Refuter *refuter) {
 
 bool find_refutations(Reviewer *reviewer) {
     Refuter refuter = {.reviewer = reviewer};
-    if (!open_trial(&refuter))
+    if (!open_refuter(&refuter))
         return false;
     for (uint32_t first = 0; first < reviewer->examples->count; first += BLOCK_ROWS) {
         const uint32_t left = reviewer->examples->count - first;

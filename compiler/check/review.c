@@ -7,8 +7,6 @@
 
 enum { FINDINGS_LISTED = 1000, SUMMARY_LISTED = 5 };
 
-static const uint64_t conflict_work = 100000000, consistency_work = 4000000000;
-
 static void name_surveys(Review *review) {
     static const char *const names[FINDING_KIND_COUNT][2] = {
         {"refuted", "Refuted rules"},
@@ -57,7 +55,7 @@ static bool open_logic(Reviewer *reviewer) {
     Pool *pool = &reviewer->scratch;
     reviewer->faulted = POOL_NEW(pool, bool, reviewer->system->rules.count);
     return logic_build(&reviewer->logic, &reviewer->plan, pool) &&
-           chain_open(&reviewer->certain, &reviewer->logic, is_certain, pool) &&
+           chain_open(&reviewer->certain, &reviewer->logic, rule_chains, pool) &&
            chain_open(&reviewer->constraints, &reviewer->logic, is_constraint, pool) &&
            witness_open(&reviewer->witness, &reviewer->logic, reviewer->watch, pool);
 }
@@ -66,12 +64,15 @@ static bool check_logic(Reviewer *reviewer) {
     const bool claimed = reviewer->system->claims & CLAIM_CONSISTENT;
     return open_logic(reviewer) && find_dead_rules(reviewer) && find_shadowed_rules(reviewer) &&
            find_redundancy(reviewer) && find_cycles(reviewer) &&
-           find_conflicts(reviewer, conflict_work, claimed ? consistency_work : conflict_work) &&
-           find_reversals(reviewer);
+           find_conflicts(reviewer, claimed, true) && find_reversals(reviewer);
 }
 
 static bool is_exact(const Rule *rule) {
     return rule->kind == RULE_EXACT;
+}
+
+static bool is_uncertain(const Rule *rule) {
+    return !rule_chains(rule);
 }
 
 static bool concludes_exactly(const Rule *rule) {
@@ -86,7 +87,7 @@ static const char *why_not_complete(const RuleSystem *system) {
         return "learning stops early under coverage";
     if (system_has_flag(system, "consistent"))
         return "a consistent system leaves out the rules that could conflict";
-    if (any_rule(system, is_evidence) || method_is_pac(system) ||
+    if (any_rule(system, is_uncertain) || method_is_pac(system) ||
         !any_rule(system, concludes_exactly))
         return "it is not a system of exact rules";
     return NULL;
@@ -185,7 +186,7 @@ bool prove_consistent(const Problem *problem, bool *proved, Diagnostics *diagnos
     Reviewer reviewer;
     bool ok = open_reviewer(&reviewer, problem, &pool, diagnostics->watch);
     reviewer.list_limit = 1;
-    ok = ok && open_logic(&reviewer) && find_conflicts(&reviewer, 0, consistency_work);
+    ok = ok && open_logic(&reviewer) && find_conflicts(&reviewer, true, false);
     const Survey *survey = ok ? &reviewer.review->surveys[FINDING_CONFLICT] : NULL;
     *proved = ok && !survey->count && survey->extent == EXTENT_WHOLE;
     if (ok && !*proved)
@@ -227,7 +228,7 @@ static bool summarise_conflicts(Reviewer *reviewer, Diagnostics *diagnostics) {
     if (!method_is(system, "exact") || system_has_flag(system, "consistent"))
         return true;
     reviewer->list_limit = 0;
-    if (!open_logic(reviewer) || !find_conflicts(reviewer, conflict_work, conflict_work))
+    if (!open_logic(reviewer) || !find_conflicts(reviewer, false, true))
         return false;
     const Survey *survey = &reviewer->review->surveys[FINDING_CONFLICT];
     if (survey->count)

@@ -65,6 +65,10 @@ bool may_drop(const RuleSystem *system, const Rule *rule, uint32_t condition) {
     return false;
 }
 
+bool is_constraint(const Rule *rule) {
+    return rule_is_axiom(rule) || !rule->conclusion_count;
+}
+
 bool any_rule(const RuleSystem *system, RuleFilter *wanted) {
     LIST_FOR_EACH (const Rule, rule, &system->rules)
         if (wanted(rule))

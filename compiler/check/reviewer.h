@@ -26,7 +26,7 @@ typedef struct Reviewer {
     Lookalikes lookalikes;
 
     Logic logic;
-    Chainer certain, constraints; // see is_certain and is_constraint
+    Chainer certain, constraints; // see rule_chains and is_constraint
     IndexList trace;              // room for every rule
     bool *faulted;                // for each rule: found dead or redundant, in whole or in part
     Witness witness;
@@ -48,6 +48,8 @@ bool method_is_pac(const RuleSystem *system);
 bool datum_within(const Attribute *attribute, Datum part, Datum whole);
 // Whether a premise without this condition is empty or has more than modifiers.
 bool may_drop(const RuleSystem *system, const Rule *rule, uint32_t condition);
+// An axiom or a `never`.
+bool is_constraint(const Rule *rule);
 bool any_rule(const RuleSystem *system, RuleFilter *wanted);
 
 // These two also make the rules part of the finding.
@@ -63,11 +65,10 @@ bool find_dead_rules(Reviewer *reviewer);
 bool find_redundancy(Reviewer *reviewer);
 bool find_cycles(Reviewer *reviewer);
 bool find_shadowed_rules(Reviewer *reviewer);
-// It stops at `proof_work`, or once it has a conflict, at `counting_work`.
-bool find_conflicts(Reviewer *reviewer, uint64_t counting_work, uint64_t proof_work);
+// `to_prove` allows a longer search for a first conflict. With `to_count` it then goes on.
+bool find_conflicts(Reviewer *reviewer, bool to_prove, bool to_count);
 bool find_reversals(Reviewer *reviewer);
 bool find_refutations(Reviewer *reviewer);
 void find_stale_counts(Reviewer *reviewer); // after find_refutations, if there are examples
 bool find_missing_rules(Reviewer *reviewer);
-// Runs the engine on the first `row_count` examples. Needs only the plan.
-bool find_unclassified(Reviewer *reviewer);
+bool find_unclassified(Reviewer *reviewer); // needs only the plan

@@ -2,7 +2,8 @@
 // Only cases without a conflict count.
 #include "compiler/check/reviewer.h"
 
-enum { WORK_PER_SEARCH = 20000000 };
+// Beside that of a pass over the rules, since a short list may be hard to settle.
+enum { LIST_WORK = 400000000 };
 
 // A rule that would decide first, and those of its facts that the premise in hand does not imply.
 typedef struct Blocker {
@@ -83,7 +84,8 @@ static void list_blockers(ShadowSearch *search) {
         add_blocker(search, *earlier);
 }
 
-// Splits on the blocker that is nearest to holding.
+// Splits on the blocker that is nearest to holding; of several on the last, which in a list of
+// rising thresholds escapes all the others too.
 static bool escapes_blockers(void *context, Split *split) {
     ShadowSearch *search = context;
     const uint32_t turn = search->forecast->concluders[search->goal].turn;
@@ -106,7 +108,7 @@ static bool escapes_blockers(void *context, Split *split) {
         } else if (!open) {
             blocker->used = true;
             return false;
-        } else if (open < fewest) {
+        } else if (open != NO_INDEX && open <= fewest) {
             fewest = open;
             nearest = blocker;
         }
@@ -198,7 +200,7 @@ static bool examine(ShadowSearch *search, uint32_t index) {
 bool find_shadowed_rules(Reviewer *reviewer) {
     ShadowSearch search = {.reviewer = reviewer, .forecast = &reviewer->witness.forecast};
     const uint64_t *work = &search.forecast->box.work;
-    const uint64_t end = *work + 5 * logic_work_allowed(reviewer);
+    const uint64_t end = *work + logic_work_allowed(reviewer) + work_allowed(reviewer, LIST_WORK);
     uint32_t count = 0, settled = 0;
     for (uint32_t rule = 0; rule < reviewer->system->rules.count; rule++)
         if (reviewer->system->rules.items[rule].kind == RULE_LIST) {

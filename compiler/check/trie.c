@@ -20,20 +20,8 @@ typedef struct TrieBuilder {
     RuleTrie *trie;
     Pool *pool, scratch;
     LIST(Path) paths;
-    LIST(Subtree) spans;
+    LIST(Subtree) subtrees;
 } TrieBuilder;
-
-bool is_constraint(const Rule *rule) {
-    return rule_is_axiom(rule) || !rule->conclusion_count;
-}
-
-bool is_certain(const Rule *rule) {
-    return !is_evidence(rule);
-}
-
-bool is_evidence(const Rule *rule) {
-    return !rule_chains(rule);
-}
 
 static int compare_paths(const void *a, const void *b) {
     const Path *x = a, *y = b;
@@ -44,21 +32,20 @@ static int compare_paths(const void *a, const void *b) {
                                   : compare_indexes(&x->rule, &y->rule);
 }
 
-static bool add_path(TrieBuilder *builder, const Implication *rule, uint32_t index) {
-    uint32_t *facts =
-        pool_copy(&builder->scratch, rule->premise, rule->premise_count, sizeof *facts);
+static bool add_path(TrieBuilder *builder, const IndexList *premise, uint32_t index) {
+    uint32_t *facts = pool_copy(&builder->scratch, premise->items, premise->count, sizeof *facts);
     if (!facts)
         return false;
-    qsort(facts, rule->premise_count, sizeof *facts, compare_indexes);
+    qsort(facts, premise->count, sizeof *facts, compare_indexes);
     uint32_t length = 0;
-    for (uint32_t i = 0; i < rule->premise_count; i++)
+    for (uint32_t i = 0; i < premise->count; i++)
         if (!length || facts[i] != facts[length - 1])
             facts[length++] = facts[i];
     return LIST_PUSH(&builder->scratch, &builder->paths, (Path){facts, length, index});
 }
 
-static bool add_node(TrieBuilder *builder, uint32_t fact, uint32_t first, Subtree span) {
-    return LIST_PUSH(&builder->scratch, &builder->spans, span) &&
+static bool add_node(TrieBuilder *builder, uint32_t fact, uint32_t first, Subtree subtree) {
+    return LIST_PUSH(&builder->scratch, &builder->subtrees, subtree) &&
            LIST_PUSH(builder->pool, &builder->trie->nodes,
                      (TrieNode){.fact = fact, .first_rule = first});
 }
@@ -67,18 +54,18 @@ static bool add_node(TrieBuilder *builder, uint32_t fact, uint32_t first, Subtre
 static bool add_children(TrieBuilder *builder, uint32_t index) {
     RuleTrie *trie = builder->trie;
     const Path *paths = builder->paths.items;
-    const Subtree span = builder->spans.items[index];
+    const Subtree subtree = builder->subtrees.items[index];
     TrieNode node = trie->nodes.items[index];
     uint32_t next = node.first_rule;
-    while (next < span.end && paths[next].length == span.depth)
+    while (next < subtree.end && paths[next].length == subtree.depth)
         next++;
     node.rule_count = next - node.first_rule;
     node.first_child = trie->nodes.count;
-    for (; next < span.end; node.child_count++) {
-        const uint32_t first = next, fact = paths[first].facts[span.depth];
-        while (next < span.end && paths[next].facts[span.depth] == fact)
+    for (; next < subtree.end; node.child_count++) {
+        const uint32_t first = next, fact = paths[first].facts[subtree.depth];
+        while (next < subtree.end && paths[next].facts[subtree.depth] == fact)
             next++;
-        if (!add_node(builder, fact, first, (Subtree){next, span.depth + 1}))
+        if (!add_node(builder, fact, first, (Subtree){next, subtree.depth + 1}))
             return false;
     }
     trie->nodes.items[index] = node;
@@ -103,7 +90,7 @@ static bool build(TrieBuilder *builder, const Logic *logic, RuleFilter *wanted) 
     RuleTrie *trie = builder->trie;
     for (uint32_t rule = 0; rule < logic->system->rules.count; rule++)
         if (wanted(&logic->system->rules.items[rule]) &&
-            !add_path(builder, &logic->rules[rule], rule))
+            !add_path(builder, &logic->banded[rule], rule))
             return false;
     if (builder->paths.items)
         qsort(builder->paths.items, builder->paths.count, sizeof(Path), compare_paths);

@@ -16,9 +16,5 @@ typedef struct RuleTrie {
     IndexList rules;
 } RuleTrie;
 
-bool is_constraint(const Rule *rule); // an axiom or a `never`
-bool is_certain(const Rule *rule);    // an axiom or an exact rule
-bool is_evidence(const Rule *rule);
-
 // False when memory ran out.
 bool trie_build(RuleTrie *trie, const Logic *logic, RuleFilter *wanted, Pool *pool);

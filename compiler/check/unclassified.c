@@ -73,7 +73,7 @@ static void trace_fired(const Grader *grader, uint32_t goal) {
         while (j < rule->conclusion_count && rule->conclusions[j].attribute != goal)
             j++;
         if (j < rule->conclusion_count &&
-            (is_certain(rule) ||
+            (rule_chains(rule) ||
              rule->conclusions->value == grader->outcome->answers[goal].datum.value))
             push_index(&reviewer->trace, grader->outcome->fired[i]);
     }

@@ -8,6 +8,9 @@ enum { MAX_SPLITS = 5000 };
 // Moves of operands for one case. The first ones keep to round numbers.
 enum { MOST_MOVES = 600, ROUGH_MOVES = 100, MOVES_PER_START = 30 };
 
+// Rules that one construction may try.
+enum { CONSTRUCTION_STEPS = 500 };
+
 // A step of work takes a nanosecond or two.
 enum { WORK_PER_ATTRIBUTE = 8, RULES_PER_WORK = 4 };
 
@@ -45,7 +48,7 @@ bool outcome_has_fired(const Outcome *outcome, uint32_t rule) {
 // combine with what is concluded, so there each choice counts.
 static Split split_attribute(Box *box, uint32_t attribute) {
     const PlanAttribute *planned = &box->logic->plan->attributes[attribute];
-    if (planned->has_exact_rules || planned->evidence.count)
+    if (is_concluded(planned))
         return box_split_choices(box, attribute);
     LIST_FOR_EACH (const uint32_t, test, &planned->tests)
         if (box_truth(box, box->logic->fact_of_test[*test]) == TRUTH_MAYBE)
@@ -134,6 +137,15 @@ static WitnessResult search(Witness *witness, const WitnessQuery *query, uint32_
     }
 }
 
+// What no rule can conclude, the case must give.
+static void give_unconcluded(Forecast *forecast, const uint32_t *facts, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        const Fact *fact = &forecast->logic->facts[facts[i]];
+        if (fact->is_unknown || !is_concluded(&forecast->logic->plan->attributes[fact->attribute]))
+            box_give(&forecast->box, facts[i]);
+    }
+}
+
 WitnessResult witness_find(Witness *witness, const WitnessQuery *query, uint64_t work) {
     Forecast *forecast = &witness->forecast;
     Box *box = &forecast->box;
@@ -142,14 +154,64 @@ WitnessResult witness_find(Witness *witness, const WitnessQuery *query, uint64_t
     forecast->without_conflict = query->without_conflict;
     witness->derives = witness->doubted = false;
     box->version++;
-    // What no rule can conclude, the case must give.
-    for (uint32_t i = 0; i < query->fact_count; i++) {
-        const Fact *fact = &forecast->logic->facts[query->facts[i]];
-        if ((fact->is_unknown || !forecast->outlooks[fact->attribute].possible) &&
-            box_truth(box, query->facts[i]) == TRUTH_MAYBE)
-            box_keep(box, (Split){fact->attribute, query->facts[i], .side = true}, true);
-    }
+    give_unconcluded(forecast, query->facts, query->fact_count);
     const WitnessResult result = search(witness, query, 0);
     box_undo(box, mark);
     return result == WITNESS_NONE && witness->doubted ? WITNESS_CUT : result;
+}
+
+static bool supply_all(Forecast *forecast, const uint32_t *facts, uint32_t count, uint32_t *steps);
+
+static bool concludes_fact(const Logic *logic, const Implication *rule, const Fact *fact) {
+    for (uint32_t i = 0; i < rule->conclusion_count; i++) {
+        const Fact *own = &logic->facts[rule->conclusions[i]];
+        if (own->attribute == fact->attribute && !cells_are_empty(own->cells) &&
+            cells_within(own->cells, fact->cells))
+            return true;
+    }
+    return false;
+}
+
+static bool supply(Forecast *forecast, uint32_t index, uint32_t *steps) {
+    const Logic *logic = forecast->logic;
+    const Fact *fact = &logic->facts[index];
+    Box *box = &forecast->box;
+    if (attribute_at(logic->system, fact->attribute)->formula)
+        return false;
+    if (box_give(box, index))
+        return true;
+    const uint32_t mark = box->trail.count;
+    LIST_FOR_EACH (const uint32_t, concluder, &forecast->concluders[fact->attribute].chaining) {
+        const Implication *rule = &logic->rules[*concluder];
+        if (++*steps > CONSTRUCTION_STEPS)
+            break;
+        if (concludes_fact(logic, rule, fact) &&
+            supply_all(forecast, rule->premise, rule->premise_count, steps))
+            return true;
+        box_undo(box, mark);
+    }
+    return false;
+}
+
+static bool supply_all(Forecast *forecast, const uint32_t *facts, uint32_t count, uint32_t *steps) {
+    for (uint32_t i = 0; i < count; i++)
+        if (!supply(forecast, facts[i], steps))
+            return false;
+    return true;
+}
+
+bool witness_construct(Witness *witness, const uint32_t *facts, uint32_t count) {
+    Forecast *forecast = &witness->forecast;
+    Box *box = &forecast->box;
+    const uint32_t mark = box->trail.count;
+    uint32_t steps = 0;
+    give_unconcluded(forecast, facts, count);
+    const bool built = supply_all(forecast, facts, count, &steps);
+    if (built) {
+        box_case(box, witness->data);
+        case_derive(forecast->logic->system, witness->data);
+    }
+    box_undo(box, mark);
+    box->work += (uint64_t)WORK_PER_ATTRIBUTE * (count + steps);
+    return built;
 }

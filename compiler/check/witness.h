@@ -9,6 +9,9 @@
 #include "runtime/engine.h"
 #include "support/watch.h"
 
+// What a check that makes many searches allows for one.
+enum { WORK_PER_SEARCH = 20000000 };
+
 typedef enum WitnessResult { WITNESS_NONE, WITNESS_FOUND, WITNESS_CUT } WitnessResult;
 
 typedef struct Witness {
@@ -39,6 +42,9 @@ bool witness_open(Witness *witness, const Logic *logic, Watch *watch, Pool *pool
 void witness_close(Witness *witness);
 // Searches within the box, and leaves it as it was.
 WitnessResult witness_find(Witness *witness, const WitnessQuery *query, uint64_t work);
+// A short cut that often fails: gives each fact, or else the premise of the first rule that would
+// conclude it. What is known only grows, so the facts surely come to hold on Witness.data.
+bool witness_construct(Witness *witness, const uint32_t *facts, uint32_t count);
 // Runs the engine on Witness.data.
 const Outcome *witness_run(Witness *witness);
 bool outcome_has_fired(const Outcome *outcome, uint32_t rule);

@@ -3,6 +3,7 @@
 import csv
 import itertools
 import json
+import random
 
 from harness import SHARED, CharadeTest, needs_shared
 
@@ -317,6 +318,41 @@ class BoundsTest(CheckCase):
             ["r1: the condition x0 > 0 follows from the others, given the declarations"],
         )
         self.assertEqual(self.surveys["redundant_conditions"]["search"], "whole")
+
+    def test_pairs_that_are_not_listed_are_counted_rightly(self):
+        dice = random.Random(1)
+        days = [f"2024-01-0{day}" for day in range(1, 8)]
+        source = "attribute d: date\nattribute o: 1 < 2 < 3 < 4\nattribute c: p | q | r\n"
+        cases = list(itertools.product(days, "1234"))
+        meanings = {"<": str.__lt__, ">": str.__gt__, "=": str.__eq__, "!=": str.__ne__}
+        rules = []
+        for _ in range(300):
+            premise = [
+                (place, dice.choice(list(meanings)), dice.choice([days[1:-1], "1234"][place]))
+                for place in dice.choices((0, 1), k=2)
+            ]
+            words = " and ".join(f"{'do'[place]} {op} {value}" for place, op, value in premise)
+            op, value = dice.choice(["=", "=", "!="]), dice.choice("pqr")
+            source += f"rule if {words} then c {op} {value}\n"
+            fires = {c for c in cases if all(meanings[o](c[p], v) for p, o, v in premise)}
+            rules.append((fires, {leaf for leaf in "pqr" if meanings[op](leaf, value)}))
+        pairs = sum(
+            bool(a[0] & b[0]) and not a[1] & b[1] for a, b in itertools.combinations(rules, 2)
+        )
+        self.review(source)
+        survey = self.surveys["conflicts"]
+        self.assertEqual((survey["search"], survey["count"]), ("whole", pairs))
+        self.assertGreater(pairs, 5 * len(survey["listed"]))
+
+    def test_thousands_of_bands_are_examined_in_full(self):
+        source = "attribute n: number\nattribute c: v0 | v1 | v2\n"
+        source += "".join(
+            f"rule if n > {i} and n <= {i + 3} then c = v{i % 3}\n" for i in range(6000)
+        )
+        found = self.review(source + "rule x: if n <= 4002 and n > 4001 then c = v2")
+        self.assertEqual(found["redundant_rules"], ["x follows from r4002"])
+        self.assertEqual(self.surveys["conflicts"]["count"], 5999 + 5998 + 2)
+        self.assertNotIn("cut", [survey["search"] for survey in self.surveys.values()])
 
     def test_threads_do_not_change_the_findings(self):
         names = [f"x{i}" for i in range(33)]

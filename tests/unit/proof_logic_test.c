@@ -83,7 +83,7 @@ static void chaining_means_what_the_engine_does(void **state) {
         Logic logic;
         Chainer chain;
         if (!(plan_build(&plan, &problem.system) && logic_build(&logic, &plan, &plan.pool) &&
-              chain_open(&chain, &logic, is_certain, &plan.pool)))
+              chain_open(&chain, &logic, rule_chains, &plan.pool)))
             abort();
         Engine *engine = engine_new(&plan, 0);
         for (uint32_t row = 0; row < problem.examples.count; row++)
@@ -238,7 +238,7 @@ static void examples_are_counted_for_and_against(void **state) {
             assert_int_equal(review->records[i].covers, expected.covers);
             assert_int_equal(review->records[i].correct, expected.correct);
             assert_int_equal(review->records[i].wrong, expected.wrong);
-            refuted |= expected.wrong && is_certain(&problem.system.rules.items[i]);
+            refuted |= expected.wrong && rule_chains(&problem.system.rules.items[i]);
         }
         assert_int_equal(review->failed, refuted);
         problem_free(&problem);

@@ -2,6 +2,7 @@
 #include "tests/support/unit.h"
 
 #include "compiler/check/review.h"
+#include "compiler/check/witness.h"
 #include "runtime/condition.h"
 #include "runtime/engine.h"
 #include "runtime/phrase.h"
@@ -148,6 +149,32 @@ static void consistent_means_that_no_allowed_case_has_a_conflict(void **state) {
         world_free(&world);
     }
     assert_true(verdicts[false] > 200 && verdicts[true] > 200);
+}
+
+static void a_constructed_case_fires_its_rule(void **state) {
+    (void)state;
+    uint32_t given = 0, chained = 0;
+    for (uint64_t seed = 0; seed < seed_count(1500); seed++) {
+        World world;
+        Logic logic;
+        Witness witness;
+        world_make(&world, seed, features_for(seed), MOST_RULES);
+        assert_true(plan_build(&world.plan, world.system) &&
+                    logic_build(&logic, &world.plan, &world.plan.pool) &&
+                    witness_open(&witness, &logic, NULL, &world.plan.pool));
+        for (uint32_t index = 0; index < world.system->rules.count; index++) {
+            const Rule *rule = &world.system->rules.items[index];
+            if (!rule_chains(rule) ||
+                !witness_construct(&witness, logic.rules[index].premise, rule->premise_count))
+                continue;
+            assert_true(outcome_has_fired(witness_run(&witness), index));
+            given++;
+            chained += !rule_premise_holds(world.system, rule, witness.data);
+        }
+        witness_close(&witness);
+        world_free(&world);
+    }
+    assert_true(given > 1000 && chained > 20);
 }
 
 static uint64_t rules_listed(const Survey *survey) {
@@ -344,6 +371,7 @@ static void monotone_means_that_no_pair_of_cases_reverses(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_constructed_case_fires_its_rule),
         cmocka_unit_test(consistent_means_that_no_allowed_case_has_a_conflict),
         cmocka_unit_test(a_list_rule_is_reported_if_no_case_reaches_it),
         cmocka_unit_test(the_rules_named_shadow_it_and_none_can_be_spared),

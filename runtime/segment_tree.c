@@ -1,0 +1,37 @@
+#include "runtime/segment_tree.h"
+
+// Until there is room for the items, it only counts them.
+static void file_at(const SegmentTree *tree, uint32_t node, uint32_t item) {
+    if (tree->items)
+        tree->items[tree->starts[node + 1]++] = item;
+    else
+        tree->starts[node + 2]++;
+}
+
+static void file_all(const SegmentTree *tree, const SegmentList *segments) {
+    LIST_FOR_EACH (const Segment, segment, segments) {
+        uint32_t first = tree->cell_count + segment->cells.first;
+        uint32_t end = tree->cell_count + segment->cells.last + 1;
+        for (; first < end; first /= 2, end /= 2) {
+            if (first % 2)
+                file_at(tree, first++, segment->item);
+            if (end % 2)
+                file_at(tree, --end, segment->item);
+        }
+    }
+}
+
+SegmentTree segment_tree_build(const SegmentList *segments, uint32_t cell_count, Pool *pool) {
+    const size_t nodes = 2 * (size_t)cell_count;
+    SegmentTree tree = {cell_count, segments->count ? POOL_NEW(pool, uint32_t, nodes + 2) : NULL,
+                        NULL};
+    if (!tree.starts)
+        return tree;
+    file_all(&tree, segments);
+    for (size_t node = 0; node < nodes; node++)
+        tree.starts[node + 2] += tree.starts[node + 1];
+    tree.items = POOL_NEW(pool, uint32_t, tree.starts[nodes + 1]);
+    if (tree.items)
+        file_all(&tree, segments);
+    return tree;
+}
