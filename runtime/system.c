@@ -160,7 +160,7 @@ static bool copy_attribute(RuleSystem *system, const Attribute *from) {
     if (index == NO_INDEX)
         return false;
     Attribute *to = &system->attributes.items[index];
-    for (uint32_t i = to->values.count; i < from->values.count - from->open; i++) {
+    for (uint32_t i = to->values.count; i < attribute_named_count(from); i++) {
         const Value *value = &from->values.items[i];
         if (add_value(system, to, value->name, value->first_leaf, value->last_leaf) == NO_INDEX)
             return false;
@@ -321,6 +321,16 @@ const char *operator_text(Operator op) {
     static const char *const texts[] = {"=",  "!=", "<",          "<=",    ">",
                                         ">=", "in", "is unknown", "not in"};
     return texts[op];
+}
+
+const char *attribute_kind_name(AttributeKind kind) {
+    static const char *const names[] = {"boolean", "nominal", "ordered", "hierarchy", "number"};
+    return names[kind];
+}
+
+const char *rule_kind_name(RuleKind kind) {
+    static const char *const names[] = {"axiom", "exact", "evidence", "list"};
+    return names[kind];
 }
 
 const char *claim_name(unsigned position) {

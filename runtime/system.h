@@ -218,6 +218,10 @@ double rule_probability(const RuleSystem *system, const Rule *rule, uint32_t lea
 
 // "=", "!=", "<", "<=", ">", ">=", "in", "is unknown", "not in".
 const char *operator_text(Operator op);
+// "boolean", "nominal", "ordered", "hierarchy", "number".
+const char *attribute_kind_name(AttributeKind kind);
+// "axiom", "exact", "evidence", "list".
+const char *rule_kind_name(RuleKind kind);
 // "sound", "complete", "minimal", "acyclic", "consistent", by bit position.
 const char *claim_name(unsigned position);
 
@@ -244,6 +248,11 @@ static inline bool is_scorecard(const Attribute *attribute) {
 // The leaves that have a name of their own; an open attribute's other leaf has this index.
 static inline uint32_t attribute_listed_count(const Attribute *attribute) {
     return attribute->leaf_count - attribute->open;
+}
+
+// Those and its groups: the values before any other leaf.
+static inline uint32_t attribute_named_count(const Attribute *attribute) {
+    return attribute->values.count - attribute->open;
 }
 
 static inline bool rule_is_axiom(const Rule *rule) {

@@ -96,6 +96,7 @@ bool clips_base_build(ClipsBase *base, const Emission *emission) {
     note_operands(base);
     base->prefix = emission->prefix ? emission->prefix : emission->stem;
     make_symbols(base->pool, &base->prefix, 1, "");
+    text_format(form_field(&base->form, "model-"), "%s-", base->prefix);
     for (uint32_t a = 0; a < system->attributes.count; a++)
         slots[a] = attribute_at(system, a)->name;
     make_symbols(base->pool, slots, system->attributes.count, "id");
@@ -105,7 +106,7 @@ bool clips_base_build(ClipsBase *base, const Emission *emission) {
         const Attribute *attribute = attribute_at(system, a);
         base->attributes[a].notation =
             notation_of_column(&base->notation, attribute->name, base->pool);
-        for (uint32_t v = 0; v < attribute->values.count - attribute->open; v++)
+        for (uint32_t v = 0; v < attribute_named_count(attribute); v++)
             base->attributes[a].has_strings |= !is_plain_symbol(attribute->values.items[v].name);
     }
     for (uint32_t r = 0; r < system->rules.count; r++)
@@ -153,6 +154,20 @@ void clips_add_datum(const ClipsBase *base, Text *out, uint32_t attribute, Datum
         clips_add_value(base, out, attribute, declared->values.items[datum.value].name);
 }
 
+void clips_add_values(const ClipsBase *base, Text *out, uint32_t attribute, uint32_t count) {
+    for (uint32_t value = 0; value < count; value++) {
+        text_add(out, " ");
+        clips_add_datum(base, out, attribute, (Datum){.value = value});
+    }
+}
+
+void clips_add_numbers(Text *out, NumberList numbers) {
+    LIST_FOR_EACH (const double, number, &numbers) {
+        text_add(out, " ");
+        clips_add_number(out, *number);
+    }
+}
+
 void clips_list(ClipsBase *base, const char *key, uint32_t attribute) {
     text_format(form_field(&base->form, key), " %s", base->attributes[attribute].slot);
 }
@@ -161,6 +176,13 @@ Text *clips_open_case(ClipsBase *base, const char *key, uint32_t attribute) {
     Text *out = form_field(&base->form, key);
     text_format(out, "      (case %s then ", base->attributes[attribute].slot);
     return out;
+}
+
+void clips_list_values(ClipsBase *base, const char *key, uint32_t attribute) {
+    Text *out = clips_open_case(base, key, attribute);
+    text_add(out, "(create$");
+    clips_add_values(base, out, attribute, attribute_at(base->system, attribute)->values.count);
+    text_add(out, "))\n");
 }
 
 void clips_add_condition(ClipsBase *base, Text *out, const Condition *condition) {

@@ -44,10 +44,15 @@ void clips_add_number(Text *out, double number);
 // A value's name, declared or not, in the attribute's form.
 void clips_add_value(const ClipsBase *base, Text *out, uint32_t attribute, const char *name);
 void clips_add_datum(const ClipsBase *base, Text *out, uint32_t attribute, Datum datum);
+// The attribute's first values, each after a space.
+void clips_add_values(const ClipsBase *base, Text *out, uint32_t attribute, uint32_t count);
+void clips_add_numbers(Text *out, NumberList numbers);
 // Adds the attribute's slot to the list in a field.
 void clips_list(ClipsBase *base, const char *key, uint32_t attribute);
 // Starts a line of a `switch` on attributes in a field, and returns the field.
 Text *clips_open_case(ClipsBase *base, const char *key, uint32_t attribute);
+// Adds a whole such line, which gives all the attribute's values.
+void clips_list_values(ClipsBase *base, const char *key, uint32_t attribute);
 // The condition's phrase as a string, by which facts name it.
 void clips_add_condition(ClipsBase *base, Text *out, const Condition *condition);
 

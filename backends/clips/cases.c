@@ -1,6 +1,5 @@
 #include "backends/clips/cases.h"
 
-#include "support/bits.h"
 #include "support/random.h"
 
 #include <math.h>
@@ -8,63 +7,14 @@
 
 enum { MAX_CASES = 1 << 20, STEPS_PER_ATTRIBUTE = 8 };
 
-// A number in the cell; not finite if it holds none.
-static double number_in(const Attribute *declared, const PlanAttribute *attribute, uint32_t cell) {
-    const NumberList *points = &attribute->points;
-    if (cell % 2 || !points->count)
-        return points->count ? points->items[cell / 2] : 0;
-    const double low = cell ? points->items[cell / 2 - 1] : -INFINITY;
-    const double high = cell / 2 < points->count ? points->items[cell / 2] : INFINITY;
-    const double tries[] = {floor(low) + 1, ceil(high) - 1, low / 2 + high / 2,
-                            nextafter(low, high), nextafter(high, low)};
-    for (size_t i = 0; i < (declared->is_date ? 2 : COUNT_OF(tries)); i++)
-        if (low < tries[i] && tries[i] < high)
-            return tries[i];
-    return NAN;
-}
-
-// Splits the classes by one test after another. False if there are too many.
-static bool split_cells(const Plan *plan, const PlanAttribute *attribute, uint8_t *classes) {
-    LIST_FOR_EACH (const uint32_t, test, &attribute->tests) {
-        uint8_t parts[NO_REPLY][2], count = 0;
-        memset(parts, NO_REPLY, sizeof parts);
-        for (uint32_t cell = 0; cell < attribute->cell_count; cell++) {
-            uint8_t *part = &parts[classes[cell]][cells_have(plan->tests.items[*test].cells, cell)];
-            if (*part == NO_REPLY)
-                *part = count++;
-            if (count == NO_REPLY)
-                return false;
-            classes[cell] = *part;
-        }
-    }
-    return true;
-}
-
 static bool add_subject(CaseSpace *space, uint32_t index) {
-    const Attribute *declared = attribute_at(space->base->system, index);
-    const PlanAttribute *attribute = &space->base->layout.plan.attributes[index];
-    const bool is_number = declared->kind == ATTRIBUTE_NUMBER;
-    Subject subject = {index, clips_asking_cost(space->base, index),
-                       .class_of_cell = POOL_NEW(&space->pool, uint8_t, attribute->cell_count)};
-    if (!subject.class_of_cell || space->subjects.count == MAX_SUBJECTS ||
-        !split_cells(&space->base->layout.plan, attribute, subject.class_of_cell))
-        return false;
-    uint8_t places[NO_REPLY];
-    memset(places, NO_REPLY, sizeof places);
-    for (uint32_t cell = 0; cell < attribute->cell_count; cell++) {
-        const Datum datum = is_number ? (Datum){.number = number_in(declared, attribute, cell)}
-                                      : (Datum){.value = cell};
-        uint8_t *place = &places[subject.class_of_cell[cell]];
-        if (*place == NO_REPLY && isfinite(datum.number)) {
-            *place = (uint8_t)subject.classes.count;
-            if (!LIST_PUSH(&space->pool, &subject.classes, (ReplyClass){datum, is_number}))
-                return false;
-        }
-        if (!is_number)
-            subject.classes.items[*place].share++;
-        subject.class_of_cell[cell] = *place;
-    }
-    return subject.classes.count && LIST_PUSH(&space->pool, &space->subjects, subject);
+    const ClipsBase *base = space->base;
+    Subject subject = {index, clips_asking_cost(base, index),
+                       .is_number = attribute_at(base->system, index)->kind == ATTRIBUTE_NUMBER};
+    return space->subjects.count < MAX_SUBJECTS &&
+           partition_build(&subject.replies, &base->layout.plan, index, false, &space->pool) &&
+           reply_count(&subject) && reply_count(&subject) < NO_REPLY &&
+           LIST_PUSH(&space->pool, &space->subjects, subject);
 }
 
 static uint32_t gate_size(const CaseSpace *space, const Subject *subject) {
@@ -96,7 +46,7 @@ static bool find_subjects(CaseSpace *space, double effort) {
             !add_subject(space, a))
             return false;
         const Subject *subject = &space->subjects.items[space->subjects.count - 1];
-        steps *= subject->classes.count + (gate_size(space, subject) > 0);
+        steps *= reply_count(subject) + (gate_size(space, subject) > 0);
     }
     return system->goals.count && space->subjects.count && steps <= effort;
 }
@@ -105,7 +55,7 @@ uint64_t case_space_answer(CaseSpace *space, const uint8_t *replies) {
     for (uint32_t s = 0; s < space->subjects.count; s++) {
         const Subject *subject = &space->subjects.items[s];
         space->given[subject->attribute] =
-            replies[s] == NO_REPLY ? UNKNOWN_DATUM : subject->classes.items[replies[s]].datum;
+            replies[s] == NO_REPLY ? UNKNOWN_DATUM : reply_at(subject, replies[s])->datum;
     }
     const Outcome *outcome = engine_run(space->engine, space->given);
     uint64_t digest = 0;
@@ -137,7 +87,7 @@ static bool obeys_gates(const CaseSpace *space, const uint8_t *replies) {
 static bool next_replies(const CaseSpace *space, uint8_t *replies) {
     for (uint32_t s = 0; s < space->subjects.count; s++) {
         const Subject *subject = &space->subjects.items[s];
-        if (replies[s] != NO_REPLY && replies[s] + 1U < subject->classes.count)
+        if (replies[s] != NO_REPLY && replies[s] + 1U < reply_count(subject))
             replies[s]++;
         else
             replies[s] = replies[s] != NO_REPLY && gate_size(space, subject) ? NO_REPLY : 0;
@@ -162,9 +112,9 @@ static void list_cases(CaseSpace *space, Engine *axioms) {
             continue;
         found.weight = 1;
         for (uint32_t s = 0; s < space->subjects.count; s++)
-            if (found.replies[s] != NO_REPLY)
+            if (found.replies[s] != NO_REPLY && !space->subjects.items[s].is_number)
                 found.weight *=
-                    (float)space->subjects.items[s].classes.items[found.replies[s]].share;
+                    (float)reply_at(&space->subjects.items[s], found.replies[s])->cells.count;
         if (!isfinite(found.weight) || space->cases.count == MAX_CASES ||
             !LIST_PUSH(&space->pool, &space->cases, found)) {
             space->cases.count = 0;

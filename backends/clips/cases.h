@@ -3,23 +3,26 @@
 #pragma once
 
 #include "backends/clips/base.h"
+#include "backends/common/partition.h"
 #include "runtime/engine.h"
 
 enum { MAX_SUBJECTS = 20, NO_REPLY = UINT8_MAX };
-
-// Cells that no condition tells apart are one reply.
-typedef struct ReplyClass {
-    Datum datum;    // one of them
-    uint32_t share; // how many cases it stands for: its leaves, or 1 for a number
-} ReplyClass;
 
 // An attribute that can be asked.
 typedef struct Subject {
     uint32_t attribute;
     double cost;
-    LIST(ReplyClass) classes;
-    uint8_t *class_of_cell; // NO_REPLY for a gap that holds no number
+    bool is_number; // then each reply counts as one case, and else each of its leaves does
+    Partition replies;
 } Subject;
+
+static inline uint32_t reply_count(const Subject *subject) {
+    return subject->replies.classes.count;
+}
+
+static inline const CellClass *reply_at(const Subject *subject, uint32_t reply) {
+    return &subject->replies.classes.items[reply];
+}
 
 typedef struct PossibleCase {
     uint64_t answer; // a digest of the goals' answers

@@ -63,14 +63,10 @@ static void add_derived(ClipsBase *base, uint32_t index) {
 }
 
 static void add_rule(ClipsBase *base, uint32_t index) {
-    static const char *const kinds[] = {[RULE_AXIOM] = "axiom",
-                                        [RULE_EXACT] = "exact",
-                                        [RULE_EVIDENCE] = "evidence",
-                                        [RULE_LIST] = "list"};
     const Rule *rule = &base->system->rules.items[index];
     Text *out = form_field(&base->form, "@rule_table@");
     text_format(out, "   (%s-add-rule ?t %s %s %u %s", base->prefix, base->rules[index],
-                rule->points ? "points" : kinds[rule->kind],
+                rule->points ? "points" : rule_kind_name(rule->kind),
                 rule->kind == RULE_LIST ? 1 : rule->weight,
                 number_text(rule->points ? rule->points : rule->certainty).text);
     for (uint32_t i = 0; i < rule->premise_count; i++)

@@ -33,10 +33,7 @@ static void add_allowed_values(ClipsBase *base, Text *out, uint32_t index) {
         return;
     text_add(out, attribute->kind == ATTRIBUTE_NUMBER ? " (type SYMBOL NUMBER) (allowed-symbols nil"
                                                       : " (allowed-values nil");
-    LIST_FOR_EACH (const Value, value, &attribute->values) {
-        text_add(out, " ");
-        clips_add_value(base, out, index, value->name);
-    }
+    clips_add_values(base, out, index, attribute->values.count);
     text_add(out, ")");
 }
 
@@ -86,7 +83,6 @@ static void fill_machinery(ClipsBase *base, bool has_alias) {
 }
 
 static bool write_base(ClipsBase *base, const Emission *emission) {
-    text_format(form_field(&base->form, "model-"), "%s-", base->prefix);
     fill_banner(base);
     fill_slots(base);
     clips_fill_formulas(base);

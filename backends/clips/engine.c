@@ -4,21 +4,10 @@
 #include "runtime/flag.h"
 #include "runtime/scorecard.h"
 
-static void add_range(ClipsBase *base, uint32_t index) {
-    const Attribute *attribute = attribute_at(base->system, index);
-    const NumberList *points = &base->layout.plan.attributes[index].points;
-    if (!points->count && !attribute->values.count)
-        return;
-    Text *out = clips_open_case(base, points->count ? "@points@" : "@values@", index);
+static void add_points(ClipsBase *base, uint32_t index) {
+    Text *out = clips_open_case(base, "@points@", index);
     text_add(out, "(create$");
-    LIST_FOR_EACH (const double, point, points) {
-        text_add(out, " ");
-        clips_add_number(out, *point);
-    }
-    LIST_FOR_EACH (const Value, value, &attribute->values) {
-        text_add(out, " ");
-        clips_add_value(base, out, index, value->name);
-    }
+    clips_add_numbers(out, base->layout.plan.attributes[index].points);
     text_add(out, "))\n");
 }
 
@@ -47,10 +36,7 @@ static void add_unknowns(ClipsBase *base, uint32_t index) {
     Text *out = clips_open_case(base, "@unknowns@", index);
     text_add(out, "(create$");
     add_words(out, words);
-    LIST_FOR_EACH (const double, code, &codes) {
-        text_add(out, " ");
-        clips_add_number(out, *code);
-    }
+    clips_add_numbers(out, codes);
     text_add(out, "))\n");
     form_flag(&base->form, "@codes@", codes.count);
 }
@@ -71,7 +57,10 @@ static void add_attribute(ClipsBase *base, uint32_t index) {
     const Attribute *attribute = attribute_at(base->system, index);
     if (base->layout.attributes[index].is_input)
         add_input(base, index);
-    add_range(base, index);
+    if (attribute->values.count)
+        clips_list_values(base, "@values@", index);
+    if (base->layout.plan.attributes[index].points.count)
+        add_points(base, index);
     add_unknowns(base, index);
     form_flag(&base->form, "@numbers@", attribute->kind == ATTRIBUTE_NUMBER);
     if (attribute->is_date)

@@ -85,12 +85,11 @@ static void add_function(ClipsBase *base, uint32_t index) {
         return;
     }
     const uint32_t count = formula_compared_values(base->system, formula);
-    text_add(out, count ? "   (bind ?all.values (create$" : "");
-    for (uint32_t value = 0; value < count; value++) {
-        text_add(out, " ");
-        clips_add_datum(base, out, formula->left->attribute, (Datum){.value = value});
+    if (count) {
+        text_add(out, "   (bind ?all.values (create$");
+        clips_add_values(base, out, formula->left->attribute, count);
+        text_add(out, "))\n");
     }
-    text_add(out, count ? "))\n" : "");
     add_guards(base, out, formula, &(NameIndex){0});
     text_add(out, formula->kind == FORMULA_COMPARE ? "   (if " : "   (+ 0.0 ");
     add_expression(base, out, formula);

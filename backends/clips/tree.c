@@ -50,10 +50,10 @@ typedef struct TreeSearch {
     double tie_cost;
 } TreeSearch;
 
-typedef struct Contender {
+typedef struct RankedSubject {
     uint32_t subject;
     double merit;
-} Contender;
+} RankedSubject;
 
 static const PossibleCase *case_at(const TreeSearch *search, CaseSet set, uint32_t i) {
     return &search->space->cases.items[set.items[i]];
@@ -76,7 +76,7 @@ static CaseSet with_reply(const TreeSearch *search, CaseSet set, uint32_t subjec
 // NO_INDEX. Negative if the subject cannot be asked of them all, or would not split them.
 static double purity(const TreeSearch *search, CaseSet set, uint32_t subject) {
     const uint32_t classes =
-        subject == NO_INDEX ? 1 : search->space->subjects.items[subject].classes.count;
+        subject == NO_INDEX ? 1 : reply_count(&search->space->subjects.items[subject]);
     double run[NO_REPLY], weights[NO_REPLY], squares[NO_REPLY], sum = 0;
     for (uint32_t c = 0; c < classes; c++)
         run[c] = weights[c] = squares[c] = 0;
@@ -105,7 +105,7 @@ static double purity(const TreeSearch *search, CaseSet set, uint32_t subject) {
 
 // The most promising first.
 static uint32_t rank_subjects(TreeSearch *search, const Replies *replies, CaseSet set,
-                              Contender *ranked) {
+                              RankedSubject *ranked) {
     const double before = purity(search, set, NO_INDEX);
     uint32_t count = 0;
     for (uint32_t s = 0; s < search->space->subjects.count; s++) {
@@ -113,7 +113,8 @@ static uint32_t rank_subjects(TreeSearch *search, const Replies *replies, CaseSe
         search->effort -= replies->of[s] == NO_REPLY ? set.count : 0;
         if (after < 0)
             continue;
-        const Contender candidate = {s, (after - before) / search->space->subjects.items[s].cost};
+        const RankedSubject candidate = {s,
+                                         (after - before) / search->space->subjects.items[s].cost};
         uint32_t place = count++;
         for (; place && ranked[place - 1].merit < candidate.merit; place--)
             ranked[place] = ranked[place - 1];
@@ -139,14 +140,14 @@ static double least_cost(TreeSearch *search, Replies replies, CaseSet set) {
     double weight = 0;
     for (uint32_t i = 0; i < set.count; i++)
         weight += case_at(search, set, i)->weight;
-    Contender ranked[MAX_SUBJECTS];
+    RankedSubject ranked[MAX_SUBJECTS];
     const uint32_t count = rank_subjects(search, &replies, set, ranked);
     Solution best = {replies, NO_INDEX, count ? INFINITY : 0};
     for (uint32_t i = 0; i < count && i < search->width; i++) {
         const uint32_t s = ranked[i].subject;
         const Subject *subject = &search->space->subjects.items[s];
         double cost = weight * (subject->cost + search->tie_cost);
-        for (uint8_t reply = 0; reply < subject->classes.count && cost < best.cost; reply++) {
+        for (uint8_t reply = 0; reply < reply_count(subject) && cost < best.cost; reply++) {
             replies.of[s] = reply;
             search->effort -= set.count;
             cost += least_cost(search, replies, with_reply(search, set, s, reply));
@@ -209,13 +210,13 @@ static bool phrase_sources(TreeWriter *writer, const Subject *subject, uint8_t r
     Random random = {0};
     bool found = false;
     for (uint32_t i = 0; i < MOST_AIMS && !found; i++) {
-        aim_derived(base->system, index, subject->classes.items[reply].datum, data, &random);
+        aim_derived(base->system, index, reply_at(subject, reply)->datum, data, &random);
         case_derive(base->system, data);
         const uint32_t cell =
             attribute_at(base->system, index)->kind == ATTRIBUTE_NUMBER
                 ? plan_cell_of_number(&base->layout.plan.attributes[index], data[index].number)
                 : data[index].value;
-        found = datum_is_known(data[index]) && subject->class_of_cell[cell] == reply;
+        found = datum_is_known(data[index]) && subject->replies.class_of_cell[cell] == reply;
     }
     for (uint32_t i = 0; found && i < sources->count; i++) {
         text_format(&writer->step, " %s ", base->attributes[sources->items[i]].slot);
@@ -255,9 +256,8 @@ static bool phrase_stop(TreeWriter *writer, Replies asked, CaseSet set) {
                 return false;
             continue;
         }
-        const ReplyClass *reply = &subject->classes.items[taken.of[s]];
-        const bool is_alone =
-            attribute_at(writer->base->system, subject->attribute)->leaf_count && reply->share == 1;
+        const CellClass *reply = reply_at(subject, taken.of[s]);
+        const bool is_alone = !subject->is_number && reply->cells.count == 1;
         text_format(&writer->step, " %s ", writer->base->attributes[subject->attribute].slot);
         clips_add_datum(writer->base, &writer->step, subject->attribute, reply->datum);
         text_add(&writer->step, is_alone && is_forced(search, set, s) ? " TRUE" : " FALSE");
@@ -265,13 +265,18 @@ static bool phrase_stop(TreeWriter *writer, Replies asked, CaseSet set) {
     return true;
 }
 
+static uint32_t step_after(const Subject *subject, const uint32_t *steps, uint32_t cell) {
+    const uint32_t reply = subject->replies.class_of_cell[cell];
+    return reply == NO_INDEX ? 0 : steps[reply];
+}
+
 static void phrase_question(TreeWriter *writer, const Subject *subject, const uint32_t *steps) {
     const uint32_t cells = writer->base->layout.plan.attributes[subject->attribute].cell_count;
-    const uint8_t *classes = subject->class_of_cell;
     text_add(text_clear(&writer->step), writer->base->attributes[subject->attribute].slot);
     for (uint32_t cell = 0; cell < cells; cell++)
-        if (cell + 1 == cells || steps[classes[cell + 1]] != steps[classes[cell]])
-            text_format(&writer->step, "  %u %u", cell + 1, steps[classes[cell]]);
+        if (cell + 1 == cells ||
+            step_after(subject, steps, cell + 1) != step_after(subject, steps, cell))
+            text_format(&writer->step, "  %u %u", cell + 1, step_after(subject, steps, cell));
 }
 
 // Its number, from 1; or 0, which leads out of the tree.
@@ -287,8 +292,8 @@ static uint32_t add_step(TreeWriter *writer, Replies replies, CaseSet set) {
         if (s == NO_INDEX)
             return 0;
         const Subject *subject = &search->space->subjects.items[s];
-        uint32_t steps[NO_REPLY + 1] = {0};
-        for (uint8_t reply = 0; reply < subject->classes.count; reply++) {
+        uint32_t steps[NO_REPLY] = {0};
+        for (uint8_t reply = 0; reply < reply_count(subject); reply++) {
             replies.of[s] = reply;
             steps[reply] = add_step(writer, replies, with_reply(search, set, s, reply));
         }

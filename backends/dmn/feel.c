@@ -95,7 +95,7 @@ void feel_declared_value(DmnModel *model, const Node *node) {
     const Attribute *declared = declaration_of(model, node->attribute);
     Text *text = &model->text;
     text_add(text, "if list contains([");
-    feel_first_values(model, node->attribute, declared->values.count - declared->open);
+    feel_first_values(model, node->attribute, attribute_named_count(declared));
     text_add(text, "], ");
     feel_node(model, node);
     text_add(text, ") then ");

@@ -1,6 +1,5 @@
 #include "backends/html/content.h"
 
-#include "backends/html/parts.h"
 #include "runtime/phrase.h"
 
 enum { MAX_RULES_OF_A_MISS = 50 };

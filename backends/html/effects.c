@@ -1,10 +1,10 @@
 // Each attribute's effect on a goal, as partial dependence: some examples are run again with the
 // attribute set to each of its levels, and the probabilities are averaged. A level is a set of
 // values that no condition tells apart, so the labels come from the rules and never from the rows.
-#include "backends/html/parts.h"
+#include "backends/common/partition.h"
+#include "backends/html/content.h"
 #include "runtime/engine.h"
 #include "runtime/phrase.h"
-#include "support/bits.h"
 
 #include <stdlib.h>
 
@@ -40,46 +40,6 @@ typedef struct Study {
     uint64_t run_count; // of the engine, for each row
 } Study;
 
-static Datum datum_in_cell(const Attribute *attribute, const PlanAttribute *planned,
-                           uint32_t cell) {
-    if (attribute->kind != ATTRIBUTE_NUMBER)
-        return (Datum){.value = cell};
-    const NumberList *points = &planned->points;
-    if (cell / 2 == points->count)
-        return (Datum){.number = cell ? nextafter(points->items[points->count - 1], INFINITY) : 0};
-    const double point = points->items[cell / 2];
-    return (Datum){.number = cell % 2 ? point : nextafter(point, -INFINITY)};
-}
-
-// Numbers the cells so that two get one number if no test parts them. Numbers first appear in
-// ascending order. NULL when memory ran out.
-static uint32_t *partition_cells(const Study *study, uint32_t attribute) {
-    const PlanAttribute *planned = &study->plan->attributes[attribute];
-    const uint32_t count = planned->cell_count;
-    uint32_t *part = POOL_NEW(&study->content->pool, uint32_t, count);
-    uint32_t *renamed = POOL_NEW(&study->content->pool, uint32_t, 2 * (size_t)count);
-    if (!part || !renamed)
-        return NULL;
-    LIST_FOR_EACH (const uint32_t, test, &planned->tests) {
-        memset(renamed, 0xFF, 2 * (size_t)count * sizeof *renamed);
-        for (uint32_t cell = 0, parts = 0; cell < count; cell++) {
-            uint32_t *name =
-                &renamed[2 * part[cell] + cells_have(study->plan->tests.items[*test].cells, cell)];
-            if (*name == NO_INDEX)
-                *name = parts++;
-            part[cell] = *name;
-        }
-    }
-    // A level of a number is one interval.
-    if (attribute_at(study->content->system, attribute)->kind == ATTRIBUTE_NUMBER)
-        for (uint32_t cell = 0, previous = 0, parts = 0; cell < count; cell++) {
-            parts += part[cell] != previous;
-            previous = part[cell];
-            part[cell] = parts;
-        }
-    return part;
-}
-
 static int compare_by_rows(const void *left, const void *right) {
     const EffectLevel *a = left, *b = right;
     const uint32_t first = a->cells.count ? a->cells.items[0] : NO_INDEX;
@@ -109,13 +69,12 @@ static bool add_effect(Study *study, uint32_t index) {
     Pool *pool = &study->content->pool;
     const Attribute *attribute = attribute_at(study->content->system, index);
     const PlanAttribute *planned = &study->plan->attributes[index];
-    const uint32_t *level_of = partition_cells(study, index);
+    Partition partition;
     Effect effect = {.attribute = index};
-    for (uint32_t cell = 0; !pool->failed && cell < planned->cell_count; cell++)
-        if (level_of[cell] < effect.levels.count ||
-            LIST_PUSH(pool, &effect.levels,
-                      (EffectLevel){.datum = datum_in_cell(attribute, planned, cell)}))
-            (void)LIST_PUSH(pool, &effect.levels.items[level_of[cell]].cells, cell);
+    if (!partition_build(&partition, study->plan, index, true, pool))
+        return false;
+    LIST_FOR_EACH (const CellClass, alike, &partition.classes)
+        (void)LIST_PUSH(pool, &effect.levels, (EffectLevel){alike->cells, .datum = alike->datum});
     EffectLevel unknown = {.datum = UNKNOWN_DATUM};
     for (uint32_t row = 0; !pool->failed && row < study->content->examples->count; row++) {
         const Datum datum = examples_datum(study->content->examples, row, index);
@@ -124,8 +83,8 @@ static bool add_effect(Study *study, uint32_t index) {
                                   : datum.value;
         if (!datum_is_known(datum))
             unknown.rows++;
-        else if (cell < planned->cell_count)
-            effect.levels.items[level_of[cell]].rows++;
+        else if (cell < planned->cell_count && partition.class_of_cell[cell] != NO_INDEX)
+            effect.levels.items[partition.class_of_cell[cell]].rows++;
     }
     if (pool->failed || (unknown.rows && !LIST_PUSH(pool, &effect.levels, unknown)))
         return false;

@@ -1,6 +1,6 @@
 // How well the rules do, for the page: cross-validated first, then on the examples. A figure that
 // does not apply is left out. A confusion matrix is sparse: class, answer and rows for each cell.
-#include "backends/html/parts.h"
+#include "backends/html/content.h"
 #include "runtime/flag.h"
 
 static json_t *put_figure(json_t *object, const char *key, double figure) {

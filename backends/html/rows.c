@@ -1,6 +1,6 @@
 // The examples that the page holds: only those that a rule or a finding points to, only as many as
 // keep it small, and only the columns that bear on the rules. Any other may tell who a row is.
-#include "backends/html/parts.h"
+#include "backends/html/content.h"
 #include "runtime/phrase.h"
 
 enum { MAX_CELLS = 300000 };

@@ -1,5 +1,5 @@
 // The rule system itself, for the page: attributes, conditions, rules and scorecards.
-#include "backends/html/parts.h"
+#include "backends/html/content.h"
 #include "runtime/formula.h"
 #include "runtime/phrase.h"
 #include "runtime/scorecard.h"
@@ -82,28 +82,29 @@ static json_t *condition_json(const RuleSystem *system, const Condition *conditi
                                     : object;
 }
 
-static json_t *condition_index(RuleEncoder *writer, const Condition *condition) {
-    Content *content = writer->content;
+static json_t *condition_index(RuleEncoder *encoder, const Condition *condition) {
+    Content *content = encoder->content;
     Text *text = &content->text;
     phrase_condition(text, content->system, condition);
-    uint32_t index = name_index_find(&writer->condition_index, text_string(text), text->length);
+    uint32_t index = name_index_find(&encoder->condition_index, text_string(text), text->length);
     bool ok = true;
     if (index == NO_INDEX) {
-        index = writer->condition_index.count;
+        index = encoder->condition_index.count;
         const char *key = pool_string(&content->pool, text_string(text), text->length);
         ok = key &&
-             name_index_add(&writer->condition_index, &content->pool, key, text->length, index) &&
-             !json_array_append_new(writer->conditions,
+             name_index_add(&encoder->condition_index, &content->pool, key, text->length, index) &&
+             !json_array_append_new(encoder->conditions,
                                     condition_json(content->system, condition, key));
     }
     text_clear(text);
     return ok ? json_integer(index) : NULL;
 }
 
-static json_t *condition_indexes(RuleEncoder *writer, const Condition *conditions, uint32_t count) {
+static json_t *condition_indexes(RuleEncoder *encoder, const Condition *conditions,
+                                 uint32_t count) {
     json_t *indexes = json_array();
     for (uint32_t i = 0; i < count; i++)
-        indexes = json_push(indexes, condition_index(writer, &conditions[i]));
+        indexes = json_push(indexes, condition_index(encoder, &conditions[i]));
     return indexes;
 }
 
@@ -131,32 +132,28 @@ static json_t *record_json(const Content *content, uint32_t index) {
 }
 
 // An array, since with many rules the keys of objects would be much of the page.
-static json_t *rule_json(RuleEncoder *writer, uint32_t index) {
-    static const char *const kinds[] = {[RULE_AXIOM] = "axiom",
-                                        [RULE_EXACT] = "exact",
-                                        [RULE_EVIDENCE] = "evidence",
-                                        [RULE_LIST] = "list"};
-    const Rule *rule = &writer->content->system->rules.items[index];
-    json_t *premise = condition_indexes(writer, rule->premise, rule->premise_count);
-    json_t *conclusions = condition_indexes(writer, rule->conclusions, rule->conclusion_count);
+static json_t *rule_json(RuleEncoder *encoder, uint32_t index) {
+    const Rule *rule = &encoder->content->system->rules.items[index];
+    json_t *premise = condition_indexes(encoder, rule->premise, rule->premise_count);
+    json_t *conclusions = condition_indexes(encoder, rule->conclusions, rule->conclusion_count);
     json_t *others = json_array();
     for (uint32_t i = 0; i < rule->other_count; i++)
         others = json_push(
             others, json_pack("[i, f]", (int)rule->others[i].leaf, rule->others[i].probability));
     json_t *row =
-        json_pack("[s, s, o, o, o, i, o, o]", rule->name, kinds[rule->kind], premise, conclusions,
-                  rule_chains(rule) ? json_integer(1) : json_real(rule->certainty),
-                  (int)rule->points, others, record_json(writer->content, index));
-    const RuleRecord *records = writer->content->review->records;
+        json_pack("[s, s, o, o, o, i, o, o]", rule->name, rule_kind_name(rule->kind), premise,
+                  conclusions, rule_chains(rule) ? json_integer(1) : json_real(rule->certainty),
+                  (int)rule->points, others, record_json(encoder->content, index));
+    const RuleRecord *records = encoder->content->review->records;
     return rule->lift > 0 ? json_push(row, json_real(records ? records[index].lift : rule->lift))
                           : row;
 }
 
 json_t *rules_json(Content *content, json_t *conditions) {
-    RuleEncoder writer = {content, .conditions = conditions};
+    RuleEncoder encoder = {content, .conditions = conditions};
     json_t *rules = json_array();
     for (uint32_t i = 0; i < content->system->rules.count; i++)
-        rules = json_push(rules, rule_json(&writer, i));
+        rules = json_push(rules, rule_json(&encoder, i));
     return rules;
 }
 

@@ -141,9 +141,9 @@ static void add_formula(JsonWriter *writer, const char *before, const Formula *f
 }
 
 static void add_attribute(JsonWriter *writer, const Attribute *attribute) {
-    static const char *const kinds[] = {"boolean", "nominal", "ordered", "hierarchy", "number"};
     add_string(writer, "    {\"name\": ", attribute->name);
-    add_string(writer, ", \"type\": ", attribute->is_date ? "date" : kinds[attribute->kind]);
+    add_string(writer,
+               ", \"type\": ", attribute->is_date ? "date" : attribute_kind_name(attribute->kind));
     const bool is_number = attribute->kind == ATTRIBUTE_NUMBER;
     add(writer, is_number ? ", \"cuts\": [" : ", \"values\": [");
     for (uint32_t i = 0; i < attribute->cuts.count; i++)

@@ -45,13 +45,10 @@ static void write_formula(Writer *writer, const Formula *formula) {
 }
 
 static void write_declaration(Writer *writer, const Attribute *attribute) {
-    static const char *const kinds[] = {[ATTRIBUTE_BOOLEAN] = "boolean",
-                                        [ATTRIBUTE_NOMINAL] = "nominal",
-                                        [ATTRIBUTE_ORDERED] = "ordered",
-                                        [ATTRIBUTE_HIERARCHY] = "hierarchy",
-                                        [ATTRIBUTE_NUMBER] = "number"};
     const bool is_date = attribute->is_date && writer->dialect != DIALECT_OOJDREW;
-    const char *word = is_date ? "date" : attribute->open ? "open" : kinds[attribute->kind];
+    const char *word = is_date           ? "date"
+                       : attribute->open ? "open"
+                                         : attribute_kind_name(attribute->kind);
     open_meta(writer, attribute->formula ? "derived" : word);
     write_name(writer, "Ind", attribute->name);
     if (attribute->formula)

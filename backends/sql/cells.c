@@ -314,7 +314,7 @@ static LabelSpellings sort_labels(const CellReader *reader) {
         name_index_add(&keys, pool, spelling->key, strlen(spelling->key), 0);
         sort_spelling(&labels, pool, attribute, *spelling);
     }
-    for (uint32_t value = 0; value < attribute->values.count - attribute->open; value++) {
+    for (uint32_t value = 0; value < attribute_named_count(attribute); value++) {
         const char *name = attribute->values.items[value].name;
         const size_t length = strlen(name);
         if (name_index_find(&keys, name, length) == NO_INDEX)

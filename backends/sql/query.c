@@ -183,12 +183,12 @@ static void add_heading(StepLayout *layout) {
     list_results(query, &words);
     text_add(&words, "\n");
     flow_phrase_context(&words, &query->flow);
-    for (const char *line = text_string(&words); *line; line += strcspn(line, "\n")) {
-        line += line != text_string(&words);
-        if (*line)
-            sql_comment(&query->text, line);
+    for (const char *line = text_string(&words); *line && !words.failed;
+         line = strchr(line, '\n') + 1) {
+        sql_comment(&query->text, line);
         text_add(&query->text, "\n");
     }
+    text_add(&query->text, "\n");
     query->text.failed |= words.failed;
     text_free(&words);
 }

@@ -40,12 +40,12 @@ static StringList example_files(const Examples *examples, Pool *pool) {
 }
 
 // A report can do without an evaluation, so a failure is kept quiet unless memory ran out.
-static bool adopt_evaluation(Evaluation *evaluation, bool made, const Diagnostics *hushed,
+static bool adopt_evaluation(Evaluation *evaluation, bool made, const Diagnostics *silent,
                              Problem *problem) {
     pool_adopt(&problem->system.pool, &evaluation->pool);
     if (!made)
         *evaluation = (Evaluation){0};
-    return !hushed->out_of_memory;
+    return !silent->out_of_memory;
 }
 
 // Each set of `wanted` rows is equally likely, and they keep their order.
@@ -63,7 +63,7 @@ static bool draw_examples(Examples *drawn, const Problem *problem, uint32_t want
 }
 
 static bool validate(Training *training, Problem *problem, const Diagnostics *diagnostics) {
-    Diagnostics hushed = {.on_progress = diagnostics->on_progress,
+    Diagnostics silent = {.on_progress = diagnostics->on_progress,
                           .context = diagnostics->context,
                           .watch = diagnostics->watch};
     Examples drawn = {0};
@@ -74,12 +74,12 @@ static bool validate(Training *training, Problem *problem, const Diagnostics *di
         view.examples = drawn;
     }
     training->validated_rows = view.examples.count;
-    const bool made = ok && cross_validate(&training->validation, &view, &hushed);
+    const bool made = ok && cross_validate(&training->validation, &view, &silent);
     examples_free(&drawn);
     if (!made)
         training->excuse = "cross-validation needs a goal of classes, and enough rows to learn "
                            "from with a fifth left out";
-    return adopt_evaluation(&training->validation, made, &hushed, problem) && ok;
+    return adopt_evaluation(&training->validation, made, &silent, problem) && ok;
 }
 
 bool dossier_note_training(Dossier *dossier, Problem *problem, Diagnostics *diagnostics) {
@@ -122,12 +122,12 @@ static bool evaluate_examples(Dossier *dossier, Problem *problem, Input table) {
     Problem view = *problem;
     if (!view.system.goals.count)
         view.system.goals = chosen;
-    Diagnostics hushed = {0};
+    Diagnostics silent = {0};
     const bool made =
         chosen.count && (table.path && problem->system.goals.count
-                             ? evaluate_table(&dossier->evaluation, problem, table, &hushed)
-                             : evaluate_rules(&dossier->evaluation, &view, &hushed));
-    return adopt_evaluation(&dossier->evaluation, made, &hushed, problem);
+                             ? evaluate_table(&dossier->evaluation, problem, table, &silent)
+                             : evaluate_rules(&dossier->evaluation, &view, &silent));
+    return adopt_evaluation(&dossier->evaluation, made, &silent, problem);
 }
 
 bool dossier_complete(Dossier *dossier, Problem *problem, Input table, Diagnostics *diagnostics) {

@@ -138,10 +138,6 @@ static double stated_count(uint32_t count) {
 
 charade_status charade_rule_at(charade_session *session, const charade_model *model, uint32_t index,
                                charade_rule *rule) {
-    static const char *const kinds[] = {[RULE_AXIOM] = "axiom",
-                                        [RULE_EXACT] = "exact",
-                                        [RULE_EVIDENCE] = "evidence",
-                                        [RULE_LIST] = "list"};
     Diagnostics *diagnostics = session_enter(session);
     const RuleSystem *system = &model->problem.system;
     if (index >= system->rules.count)
@@ -153,7 +149,7 @@ charade_status charade_rule_at(charade_session *session, const charade_model *mo
     phrase_conditions(&session->premise, system, own->premise, own->premise_count);
     phrase_conditions(&session->conclusion, system, own->conclusions, own->conclusion_count);
     *rule = (charade_rule){own->name,
-                           kinds[own->kind],
+                           rule_kind_name(own->kind),
                            text_string(&session->premise),
                            text_string(&session->conclusion),
                            rule_chains(own) ? NAN : own->certainty,

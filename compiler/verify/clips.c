@@ -51,23 +51,8 @@ static bool write_cases(Trial *trial, const ClipsBase *base) {
     return done;
 }
 
-static void add_output(ClipsBase *base, uint32_t index) {
-    const Attribute *attribute = attribute_at(base->system, index);
-    Text *out = clips_open_case(base, "@values@", index);
-    text_add(out, "(create$");
-    for (uint32_t value = 0; value < attribute->values.count; value++) {
-        text_add(out, " ");
-        clips_add_datum(base, out, index, (Datum){.value = value});
-    }
-    text_add(out, "))\n");
-    form_flag(&base->form, "@probabilities@",
-              attribute_has_probabilities(attribute) &&
-                  base->layout.plan.attributes[index].evidence.count);
-}
-
 static bool write_driver(Trial *trial, ClipsBase *base) {
     Form *form = &base->form;
-    text_format(form_field(form, "model-"), "%s-", base->prefix);
     form_field(form, "@values@");
     Text *slots = form_field(form, "@read_slots@");
     for (uint32_t a = 0; a < base->system->attributes.count; a++)
@@ -77,8 +62,10 @@ static bool write_driver(Trial *trial, ClipsBase *base) {
     form_flag(form, "@conflicts@", !base->is_plain);
     LIST_FOR_EACH (const Rule, rule, &base->system->rules)
         form_flag(form, "@conflicts@", !rule->conclusion_count);
-    LIST_FOR_EACH (const uint32_t, output, &trial->plan->outputs)
-        add_output(base, *output);
+    LIST_FOR_EACH (const uint32_t, output, &trial->plan->outputs) {
+        clips_list_values(base, "@values@", *output);
+        form_flag(form, "@probabilities@", plan_gives_probabilities(trial->plan, *output));
+    }
     text_add_count(form_field(form, "@count@"), trial->cases->count);
     Text batch = {0};
     form_fill(form, backends_clips_verify_bat_in, &batch);

@@ -27,8 +27,8 @@ typedef struct Prober {
     NumberType type;
     Random random;
     Datum *row;
-    IndexList *makers;  // for each attribute, the rules that conclude on it
-    IndexList operands; // of all formulas
+    IndexList *producers; // for each attribute, the rules that conclude on it
+    IndexList operands;   // of all formulas
     NameIndex seen;
 } Prober;
 
@@ -37,8 +37,7 @@ static bool is_number(const Prober *prober, uint32_t attribute) {
 }
 
 static void add_row(Prober *prober) {
-    LIST_FOR_EACH (const uint32_t, goal, &prober->system->goals)
-        prober->row[*goal] = UNKNOWN_DATUM;
+    case_hide_goals(prober->system, prober->row);
     LIST_FOR_EACH (const uint32_t, operand, &prober->operands) {
         Datum *datum = &prober->row[*operand];
         datum->number = number_type_nearest(prober->type, datum->number);
@@ -90,10 +89,8 @@ static Datum datum_in_cell(const Prober *prober, uint32_t attribute, uint32_t ce
     if (!points->count)
         return (Datum){.number = 0};
     const bool above = cell % 2 == 0 && cell && (upward || cell / 2 == points->count);
-    const Datum datum = beside(prober, attribute, points->items[cell / 2 - above],
-                               cell % 2 ? 0
-                               : above  ? 1
-                                        : -1);
+    const int side = cell % 2 ? 0 : above ? 1 : -1;
+    const Datum datum = beside(prober, attribute, points->items[cell / 2 - above], side);
     return isfinite(datum.number) ? datum : UNKNOWN_DATUM;
 }
 
@@ -114,7 +111,7 @@ static void start_row(Prober *prober, double known) {
 }
 
 // A datum that meets as many of the rule's conditions on the attribute as can be met together.
-static Datum meeting(Prober *prober, uint32_t rule, uint32_t attribute) {
+static Datum datum_meeting(Prober *prober, uint32_t rule, uint32_t attribute) {
     const PlanAttribute *planned = &prober->plan.attributes[attribute];
     const Rule *met = &prober->system->rules.items[rule];
     uint64_t *cells = POOL_NEW(&prober->pool, uint64_t, planned->cell_words);
@@ -133,11 +130,11 @@ static Datum meeting(Prober *prober, uint32_t rule, uint32_t attribute) {
 }
 
 // A rule that may make a condition on a goal hold, or NO_INDEX.
-static uint32_t find_maker(Prober *prober, const Test *wanted) {
+static uint32_t find_producer(Prober *prober, const Test *wanted) {
     const uint32_t attribute = wanted->condition->attribute;
-    const IndexList *makers = &prober->makers[attribute];
-    for (uint32_t tries = 0; makers->count && tries < MAX_TRIES; tries++) {
-        const uint32_t rule = makers->items[random_below(&prober->random, makers->count)];
+    const IndexList *producers = &prober->producers[attribute];
+    for (uint32_t tries = 0; producers->count && tries < MAX_TRIES; tries++) {
+        const uint32_t rule = producers->items[random_below(&prober->random, producers->count)];
         for (uint32_t i = 0; i < prober->system->rules.items[rule].conclusion_count; i++) {
             const Test *made = &prober->plan.tests.items[prober->plan.rules[rule].conclusions[i]];
             if (made->condition->attribute == attribute && cells_meet(made->cells, wanted->cells))
@@ -155,13 +152,13 @@ static void meet_premise(Prober *prober, uint32_t index, uint32_t *budget) {
         const Condition *condition = &rule->premise[i];
         const uint32_t attribute = condition->attribute;
         if (!system_is_goal(prober->system, attribute)) {
-            set_datum(prober, attribute, meeting(prober, index, attribute));
+            set_datum(prober, attribute, datum_meeting(prober, index, attribute));
         } else if (*budget) {
             --*budget;
-            const uint32_t maker =
-                find_maker(prober, &prober->plan.tests.items[prober->plan.rules[index].premise[i]]);
-            if (maker != NO_INDEX)
-                meet_premise(prober, maker, budget);
+            const uint32_t producer = find_producer(
+                prober, &prober->plan.tests.items[prober->plan.rules[index].premise[i]]);
+            if (producer != NO_INDEX)
+                meet_premise(prober, producer, budget);
         }
     }
 }
@@ -175,7 +172,7 @@ static void probe_gaps(Prober *prober, uint32_t attribute) {
     const Attribute *declared = attribute_at(prober->system, attribute);
     // A label that is not listed.
     if (!is_number(prober, attribute))
-        add_variant(prober, attribute, (Datum){.value = declared->values.count - declared->open});
+        add_variant(prober, attribute, (Datum){.value = attribute_named_count(declared)});
 }
 
 static void probe_threshold(Prober *prober, uint32_t attribute, double point) {
@@ -234,11 +231,11 @@ static void probe_pair(Prober *prober) {
     const uint32_t first = random_below(&prober->random, prober->system->rules.count);
     if (!rules[first].conclusion_count)
         return;
-    const IndexList *makers = &prober->makers[rules[first].conclusions->attribute];
-    const uint32_t start = random_below(&prober->random, makers->count);
-    uint32_t second = makers->items[start];
-    for (uint32_t i = 0; i < makers->count; i++) {
-        const uint32_t rival = makers->items[(start + i) % makers->count];
+    const IndexList *producers = &prober->producers[rules[first].conclusions->attribute];
+    const uint32_t start = random_below(&prober->random, producers->count);
+    uint32_t second = producers->items[start];
+    for (uint32_t i = 0; i < producers->count; i++) {
+        const uint32_t rival = producers->items[(start + i) % producers->count];
         if (rules[rival].weight == rules[first].weight &&
             rules[rival].conclusions->value != rules[first].conclusions->value) {
             second = rival;
@@ -294,13 +291,13 @@ static void probe_all(Prober *prober) {
 bool probes_make(const RuleSystem *system, NumberType type, uint32_t seed, Examples *cases) {
     Prober prober = {.system = system, .cases = cases, .type = type, .random = {seed}};
     prober.row = POOL_NEW(&prober.pool, Datum, system->attributes.count);
-    prober.makers = POOL_NEW(&prober.pool, IndexList, system->attributes.count);
-    bool made = prober.row && prober.makers && plan_build(&prober.plan, system) &&
+    prober.producers = POOL_NEW(&prober.pool, IndexList, system->attributes.count);
+    bool made = prober.row && prober.producers && plan_build(&prober.plan, system) &&
                 examples_widen(cases, system);
     for (uint32_t r = 0; made && r < system->rules.count; r++)
         for (uint32_t i = 0; made && i < system->rules.items[r].conclusion_count; i++)
             made = LIST_PUSH(&prober.pool,
-                             &prober.makers[system->rules.items[r].conclusions[i].attribute], r);
+                             &prober.producers[system->rules.items[r].conclusions[i].attribute], r);
     bool *in_formula = POOL_NEW(&prober.pool, bool, system->attributes.count);
     if (in_formula)
         formulas_mark_all(system, in_formula);

@@ -203,10 +203,12 @@ static bool run_forms(Trial *trial, SqlQuery *query) {
             query->dialect->engines);
     if (!trial_has_cells(trial))
         return run_query(trial, query, TABLE_TYPED);
-    return run_query(trial, query, TABLE_RAW) && trial_compare(trial) &&
-           run_query(trial, query, TABLE_TYPED) &&
-           (!sql_table_has_singles(trial, query) ||
-            (trial_compare(trial) && run_query(trial, query, TABLE_SINGLE)));
+    const TableForm last = sql_table_has_singles(trial, query) ? TABLE_SINGLE : TABLE_TYPED;
+    for (TableForm form = TABLE_RAW; form < last; form++)
+        if (!run_query(trial, query, form) || !trial_compare(trial) ||
+            !trial_clear_responses(trial))
+            return false;
+    return run_query(trial, query, last);
 }
 
 bool verify_sql(Trial *trial) {

@@ -64,7 +64,7 @@ bool trial_run(Trial *trial, const char *const *arguments, const char *input, Te
 
 const char *trial_value_name(Trial *trial, uint32_t attribute, Datum datum) {
     const Attribute *declared = attribute_at(trial->plan->system, attribute);
-    if (datum.value < declared->values.count - declared->open)
+    if (datum.value < attribute_named_count(declared))
         return declared->values.items[datum.value].name;
     const char *name = "undeclared";
     while (name && attribute_find_value(declared, name) != NO_INDEX)

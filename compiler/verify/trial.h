@@ -44,18 +44,27 @@ typedef struct Trial {
     Diagnostics *diagnostics;
 } Trial;
 
+static inline bool plan_gives_probabilities(const Plan *plan, uint32_t attribute) {
+    return attribute_has_probabilities(attribute_at(plan->system, attribute)) &&
+           plan->attributes[attribute].evidence.count;
+}
+
 // The verifiers. Each fills the responses, and is false only if the target could not be run.
 bool verify_c(Trial *trial);
 bool verify_clips(Trial *trial);
 bool verify_ruleml(Trial *trial);
 bool verify_sql(Trial *trial);
 
-// For a verifier that gives the cases in several forms: after each but the last, this compares the
-// responses, reports any disagreement, and clears them.
+// compare.c
+// Gives each case a response that says nothing yet.
+bool trial_clear_responses(Trial *trial);
+// Reports the responses that differ from the engine's. A verifier that gives the cases in several
+// forms calls it after each but the last.
 bool trial_compare(Trial *trial);
 // Gives each response its `readings`, set to charade's own, for the verifier to overwrite.
 bool trial_expect_readings(Trial *trial);
 
+// trial.c
 // Files in the trial's folder. The path is NULL when memory ran out.
 const char *trial_path(Trial *trial, const char *name);
 bool trial_write(Trial *trial, const char *name, const Text *text);
