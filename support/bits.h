@@ -21,11 +21,6 @@ static inline void bits_remove(uint64_t *bits, size_t bit) {
     bits[bit / 64] &= ~(UINT64_C(1) << bit % 64);
 }
 
-// Bits 8 * index to 8 * index + 7.
-static inline uint8_t bits_byte(const uint64_t *bits, size_t index) {
-    return ((const uint8_t *)bits)[__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? index ^ 7 : index];
-}
-
 // Adds the bits from `first` up to, not including, `end`.
 static inline void bits_add_range(uint64_t *bits, size_t first, size_t end) {
     while (first < end) {
@@ -82,6 +77,11 @@ static inline uint64_t bits_hash(const uint64_t *bits, size_t words) {
     return hash * golden_ratio;
 }
 
+// The lowest member of `rest`, which is not empty, and is what is left of a bitset's word.
+static inline uint32_t bits_lowest(uint64_t rest, size_t word) {
+    return (uint32_t)word * 64 + (uint32_t)__builtin_ctzll(rest);
+}
+
 // The first member at or after `from`, or UINT32_MAX.
 static inline uint32_t bits_next(const uint64_t *bits, size_t words, size_t from) {
     size_t word = from / 64;
@@ -93,7 +93,7 @@ static inline uint32_t bits_next(const uint64_t *bits, size_t words, size_t from
             return UINT32_MAX;
         rest = bits[word];
     }
-    return (uint32_t)(word * 64) + (uint32_t)__builtin_ctzll(rest);
+    return bits_lowest(rest, word);
 }
 
 #define BITS_FOR_EACH(bit, bits, words)                                                            \

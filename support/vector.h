@@ -49,32 +49,14 @@ static inline uint32_t vector_nonzero_words(Vector vector) {
 #endif
 }
 
-// ANDs `word` into the lanes whose bit is set in `lanes`.
-static inline Vector vector_and_where(Vector vector, uint64_t word, uint8_t lanes) {
+// `word` in the lanes whose bit is set in `lanes`, and 0 in the others.
+static inline Vector vector_of_lanes(uint64_t word, uint8_t lanes) {
 #if defined(KERNEL_IS_AVX512)
-    return (Vector)_mm512_mask_and_epi64((__m512i)vector, lanes, (__m512i)vector,
-                                         _mm512_set1_epi64((long long)word));
+    return (Vector)_mm512_maskz_mov_epi64(lanes, _mm512_set1_epi64((long long)word));
 #elif defined(KERNEL_IS_AVX2)
-    const Vector spared = (Vector)((lanes & (Vector){1, 2, 4, 8}) == 0);
-    return vector & (spared | word);
+    return (Vector)((lanes & (Vector){1, 2, 4, 8}) != 0) & word;
 #else
-    return vector & (((Vector){lanes & 1U, lanes >> 1 & 1U} - 1) | word);
-#endif
-}
-
-// Writes `base` plus the position of each of the word's lowest bits, up to 16 of them. It may
-// write all 16 places whatever their number.
-static inline void word_positions(uint64_t word, uint32_t base, uint32_t *positions) {
-#if defined(KERNEL_IS_AVX512)
-    const Vector ascending =
-        (Vector){0, 1, 2, 3, 4, 5, 6, 7} * 0x0808080808080808U + 0x0706050403020100U;
-    const __m128i lowest =
-        _mm512_castsi512_si128(_mm512_maskz_compress_epi8(word, (__m512i)ascending));
-    _mm512_storeu_si512(
-        positions, _mm512_add_epi32(_mm512_cvtepu8_epi32(lowest), _mm512_set1_epi32((int)base)));
-#else
-    for (int i = 0; word && i < 16; i++, word &= word - 1)
-        positions[i] = base + (uint32_t)__builtin_ctzll(word);
+    return -(Vector){lanes & 1U, lanes >> 1 & 1U} & word;
 #endif
 }
 

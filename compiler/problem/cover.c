@@ -218,7 +218,7 @@ static void weigh_evidence(const GoalRules *ballot, uint32_t first, uint32_t *an
             filter += rule->premise_count;
             for (uint32_t word = 0; word < STRIP_WORDS; word++)
                 for (uint64_t rest = rows[word]; rest; rest &= rest - 1)
-                    totals[word * 64 + (uint32_t)__builtin_ctzll(rest)] += rule->weight;
+                    totals[bits_lowest(rest, word)] += rule->weight;
         }
         for (uint32_t row = 0; row < count; row++) {
             const bool leads = (leaf == 0) | (totals[row] + prior > best[row]);

@@ -1,5 +1,6 @@
 #include "compiler/problem/lexicon.h"
 
+#include "compiler/problem/cover.h"
 #include "compiler/problem/descriptors.h"
 #include "runtime/condition.h"
 #include "runtime/item.h"
@@ -28,38 +29,60 @@ static uint32_t next_level(const RuleSystem *system, const Condition *descriptor
     return NO_INDEX;
 }
 
-// Keys are supports. False when memory ran out.
-static bool count_supports(const Problem *problem, const ConditionList *listed, SortItem *supports,
-                           Pool *scratch) {
-    const RuleSystem *system = &problem->system;
-    for (uint32_t i = 0; i < listed->count;) {
-        const uint32_t index = listed->items[i].attribute;
-        const Attribute *attribute = attribute_at(system, index);
-        // Unknown is NO_INDEX, which wraps round to the spare first count.
-        uint32_t *counts = POOL_NEW(scratch, uint32_t, count_levels(attribute) + 1);
-        if (!counts)
-            return false;
-        const Column *column = &problem->examples.columns.items[index];
-        if (column->is_sparse)
-            counts[VALUE_TRUE + 1] = column->present.count;
-        for (uint32_t row = 0; !column->is_sparse && row < problem->examples.count; row++)
-            counts[example_level(attribute, column, row) + 1]++;
-        for (; i < listed->count && listed->items[i].attribute == index; i++) {
-            supports[i].index = i;
-            for (uint32_t level = 0;
-                 (level = next_level(system, &listed->items[i], level)) != NO_INDEX; level++)
-                supports[i].key += counts[level + 1];
-        }
+// Fills the bitset of the examples that give the attribute, and counts those at each level. False
+// when memory ran out.
+static bool count_column(const Problem *problem, uint32_t index, uint64_t *known,
+                         uint32_t *counts) {
+    const Attribute *attribute = attribute_at(&problem->system, index);
+    const Column *column = &problem->examples.columns.items[index];
+    const uint32_t rows = problem->examples.count;
+    if (column->is_sparse) {
+        counts[VALUE_TRUE] = column->present.count;
+        return true;
+    }
+    const size_t words = bits_words(rows);
+    if (!cover_premise(problem, &(Condition){index, .op = OP_UNKNOWN}, 1, known, words))
+        return false;
+    for (size_t word = 0; word < words; word++) {
+        known[word] ^= word < rows / 64 ? UINT64_MAX : (UINT64_C(1) << rows % 64) - 1;
+        for (uint64_t rest = known[word]; rest; rest &= rest - 1)
+            counts[example_level(attribute, column, bits_lowest(rest, word))]++;
     }
     return true;
+}
+
+// Keys are supports. False when memory ran out.
+static bool count_supports(Lexicon *lexicon, const Problem *problem, const ConditionList *listed,
+                           SortItem *supports, Pool *pool, Pool *scratch) {
+    const RuleSystem *system = &problem->system;
+    uint32_t **counts = POOL_NEW(scratch, uint32_t *, system->attributes.count);
+    lexicon->known = POOL_NEW(pool, uint64_t *, system->attributes.count);
+    for (uint32_t a = 0; counts && lexicon->known && a < system->attributes.count; a++) {
+        counts[a] = POOL_NEW(scratch, uint32_t, count_levels(attribute_at(system, a)));
+        if (!problem->examples.columns.items[a].is_sparse)
+            lexicon->known[a] = POOL_NEW(pool, uint64_t, bits_words(problem->examples.count));
+    }
+    if (scratch->failed || pool->failed)
+        return false;
+    bool ok = true;
+#pragma omp parallel for reduction(&& : ok) num_threads(threads_for_cells(problem))
+    for (uint32_t a = 0; a < system->attributes.count; a++)
+        ok = ok && count_column(problem, a, lexicon->known[a], counts[a]);
+    for (uint32_t i = 0; i < listed->count; i++) {
+        const Condition *descriptor = &listed->items[i];
+        supports[i].index = i;
+        for (uint32_t level = 0; (level = next_level(system, descriptor, level)) != NO_INDEX;
+             level++)
+            supports[i].key += counts[descriptor->attribute][level];
+    }
+    return ok;
 }
 
 // An axiom can give such an attribute descriptors in examples where it has no value.
 static bool is_narrowed_by_axiom(const RuleSystem *system, uint32_t attribute) {
     LIST_FOR_EACH (const Rule, rule, &system->rules)
-        for (uint32_t i = 0; rule->kind == RULE_AXIOM && i < rule->conclusion_count; i++)
-            if (rule->conclusions[i].attribute == attribute)
-                return true;
+        if (rule_is_axiom(rule) && rule_concludes_on(rule, attribute))
+            return true;
     return false;
 }
 
@@ -86,7 +109,8 @@ static bool choose_descriptors(Lexicon *lexicon, const Problem *problem, bool ma
     lexicon->descriptors = POOL_NEW(pool, Condition, listed.count);
     lexicon->ranks = POOL_NEW(pool, uint32_t, listed.count);
     lexicon->by_level = POOL_NEW(pool, IndexList *, system->attributes.count);
-    if (scratch->failed || pool->failed || !count_supports(problem, &listed, supports, scratch) ||
+    if (scratch->failed || pool->failed ||
+        !count_supports(lexicon, problem, &listed, supports, pool, scratch) ||
         !radix_sort(supports, listed.count))
         return false;
     const uint32_t most =
@@ -106,9 +130,7 @@ static bool choose_descriptors(Lexicon *lexicon, const Problem *problem, bool ma
                 return false;
         }
     }
-    // A long set is made whole blocks, so that vectors read it without straddling cache lines.
-    const size_t words = bits_words(lexicon->count ? lexicon->count : 1);
-    lexicon->words = (uint32_t)(words > BLOCK_WORDS ? block_words(lexicon->count) : words);
+    lexicon->words = (uint32_t)bits_words(lexicon->count ? lexicon->count : 1);
     return true;
 }
 
@@ -127,4 +149,10 @@ bool lexicon_build(Lexicon *lexicon, const Problem *problem, uint32_t min_suppor
     const bool ok = choose_descriptors(lexicon, problem, may_raise, pool, &scratch);
     pool_free(&scratch);
     return ok || report_out_of_memory(diagnostics);
+}
+
+bool lexicon_has_unknown(const Lexicon *lexicon, const Problem *problem, uint32_t attribute) {
+    const uint32_t rows = problem->examples.count;
+    return lexicon->known[attribute] &&
+           bits_count(lexicon->known[attribute], bits_words(rows)) < rows;
 }

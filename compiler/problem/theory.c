@@ -95,7 +95,7 @@ void theory_close(const Theory *theory, Knowledge *workspace, uint64_t *known,
     for (uint32_t word = 0; word < words; word++)
         for (uint64_t open = bounds[word] & theory->involved[word] & ~known[word]; open;
              open &= open - 1) {
-            const uint32_t descriptor = word * 64 + (uint32_t)__builtin_ctzll(open);
+            const uint32_t descriptor = bits_lowest(open, word);
             if (holds(&theory->plan, workspace, theory->plan.asked[descriptor]))
                 bits_add(known, descriptor);
         }

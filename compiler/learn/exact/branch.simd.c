@@ -13,6 +13,7 @@
 // one. They come last in the order, so that concerns only a premise whose second descriptor is a
 // modifier, and its first descriptor is then never asked to be needed.
 #include "compiler/learn/exact/closure.h"
+#include "compiler/learn/exact/frequent.h"
 
 // Steps of work: for looking at one premise, and before the shared tally is consulted.
 enum { WORK_PER_PREMISE = 24, WORK_BETWEEN_CHECKS = 1 << 18 };
@@ -32,12 +33,14 @@ static inline bool has_examples(const Incidence *incidence, const RowSet *rows, 
 }
 
 // Closes the conclusions for which the trial premise covers too few examples, or no needy one.
-static void apply_controls(Searcher *searcher, uint32_t row_count, uint64_t *open) {
+// Returns the work that it took.
+static uint64_t apply_controls(Searcher *searcher, uint32_t row_count, uint64_t *open) {
     const ExactTask *task = searcher->task;
     const Incidence *incidence = &task->incidence;
     const SearchRequest *request = searcher->request;
     const bool has_goal = task->problem->system.goals.count;
     const uint32_t examples = count_examples(incidence, &searcher->trial, row_count);
+    uint64_t work = 0;
     BITS_FOR_EACH (target, open, incidence->words) {
         const uint32_t class_need = task->class_needs[target];
         const uint32_t need =
@@ -47,22 +50,23 @@ static void apply_controls(Searcher *searcher, uint32_t row_count, uint64_t *ope
         if (viable && has_goal) {
             const uint32_t kept = row_set_filter(&searcher->part, &searcher->trial,
                                                  incidence_column(incidence, target), 0);
-            viable =
-                has_examples(incidence, &searcher->part, kept, need) &&
-                (!request->needy || row_set_meets(&searcher->part, request->needy[target], NULL));
-            searcher->work += searcher->trial.block_count + WORK_PER_LOOP;
+            const uint64_t *needy = request->needy ? request->needy[target] : NULL;
+            viable = has_examples(incidence, &searcher->part, kept, need) &&
+                     (!needy || row_set_meets(&searcher->part, needy, needy, NULL));
+            work += searcher->trial.block_count + WORK_PER_LOOP;
         }
         if (!viable)
             bits_remove(open, target);
     }
+    return work;
 }
 
 // Lists the trial premise, which is the path's first `length` - 1 descriptors and `descriptor`.
-// Its closure is `searcher->closure`, or lies within it unless `is_exact`.
-static void list_candidate(Searcher *searcher, uint32_t length, uint32_t descriptor,
-                           uint32_t row_count, bool is_exact) {
+// Its closure lies within `searcher->closure`, and its conclusions are `searcher->hits`.
+SIZED void list_candidate(Searcher *searcher, uint32_t length, uint32_t descriptor,
+                          uint32_t row_count, size_t span) {
     const Incidence *incidence = &searcher->task->incidence;
-    const size_t words = incidence->words;
+    const size_t words = span <= SHORT_SPAN ? span : incidence->words;
     if (length < searcher->request->min_length)
         return;
     Candidate *candidate = pool_alloc(&searcher->results, 1, candidate_size(words));
@@ -72,89 +76,93 @@ static void list_candidate(Searcher *searcher, uint32_t length, uint32_t descrip
     candidate->length = length;
     for (uint32_t i = 1; i <= length; i++)
         bits_add(PREMISE(candidate), i < length ? searcher->path[i].descriptor : descriptor);
-    uint64_t *closure = CLOSURE(candidate, words);
+    uint64_t *untested = searcher->hits;
     for (size_t word = 0; word < words; word++) {
         CONCLUSIONS(candidate, words)[word] = searcher->hits[word];
-        closure[word] =
-            searcher->closure[word] & ~(searcher->hits[word] | PREMISE(candidate)[word]);
+        untested[word] = ~(searcher->hits[word] | PREMISE(candidate)[word]);
     }
-    if (!is_exact)
-        keep_common(incidence, &searcher->trial, closure, words);
-    for (size_t word = 0; word < words; word++)
-        closure[word] |= searcher->hits[word] | PREMISE(candidate)[word];
+    if (!length || !caches_all(searcher, descriptor, row_count))
+        test_closure(searcher, untested, span);
+    memcpy(CLOSURE(candidate, words), searcher->closure, words * sizeof(uint64_t));
     *searcher->last = candidate;
     searcher->last = &candidate->next;
     searcher->candidates++;
     searcher->work += WORK_PER_TEST * (WORK_PER_LOOP * words + searcher->trial.block_count);
 }
 
-SIZED bool is_empty(const uint64_t *set, size_t words) {
+SIZED bool is_empty(const uint64_t *set, size_t span) {
     uint64_t any = 0;
-    for (size_t word = 0; word < words; word++)
+    for (size_t word = 0; word < span; word++)
         any |= set[word];
     return !any;
 }
 
-// Moves the open conclusions that hold on the rows of `cover` in `column` to `hits`, given that
-// they lie within `searcher->closure`. If there are any, those rows are left in `trial`.
-SIZED bool find_hits(Searcher *searcher, const RowSet *cover, const uint64_t *column,
-                     uint64_t *restrict open, bool is_exact, size_t words) {
-    const ExactTask *task = searcher->task;
-    uint64_t *restrict hits = searcher->hits;
-    if (task->class_needs)
-        apply_controls(searcher, row_set_filter(&searcher->trial, cover, column, 0), open);
-    for (size_t word = 0; word < words; word++)
-        hits[word] = open[word] & searcher->closure[word];
-    if (is_empty(hits, words))
+// Moves the open conclusions that hold on the node's rows with the descriptor to `hits`. If there
+// are any, those rows are left in `trial`.
+SIZED bool find_hits(Searcher *searcher, const PremiseNode *node, Extension extension,
+                     uint64_t *open, size_t span) {
+    const uint64_t *column = incidence_column(&searcher->task->incidence, extension.descriptor);
+    if (!bound_closure(searcher, extension.descriptor, open, span))
         return false;
-    row_set_filter(&searcher->trial, cover, column, 0);
-    if (!is_exact)
-        keep_common(&task->incidence, &searcher->trial, hits, words);
-    bits_subtract(open, hits, words);
-    return !is_empty(hits, words);
+    row_set_filter(&searcher->trial, &node->cover, column, 0);
+    if (!caches_all(searcher, extension.descriptor, extension.rows))
+        test_closure(searcher, open, span);
+    const bool any = intersect(searcher->hits, open, searcher->closure, span);
+    bits_subtract(open, searcher->hits, span);
+    return any;
 }
 
-// Whether each of the node's descriptors excludes a row that is in `column` and, unless that is
-// NULL, lacks the conclusion. The last was already tested through the sibling.
+// Whether each descriptor of the node at `length` excludes a row that is in `column` and, unless
+// that is NULL, lacks the conclusion. The last was already tested through the sibling. Most nodes
+// are leaves, so this reads the parent's critical rows.
 static inline bool all_needed(const Searcher *searcher, uint32_t length, const uint64_t *column,
                               const uint64_t *conclusion) {
     const PremiseNode *node = &searcher->path[length];
+    const uint64_t *last = incidence_column(&searcher->task->incidence, node->descriptor);
     const bool first_is_excused =
         length > 1 && searcher->path[2].descriptor >= searcher->task->lexicon.first_modifier;
     for (uint32_t i = first_is_excused; i + 1 < length; i++)
-        if (!row_set_meets(&node->critical[i], column, conclusion))
+        if (!row_set_meets(&node[-1].critical[i], last, column, conclusion))
             return false;
     return true;
 }
 
-static void list_own_hits(Searcher *searcher, uint32_t length, uint32_t descriptor,
-                          uint32_t row_count, bool is_exact) {
-    const Incidence *incidence = &searcher->task->incidence;
-    bool any = false;
-    BITS_FOR_EACH (hit, searcher->hits, incidence->words) {
-        if (all_needed(searcher, length, incidence_column(incidence, descriptor),
-                       incidence_column(incidence, hit)))
-            any = true;
-        else
-            bits_remove(searcher->hits, hit);
-        searcher->work += WORK_PER_TEST;
+// Drops the hits that a shorter premise has. True if any is left.
+SIZED bool keep_own_hits(Searcher *searcher, uint32_t length, const uint64_t *column, size_t span) {
+    uint64_t *hits = searcher->hits, any = 0;
+    for (size_t word = 0; word < span; word++) {
+        for (uint64_t rest = hits[word]; rest; rest &= rest - 1) {
+            const uint32_t hit = bits_lowest(rest, word);
+            if (!all_needed(searcher, length, column,
+                            incidence_column(&searcher->task->incidence, hit)))
+                hits[word] ^= rest & -rest;
+            searcher->work += WORK_PER_TEST;
+        }
+        any |= hits[word];
     }
-    if (any)
-        list_candidate(searcher, length + 1, descriptor, row_count, is_exact);
+    return any;
 }
 
 // Gives the node at `length`, the parent's extension `position`, an extension for each later
 // sibling that leaves it free and frequent. Leaves its own open conclusions in `pending`.
 SIZED void find_extensions(Searcher *searcher, const PremiseNode *parent, uint32_t position,
-                           uint32_t length, size_t words) {
+                           uint32_t length, size_t span) {
     const Incidence *incidence = &searcher->task->incidence;
     const uint32_t min_support = searcher->request->limits.min_support;
     PremiseNode *node = &searcher->path[length];
+    const uint32_t end = parent->extension_count;
+    const uint64_t *inherited = parent->open + position * span;
+    const bool is_sifted = find_frequent(searcher, node, end - position);
+    // What is too rare to join the premise is too rare to be concluded from it.
     uint64_t *restrict own = searcher->pending;
-    memcpy(own, parent->open + position * words, words * sizeof *own);
-    uint32_t found = 0;
-    for (uint32_t i = position + 1; i < parent->extension_count; i++) {
+    intersect(own, inherited, is_sifted ? searcher->frequent : inherited, span);
+    uint32_t found = 0, counted = 1, word = 0;
+    uint64_t rare =
+        0; // in one word of `own`, kept apart so that no pass waits for the last's store
+    for (uint32_t i = position + 1; i < end; i++) {
         const Extension sibling = parent->extensions[i];
+        if (is_sifted && !bits_has(searcher->frequent, sibling.descriptor))
+            continue;
         const uint64_t *column = incidence_column(incidence, sibling.descriptor);
         const uint32_t rows = row_set_count_in(&node->cover, column);
         bool is_rare = rows < min_support;
@@ -162,64 +170,75 @@ SIZED void find_extensions(Searcher *searcher, const PremiseNode *parent, uint32
             row_set_filter(&searcher->trial, &node->cover, column, 0);
             is_rare = !has_examples(incidence, &searcher->trial, rows, min_support);
         }
-        // What is too rare to join the premise is too rare to be concluded from it.
-        own[sibling.descriptor / 64] &= ~((uint64_t)is_rare << sibling.descriptor % 64);
+        if (span > 1 && sibling.descriptor / 64 != word) {
+            own[word] &= ~rare;
+            word = sibling.descriptor / 64;
+            rare = 0;
+        }
+        rare |= (uint64_t)is_rare << sibling.descriptor % 64;
         node->extensions[found] = (Extension){sibling.descriptor, rows, i};
         found += (uint32_t)!is_rare & (rows != node->rows) & (rows != sibling.rows);
+        counted++;
     }
+    own[word] &= ~rare;
     node->extension_count = found;
-    searcher->work +=
-        (uint64_t)(parent->extension_count - position) * (WORK_PER_LOOP + node->cover.block_count);
+    searcher->work += (uint64_t)counted * (WORK_PER_LOOP + node->cover.block_count);
 }
 
-// Finds the conclusions of each extension, and keeps the extensions that have any left open.
+// Finds the conclusions of each extension, and keeps the extensions that have any left open. At the
+// greatest length two of them show that the search could go on, and no more are kept.
 SIZED void extend_sized(Searcher *searcher, const PremiseNode *parent, uint32_t position,
-                        uint32_t length, size_t words) {
-    const Incidence *incidence = &searcher->task->incidence;
+                        uint32_t length, size_t span) {
+    const ExactTask *task = searcher->task;
     PremiseNode *node = &searcher->path[length];
-    find_extensions(searcher, parent, position, length, words);
-    CoverSample sample;
-    sample.count = 0;
-    sample.group = NO_INDEX;
+    find_extensions(searcher, parent, position, length, span);
+    searcher->cache.covered = UINT64_MAX;
+    for (uint32_t i = 1; i <= length; i++)
+        searcher->cache.covered = cached_with(searcher, searcher->path[i].descriptor);
+    const uint32_t most = length + 1 == searcher->request->limits.max_premise ? 2 : UINT32_MAX;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < node->extension_count; i++) {
         const Extension extension = node->extensions[i];
-        const uint64_t *column = incidence_column(incidence, extension.descriptor);
-        uint64_t *open = node->open + kept * words;
-        for (size_t word = 0; word < words; word++)
-            open[word] = parent->open[extension.sibling * words + word] & searcher->pending[word];
-        searcher->work += words;
-        if (is_empty(open, words) || !all_needed(searcher, length, column, NULL))
+        const uint64_t *inherited = parent->open + extension.sibling * span;
+        // Then only hits matter, and the cache dismisses nearly all the rest at once.
+        const bool is_full = kept == most;
+        if (is_full && (span > SHORT_SPAN || task->class_needs) &&
+            !bound_closure(searcher, extension.descriptor, inherited, span))
             continue;
-        const bool is_exact = bound_closure(searcher, node, i, &sample, words);
-        if (find_hits(searcher, &node->cover, column, open, is_exact, words))
-            list_own_hits(searcher, length, extension.descriptor, extension.rows, is_exact);
+        const uint64_t *column = incidence_column(&task->incidence, extension.descriptor);
+        uint64_t *open = node->open + kept * span;
+        if (!intersect(open, inherited, searcher->pending, span) ||
+            (!is_full && !all_needed(searcher, length, column, NULL)))
+            continue;
+        if (task->class_needs) {
+            row_set_filter(&searcher->trial, &node->cover, column, 0);
+            const uint64_t work = apply_controls(searcher, extension.rows, open);
+            searcher->work += is_full ? 0 : work; // no count may depend on what the cache holds
+        }
+        if (find_hits(searcher, node, extension, open, span) &&
+            keep_own_hits(searcher, length, column, span))
+            list_candidate(searcher, length + 1, extension.descriptor, extension.rows, span);
         node->extensions[kept] = extension;
-        kept += !is_empty(open, words);
-        searcher->work += WORK_PER_PREMISE + node->cover.block_count + words;
+        kept += !is_full && !is_empty(open, span);
     }
+    searcher->work +=
+        node->extension_count * (WORK_PER_PREMISE + node->cover.block_count + span / 2);
     node->extension_count = kept;
 }
 
 static void extend(Searcher *searcher, const PremiseNode *parent, uint32_t position,
                    uint32_t length) {
-    const size_t words = searcher->task->incidence.words;
-    if (words == 1)
-        extend_sized(searcher, parent, position, length, 1);
-    else if (words == 2)
-        extend_sized(searcher, parent, position, length, 2);
-    else
-        extend_sized(searcher, parent, position, length, words);
+    switch (searcher->span) {
+    case 1: extend_sized(searcher, parent, position, length, 1); break;
+    case 2: extend_sized(searcher, parent, position, length, 2); break;
+    case BLOCK_WORDS: extend_sized(searcher, parent, position, length, BLOCK_WORDS); break;
+    default: extend_sized(searcher, parent, position, length, searcher->span);
+    }
 }
 
+// Visits the parent's extension `position`, which has a later sibling.
 static void descend(Searcher *searcher, const PremiseNode *parent, uint32_t position,
                     uint32_t length) {
-    if (position + 1 == parent->extension_count)
-        return;
-    if (length == searcher->request->limits.max_premise) {
-        searcher->went_deep = true;
-        return;
-    }
     PremiseNode *node = &searcher->path[length];
     if ((!node->extensions && !searcher_make_node(searcher, length)) || searcher->scratch.failed ||
         (searcher->work > WORK_BETWEEN_CHECKS && !searcher_settle(searcher)) ||
@@ -229,21 +248,31 @@ static void descend(Searcher *searcher, const PremiseNode *parent, uint32_t posi
     node->rows = parent->extensions[position].rows;
     const uint64_t *column = incidence_column(&searcher->task->incidence, node->descriptor);
     row_set_filter(&node->cover, &parent->cover, column, 0);
+    extend(searcher, parent, position, length);
+    if (node->extension_count < 2)
+        return;
+    if (length + 1 == searcher->request->limits.max_premise) {
+        searcher->went_deep = true;
+        return;
+    }
     for (uint32_t i = 0; i + 1 < length; i++) {
         row_set_filter(&node->critical[i], &parent->critical[i], column, 0);
         searcher->work += parent->critical[i].block_count;
     }
-    extend(searcher, parent, position, length);
-    if (node->extension_count < 2)
-        return;
     row_set_filter(&node->critical[length - 1], &parent->cover, column, UINT64_MAX);
-    for (uint32_t i = 0; i < node->extension_count; i++)
+    for (uint32_t i = 0; i + 1 < node->extension_count; i++)
         descend(searcher, node, i, length + 1);
 }
 
 void KERNEL_NAME(search_branch)(Searcher *searcher, uint32_t extension) {
-    if (searcher->root->extensions[extension].descriptor < searcher->task->lexicon.first_modifier)
-        descend(searcher, searcher->root, extension, 1);
+    const PremiseNode *root = searcher->root;
+    if (extension + 1 == root->extension_count ||
+        root->extensions[extension].descriptor >= searcher->task->lexicon.first_modifier)
+        return;
+    if (searcher->request->limits.max_premise == 1)
+        searcher->went_deep = true;
+    else
+        descend(searcher, root, extension, 1);
 }
 
 static void fill_with_all_rows(RowSet *rows, const Incidence *incidence) {
@@ -258,17 +287,23 @@ void KERNEL_NAME(search_root)(Searcher *searcher) {
     const Incidence *incidence = &task->incidence;
     const Lexicon *lexicon = &task->lexicon;
     const uint32_t min_support = searcher->request->limits.min_support;
-    const size_t words = incidence->words;
+    const size_t span = searcher->span;
     PremiseNode *root = searcher->path;
     fill_with_all_rows(&root->cover, incidence);
     if (!has_examples(incidence, &root->cover, incidence->row_count, min_support))
         return;
     uint64_t *own = searcher->pending;
-    memcpy(own, task->targets, words * sizeof *own);
-    memset(searcher->closure, 0, words * sizeof *own);
+    memcpy(own, task->targets, incidence->words * sizeof *own);
+    row_set_filter(&searcher->trial, &root->cover, root->cover.blocks, 0);
+    if (task->class_needs)
+        searcher->work += apply_controls(searcher, incidence->row_count, own);
     bits_add_range(searcher->closure, 0, lexicon->count);
-    if (find_hits(searcher, &root->cover, root->cover.blocks, own, false, words))
-        list_candidate(searcher, 0, NO_INDEX, incidence->row_count, false);
+    test_closure(searcher, own, span);
+    if (intersect(searcher->hits, own, searcher->closure, span)) {
+        bits_subtract(own, searcher->hits, span);
+        list_candidate(searcher, 0, NO_INDEX, incidence->row_count, span);
+    }
+    searcher->cache.covered = UINT64_MAX;
 
     for (uint32_t descriptor = 0; descriptor < lexicon->count; descriptor++) {
         const uint64_t *column = incidence_column(incidence, descriptor);
@@ -280,17 +315,19 @@ void KERNEL_NAME(search_root)(Searcher *searcher) {
             bits_remove(own, descriptor);
             continue;
         }
-        uint64_t *open = root->open + root->extension_count * words;
-        memcpy(open, own, words * sizeof *open);
-        bits_and(open, task->allowed[lexicon->descriptors[descriptor].attribute], words);
+        uint64_t *open = root->open + root->extension_count * span;
+        memcpy(open, own, span * sizeof *open);
+        bits_and(open, task->allowed[lexicon->descriptors[descriptor].attribute], incidence->words);
         bits_remove(open, descriptor);
         if (rows == incidence->row_count && !may_be_constant)
             continue;
-        if (!is_modifier && find_hits(searcher, &root->cover, column, open, false, words))
-            list_candidate(searcher, 1, descriptor, rows, false);
         // No count of rows equals NO_INDEX, so a modifier alone never makes a pair look unfree.
-        root->extensions[root->extension_count] =
-            (Extension){descriptor, .rows = is_modifier ? NO_INDEX : rows};
-        root->extension_count += !is_empty(open, words);
+        const Extension extension = {descriptor, .rows = is_modifier ? NO_INDEX : rows};
+        if (!is_modifier && task->class_needs)
+            searcher->work += apply_controls(searcher, rows, open);
+        if (!is_modifier && find_hits(searcher, root, extension, open, span))
+            list_candidate(searcher, 1, descriptor, rows, span);
+        root->extensions[root->extension_count] = extension;
+        root->extension_count += !is_empty(open, span);
     }
 }

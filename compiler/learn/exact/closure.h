@@ -1,106 +1,131 @@
-// Finding what the rows of a cover share, for *.simd.c files: a sample of them gives an upper
-// bound, and counter-examples make it exact.
+// Finding what the rows of a cover share, for *.simd.c files. A row that lacks one descriptor lacks
+// many, and does so for the neighbouring premises too. So the latest counter-examples are cached:
+// those that a premise covers give an upper bound, and only what is left is tested on all its rows.
+// The cache saves time, and changes no result.
 #pragma once
 
 #include "compiler/learn/exact/row_set.h"
 
-// How many of a node's rows to sample: more rows leave fewer conclusions to test one by one.
-enum { SAMPLED_PER_EXTENSION = 16, MOST_SAMPLED = 256, SAMPLED_ALONE = 8 };
-
-// The hot functions take `words`, the size of a descriptor set, and are inlined into one copy for
-// each common size.
+// The hot functions take `span`, see Searcher, and are inlined into one copy for each common size.
 #define SIZED static inline __attribute__((always_inline))
 
-// Reduces `set` to the descriptors that all the rows have. A row that lacks one descriptor lacks
-// many, so each counter-example removes all that it can.
-SIZED void keep_common(const Incidence *incidence, const RowSet *rows, uint64_t *restrict set,
-                       size_t words) {
-    for (size_t word = 0; word < words; word++)
-        for (uint64_t untested = set[word]; untested;
-             untested &= untested - 1, untested &= set[word]) {
-            const uint32_t descriptor = (uint32_t)word * 64 + (uint32_t)__builtin_ctzll(untested);
+// Returns whether anything is in both.
+SIZED bool intersect(uint64_t *out, const uint64_t *a, const uint64_t *b, size_t span) {
+    if (span <= SHORT_SPAN) {
+        uint64_t any = 0;
+        for (size_t word = 0; word < span; word++)
+            any |= out[word] = a[word] & b[word];
+        return any;
+    }
+    Vector any = {0};
+    for (size_t at = 0; at < span; at += VECTOR_WORDS) {
+        const Vector both = vector_load(a + at) & vector_load(b + at);
+        vector_store(out + at, both);
+        any |= both;
+    }
+    return vector_any(any);
+}
+
+// The slots whose rows the node in hand covers, and that have the descriptor.
+static inline uint64_t cached_with(const Searcher *searcher, uint32_t descriptor) {
+    return searcher->cache.covered & searcher->cache.columns[descriptor];
+}
+
+// Whether those are all the `row_count` rows that there are, so that the bound is exact.
+static inline bool caches_all(const Searcher *searcher, uint32_t descriptor, uint32_t row_count) {
+    return (uint32_t)__builtin_popcountll(cached_with(searcher, descriptor)) == row_count;
+}
+
+// The row is one that the node in hand covers. It takes the next slot, if possible of a row that
+// the node does not cover.
+SIZED const uint64_t *cache_row(Searcher *searcher, uint32_t row, size_t span) {
+    const Incidence *incidence = &searcher->task->incidence;
+    const size_t words = span <= SHORT_SPAN ? span : incidence->words;
+    RowCache *cache = &searcher->cache;
+    const uint64_t all = (UINT64_C(1) << CACHED_ROWS) - 1;
+    const uint64_t spare = all & ~cache->covered ? all & ~cache->covered : all;
+    const uint64_t later = spare & ~UINT64_C(1) << cache->newest;
+    cache->newest = (uint32_t)__builtin_ctzll(later ? later : spare);
+    const uint64_t slot = UINT64_C(1) << cache->newest;
+    cache->covered |= slot;
+    uint64_t *held = cache->rows + cache->newest * span;
+    for (size_t word = 0; word < words; word++) {
+        const uint64_t changed = held[word] ^ incidence->rows[row * words + word];
+        if (span > BLOCK_WORDS && !changed)
+            continue;
+        held[word] ^= changed;
+        uint64_t *column = cache->columns + word * 64;
+        for (size_t bit = 0; bit < 64; bit += VECTOR_WORDS)
+            vector_store(column + bit, vector_load(column + bit) ^
+                                           vector_of_lanes(slot, (uint8_t)(changed >> bit)));
+    }
+    return held;
+}
+
+// Tests these descriptors on the trial premise's rows, and removes from `searcher->closure` all
+// that a counter-example lacks.
+SIZED void test_closure(Searcher *searcher, const uint64_t *descriptors, size_t span) {
+    const Incidence *incidence = &searcher->task->incidence;
+    uint64_t *closure = searcher->closure;
+    for (size_t word = 0; word < span; word++)
+        for (uint64_t untested = descriptors[word] & closure[word]; untested;
+             untested &= untested - 1, untested &= closure[word]) {
+            const uint32_t descriptor = bits_lowest(untested, word);
             const uint32_t row =
-                row_set_find_outside(rows, incidence_column(incidence, descriptor));
+                row_set_find_outside(&searcher->trial, incidence_column(incidence, descriptor));
             if (row != NO_INDEX)
-                bits_and(set, incidence->rows + row * words, words);
+                intersect(closure, closure, cache_row(searcher, row, span), span);
         }
 }
 
-// For each of eight descriptors, 8 * group and on, finds what the listed rows that have it share.
-// Word w of the result for the descriptor in lane i goes to shared[8 * w + i].
-SIZED void find_shared(const Incidence *incidence, const uint32_t *listed, uint32_t count,
-                       uint32_t group, uint64_t *shared, size_t words) {
-    enum { AT_ONCE = 3 };
-    for (size_t first = 0; first < words; first += AT_ONCE) {
-        const size_t width = words < AT_ONCE ? words : AT_ONCE;
-        const size_t start = first + width > words ? words - width : first;
-        Vector common[AT_ONCE][BLOCK_WORDS / VECTOR_WORDS];
-        memset(common, 0xFF, sizeof common);
-        for (uint32_t i = 0; i < count; i++) {
-            const uint64_t *row = incidence->rows + listed[i] * words;
-            const uint8_t has = bits_byte(row, group);
-            for (size_t word = 0; word < width; word++)
-                FOR_EACH_VECTOR(lane) {
-                    Vector *lanes = &common[word][lane / VECTOR_WORDS];
-                    *lanes = vector_and_where(*lanes, row[start + word], (uint8_t)(has >> lane));
-                }
+// This and the next are bound_closure for a short span, and for a long one.
+SIZED bool bound_by_columns(Searcher *searcher, uint64_t slots, const uint64_t *open, size_t span) {
+    const uint64_t *all = searcher->cache.rows + CACHED_ROWS * span;
+    uint64_t left = 0;
+    for (size_t word = 0; word < span; word++) {
+        const uint64_t *column = searcher->cache.columns + word * 64;
+        uint64_t lacked = 0;
+        for (size_t bit = 0; bit < 64; bit += VECTOR_WORDS)
+            lacked |= (uint64_t)vector_nonzero_words(~vector_load(column + bit) & slots) << bit;
+        searcher->closure[word] = all[word] & ~lacked;
+        left |= ~lacked & open[word] & searcher->pending[word];
+    }
+    return left;
+}
+
+// Takes a batch of rows at a time, padded with the full one, so that no branch depends on their
+// number.
+SIZED bool bound_by_rows(Searcher *searcher, uint64_t slots, const uint64_t *open, size_t span) {
+    enum { BATCH = 12 };
+    const uint64_t *const cached = searcher->cache.rows, *bound = cached + CACHED_ROWS * span;
+    const uint64_t *const pending = searcher->pending;
+    uint64_t *const closure = searcher->closure;
+    do {
+        const uint64_t *rows[BATCH];
+#pragma GCC unroll 12
+        for (size_t i = 0; i < BATCH; i++, slots &= slots - 1)
+            rows[i] = cached + (size_t)__builtin_ctzll(slots | UINT64_C(1) << CACHED_ROWS) * span;
+        Vector left = {0};
+        for (size_t at = 0; at < span; at += VECTOR_WORDS) {
+            Vector common = vector_load(bound + at);
+#pragma GCC unroll 12
+            for (size_t i = 0; i < BATCH; i++)
+                common &= vector_load(rows[i] + at);
+            vector_store(closure + at, common);
+            left |= common & vector_load(open + at) & vector_load(pending + at);
         }
-        memcpy(shared + start * BLOCK_WORDS, common, width * sizeof *common);
-    }
+        if (!vector_any(left))
+            return false;
+        bound = closure;
+    } while (slots);
+    return true;
 }
 
-// Some rows of a node's cover, and the group of descriptors that `shared` was last found for.
-typedef struct CoverSample {
-    uint32_t rows[MOST_SAMPLED + POSITIONS_AT_ONCE];
-    uint32_t count, group;
-} CoverSample;
-
-// Sets `closure` to what the sampled rows of an extension share, which rules out nearly all its
-// conclusions. One pass over the sample serves eight extensions.
-SIZED void bound_in_group(Searcher *searcher, const PremiseNode *node, uint32_t position,
-                          CoverSample *sample, size_t words) {
-    const uint32_t descriptor = node->extensions[position].descriptor;
-    if (sample->group == NO_INDEX) {
-        const uint32_t worthwhile = SAMPLED_PER_EXTENSION * (node->extension_count - position + 2);
-        sample->count =
-            row_set_sample(&node->cover, node->rows,
-                           worthwhile < MOST_SAMPLED ? worthwhile : MOST_SAMPLED, sample->rows);
-    }
-    if (sample->group != descriptor / BLOCK_WORDS) {
-        sample->group = descriptor / BLOCK_WORDS;
-        find_shared(&searcher->task->incidence, sample->rows, sample->count, sample->group,
-                    searcher->shared, words);
-        searcher->work += sample->count * words / 2;
-    }
-    for (size_t word = 0; word < words; word++)
-        searcher->closure[word] = searcher->shared[word * BLOCK_WORDS + descriptor % BLOCK_WORDS];
-}
-
-// As bound_in_group, for long sets of descriptors, where a row alone fills the vectors.
-SIZED void bound_alone(Searcher *searcher, const RowSet *cover, const uint64_t *column,
-                       size_t words) {
-    const uint64_t *const all_rows = searcher->task->incidence.rows;
-    const uint32_t rows = row_set_filter(&searcher->trial, cover, column, 0);
-    uint32_t listed[SAMPLED_ALONE + POSITIONS_AT_ONCE];
-    const uint32_t count = row_set_sample(&searcher->trial, rows, SAMPLED_ALONE, listed);
-    for (size_t at = 0; at < words; at += VECTOR_WORDS) {
-        Vector common = ~(Vector){0};
-        for (uint32_t i = 0; i < count; i++)
-            common &= vector_load(all_rows + listed[i] * words + at);
-        vector_store(searcher->closure + at, common);
-    }
-    searcher->work += count * words / BLOCK_WORDS;
-}
-
-// True if the bound is the closure itself, since every row was sampled.
-SIZED bool bound_closure(Searcher *searcher, const PremiseNode *node, uint32_t position,
-                         CoverSample *sample, size_t words) {
-    const Extension *extension = &node->extensions[position];
-    if (words <= BLOCK_WORDS) {
-        bound_in_group(searcher, node, position, sample, words);
-        return sample->count == node->rows;
-    }
-    bound_alone(searcher, &node->cover,
-                incidence_column(&searcher->task->incidence, extension->descriptor), words);
-    return extension->rows <= SAMPLED_ALONE;
+// False if the cached rows of an extension rule out all that is both `open` and pending. Otherwise
+// `searcher->closure` is what those rows share.
+SIZED bool bound_closure(Searcher *searcher, uint32_t descriptor, const uint64_t *open,
+                         size_t span) {
+    const uint64_t slots = cached_with(searcher, descriptor);
+    return span <= SHORT_SPAN ? bound_by_columns(searcher, slots, open, span)
+                              : bound_by_rows(searcher, slots, open, span);
 }

@@ -22,14 +22,6 @@ typedef struct Holdout {
     double tried, refuted;
 } Holdout;
 
-static bool has_unknown(const Examples *examples, uint32_t attribute) {
-    const Column *column = &examples->columns.items[attribute];
-    for (uint32_t row = 0; !column->is_sparse && row < examples->count; row++)
-        if (!datum_is_known(examples_datum(examples, row, attribute)))
-            return true;
-    return false;
-}
-
 // A label too rare for the lexicon passes for unknown, if the attribute ever is.
 static const uint64_t *known_rows(Holdout *holdout, uint32_t attribute) {
     const ExactTask *task = holdout->task;
@@ -37,7 +29,7 @@ static const uint64_t *known_rows(Holdout *holdout, uint32_t attribute) {
     if (holdout->known[attribute])
         return holdout->known[attribute];
     uint64_t *rows = POOL_NEW(&holdout->pool, uint64_t, incidence->row_words);
-    if (rows && has_unknown(&task->problem->examples, attribute))
+    if (rows && lexicon_has_unknown(&task->lexicon, task->problem, attribute))
         LIST_FOR_EACH (const uint32_t, descriptor, &task->theory.descriptors[attribute])
             bits_or(rows, incidence_column(incidence, *descriptor), incidence->row_words);
     else if (rows)

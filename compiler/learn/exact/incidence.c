@@ -9,21 +9,24 @@
 
 static void describe_examples(const Problem *problem, const Lexicon *lexicon, uint64_t *described) {
     // A stretch at a time, so that its rows stay in the cache while every column passes.
-    enum { STRETCH = 1024 };
+    enum { STRETCH_WORDS = 16 };
     const Examples *examples = &problem->examples;
-    const size_t words = lexicon->words;
-    for (uint32_t first = 0; first < examples->count; first += STRETCH) {
-        const uint32_t end = examples->count - first < STRETCH ? examples->count : first + STRETCH;
+    const size_t words = lexicon->words, row_words = bits_words(examples->count);
+#pragma omp parallel for num_threads(threads_for_cells(problem))
+    for (size_t first = 0; first < row_words; first += STRETCH_WORDS) {
+        const size_t end = row_words - first < STRETCH_WORDS ? row_words : first + STRETCH_WORDS;
         for (uint32_t index = 0; index < examples->columns.count; index++) {
-            const IndexList *levels =
-                examples->columns.items[index].is_sparse ? NULL : lexicon->by_level[index];
+            const IndexList *levels = lexicon->by_level[index];
+            const uint64_t *known = lexicon->known[index];
             const Attribute *attribute = attribute_at(&problem->system, index);
-            for (uint32_t row = first; levels && row < end; row++) {
-                const uint32_t level =
-                    example_level(attribute, &examples->columns.items[index], row);
-                for (uint32_t i = 0; level != NO_INDEX && i < levels[level].count; i++)
-                    bits_add(described + row * words, levels[level].items[i]);
-            }
+            const Column *column = &examples->columns.items[index];
+            for (size_t word = first; levels && known && word < end; word++)
+                for (uint64_t rest = known[word]; rest; rest &= rest - 1) {
+                    const uint32_t row = bits_lowest(rest, word);
+                    const IndexList held = levels[example_level(attribute, column, row)];
+                    for (uint32_t i = 0; i < held.count; i++)
+                        bits_add(described + row * words, held.items[i]);
+                }
         }
     }
 }
@@ -74,19 +77,17 @@ static bool fill(Incidence *incidence, const Lexicon *lexicon, const SortItem *o
         while (order[row].key >> incidence->plane_count)
             incidence->plane_count++;
     incidence->row_words = row_words;
-    incidence->rows = POOL_NEW(pool, uint64_t, incidence->row_count * words);
+    incidence->rows = POOL_NEW(pool, uint64_t, incidence->row_count * words + BLOCK_WORDS);
     incidence->columns = POOL_NEW(pool, uint64_t, lexicon->count * row_words);
     incidence->planes = POOL_NEW(pool, uint64_t, incidence->plane_count * row_words);
     if (pool->failed)
         return false;
     for (uint32_t row = 0; row < incidence->row_count; row++) {
+        const uint64_t *descriptors = described + order[row].index * words;
         for (size_t word = 0; word < words; word++) {
-            uint64_t rest = incidence->rows[row * words + word] =
-                described[order[row].index * words + word];
-            for (; rest; rest &= rest - 1)
-                bits_add(incidence->columns +
-                             (word * 64 + (size_t)__builtin_ctzll(rest)) * row_words,
-                         row);
+            incidence->rows[row * words + word] = descriptors[word];
+            for (uint64_t rest = descriptors[word]; rest; rest &= rest - 1)
+                bits_add(incidence->columns + bits_lowest(rest, word) * row_words, row);
         }
         BITS_FOR_EACH (plane, &order[row].key, 1)
             bits_add(incidence->planes + plane * row_words, row);

@@ -9,7 +9,7 @@ typedef struct Incidence {
     uint32_t row_count;
     size_t words;      // of a bitset of descriptors
     size_t row_words;  // of a bitset of rows: whole blocks
-    uint64_t *rows;    // each row's descriptors
+    uint64_t *rows;    // each row's descriptors, and a spare block
     uint64_t *columns; // each descriptor's rows
     // A row stands for 1 example, and 2^p more for each plane p that it is in.
     uint64_t *planes;

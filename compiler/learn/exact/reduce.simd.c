@@ -46,7 +46,7 @@ static bool apply_settled(Reducer *reducer, const uint64_t *closure, uint64_t *k
     for (size_t word = 0; word < words; word++)
         for (uint64_t missing = closure[word] & ~known[word]; missing;
              missing &= missing - 1, missing &= ~known[word]) {
-            const Shelf *shelf = &reducer->settled[word * 64 + (size_t)__builtin_ctzll(missing)];
+            const Shelf *shelf = &reducer->settled[bits_lowest(missing, word)];
             const uint32_t ready = find_ready(reducer, shelf, 0, known);
             if (ready != NO_INDEX) {
                 bits_or(known, CONCLUSIONS(shelf->rules.items[ready], words), words);

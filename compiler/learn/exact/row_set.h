@@ -44,16 +44,16 @@ static inline uint32_t row_set_count_in(const RowSet *rows, const uint64_t *colu
     return (uint32_t)vector_sum(counts);
 }
 
-// Whether some row is in `column` and, unless that is NULL, out of `excluded`.
-static inline bool row_set_meets(const RowSet *rows, const uint64_t *column,
+// Whether some row is in both columns and, unless that is NULL, out of `excluded`.
+static inline bool row_set_meets(const RowSet *rows, const uint64_t *column, const uint64_t *other,
                                  const uint64_t *excluded) {
     for (size_t i = 0; i < rows->block_count; i++) {
         Vector any = {0};
         FOR_EACH_VECTOR(lane) {
             const size_t at = rows->offsets[i] + lane;
-            const Vector both =
-                vector_load(rows->blocks + i * BLOCK_WORDS + lane) & vector_load(column + at);
-            any |= excluded ? both & ~vector_load(excluded + at) : both;
+            const Vector all = vector_load(rows->blocks + i * BLOCK_WORDS + lane) &
+                               vector_load(column + at) & vector_load(other + at);
+            any |= excluded ? all & ~vector_load(excluded + at) : all;
         }
         if (vector_any(any))
             return true;
@@ -81,29 +81,18 @@ static inline uint32_t row_set_find_outside(const RowSet *rows, const uint64_t *
     return NO_INDEX;
 }
 
-enum { POSITIONS_AT_ONCE = 16 }; // that word_positions writes
-
-// Lists all the rows if they are at most `most`, or else about that many from all over the set.
-// `listed` has room for POSITIONS_AT_ONCE more. Returns how many.
-static inline uint32_t row_set_sample(const RowSet *rows, uint32_t row_count, uint32_t most,
-                                      uint32_t *listed) {
-    const uint32_t words = rows->block_count * BLOCK_WORDS;
-    const uint32_t step = row_count > most ? words / most + 1 : 1;
-    const uint32_t quota = row_count > most ? 2 * most / (words + 1) + 1 : 64;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < words && count < most; i += step) {
-        const uint32_t base = (rows->offsets[i / BLOCK_WORDS] + i % BLOCK_WORDS) * 64;
-        uint64_t word = rows->blocks[i];
-        uint32_t left = (uint32_t)__builtin_popcountll(word);
-        for (left = left < quota ? left : quota;
-             left > POSITIONS_AT_ONCE && count + POSITIONS_AT_ONCE < most;
-             left -= POSITIONS_AT_ONCE) {
-            word_positions(word, base, listed + count);
-            count += POSITIONS_AT_ONCE;
-            word &= ~UINT64_C(1) << listed[count - 1] % 64;
+// Writes the rows' numbers, and one more place, and returns how many. It is for a sparse set: only
+// a word's second row costs a branch.
+static inline uint32_t row_set_list(const RowSet *rows, uint32_t *restrict listed) {
+    size_t count = 0;
+    for (size_t i = 0; i < rows->block_count; i++)
+        for (size_t word = 0; word < BLOCK_WORDS; word++) {
+            uint64_t rest = rows->blocks[i * BLOCK_WORDS + word];
+            do {
+                listed[count] = bits_lowest(rest | UINT64_C(1) << 63, rows->offsets[i] + word);
+                count += rest != 0;
+                rest &= rest - 1;
+            } while (rest);
         }
-        word_positions(word, base, listed + count);
-        count += left < POSITIONS_AT_ONCE ? left : POSITIONS_AT_ONCE;
-    }
-    return count;
+    return (uint32_t)count;
 }

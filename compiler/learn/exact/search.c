@@ -19,7 +19,7 @@ bool searcher_make_node(Searcher *searcher, uint32_t length) {
     PremiseNode *node = &searcher->path[length];
     node->cover = make_row_set(searcher);
     node->extensions = POOL_NEW(pool, Extension, lexicon->count);
-    node->open = POOL_NEW(pool, uint64_t, ((size_t)lexicon->count + 1) * lexicon->words);
+    node->open = POOL_NEW(pool, uint64_t, ((size_t)lexicon->count + 1) * searcher->span);
     node->critical = POOL_NEW(pool, RowSet, length);
     for (uint32_t i = 0; node->critical && i < length; i++)
         node->critical[i] = make_row_set(searcher);
@@ -45,10 +45,17 @@ static bool searcher_start(Searcher *searcher) {
     searcher->path = POOL_NEW(pool, PremiseNode, lexicon->count + 1);
     searcher->trial = make_row_set(searcher);
     searcher->part = make_row_set(searcher);
-    searcher->hits = POOL_NEW(pool, uint64_t, lexicon->words);
-    searcher->closure = POOL_NEW(pool, uint64_t, lexicon->words);
-    searcher->pending = POOL_NEW(pool, uint64_t, lexicon->words);
-    searcher->shared = POOL_NEW(pool, uint64_t, (size_t)lexicon->words * BLOCK_WORDS);
+    const size_t span = searcher->span =
+        lexicon->words <= SHORT_SPAN ? lexicon->words : block_words(lexicon->count);
+    searcher->hits = POOL_NEW(pool, uint64_t, span);
+    searcher->closure = POOL_NEW(pool, uint64_t, span);
+    searcher->pending = POOL_NEW(pool, uint64_t, span);
+    searcher->frequent = POOL_NEW(pool, uint64_t, span + BLOCK_WORDS);
+    searcher->listed = POOL_NEW(pool, uint32_t, searcher->task->incidence.row_count + 1);
+    searcher->cache.columns = POOL_NEW(pool, uint64_t, span * 64);
+    searcher->cache.rows = POOL_NEW(pool, uint64_t, (CACHED_ROWS + 1) * span);
+    if (searcher->cache.rows)
+        bits_add_range(searcher->cache.rows + CACHED_ROWS * span, 0, lexicon->count);
     return searcher_settle(searcher);
 }
 

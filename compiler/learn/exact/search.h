@@ -34,6 +34,17 @@ typedef struct SharedTally {
     atomic_bool stopped;
 } SharedTally;
 
+// The latest counter-examples, both ways round; see closure.h. An empty slot has no descriptor.
+typedef struct RowCache {
+    uint64_t *rows;    // each slot's descriptors, and then a set of all descriptors
+    uint64_t *columns; // each descriptor's slots
+    uint64_t covered;  // the slots whose rows the node in hand covers
+    uint32_t newest;
+} RowCache;
+
+// The slots and the full set are a bit each in one word.
+enum { CACHED_ROWS = 63, SHORT_SPAN = 2 };
+
 // One thread's search.
 typedef struct Searcher {
     const ExactTask *task;
@@ -43,10 +54,12 @@ typedef struct Searcher {
     const PremiseNode *root;
     PremiseNode *path; // by length of premise; nodes are made when first reached
     RowSet trial, part;
-    uint64_t *hits, *pending, *closure; // bitsets of descriptors
-    uint64_t *shared;                   // see find_shared
-    Candidate **last;                   // where the next candidate is linked
-    uint64_t work, candidates;          // not yet in the tally
+    size_t span; // the words of its bitsets of descriptors: up to SHORT_SPAN, or else whole blocks
+    uint64_t *hits, *pending, *closure, *frequent;
+    uint32_t *listed; // room for each row; see frequent.h
+    RowCache cache;
+    Candidate **last;          // where the next candidate is linked
+    uint64_t work, candidates; // not yet in the tally
     bool went_deep;
     Pool scratch, results;
 } Searcher;
