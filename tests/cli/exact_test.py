@@ -162,6 +162,21 @@ class ExactTest(CharadeTest):
             self.assertIn("complete: holds", self.charade("check", "t.charade", "t.csv").stdout)
         self.assertGreater(len(self.rules("t.csv", "--min-support", 8, "--max-premise", 2)), 100)
 
+    def test_sparse_baskets_are_proved_too(self):
+        draw = random.Random(3)
+        baskets = [set(draw.sample(range(150), 4)) for _ in range(5000)]
+        for basket in baskets:
+            basket |= {200 + i for i in basket if i + 1 in basket}
+        lines = [",".join(f"i{i}" for i in sorted(basket)) + "\n" for basket in baskets]
+        # Equal rows are merged if there are many.
+        for rows, support in (lines, 3), (lines + lines[:3000], 5):
+            self.write("b.csv", "".join(rows))
+            learn = ["learn", "b.csv", "--baskets", "--min-support", support, "--max-premise", 2]
+            (rules,) = {self.charade(*learn, "--kernel", k).stdout for k in ("portable", "avx512")}
+            self.assertGreater(rules.count("\nrule "), 100)
+            report = self.charade("check", self.write("b.charade", rules), "b.csv").stdout
+            self.assertIn("complete: holds", report)
+
     def test_the_summary_foresees_how_many_rules_more_examples_refute(self):
         draw = random.Random(1)
         header = "a,b,c,d,e,f,g,h\n"
