@@ -117,6 +117,5 @@ bool c_fill_certainty(CModel *model) {
         c_add_fraction(model, factors, DOUBT_FACTORS[bit]);
         text_add(factors, bit % 3 == 2 ? ",\n" : ",");
     }
-    form_fill(form, backends_c_certainty_c_in, form_field(form, "@certainty@"));
     return true;
 }

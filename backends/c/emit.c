@@ -60,6 +60,7 @@ static bool write_files(CModel *model, const Emission *emission) {
         c_fill_program(model);
     if (emission->with_main)
         c_fill_main(model);
+    form_fill(form, backends_c_certainty_c_in, form_field(form, "@certainty@"));
     form_fill(form, backends_c_support_c_in, form_field(form, "@support@"));
     if (emission->header) {
         text_format(form_field(form, "@header_name@"), "%s.h", emission->stem);

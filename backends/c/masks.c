@@ -3,6 +3,7 @@
 #include "backends/c/ranks.h"
 #include "backends/c/scores.h"
 #include "backends/c/syntax.h"
+#include "backends/c/tables.h"
 #include "runtime/phrase.h"
 
 #include <math.h>
@@ -12,12 +13,9 @@ enum { MAX_MASK_BYTES = 1 << 20, BYTES_PER_LINE = 16 };
 
 typedef struct Masks {
     CModel *model;
-    Ballot ballot;
+    Packing packing;
+    uint32_t attribute_count; // that have been matched
 } Masks;
-
-static bool is_wide(const Masks *masks) {
-    return masks->ballot.byte_count > masks->ballot.word_bytes;
-}
 
 // Row 0 is for unknown. Then come the values of an attribute, groups too, or the cells of a number.
 static uint32_t row_count(const Layout *layout, uint32_t attribute) {
@@ -36,8 +34,8 @@ static bool check_accepts_row(const Check *check, const Attribute *attribute, ui
 static uint8_t *build_rows(const Masks *masks, uint32_t index) {
     const Layout *layout = &masks->model->layout;
     const Attribute *attribute = attribute_at(layout->system, index);
-    const uint32_t count = row_count(layout, index), *bits = masks->ballot.bits;
-    const size_t width = masks->ballot.byte_count;
+    const uint32_t count = row_count(layout, index), *bits = masks->packing.bits;
+    const size_t width = masks->packing.byte_count;
     uint8_t *rows = POOL_NEW(masks->model->pool, uint8_t, count * width);
     if (!rows)
         return NULL;
@@ -63,10 +61,10 @@ static char hex_digit(int value) {
 // The row's comment is the model's phrase.
 static void add_row(const Masks *masks, Text *out, const uint8_t *row) {
     const char *comment = text_string(&masks->model->phrase);
-    const bool is_long = masks->ballot.byte_count >= BYTES_PER_LINE;
+    const bool is_long = masks->packing.byte_count >= BYTES_PER_LINE;
     if (is_long)
         c_add_comment(out, "    ", comment);
-    for (uint32_t i = 0; i < masks->ballot.byte_count; i++) {
+    for (uint32_t i = 0; i < masks->packing.byte_count; i++) {
         text_add(out, !i ? "    {{0x" : i % BYTES_PER_LINE ? ", 0x" : ",\n      0x");
         text_add_bytes(out, (char[]){hex_digit(row[i] / 16), hex_digit(row[i] % 16)}, 2);
     }
@@ -77,9 +75,7 @@ static void add_row(const Masks *masks, Text *out, const uint8_t *row) {
 
 static Text *open_masks(const Masks *masks, uint32_t index, uint32_t count, const uint8_t *rows) {
     CModel *model = masks->model;
-    text_format(text_clear(&model->phrase), "%s_mask", model->prefix);
-    Text *out = c_open_table(model, text_string(&model->phrase), model->attributes[index].field,
-                             "masks", count);
+    Text *out = c_open_member(model, "model_mask", model->attributes[index].field, "masks", count);
     text_add(text_clear(&model->phrase), "unknown");
     add_row(masks, out, rows);
     return out;
@@ -91,30 +87,13 @@ static void add_named_masks(const Masks *masks, uint32_t index, const uint8_t *r
     Text *out = open_masks(masks, index, attribute->values.count + 1, rows);
     LIST_FOR_EACH (const Value, value, &attribute->values) {
         phrase_name(text_clear(&model->phrase), value->name);
-        add_row(masks, out, rows += masks->ballot.byte_count);
+        add_row(masks, out, rows += masks->packing.byte_count);
     }
-    c_close_table(out);
-    text_format(form_field(&model->form, "@match@"), "%s_row((unsigned long)%s, %u)", model->prefix,
-                model->attributes[index].given, attribute->values.count);
+    c_close_member(out);
+    text_format(form_field(&model->form, "@match@"), "&t->%s_masks[%s_row((unsigned long)%s, %u)]",
+                model->attributes[index].field, model->prefix, model->attributes[index].given,
+                attribute->values.count);
     form_flag(&model->form, "@given_names@", true);
-}
-
-// Wide masks are read once all rows are known, so that their many loads do not queue behind each
-// look-up in turn. A mask of one word is quickest read at once.
-static void add_number_row(const Masks *masks, uint32_t index, const NumberList *cuts) {
-    CModel *model = masks->model;
-    Form *form = &model->form;
-    if (!is_wide(masks)) {
-        c_add_rank(model, index, cuts, form_field(form, "@match@"));
-        return;
-    }
-    const char *field = model->attributes[index].field, *type = c_unsigned_type(cuts->count + 1);
-    Text *locate = form_field(form, "@locate@");
-    text_format(locate, "    rows->%s = (%s)", field, type);
-    c_add_rank(model, index, cuts, locate);
-    text_add(locate, ";\n");
-    text_format(form_field(form, "@row_fields@"), "    %s %s;\n", type, field);
-    text_format(form_field(form, "@match@"), "rows->%s", field);
 }
 
 // Neighbouring cells share a row unless a rule parts them. Every cut reads `number > cut`, so one
@@ -122,7 +101,7 @@ static void add_number_row(const Masks *masks, uint32_t index, const NumberList 
 static void add_number_masks(const Masks *masks, uint32_t index, const uint8_t *rows) {
     CModel *model = masks->model;
     const PlanAttribute *planned = &model->layout.plan.attributes[index];
-    const size_t width = masks->ballot.byte_count;
+    const size_t width = masks->packing.byte_count;
     IndexList firsts = {0}; // the first cell of each row but the lowest
     NumberList cuts = {0};
     for (uint32_t cell = 1; cell < planned->cell_count; cell++)
@@ -131,7 +110,7 @@ static void add_number_masks(const Masks *masks, uint32_t index, const uint8_t *
             (void)LIST_PUSH(model->pool, &firsts, cell);
             (void)LIST_PUSH(model->pool, &cuts, cell % 2 ? nextafter(point, -INFINITY) : point);
         }
-    add_number_row(masks, index, &cuts);
+    c_add_rank(model, index, &cuts, masks->packing.byte_count, form_field(&model->form, "@match@"));
     Text *out = open_masks(masks, index, cuts.count + 2, rows);
     text_add(text_clear(&model->phrase), "lowest");
     add_row(masks, out, rows + width);
@@ -141,26 +120,24 @@ static void add_number_masks(const Masks *masks, uint32_t index, const uint8_t *
                     attribute_number_text(attribute_at(model->system, index), point).text);
         add_row(masks, out, rows + (*cell + 1) * width);
     }
-    c_close_table(out);
+    c_close_member(out);
 }
 
-static void add_attribute(const Masks *masks, uint32_t index) {
+static void add_attribute(Masks *masks, uint32_t index) {
     CModel *model = masks->model;
     const uint8_t *rows = build_rows(masks, index);
     if (!rows)
         return;
     Text *match = form_field(&model->form, "@match@");
-    const bool is_first = !match->length;
-    text_format(match, "    %s_keep(&standing, &t->%s_masks[", model->prefix,
-                model->attributes[index].field);
+    text_format(match, "    %s_meet(&matching, %u, ", model->prefix, masks->attribute_count++);
     if (attribute_at(model->system, index)->kind == ATTRIBUTE_NUMBER)
         add_number_masks(masks, index, rows);
     else
         add_named_masks(masks, index, rows);
-    text_add(match, is_first ? "], true);\n" : "], false);\n");
+    text_add(match, ");\n");
 }
 
-static void add_attributes(const Masks *masks, bool numbers) {
+static void add_attributes(Masks *masks, bool numbers) {
     const CModel *model = masks->model;
     for (uint32_t a = 0; a < model->system->attributes.count; a++)
         if (model->layout.plan.attributes[a].readers.count &&
@@ -174,17 +151,20 @@ bool c_fill_masks(CModel *model) {
     uint64_t rows = 0;
     for (uint32_t a = 0; a < model->system->attributes.count; a++)
         rows += layout->plan.attributes[a].readers.count ? row_count(layout, a) : 0;
-    if (!rows || !ballot_build(&masks.ballot, model) ||
-        rows * masks.ballot.byte_count > MAX_MASK_BYTES)
+    if (!rows || !packing_build(&masks.packing, model) ||
+        rows * masks.packing.byte_count > MAX_MASK_BYTES)
         return false;
     Form *form = &model->form;
     // Named values come first, as their rows are known sooner.
     add_attributes(&masks, false);
     add_attributes(&masks, true);
-    c_fill_scores(model, &masks.ballot);
-    text_add_count(form_field(form, "@fired_bytes@"), masks.ballot.byte_count);
-    text_format(form_field(form, "@mask_word@"), "uint%u_t", 8 * masks.ballot.word_bytes);
-    form_flag(form, "@wide@", is_wide(&masks));
+    c_fill_scores(model, &masks.packing);
+    text_add_count(form_field(form, "@fired_bytes@"), masks.packing.byte_count);
+    text_format(form_field(form, "@mask_word@"), "uint%u_t", 8 * masks.packing.word_bytes);
+    text_add_count(form_field(form, "@matched_count@"), masks.attribute_count);
+    form_flag(form, "@wide@", masks.packing.byte_count > masks.packing.word_bytes);
+    if (form_has(form, "@grids@") || form_has(form, "@gridless@"))
+        form_fill(form, backends_c_ranks_c_in, form_field(form, "@ranks@"));
     form_fill(form, backends_c_masks_c_in, form_field(form, "@engine@"));
     return true;
 }

@@ -8,10 +8,10 @@
 #include "backends/common/template.h"
 
 extern const char backends_c_model_h_in[], backends_c_model_c_in[], backends_c_support_c_in[],
-    backends_c_masks_c_in[], backends_c_general_c_in[], backends_c_state_c_in[],
-    backends_c_program_c_in[], backends_c_plain_c_in[], backends_c_certainty_c_in[],
-    backends_c_main_c_in[], backends_c_cells_c_in[], backends_c_dates_c_in[],
-    backends_c_formulas_c_in[];
+    backends_c_masks_c_in[], backends_c_ranks_c_in[], backends_c_grid_c_in[],
+    backends_c_general_c_in[], backends_c_state_c_in[], backends_c_program_c_in[],
+    backends_c_plain_c_in[], backends_c_certainty_c_in[], backends_c_main_c_in[],
+    backends_c_cells_c_in[], backends_c_dates_c_in[], backends_c_formulas_c_in[];
 
 typedef struct CAttribute {
     const char *field;      // in the case and the result

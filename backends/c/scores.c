@@ -2,15 +2,15 @@
 // of the mask holds rules for one value only, and indexes a table of their summed weights.
 #include "backends/c/scores.h"
 
-#include "backends/c/ranks.h"
 #include "backends/c/syntax.h"
+#include "backends/c/tables.h"
 #include "runtime/phrase.h"
 
 #include <assert.h>
-#include <inttypes.h>
 
 enum {
     FEWEST_RULES_PER_BYTE = 6,
+    MOST_CHEAP_SCORES = 384,
     MOST_WIDENED_SCORES = 6000,
     VECTOR_BYTES = 16,
     TERMS_PER_LINE = 2
@@ -21,82 +21,81 @@ static const Attribute *goal_of(const CModel *model) {
     return attribute_at(model->system, model->layout.plan.decisions.items[0]);
 }
 
-static uint32_t bytes_for(const Ballot *ballot, const IndexList *rules) {
-    return (rules->count + ballot->rules_per_byte - 1) / ballot->rules_per_byte;
+static uint32_t bytes_for(const Packing *packing, const IndexList *rules) {
+    return (rules->count + packing->rules_per_byte - 1) / packing->rules_per_byte;
 }
 
 // A value's rules are dealt round its bytes, which keeps their tables equally small.
-static uint32_t rules_in_byte(const Ballot *ballot, const IndexList *rules, uint32_t byte) {
-    const uint32_t bytes = bytes_for(ballot, rules);
+static uint32_t rules_in_byte(const Packing *packing, const IndexList *rules, uint32_t byte) {
+    const uint32_t bytes = bytes_for(packing, rules);
     return (rules->count - byte + bytes - 1) / bytes;
 }
 
-// Sets the size of a mask, and returns the number of scores in all tables.
-static uint64_t measure(Ballot *ballot, uint32_t leaf_count, uint32_t rules_per_byte) {
-    ballot->rules_per_byte = rules_per_byte;
-    uint32_t bytes = 0, unit = 1;
-    uint64_t scores = 0;
-    for (const IndexList *rules = ballot->rules; rules < ballot->rules + leaf_count; rules++)
-        for (uint32_t i = 0; i < bytes_for(ballot, rules); i++, bytes++)
-            scores += 1U << rules_in_byte(ballot, rules, i);
-    while (unit < bytes && unit < VECTOR_BYTES)
+static Packing pack(Packing packing, uint32_t leaf_count, uint32_t rules_per_byte) {
+    packing.rules_per_byte = rules_per_byte;
+    packing.table_count = packing.score_count = 0;
+    for (const IndexList *rules = packing.rules; rules < packing.rules + leaf_count; rules++)
+        for (uint32_t i = 0; i < bytes_for(&packing, rules); i++, packing.table_count++)
+            packing.score_count += 1U << rules_in_byte(&packing, rules, i);
+    uint32_t unit = 1;
+    while (unit < packing.table_count && unit < VECTOR_BYTES)
         unit *= 2;
-    ballot->byte_count = (bytes + unit - 1) / unit * unit;
-    ballot->word_bytes = unit < sizeof(uint64_t) ? unit : sizeof(uint64_t);
-    return scores;
+    packing.byte_count = (packing.table_count + unit - 1) / unit * unit;
+    packing.word_bytes = unit < sizeof(uint64_t) ? unit : sizeof(uint64_t);
+    return packing;
 }
 
-// One more rule in a byte doubles its table, so it has to save a whole vector of each mask, or
-// bring it down to one word.
-static bool is_worth_widening(uint32_t bytes_before, uint32_t bytes_after) {
-    return bytes_after + VECTOR_BYTES <= bytes_before ||
-           (bytes_after <= sizeof(uint64_t) && bytes_before > sizeof(uint64_t));
+// One more rule in a byte doubles its table. So it has to save a whole vector of each mask, or
+// bring it down to one word; only while the tables are small is one look-up less enough.
+static bool is_worth_widening(const Packing *before, const Packing *after) {
+    if (after->score_count <= MOST_CHEAP_SCORES)
+        return after->table_count < before->table_count;
+    return after->score_count <= MOST_WIDENED_SCORES &&
+           (after->byte_count + VECTOR_BYTES <= before->byte_count ||
+            (after->byte_count <= sizeof(uint64_t) && before->byte_count > sizeof(uint64_t)));
 }
 
-static void choose_width(Ballot *ballot, uint32_t leaf_count) {
-    measure(ballot, leaf_count, FEWEST_RULES_PER_BYTE);
+static void choose_width(Packing *packing, uint32_t leaf_count) {
+    *packing = pack(*packing, leaf_count, FEWEST_RULES_PER_BYTE);
     for (uint32_t wider = FEWEST_RULES_PER_BYTE + 1; wider <= 8; wider++) {
-        Ballot trial = *ballot;
-        if (measure(&trial, leaf_count, wider) <= MOST_WIDENED_SCORES &&
-            is_worth_widening(ballot->byte_count, trial.byte_count))
-            *ballot = trial;
+        const Packing widened = pack(*packing, leaf_count, wider);
+        if (is_worth_widening(packing, &widened))
+            *packing = widened;
     }
 }
 
-bool ballot_build(Ballot *ballot, CModel *model) {
+bool packing_build(Packing *packing, CModel *model) {
     const uint32_t leaf_count = goal_of(model)->leaf_count;
-    *ballot = (Ballot){.bits = POOL_NEW(model->pool, uint32_t, model->system->rules.count),
-                       .rules = POOL_NEW(model->pool, IndexList, leaf_count),
-                       .priors = POOL_NEW(model->pool, uint64_t, leaf_count)};
+    *packing = (Packing){.bits = POOL_NEW(model->pool, uint32_t, model->system->rules.count),
+                         .rules = POOL_NEW(model->pool, IndexList, leaf_count),
+                         .priors = POOL_NEW(model->pool, uint64_t, leaf_count)};
     for (uint32_t r = 0; !model->pool->failed && r < model->system->rules.count; r++) {
         const Rule *rule = &model->system->rules.items[r];
-        ballot->bits[r] = NO_INDEX;
+        packing->bits[r] = NO_INDEX;
         assert(rule->kind == RULE_EVIDENCE && rule->conclusions->value < leaf_count);
         if (rule->premise_count)
-            (void)LIST_PUSH(model->pool, &ballot->rules[rule->conclusions->value], r);
+            (void)LIST_PUSH(model->pool, &packing->rules[rule->conclusions->value], r);
         else
-            ballot->priors[rule->conclusions->value] += rule->weight;
+            packing->priors[rule->conclusions->value] += rule->weight;
     }
     if (model->pool->failed)
         return false;
-    choose_width(ballot, leaf_count);
+    choose_width(packing, leaf_count);
     for (uint32_t leaf = 0, first_byte = 0; leaf < leaf_count; leaf++) {
-        const IndexList *rules = &ballot->rules[leaf];
-        const uint32_t bytes = bytes_for(ballot, rules);
+        const IndexList *rules = &packing->rules[leaf];
+        const uint32_t bytes = bytes_for(packing, rules);
         for (uint32_t i = 0; i < rules->count; i++)
-            ballot->bits[rules->items[i]] = 8 * (first_byte + i % bytes) + i / bytes;
+            packing->bits[rules->items[i]] = 8 * (first_byte + i % bytes) + i / bytes;
         first_byte += bytes;
     }
     return true;
 }
 
 // The table for the byte that holds a value's rules `first`, `first + step`, and so on.
-static void add_table(CModel *model, const Ballot *ballot, const IndexList *rules, uint32_t first,
+static void add_table(CModel *model, const Packing *packing, const IndexList *rules, uint32_t first,
                       uint64_t scale, uint64_t base, uint32_t byte) {
-    const uint32_t step = bytes_for(ballot, rules), count = rules_in_byte(ballot, rules, first);
-    text_format(text_clear(&model->phrase), "%s_score", model->prefix);
-    Text *out = c_open_table(model, text_string(&model->phrase), "scores", number_text(byte).text,
-                             1U << count);
+    const uint32_t step = bytes_for(packing, rules), count = rules_in_byte(packing, rules, first);
+    Text *out = c_open_member(model, "model_score", "scores", number_text(byte).text, 1U << count);
     for (uint32_t set = 0; set < 1U << count; set++) {
         uint64_t score = base;
         for (uint32_t i = 0; i < count; i++)
@@ -104,79 +103,79 @@ static void add_table(CModel *model, const Ballot *ballot, const IndexList *rule
                 score += scale * model->system->rules.items[rules->items[first + i * step]].weight;
         c_add_count_item(out, score);
     }
-    c_close_table(out);
+    c_close_member(out);
 }
 
-static void add_value(CModel *model, const Ballot *ballot, uint32_t leaf, uint64_t scale,
-                      uint32_t place) {
-    const IndexList *rules = &ballot->rules[leaf];
-    // The totals of a calibrated goal are kept, so they are scaled only once they are added up.
-    const bool is_kept = goal_of(model)->calibrated;
-    const uint64_t base = is_kept ? ballot->priors[leaf] + 1 : scale * ballot->priors[leaf] + place;
+static void add_value(CModel *model, const Packing *packing, uint32_t leaf, uint64_t scale) {
+    const IndexList *rules = &packing->rules[leaf];
+    const uint64_t cost = model->attributes[model->layout.plan.decisions.items[0]].costs[leaf];
+    const uint64_t base = scale * (packing->priors[leaf] + cost) + scale - 1 - (leaf + 1);
     Text *tally = form_field(&model->form, "@tally@");
-    if (is_kept)
-        text_format(tally, "    totals[%u] = (%s_total)(", leaf, model->prefix);
-    else
-        text_format(tally, "    best = %s_max(best, ", model->prefix);
+    text_format(tally, "    best = %s_higher(best, totals, ", model->prefix);
     if (!rules->count)
         text_add_count(tally, base);
-    for (uint32_t i = 0; i < bytes_for(ballot, rules); i++) {
-        const uint32_t byte = ballot->bits[rules->items[i]] / 8;
-        add_table(model, ballot, rules, i, is_kept ? 1 : scale, i ? 0 : base, byte);
-        text_format(tally, "%s%s_READ(t->scores_%u[fired[%u]])",
-                    !i                   ? ""
-                    : i % TERMS_PER_LINE ? " + "
-                                         : " +\n        ",
-                    model->macro_prefix, byte, byte);
+    for (uint32_t i = 0; i < bytes_for(packing, rules); i++) {
+        const uint32_t byte = packing->bits[rules->items[i]] / 8;
+        add_table(model, packing, rules, i, scale, i ? 0 : base, byte);
+        if (i)
+            text_add(tally, i % TERMS_PER_LINE ? " + " : " +\n        ");
+        text_format(tally, "%s_READ(t->scores_%u[fired[%u]])", model->macro_prefix, byte, byte);
     }
     text_add(tally, ");");
     phrase_name(text_clear(&model->phrase), goal_of(model)->values.items[leaf].name);
     c_add_comment(tally, " ", text_string(&model->phrase));
-    if (is_kept)
-        text_format(
-            tally, "    best = %s_max(best, (%s_score)totals[%u] * %s_SCALE + %" PRIu64 "U);\n",
-            model->prefix, model->prefix, leaf, model->macro_prefix,
-            scale * model->attributes[model->layout.plan.decisions.items[0]].costs[leaf] + place);
 }
 
-static void fill_bits(CModel *model, const Ballot *ballot) {
+static void fill_costs(CModel *model, const Packing *packing, const uint32_t *costs) {
+    const Attribute *goal = goal_of(model);
+    bool has_costs = false, has_priors = false;
+    for (uint32_t leaf = 0; leaf < goal->leaf_count; leaf++) {
+        has_costs |= costs[leaf] > 0;
+        has_priors |= packing->priors[leaf] > 0;
+    }
+    // A calibrated goal is decided even with no evidence, but only a cost can then outweigh a
+    // prior.
+    form_flag(&model->form, "@weightless@", goal->calibrated && (has_costs || !has_priors));
+    form_flag(&model->form, "@costs@", has_costs);
+    if (!has_costs)
+        return;
+    Text *out = c_open_member(model, "model_total", "value", "costs", goal->leaf_count);
+    for (uint32_t leaf = 0; leaf < goal->leaf_count; leaf++)
+        c_add_count_item(out, costs[leaf]);
+    c_close_member(out);
+}
+
+static void fill_bits(CModel *model, const Packing *packing) {
     Text *out = form_field(&model->form, "@bits@");
     for (uint32_t r = 0; r < model->system->rules.count; r++) {
-        if (ballot->bits[r] == NO_INDEX)
+        if (packing->bits[r] == NO_INDEX)
             text_format(out, "    %s_ALWAYS,", model->macro_prefix);
         else
-            text_format(out, "    %3u,", ballot->bits[r]);
+            text_format(out, "    %3u,", packing->bits[r]);
         c_add_rule_comment(model, out, " ", r);
     }
-    text_add(form_field(&model->form, "@bit_type@"), c_unsigned_type(8ULL * ballot->byte_count));
+    text_add(form_field(&model->form, "@bit_type@"), c_unsigned_type(8ULL * packing->byte_count));
 }
 
-static bool can_lead(const CModel *model, const Ballot *ballot, uint32_t leaf) {
-    return goal_of(model)->calibrated || ballot->rules[leaf].count || ballot->priors[leaf];
-}
-
-void c_fill_scores(CModel *model, const Ballot *ballot) {
+void c_fill_scores(CModel *model, const Packing *packing) {
     const CAttribute *goal = &model->attributes[model->layout.plan.decisions.items[0]];
     const uint32_t leaf_count = goal_of(model)->leaf_count;
     Form *form = &model->form;
-    Text *values = form_field(form, "@values@");
-    text_format(values, "    %s,\n", goal->unknown);
-    uint32_t place = 0;
-    for (uint32_t leaf = leaf_count; leaf--;)
-        if (can_lead(model, ballot, leaf)) {
-            text_format(values, "    %s,\n", goal->constants[leaf]);
-            place++;
-        }
     uint64_t scale = 2;
-    while (scale <= place)
+    while (scale <= leaf_count)
         scale *= 2;
     for (uint32_t leaf = 0; leaf < leaf_count; leaf++)
-        if (can_lead(model, ballot, leaf))
-            add_value(model, ballot, leaf, scale, place--);
-    fill_bits(model, ballot);
+        if (goal_of(model)->calibrated || packing->rules[leaf].count || packing->priors[leaf])
+            add_value(model, packing, leaf, scale);
+    fill_costs(model, packing, goal->costs);
+    fill_bits(model, packing);
     text_add(form_field(form, "@score_type@"),
              (model->greatest_standing + 1) * scale > UINT32_MAX ? "uint64_t" : "uint32_t");
     text_add_count(form_field(form, "@scale@"), scale);
     text_add(form_field(form, "@goal_type@"), goal->type);
     text_add(form_field(form, "@goal@"), goal->field);
+    form_flag(form, "@tallies@", goal_of(model)->calibrated);
+    text_format(form_field(form, "@fired@"),
+                goal_of(model)->calibrated ? "result->%s.weights.fired" : "result->fired",
+                goal->field);
 }

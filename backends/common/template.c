@@ -19,9 +19,19 @@ Text *form_field(Form *form, const char *key) {
     return &form->fields[form->count++].text;
 }
 
+Text *form_set(Form *form, const char *key, const char *text) {
+    Text *field = text_clear(form_field(form, key));
+    text_add(field, text);
+    return field;
+}
+
+void form_set_count(Form *form, const char *key, uint64_t count) {
+    text_add_count(form_set(form, key, ""), count);
+}
+
 void form_flag(Form *form, const char *key, bool set) {
     if (set)
-        text_add(text_clear(form_field(form, key)), "set");
+        form_set(form, key, "set");
 }
 
 static bool starts_with(const char *text, const char *start) {
@@ -35,11 +45,15 @@ static const TemplateField *field_at(const Form *form, const char *at) {
     return NULL;
 }
 
+bool form_has(const Form *form, const char *key) {
+    const TemplateField *field = field_at(form, key);
+    return field && field->text.length;
+}
+
 static bool is_set(const Form *form, const char *name) {
     char key[64];
     snprintf(key, sizeof key, "@%.*s@", (int)strcspn(name, "\n"), name);
-    const TemplateField *field = field_at(form, key);
-    return field && field->text.length;
+    return form_has(form, key);
 }
 
 static void fill_line(const Form *form, const char *line, const char *end, Text *into) {

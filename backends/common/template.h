@@ -25,6 +25,11 @@ typedef struct Form {
 void form_free(Form *form);
 // The text of a field, added empty if it is new.
 Text *form_field(Form *form, const char *key);
+// These replace a field's text.
+Text *form_set(Form *form, const char *key, const char *text);
+void form_set_count(Form *form, const char *key, uint64_t count);
+// Whether it has any text, as an `@if` asks.
+bool form_has(const Form *form, const char *key);
 // Gives a field some text if `set`, for an `@if`; it never takes text away.
 void form_flag(Form *form, const char *key, bool set);
 // Appends the filled template. `into` is `failed` if any field is.

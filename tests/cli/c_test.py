@@ -1,5 +1,6 @@
 """The generated C as firmware; native_test.c compares its answers at random."""
 
+import itertools
 import os
 import platform
 import re
@@ -10,6 +11,40 @@ from harness import SHARED, CharadeTest, needs_shared
 from systems import CLASSIFIER, CLINIC, ODD, STRICT
 
 CORTEX_M0 = ["arm-none-eabi-gcc", "-mcpu=cortex-m0", "-mthumb", "-std=c99"]
+
+# Prints each number, of either sign, on which two models of the same rules differ.
+RANKS = r"""
+#include "fast.h"
+#include "plain.h"
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+
+static void compare(double number) {
+    fast_result fast;
+    plain_result plain;
+    fast_run(&(fast_case){(fast_number)number}, &fast);
+    plain_run(&(plain_case){(plain_number)number}, &plain);
+    for (size_t rule = 0; rule < FAST_RULE_COUNT; rule++)
+        if (fast_fired(&fast, rule) != plain_fired(&plain, rule) ||
+            (int)fast.g.value != (int)plain.g.value || fast.g.weight != plain.g.weight)
+            printf("%a ", number);
+}
+
+int main(void) {
+    const double numbers[] = {CUTS, 0, DBL_MIN, DBL_MAX, INFINITY, NAN};
+    for (int sign = -1; sign <= 1; sign += 2) {
+        for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+            const double number = copysign(numbers[i], sign);
+            compare(number);
+            compare(nextafter(number, INFINITY));
+            compare(nextafter(number, -INFINITY));
+        }
+        for (double number = 0.001; number < 1000; number *= 1.001)
+            compare(sign * number);
+    }
+}
+"""
 
 
 def needs(program):
@@ -186,24 +221,43 @@ class GeneratedC(CharadeTest):
         self.write("cases.csv", "n\n0.5\n1000\n1000.5\n2001.5\n3000\n")
         self.charade("verify", "model.charade", "cases.csv", "--to", "c")
 
-    def test_each_way_to_rank_a_number_agrees_in_narrow_and_wide_masks(self):
+    def test_each_way_to_rank_a_number_agrees_with_plain_comparisons(self):
         def crowded(start, crowd):
-            return [start + step + i / 1000 for step in range(5) for i in range(crowd)]
+            return [start + step + i / 1000 for step in range(5) for i in range(1, crowd + 1)]
 
-        ways = [([-1, 0, 2.5, 7], r"scan\(input->n,"), (crowded(0, 5), r"search\(input->n,")]
-        ways += [(crowded(start, n), rf"n_grid, .*, {n}\)") for start, n in ((0, 2), (-2, 4))]
-        compiler = {"CC": " ".join(["gcc -std=c99 -O2", *STRICT])}
-        for (cuts, call), values in zip(ways * 2, [2] * 4 + [12] * 4, strict=True):
+        ways = [
+            ([-1, 0, 2.5, 7], r"scan\(input->n,", "double"),
+            ([0.5, 1.5, 2.5, 6.5, 9.5], r"_grid\[step\];\n    return row;", "double"),
+            ([0, 30.1, 31.1, 40.1, 90.1], r"order > .*row - 1\]\)\);", "double"),
+            (crowded(0, 2), r"order > .*\[row\]\)\);", "double"),
+            (crowded(-2, 4), r"number > .*row \+ 2\]\);", "double"),
+            (crowded(-2, 5), r"search\(input->n,", "double"),
+            (crowded(-2, 1), r"search\(input->n,", "float"),
+        ]
+        # Masks of one word, and of more than are met at once; the last flag makes a small chip.
+        for (cuts, code, number), values, flag in [
+            *itertools.product(ways, [2], ["-O2"]),
+            *itertools.product(ways[1:4], [70], ["-O1"]),
+            *itertools.product(ways[-3:], [12], ["-U__SSE2__"]),
+        ]:
             goal = " | ".join(f"v{v}" for v in range(values))
             rules = f"attribute n: number\nattribute g: {goal}\ngoal g\n" + "".join(
-                f"rule r{i}: if n > {cuts[i % len(cuts)]} then g = v{i % values} certainty 0.5\n"
-                for i in range(25)
+                f"rule if n > {cuts[i % len(cuts)]} then g = v{i % values} certainty 0.5\n"
+                for i in range(max(25, values))
             )
-            with self.subTest(call=call, values=values):
-                source = (self.folder / self.compile(rules)).read_text()
-                self.assertRegex(source, call)
-                self.assertEqual("model_locate" in source, values == 12)
-                self.charade("verify", "model.charade", "--to", "c", env=os.environ | compiler)
+            with self.subTest(code=code, values=values, flag=flag):
+                fast = self.compile(rules, "fast", "--number", number)
+                plain = self.compile(rules, "plain", "--number", number, "--dialect", "plain")
+                self.assertRegex((self.folder / fast).read_text(), code)
+                main = self.write("main.c", RANKS.replace("CUTS", str(cuts)[1:-1]))
+                self.execute("gcc", "-std=c99", flag, *STRICT, main, fast, plain, "-lm")
+                self.assertEqual(self.execute("./a.out").stdout, "")
+
+    def test_a_classifier_computes_its_formulas(self):
+        rules = "attribute a: number\nattribute b: number\nattribute gap = a - b\n"
+        rules += "attribute y: p | q\ngoal y\nrule if gap > 5 then y = q certainty 0.7\n"
+        for kind in ("", "calibrated y"):
+            self.charade("verify", self.write("gap.charade", rules + kind), "--to", "c")
 
     def test_fast_math_is_refused_since_it_loses_nan(self):
         result = self.execute("gcc", "-ffast-math", "-c", self.compile(CLASSIFIER), status=1)
