@@ -293,8 +293,8 @@ static uint32_t add_step(TreeWriter *writer, Replies replies, CaseSet set) {
             return 0;
         const Subject *subject = &search->space->subjects.items[s];
         uint32_t steps[NO_REPLY] = {0};
-        for (uint8_t reply = 0; reply < reply_count(subject); reply++) {
-            replies.of[s] = reply;
+        for (uint32_t reply = 0; reply < reply_count(subject); reply++) {
+            replies.of[s] = (uint8_t)reply;
             steps[reply] = add_step(writer, replies, with_reply(search, set, s, reply));
         }
         phrase_question(writer, subject, steps);

@@ -83,7 +83,7 @@ static bool add_effect(Study *study, uint32_t index) {
                                   : datum.value;
         if (!datum_is_known(datum))
             unknown.rows++;
-        else if (cell < planned->cell_count && partition.class_of_cell[cell] != NO_INDEX)
+        else if (cell < planned->cell_count && partition.class_of_cell[cell] < effect.levels.count)
             effect.levels.items[partition.class_of_cell[cell]].rows++;
     }
     if (pool->failed || (unknown.rows && !LIST_PUSH(pool, &effect.levels, unknown)))
