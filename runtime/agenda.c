@@ -135,11 +135,11 @@ static void update(Agenda *agenda) {
         const Knowledge *known = agenda->known[*attribute];
         const SegmentTree *watchers = &agenda->watchers[*attribute];
         agenda->is_changed[*attribute] = false;
-        if (known->several || known->narrowed)
-            try_rules(agenda, agenda->plan->attributes[*attribute].readers);
-        else if (known->value != NO_INDEX)
+        if (knowledge_is_one_value(known))
             for (uint32_t node = segment_leaf(watchers, known->value); node; node /= 2)
                 try_rules(agenda, segment_items(watchers, node));
+        else if (known->several || known->narrowed)
+            try_rules(agenda, agenda->plan->attributes[*attribute].readers);
     }
     agenda->changed.count = 0;
 }

@@ -1,19 +1,18 @@
 // Each attribute has a mask of the rules whose conditions on it hold, and the rules ready to fire
-// are the intersection of those masks. The mask for a plain value is worked out once and kept.
-// Where that would cost more than following each change, an agenda finds the same rules instead.
+// are the intersection of those masks. Where that would cost more than following each change, an
+// agenda finds the same rules instead.
 #include "runtime/engine.h"
 
 #include "runtime/agenda.h"
 #include "runtime/certainty.h"
-#include "runtime/knowledge.h"
+#include "runtime/masks.h"
 #include "support/limits.h"
 
 #include <assert.h>
 #include <math.h>
 
 enum {
-    KEPT_MASK_BYTES = 32 << 20, // past this, masks are worked out afresh for each case
-    STRIDE_WORDS = 4,           // masks are intersected this many words at a time, in registers
+    STRIDE_WORDS = 4, // masks are intersected this many words at a time, in registers
     LEAF_BITS = 25,
     LEAF_MASK = (1 << LEAF_BITS) - 1,
 };
@@ -30,9 +29,8 @@ typedef struct RuleBallot {
 
 typedef struct Slot {
     Knowledge known;
-    const uint64_t *mask; // NULL when out of date
-    uint64_t *own_mask;
-    uint64_t **kept_masks; // by cell (the last for none), and by whether the case gave a value
+    const Masks *masks;    // NULL if no premise reads it, or there is an agenda
+    const uint64_t *mask;  // NULL when out of date
     int32_t *cost_weights; // by leaf, if calibrated
     double *probabilities; // by leaf, if calibrated or a list
 } Slot;
@@ -42,7 +40,7 @@ struct Engine {
     const Plan *plan;
     double min_certainty;
     uint64_t min_weight;
-    size_t rule_words, kept_bytes;
+    size_t rule_words;
     Slot *slots;
     IndexList read; // the attributes that some premise reads
     bool stale;     // a mask changed since `ready` was computed
@@ -70,11 +68,6 @@ static void make_slot(Engine *engine, uint32_t index) {
     slot->known.words = attribute->cell_words;
     slot->known.values = POOL_NEW(pool, uint64_t, attribute->cell_words);
     slot->known.remaining = POOL_NEW(pool, uint64_t, attribute->cell_words);
-    if (attribute->readers.count && !engine->plan->is_sparse &&
-        LIST_PUSH(pool, &engine->read, index)) {
-        slot->own_mask = POOL_NEW(pool, uint64_t, engine->rule_words);
-        slot->kept_masks = POOL_NEW(pool, uint64_t *, 2 * ((size_t)attribute->cell_count + 1));
-    }
     const Attribute *declared = attribute_at(engine->plan->system, index);
     if (attribute_has_probabilities(declared))
         slot->probabilities = POOL_NEW(pool, double, declared->leaf_count);
@@ -82,6 +75,13 @@ static void make_slot(Engine *engine, uint32_t index) {
         slot->cost_weights = POOL_NEW(pool, int32_t, declared->leaf_count);
     for (uint32_t leaf = 0; slot->cost_weights && leaf < declared->leaf_count; leaf++)
         slot->cost_weights[leaf] = factor_weight(declared->values.items[leaf].cost);
+}
+
+static void make_masks(Engine *engine) {
+    const Masks *masks = masks_build(engine->plan, engine->rule_words, &engine->pool);
+    for (uint32_t i = 0; !engine->pool.failed && i < engine->plan->system->attributes.count; i++)
+        if (masks[i].readings.count && LIST_PUSH(&engine->pool, &engine->read, i))
+            engine->slots[i].masks = &masks[i];
 }
 
 static void make_agenda(Engine *engine) {
@@ -125,6 +125,8 @@ Engine *engine_new(const Plan *plan, double min_certainty) {
         make_slot(engine, i);
     if (plan->is_sparse)
         make_agenda(engine);
+    else
+        make_masks(engine);
     if (pool->failed) {
         engine_free(engine);
         return NULL;
@@ -145,39 +147,6 @@ bool engine_test_holds(const Engine *engine, uint32_t test) {
     return knowledge_holds(&engine->slots[tested->condition->attribute].known, tested);
 }
 
-static void compute_mask(const Engine *engine, uint32_t attribute, uint64_t *mask) {
-    const Plan *plan = engine->plan;
-    memset(mask, 0xFF, engine->rule_words * sizeof *mask);
-    LIST_FOR_EACH (const uint32_t, reader, &plan->attributes[attribute].readers) {
-        const Rule *rule = &plan->system->rules.items[*reader];
-        for (uint32_t i = 0; i < rule->premise_count; i++)
-            if (rule->premise[i].attribute == attribute &&
-                !engine_test_holds(engine, plan->rules[*reader].premise[i]))
-                bits_remove(mask, *reader);
-    }
-}
-
-static const uint64_t *current_mask(Engine *engine, uint32_t attribute) {
-    const Slot *slot = &engine->slots[attribute];
-    const Knowledge *known = &slot->known;
-    uint64_t *mask = slot->own_mask;
-    if (!known->several && !known->narrowed) {
-        const size_t cell = known->value == NO_INDEX
-                                ? engine->plan->attributes[attribute].cell_count
-                                : known->value;
-        uint64_t **kept = &slot->kept_masks[2 * cell + known->given];
-        if (*kept)
-            return *kept;
-        if (engine->kept_bytes < KEPT_MASK_BYTES) {
-            engine->kept_bytes += engine->rule_words * sizeof *mask;
-            *kept = POOL_NEW(&engine->pool, uint64_t, engine->rule_words);
-            mask = *kept ? *kept : mask;
-        }
-    }
-    compute_mask(engine, attribute, mask);
-    return mask;
-}
-
 static void find_ready_rules(Engine *engine) {
     if (!engine->stale)
         return;
@@ -187,7 +156,7 @@ static void find_ready_rules(Engine *engine) {
     for (uint32_t i = 0; i < count; i++) {
         Slot *slot = &engine->slots[engine->read.items[i]];
         if (!slot->mask)
-            slot->mask = current_mask(engine, engine->read.items[i]);
+            slot->mask = masks_find(slot->masks, &slot->known);
         masks[i] = slot->mask;
     }
     for (size_t word = 0; word < engine->rule_words; word += STRIDE_WORDS) {
@@ -201,7 +170,7 @@ static void find_ready_rules(Engine *engine) {
 
 static void note_change(Engine *engine, Slot *slot) {
     slot->mask = NULL;
-    engine->stale |= slot->own_mask != NULL;
+    engine->stale |= slot->masks != NULL;
     if (engine->agenda)
         agenda_note(engine->agenda, (uint32_t)(slot - engine->slots));
 }

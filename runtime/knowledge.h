@@ -24,6 +24,12 @@ static inline bool knowledge_holds(const Knowledge *known, const Test *test) {
     return known->narrowed && bits_within_cells(known->remaining, test->cells, known->words);
 }
 
+// Whether it has one value, and no conflict. A comparison then holds just if that value meets it.
+static inline bool knowledge_is_one_value(const Knowledge *known) {
+    return known->value != NO_INDEX && !known->several &&
+           (!known->narrowed || bits_has(known->remaining, known->value));
+}
+
 // This and the next two are true if something was learned.
 static inline bool knowledge_add_value(Knowledge *known, uint32_t cell) {
     if (known->value == cell || (known->several && bits_has(known->values, cell)))

@@ -274,6 +274,46 @@ static void agrees_with_a_plain_engine(void **state) {
     assert_true(conflicts > 1000 && quiet_conclusions > 1000 && with_probabilities > 1000);
 }
 
+// So many that most cells have no mask of their own, and that the agenda's trees are deep.
+static void thousands_of_thresholds_fire_what_holds(void **state) {
+    (void)state;
+    enum { RULES = 2000, POINTS = 3000, CASES = 300 };
+    static const char *const operators[] = {"<", "<=", ">", ">=", "!="};
+    Random random = {1};
+    Text source = {0};
+    text_add(&source, "attribute n: number\n attribute m: number\n attribute y: boolean\n");
+    for (uint32_t rule = 0; rule < RULES; rule++) {
+        text_add(&source, rule % 50 ? "rule if " : "rule if m is unknown and ");
+        for (uint32_t i = 0; i < 3; i++)
+            text_format(&source, "%s %s %u %s ", random_below(&random, 3) ? "n" : "m",
+                        operators[random_below(&random, COUNT_OF(operators))],
+                        random_below(&random, POINTS), i < 2 ? "and" : "then y\n");
+    }
+    Problem problem;
+    Plan plan;
+    load_source(&problem, text_string(&source));
+    assert_true(plan_build(&plan, &problem.system));
+    for (int sparse = 0; sparse < 2; sparse++) {
+        plan.is_sparse = sparse;
+        Engine *engine = engine_new(&plan, 0);
+        for (uint32_t i = 0; i < CASES; i++) {
+            const Datum n = {.number = random_below(&random, 2 * POINTS) / 2.0};
+            const Datum m = {.number = random_below(&random, POINTS)};
+            const Datum given[] = {n, i % 4 ? m : UNKNOWN_DATUM, UNKNOWN_DATUM};
+            const Outcome *outcome = engine_run(engine, given);
+            uint32_t fired = 0;
+            for (uint32_t rule = 0; rule < RULES; rule++)
+                if (rule_premise_holds(&problem.system, &problem.system.rules.items[rule], given))
+                    assert_int_equal(outcome->fired[fired++], rule);
+            assert_true(fired && outcome->fired_count == fired);
+        }
+        engine_free(engine);
+    }
+    plan_free(&plan);
+    problem_free(&problem);
+    text_free(&source);
+}
+
 static void evidence_combines_as_in_mycin(void **state) {
     (void)state;
     assert_int_equal(2 * certainty_weight(0.5), certainty_weight(0.75));
@@ -299,6 +339,7 @@ static void an_attribute_is_decided_after_those_that_it_reads(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(agrees_with_a_plain_engine),
+        cmocka_unit_test(thousands_of_thresholds_fire_what_holds),
         cmocka_unit_test(evidence_combines_as_in_mycin),
         cmocka_unit_test(an_attribute_is_decided_after_those_that_it_reads),
     };
