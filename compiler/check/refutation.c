@@ -7,7 +7,7 @@
 #include "runtime/phrase.h"
 #include "support/bits.h"
 
-enum { BLOCK_ROWS = 1024, WORDS = BLOCK_ROWS / 64 };
+enum { BLOCK_ROWS = 1024, WORDS = BLOCK_ROWS / 64, CELLS_PER_TEST = 32 };
 
 // The rules share this many places for examples, and each gets a number within these bounds.
 enum { SAMPLES_SHARED = 100000, FEWEST_SAMPLES = 3, MOST_SAMPLES = 200 };
@@ -15,12 +15,16 @@ enum { SAMPLES_SHARED = 100000, FEWEST_SAMPLES = 3, MOST_SAMPLES = 200 };
 // What dropping a condition would let in.
 enum { ADMITS_EXAMPLE = 1, ADMITS_COUNTER_EXAMPLE = 2 };
 
+typedef struct Rows {
+    uint64_t words[WORDS];
+} Rows;
+
 typedef struct FactRows {
     uint64_t holds[WORDS], excluded[WORDS];
 } FactRows;
 
 typedef struct GoalRows {
-    uint64_t labelled[WORDS], taken[WORDS]; // by the rules of its list so far
+    Rows labelled, taken; // by the rules of its list so far
 } GoalRows;
 
 typedef struct BaseRate {
@@ -29,7 +33,10 @@ typedef struct BaseRate {
 
 typedef struct Refuter {
     Reviewer *reviewer;
-    Chainer axioms;
+    Chainer axioms, thorough; // the second lists every fact that holds
+    // For each attribute and cell, the examples whose one value lies below that cell. NULL for an
+    // attribute with so many more cells than tests that trying each test is quicker.
+    Rows **below;
     FactRows *rows;      // for each fact
     IndexList concluded; // the facts for which `excluded` is kept
     uint8_t **admits;    // for each rule, for each condition
@@ -53,9 +60,15 @@ static bool open_refuter(Refuter *refuter) {
     refuter->admits = POOL_NEW(pool, uint8_t *, count);
     refuter->goals = POOL_NEW(pool, GoalRows *, logic->system->attributes.count);
     refuter->base_rates = POOL_NEW(pool, BaseRate, count);
+    refuter->below = POOL_NEW(pool, Rows *, logic->system->attributes.count);
     bool *seen = POOL_NEW(pool, bool, logic->fact_count);
     if (pool->failed || !reviewer->review->records)
         return false;
+    for (uint32_t i = 0; i < logic->system->attributes.count; i++)
+        if (logic->plan->attributes[i].cell_count <
+            (size_t)CELLS_PER_TEST * logic->plan->attributes[i].tests.count)
+            refuter->below[i] =
+                POOL_NEW(pool, Rows, (size_t)logic->plan->attributes[i].cell_count + 1);
     LIST_FOR_EACH (const uint32_t, goal, &logic->plan->decisions)
         refuter->goals[*goal] = POOL_NEW(pool, GoalRows, 1);
     for (uint32_t rule = 0; rule < count; rule++) {
@@ -68,26 +81,85 @@ static bool open_refuter(Refuter *refuter) {
         }
     }
     return chain_open(&refuter->axioms, logic, rule_completes_examples, pool) &&
-           chain_watch_all(&refuter->axioms, pool);
+           chain_open_like(&refuter->thorough, &refuter->axioms, pool) &&
+           chain_watch_all(&refuter->thorough, pool);
+}
+
+// Whether the example has come to one value for each attribute that it says anything of.
+static bool has_single_values(const Chainer *chain) {
+    LIST_FOR_EACH (const uint32_t, attribute, &chain->narrowed)
+        if (chain->domains[*attribute].cells.first != chain->domains[*attribute].cells.last)
+            return false;
+    return !chain->clash_count;
+}
+
+// It is only filed by cell, so that an example does not cost a step for each threshold.
+static void load_value(const Refuter *refuter, uint32_t attribute, uint32_t cell, uint32_t row) {
+    const Logic *logic = &refuter->reviewer->logic;
+    if (refuter->below[attribute]) {
+        bits_add(refuter->below[attribute][cell + 1].words, row);
+        return;
+    }
+    LIST_FOR_EACH (const uint32_t, fact, &logic->plan->attributes[attribute].tests) {
+        FactRows *rows = &refuter->rows[*fact];
+        bits_add(cells_have(logic->facts[*fact].cells, cell) ? rows->holds : rows->excluded, row);
+    }
+}
+
+static void load_example(Refuter *refuter, uint32_t example) {
+    const Reviewer *reviewer = refuter->reviewer;
+    const uint32_t row = example % BLOCK_ROWS;
+    Chainer *chain = &refuter->axioms;
+    chain_example(chain, reviewer->examples, example);
+    if (has_single_values(chain)) {
+        LIST_FOR_EACH (const uint32_t, attribute, &chain->narrowed)
+            load_value(refuter, *attribute, chain->domains[*attribute].cells.first, row);
+    } else {
+        chain = &refuter->thorough;
+        chain_example(chain, reviewer->examples, example);
+        LIST_FOR_EACH (const uint32_t, fact, &refuter->concluded)
+            if (chain->domains[reviewer->logic.facts[*fact].attribute].known &&
+                chain_excludes(chain, *fact))
+                bits_add(refuter->rows[*fact].excluded, row);
+    }
+    LIST_FOR_EACH (const uint32_t, fact, &chain->held)
+        bits_add(refuter->rows[*fact].holds, row);
+    LIST_FOR_EACH (const uint32_t, goal, &reviewer->plan.decisions)
+        if (chain->domains[*goal].known)
+            bits_add(refuter->goals[*goal]->labelled.words, row);
+}
+
+// Hands the examples that were filed by cell to the attribute's facts, and clears the file.
+static void load_facts(Refuter *refuter, uint32_t attribute) {
+    const Logic *logic = &refuter->reviewer->logic;
+    const PlanAttribute *planned = &logic->plan->attributes[attribute];
+    Rows *below = refuter->below[attribute];
+    for (uint32_t cell = 0; cell < planned->cell_count; cell++)
+        bits_or(below[cell + 1].words, below[cell].words, WORDS);
+    LIST_FOR_EACH (const uint32_t, fact, &planned->tests) {
+        const Cells cells = logic->facts[*fact].cells;
+        FactRows *rows = &refuter->rows[*fact];
+        for (uint32_t first, end = 0; (first = cells_next(cells, end)) != NO_INDEX;) {
+            end = cells_run_end(cells, first);
+            for (uint32_t word = 0; word < WORDS; word++)
+                rows->holds[word] |= below[end].words[word] & ~below[first].words[word];
+        }
+        for (uint32_t word = 0; word < WORDS; word++)
+            rows->excluded[word] |= below[planned->cell_count].words[word] & ~rows->holds[word];
+    }
+    memset(below, 0, ((size_t)planned->cell_count + 1) * sizeof *below);
 }
 
 static void load_block(Refuter *refuter, uint32_t first, uint32_t count) {
-    memset(refuter->rows, 0, refuter->reviewer->logic.fact_count * sizeof *refuter->rows);
-    const IndexList *goals = &refuter->reviewer->plan.decisions;
-    LIST_FOR_EACH (const uint32_t, goal, goals)
+    const Reviewer *reviewer = refuter->reviewer;
+    memset(refuter->rows, 0, reviewer->logic.fact_count * sizeof *refuter->rows);
+    LIST_FOR_EACH (const uint32_t, goal, &reviewer->plan.decisions)
         memset(refuter->goals[*goal], 0, sizeof(GoalRows));
-    for (uint32_t row = 0; row < count; row++) {
-        chain_example(&refuter->axioms, refuter->reviewer->examples, first + row);
-        LIST_FOR_EACH (const uint32_t, goal, goals)
-            if (refuter->axioms.domains[*goal].known)
-                bits_add(refuter->goals[*goal]->labelled, row);
-        LIST_FOR_EACH (const uint32_t, fact, &refuter->axioms.held)
-            bits_add(refuter->rows[*fact].holds, row);
-        LIST_FOR_EACH (const uint32_t, fact, &refuter->concluded)
-            if (refuter->axioms.domains[refuter->reviewer->logic.facts[*fact].attribute].known &&
-                chain_excludes(&refuter->axioms, *fact))
-                bits_add(refuter->rows[*fact].excluded, row);
-    }
+    for (uint32_t example = first; example < first + count; example++)
+        load_example(refuter, example);
+    for (uint32_t attribute = 0; attribute < reviewer->system->attributes.count; attribute++)
+        if (refuter->below[attribute])
+            load_facts(refuter, attribute);
 }
 
 static uint32_t count_and_sample(Refuter *refuter, uint64_t rows, uint32_t first,
@@ -97,49 +169,83 @@ static uint32_t count_and_sample(Refuter *refuter, uint64_t rows, uint32_t first
     return bits_count(&rows, 1);
 }
 
-// Tries a rule on the examples `present` in one word of the block; the first of them is `first`.
-static void try_rule(Refuter *refuter, uint32_t index, uint32_t first, uint64_t present) {
-    const Implication *rule = &refuter->reviewer->logic.rules[index];
-    const uint32_t word = first % BLOCK_ROWS / 64;
-    uint64_t covered = present, just_missed = 0;
+// The examples of the block that meet a premise, and those that miss just one of its conditions.
+static void try_premise(const Refuter *refuter, const Implication *rule, Rows *restrict covered,
+                        Rows *restrict just_missed) {
     for (uint32_t i = 0; i < rule->premise_count; i++) {
-        const uint64_t holds = refuter->rows[rule->premise[i]].holds[word];
-        just_missed = (just_missed & holds) | (covered & ~holds);
-        covered &= holds;
-    }
-    uint64_t right = rule->conclusion_count ? present : 0, wrong = ~right;
-    for (uint32_t i = 0; i < rule->conclusion_count; i++) {
-        right &= refuter->rows[rule->conclusions[i]].holds[word];
-        wrong |= refuter->rows[rule->conclusions[i]].excluded[word];
-    }
-    for (uint32_t i = 0; just_missed && i < rule->premise_count; i++) {
-        const uint64_t admitted = just_missed & ~refuter->rows[rule->premise[i]].holds[word];
-        refuter->admits[index][i] |=
-            (admitted ? ADMITS_EXAMPLE : 0) | (admitted & ~right ? ADMITS_COUNTER_EXAMPLE : 0);
-    }
-    RuleRecord *record = &refuter->reviewer->review->records[index];
-    const RuleSystem *system = refuter->reviewer->system;
-    const Rule *source = &system->rules.items[index];
-    if (!rule_chains(source)) {
-        GoalRows *goal = refuter->goals[source->conclusions->attribute];
-        uint64_t labelled = goal->labelled[word];
-        if (source->lift > 0) {
-            if (attribute_is_mark(attribute_at(system, source->conclusions->attribute))) {
-                labelled = present;
-                wrong = ~right;
-            }
-            refuter->base_rates[index].labelled += bits_count(&labelled, 1);
-            refuter->base_rates[index].correct += bits_count(&right, 1);
+        const uint64_t *holds = refuter->rows[rule->premise[i]].holds;
+        for (uint32_t word = 0; word < WORDS; word++) {
+            just_missed->words[word] =
+                (just_missed->words[word] & holds[word]) | (covered->words[word] & ~holds[word]);
+            covered->words[word] &= holds[word];
         }
-        covered &= ~goal->taken[word];
-        goal->taken[word] |= source->kind == RULE_LIST ? covered : 0;
-        record->labelled += (uint32_t)__builtin_popcountll(covered & labelled);
     }
-    if (!covered)
-        return;
-    record->covers += bits_count(&covered, 1);
-    record->correct += count_and_sample(refuter, covered & right & ~wrong, first, &record->behind);
-    record->wrong += count_and_sample(refuter, covered & wrong, first, &record->against);
+}
+
+static void note_admitted(const Refuter *refuter, uint32_t index, const Rows *just_missed,
+                          const Rows *right) {
+    const Implication *rule = &refuter->reviewer->logic.rules[index];
+    for (uint32_t i = 0; i < rule->premise_count; i++) {
+        uint8_t *admits = &refuter->admits[index][i];
+        if (*admits & ADMITS_COUNTER_EXAMPLE)
+            continue;
+        Rows admitted = *just_missed;
+        bits_subtract(admitted.words, refuter->rows[rule->premise[i]].holds, WORDS);
+        if (bits_next(admitted.words, WORDS, 0) != NO_INDEX)
+            *admits |= bits_within(admitted.words, right->words, WORDS) ? ADMITS_EXAMPLE
+                                                                        : ADMITS_COUNTER_EXAMPLE;
+    }
+}
+
+// Evidence is counted on the examples that give its goal, and a list rule on those that reach it.
+static void count_labelled(const Refuter *refuter, uint32_t index, const Rows *present,
+                           const Rows *right, Rows *covered, Rows *wrong) {
+    const RuleSystem *system = refuter->reviewer->system;
+    const Rule *rule = &system->rules.items[index];
+    GoalRows *goal = refuter->goals[rule->conclusions->attribute];
+    Rows labelled = goal->labelled;
+    if (rule->lift > 0) {
+        if (attribute_is_mark(attribute_at(system, rule->conclusions->attribute))) {
+            labelled = *wrong = *present;
+            bits_subtract(wrong->words, right->words, WORDS);
+        }
+        refuter->base_rates[index].labelled += bits_count(labelled.words, WORDS);
+        refuter->base_rates[index].correct += bits_count(right->words, WORDS);
+    }
+    bits_subtract(covered->words, goal->taken.words, WORDS);
+    if (rule->kind == RULE_LIST)
+        bits_or(goal->taken.words, covered->words, WORDS);
+    bits_and(labelled.words, covered->words, WORDS);
+    refuter->reviewer->review->records[index].labelled += bits_count(labelled.words, WORDS);
+}
+
+// Tries a rule on the examples `present` in the block that starts at `first`.
+static void try_rule(Refuter *refuter, uint32_t index, uint32_t first, const Rows *present) {
+    const Implication *rule = &refuter->reviewer->logic.rules[index];
+    Rows covered = *present, just_missed = {0}, right = {0}, wrong = {0};
+    try_premise(refuter, rule, &covered, &just_missed);
+    if (rule->conclusion_count)
+        right = *present;
+    else
+        wrong = *present;
+    for (uint32_t i = 0; i < rule->conclusion_count; i++) {
+        bits_and(right.words, refuter->rows[rule->conclusions[i]].holds, WORDS);
+        bits_or(wrong.words, refuter->rows[rule->conclusions[i]].excluded, WORDS);
+    }
+    if (rule_chains(&refuter->reviewer->system->rules.items[index]))
+        note_admitted(refuter, index, &just_missed, &right);
+    else
+        count_labelled(refuter, index, present, &right, &covered, &wrong);
+    RuleRecord *record = &refuter->reviewer->review->records[index];
+    for (uint32_t word = 0; word < WORDS; word++) {
+        const uint64_t rows = covered.words[word], refuting = rows & wrong.words[word];
+        if (!rows)
+            continue;
+        record->covers += bits_count(&rows, 1);
+        record->correct += count_and_sample(refuter, rows & right.words[word] & ~refuting,
+                                            first + 64 * word, &record->behind);
+        record->wrong += count_and_sample(refuter, refuting, first + 64 * word, &record->against);
+    }
 }
 
 static void report_refuted(Reviewer *reviewer, uint32_t index) {
@@ -217,12 +323,11 @@ bool find_refutations(Reviewer *reviewer) {
     for (uint32_t first = 0; first < reviewer->examples->count; first += BLOCK_ROWS) {
         const uint32_t left = reviewer->examples->count - first;
         const uint32_t count = left < BLOCK_ROWS ? left : BLOCK_ROWS;
-        uint64_t present[WORDS] = {0};
-        bits_add_range(present, 0, count);
+        Rows present = {0};
+        bits_add_range(present.words, 0, count);
         load_block(&refuter, first, count);
         for (uint32_t rule = 0; rule < reviewer->system->rules.count; rule++)
-            for (uint32_t word = 0; word < bits_words(count); word++)
-                try_rule(&refuter, rule, first + 64 * word, present[word]);
+            try_rule(&refuter, rule, first, &present);
         if (!may_go_on(reviewer->watch, reviewer->pool))
             return false;
     }
