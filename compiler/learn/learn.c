@@ -4,6 +4,7 @@
 #include "compiler/input/identifiers.h"
 #include "compiler/learn/associations/associations.h"
 #include "compiler/learn/classifier/classifier.h"
+#include "compiler/learn/consistent/consistent.h"
 #include "compiler/learn/cuts.h"
 #include "compiler/learn/exact/exact.h"
 #include "compiler/learn/pac/pac.h"
@@ -172,11 +173,15 @@ static bool confirm_directions(const Problem *problem, bool has_kept_rules,
            require_monotone(problem, diagnostics);
 }
 
-bool learn(Problem *problem, Diagnostics *diagnostics) {
+static LearnFunction *learner_for(const Options *options) {
     static LearnFunction *const learners[] = {
         [METHOD_EXACT] = learn_exact,     [METHOD_APPROXIMATE] = learn_classifier,
         [METHOD_LIST] = learn_classifier, [METHOD_KCNF] = learn_kcnf,
         [METHOD_DNF] = learn_dnf,         [METHOD_ASSOCIATIONS] = learn_associations};
+    return options->consistent ? learn_consistent : learners[options->method];
+}
+
+bool learn(Problem *problem, Diagnostics *diagnostics) {
     if (!prepare(problem, diagnostics))
         return false;
     const bool has_kept_rules = problem->system.rules.count;
@@ -189,7 +194,7 @@ bool learn(Problem *problem, Diagnostics *diagnostics) {
         ((system_copy(&result, &problem->system) && state_options(&problem->options, &result)) ||
          report_out_of_memory(diagnostics)) &&
         prepare_classifier(problem, &result, diagnostics) &&
-        learners[problem->options.method](problem, &result, diagnostics) &&
+        learner_for(&problem->options)(problem, &result, diagnostics) &&
         ((adopt_result(problem, &result) && (!derives || drop_unused_derived(problem, declared))) ||
          report_out_of_memory(diagnostics)) &&
         confirm_consistency(problem, has_kept_rules, diagnostics) &&

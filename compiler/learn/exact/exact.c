@@ -1,6 +1,6 @@
 // The exact learner from end to end, and its result as rules, settings and claims.
 #include "compiler/learn/exact/exact.h"
-#include "compiler/learn/exact/consistent.h"
+
 #include "compiler/learn/exact/task.h"
 #include "support/number.h"
 
@@ -140,8 +140,6 @@ static bool summarise_trust(const ExactTask *task, Limits limits, const Candidat
 }
 
 bool learn_exact(const Problem *problem, RuleSystem *result, Diagnostics *diagnostics) {
-    if (problem->options.consistent)
-        return learn_consistent(problem, result, diagnostics);
     if (problem->options.coverage && problem->system.goals.count == 0)
         return report_error(diagnostics, NOWHERE, "--coverage needs a goal or a structure");
     const uint32_t expert_rules = count_expert_rules(&problem->system);

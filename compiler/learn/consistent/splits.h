@@ -2,9 +2,8 @@
 // node is scored in one pass over them.
 #pragma once
 
-#include "compiler/learn/exact/region.h"
-
-#include <math.h>
+#include "compiler/learn/consistent/region.h"
+#include "support/steady.h"
 
 // Information is in whole units, so that ties are the same on every machine.
 enum { UNITS_PER_NAT = 1 << 16 };
@@ -23,7 +22,7 @@ typedef struct TreeAxis {
 // The examples from `first` to `end` in each order.
 typedef struct TreeNode {
     uint32_t first, end;
-    LimitList limits;
+    ConstraintList constraints;
 } TreeNode;
 
 // The examples of a node that have one level.
@@ -78,4 +77,4 @@ static inline int64_t nats(double amount) {
 
 // It has no axis if the node's examples have fewer than two levels. It reads `commonest`.
 TreeSplit best_on_axis(Grower *grower, TreeAxis *axis, const TreeNode *node);
-Limit limit_of_split(Grower *grower, const TreeSplit *split, const TreeNode *node);
+Constraint constraint_of_split(Grower *grower, const TreeSplit *split, const TreeNode *node);

@@ -1,8 +1,8 @@
 // The leaves of a decision tree never conflict. They are cut back to keep out of what the axioms
 // and the kept rules forbid, and then widened while they stay apart.
-#include "compiler/learn/exact/consistent.h"
+#include "compiler/learn/consistent/consistent.h"
 
-#include "compiler/learn/exact/region.h"
+#include "compiler/learn/consistent/region.h"
 #include "compiler/problem/cover.h"
 #include "runtime/condition.h"
 #include "support/bits.h"
@@ -16,22 +16,25 @@ static bool may_read(const GoalTask *task, uint32_t attribute) {
 // The leaves of the goal that fail one of the conditions on it; NULL if there is no such condition.
 static const uint64_t *leaves_failing(const GoalTask *task, const Condition *conditions,
                                       uint32_t count) {
-    LimitList limits = {0};
+    ConstraintList constraints = {0};
     for (uint32_t i = 0; i < count; i++)
         if (conditions[i].attribute == task->goal && conditions[i].op != OP_UNKNOWN)
-            limits = limits_and_condition(task, &limits, &conditions[i]);
-    return limits.count && !task->pool->failed ? limit_opposite(task, *limits.items).leaves : NULL;
+            constraints = constraints_and_condition(task, &constraints, &conditions[i]);
+    return constraints.count && !task->pool->failed
+               ? constraint_opposite(task, *constraints.items).leaves
+               : NULL;
 }
 
 // A barrier for each way in which a case can contradict the conclusion.
 static void bar_contradictions(const GoalTask *task, Barrier barrier, const Condition *conclusion,
                                BarrierList *barriers) {
-    const LimitList stated = limits_and_condition(task, &(LimitList){0}, conclusion);
-    LIST_FOR_EACH (const Limit, limit, &stated) {
-        Limit against = limit_opposite(task, *limit);
+    const ConstraintList stated = constraints_and_condition(task, &(ConstraintList){0}, conclusion);
+    LIST_FOR_EACH (const Constraint, constraint, &stated) {
+        Constraint against = constraint_opposite(task, *constraint);
         against.given = !system_is_goal(task->system, against.attribute);
-        (void)LIST_PUSH(task->pool, barriers,
-                        (Barrier){limits_and(task, &barrier.limits, against), barrier.allowed});
+        (void)LIST_PUSH(
+            task->pool, barriers,
+            (Barrier){constraints_and(task, &barrier.constraints, against), barrier.allowed});
     }
 }
 
@@ -42,46 +45,47 @@ static void add_barriers(const GoalTask *task, const Rule *rule, BarrierList *ba
         if (each->attribute != task->goal) {
             if (!may_read(task, each->attribute) && system_is_goal(task->system, each->attribute))
                 return;
-            barrier.limits = limits_and_condition(task, &barrier.limits, each);
+            barrier.constraints = constraints_and_condition(task, &barrier.constraints, each);
         }
     const uint64_t *unread = leaves_failing(task, rule->premise, rule->premise_count);
     if (unread && !rule->conclusion_count)
-        (void)LIST_PUSH(task->pool, barriers, (Barrier){barrier.limits, unread});
+        (void)LIST_PUSH(task->pool, barriers, (Barrier){barrier.constraints, unread});
     for (uint32_t i = 0; i < rule->conclusion_count; i++) {
         const Condition *conclusion = &rule->conclusions[i];
         if (conclusion->attribute == task->goal) {
-            LimitList kept = limits_and_condition(task, &(LimitList){0}, conclusion);
+            ConstraintList kept = constraints_and_condition(task, &(ConstraintList){0}, conclusion);
             uint64_t *allowed;
-            limit_of_leaves(task, task->goal, &allowed);
+            constraint_of_leaves(task, task->goal, &allowed);
             if (task->pool->failed)
                 return;
             const size_t words = bits_words(attribute_at(task->system, task->goal)->leaf_count);
             bits_or(allowed, kept.items->leaves, words);
             if (unread)
                 bits_or(allowed, unread, words);
-            (void)LIST_PUSH(task->pool, barriers, (Barrier){barrier.limits, allowed});
+            (void)LIST_PUSH(task->pool, barriers, (Barrier){barrier.constraints, allowed});
         } else if (unread && may_read(task, conclusion->attribute)) {
-            bar_contradictions(task, (Barrier){barrier.limits, unread}, conclusion, barriers);
+            bar_contradictions(task, (Barrier){barrier.constraints, unread}, conclusion, barriers);
         }
     }
 }
 
-// Replaces a region by parts that each fail one of the barrier's limits. Examples that are in none
-// of them get no rule.
+// Replaces a region by parts that each fail one of the barrier's constraints. Examples that are in
+// none of them get no rule.
 static void cut_back(const GoalTask *task, Region region, const Barrier *barrier,
                      RegionList *parts) {
-    LIST_FOR_EACH (const Limit, limit, &barrier->limits) {
-        if (limit->kind == LIMIT_UNKNOWN || !may_read(task, limit->attribute))
+    LIST_FOR_EACH (const Constraint, constraint, &barrier->constraints) {
+        if (constraint->kind == CONSTRAINT_UNKNOWN || !may_read(task, constraint->attribute))
             continue;
-        const Limit escapes[] = {limit_opposite(task, *limit),
-                                 {limit->attribute, .kind = LIMIT_UNKNOWN}};
-        for (const Limit *escape = escapes; escape < escapes + COUNT_OF(escapes); escape++) {
-            if (task->pool->failed || !limits_exclude(task, escape, limit))
+        const Constraint escapes[] = {constraint_opposite(task, *constraint),
+                                      {constraint->attribute, .kind = CONSTRAINT_UNKNOWN}};
+        for (const Constraint *escape = escapes; escape < escapes + COUNT_OF(escapes); escape++) {
+            if (task->pool->failed || !constraints_exclude(task, escape, constraint))
                 continue;
-            Region part = {limits_and(task, &region.limits, *escape), .value = region.value};
+            Region part = {constraints_and(task, &region.constraints, *escape),
+                           .value = region.value};
             IndexList rest = {0};
             LIST_FOR_EACH (const uint32_t, row, &region.rows) {
-                IndexList *rows = limit_holds(task, escape, *row) ? &part.rows : &rest;
+                IndexList *rows = constraint_holds(task, escape, *row) ? &part.rows : &rest;
                 (void)LIST_PUSH(task->pool, rows, *row);
             }
             region.rows = rest;
@@ -96,7 +100,7 @@ static RegionList keep_out(const GoalTask *task, const RegionList *regions,
     RegionList parts = {0};
     LIST_FOR_EACH (const Region, region, regions)
         if (barrier_bars(task, barrier, region->value) &&
-            !limits_are_disjoint(task, &region->limits, &barrier->limits))
+            !constraints_are_disjoint(task, &region->constraints, &barrier->constraints))
             cut_back(task, *region, barrier, &parts);
         else
             (void)LIST_PUSH(task->pool, &parts, *region);
@@ -106,16 +110,18 @@ static RegionList keep_out(const GoalTask *task, const RegionList *regions,
 // An example that is in no region must not be covered by another value's rule.
 static void bar_example(const GoalTask *task, uint32_t row, BarrierList *barriers) {
     const Condition conclusion = {task->goal, OP_EQUAL, .value = goal_value(task, row)};
-    const LimitList allowed = limits_and_condition(task, &(LimitList){0}, &conclusion);
+    const ConstraintList allowed =
+        constraints_and_condition(task, &(ConstraintList){0}, &conclusion);
     Barrier barrier = {.allowed = allowed.count ? allowed.items->leaves : NULL};
     LIST_FOR_EACH (const uint32_t, input, &task->inputs) {
         const Datum datum = examples_datum(&task->problem->examples, row, *input);
         const Condition same = {*input, datum_is_known(datum) ? OP_EQUAL : OP_UNKNOWN, datum.value,
                                 .number = datum.number};
-        const LimitList limits = limits_and_condition(task, &(LimitList){0}, &same);
-        LIST_FOR_EACH (Limit, limit, &limits) {
-            limit->given = true;
-            (void)LIST_PUSH(task->pool, &barrier.limits, *limit);
+        const ConstraintList constraints =
+            constraints_and_condition(task, &(ConstraintList){0}, &same);
+        LIST_FOR_EACH (Constraint, constraint, &constraints) {
+            constraint->given = true;
+            (void)LIST_PUSH(task->pool, &barrier.constraints, *constraint);
         }
     }
     (void)LIST_PUSH(task->pool, barriers, barrier);
@@ -134,18 +140,13 @@ static void bar_lost_examples(const GoalTask *task, const RegionList *regions,
             bar_example(task, *row, barriers);
 }
 
-static int compare_limits(const void *left, const void *right) {
-    const Limit *a = left, *b = right;
-    return a->attribute != b->attribute ? compare_indexes(&a->attribute, &b->attribute)
-                                        : (int)a->kind - (int)b->kind;
-}
-
 static Rule rule_of(const GoalTask *task, Region *region, uint64_t *cover) {
     ConditionList premise = {0};
-    if (region->limits.count)
-        qsort(region->limits.items, region->limits.count, sizeof(Limit), compare_limits);
-    LIST_FOR_EACH (const Limit, limit, &region->limits)
-        limit_conditions(task, limit, &premise);
+    if (region->constraints.count)
+        qsort(region->constraints.items, region->constraints.count, sizeof(Constraint),
+              compare_constraints);
+    LIST_FOR_EACH (const Constraint, constraint, &region->constraints)
+        constraint_conditions(task, constraint, &premise);
     const Condition conclusion = {task->goal, OP_EQUAL, .value = region->value};
     const size_t words = bits_words(task->problem->examples.count);
     task->pool->failed |= !cover_premise(task->problem, premise.items, premise.count, cover, words);

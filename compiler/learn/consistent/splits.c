@@ -1,6 +1,6 @@
 // A split is scored by the information that it gains on the examples that give its attribute, less
 // the cost of naming it (Quinlan, 1996).
-#include "compiler/learn/exact/splits.h"
+#include "compiler/learn/consistent/splits.h"
 
 #include "compiler/problem/descriptors.h"
 #include "runtime/plan.h"
@@ -62,14 +62,15 @@ static void try_runs(Grower *grower, TreeSplit split, bool each, TreeSplit *best
     const uint32_t *order = split.axis->order, count = grower->runs.count, end = split.end;
     const LevelRun *runs = grower->runs.items;
     const bool is_goal = system_is_goal(grower->task->system, split.axis->attribute);
-    double cost = each && split.sorted_by == NO_INDEX ? log(count - 1) : log(count - (count == 2));
+    double cost = each && split.sorted_by == NO_INDEX ? steady_log(count - 1)
+                                                      : steady_log(count - (count == 2));
     double subsets = 0; // the log of their number, of this size
     for (uint32_t i = split.first; i < end; i++) {
         move_examples(grower, order, runs[i].first, runs[i].end, &grower->out, &grower->in);
         if (!each && i + 1 < end)
             continue;
         if (split.sorted_by != NO_INDEX)
-            cost = subsets += log((double)(count - i) / (i + 1));
+            cost = subsets += steady_log((double)(count - i) / (i + 1));
         split.end = i + 1;
         split.gain =
             grower->disorder - disorder_of(grower, &grower->in) - disorder_of(grower, &grower->out);
@@ -153,7 +154,7 @@ static double threshold_between(const Grower *grower, const TreeAxis *axis, uint
 }
 
 // A label that the node has not seen goes with most of its examples, unless just one goes in.
-Limit limit_of_split(Grower *grower, const TreeSplit *split, const TreeNode *node) {
+Constraint constraint_of_split(Grower *grower, const TreeSplit *split, const TreeNode *node) {
     const TreeAxis *axis = split->axis;
     const Attribute *attribute = attribute_at(grower->task->system, axis->attribute);
     list_runs(grower, axis, node);
@@ -161,13 +162,13 @@ Limit limit_of_split(Grower *grower, const TreeSplit *split, const TreeNode *nod
         sort_runs(grower, axis, split->sorted_by);
     const LevelRun *runs = grower->runs.items;
     if (attribute->kind == ATTRIBUTE_NUMBER)
-        return (Limit){axis->attribute, LIMIT_UPPER,
-                       .bound = threshold_between(grower, axis, runs[split->end - 1].level,
-                                                  runs[split->end].level)};
+        return (Constraint){axis->attribute, CONSTRAINT_UPPER,
+                            .bound = threshold_between(grower, axis, runs[split->end - 1].level,
+                                                       runs[split->end].level)};
     uint64_t *leaves;
-    const Limit limit = limit_of_leaves(grower->task, axis->attribute, &leaves);
+    const Constraint constraint = constraint_of_leaves(grower->task, axis->attribute, &leaves);
     if (!leaves)
-        return limit;
+        return constraint;
     if (split->group != NO_INDEX) {
         const Value *group = &attribute->values.items[split->group];
         bits_add_range(leaves, group->first_leaf, group->last_leaf + 1);
@@ -182,5 +183,5 @@ Limit limit_of_split(Grower *grower, const TreeSplit *split, const TreeNode *nod
             if ((split->first <= i && i < split->end) == named)
                 bits_add(leaves, runs[i].level);
     }
-    return limit;
+    return constraint;
 }

@@ -3,7 +3,7 @@
 //
 // The split that scores best often does not lead to the smallest tree. So where the effort allows,
 // a node tries its best few, grows each to the end greedily, and keeps the one with fewest leaves.
-#include "compiler/learn/exact/splits.h"
+#include "compiler/learn/consistent/splits.h"
 #include "compiler/problem/descriptors.h"
 #include "runtime/plan.h"
 #include "support/radix.h"
@@ -21,13 +21,15 @@ typedef struct Subtree {
 } Subtree;
 
 // Fills in the branch of each example of the node, and counts them.
-static void sort_out(Grower *grower, const TreeNode *node, const Limit *limits, uint32_t *sizes) {
+static void sort_out(Grower *grower, const TreeNode *node, const Constraint *constraints,
+                     uint32_t *sizes) {
     const GoalTask *task = grower->task;
-    const Branch end = task->concluded[limits->attribute] ? BRANCH_UNKNOWN : BRANCH_LOST;
+    const Branch end = task->concluded[constraints->attribute] ? BRANCH_UNKNOWN : BRANCH_LOST;
     for (uint32_t i = node->first; i < node->end; i++) {
         const uint32_t example = grower->axes->order[i];
         Branch branch = 0;
-        while (branch < end && !limit_holds(task, &limits[branch], task->rows.items[example]))
+        while (branch < end &&
+               !constraint_holds(task, &constraints[branch], task->rows.items[example]))
             branch++;
         grower->branches[example] = (uint8_t)(branch == end ? BRANCH_LOST : branch);
         sizes[grower->branches[example]]++;
@@ -45,18 +47,18 @@ static void partition(Grower *grower, const TreeNode *node, const uint32_t *size
     }
 }
 
-static void branch_limits(Grower *grower, Limit limit, Limit *limits) {
-    limits[BRANCH_IN] = limit;
-    limits[BRANCH_OUT] = limit_opposite(grower->task, limit);
-    limits[BRANCH_UNKNOWN] = (Limit){limit.attribute, .kind = LIMIT_UNKNOWN};
+static void branch_constraints(Grower *grower, Constraint constraint, Constraint *constraints) {
+    constraints[BRANCH_IN] = constraint;
+    constraints[BRANCH_OUT] = constraint_opposite(grower->task, constraint);
+    constraints[BRANCH_UNKNOWN] = (Constraint){constraint.attribute, .kind = CONSTRAINT_UNKNOWN};
 }
 
 // An example that gives only a group may fit neither side.
 static bool loses_examples(Grower *grower, const TreeSplit *split, const TreeNode *node) {
-    Limit limits[BRANCH_LOST];
+    Constraint constraints[BRANCH_LOST];
     uint32_t sizes[BRANCH_COUNT] = {0};
-    branch_limits(grower, limit_of_split(grower, split, node), limits);
-    sort_out(grower, node, limits, sizes);
+    branch_constraints(grower, constraint_of_split(grower, split, node), constraints);
+    sort_out(grower, node, constraints, sizes);
     return sizes[BRANCH_LOST];
 }
 
@@ -81,7 +83,7 @@ static void rank_splits(Grower *grower, const TreeNode *node, TreeSplit ranked[S
 }
 
 // Only known against unknown is left to tell the examples apart. False if not even that is.
-static bool limit_to_known(Grower *grower, const TreeNode *node, Limit *limit) {
+static bool constrain_to_known(Grower *grower, const TreeNode *node, Constraint *constraint) {
     for (TreeAxis *axis = grower->axes; axis < grower->axes + grower->task->inputs.count; axis++) {
         const Attribute *attribute = attribute_at(grower->task->system, axis->attribute);
         const uint32_t example = axis->order[node->first], level = axis->levels[example];
@@ -96,30 +98,32 @@ static bool limit_to_known(Grower *grower, const TreeNode *node, Limit *limit) {
             same.number =
                 attribute->cuts.count ? attribute->cuts.items[level - is_last] : datum.number;
         }
-        const LimitList limits = limits_and_condition(grower->task, &(LimitList){0}, &same);
-        if (limits.count)
-            *limit = *limits.items;
-        return limits.count;
+        const ConstraintList constraints =
+            constraints_and_condition(grower->task, &(ConstraintList){0}, &same);
+        if (constraints.count)
+            *constraint = *constraints.items;
+        return constraints.count;
     }
     return false;
 }
 
 static void split_node(Grower *grower, const TreeNode *node, const TreeSplit *split) {
-    Limit limit, limits[BRANCH_LOST];
+    Constraint constraint, constraints[BRANCH_LOST];
     if (split->axis)
-        limit = limit_of_split(grower, split, node);
-    else if (!limit_to_known(grower, node, &limit))
+        constraint = constraint_of_split(grower, split, node);
+    else if (!constrain_to_known(grower, node, &constraint))
         return;
     uint32_t sizes[BRANCH_COUNT] = {0};
-    branch_limits(grower, limit, limits);
-    sort_out(grower, node, limits, sizes);
+    branch_constraints(grower, constraint, constraints);
+    sort_out(grower, node, constraints, sizes);
     partition(grower, node, sizes);
     grower->met_blanks |= sizes[BRANCH_UNKNOWN] > 0;
     for (uint32_t branch = 0, first = node->first; branch < BRANCH_LOST; first += sizes[branch++])
         if (sizes[branch])
-            (void)LIST_PUSH(&grower->scratch, &grower->pending,
-                            (TreeNode){first, first + sizes[branch],
-                                       limits_and(grower->task, &node->limits, limits[branch])});
+            (void)LIST_PUSH(
+                &grower->scratch, &grower->pending,
+                (TreeNode){first, first + sizes[branch],
+                           constraints_and(grower->task, &node->constraints, constraints[branch])});
 }
 
 // Lists the commonest values, and is true if there is just one. With two, one order serves both.
@@ -145,7 +149,7 @@ static bool is_pure(Grower *grower, const TreeNode *node) {
 }
 
 static Region region_of(const Grower *grower, const TreeNode *node) {
-    Region region = {node->limits, .value = *grower->commonest};
+    Region region = {node->constraints, .value = *grower->commonest};
     for (uint32_t i = node->first; i < node->end; i++)
         (void)LIST_PUSH(grower->task->pool, &region.rows,
                         grower->task->rows.items[grower->axes->order[i]]);
@@ -195,7 +199,7 @@ static Subtree try_split(Grower *grower, const TreeNode *node, const TreeSplit *
             memcpy(saved + a * size, grower->axes[a].order + node->first, size * sizeof *saved);
         const uint32_t floor = grower->pending.count;
         grower->task = &trial;
-        split_node(grower, &(TreeNode){node->first, node->end, .limits = {0}}, split);
+        split_node(grower, &(TreeNode){node->first, node->end, .constraints = {0}}, split);
         tree = grow_from(grower, floor, 0);
         grower->task = task;
         for (uint32_t a = 0; a < task->inputs.count; a++)
@@ -251,7 +255,7 @@ static Subtree grow_from(Grower *grower, uint32_t floor, uint64_t last_step) {
 }
 
 static Subtree grow(Grower *grower, uint64_t lookahead_steps) {
-    const TreeNode root = {0, grower->count, .limits = {0}};
+    const TreeNode root = {0, grower->count, .constraints = {0}};
     grower->steps = 0;
     grower->scratch.failed |= !sort_axes(grower);
     if (grower->scratch.failed)
@@ -298,7 +302,7 @@ static bool open_grower(Grower *grower) {
         return false;
     for (uint32_t i = 0; i < count; i++) {
         grower->values[i] = goal_value(task, task->rows.items[i]);
-        grower->n_log_n[i + 1] = nats((i + 1.0) * log(i + 1.0));
+        grower->n_log_n[i + 1] = nats((i + 1.0) * steady_log(i + 1.0));
     }
     for (uint32_t i = 0; i < task->inputs.count; i++)
         open_axis(grower, &grower->axes[i], task->inputs.items[i]);
