@@ -5,7 +5,8 @@
 
 static void note_message(void *failed, const char *format, ...) {
     (void)format;
-    *(bool *)failed = true;
+    if (failed)
+        *(bool *)failed = true;
 }
 
 XmlHandlers xml_enter(bool *failed) {

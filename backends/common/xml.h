@@ -13,7 +13,7 @@ typedef struct XmlHandlers {
     void *generic_context, *structured_context;
 } XmlHandlers;
 
-// Every use of libxml2 stands between these two. Meanwhile an error only sets `*failed`.
+// Every use of libxml2 stands between these two. Meanwhile an error only sets `*failed`, if given.
 XmlHandlers xml_enter(bool *failed);
 void xml_leave(XmlHandlers host);
 

@@ -219,8 +219,7 @@ XmlElement *elements_read(Translator *translator, const char *bytes, size_t leng
     Parser parser = {
         translator, &translator->tree.pool, .link = &root,
         .fault = {length ? NULL : "the file is empty", .where = {translator->path, .line = 1}}};
-    bool complained = false; // the parser then fails too, and says where
-    const XmlHandlers host = xml_enter(&complained);
+    const XmlHandlers host = xml_enter(NULL); // after an error the parser fails, and says where
     if (length)
         parse(&parser, bytes, length);
     xml_leave(host);
