@@ -6,6 +6,7 @@
 #include "compiler/input/table/gather.h"
 #include "compiler/problem/lookup.h"
 #include "support/limits.h"
+#include "support/radix.h"
 
 #include <string.h>
 
@@ -22,6 +23,9 @@ enum {
 static const double MOSTLY = 0.9;     // the share of cells that differ in "nearly all different"
 static const double WITH_GAPS = 1.25; // a counter's range per row, after some rows were deleted
 
+// A name or an address is sure; the mere pattern of the values is likely.
+typedef enum Suspicion { SUSPICION_NONE, SUSPICION_LIKELY, SUSPICION_SURE } Suspicion;
+
 typedef struct Suspect {
     uint32_t attribute;
     NameHint hint;
@@ -34,6 +38,8 @@ typedef struct Suspect {
     uint64_t round, repeats; // repeats are of watched numbers
     double last, step, low, high;
     NameIndex watched;
+    Suspicion suspicion;
+    uint32_t goal_changes; // see count_goal_changes
 } Suspect;
 
 typedef struct Inquiry {
@@ -180,9 +186,6 @@ static bool counts_rows(const Suspect *suspect) {
                                                cells * (cells - 1) / (2 * range) >= TELLING_TIES);
 }
 
-// A name or an address is sure; the mere pattern of the values is likely.
-typedef enum Suspicion { SUSPICION_NONE, SUSPICION_LIKELY, SUSPICION_SURE } Suspicion;
-
 static Suspicion judge(const Inquiry *inquiry, const Suspect *suspect, const RuleSystem *system) {
     if (suspect->cleared || suspect->cells < (suspect->hint == HINT_IDENTIFIER ? 1 : FEWEST_CELLS))
         return SUSPICION_NONE;
@@ -204,18 +207,68 @@ static Suspicion judge(const Inquiry *inquiry, const Suspect *suspect, const Rul
     return !identifies ? SUSPICION_NONE : is_sure ? SUSPICION_SURE : SUSPICION_LIKELY;
 }
 
+// How often the goal changes from one held example to the next, in the order of the numbers.
+static uint32_t count_goal_changes(Inquiry *inquiry, const Problem *problem, uint32_t attribute) {
+    const Examples *examples = &problem->examples;
+    LIST(SortItem) order = {0};
+    for (uint32_t row = 0; problem->system.goals.count && row < examples->count; row++) {
+        const Datum datum = examples_datum(examples, row, attribute);
+        if (datum_is_known(datum))
+            (void)LIST_PUSH(&inquiry->pool, &order,
+                            (SortItem){(uint64_t)fmin(datum.number, 0x1p63), row});
+    }
+    inquiry->pool.failed |= !radix_sort(order.items, order.count);
+    uint32_t changes = 0;
+    for (uint32_t i = 1; i < order.count; i++) {
+        const uint32_t goal = problem->system.goals.items[0];
+        const Datum before = examples_datum(examples, order.items[i - 1].index, goal);
+        const Datum after = examples_datum(examples, order.items[i].index, goal);
+        changes += before.value != after.value || before.number != after.number;
+    }
+    return changes;
+}
+
+// Of two likely identifiers, whether the later column has more to teach. Labels that never repeat
+// have nothing. Where the goal does not tell, a row number is what counts in ones, or from further
+// up, or stands first.
+static bool teaches_more(const Suspect *later, const Suspect *earlier) {
+    if (!later->is_number || !earlier->is_number)
+        return !earlier->is_number;
+    if (later->goal_changes != earlier->goal_changes)
+        return later->goal_changes < earlier->goal_changes;
+    if (later->increments != earlier->increments)
+        return later->increments < earlier->increments;
+    return later->low <= earlier->low;
+}
+
+// Where nothing else is left to learn from, one likely identifier gets the benefit of the doubt.
+static void spare_one(Inquiry *inquiry, const Problem *problem) {
+    uint32_t left = problem->system.attributes.count - problem->system.goals.count;
+    LIST_FOR_EACH (const Suspect, suspect, &inquiry->suspects)
+        left -= suspect->suspicion != SUSPICION_NONE;
+    Suspect *spared = NULL;
+    LIST_FOR_EACH (Suspect, suspect, &inquiry->suspects) {
+        if (left || suspect->suspicion != SUSPICION_LIKELY)
+            continue;
+        if (suspect->is_number)
+            suspect->goal_changes = count_goal_changes(inquiry, problem, suspect->attribute);
+        if (!spared || teaches_more(suspect, spared))
+            spared = suspect;
+    }
+    if (spared)
+        spared->suspicion = SUSPICION_NONE;
+}
+
 static bool remove_found(Inquiry *inquiry, Problem *problem) {
     RuleSystem *system = &problem->system;
+    LIST_FOR_EACH (Suspect, suspect, &inquiry->suspects)
+        suspect->suspicion = judge(inquiry, suspect, system);
+    spare_one(inquiry, problem);
     bool *removed = POOL_NEW(&inquiry->pool, bool, system->attributes.count);
-    if (!removed)
+    if (inquiry->pool.failed)
         return false;
-    uint32_t others = system->attributes.count - system->goals.count;
-    LIST_FOR_EACH (const Suspect, suspect, &inquiry->suspects)
-        others -= judge(inquiry, suspect, system) == SUSPICION_SURE;
-    // The only column that there is to learn from gets the benefit of the doubt.
-    const Suspicion enough = others == 1 ? SUSPICION_SURE : SUSPICION_LIKELY;
     LIST_FOR_EACH (const Suspect, suspect, &inquiry->suspects) {
-        removed[suspect->attribute] = judge(inquiry, suspect, system) >= enough;
+        removed[suspect->attribute] = suspect->suspicion != SUSPICION_NONE;
         if (removed[suspect->attribute] &&
             !LIST_PUSH(&system->pool, &problem->identifiers,
                        attribute_at(system, suspect->attribute)->name))
