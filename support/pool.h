@@ -21,6 +21,9 @@ void *pool_alloc(Pool *pool, size_t count, size_t size);
 void *pool_copy(Pool *pool, const void *items, size_t count, size_t size);
 char *pool_string(Pool *pool, const char *text, size_t length);
 char *pool_format(Pool *pool, const char *format, ...) __attribute__((format(printf, 2, 3)));
+// Says that lists of so many bytes in all are about to be reserved and filled. They then lie
+// together, in memory that is mapped in a few large steps and not page by page.
+void pool_expect(Pool *pool, size_t bytes);
 // Takes over all that `other` owns, and its failure; `other` is left empty.
 void pool_adopt(Pool *pool, Pool *other);
 // Frees everything, and leaves the pool ready for use again.

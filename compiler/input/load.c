@@ -6,7 +6,7 @@
 #include "compiler/input/language/source.h"
 #include "compiler/input/ruleml/reader.h"
 #include "compiler/input/table/gather.h"
-#include "compiler/input/weights.h"
+#include "compiler/problem/weights.h"
 #include "runtime/formula.h"
 
 bool require_rules(const char *path, InputFormat format, Diagnostics *diagnostics) {
@@ -31,8 +31,9 @@ static bool read_source(Problem *problem, Input input, InputFormat format, bool 
 
 bool problem_load(Problem *problem, Input input, InputFormat format, Diagnostics *diagnostics) {
     const bool is_table = format == INPUT_CSV || format == INPUT_ARFF;
-    if (!(is_table ? problem_read_table(problem, input, format, NULL, diagnostics)
-                   : read_source(problem, input, format, false, diagnostics)))
+    if (!(is_table
+              ? problem_read_tables(problem, &(TableInput){input, format}, 1, NULL, diagnostics)
+              : read_source(problem, input, format, false, diagnostics)))
         return false;
     if (!examples_widen(&problem->examples, &problem->system))
         return report_out_of_memory(diagnostics);
@@ -75,6 +76,9 @@ bool problem_finish(Problem *problem, Location where, Diagnostics *diagnostics) 
     if (!problem_apply_goal(problem, where, diagnostics))
         return false;
     warn_of_formulas_on_goals(&problem->system, diagnostics);
+    // Tables needed it before their rows were read.
+    if (!problem->has_table && !resolve_weight(problem))
+        return report_out_of_memory(diagnostics);
     return derive_columns(problem, diagnostics) && take_weights(problem, diagnostics) &&
            ((remove_identifiers(problem) && state_notation(problem)) ||
             report_out_of_memory(diagnostics));

@@ -3,6 +3,7 @@
 
 #include "compiler/problem/options.h"
 #include "runtime/examples.h"
+#include "runtime/numeral.h"
 #include "runtime/system.h"
 
 #include <stdio.h>
@@ -16,6 +17,7 @@ typedef struct Input {
     size_t length;
     FILE *copy;                        // of a pipe, to read in its place as often as needed
     const struct charade_frame *frame; // a host's columns, in place of the bytes, which are ""
+    DecimalMark decimal; // that its fellow tables show, for a table that does not show its own
 } Input;
 
 // Set `options` and leave the rest zero before loading.

@@ -51,24 +51,21 @@ int main(int count, char **words) {
     Options options = options_default();
     options.threads = (uint32_t)strtoul(words[2], NULL, 10);
     Diagnostics diagnostics = {0};
-    const TableRequest request = {
-        {.path = words[1]}, INPUT_CSV, &options, .diagnostics = &diagnostics};
+    TableRequest request = {{.path = words[1]}, INPUT_CSV, &options, .diagnostics = &diagnostics};
     double bare = INFINITY, as_examples = INFINITY, as_cases = INFINITY;
     bool ok = true;
     for (long repeats = strtol(words[3], NULL, 10); ok && repeats > 0; repeats--) {
-        RuleSystem system = {0};
-        Examples examples = {0};
+        Problem problem = {.options = options};
         size_t rows = 0;
         double start = omp_get_wtime();
         ok = pass_bare(words[1]);
         lap(&start, &bare);
-        ok = ok && table_read_examples(&request, &system, &examples);
+        ok = ok && table_read_examples(&problem, &request, 1);
         lap(&start, &as_examples);
-        ok =
-            ok && table_stream_cases(&request, &system, count_row, &rows) && rows == examples.count;
+        ok = ok && table_stream_cases(&request, &problem.system, count_row, &rows) &&
+             rows == problem.examples.count;
         lap(&start, &as_cases);
-        examples_free(&examples);
-        system_free(&system);
+        problem_free(&problem);
     }
     printf("%g %g %g\n", bare, as_examples, as_cases);
     return !ok;

@@ -88,10 +88,10 @@ class Edges(CharadeTest):
     def test_classes_are_one_whichever_table_adds_the_zeros(self):
         for name, form in ("a.csv", int), ("b.csv", float):
             self.write(name, table("x y", [(i % 10, form(i % 10 > 4)) for i in range(60)]))
-        for first, second, classes in ("a", "b", "0 | 1"), ("b", "a", "0.0 | 1.0"):
+        for first, second in "ab", "ba":
             self.write("d.charade", f'examples "{first}.csv"\nexamples "{second}.csv"\n')
             model = self.learn("d.charade", "--goal", "y").replace('"', "")
-            self.assertRegex(model, rf"y: {classes.replace('|', '[|]')}(?! [|])")
+            self.assertIn("y: 0 | 1\n", model)
 
     def test_a_monotone_column_is_no_identifier(self):
         self.write("t.csv", table("ref k y", [(i, i % 3, "np"[i >= 70]) for i in range(100)]))

@@ -2,6 +2,8 @@
 
 import itertools
 import random
+import re
+import resource
 
 from harness import SHARED, CharadeTest, needs_shared
 
@@ -65,6 +67,22 @@ class Identifiers(ColumnTest):
         self.assertEqual(self.declared("t.csv", "--goal", "y"), ["x", "y"])
         self.table(id=range(20))
         self.assertIn("only identifiers", self.charade("learn", "t.csv", status=1).stderr)
+
+    def test_an_added_identifier_leaves_the_only_column_as_it_was(self):
+        draw = random.Random(1)
+        shuffled = draw.sample(range(40), 40)
+        labels = [f"k{i}" for i in shuffled]
+        for x, identifiers in [
+            (range(40), [labels, shuffled, range(1001, 1041), range(1, 41)]),
+            (range(0, 120, 3), [labels, shuffled, range(40)]),
+            (draw.sample(range(40), 40), [labels, shuffled, range(40)]),
+        ]:
+            y = ["ab"[10 <= sorted(x).index(value) < 25] for value in x]
+            alone = self.learned(self.table(x=x, y=y), "-g", "y")
+            self.assertEqual(alone["attributes"][0]["name"], "x")
+            for z in identifiers:
+                self.assertEqual(self.learned(self.table(z=z, x=x, y=y), "-g", "y"), alone)
+                self.assertEqual(self.learned(self.table(x=x, y=y, z=z), "-g", "y"), alone)
 
     def test_a_counter_may_start_again_in_each_table(self):
         for file in "a.csv", "b.csv":
@@ -133,6 +151,80 @@ class NumericGoals(ColumnTest):
         cells = [i % 2 * 50 + i / 100 for i in range(40)]
         self.assertIn("y: 0.0 | 0.02", self.learn("y", cells, "--nominal", "y").stdout)
         self.assertIn("if u = q then y > ", self.learn("y", cells, "--method", "exact").stdout)
+
+
+class SeveralTables(ColumnTest):
+    """However the rows are dealt into tables, they are typed as one table of them is."""
+
+    def outcome(self, tables, *flags):
+        for i, rows in enumerate(tables):
+            self.write(f"t{i}.csv", "".join(";".join(row) + "\n" for row in [("x", "u"), *rows]))
+        self.write("d.charade", "".join(f"examples t{i}.csv\n" for i in range(len(tables))))
+        result = self.charade("learn", "d.charade", *flags, status=None)
+        return result.returncode, result.stdout, re.findall("error: .*", result.stderr)[:1]
+
+    def test_order_and_splitting_never_matter(self):
+        draw = random.Random(1)
+        few = [str(draw.randrange(9)) for _ in range(30)]
+        columns = [
+            [str(draw.randrange(1000)) for _ in range(40)],
+            [*few, "1.0", "2.00"],
+            [*few, "007"],
+            [*few, "many"],
+            [*few, *["5more"] * 9],
+            ["?"] * 20 + few[:6],
+            [draw.choice("zyxwv") for _ in range(30)],
+            [f"{draw.randint(1, 12)}/{draw.randint(1, 12)}/2024" for _ in range(30)]
+            + ["1/31/2024"],
+            [f"{n} kg" for n in few] + few[:3],
+            [f"{int(n) + 1}.250" for n in few] + ["2,5"],
+        ]
+        for cells, flags in itertools.product(
+            columns,
+            [["--max-premise", 1], ["-g", "x", "--method", "list"], ["--method", "kcnf"]],
+        ):
+            rows = [(cell, "pq"[cell < "4"]) for cell in cells]
+            # A classifier's rules may follow the order of the rows, so they stay in theirs.
+            for cut in 2, draw.randrange(2, len(rows) - 1), len(rows) - 1:
+                for tables in [rows[:cut], rows[cut:]], [rows[cut:], rows[:1], rows[1:cut]]:
+                    whole = [row for table in tables for row in table]
+                    self.assertEqual(
+                        self.outcome(tables, *flags), self.outcome([whole], *flags), (cells, flags)
+                    )
+
+    def test_a_flag_may_name_a_column_of_any_table(self):
+        self.table("a.csv", u="pq")
+        self.table("b.csv", u="pq", z="12", n="34")
+        self.write("d.charade", "examples a.csv\nexamples b.csv\n")
+        self.assertEqual(self.declared("d.charade", "--ignore", "z", "--weight", "n"), ["u"])
+
+    def test_stated_values_and_items_are_joined(self):
+        for name, values in ("a", "p,q"), ("b", "q,r"):
+            self.write(f"{name}.arff", f"@relation r\n@attribute u {{{values}}}\n@data\nq\n")
+        self.write("d.charade", "examples a.arff\nexamples b.arff\n")
+        self.assertEqual(self.charade("compile", "d.charade").stdout, "attribute u: p | q | r\n")
+        self.write("a.csv", "tea,milk\n")
+        self.write("b.csv", "jam,tea\n")
+        self.write("d.charade", "option baskets\nexamples a.csv\nexamples b.csv\n")
+        self.assertRegex(self.charade("compile", "d.charade").stdout, "(?s)jam.*milk.*tea")
+
+    def test_a_label_finds_a_declared_value_by_any_spelling(self):
+        self.table(u=["1.0", "RED", "z"] * 3, y="aab" * 3)
+        self.write("d.charade", "attribute u: 1 | red | any other\nexamples t.csv\n")
+        learned = self.charade("learn", "d.charade").stdout
+        self.assertIn("if u = 1 then y = a", learned)
+        self.assertIn("if u = red then y = a", learned)
+
+    def test_there_may_be_more_tables_than_open_files(self):
+        for i in range(100):
+            self.table(f"t{i}.csv", x=["01" if i == 99 else 2], u="p")
+        self.write("d.charade", "".join(f"examples t{i}.csv\n" for i in range(100)))
+        result = self.charade(
+            "compile",
+            "d.charade",
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (32, 32)),
+        )
+        self.assertIn("attribute x: 01 | 2\n", result.stdout)
 
 
 class ClassShare(ColumnTest):

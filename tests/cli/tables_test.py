@@ -271,7 +271,7 @@ class Inference(TableTest):
         self.write("2.csv", "b,A\n5,x\n6,y\n")
         self.write("d.charade", 'examples "1.csv"\nexamples "2.csv"\n')
         printed = self.charade("compile", "d.charade").stdout
-        self.assertEqual(printed, "attribute a: y | x\nattribute n: number\nattribute b: number\n")
+        self.assertEqual(printed, "attribute a: x | y\nattribute n: number\nattribute b: number\n")
 
     def test_a_misspelt_declaration_is_pointed_out(self):
         self.write("t.csv", "humidity\nlow\n")

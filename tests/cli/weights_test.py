@@ -56,6 +56,24 @@ class WeightsTest(CharadeTest):
         self.charade("describe", "t.csv", "-g", "y", "--weight", "n", "-o", "d.charade")
         self.assertEqual(self.total("d.charade"), 120)
 
+    def test_the_name_means_the_same_in_learning_and_testing(self):
+        self.write("t.csv", COUNTS.replace("n", "Wt"))
+        self.write("m.charade", MODEL + "attribute Wt: number\noption weight wt\n")
+        result = self.charade("eval", "m.charade", "--test", "t.csv", "--json")
+        self.assertEqual((json.loads(result.stdout)["examples"], result.stderr), (120, ""))
+        self.write("d.charade", "attribute Wt: number\noption weight wt\nexamples t.csv\ngoal y\n")
+        self.assertEqual(self.total("d.charade"), 120)
+
+    def test_a_column_of_a_like_name_is_not_the_weight_of_learned_rules(self):
+        for sizes in (5, 5), (1, 9):  # which no rule reads, and which one does
+            rows = [f"{sizes[y == 'b']},3,{y}\n" for y in "ab" * 20]
+            self.write("t.csv", "Weight,weight,y\n" + "".join(rows))
+            self.charade("learn", "t.csv", "-g", "y", "--weight", "weight", "-o", "m.charade")
+            self.write("u.csv", "Weight,y\n5,a\n5,b\n")
+            for table, total in ("t.csv", 120), ("u.csv", 2):
+                result = self.charade("eval", "m.charade", "--test", table, "--json")
+                self.assertEqual(json.loads(result.stdout)["examples"], total)
+
     def test_faults(self):
         for cell in "-1", "", "many", "1e300":
             self.write("t.csv", COUNTS + f"p,{cell},a\n")

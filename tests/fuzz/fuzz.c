@@ -142,11 +142,10 @@ void fuzz_table(const uint8_t *data, size_t size, InputFormat format, Options op
     REQUIRE(fuzz_load(&fixed, (const uint8_t *)declared, sizeof declared - 1, INPUT_CHARADE));
     fixed.options = options;
     streams_alike(&fixed, input_of(data, size), format);
-    // The second time, the table extends what the first declared.
     uint32_t warnings = 0;
     Diagnostics diagnostics = fuzz_diagnostics(&warnings);
-    for (int i = 0;
-         i < 2 && problem_read_table(&fixed, input_of(data, size), format, NULL, &diagnostics); i++)
+    const TableInput table = {input_of(data, size), format};
+    if (problem_read_tables(&fixed, (TableInput[]){table, table}, 2, NULL, &diagnostics))
         run_examples(&fixed);
     problem_free(&inferred);
     problem_free(&fixed);

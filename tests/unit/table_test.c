@@ -70,14 +70,14 @@ static void check_reading(uint64_t seed, const char *line_end, uint32_t threads)
     Diagnostics diagnostics = diagnostics_into(&log);
     Problem problem = {.options = options_default()};
     problem.options.threads = threads;
-    const TableRequest request = {
+    TableRequest request = {
         {.path = "t.csv", .bytes = written->text.bytes, .length = written->text.length},
         INPUT_CSV,
         &problem.options,
         NULL,
         .diagnostics = &diagnostics};
     written->system = &problem.system;
-    assert_true(table_read_examples(&request, &problem.system, &problem.examples));
+    assert_true(table_read_examples(&problem, &request, 1));
     assert_non_null(strstr(text_string(&log), "'code' is read as labels"));
     text_clear(&log);
     assert_int_equal(problem.examples.count, ROW_COUNT);

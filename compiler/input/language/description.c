@@ -13,38 +13,56 @@ static void remember_name(Checker *checker, NameIndex *names, const char *name) 
         name_index_add(names, &checker->scratch, name, strlen(name), 0);
 }
 
-static void add_labels(Checker *checker, StringList *labels, const WordList *names) {
+static void add_names(Checker *checker, StringList *texts, const WordList *names) {
     LIST_FOR_EACH (const Word, name, names)
-        (void)LIST_PUSH(&checker->scratch, labels, name->text);
+        (void)LIST_PUSH(&checker->scratch, texts, name->text);
 }
 
 // The names of the goals, which a table needs before they can be resolved.
 static StringList goal_names(Checker *checker) {
-    StringList labels = {0};
+    StringList goals = {0};
     LIST_FOR_EACH (const Statement, statement, &checker->tree->statements) {
         if (statement->kind == STATEMENT_GOAL)
-            add_labels(checker, &labels, &statement->words);
+            add_names(checker, &goals, &statement->words);
         for (uint32_t i = 1; statement->kind == STATEMENT_STRUCTURE && i < statement->layers.count;
              i++)
-            add_labels(checker, &labels, &statement->layers.items[i]);
+            add_names(checker, &goals, &statement->layers.items[i]);
     }
-    return labels;
+    return goals;
 }
 
-static void read_table(Checker *checker, const Word *name, bool examples_only) {
+static bool find_table(Checker *checker, const Word *name, TableInput *table) {
     const char *path = path_beside(&checker->system->pool, name->where.file, name->text);
-    const StringList labels = goal_names(checker);
-    const Input input = {.path = path};
-    const InputFormat format = path ? input_format(path, INPUT_CSV) : INPUT_CSV;
-    bool ok = path && require_readable(path, name->where, checker->diagnostics);
-    if (ok && format != INPUT_CSV && format != INPUT_ARFF)
-        ok =
-            report_error(checker->diagnostics, name->where, "'examples' takes a CSV or ARFF table");
-    ok = ok &&
-         (examples_only
-              ? problem_read_cases(checker->problem, input, format, checker->diagnostics)
-              : problem_read_table(checker->problem, input, format, &labels, checker->diagnostics));
-    checker->table_failed |= !ok;
+    if (!path || !require_readable(path, name->where, checker->diagnostics))
+        return false;
+    *table = (TableInput){{.path = path}, input_format(path, INPUT_CSV)};
+    return table->format == INPUT_CSV || table->format == INPUT_ARFF ||
+           report_error(checker->diagnostics, name->where, "'examples' takes a CSV or ARFF table");
+}
+
+// Read against broken declarations, a table would only add misleading errors.
+static bool read_tables(Checker *checker, bool examples_only, bool is_sound) {
+    Problem *problem = checker->problem;
+    LIST(TableInput) tables = {0};
+    LIST_FOR_EACH (const Statement, statement, &checker->tree->statements) {
+        TableInput table;
+        if (statement->kind == STATEMENT_EXAMPLES &&
+            !(is_sound && find_table(checker, &statement->name, &table) &&
+              LIST_PUSH(&checker->scratch, &tables, table)))
+            return false;
+    }
+    if (problem->added_table.path &&
+        !(is_sound &&
+          LIST_PUSH(&checker->scratch, &tables, (TableInput){problem->added_table, INPUT_CSV})))
+        return false;
+    if (examples_only || !tables.count) {
+        LIST_FOR_EACH (const TableInput, table, &tables)
+            if (!problem_read_cases(problem, table->input, table->format, checker->diagnostics))
+                return false;
+        return true;
+    }
+    const StringList goals = goal_names(checker);
+    return problem_read_tables(problem, tables.items, tables.count, &goals, checker->diagnostics);
 }
 
 static void read_declarations(Checker *checker) {
@@ -64,20 +82,8 @@ static void read_declarations(Checker *checker) {
 static void read_statements(Checker *checker, bool examples_only, uint32_t errors_before) {
     if (!examples_only)
         read_declarations(checker);
-    // Read against broken declarations, a table would only add misleading errors.
-    const bool sound_so_far = checker->diagnostics->error_count == errors_before;
-    LIST_FOR_EACH (const Statement, statement, &checker->tree->statements)
-        if (statement->kind == STATEMENT_EXAMPLES) {
-            checker->table_failed |= !sound_so_far;
-            if (!checker->table_failed)
-                read_table(checker, &statement->name, examples_only);
-        }
-    if (checker->problem->added_table.path) {
-        const StringList labels = goal_names(checker);
-        checker->table_failed = checker->table_failed || !sound_so_far ||
-                                !problem_read_table(checker->problem, checker->problem->added_table,
-                                                    INPUT_CSV, &labels, checker->diagnostics);
-    }
+    checker->table_failed =
+        !read_tables(checker, examples_only, checker->diagnostics->error_count == errors_before);
     Datum *row = POOL_NEW(&checker->scratch, Datum, checker->system->attributes.count);
     if (!row || checker->diagnostics->out_of_memory ||
         !examples_widen(&checker->problem->examples, checker->system)) {

@@ -1,154 +1,32 @@
 #include "compiler/input/table/baskets.h"
 
-#include "compiler/input/table/column_name.h"
-#include "compiler/input/table/csv_sample.h"
 #include "compiler/input/table/decoder.h"
 #include "compiler/input/table/remarks.h"
 #include "support/limits.h"
-#include "support/name_index.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
-enum { UNSEEN = NO_INDEX - 1, FEWEST_PAIRS = 8 };
+enum { UNSEEN = NO_INDEX - 1 };
 
-// One column's names, numbered in the order in which the file first has them.
+// One column's names, numbered in the order in which they first come.
 typedef struct Register {
+    Pool *pool;
     StringList names;
     NameIndex index;
     IndexList *numbers; // for each decoder, of its codes; NO_INDEX for a word for unknown
 } Register;
 
+// Packs one table. Until bind_items, Baskets.items are numbers in the register.
 typedef struct Packer {
     Table *table;
     Baskets *baskets;
-    Pool pool;
-    Register keys, items;
-    IndexList owners; // the basket of each of Baskets.items
+    Register keys, *items;
+    IndexList starts; // of lists: where each basket starts in Baskets.items
+    IndexList owners; // of pairs: the basket of each of Baskets.items
     bool blanks;
 } Packer;
 
-static bool has_digit(const char *text) {
-    return strpbrk(text, "0123456789");
-}
-
-static bool is_item(Table *table, const char *text) {
-    return matcher_find(&table->attribute_names, &table->scratch, text, strlen(text)) != NO_INDEX;
-}
-
-static bool has_header(Table *table, const Sample *rows) {
-    const Options *options = table->request->options;
-    const char *key = rows->items[0].cells.items[0];
-    if (options->no_header || options->header_line)
-        return !options->no_header;
-    return !has_digit(key) && !is_item(table, key) &&
-           (column_names_basket(key) ||
-            (rows->count > 1 && has_digit(rows->items[1].cells.items[0])));
-}
-
-// Lists, too, may happen to have two items each, but they do not all start with a code.
-static bool holds_pairs(Table *table, const Sample *rows) {
-    uint32_t codes = 0, items = 0, repeats = 0;
-    LIST_FOR_EACH (const SampleRow, row, rows) {
-        if (row->cells.count != 2)
-            return false;
-        const char *key = row->cells.items[0];
-        codes += row > rows->items && has_digit(key);
-        items += is_item(table, key);
-        repeats += row > rows->items && strcmp(key, row[-1].cells.items[0]) == 0;
-    }
-    const Options *options = table->request->options;
-    const bool is_headed = has_header(table, rows);
-    return (is_headed &&
-            (options->header_line || column_names_basket(*rows->items->cells.items))) ||
-           (codes + 1 == rows->count && items < rows->count &&
-            (is_headed || repeats || options->no_header || rows->count >= FEWEST_PAIRS));
-}
-
-// Lists under Item1, Item2 and so on, as a spreadsheet holds them.
-static bool has_item_headings(const Sample *rows) {
-    LIST_FOR_EACH (const SampleRow, row, rows)
-        for (uint32_t i = 0; i < row->cells.count; i++)
-            if ((strncasecmp(row->cells.items[i], "item", strlen("item")) == 0) !=
-                (row == rows->items))
-                return false;
-    return rows->count > 1;
-}
-
-// Rows of one width, with codes under a heading such as order_id, are no lists.
-static bool is_other_table(Table *table, const Sample *rows) {
-    const StringList *first = &rows->items->cells;
-    bool is_keyed = false;
-    for (uint32_t i = 0; i < first->count; i++) {
-        const char *cell = first->items[i];
-        if (has_digit(cell) || is_item(table, cell))
-            return false;
-        is_keyed |= column_names_basket(cell) && rows->count > 1 &&
-                    rows->items[1].cells.count == first->count &&
-                    has_digit(rows->items[1].cells.items[i]);
-    }
-    LIST_FOR_EACH (const SampleRow, row, rows)
-        is_keyed &= row->cells.count == first->count;
-    return is_keyed;
-}
-
-// With one cell in each row, `soy milk` may be one unknown item, or two of which one is known.
-static void warn_of_unparted_items(Table *table, const Sample *rows) {
-    const SampleRow *doubtful = NULL;
-    LIST_FOR_EACH (const SampleRow, row, rows) {
-        const char *cell = row->cells.items[0];
-        const bool has_space = strchr(cell, ' ');
-        if (row->cells.count > 1 || (has_space && is_item(table, cell)))
-            return;
-        for (size_t length; has_space && !doubtful && *cell; cell += length + !!cell[length]) {
-            length = strcspn(cell, " ");
-            if (matcher_find(&table->attribute_names, &table->scratch, cell, length) != NO_INDEX)
-                doubtful = row;
-        }
-    }
-    if (doubtful)
-        report_warning(table->diagnostics, feed_location(&table->feed, doubtful->line),
-                       "'%s' is read as one item; if spaces part items, give --separator spaces",
-                       excerpt(doubtful->cells.items[0]).text);
-}
-
-bool baskets_read_header(Table *table) {
-    Sampler sampler;
-    if (!csv_sample(table, &sampler))
-        return false;
-    const SampleRow *first = sampler.rows.items;
-    const Options *options = table->request->options;
-    const Location where = feed_location(&table->feed, first->line);
-    if (options->weight)
-        return report_error(table->diagnostics, where, "baskets have no column for --weight");
-    if (!options->separator)
-        warn_of_unparted_items(table, &sampler.rows);
-    table->lists_items = !holds_pairs(table, &sampler.rows);
-    const bool is_stated = options->header_line || options->no_header;
-    if (table->lists_items && !is_stated && is_other_table(table, &sampler.rows))
-        return report_error(table->diagnostics, where,
-                            "this looks like a table's header; keep just two columns, the basket "
-                            "and then the item, or give --no-header if each row lists items");
-    const bool is_headed = table->lists_items && !is_stated ? has_item_headings(&sampler.rows)
-                                                            : has_header(table, &sampler.rows);
-    if (!table->lists_items) {
-        report(table->diagnostics, SEVERITY_SUMMARY, where,
-               "taking each row as a basket and one of its items");
-        if (!table_add_field(table, is_headed ? first->cells.items[0] : "basket", where))
-            return false;
-    }
-    if (!table_add_field(table, "item", where))
-        return false;
-    LIST_FOR_EACH (Field, field, &table->fields)
-        field->decoding = DECODE_LABEL;
-    table->least_width = table->fields.count;
-    if (is_headed)
-        feed_advance(&table->feed, first->through);
-    return true;
-}
-
-static uint32_t enter(Packer *packer, Register *known, const char *spelling) {
-    Table *table = packer->table;
+static uint32_t enter(Register *known, Table *table, const char *spelling) {
     name_tidy(&table->scratch, spelling, strlen(spelling));
     const char *name = text_string(&table->scratch);
     const size_t length = table->scratch.length;
@@ -158,61 +36,136 @@ static uint32_t enter(Packer *packer, Register *known, const char *spelling) {
     const uint32_t number = name_index_find(&known->index, name, length);
     if (number != NO_INDEX)
         return number;
-    name = pool_string(&table->pool, name, length);
-    return name && LIST_PUSH(&table->pool, &known->names, name) &&
-                   name_index_add(&known->index, &packer->pool, name, length,
-                                  known->names.count - 1)
+    name = pool_string(known->pool, name, length);
+    return name && LIST_PUSH(known->pool, &known->names, name) &&
+                   name_index_add(&known->index, known->pool, name, length, known->names.count - 1)
                ? known->names.count - 1
                : NO_INDEX;
 }
 
-static uint32_t number_of(Packer *packer, Register *known, uint32_t decoder, const Lane *lane,
-                          Cell cell) {
+// Makes room for the codes that a decoder has by now. NULL when memory ran out.
+static uint32_t *numbers_of_codes(Register *known, Table *table, uint32_t decoder,
+                                  const Lane *lane) {
     IndexList *numbers = &known->numbers[decoder];
-    while (numbers->count <= cell.value)
-        if (!LIST_PUSH(&packer->pool, numbers, UNSEEN))
-            return NO_INDEX;
-    if (numbers->items[cell.value] == UNSEEN)
-        numbers->items[cell.value] = enter(packer, known, lane->labels.items[cell.value].text);
-    return numbers->items[cell.value];
+    while (numbers->count <= lane->labels.count)
+        if (!LIST_PUSH(&table->pool, numbers, UNSEEN))
+            return NULL;
+    return numbers->items;
 }
 
-static uint32_t basket_on_line(Packer *packer, uint32_t line) {
+static inline uint32_t number_of(Register *known, Table *table, const Lane *lane, uint32_t *numbers,
+                                 uint32_t code) {
+    if (numbers[code] == UNSEEN)
+        numbers[code] = enter(known, table, lane->labels.items[code].text);
+    return numbers[code];
+}
+
+static void start_list(Packer *packer, uint32_t line) {
+    Pool *pool = &packer->table->pool;
     IndexList *lines = &packer->baskets->lines;
     for (uint32_t last = lines->count ? lines->items[lines->count - 1] : line - 1; last < line;) {
         last = packer->blanks ? last + 1 : line;
-        (void)LIST_PUSH(&packer->table->pool, lines, last);
+        (void)LIST_PUSH(pool, lines, last);
+        (void)LIST_PUSH(pool, &packer->starts, packer->baskets->items.count);
     }
-    return lines->count - 1;
 }
 
-static bool pack_batch(Packer *packer, uint32_t index) {
+static bool pack_lists(Packer *packer, uint32_t decoder) {
+    Table *table = packer->table;
+    const Batch *batch = &table->decoders[decoder].batch;
+    const Lane *lane = table->decoders[decoder].lanes;
+    IndexList *items = &packer->baskets->items;
+    uint32_t *numbers = numbers_of_codes(packer->items, table, decoder, lane);
+    if (!numbers || !LIST_RESERVE(&table->pool, items, (size_t)items->count + batch->items.count))
+        return report_out_of_memory(table->diagnostics);
+    const uint32_t *code = batch->items.items;
+    for (uint32_t row = 0; row < batch->lines.count; row++, code++) {
+        if (*code != NO_INDEX)
+            start_list(packer, batch->start.line + batch->lines.items[row]);
+        uint32_t count = items->count;
+        for (; *code != NO_INDEX; code++) {
+            items->items[count] = number_of(packer->items, table, lane, numbers, *code);
+            count += items->items[count] != NO_INDEX;
+        }
+        items->count = count;
+    }
+    return true;
+}
+
+static bool pack_pairs(Packer *packer, uint32_t decoder) {
     Table *table = packer->table;
     Baskets *baskets = packer->baskets;
-    const Decoder *decoder = &table->decoders[index];
-    const Batch *batch = &decoder->batch;
-    const Cell *cell = batch->cells.items;
-    for (uint32_t row = 0; row < batch->lines.count && !table->pool.failed; row++) {
+    const Batch *batch = &table->decoders[decoder].batch;
+    const Lane *keys = table->decoders[decoder].lanes, *items = keys + 1;
+    uint32_t *key_numbers = numbers_of_codes(&packer->keys, table, decoder, keys);
+    uint32_t *item_numbers = numbers_of_codes(packer->items, table, decoder, items);
+    for (uint32_t row = 0; !table->pool.failed && row < batch->lines.count; row++) {
         const Location where = batch_location(batch, batch->lines.items[row], 0);
-        const Lane *lane = decoder->lanes;
-        const uint32_t basket = table->lists_items
-                                    ? basket_on_line(packer, where.line)
-                                    : number_of(packer, &packer->keys, index, lane++, *cell++);
-        const uint32_t item = number_of(packer, &packer->items, index, lane, *cell++);
-        if (packer->pool.failed || table->pool.failed || table->scratch.failed)
-            break;
+        const uint32_t at = batch->first_row + row;
+        const uint32_t basket =
+            number_of(&packer->keys, table, keys, key_numbers, keys->values[at]);
+        const uint32_t item =
+            number_of(packer->items, table, items, item_numbers, items->values[at]);
         if (basket == NO_INDEX)
-            return report_error(table->diagnostics, where, "this row names no basket");
-        if (baskets->items.count == MAX_EXAMPLES || basket >= MAX_EXAMPLES)
-            return report_error(table->diagnostics, where,
-                                "baskets may list at most %d items in all", MAX_EXAMPLES);
+            return table_has_memory(table) &&
+                   report_error(table->diagnostics, where, "this row names no basket");
         if (basket == baskets->lines.count)
             (void)LIST_PUSH(&table->pool, &baskets->lines, where.line);
-        if (item != NO_INDEX && LIST_PUSH(&packer->pool, &packer->owners, basket))
+        if (item != NO_INDEX && LIST_PUSH(&table->pool, &packer->owners, basket))
             (void)LIST_PUSH(&table->pool, &baskets->items, item);
     }
-    return !(packer->pool.failed || table->pool.failed || table->scratch.failed) ||
-           report_out_of_memory(table->diagnostics);
+    return true;
+}
+
+static bool pack_batch(Packer *packer, uint32_t decoder) {
+    Table *table = packer->table;
+    const Baskets *baskets = packer->baskets;
+    if (!(table->lists_items ? pack_lists(packer, decoder) : pack_pairs(packer, decoder)))
+        return false;
+    table->pool.failed |= packer->items->pool->failed;
+    return table_has_memory(table) &&
+           ((baskets->items.count <= MAX_EXAMPLES && baskets->lines.count <= MAX_EXAMPLES) ||
+            report_error(table->diagnostics, table->decoders[decoder].batch.start,
+                         "baskets may list at most %d items in all", MAX_EXAMPLES));
+}
+
+// A counting sort, since the rows of one basket may lie apart. NULL when memory ran out.
+static uint32_t *group_pairs(Packer *packer) {
+    Pool *pool = &packer->table->pool;
+    IndexList *items = &packer->baskets->items;
+    const uint32_t *owners = packer->owners.items, count = packer->baskets->count;
+    uint32_t *grouped = POOL_NEW(pool, uint32_t, items->count);
+    uint32_t *starts = POOL_NEW(pool, uint32_t, (size_t)count + 2);
+    if (pool->failed)
+        return NULL;
+    for (uint32_t i = 0; i < packer->owners.count; i++)
+        starts[owners[i] + 2]++;
+    for (uint32_t basket = 0; basket < count; basket++)
+        starts[basket + 2] += starts[basket + 1];
+    for (uint32_t i = 0; i < packer->owners.count; i++)
+        grouped[starts[owners[i] + 1]++] = items->items[i];
+    items->items = grouped;
+    return starts;
+}
+
+static bool pack(Baskets *baskets, Table *table, Register *items, bool blanks) {
+    *baskets = (Baskets){0};
+    Packer packer = {table, baskets, {.pool = &table->pool}, items, .blanks = blanks};
+    table->feed.retain = false;
+    bool ok = scan_start(table);
+    packer.keys.numbers = POOL_NEW(&table->pool, IndexList, table->decoder_count);
+    items->numbers = POOL_NEW(&table->pool, IndexList, table->decoder_count);
+    ok = ok && table_has_memory(table);
+    while (scan_next(table, &ok))
+        for (uint32_t i = 0; ok && i < table->batch_count; i++)
+            ok = pack_batch(&packer, i);
+    if (!ok)
+        return false;
+    baskets->count = baskets->lines.count;
+    baskets->names = packer.keys.names;
+    (void)LIST_PUSH(&table->pool, &packer.starts, baskets->items.count);
+    baskets->starts = table->lists_items ? packer.starts.items : group_pairs(&packer);
+    return table_has_memory(table);
 }
 
 static bool declare_item(Table *table, RuleSystem *system, const char *name, uint32_t *attribute) {
@@ -228,83 +181,62 @@ static bool declare_item(Table *table, RuleSystem *system, const char *name, uin
     return true;
 }
 
-// Gives each item its attribute. New ones are declared in sorted order, whatever the rows' is.
-static bool bind_items(Packer *packer, RuleSystem *growing, uint32_t *attributes) {
-    Table *table = packer->table;
-    StringList *names = &packer->items.names, ignored = {0};
+static bool is_listed(const StringList *names, const char *name) {
+    for (uint32_t i = 0; i < names->count; i++)
+        if (strcmp(names->items[i], name) == 0)
+            return true;
+    return false;
+}
+
+// The attribute of each item, or NO_INDEX; NULL after an error. With `growing`, new ones are
+// declared there, in sorted order, whatever that of the rows and the tables is.
+static const uint32_t *bind_items(Table *table, Register *items, RuleSystem *growing) {
+    StringList *names = &items->names, ignored = {0};
     const char *ignore = table->request->options->ignore;
-    if (ignore && !split_list(&packer->pool, ignore, &ignored))
-        return report_out_of_memory(table->diagnostics);
+    uint32_t *attributes = POOL_NEW(&table->pool, uint32_t, names->count);
+    split_list(&table->pool, ignore ? ignore : "", &ignored);
     if (names->count)
         qsort(names->items, names->count, sizeof *names->items, compare_names);
-    for (uint32_t i = 0; i < names->count; i++) {
+    for (uint32_t i = 0; table_has_memory(table) && i < names->count; i++) {
         const char *name = names->items[i];
-        uint32_t *attribute =
-            &attributes[name_index_find(&packer->items.index, name, strlen(name))];
-        bool is_ignored = false;
-        for (uint32_t j = 0; j < ignored.count; j++)
-            is_ignored |= strcmp(name, ignored.items[j]) == 0;
-        *attribute =
-            is_ignored ? NO_INDEX
-                       : matcher_find(&table->attribute_names, &table->scratch, name, strlen(name));
-        if (*attribute == NO_INDEX && growing && !is_ignored &&
-            !declare_item(table, growing, name, attribute))
-            return false;
+        uint32_t *attribute = &attributes[name_index_find(&items->index, name, strlen(name))];
+        *attribute = NO_INDEX;
+        if (is_listed(&ignored, name))
+            continue;
+        *attribute = matcher_find(&table->attribute_names, &table->scratch, name, strlen(name));
+        if (*attribute == NO_INDEX && growing && !declare_item(table, growing, name, attribute))
+            return NULL;
         if (*attribute != NO_INDEX &&
-            attribute_at(table->system, *attribute)->kind != ATTRIBUTE_BOOLEAN)
-            return report_error(table->diagnostics, attribute_at(table->system, *attribute)->where,
-                                "'%s' is an item of the baskets, so it must be a boolean",
-                                excerpt(name).text);
+            attribute_at(table->system, *attribute)->kind != ATTRIBUTE_BOOLEAN) {
+            report(table->diagnostics, SEVERITY_ERROR,
+                   attribute_at(table->system, *attribute)->where,
+                   "'%s' is an item of the baskets, so it must be a boolean", excerpt(name).text);
+            return NULL;
+        }
     }
-    return !table->scratch.failed || report_out_of_memory(table->diagnostics);
+    return table_has_memory(table) ? attributes : NULL;
 }
 
-// A counting sort, since the rows of one basket may lie apart.
-static bool group_items(Packer *packer, const uint32_t *attributes) {
-    Baskets *baskets = packer->baskets;
-    IndexList *items = &baskets->items;
-    const uint32_t *owners = packer->owners.items;
-    const uint32_t *read = pool_copy(&packer->pool, items->items, items->count, sizeof *read);
-    uint32_t *starts = POOL_NEW(&packer->table->pool, uint32_t, (size_t)baskets->count + 2);
-    if (!read || !starts)
-        return report_out_of_memory(packer->table->diagnostics);
-    for (uint32_t i = 0; i < packer->owners.count; i++)
-        starts[owners[i] + 2] += attributes[read[i]] != NO_INDEX;
-    for (uint32_t basket = 0; basket < baskets->count; basket++)
-        starts[basket + 2] += starts[basket + 1];
-    for (uint32_t i = 0; i < packer->owners.count; i++)
-        if (attributes[read[i]] != NO_INDEX)
-            items->items[starts[owners[i] + 1]++] = attributes[read[i]];
-    baskets->starts = starts;
-    items->count = starts[baskets->count];
-    return true;
-}
-
-static bool pack(Packer *packer, RuleSystem *growing) {
-    Table *table = packer->table;
-    table->feed.retain = false;
-    bool ok = scan_start(table);
-    packer->keys.numbers = POOL_NEW(&packer->pool, IndexList, table->decoder_count);
-    packer->items.numbers = POOL_NEW(&packer->pool, IndexList, table->decoder_count);
-    ok = ok && (!packer->pool.failed || report_out_of_memory(table->diagnostics));
-    while (scan_next(table, &ok)) {
-        for (uint32_t i = 0; ok && i < table->batch_count; i++)
-            ok = pack_batch(packer, i);
-        feed_report_progress(&table->feed);
+// Drops the items that have no attribute.
+static void renumber_items(Baskets *baskets, const uint32_t *attributes) {
+    uint32_t *items = baskets->items.items, kept = 0;
+    for (uint32_t basket = 0, i = 0; basket < baskets->count; basket++) {
+        for (const uint32_t end = baskets->starts[basket + 1]; i < end; i++) {
+            items[kept] = attributes[items[i]];
+            kept += items[kept] != NO_INDEX;
+        }
+        baskets->starts[basket + 1] = kept;
     }
-    packer->baskets->count = packer->baskets->lines.count;
-    packer->baskets->names = packer->keys.names;
-    uint32_t *attributes = POOL_NEW(&packer->pool, uint32_t, packer->items.names.count);
-    return ok && (attributes || report_out_of_memory(table->diagnostics)) &&
-           bind_items(packer, growing, attributes) && group_items(packer, attributes);
+    baskets->items.count = kept;
 }
 
-bool baskets_read(Baskets *baskets, Table *table, RuleSystem *growing, bool blanks) {
-    *baskets = (Baskets){0};
-    Packer packer = {table, baskets, .blanks = blanks};
-    const bool ok = pack(&packer, growing);
-    pool_free(&packer.pool);
-    return ok;
+bool baskets_read(Baskets *baskets, Table *table, bool blanks) {
+    Register items = {.pool = &table->pool};
+    const uint32_t *attributes =
+        pack(baskets, table, &items, blanks) ? bind_items(table, &items, NULL) : NULL;
+    if (attributes)
+        renumber_items(baskets, attributes);
+    return attributes;
 }
 
 // An item that earlier baskets did not list was absent from them.
@@ -328,6 +260,8 @@ static bool make_room(Examples *examples, const Baskets *baskets, Table *table) 
     uint32_t *uses = POOL_NEW(&table->pool, uint32_t, examples->columns.count);
     for (uint32_t i = 0; uses && i < baskets->items.count; i++)
         uses[baskets->items.items[i]]++;
+    pool_expect(pool, ((size_t)baskets->items.count + baskets->count) * sizeof(uint32_t));
+    (void)LIST_RESERVE(pool, &examples->lines, end);
     for (uint32_t a = 0; uses && a < examples->columns.count && !pool->failed; a++) {
         Column *column = &examples->columns.items[a];
         const bool is_boolean = attribute_at(table->system, a)->kind == ATTRIBUTE_BOOLEAN;
@@ -368,7 +302,7 @@ static void remark_on_items(Table *table, uint32_t first_new) {
     NameIndex seen = {0};
     for (uint32_t item = first_new; item < table->system->attributes.count; item++) {
         const char *name = attribute_at(table->system, item)->name;
-        const uint32_t other = earlier_variant(table, &seen, name, item);
+        const uint32_t other = earlier_variant(&table->pool, &seen, name, item);
         if (other == NO_INDEX)
             continue;
         report_warning(table->diagnostics, (Location){.file = table->feed.path},
@@ -378,21 +312,53 @@ static void remark_on_items(Table *table, uint32_t first_new) {
     }
 }
 
-bool table_read_baskets(const TableRequest *request, const RuleSystem *system, RuleSystem *growing,
-                        Examples *examples) {
+typedef struct BasketTable {
     Table table;
     Baskets baskets;
-    const uint32_t known = system->attributes.count;
-    const bool ok = table_open(&table, request, system) &&
-                    baskets_read(&baskets, &table, growing, false) &&
-                    ((append_baskets(examples, &baskets, &table) &&
-                      (!growing || system_state(growing, "baskets", NULL))) ||
-                     report_out_of_memory(request->diagnostics));
-    if (ok)
-        remark_on_items(&table, known);
-    if (ok && growing && baskets.count > 1 && baskets.items.count <= baskets.count)
-        report_warning(request->diagnostics, (Location){.file = request->input.path},
+} BasketTable;
+
+static bool append_tables(Problem *problem, BasketTable *tables, uint32_t count, Register *items) {
+    Table *first = &tables->table;
+    RuleSystem *growing = first->request->declares ? &problem->system : NULL;
+    const uint32_t known = problem->system.attributes.count;
+    const uint32_t *attributes = bind_items(first, items, growing);
+    if (!attributes)
+        return false;
+    uint64_t baskets = 0, listed = 0;
+    for (BasketTable *one = tables; one < tables + count; one++) {
+        renumber_items(&one->baskets, attributes);
+        baskets += one->baskets.count;
+        listed += one->baskets.items.count;
+        if (one->baskets.count > MAX_EXAMPLES - problem->examples.count)
+            return report_error(first->diagnostics, (Location){.file = one->table.feed.path},
+                                TOO_MANY_EXAMPLES, MAX_EXAMPLES);
+        if (!append_baskets(&problem->examples, &one->baskets, &one->table))
+            return report_out_of_memory(first->diagnostics);
+    }
+    remark_on_items(first, known);
+    if (growing && baskets > 1 && listed <= baskets)
+        report_warning(first->diagnostics, (Location){.file = first->feed.path},
                        "the baskets have only one item each; see --separator");
-    table_close(&table);
+    return !growing || system_state(growing, "baskets", NULL) ||
+           report_out_of_memory(first->diagnostics);
+}
+
+bool table_read_baskets(Problem *problem, const TableRequest *requests, uint32_t count) {
+    Pool pool = {0};
+    Register items = {.pool = &pool};
+    BasketTable *tables = POOL_NEW(&pool, BasketTable, count);
+    bool ok = tables || report_out_of_memory(requests->diagnostics);
+    uint32_t opened = 0;
+    for (; ok && opened < count; opened++) {
+        Table *table = &tables[opened].table;
+        ok = table_open(table, &requests[opened], &problem->system) &&
+             pack(&tables[opened].baskets, table, &items, false);
+        scan_stop(table);
+        feed_suspend(&table->feed);
+    }
+    ok = ok && append_tables(problem, tables, count, &items);
+    while (opened)
+        table_close(&tables[--opened].table);
+    pool_free(&pool);
     return ok;
 }

@@ -13,10 +13,10 @@ typedef struct Baskets {
     StringList names; // of each, if the table has a column of them
 } Baskets;
 
-// After table_open. With `growing`, which is the table's system, new items are declared there; else
-// they are left out. With `blanks`, a blank line between two lists is an empty basket.
-bool baskets_read(Baskets *baskets, Table *table, RuleSystem *growing, bool blanks);
+// After table_open. Items that are no attributes are left out. With `blanks`, a blank line between
+// two lists is an empty basket.
+bool baskets_read(Baskets *baskets, Table *table, bool blanks);
 
-// Appends a table's baskets to the examples, with a sparse column for each new item.
-bool table_read_baskets(const TableRequest *request, const RuleSystem *system, RuleSystem *growing,
-                        Examples *examples);
+// Appends the tables' baskets to the examples. If the requests declare, each new item gets an
+// attribute, with a sparse column.
+bool table_read_baskets(Problem *problem, const TableRequest *requests, uint32_t count);

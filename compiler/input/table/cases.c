@@ -1,5 +1,6 @@
 #include "compiler/input/table/cases.h"
 
+#include "compiler/input/table/marks.h"
 #include "runtime/formula.h"
 #include "support/limits.h"
 
@@ -50,7 +51,7 @@ static bool check_absent_columns(Table *table) {
                           ? table_warn_of_absence(table, i, !uses[i].concluded)
                           : !uses[i].concluded;
     }
-    const Location header = {.file = table->feed.path, .line = table->fields.items->where.line};
+    const Location header = table_header_location(table);
     if (any_wanted && !any_present)
         return report_error(table->diagnostics, header,
                             "the table has none of the columns that the rules read");
@@ -79,7 +80,7 @@ static bool open_baskets(Cases *cases) {
         if (attribute_at(system, a)->kind == ATTRIBUTE_BOOLEAN && !concluded[a])
             cases->empty_basket[a].value = VALUE_FALSE;
     const Baskets *baskets = &cases->baskets;
-    if (!baskets_read(&cases->baskets, table, NULL, cases->to_answer))
+    if (!baskets_read(&cases->baskets, table, cases->to_answer))
         return false;
     // As when the first row is the header of an ordinary table.
     if (baskets->count > 2 && baskets->starts[1] == baskets->items.count &&
@@ -91,7 +92,7 @@ static bool open_baskets(Cases *cases) {
            report_out_of_memory(table->diagnostics);
 }
 
-// A batch's only cell for each row is the number of a basket.
+// A batch's `first_row` is then its first basket.
 static bool deal_baskets(Cases *cases, bool *ok) {
     Table *table = &cases->table;
     const Baskets *baskets = &cases->baskets;
@@ -101,9 +102,9 @@ static bool deal_baskets(Cases *cases, bool *ok) {
         Decoder *decoder = &table->decoders[table->batch_count++];
         Batch *batch = &decoder->batch;
         batch->start = (Location){.file = table->feed.path};
-        batch->cells.count = batch->lines.count = batch->gaps.count = batch->kept.count = 0;
+        batch->first_row = cases->dealt;
+        batch->lines.count = batch->gaps.count = batch->kept.count = 0;
         for (uint32_t i = 0; i < share && cases->dealt < baskets->count; i++, cases->dealt++) {
-            (void)LIST_PUSH(&decoder->pool, &batch->cells, (Cell){.value = cases->dealt});
             (void)LIST_PUSH(&decoder->pool, &batch->lines, baskets->lines.items[cases->dealt]);
             (void)LIST_PUSH(&decoder->pool, &batch->gaps, 0);
             if (table->kept.count)
@@ -132,22 +133,27 @@ static bool open_cases(Cases *cases, const TableRequest *request, const RuleSyst
         return false;
     if (request->options->baskets)
         return open_baskets(cases);
-    if (!table_mark_fields(table, false) ||
-        !(to_answer ? table_mark_kept(table) : table_mark_weight(table, false)) ||
-        !check_absent_columns(table))
+    if (!table_mark_fields(table) ||
+        !(to_answer ? table_mark_kept(table) : table_mark_weight(table)))
+        return false;
+    if (!to_answer)
+        table_warn_if_unweighted(table);
+    if (!check_absent_columns(table))
         return false;
     table->feed.retain = false;
-    LIST_FOR_EACH (Field, field, &table->fields)
-        if (!field->ignored && field->attribute != NO_INDEX &&
-            !(to_answer && system_is_goal(system, field->attribute)))
-            field->decoding = decoding_for(attribute_at(system, field->attribute));
-    LIST_FOR_EACH (Field, field, &table->fields)
-        if (keeps_cells && field_is_read(field) &&
-            LIST_PUSH(&table->pool, &table->kept, field->name))
+    LIST_FOR_EACH (Field, field, &table->fields) {
+        if (field->ignored || field->attribute == NO_INDEX ||
+            (to_answer && system_is_goal(system, field->attribute)))
+            continue;
+        field->decoding = decoding_for(attribute_at(system, field->attribute));
+        (void)LIST_PUSH(&table->pool, &cases->reads,
+                        (FieldRead){field_column(field), field->attribute});
+        if (keeps_cells && LIST_PUSH(&table->pool, &table->kept, field->name))
             field->kept_as = table->kept.count;
+    }
     cases->strays = POOL_NEW(&table->pool, Strays, table->fields.count);
     cases->sums = POOL_NEW(&table->pool, Sum, table->fields.count);
-    return (!table->pool.failed || report_out_of_memory(table->diagnostics)) && scan_start(table);
+    return table_has_memory(table) && scan_start(table);
 }
 
 bool cases_open(Cases *cases, const TableRequest *request, const RuleSystem *system,
@@ -221,7 +227,8 @@ static void add_up(Cases *cases, const Batch *batch) {
         Sum *sum = &cases->sums[i];
         const bool is_number = cases->table.fields.items[i].decoding == DECODE_NUMBER;
         for (uint32_t row = 0; is_number && row < rows; row++) {
-            const double number = batch->cells.items[(size_t)row * width + i].number;
+            const double number =
+                cases->table.rows.columns.items[i].numbers.items[batch->first_row + row];
             sum->above += sum->last;
             sum->terms += sum->last != 0;
             sum->last = isnan(number) ? 0 : number;
@@ -257,7 +264,6 @@ bool cases_next(Cases *cases, bool *ok) {
             warn_of_totals(cases);
         return false;
     }
-    feed_report_progress(&table->feed);
     for (uint32_t i = 0; i < table->batch_count; i++) {
         Batch *batch = &table->decoders[i].batch;
         LIST_FOR_EACH (const Remark, stray, &batch->strays)
@@ -265,29 +271,27 @@ bool cases_next(Cases *cases, bool *ok) {
         carry_gap(cases, batch);
         add_up(cases, batch);
     }
-    return *ok = (!table->pool.failed && !table->scratch.failed) ||
-                 report_out_of_memory(table->diagnostics);
+    return *ok = table_has_memory(table);
 }
 
-static void unpack_row(const Cases *cases, const Batch *batch, uint32_t row, Datum *data) {
-    const uint32_t width = cases->table.fields.count;
-    const Field *fields = cases->table.fields.items;
-    const Cell *cells = batch->cells.items + (size_t)row * width;
-    for (uint32_t i = 0; i < width; i++) {
-        if (fields[i].decoding == DECODE_VALUE)
-            data[fields[i].attribute].value = cells[i].value;
-        else if (field_is_read(&fields[i]))
-            data[fields[i].attribute] =
-                isnan(cells[i].number) ? UNKNOWN_DATUM : (Datum){.number = cells[i].number};
+static void unpack_row(const Cases *cases, uint32_t row, Datum *data) {
+    LIST_FOR_EACH (const FieldRead, read, &cases->reads) {
+        const Column *column = &cases->table.rows.columns.items[read->column];
+        if (!column->is_number)
+            data[read->attribute].value = column->values.items[row];
+        else if (isnan(column->numbers.items[row]))
+            data[read->attribute] = UNKNOWN_DATUM;
+        else
+            data[read->attribute] = (Datum){.number = column->numbers.items[row]};
     }
 }
 
 void cases_row(const Cases *cases, const Batch *batch, uint32_t row, Datum *data) {
     assert(row < batch->lines.count);
     if (cases->empty_basket)
-        unpack_basket(cases, batch->cells.items[row].value, data);
+        unpack_basket(cases, batch->first_row + row, data);
     else
-        unpack_row(cases, batch, row, data);
+        unpack_row(cases, batch->first_row + row, data);
     case_derive(cases->table.system, data);
 }
 
@@ -326,8 +330,7 @@ static bool read_cases(const TableRequest *request, const RuleSystem *system, Ex
                 if (!examples)
                     ok = visit(context, data, where);
                 else if (examples->count == MAX_EXAMPLES)
-                    ok = report_error(request->diagnostics, where,
-                                      "there may be at most %d examples", MAX_EXAMPLES);
+                    ok = report_error(request->diagnostics, where, TOO_MANY_EXAMPLES, MAX_EXAMPLES);
                 else if (!examples_add(examples, data, NULL, where) ||
                          !keep_cells(examples, &cases.table, batch, row) ||
                          !examples_weigh(examples, examples->count - 1, batch_weight(batch, row)))

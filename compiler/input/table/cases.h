@@ -16,8 +16,13 @@ typedef struct Sum {
     uint32_t terms;     // those above that are neither 0 nor unknown
 } Sum;
 
+typedef struct FieldRead {
+    uint32_t column, attribute;
+} FieldRead;
+
 typedef struct Cases {
     Table table; // its decoders hold the batches, of which `batch_count` belong to this round
+    LIST(FieldRead) reads;
     Strays *strays;
     uint32_t shown_count;
     bool to_answer;

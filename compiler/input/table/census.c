@@ -4,10 +4,15 @@
 
 enum { PROBES = 5 }; // spellings, spread over the column, of which one must suit a rarer notation
 
+typedef struct Probes {
+    const char *texts[PROBES];
+    uint32_t count;
+} Probes;
+
 static void count(CellTally *tally, const LabelEntry *entry) {
-    tally->uses += entry->uses;
+    tally->uses += entry->label->uses;
     tally->spellings += !entry->repeats;
-    if (!tally->first || entry->line < tally->first->line)
+    if (!tally->first || entry_precedes(entry, tally->first))
         tally->first = entry;
 }
 
@@ -16,8 +21,11 @@ static void count_word(Census *census, const LabelEntry *entry, double *meaning)
     if (!entry->is_word && notation_is_missing(notation, entry->text, true))
         return;
     // Infinity is a number among numbers, but no sign that a column holds them.
-    if (!census->is_date && infinity_read(entry->text, meaning))
+    double infinity;
+    if (!census->is_date && infinity_read(entry->text, &infinity)) {
+        *meaning = infinity;
         return;
+    }
     count(&census->words, entry);
     if (census->is_date || entry->is_word || notation->decimal == DECIMAL_UNSETTLED)
         return;
@@ -64,26 +72,35 @@ static void count_entry(Census *census, const LabelEntry *entry, double *meaning
 
 static Census take_census(const Inference *inference, Notation notation, bool is_date) {
     Census census = {notation, .is_date = is_date, .low = INFINITY, .high = -INFINITY};
-    for (uint32_t i = 0; i < inference->code_count; i++)
-        inference->meanings[i].number = NAN;
-    LIST_FOR_EACH (const LabelEntry, entry, &inference->entries)
-        count_entry(&census, entry, &inference->meanings[entry->code].number);
+    LIST_FOR_EACH (const LabelEntry, entry, &inference->entries) {
+        census.notation.decimal = entry->field->notation.decimal; // each table has its own
+        entry->label->meaning.number = NAN;
+        count_entry(&census, entry, &entry->label->meaning.number);
+    }
     return census;
 }
 
-static const char *probe(const Inference *inference, uint32_t index) {
-    return inference->entries.items[(uint64_t)inference->entries.count * index / PROBES].text;
+// Those with no digit are neither amounts nor dates, and are left out.
+static Probes choose_probes(const Inference *inference) {
+    const uint64_t count = inference->entries.count, most = count < PROBES ? count : PROBES;
+    Probes probes = {0};
+    for (uint32_t i = 0; i < most; i++) {
+        const char *text = inference->entries.items[count * i / most].text;
+        if (strpbrk(text, "0123456789"))
+            probes.texts[probes.count++] = text;
+    }
+    return probes;
 }
 
 // 2, 3, 4 and "5 more" are no amounts: most cells must have the unit.
-static void try_units(const Inference *inference, Census *best) {
+static void try_units(const Inference *inference, const Probes *probes, Census *best) {
     const uint64_t plain = best->read.uses;
     Notation notation = inference->field->notation;
-    for (uint32_t i = 0; i < PROBES && best->words.uses; i++) {
-        const AmountPart unit = amount_unit(probe(inference, i));
+    for (uint32_t i = 0; i < probes->count && best->words.uses; i++) {
+        const AmountPart unit = amount_unit(probes->texts[i]);
         if (!*unit.text || (notation.unit && strcmp(notation.unit, unit.text) == 0))
             continue;
-        notation.unit = pool_string(&inference->table->pool, unit.text, strlen(unit.text));
+        notation.unit = pool_string(inference->pool, unit.text, strlen(unit.text));
         const Census census = take_census(inference, notation, false);
         if (census.read.uses > best->read.uses && census.read.uses > 2 * plain)
             *best = census;
@@ -93,7 +110,8 @@ static void try_units(const Inference *inference, Census *best) {
 // 20240115 is rather a number, and 1.2.10 a version.
 static bool suggests_date(DateFormat format, const char *text) {
     const size_t length = strlen(text);
-    return !is_number(text) && (length >= strlen("dd.mm.yy") || !strchr(text, '.')) &&
+    return length >= strlen("d/m/yy") && !is_number(text) &&
+           (length >= strlen("dd.mm.yy") || !strchr(text, '.')) &&
            date_read(format, text, length, &(double){0});
 }
 
@@ -106,14 +124,14 @@ static bool is_rival(const Census *later, const Census *best) {
                : !strcmp(order, "mdy") && !strcmp(best->notation.date_format.order, "dmy");
 }
 
-static void try_date_formats(const Inference *inference, Census *best) {
+static void try_date_formats(const Inference *inference, const Probes *probes, Census *best) {
     Notation notation = inference->field->notation;
     const DateFormat given = notation.date_format;
     for (size_t i = 0; i < USUAL_DATE_FORMATS; i++) {
         notation.date_format = usual_date_formats[i];
         bool suits = false;
-        for (uint32_t j = 0; j < PROBES; j++)
-            suits |= suggests_date(notation.date_format, probe(inference, j));
+        for (uint32_t j = 0; j < probes->count; j++)
+            suits |= suggests_date(notation.date_format, probes->texts[j]);
         if (!suits)
             continue;
         const Census census = take_census(inference, notation, true);
@@ -133,10 +151,11 @@ Census best_census(const Inference *inference) {
         best = dates;
     else if (!best.words.uses)
         return best;
+    const Probes probes = choose_probes(inference);
     if (best.words.uses && !field->notation.unit)
-        try_units(inference, &best);
+        try_units(inference, &probes, &best);
     if (best.words.uses && !field->holds_numbers)
-        try_date_formats(inference, &best);
+        try_date_formats(inference, &probes, &best);
     if (best.read.uses)
         take_census(inference, best.notation, best.is_date);
     return best;

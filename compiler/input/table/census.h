@@ -10,25 +10,27 @@ typedef struct LabelEntry {
     double rank;    // numbers come first, in their own order
     uint64_t start; // the first bytes, which settle most comparisons without a visit to the text
     const char *text;
-    uint32_t uses, line, code;
+    Label *label;
+    const Field *field;
     bool is_word; // it starts with a letter, and is no word for unknown
     bool repeats; // the entry before has the same text
 } LabelEntry;
 
+// Of one attribute, from its columns in all the tables.
 typedef struct Inference {
-    Table *table;
-    Field *field;
+    Field *field; // the first of them, which speaks for all
+    Pool *pool;
+    Diagnostics *diagnostics;
     LIST(LabelEntry) entries;
-    Cell *meanings;
-    uint32_t code_count;
-    const Label *spelled_na; // if a cell NA was taken for unknown
+    LIST(Label *) unknowns; // the other labels in use
+    LabelEntry spelled_na;  // with a label, if a cell NA was taken for unknown
     bool has_other_unknown;
 } Inference;
 
 typedef struct CellTally {
     uint64_t uses;
     uint32_t spellings;
-    const LabelEntry *first; // in the file
+    const LabelEntry *first; // in the tables
 } CellTally;
 
 typedef struct Census {
@@ -40,11 +42,17 @@ typedef struct Census {
     double low, high;            // of what was read
 } Census;
 
-// Under the notation that reads most cells. It leaves their numbers in `meanings`.
+// Under the notation that reads most cells. It leaves their numbers as the labels' meanings.
 Census best_census(const Inference *inference);
 
-static inline Location entry_location(const Inference *inference, const LabelEntry *entry) {
-    Location where = inference->field->where;
-    where.line = entry->line;
+// The tables lie in one array, in their order.
+static inline bool entry_precedes(const LabelEntry *entry, const LabelEntry *other) {
+    return entry->field == other->field ? entry->label->line < other->label->line
+                                        : entry->field->table < other->field->table;
+}
+
+static inline Location entry_location(const LabelEntry *entry) {
+    Location where = entry->field->where;
+    where.line = entry->label->line;
     return where;
 }

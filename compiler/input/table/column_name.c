@@ -18,7 +18,8 @@ static const char quantities[] =
 
 static bool is_listed(const char *word, size_t length, const char *list) {
     for (; *list; list = strchr(list, ' ') + 1)
-        if (strncasecmp(list, word, length) == 0 && list[length] == ' ')
+        if (*list == tolower((unsigned char)*word) && strncasecmp(list, word, length) == 0 &&
+            list[length] == ' ')
             return true;
     return false;
 }

@@ -75,41 +75,29 @@ static bool end_decoded_row(void *context, Extent through) {
     const Bytes header = decoder->table->header_line;
     const size_t start = decoder->batch.extent.bytes;
     if (through.bytes - start == header.length &&
-        memcmp(decoder->piece + start, header.bytes, header.length) == 0)
+        memcmp(decoder->piece.text + start, header.bytes, header.length) == 0)
         decoder_fail(decoder, 0,
                      "this row repeats the header; delete it, or give --header-line if it is data");
     return decode_row_end(decoder, through);
 }
 
-// Each item of a list stands as a row of one cell, on the list's line.
-static void decode_item(void *text, size_t length, void *context) {
-    Decoder *decoder = context;
-    Batch *batch = &decoder->batch;
-    decoder->column++;
-    if (length && LIST_PUSH(&decoder->pool, &batch->lines, batch->extent.lines))
-        (void)LIST_PUSH(&decoder->pool, &batch->cells,
-                        decode_name(decoder, decoder->lanes, (Bytes){text, length}));
-}
-
 static bool end_list(void *context, Extent through) {
     Decoder *decoder = context;
-    if (decoder->batch.fault.text || decoder_ran_out(decoder))
+    Batch *batch = &decoder->batch;
+    if (batch->fault.text || decoder_ran_out(decoder) ||
+        !LIST_PUSH(&decoder->pool, &batch->items, NO_INDEX) ||
+        !LIST_PUSH(&decoder->pool, &batch->lines, batch->extent.lines))
         return false;
     decoder->column = 0;
-    decoder->batch.extent = through;
+    batch->extent = through;
     return true;
 }
 
 void csv_decode(Decoder *decoder, Bytes piece) {
-    decoder->piece = piece.bytes;
     const CsvVisitor visitor = decoder->table->lists_items
                                    ? (CsvVisitor){decode_item, end_list, decoder}
                                    : (CsvVisitor){decode_cell, end_decoded_row, decoder};
     const CsvStatus status = csv_split(piece, decoder->table->dialect, &visitor);
-    // The items of a list that did not end.
-    IndexList *lines = &decoder->batch.lines;
-    while (lines->count && lines->items[lines->count - 1] == decoder->batch.extent.lines)
-        lines->count--;
     if (status == CSV_TEXT_AFTER_QUOTE)
         decoder_fail(decoder, 0, TEXT_AFTER_QUOTE);
     decoder->batch_pool.failed |= status == CSV_NO_MEMORY;

@@ -3,13 +3,13 @@
 #include "compiler/input/table/frame.h"
 #include "runtime/amount.h"
 #include "support/limits.h"
+#include "support/name_probe.h"
 #include "support/spelling.h"
 
 #include <assert.h>
 #include <stdarg.h>
 
 enum {
-    BATCH_CELLS = 1 << 20,       // a sparse row is short to write and long to hold
     REMEMBERED_SPELLINGS = 4096, // of declared values, so that memory does not grow with the rows
     MOST_VALUES_TO_SUGGEST = 1000,
 };
@@ -80,34 +80,39 @@ static void note_stray(Decoder *decoder, const char *text, size_t length) {
     (void)LIST_PUSH(&decoder->pool, &decoder->batch.strays, stray);
 }
 
+// A place in Lane.letters, or one past them.
+static inline size_t letter_place(const char *text, size_t length) {
+    return length > 1 ? SIZE_MAX : length ? (uint8_t)*text + 1U : 0;
+}
+
 static const char *remember(Decoder *decoder, Lane *lane, Bytes spelling, uint32_t value) {
     const char *kept = pool_string(&decoder->pool, spelling.bytes, spelling.length);
     if (kept)
-        name_index_add(&lane->spellings, &decoder->pool, kept, spelling.length, value + 1);
-    if (spelling.length == 1 && (uint8_t)*spelling.bytes < sizeof lane->letters &&
-        value + 1 < UINT8_MAX)
-        lane->letters[(uint8_t)*spelling.bytes] = (uint8_t)(value + 2);
+        name_index_add(&lane->spellings, &decoder->pool, kept, spelling.length, value);
+    const size_t place = letter_place(spelling.bytes, spelling.length);
+    if (place < sizeof lane->letters && value + 1 < UINT8_MAX)
+        lane->letters[place] = (uint8_t)(value + 2);
     return kept;
 }
 
 static uint32_t new_label(Decoder *decoder, Lane *lane, Bytes text) {
+    const uint32_t code = lane->labels.count;
     if (!check_text(decoder, text.bytes, text.length))
         return NO_INDEX;
-    if (lane->labels.count == MAX_VALUES) {
+    if (code == MAX_VALUES) {
         decoder_fail(decoder, decoder->column, TOO_MANY_VALUES, MAX_VALUES);
         return NO_INDEX;
     }
-    const uint32_t code = lane->labels.count;
-    (void)LIST_PUSH(&decoder->pool, &lane->labels,
-                    (Label){remember(decoder, lane, text, code), 0, 0});
-    return code;
+    return LIST_PUSH(&decoder->pool, &lane->labels,
+                     (Label){.text = remember(decoder, lane, text, code)})
+               ? code
+               : NO_INDEX;
 }
 
 static const NameMatcher *value_matcher(Decoder *decoder, Lane *lane, const Attribute *attribute) {
-    if (lane->values || !(lane->values = POOL_NEW(&decoder->pool, NameMatcher, 1)))
-        return lane->values;
-    notation_match_values(lane->values, attribute, &decoder->pool);
-    return lane->values;
+    if (!lane->matcher && (lane->matcher = POOL_NEW(&decoder->pool, NameMatcher, 1)))
+        notation_match_values(lane->matcher, attribute, &decoder->pool);
+    return lane->matcher;
 }
 
 // A word for unknown yields to a value of exactly its spelling, but not to a looser match.
@@ -157,15 +162,20 @@ static NumeralStatus read_quantity(const Notation *notation, const Lane *lane, B
 
 static __attribute__((noinline)) double unusual_number(Decoder *decoder, Lane *lane, Bytes text) {
     const Notation *notation = &current_field(decoder)->notation;
+    if (name_index_probe(&lane->spellings, text.bytes, text.length))
+        return NAN;
     double number;
     NumeralStatus status = read_quantity(notation, lane, text, &number);
     if (status != NUMERAL_READ) {
-        if (!text.length || !check_text(decoder, text.bytes, text.length))
+        if (!check_text(decoder, text.bytes, text.length))
             return NAN;
         Text *tidy = &decoder->scratch;
         name_tidy(tidy, text.bytes, text.length);
-        if (notation_is_missing(notation, text_string(tidy), true))
+        if (notation_is_missing(notation, text_string(tidy), true)) {
+            if (lane->spellings.count < REMEMBERED_SPELLINGS)
+                remember(decoder, lane, text, NO_INDEX);
             return NAN;
+        }
         if (lane->decoding != DECODE_DATE && infinity_read(text_string(tidy), &number))
             return number;
         status = read_quantity(notation, lane, (Bytes){tidy->bytes, tidy->length}, &number);
@@ -183,43 +193,77 @@ static __attribute__((noinline)) double unusual_number(Decoder *decoder, Lane *l
     return NAN;
 }
 
-static __attribute__((noinline)) void decode_number(Decoder *decoder, Lane *lane, Bytes text,
-                                                    Cell *cell) {
-    if (!lane->plain_numbers || looks_like_code(text.bytes, text.length) ||
-        !number_parse(text.bytes, text.length, &cell->number))
-        cell->number = unusual_number(decoder, lane, text);
+// libcsv passes a cell in a few nanoseconds, about what it takes to save and restore registers. So
+// from here on each case is a function of its own that needs few, and is reached by a jump.
+#define APART __attribute__((noinline))
+
+static APART void decode_long_number(Decoder *decoder, Lane *lane, const char *text,
+                                     size_t length) {
+    double *number = &lane->numbers[decoder->row];
+    if (!lane->plain_numbers || looks_like_code(text, length) ||
+        !number_parse(text, length, number))
+        *number = unusual_number(decoder, lane, (Bytes){text, length});
 }
 
-__attribute__((noinline)) Cell decode_name(Decoder *decoder, Lane *lane, Bytes text) {
-    const uint32_t known = name_index_find(&lane->spellings, text.bytes, text.length);
-    return (Cell){.value = known != NO_INDEX                ? known - 1
-                           : lane->decoding == DECODE_LABEL ? new_label(decoder, lane, text)
-                                                            : new_value(decoder, lane, text)};
+static inline bool has_letter(const Lane *lane, size_t place) {
+    return place < sizeof lane->letters && lane->letters[place];
 }
 
-// libcsv passes a short cell in a few nanoseconds, so those are settled here without a call.
-static inline void decode_in_lane(Decoder *decoder, uint32_t column, const char *bytes,
-                                  size_t length) {
-    Lane *lane = &decoder->lanes[column];
-    Cell *cell = &decoder->row[column];
-    if (decodes_numbers(lane->decoding)) {
-        if (length == 1 && is_digit(bytes[0]) && lane->plain_numbers)
-            cell->number = bytes[0] - '0';
-        else if (length == 2 && is_digit(bytes[0]) && bytes[0] != '0' && is_digit(bytes[1]) &&
-                 lane->plain_numbers)
-            cell->number = (bytes[0] - '0') * 10 + bytes[1] - '0';
-        else
-            decode_number(decoder, lane, (Bytes){bytes, length}, cell);
-    } else if (length == 1 && (uint8_t)*bytes < sizeof lane->letters &&
-               lane->letters[(uint8_t)*bytes]) {
-        cell->value = lane->letters[(uint8_t)*bytes] - 2U;
-    } else if (lane->decoding != DECODE_NOTHING) {
-        *cell = decode_name(decoder, lane, (Bytes){bytes, length});
-    }
+static inline void decode_number(Decoder *decoder, Lane *lane, const char *text, size_t length) {
+    if (length == 1 && is_digit(text[0]) && lane->plain_numbers)
+        lane->numbers[decoder->row] = text[0] - '0';
+    else if (length == 2 && is_digit(text[0]) && text[0] != '0' && is_digit(text[1]) &&
+             lane->plain_numbers)
+        lane->numbers[decoder->row] = (text[0] - '0') * 10 + text[1] - '0';
+    else if (has_letter(lane, letter_place(text, length)))
+        lane->numbers[decoder->row] = NAN; // such a lane remembers only words for unknown
+    else
+        decode_long_number(decoder, lane, text, length);
 }
 
-static __attribute__((noinline)) void keep_and_decode(Decoder *decoder, const char *text,
-                                                      size_t length) {
+static APART void decode_new_name(Decoder *decoder, Lane *lane, const char *text, size_t length) {
+    const bool is_label = lane->decoding == DECODE_LABEL;
+    const uint32_t value = (is_label ? new_label : new_value)(decoder, lane, (Bytes){text, length});
+    if (value == NO_INDEX)
+        lane->values[decoder->row] = value;
+    else
+        decoder_store(decoder, lane, value);
+}
+
+static inline void look_up(Decoder *decoder, Lane *lane, const char *text, size_t length) {
+    const NameSlot *slot = name_index_probe(&lane->spellings, text, length);
+    if (slot)
+        decoder_store(decoder, lane, slot->value);
+    else
+        decode_new_name(decoder, lane, text, length);
+}
+
+static APART void decode_short_name(Decoder *decoder, Lane *lane, const char *text, size_t length) {
+    if (length > PACKED_BYTES)
+        __builtin_unreachable();
+    look_up(decoder, lane, text, length);
+}
+
+static APART void decode_long_name(Decoder *decoder, Lane *lane, const char *text, size_t length) {
+    if (length <= PACKED_BYTES)
+        __builtin_unreachable();
+    look_up(decoder, lane, text, length);
+}
+
+static inline void decode_in_lane(Decoder *decoder, Lane *lane, const char *text, size_t length) {
+    if (decodes_numbers(lane->decoding))
+        decode_number(decoder, lane, text, length);
+    else if (lane->decoding == DECODE_NOTHING)
+        return;
+    else if (has_letter(lane, letter_place(text, length)))
+        decoder_store(decoder, lane, lane->letters[letter_place(text, length)] - 2U);
+    else if (length <= PACKED_BYTES)
+        decode_short_name(decoder, lane, text, length);
+    else
+        decode_long_name(decoder, lane, text, length);
+}
+
+static APART void keep_and_decode(Decoder *decoder, const char *text, size_t length) {
     Batch *batch = &decoder->batch;
     const size_t width = decoder->table->kept.count, start = batch->lines.count * width;
     batch->kept.count = (uint32_t)start;
@@ -227,7 +271,7 @@ static __attribute__((noinline)) void keep_and_decode(Decoder *decoder, const ch
         LIST_RESERVE(&decoder->pool, &batch->kept, start + width))
         batch->kept.items[start + current_field(decoder)->kept_as - 1] =
             length ? pool_string(&decoder->batch_pool, text, length) : "";
-    decode_in_lane(decoder, decoder->column - 1, text, length);
+    decode_in_lane(decoder, &decoder->lanes[decoder->column - 1], text, length);
 }
 
 void decode_bytes(Decoder *decoder, const char *text, size_t length) {
@@ -235,14 +279,24 @@ void decode_bytes(Decoder *decoder, const char *text, size_t length) {
     decoder->filled |= length;
     if (column >= decoder->width)
         return;
-    if (decoder->lanes[column].kept)
+    if (__builtin_expect(decoder->lanes[column].kept, false))
         keep_and_decode(decoder, text, length);
     else
-        decode_in_lane(decoder, column, text, length);
+        decode_in_lane(decoder, &decoder->lanes[column], text, length);
 }
 
 __attribute__((flatten)) void decode_cell(void *text, size_t length, void *decoder) {
     decode_bytes(decoder, text, length);
+}
+
+void decode_item(void *text, size_t length, void *context) {
+    Decoder *decoder = context;
+    decoder->column++;
+    if (!length)
+        return;
+    const NameSlot *slot = name_index_probe(&decoder->lanes->spellings, text, length);
+    (void)LIST_PUSH(&decoder->pool, &decoder->batch.items,
+                    slot ? slot->value : new_label(decoder, decoder->lanes, (Bytes){text, length}));
 }
 
 void decode_unknown(Decoder *decoder) {
@@ -250,16 +304,25 @@ void decode_unknown(Decoder *decoder) {
     decoder->filled = 1;
 }
 
+static void forget_cells(Decoder *decoder, uint32_t row, uint32_t count) {
+    for (uint32_t i = 0; i < count && i < decoder->width && !decoder->table->lists_items; i++) {
+        Lane *lane = &decoder->lanes[i];
+        if (lane->decoding == DECODE_LABEL && lane->values[row] < lane->labels.count)
+            lane->labels.items[lane->values[row]].uses--;
+    }
+}
+
+void decoder_discard(Decoder *decoder) {
+    for (uint32_t row = decoder->batch.first_row; row < decoder->row; row++)
+        forget_cells(decoder, row, decoder->width);
+}
+
 static bool begin_row(Decoder *decoder) {
-    Batch *batch = &decoder->batch;
     decoder->column = 0;
     decoder->filled = 0;
     decoder->weight = 1;
-    decoder->whole_strays = batch->strays.count;
-    if (!LIST_RESERVE(&decoder->pool, &batch->cells, (size_t)batch->cells.count + decoder->width))
-        return false;
-    decoder->row = batch->cells.items + batch->cells.count;
-    return !decoder_ran_out(decoder) && batch->cells.count < BATCH_CELLS;
+    decoder->whole_strays = decoder->batch.strays.count;
+    return !decoder_ran_out(decoder) && decoder->row < decoder->end_row;
 }
 
 static void fail_ragged(Decoder *decoder) {
@@ -275,7 +338,8 @@ static void fail_ragged(Decoder *decoder) {
 static void weigh_row(Decoder *decoder) {
     Batch *batch = &decoder->batch;
     const uint32_t column = decoder->table->weight_column;
-    const double weight = decoder->weight * (column ? decoder->row[column - 1].number : 1);
+    const double weight =
+        decoder->weight * (column ? decoder->lanes[column - 1].numbers[decoder->row] : 1);
     if (!(weight >= 0 && weight <= MAX_ROW_WEIGHT)) {
         decoder_fail(decoder, column, "a row's weight must be a number from 0 to %g%s",
                      MAX_ROW_WEIGHT, isnan(weight) ? ", and this cell has none" : "");
@@ -296,15 +360,16 @@ bool decode_row_end(Decoder *decoder, Extent through) {
         fail_ragged(decoder);
     if (is_row && !batch->fault.text && (decoder->table->weight_column || decoder->weight != 1))
         weigh_row(decoder);
-    if (batch->fault.text)
+    if (batch->fault.text || decoder_ran_out(decoder))
         return false;
     if (is_row) {
         if (LIST_PUSH(&decoder->pool, &batch->gaps, batch->last_gap) &&
             LIST_PUSH(&decoder->pool, &batch->lines, batch->extent.lines))
-            batch->cells.count += decoder->width;
+            decoder->row++;
         batch->last_gap = 0;
     } else if (decoder->column || (decoder->width == 1 && decoder->table->format != INPUT_ARFF)) {
         // Bare separators, or a blank line where a row has no separators.
+        forget_cells(decoder, decoder->row, decoder->column);
         batch->last_gap++;
         batch->empty_rows++;
     }
@@ -312,21 +377,33 @@ bool decode_row_end(Decoder *decoder, Extent through) {
     return begin_row(decoder);
 }
 
-void decode_piece(Decoder *decoder, Bytes piece) {
+void decode_piece(Decoder *decoder) {
+    const Table *table = decoder->table;
     Batch *batch = &decoder->batch;
-    batch->cells.count = batch->lines.count = batch->strays.count = batch->gaps.count = 0;
+    batch->items.count = batch->lines.count = batch->strays.count = batch->gaps.count = 0;
     batch->weights.count = batch->last_gap = batch->empty_rows = 0;
     batch->fault = (Remark){0};
     batch->extent = (Extent){0};
     pool_free(&decoder->batch_pool);
+    for (uint32_t i = 0; i < decoder->width; i++) {
+        Lane *lane = &decoder->lanes[i];
+        if (decodes_numbers(lane->decoding))
+            lane->numbers = table->rows.columns.items[i].numbers.items;
+        else
+            lane->values = table->rows.columns.items[i].values.items;
+    }
+    decoder->row = batch->first_row;
     if (!begin_row(decoder))
         return;
-    if (decoder->table->request->input.frame)
+    const Bytes text = {decoder->piece.text, decoder->piece.extent.bytes};
+    if (table->request->input.frame)
         frame_decode(decoder);
-    else if (decoder->table->format == INPUT_ARFF)
-        arff_decode(decoder, piece);
+    else if (table->format == INPUT_ARFF)
+        arff_decode(decoder, text);
     else
-        csv_decode(decoder, piece);
+        csv_decode(decoder, text);
+    // What is left of a row that did not end.
+    forget_cells(decoder, decoder->row, decoder->column);
     batch->strays.count = decoder->whole_strays;
 }
 

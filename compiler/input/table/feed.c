@@ -1,6 +1,5 @@
 #include "compiler/input/table/feed.h"
 
-#include "support/limits.h"
 #include "support/matcher.h"
 
 #include <assert.h>
@@ -19,10 +18,18 @@ Bytes whole_lines(Bytes span) {
     return (Bytes){span.bytes, length_through(span.bytes, span.length, '\n')};
 }
 
-static uint32_t count_lines(Bytes span) {
+uint32_t count_lines(Bytes span) {
+    enum { BLOCK = 192 }; // its count fits in a byte, so the compiler can add up whole vectors
     uint32_t count = 0;
-    for (size_t i = 0; i < span.length; i++)
-        count += span.bytes[i] == '\n';
+    size_t at = 0;
+    for (; at + BLOCK <= span.length; at += BLOCK) {
+        uint8_t in_block = 0;
+        for (size_t i = 0; i < BLOCK; i++)
+            in_block = (uint8_t)(in_block + (span.bytes[at + i] == '\n'));
+        count += in_block;
+    }
+    for (; at < span.length; at++)
+        count += span.bytes[at] == '\n';
     return count;
 }
 
@@ -47,8 +54,11 @@ static bool open_converter(Feed *feed) {
                         feed->encoding);
 }
 
-static bool open_gzip(Feed *feed) {
+static bool look_for_gzip(Feed *feed) {
     gzip_close(feed->gzip);
+    feed->gzip = NULL;
+    if (!starts_as_gzip(feed->file))
+        return true;
     feed->gzip = gzip_open(feed->file);
     feed->size = 0;
     return feed->gzip || report_out_of_memory(feed->diagnostics);
@@ -74,7 +84,8 @@ bool feed_open(Feed *feed, Input input, const char *encoding, Diagnostics *diagn
     else if (fstat(fileno(feed->file), &status) == 0 && S_ISREG(status.st_mode))
         feed->size = (size_t)status.st_size;
     feed->origin = feed->size ? ftello(feed->file) : -1;
-    return (!starts_as_gzip(feed->file) || open_gzip(feed)) && (!encoding || open_converter(feed));
+    feed->reopens = feed->size && !feed->borrowed && !input.bytes;
+    return look_for_gzip(feed) && (!encoding || open_converter(feed));
 }
 
 void feed_close(Feed *feed) {
@@ -256,11 +267,26 @@ void feed_advance(Feed *feed, Extent extent) {
     feed->passed.lines += extent.lines;
 }
 
+void feed_suspend(Feed *feed) {
+    if (!feed->reopens || !feed->file)
+        return;
+    gzip_close(feed->gzip);
+    fclose(feed->file);
+    feed->gzip = NULL;
+    feed->file = NULL;
+    text_free(&feed->undecoded);
+    text_free(&feed->text);
+}
+
 bool feed_rewind(Feed *feed, Extent to) {
+    if (feed->file && feed->passed.bytes == to.bytes)
+        return true;
     if (!keeps_everything(feed)) {
-        if (fseeko(feed->file, feed->origin, SEEK_SET) != 0)
+        if (!feed->file)
+            feed->file = fopen(feed->path, "re");
+        if (!feed->file || fseeko(feed->file, feed->origin, SEEK_SET) != 0)
             return report_unreadable(feed);
-        if (feed->gzip && !open_gzip(feed))
+        if (!look_for_gzip(feed))
             return false;
         text_clear(&feed->text);
         text_clear(&feed->undecoded);
@@ -282,7 +308,7 @@ bool feed_rewind(Feed *feed, Extent to) {
 }
 
 void feed_report_progress(const Feed *feed) {
-    if (feed->size)
+    if (feed->size && feed->file)
         report_progress(feed->diagnostics, "reading",
                         fmin((double)feed->passed.bytes / (double)feed->size, 1));
 }

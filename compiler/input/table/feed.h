@@ -25,7 +25,7 @@ typedef struct Extent {
 typedef struct Feed {
     const char *path, *encoding;
     Diagnostics *diagnostics;
-    FILE *file;
+    FILE *file;   // NULL while suspended
     Gzip *gzip;   // NULL unless the file is compressed
     off_t origin; // where reading began; negative when the input cannot be read again
     size_t size;  // 0 when not known
@@ -35,7 +35,7 @@ typedef struct Feed {
     Extent passed;  // all that came before the window
     size_t returns; // carriage returns that ended the last read, held until what follows is known
     bool retain;    // keep what has passed, if rewinding needs it; clear it to stream
-    bool borrowed, converts, begun, ended, line_open;
+    bool borrowed, reopens, converts, begun, ended, line_open;
 } Feed;
 
 // A NULL encoding is UTF-8. Call feed_close either way.
@@ -47,6 +47,8 @@ bool feed_fill(Feed *feed, size_t wanted);
 // The window's first line, with its end; empty at the end of the input.
 bool feed_peek_line(Feed *feed, Bytes *line);
 void feed_advance(Feed *feed, Extent extent);
+// Lets go of the file and the text until the next rewind, if the file can be opened again.
+void feed_suspend(Feed *feed);
 // Goes back to where `passed` was the given extent.
 bool feed_rewind(Feed *feed, Extent to);
 
@@ -69,3 +71,4 @@ static inline Bytes first_bytes(Bytes span, size_t most) {
 
 // The longest start of the span that is whole lines.
 Bytes whole_lines(Bytes span);
+uint32_t count_lines(Bytes span);

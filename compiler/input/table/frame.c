@@ -5,8 +5,6 @@
 #include "compiler/input/table/infer.h"
 #include "support/limits.h"
 
-#include <locale.h>
-
 enum { SAMPLED_ROWS = 40, CELLS_PER_BATCH = 16 << 10, LEAST_BATCH_ROWS = 32 };
 
 static const charade_frame *frame_of(const Table *table) {
@@ -36,7 +34,7 @@ static bool take_sample(Table *table) {
 bool frame_read_header(Table *table) {
     const charade_frame *frame = frame_of(table);
     const Location where = {.file = table->request->input.path};
-    // The feed has no text. It keeps the place, and a size by which threads are worth starting.
+    // The size says how many threads are worth starting.
     table->feed = (Feed){.path = where.file,
                          .diagnostics = table->diagnostics,
                          .size = frame->row_count * frame->column_count * sizeof(Cell)};
@@ -92,36 +90,47 @@ static void decode_text(Decoder *decoder, const char *text) {
     decode_bytes(decoder, text, strlen(text));
 }
 
-static inline void decode_quantity(Decoder *decoder, const Lane *lane, const Field *field,
+static inline void store_number(Decoder *decoder, Lane *lane, double number) {
+    lane->numbers[decoder->row] = number;
+    decoder->column++;
+}
+
+static inline void decode_quantity(Decoder *decoder, Lane *lane, const Field *field,
                                    double number) {
     if (lane->decoding != DECODE_NUMBER && lane->decoding != DECODE_GUESS)
         decode_text(decoder, isnan(number) ? "" : number_text(number).text);
     else if (!lane->plain_numbers && notation_is_code(&field->notation, false, number))
-        decoder->row[decoder->column++].number = NAN;
+        store_number(decoder, lane, NAN);
     else
-        decoder->row[decoder->column++].number = finite_number(number);
+        store_number(decoder, lane, finite_number(number));
 }
 
 // A stray is decoded anew each time, so that each is counted.
 static void decode_new_code(Decoder *decoder, Lane *lane, const charade_series *series,
                             int32_t code) {
-    const uint32_t strays = decoder->batch.strays.count;
-    const bool is_listed = has_label(series, code);
+    const uint32_t strays = decoder->batch.strays.count, row = decoder->row;
+    const bool is_listed = has_label(series, code), is_number = decodes_numbers(lane->decoding);
     decode_text(decoder, is_listed ? series->labels[code] : "");
     if (code >= 0 && !is_listed)
         decoder_fail(decoder, decoder->column, "the code %d has no label", code);
-    else if (decoder->batch.strays.count == strays)
-        lane->by_code[is_listed ? code + 1 : 0] =
-            (CodedCell){decoder->row[decoder->column - 1], true};
+    else if (decoder->batch.strays.count == strays && !decoder->batch.fault.text &&
+             !decoder_ran_out(decoder))
+        lane->by_code[is_listed ? code + 1 : 0] = (CodedCell){
+            is_number ? (Cell){.number = lane->numbers[row]} : (Cell){.value = lane->values[row]},
+            true};
 }
 
 static inline void decode_code(Decoder *decoder, Lane *lane, const charade_series *series,
                                int32_t code) {
     const size_t place = code < 0 ? 0 : (size_t)code + 1;
-    if (place <= series->label_count && lane->by_code[place].is_decoded)
-        decoder->row[decoder->column++] = lane->by_code[place].cell;
-    else
+    if (place > series->label_count || !lane->by_code[place].is_decoded) {
         decode_new_code(decoder, lane, series, code);
+    } else if (decodes_numbers(lane->decoding)) {
+        store_number(decoder, lane, lane->by_code[place].cell.number);
+    } else {
+        decoder_store(decoder, lane, lane->by_code[place].cell.value);
+        decoder->column++;
+    }
 }
 
 void frame_decode(Decoder *decoder) {
@@ -132,7 +141,8 @@ void frame_decode(Decoder *decoder) {
             lanes[i].by_code =
                 POOL_NEW(&decoder->pool, CodedCell, fields[i].series->label_count + 1);
     bool goes_on = !decoder->pool.failed;
-    for (uint32_t row = decoder->first_row; goes_on && row < decoder->end_row; row++) {
+    for (uint32_t done = 0; goes_on && done < decoder->piece.extent.lines; done++) {
+        const size_t row = decoder->batch.start.line - 1 + done;
         for (uint32_t i = 0; i < decoder->width; i++) {
             const charade_series *series = fields[i].series;
             if (lanes[i].decoding == DECODE_NOTHING)
@@ -143,44 +153,16 @@ void frame_decode(Decoder *decoder) {
                 decode_quantity(decoder, &lanes[i], &fields[i], series->numbers[row]);
         }
         decoder->filled = 1;
-        goes_on = decode_row_end(decoder, (Extent){.lines = row + 1 - decoder->first_row});
+        goes_on = decode_row_end(decoder, (Extent){.lines = done + 1});
     }
 }
 
-// A batch that ends early, because it is full, ends the round.
-static bool accept_rows(Table *table, uint32_t count) {
-    Extent *passed = &table->feed.passed;
-    for (uint32_t i = 0; i < count && table->decoders[i].first_row == passed->lines; i++) {
-        Batch *batch = &table->decoders[i].batch;
-        if (decoder_ran_out(&table->decoders[i]))
-            return report_out_of_memory(table->diagnostics);
-        batch->start = feed_location(&table->feed, 0);
-        if (batch->fault.text)
-            return report_error(table->diagnostics,
-                                batch_location(batch, batch->fault.line, batch->fault.column), "%s",
-                                batch->fault.text);
-        passed->lines += batch->extent.lines;
-        passed->bytes += batch->cells.count * sizeof(Cell);
-        table->batch_count++;
-    }
-    return true;
-}
-
-bool frame_read_round(Table *table) {
-    const uint32_t rows = (uint32_t)frame_of(table)->row_count;
+uint32_t frame_cut_pieces(Table *table) {
     const uint32_t share = CELLS_PER_BATCH / table->fields.count + LEAST_BATCH_ROWS;
-    uint32_t count = 0;
-    for (uint32_t row = table->feed.passed.lines; row < rows && count < table->decoder_count;
-         row += share, count++) {
-        table->decoders[count].first_row = row;
-        table->decoders[count].end_row = rows - row < share ? rows : row + share;
+    uint32_t left = (uint32_t)frame_of(table)->row_count - table->feed.passed.lines, count = 0;
+    for (; left && count < table->decoder_count; count++) {
+        table->decoders[count].piece = (Piece){.extent.lines = left < share ? left : share};
+        left -= table->decoders[count].piece.extent.lines;
     }
-    const locale_t plain = uselocale((locale_t)0); // threads do not inherit it
-#pragma omp parallel for schedule(static, 1) num_threads(count + !count) if (count > 1)
-    for (uint32_t i = 0; i < count; i++) {
-        const locale_t own = uselocale(plain);
-        decode_piece(&table->decoders[i], (Bytes){0});
-        uselocale(own);
-    }
-    return accept_rows(table, count);
+    return count;
 }

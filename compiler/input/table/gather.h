@@ -3,9 +3,15 @@
 
 #include "compiler/input/table/table.h"
 
-// Declares what the table adds. `labels` names goals besides those of --goal.
-bool problem_read_table(Problem *problem, Input input, InputFormat format, const StringList *labels,
-                        Diagnostics *diagnostics);
+typedef struct TableInput {
+    Input input;
+    InputFormat format;
+} TableInput;
+
+// Declares what the tables add; all of a problem's come in one call. `goals` may be NULL, or name
+// goals besides those of --goal.
+bool problem_read_tables(Problem *problem, const TableInput *tables, uint32_t count,
+                         const StringList *goals, Diagnostics *diagnostics);
 // Declares nothing: other columns are skipped, and other values are unknown.
 bool problem_read_cases(Problem *problem, Input input, InputFormat format,
                         Diagnostics *diagnostics);

@@ -20,63 +20,51 @@ enum {
     ROWS_PER_SCATTERED_CODE = 10,
 };
 
-bool declare_field(Table *table, RuleSystem *system, Field *field, Decoding decoding) {
-    if (system->attributes.count >= MAX_ATTRIBUTES)
-        return report_error(table->diagnostics, field->where, "there may be at most %d attributes",
-                            MAX_ATTRIBUTES);
-    const AttributeKind kind = decodes_numbers(decoding) ? ATTRIBUTE_NUMBER : ATTRIBUTE_NOMINAL;
-    const char *file = pool_string(&system->pool, field->where.file, strlen(field->where.file));
-    field->attribute = file ? system_add_attribute(system, field->name, kind) : NO_INDEX;
-    if (field->attribute == NO_INDEX)
-        return report_out_of_memory(table->diagnostics);
-    Attribute *attribute = &system->attributes.items[field->attribute];
-    attribute->is_date = decoding == DECODE_DATE;
-    attribute->inferred = decoding != DECODE_VALUE;
-    attribute->where = field->where;
-    attribute->where.file = file;
-    return true;
-}
-
-static int compare_entries(const void *first, const void *second) {
-    const LabelEntry *a = first, *b = second;
+static int compare_texts(const LabelEntry *a, const LabelEntry *b) {
     if (a->rank != b->rank)
         return a->rank < b->rank ? -1 : 1;
     return a->start != b->start ? (a->start < b->start ? -1 : 1) : strcmp(a->text, b->text);
 }
 
-static void add_entry(Inference *inference, const Label *label, uint32_t code) {
-    Table *table = inference->table;
-    Text *tidy = &table->scratch;
+static int compare_entries(const void *first, const void *second) {
+    const int order = compare_texts(first, second);
+    return order ? order : entry_precedes(second, first) - entry_precedes(first, second);
+}
+
+static bool means_unknown(const Field *field, const char *text) {
+    // A host that lists a goal's classes has said which rows have none.
+    const bool is_class = field->is_goal && field->stated == STATED_LABELS && field->series;
+    const bool may_be_missing = (table_has_missing_words(field->table, field) && !is_class) ||
+                                field->stated == STATED_NUMBER || !*text;
+    return may_be_missing && notation_is_missing(&field->notation, text, false) &&
+           attribute_find_value(attribute_at(field->table->system, field->attribute), text) ==
+               NO_INDEX;
+}
+
+static void add_entry(Inference *inference, const Field *field, Label *label) {
+    Text *tidy = &inference->field->table->scratch;
     name_tidy(tidy, label->text, strlen(label->text));
-    const uint32_t attribute = inference->field->attribute;
     if (tidy->failed)
         return;
-    const Notation *notation = &inference->field->notation;
-    // A host that lists a goal's classes has said which rows have none.
-    const bool is_class = inference->field->is_goal && inference->field->stated == STATED_LABELS &&
-                          inference->field->series;
-    const bool may_be_missing = (table_has_missing_words(table, inference->field) && !is_class) ||
-                                inference->field->stated == STATED_NUMBER || !tidy->length;
-    if (may_be_missing && notation_is_missing(notation, text_string(tidy), false) &&
-        (attribute == NO_INDEX || attribute_find_value(attribute_at(table->system, attribute),
-                                                       text_string(tidy)) == NO_INDEX)) {
+    LabelEntry entry = {.text = label->text, .label = label, .field = field};
+    if (means_unknown(field, text_string(tidy))) {
+        label->meaning.number = NAN;
+        (void)LIST_PUSH(inference->pool, &inference->unknowns, label);
         if (strcmp(text_string(tidy), "NA") != 0)
             inference->has_other_unknown = true;
-        else if (!inference->spelled_na || label->line < inference->spelled_na->line)
-            inference->spelled_na = label;
+        else if (!inference->spelled_na.label || entry_precedes(&entry, &inference->spelled_na))
+            inference->spelled_na = entry;
         return;
     }
-    LabelEntry entry = {
-        .text = label->text, .uses = label->uses, .line = label->line, .code = code};
     if (strcmp(entry.text, tidy->bytes) != 0)
-        entry.text = pool_string(&table->pool, tidy->bytes, tidy->length);
+        entry.text = pool_string(inference->pool, tidy->bytes, tidy->length);
     if (!number_parse(tidy->bytes, tidy->length, &entry.rank))
         entry.rank = INFINITY;
     for (size_t i = 0; i < sizeof entry.start; i++)
         entry.start = entry.start << 8 | (i < tidy->length ? (uint8_t)tidy->bytes[i] : 0);
-    entry.is_word =
-        (signed char)*tidy->bytes > '9' && !notation_is_missing(notation, tidy->bytes, true);
-    (void)LIST_PUSH(&table->pool, &inference->entries, entry);
+    entry.is_word = (signed char)*tidy->bytes > '9' &&
+                    !notation_is_missing(&field->notation, tidy->bytes, true);
+    (void)LIST_PUSH(inference->pool, &inference->entries, entry);
 }
 
 // As labels, 1 and 1.0 are one; 1.1 and 1.10 may be two codes.
@@ -91,34 +79,26 @@ static bool differ_only_in_zeros(const char *numeral, const char *other) {
     return length == length_without_zeros(other) && !strncmp(numeral, other, length);
 }
 
-static bool merges_zeros(const Inference *inference, const LabelEntry *entry) {
-    return (inference->field->holds_labels || inference->field->is_goal) && !isinf(entry->rank);
-}
-
-static bool gather_entries(Inference *inference, uint32_t column) {
-    Table *table = inference->table;
-    for (uint32_t i = 0; i < table->decoder_count; i++) {
-        const Lane *lane = &table->decoders[i].lanes[column];
-        for (uint32_t code = 0; code < lane->labels.count; code++)
-            if (lane->labels.items[code].uses)
-                add_entry(inference, &lane->labels.items[code], shared_code(table, i, code));
-        const uint32_t end = shared_code(table, 0, lane->labels.count);
-        inference->code_count = end > inference->code_count ? end : inference->code_count;
-    }
-    inference->meanings = POOL_NEW(&table->pool, Cell, inference->code_count);
-    if (table->pool.failed || table->scratch.failed)
-        return report_out_of_memory(table->diagnostics);
+static bool gather_entries(Inference *inference) {
+    const Field *field = inference->field;
+    for (const Field *part = field; part; part = part->next)
+        for (uint32_t i = 0; i < part->table->decoder_count; i++)
+            LIST_FOR_EACH (Label, label, &part->table->decoders[i].lanes[field_column(part)].labels)
+                if (label->uses)
+                    add_entry(inference, part, label);
+    if (!table_has_memory(field->table))
+        return false;
     LabelEntry *entries = inference->entries.items;
     if (!entries)
         return true;
     qsort(entries, inference->entries.count, sizeof *entries, compare_entries);
     for (uint32_t i = 1; i < inference->entries.count; i++) {
-        if (merges_zeros(inference, &entries[i]) &&
+        if ((field->holds_labels || field->is_goal) && !isinf(entries[i].rank) &&
             differ_only_in_zeros(entries[i].text, entries[i - 1].text)) {
             entries[i].text = entries[i - 1].text;
             entries[i].start = entries[i - 1].start;
         }
-        entries[i].repeats = compare_entries(&entries[i - 1], &entries[i]) == 0;
+        entries[i].repeats = compare_texts(&entries[i - 1], &entries[i]) == 0;
     }
     return true;
 }
@@ -138,8 +118,8 @@ static bool words_are_slips(const Census *census) {
 // The steps, whole or else half, from the least number to the greatest. Infinite for finer ones.
 static double count_steps(const Inference *inference) {
     double low = INFINITY, high = -INFINITY, unit = 1;
-    for (uint32_t i = 0; i < inference->code_count; i++) {
-        const double number = inference->meanings[i].number;
+    LIST_FOR_EACH (const LabelEntry, entry, &inference->entries) {
+        const double number = entry->label->meaning.number;
         if (isnan(number))
             continue;
         if (2 * number != floor(2 * number))
@@ -172,7 +152,7 @@ static bool is_measurement(const Inference *inference) {
 
 // Chooses among DECODE_LABEL, DECODE_NUMBER and DECODE_DATE.
 static bool choose_type(const Inference *inference, Decoding *type) {
-    Diagnostics *diagnostics = inference->table->diagnostics;
+    Diagnostics *diagnostics = inference->diagnostics;
     const Census census = best_census(inference);
     const bool is_forced = inference->field->holds_numbers;
     *type = census.is_date ? DECODE_DATE : DECODE_NUMBER;
@@ -180,12 +160,12 @@ static bool choose_type(const Inference *inference, Decoding *type) {
     const Excerpt name = excerpt(inference->field->name);
     const char *noun = census.is_date ? "date" : "number";
     if (word && census.other_mark.uses == census.words.uses)
-        return report_error(diagnostics, entry_location(inference, word),
+        return report_error(diagnostics, entry_location(word),
                             "'%s' does not have this table's decimal mark; correct it, give "
                             "--decimal, or read '%s' as labels with --nominal",
                             excerpt(word->text).text, name.text);
     if (!word && census.timed.uses)
-        report_warning(diagnostics, entry_location(inference, census.timed.first),
+        report_warning(diagnostics, entry_location(census.timed.first),
                        "'%s' is read as days, so its times of day are dropped; to learn from them, "
                        "give them a column of their own",
                        name.text);
@@ -194,7 +174,7 @@ static bool choose_type(const Inference *inference, Decoding *type) {
         *type = DECODE_LABEL;
         remark_on_lookalikes(inference, &census);
         if (word && !holds_codes && census.read.uses > census.words.uses)
-            report_warning(diagnostics, entry_location(inference, word),
+            report_warning(diagnostics, entry_location(word),
                            "'%s' mixes %ss with words such as '%s', so it is read as labels; give "
                            "--nominal if that is meant, or else --missing",
                            name.text, noun, excerpt(word->text).text);
@@ -202,17 +182,17 @@ static bool choose_type(const Inference *inference, Decoding *type) {
     }
     if (word)
         return report_error(
-            diagnostics, entry_location(inference, word),
+            diagnostics, entry_location(word),
             "'%s' is not a %s%s%s, unlike %" PRIu64 " other cells of '%s'; correct it, "
             "list it in --missing, or read the column as labels with --nominal",
             excerpt(word->text).text, noun, census.notation.unit ? " in " : "",
             census.notation.unit ? census.notation.unit : "", census.read.uses, name.text);
     if (ambiguous)
-        return report_error(diagnostics, entry_location(inference, ambiguous), AMBIGUOUS_NUMERAL,
+        return report_error(diagnostics, entry_location(ambiguous), AMBIGUOUS_NUMERAL,
                             ambiguous->text);
     if (census.unsettled)
         return report_error(
-            diagnostics, entry_location(inference, census.unsettled),
+            diagnostics, entry_location(census.unsettled),
             "no cell of '%s' settles the order of day, month and year in '%s'; give "
             "--date-format D/M/Y, M/D/Y or Y/M/D, or read it as labels with --nominal",
             name.text, excerpt(census.unsettled->text).text);
@@ -226,48 +206,34 @@ static bool choose_type(const Inference *inference, Decoding *type) {
     return true;
 }
 
-// The value that an earlier table spelled with more or fewer zeros, else NO_INDEX.
-static uint32_t find_with_other_zeros(const Attribute *attribute, const char *numeral) {
-    enum { LONGEST = 32 };
-    char spelling[LONGEST + 1] = {0};
-    const size_t whole = length_without_zeros(numeral);
-    if (whole > LONGEST)
-        return NO_INDEX;
-    memcpy(spelling, numeral, whole);
-    uint32_t value = attribute_find_value(attribute, spelling);
-    for (size_t end = whole; value == NO_INDEX && end < LONGEST && !memchr(numeral, '.', whole);
-         end++) {
-        spelling[end] = end == whole ? '.' : '0';
-        value = attribute_find_value(attribute, spelling);
-    }
-    return value;
-}
-
+// A label finds a declared value by any of its spellings, as it would in a case.
 static bool add_values(const Inference *inference, RuleSystem *system) {
-    const uint32_t index = inference->field->attribute;
-    Diagnostics *diagnostics = inference->table->diagnostics;
-    const uint32_t first_new = index == NO_INDEX ? 0 : attribute_at(system, index)->values.count;
-    for (uint32_t i = 0; i < inference->code_count; i++)
-        inference->meanings[i].value = NO_INDEX;
+    Field *field = inference->field;
+    const Attribute *attribute = attribute_at(system, field->attribute);
+    const uint32_t first_new = attribute->values.count;
+    NameMatcher declared = {0};
+    notation_match_values(&declared, attribute, inference->pool);
+    for (uint32_t i = 0; i < inference->unknowns.count; i++)
+        inference->unknowns.items[i]->meaning.value = NO_INDEX;
     LIST_FOR_EACH (const LabelEntry, entry, &inference->entries) {
-        const Attribute *attribute = attribute_at(system, index);
         uint32_t value = attribute_find_value(attribute, entry->text);
-        if (value == NO_INDEX && first_new && merges_zeros(inference, entry))
-            value = find_with_other_zeros(attribute, entry->text);
+        if (value == NO_INDEX && first_new)
+            value =
+                matcher_find(&declared, &field->table->scratch, entry->text, strlen(entry->text));
         if (value == NO_INDEX && attribute->values.count >= MAX_VALUES)
-            return report_error(diagnostics, inference->field->where, TOO_MANY_VALUES, MAX_VALUES);
-        if (value == NO_INDEX && (value = system_add_leaf(system, index, entry->text)) == NO_INDEX)
-            return report_out_of_memory(diagnostics);
-        inference->meanings[entry->code].value = value;
+            return report_error(inference->diagnostics, field->where, TOO_MANY_VALUES, MAX_VALUES);
+        if (value == NO_INDEX &&
+            (value = system_add_leaf(system, field->attribute, entry->text)) == NO_INDEX)
+            return report_out_of_memory(inference->diagnostics);
+        entry->label->meaning.value = value;
     }
-    if (index != NO_INDEX)
-        remark_on_labels(inference, attribute_at(system, index), first_new);
+    remark_on_labels(inference, attribute, first_new);
     return true;
 }
 
 static bool holds_bits(const Inference *inference) {
     LIST_FOR_EACH (const LabelEntry, entry, &inference->entries)
-        if (!is_bit_label(inference->table, entry->text))
+        if (!is_bit_label(inference->field->table, entry->text))
             return false;
     return true;
 }
@@ -281,23 +247,23 @@ static bool holds_labels(const Inference *inference) {
     if (!field->is_goal)
         return false;
     // A PAC learner's goal is one value, against all others.
-    if (options_choose_pac(inference->table->request->options) || !is_measurement(inference))
+    if (options_choose_pac(field->table->request->options) || !is_measurement(inference))
         return true;
-    report(inference->table->diagnostics, SEVERITY_SUMMARY, field->where,
+    report(inference->diagnostics, SEVERITY_SUMMARY, field->where,
            "the goal '%s' holds measurements; give --nominal if its values are classes",
            excerpt(field->name).text);
     return false;
 }
 
-const Cell *infer_column(Table *table, RuleSystem *system, uint32_t column) {
-    Field *field = &table->fields.items[column];
-    Inference inference = {.table = table, .field = field};
+bool infer_attribute(RuleSystem *system, Field *field, bool is_new) {
+    Inference inference = {field, &field->table->pool, .diagnostics = field->table->diagnostics};
     Decoding type = DECODE_LABEL;
-    if (!gather_entries(&inference, column))
-        return NULL;
-    if (field->attribute == NO_INDEX && inference.entries.count &&
-        !((holds_labels(&inference) || choose_type(&inference, &type)) &&
-          declare_field(table, system, field, type)))
-        return NULL;
-    return type != DECODE_LABEL || add_values(&inference, system) ? inference.meanings : NULL;
+    if (!gather_entries(&inference) ||
+        (is_new && inference.entries.count && !holds_labels(&inference) &&
+         !choose_type(&inference, &type)))
+        return false;
+    if (type != DECODE_LABEL)
+        type_as_quantity(&system->attributes.items[field->attribute], type);
+    return (type != DECODE_LABEL || add_values(&inference, system)) &&
+           table_has_memory(field->table);
 }

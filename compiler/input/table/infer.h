@@ -1,12 +1,7 @@
-// What a column holds, judged from all its spellings, whatever their order.
+// What a column holds, judged from all its spellings, whatever their order and their table.
 #pragma once
 
 #include "compiler/input/table/decoder.h"
-
-// Codes are per decoder; this numbers them across all of them.
-static inline uint32_t shared_code(const Table *table, uint32_t decoder, uint32_t code) {
-    return code * table->decoder_count + decoder;
-}
 
 // The Boolean learners take a column of 0 and 1 as labels.
 static inline bool is_bit_label(const Table *table, const char *text) {
@@ -14,9 +9,12 @@ static inline bool is_bit_label(const Table *table, const char *text) {
            !text[1];
 }
 
-// Declares the attribute of a column that has none, and sets Field.attribute.
-bool declare_field(Table *table, RuleSystem *system, Field *field, Decoding decoding);
+// Makes a new attribute, which is nominal until then, one of numbers or of dates.
+static inline void type_as_quantity(Attribute *attribute, Decoding decoding) {
+    attribute->kind = ATTRIBUTE_NUMBER;
+    attribute->is_date = decoding == DECODE_DATE;
+}
 
-// After the scan, for a column of DECODE_LABEL: declares or extends its attribute, unless it has
-// no value at all. Gives what each shared code means, in the table's pool; NULL after an error.
-const Cell *infer_column(Table *table, RuleSystem *system, uint32_t column);
+// After the scans, for the first of an attribute's fields of DECODE_LABEL: adds its values, or, if
+// it `is_new`, may make it a quantity. Each label gets its meaning.
+bool infer_attribute(RuleSystem *system, Field *field, bool is_new);

@@ -45,6 +45,9 @@ typedef struct Field {
     bool is_goal;       // its numbers are labels, unless they are measurements
     uint32_t attribute; // NO_INDEX while it has none
     Decoding decoding;
+    uint32_t first_alike; // the first column of the same name, once flags have looked for any
+    struct Table *table;
+    struct Field *next; // of the same attribute in a later table, while examples are read
 } Field;
 
 static inline bool field_is_read(const Field *field) {
@@ -61,6 +64,11 @@ typedef struct SampleRow {
 
 typedef LIST(SampleRow) Sample;
 
+// Rows that one decoder read, and whose labels therefore have its codes.
+typedef struct RowRun {
+    uint32_t end, decoder;
+} RowRun;
+
 typedef struct Table {
     const TableRequest *request;
     Diagnostics *diagnostics;
@@ -69,8 +77,8 @@ typedef struct Table {
     Text scratch;
     Feed feed;
     InputFormat format;
-    NameMatcher attribute_names;
-    Notation notation; // its decimal mark is that of the table as a whole
+    NameMatcher attribute_names, column_names; // the second is filled when first needed
+    Notation notation;                         // its decimal mark is that of the table as a whole
 
     LIST(Field) fields;
     StringList kept;        // the names of the columns of --keep
@@ -86,11 +94,36 @@ typedef struct Table {
     struct Decoder *decoders; // one for each thread
     uint32_t decoder_count;
     uint32_t batch_count; // the decoders that hold a batch of this round, in the file's order
+
+    // With a column for each field. It has the cells of this round; or, with `keeps_rows`, those of
+    // all rounds, with their count, lines and weights.
+    Examples rows;
+    bool keeps_rows;
+    LIST(RowRun) runs;
+    uint64_t rows_read;
 } Table;
+
+static inline uint32_t field_column(const Field *field) {
+    return (uint32_t)(field - field->table->fields.items);
+}
+
+static inline const char *field_name_in_system(const Field *field) {
+    return field->attribute == NO_INDEX
+               ? field->name
+               : attribute_at(field->table->system, field->attribute)->name;
+}
+
+// False after reporting that memory ran out.
+static inline bool table_has_memory(const Table *table) {
+    return !(table->pool.failed || table->scratch.failed) ||
+           report_out_of_memory(table->diagnostics);
+}
 
 // Reads the header, and ties each column to the attribute of its name. Call table_close either way.
 bool table_open(Table *table, const TableRequest *request, const RuleSystem *system);
 void table_close(Table *table);
+Location table_header_location(const Table *table);
+void table_set_decimal_mark(Table *table, DecimalMark mark);
 
 // For the formats.
 bool table_add_field(Table *table, const char *spelling, Location where);
@@ -100,13 +133,6 @@ bool arff_read_header(Table *table);
 // Whether the first line that is neither blank nor a comment starts with @relation.
 bool starts_as_arff(Bytes text);
 
-// Marks the columns of --ignore, --nominal, --numeric and the goals. With `strict`, a name in those
-// flags must be a column or an attribute.
-bool table_mark_fields(Table *table, bool strict);
-// Marks the column of --weight, which then has no attribute and is decoded as a number.
-bool table_mark_weight(Table *table, bool required);
-// Marks the columns of --keep, each of which must be there.
-bool table_mark_kept(Table *table);
 // Warns that an attribute has no column: always if it is `needed`, and otherwise only if a column
 // with no attribute looks like a misspelling of it. True if it warned.
 bool table_warn_of_absence(const Table *table, uint32_t attribute, bool needed);
@@ -121,7 +147,7 @@ static inline bool table_has_missing_words(const Table *table, const Field *fiel
            field->notation.missing.count > table->notation.missing.count;
 }
 
-// Sets up the decoders, after each field's decoding is chosen; again after a rewind.
+// Sets up the decoders, after each field's decoding is chosen. It forgets any earlier scan.
 bool scan_start(Table *table);
 // Reads the next round of batches. False at the end and after an error, which `ok` tells apart.
 bool scan_next(Table *table, bool *ok);

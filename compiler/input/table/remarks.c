@@ -8,11 +8,11 @@
 enum { MOST_LABELS_COMPARED = 10000 }; // more are names or free text
 
 void remark_on_lookalikes(const Inference *inference, const Census *census) {
-    Diagnostics *diagnostics = inference->table->diagnostics;
+    Diagnostics *diagnostics = inference->diagnostics;
     const Excerpt name = excerpt(inference->field->name);
     const LabelEntry *code = census->codes.first, *word = census->words.first;
     if (code && !word && census->read.spellings > MEASURED_NUMBERS)
-        report_warning(diagnostics, entry_location(inference, code),
+        report_warning(diagnostics, entry_location(code),
                        "'%s' is read as labels, with no order, since '%s' looks like a code; give "
                        "--numeric if it holds quantities, and else --nominal",
                        name.text, excerpt(code->text).text);
@@ -20,7 +20,7 @@ void remark_on_lookalikes(const Inference *inference, const Census *census) {
     LIST_FOR_EACH (const LabelEntry, entry, &inference->entries)
         are_amounts = are_amounts && *amount_unit(entry->text).text;
     if (are_amounts && census->notation.unit)
-        report_warning(diagnostics, entry_location(inference, word),
+        report_warning(diagnostics, entry_location(word),
                        "'%s' is read as labels, with no order, since '%s' is not in %s; convert it "
                        "to one unit, or give --nominal",
                        name.text, excerpt(word->text).text, census->notation.unit);
@@ -33,40 +33,37 @@ static void remark_on_na(const Inference *inference) {
         are_codes &=
             entry->text[1] && !entry->text[strspn(entry->text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")];
     if (are_codes || inference->has_other_unknown)
-        report_warning(
-            inference->table->diagnostics,
-            entry_location(inference, &(LabelEntry){.line = inference->spelled_na->line}),
-            "'NA' in '%s' is read as unknown; if it is a label, give --missing '?', and "
-            "else --missing '?,NA'",
-            excerpt(inference->field->name).text);
+        report_warning(inference->diagnostics, entry_location(&inference->spelled_na),
+                       "'NA' in '%s' is read as unknown; if it is a label, give --missing '?', and "
+                       "else --missing '?,NA'",
+                       excerpt(inference->field->name).text);
 }
 
-uint32_t earlier_variant(Table *table, NameIndex *seen, const char *name, uint32_t number) {
+uint32_t earlier_variant(Pool *pool, NameIndex *seen, const char *name, uint32_t number) {
     // Compatibility forms are folded too, such as letters of full width.
     char *key = (char *)utf8proc_NFKC_Casefold((const uint8_t *)name);
     size_t length = key ? strlen(key) : 0;
     length -= length > 1 && key[length - 1] == '.';
-    const char *kept = key ? pool_string(&table->pool, key, length) : NULL;
+    const char *kept = key ? pool_string(pool, key, length) : NULL;
     free(key);
-    table->pool.failed |= !kept;
+    pool->failed |= !kept;
     const uint32_t earlier = kept ? name_index_find(seen, kept, length) : NO_INDEX;
     if (kept && earlier == NO_INDEX)
-        name_index_add(seen, &table->pool, kept, length, number);
+        name_index_add(seen, pool, kept, length, number);
     return earlier;
 }
 
 static void remark_on_variants(const Inference *inference, const Attribute *attribute,
                                uint32_t first_new) {
-    Table *table = inference->table;
     NameIndex seen = {0};
     for (uint32_t value = 0; value < attribute->values.count; value++) {
         const char *name = attribute->values.items[value].name;
-        const uint32_t other = earlier_variant(table, &seen, name, value);
+        const uint32_t other = earlier_variant(inference->pool, &seen, name, value);
         if (other != NO_INDEX && value >= first_new) {
             const LabelEntry *entry = inference->entries.items;
             while (strcmp(entry->text, name) != 0)
                 entry++;
-            report_warning(table->diagnostics, entry_location(inference, entry),
+            report_warning(inference->diagnostics, entry_location(entry),
                            "'%s' and '%s' are two %s of '%s'; if they mean the same, correct one",
                            excerpt(attribute->values.items[other].name).text, excerpt(name).text,
                            inference->field->is_goal ? "classes" : "labels",
@@ -77,8 +74,8 @@ static void remark_on_variants(const Inference *inference, const Attribute *attr
 }
 
 void remark_on_labels(const Inference *inference, const Attribute *attribute, uint32_t first_new) {
-    if (inference->spelled_na && inference->entries.count &&
-        !inference->table->request->options->missing)
+    if (inference->spelled_na.label && inference->entries.count &&
+        !inference->field->table->request->options->missing)
         remark_on_na(inference);
     if (first_new < attribute->values.count && attribute->values.count <= MOST_LABELS_COMPARED)
         remark_on_variants(inference, attribute, first_new);

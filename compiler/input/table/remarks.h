@@ -6,8 +6,8 @@
 // Labels that look like numbers, or like amounts in several units.
 void remark_on_lookalikes(const Inference *inference, const Census *census);
 // NA as a label, and labels that differ only in case or a final full stop. Those from `first_new`
-// on came with this table.
+// on came with the tables.
 void remark_on_labels(const Inference *inference, const Attribute *attribute, uint32_t first_new);
 // The number of a name in `seen` that differs from this one only in those ways. If there is none,
 // NO_INDEX, and this one joins them.
-uint32_t earlier_variant(Table *table, NameIndex *seen, const char *name, uint32_t number);
+uint32_t earlier_variant(Pool *pool, NameIndex *seen, const char *name, uint32_t number);

@@ -3,19 +3,21 @@
 // Pieces are cut at line ends, in the hope that rows end there too. A batch is accepted only if
 // all before it used up their pieces, so the rows are the same for any number of threads.
 #include "compiler/input/table/frame.h"
-
+#include "compiler/input/table/rows.h"
 #include "support/watch.h"
 
 #include <assert.h>
+#include <locale.h>
 
 enum {
-    LONE_PIECE = 48 << 10,  // its batch stays in the cache
-    SHARED_PIECE = 1 << 20, // outlasts the wait for a thread, even on a busy machine
-    SHORT_FILE = 16 << 20,  // below this, fresh memory for large batches costs more than waiting
+    LONE_PIECE = 48 << 10, // it stays in the cache
     SHORT_PIECE = 96 << 10,
-    LEAST_SHARE = 32 << 10,         // of a short round, such as all of a small pipe
-    BYTES_PER_COLUMN = 256,         // so that a wide table's columns are stored in runs
+    LONG_PIECE = 1 << 20,   // outlasts the wait for a thread, even on a busy machine
+    PIECES_PER_FILE = 32,   // with fewer, fresh memory for their text costs more than waiting
+    LEAST_SHARE = 32 << 10, // of a short round, such as all of a small pipe
+    BYTES_PER_COLUMN = 256, // so that a wide table's columns are stored in runs
     BYTES_FOR_A_THREAD = 256 << 10, // about a millisecond of work, which pays for starting one
+    BATCH_CELLS = 1 << 21,          // a sparse row is short to write and long to hold
     MOST_DECODERS = 16,             // more only wait for the file
 };
 
@@ -33,7 +35,7 @@ bool scan_start(Table *table) {
     scan_stop(table);
     const uint32_t count = decoders_worth_having(table);
     table->decoders = POOL_NEW(&table->pool, Decoder, count);
-    if (!table->decoders)
+    if (!table->decoders || !rows_start(table))
         return report_out_of_memory(table->diagnostics);
     while (table->decoder_count < count)
         if (!decoder_start(&table->decoders[table->decoder_count++], table))
@@ -46,53 +48,82 @@ void scan_stop(Table *table) {
         decoder_free(&table->decoders[--table->decoder_count]);
 }
 
-static uint32_t cut_pieces(Bytes lines, uint32_t most, Bytes *pieces) {
-    assert(most <= MOST_DECODERS && lines.bytes[lines.length - 1] == '\n');
+// Gives the first decoders a piece each, and says how many.
+static uint32_t cut_pieces(Table *table, Bytes lines, uint32_t threads) {
+    assert(threads <= table->decoder_count && lines.bytes[lines.length - 1] == '\n');
+    const size_t worth = 1 + lines.length / LEAST_SHARE, most = worth < threads ? worth : threads;
     uint32_t count = 0;
     for (; lines.length && count < most; count++) {
         const size_t share = (lines.length - 1) / (most - count);
         const char *end = (const char *)memchr(lines.bytes + share, '\n', lines.length - share) + 1;
-        pieces[count] = (Bytes){lines.bytes, (size_t)(end - lines.bytes)};
-        lines = (Bytes){end, lines.length - pieces[count].length};
+        const Bytes text = {lines.bytes, (size_t)(end - lines.bytes)};
+        table->decoders[count].piece = (Piece){text.bytes, {text.length, count_lines(text)}};
+        lines = (Bytes){end, lines.length - text.length};
     }
     return count;
 }
 
+// A piece gets room for a row on each of its lines.
+static bool place_batches(Table *table, uint32_t count) {
+    const uint32_t most = BATCH_CELLS / table->fields.count;
+    uint32_t row = table->rows.count;
+    Extent round = {0};
+    for (Decoder *decoder = table->decoders; decoder < table->decoders + count; decoder++) {
+        const Extent piece = decoder->piece.extent;
+        decoder->batch.start = feed_location(&table->feed, round.lines);
+        decoder->batch.first_row = row;
+        decoder->end_row = row += piece.lines < most ? piece.lines : most;
+        round = (Extent){round.bytes + piece.bytes, round.lines + piece.lines};
+    }
+    return rows_reserve(table, row, round);
+}
+
 // A fault waits until the rows before it have been handed over: the next round starts with it.
-static bool accept_batches(Table *table, const Bytes *pieces, uint32_t count) {
+static bool accept_batches(Table *table, uint32_t count) {
+    bool in_step = true; // all before it used up their pieces
     for (uint32_t i = 0; i < count; i++) {
-        Batch *batch = &table->decoders[i].batch;
-        if (decoder_ran_out(&table->decoders[i]))
+        Decoder *decoder = &table->decoders[i];
+        const Batch *batch = &decoder->batch;
+        if (decoder_ran_out(decoder))
             return report_out_of_memory(table->diagnostics);
-        batch->start = feed_location(&table->feed, 0);
-        if (!batch->extent.bytes)
-            return i || !batch->fault.text ||
-                   report_error(table->diagnostics, batch_location(batch, 0, batch->fault.column),
+        if (!i && !batch->extent.lines && batch->fault.text)
+            return report_error(table->diagnostics, batch_location(batch, 0, batch->fault.column),
                                 "%s", batch->fault.text);
-        feed_advance(&table->feed, batch->extent);
-        table->batch_count++;
-        if (batch->extent.bytes < pieces[i].length)
-            break;
+        if (in_step && batch->extent.lines) {
+            feed_advance(&table->feed, batch->extent);
+            table->rows_read += batch->lines.count;
+            table->batch_count++;
+            if (table->keeps_rows && !rows_keep(table, i))
+                return false;
+        } else {
+            decoder_discard(decoder);
+        }
+        in_step &= batch->extent.lines == decoder->piece.extent.lines;
     }
     return true;
 }
 
-static bool decode_round(Table *table, Bytes lines, uint32_t threads) {
-    Bytes pieces[MOST_DECODERS];
-    const size_t worth = 1 + lines.length / LEAST_SHARE;
-    const uint32_t count = cut_pieces(lines, worth < threads ? (uint32_t)worth : threads, pieces);
+static bool decode_round(Table *table, uint32_t count) {
+    if (!count || !place_batches(table, count))
+        return !count;
+    const locale_t plain = uselocale((locale_t)0); // threads do not inherit it
 #pragma omp parallel for schedule(static, 1) num_threads(count) if (count > 1)
-    for (uint32_t i = 0; i < count; i++)
-        decode_piece(&table->decoders[i], pieces[i]);
-    return accept_batches(table, pieces, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const locale_t own = uselocale(plain);
+        decode_piece(&table->decoders[i]);
+        uselocale(own);
+    }
+    return accept_batches(table, count);
 }
 
 static size_t piece_size(const Table *table) {
-    const bool is_short = table->feed.size && table->feed.size < SHORT_FILE;
-    const size_t shared = is_short ? SHORT_PIECE : SHARED_PIECE;
-    const size_t least = table->decoder_count > 1 ? shared : LONE_PIECE;
-    const size_t wide = (size_t)table->fields.count * BYTES_PER_COLUMN;
-    return least > wide ? least : wide < SHARED_PIECE ? wide : SHARED_PIECE;
+    const size_t share = table->feed.size ? table->feed.size / PIECES_PER_FILE : LONG_PIECE;
+    size_t size = table->decoder_count == 1 ? LONE_PIECE
+                  : share > SHORT_PIECE     ? share
+                                            : SHORT_PIECE;
+    if (size < (size_t)table->fields.count * BYTES_PER_COLUMN)
+        size = (size_t)table->fields.count * BYTES_PER_COLUMN;
+    return size < LONG_PIECE ? size : LONG_PIECE;
 }
 
 static bool read_round(Table *table) {
@@ -107,7 +138,7 @@ static bool read_round(Table *table) {
         const bool is_all = feed->ended && feed_window(feed).length <= wanted;
         const Bytes window = first_bytes(feed_window(feed), wanted);
         const Bytes lines = whole_lines(window);
-        if (lines.length && !decode_round(table, lines, threads))
+        if (lines.length && !decode_round(table, cut_pieces(table, lines, threads)))
             return false;
         if (table->batch_count || !window.length)
             return true;
@@ -123,6 +154,9 @@ bool scan_next(Table *table, bool *ok) {
     *ok = *ok &&
           (may_go_on(table->diagnostics->watch, &table->pool) ||
            report_out_of_memory(table->diagnostics)) &&
-          (table->request->input.frame ? frame_read_round(table) : read_round(table));
+          (table->request->input.frame ? decode_round(table, frame_cut_pieces(table))
+                                       : read_round(table));
+    if (*ok)
+        feed_report_progress(&table->feed);
     return *ok && table->batch_count;
 }

@@ -6,16 +6,17 @@
 typedef struct TableRequest {
     Input input;
     InputFormat format;
-    const Options *options;   // those that say how to read a table
-    const StringList *labels; // may be NULL: names of goals, whose class codes are labels
+    const Options *options;  // those that say how to read a table
+    const StringList *goals; // may be NULL: names of columns whose class codes are labels
     Diagnostics *diagnostics;
-    Options *inferred; // for examples: `options`, to gain the units and date formats found
+    bool declares; // it is read by table_read_examples
+    bool streams;  // ... which only declares, and keeps none of its rows
 } TableRequest;
 
-// Appends the rows to `examples`. A column with no attribute gets an inferred one, with its values
-// sorted; an attribute inferred from an earlier table gains the new values. A value outside a
-// declared attribute's is an error. With NULL `examples`, only declares, and keeps no row.
-bool table_read_examples(const TableRequest *request, RuleSystem *system, Examples *examples);
+// Appends the rows of the tables, which are typed together, as if they were one. A column with no
+// attribute gets an inferred one, with its values sorted. A value outside a declared attribute's is
+// an error. The problem's options gain the units and date formats that were found.
+bool table_read_examples(Problem *problem, TableRequest *requests, uint32_t count);
 
 // Appends the rows and their weights, reading them as table_stream_cases does.
 bool table_read_cases(const TableRequest *request, const RuleSystem *system, Examples *examples);

@@ -1,4 +1,4 @@
-#include "compiler/input/weights.h"
+#include "compiler/problem/weights.h"
 
 #include "compiler/problem/lookup.h"
 #include "support/limits.h"
@@ -22,34 +22,56 @@ static bool move_weights(Problem *problem, uint32_t index, Diagnostics *diagnost
     return true;
 }
 
-// A table has taken its own column of weights, and a learned system has none left, so there an
-// attribute whose name is only alike, as "Weight" is to "weight", is another thing.
-static uint32_t find_weight(Problem *problem, const char *name) {
+static bool is_plain_number(const Attribute *attribute) {
+    return attribute->kind == ATTRIBUTE_NUMBER && !attribute->is_date;
+}
+
+static bool is_used(RuleSystem *system, uint32_t index) {
+    const bool *mentioned = system_mentions(system, &system->pool);
+    return (mentioned && mentioned[index]) || attribute_at(system, index)->layer ||
+           system_is_goal(system, index);
+}
+
+static bool is_learned(const RuleSystem *system) {
+    LIST_FOR_EACH (const Rule, rule, &system->rules)
+        if (rule->covers != UNCOUNTED)
+            return true;
+    return false;
+}
+
+// Beside examples, the name means its closest spelling. Rules alone need not declare their weights,
+// and learned ones never do, so there an attribute that is only alike, as "Weight" is to "weight",
+// may be another thing.
+bool resolve_weight(Problem *problem) {
     RuleSystem *system = &problem->system;
-    return problem->has_table || !problem->examples.count
-               ? system_find_attribute(system, name)
-               : lookup_attribute(system, name, strlen(name), &system->pool);
+    const char *name = problem->options.weight;
+    const uint32_t index =
+        name ? lookup_attribute(system, name, strlen(name), &system->pool) : NO_INDEX;
+    if (index != NO_INDEX && (problem->has_table || problem->examples.count ||
+                              (is_plain_number(attribute_at(system, index)) &&
+                               !is_used(system, index) && !is_learned(system))))
+        problem->options.weight = attribute_at(system, index)->name;
+    return !system->pool.failed;
 }
 
 bool take_weights(Problem *problem, Diagnostics *diagnostics) {
     RuleSystem *system = &problem->system;
     const char *name = problem->options.weight;
-    const uint32_t index = name ? find_weight(problem, name) : NO_INDEX;
+    const uint32_t index = name ? system_find_attribute(system, name) : NO_INDEX;
     if (index == NO_INDEX)
-        return !system->pool.failed || report_out_of_memory(diagnostics);
+        return true;
     const Attribute *attribute = attribute_at(system, index);
-    const bool *mentioned = system_mentions(system, &system->pool);
-    bool *removed = POOL_NEW(&system->pool, bool, system->attributes.count);
-    if (!mentioned || !removed)
-        return report_out_of_memory(diagnostics);
-    if (attribute->kind != ATTRIBUTE_NUMBER || attribute->is_date)
+    if (!is_plain_number(attribute))
         return report_error(diagnostics, attribute->where,
                             "'%s' must be a number, to be the weight", attribute->name);
-    if (mentioned[index] || attribute->layer || system_is_goal(system, index))
+    if (is_used(system, index))
         return report_error(
             diagnostics, attribute->where,
             "'%s' cannot be the weight, since a rule, the goal or the structure names it",
             attribute->name);
+    bool *removed = POOL_NEW(&system->pool, bool, system->attributes.count);
+    if (system->pool.failed)
+        return report_out_of_memory(diagnostics);
     removed[index] = true;
     return move_weights(problem, index, diagnostics) &&
            (problem_remove_attributes(problem, removed) || report_out_of_memory(diagnostics));
