@@ -9,27 +9,28 @@
 #include <string.h>
 
 // The rows that meet all predicates but one.
-static void cover_without(const Dataset *data, Premise premise, uint32_t index,
-                          const uint64_t *scope, uint64_t *scratch) {
+static void cover_without(CoverCache *cache, Premise premise, uint32_t index, const uint64_t *scope,
+                          uint64_t *scratch) {
     premise_remove(&premise, index);
-    premise_cover(data, &premise, scratch, scratch + data->words);
-    bits_and(scratch, scope, data->words);
+    premise_cover(cache, &premise, scratch);
+    bits_and(scratch, scope, cache->data->words);
 }
 
 // The nearest levels of the rows on each side of a bound, or its own where a side has no row.
 static void find_gap(const Dataset *data, const Predicate *bound, const uint64_t *rows,
                      uint32_t *below, uint32_t *above) {
     const uint16_t *levels = data->features.items[bound->feature].levels, cut = *bound->levels;
-    uint32_t low = UNKNOWN_LEVEL, high = UINT32_MAX;
-    for (size_t word = 0; word < data->words && low + 1 != high; word++)
+    // Counted away from the cut, so that the levels on the other side wrap round to be far.
+    uint32_t down = UINT32_MAX, up = UINT32_MAX;
+    for (size_t word = 0; word < data->words && (down || up); word++)
         for (uint64_t bits = rows[word]; bits; bits &= bits - 1) {
-            const uint32_t level = levels[word * 64 + (size_t)__builtin_ctzll(bits)];
-            low = level <= cut && level > low ? level : low;
-            high = level > cut && level < high ? level : high;
+            const uint32_t level = levels[bits_lowest(bits, word)];
+            down = smaller(down, cut - level);
+            up = smaller(up, level - cut - 1);
         }
-    const bool two_sided = low != UNKNOWN_LEVEL && high != UINT32_MAX;
-    *below = two_sided ? low : cut;
-    *above = two_sided ? high : cut + 1U;
+    const bool two_sided = down < cut && up < MAX_LEVELS;
+    *below = two_sided ? cut - down : cut;
+    *above = cut + 1U + (two_sided ? up : 0);
 }
 
 static Condition word_bound(const Dataset *data, const Predicate *bound, const uint64_t *rows) {
@@ -113,14 +114,14 @@ static void join_bounds(ConditionList *conditions) {
     }
 }
 
-bool premise_to_conditions(const Dataset *data, const Premise *found, const uint64_t *scope,
+bool premise_to_conditions(CoverCache *cache, const Premise *found, const uint64_t *scope,
                            uint64_t *scratch, Pool *pool, ConditionList *conditions) {
     Premise premise = *found;
-    uint64_t *own = scratch + data->words;
+    const Dataset *data = cache->data;
     qsort(premise.items, premise.count, sizeof *premise.items, by_attribute);
     for (uint32_t i = premise.count; i--;) {
-        cover_without(data, premise, i, scope, scratch);
-        predicate_cover(data, &premise.items[i], own);
+        cover_without(cache, premise, i, scope, scratch);
+        const uint64_t *own = cached_cover(cache, &premise.items[i]);
         if (bits_within(scratch, own, data->words) && premise_is_anchored(data, &premise, i))
             memmove(premise.items + i, premise.items + i + 1,
                     (--premise.count - i) * sizeof *premise.items);
@@ -130,7 +131,7 @@ bool premise_to_conditions(const Dataset *data, const Premise *found, const uint
         const Feature *feature = &data->features.items[predicate->feature];
         Condition condition = {feature->attribute, .op = OP_UNKNOWN};
         if (is_bound(predicate)) {
-            cover_without(data, premise, i, scope, scratch);
+            cover_without(cache, premise, i, scope, scratch);
             condition = word_bound(data, predicate, scratch);
             // The next bound must be placed among the rows that this one has let in.
             *predicate->levels = (uint16_t)level_of(data, predicate, &condition);

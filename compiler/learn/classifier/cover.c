@@ -20,7 +20,7 @@ static double propose_pure(Proposer *proposer, const Revision *revision, Premise
          pass++)
         continue;
     proposer->gains[seed] = own;
-    premise_cover(proposer->data, premise, proposer->cover, proposer->spare);
+    premise_cover(&proposer->cache, premise, proposer->cover);
     return sum_over(proposer->data, proposer->gains, proposer->cover);
 }
 
@@ -68,7 +68,7 @@ static void simplify_rules(Proposer *proposer, Logit *logit, uint32_t class, Rev
         if (!revise_premise(proposer, revision, &premise) ||
             premise_cost(data, &premise) >= vote->cost)
             continue;
-        premise_cover(data, &premise, proposer->cover, proposer->spare);
+        premise_cover(&proposer->cache, &premise, proposer->cover);
         if (sum_over(data, proposer->gains, proposer->cover) >=
                 sum_over(data, proposer->gains, vote->cover) &&
             rule_is_allowed(data, &premise, proposer->cover, class)) {
@@ -81,7 +81,7 @@ static void simplify_rules(Proposer *proposer, Logit *logit, uint32_t class, Rev
 static bool cover_class(Proposer *proposer, Model *model, uint32_t class, CoverBudget *budget) {
     const Dataset *data = model->data;
     Logit *logit = &model->logits[data->logit_count > 1 ? class : 0];
-    const double mass = data->classes.items[class].mass, row_mass = data->mass / data->row_count;
+    const double mass = data->classes.items[class].mass, row_mass = data->mass / data->whole_rows;
     Revision revision = {.sign = data->logit_count > 1 || class ? 1 : -1,
                          .total = mass + EXCEPTION_COST * (data->mass - mass),
                          .price = COVER_PRICE * row_mass,
@@ -106,7 +106,7 @@ static bool cover_class(Proposer *proposer, Model *model, uint32_t class, CoverB
         if (!propose_widest(proposer, &revision, mass - covered,
                             mass <= FEW_WANTED ? COVER_SEEDS : 1, &premise))
             return false;
-        premise_cover(data, &premise, proposer->cover, proposer->spare);
+        premise_cover(&proposer->cache, &premise, proposer->cover);
         double gained = 0, lost = 0;
         BITS_FOR_EACH (row, proposer->cover, data->words) {
             gained += fmaxf(proposer->gains[row], 0);
@@ -122,7 +122,7 @@ static bool cover_class(Proposer *proposer, Model *model, uint32_t class, CoverB
         budget->exact &= !stray && lost == 0;
         if (!stray) {
             if (!logit_append(logit,
-                              vote_new(data, logit, &premise, revision.sign, proposer->spare),
+                              vote_new(data, logit, &premise, revision.sign, &proposer->cache),
                               revision.sign * 2 * COVER_WEIGHT))
                 return false;
             cost += premise_cost(data, &premise);
@@ -143,7 +143,7 @@ static bool cover_class(Proposer *proposer, Model *model, uint32_t class, CoverB
 
 bool cover_classes(Workshop *shop, Model *model, uint32_t default_class, CoverBudget *budget) {
     const Dataset *data = model->data;
-    shop->proposers->features = &shop->all_features;
+    shop->proposers->features = &data->all_features;
     for (uint32_t k = 0; k < data->classes.count; k++)
         if (k != default_class && !(may_go_on(data->watch, &model->pool) &&
                                     cover_class(shop->proposers, model, k, budget)))
@@ -154,7 +154,7 @@ bool cover_classes(Workshop *shop, Model *model, uint32_t default_class, CoverBu
         if (logit_has_prior(logit))
             logit->weights.items[0] = is_default ? COVER_WEIGHT : -COVER_WEIGHT;
         solver_load(&shop->selectors->solver, model, index);
-        store_logit(shop->selectors, model);
+        solver_store(&shop->selectors->solver, model);
     }
     return true;
 }

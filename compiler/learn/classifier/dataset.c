@@ -52,6 +52,33 @@ static double weight_unit(const Task *task) {
     return ldexp(1, ilogb(greatest));
 }
 
+static bool allocate_rows(Dataset *data) {
+    Pool *pool = &data->pool;
+    data->words = bits_words(data->row_count);
+    const size_t rows = padded_rows(data);
+    data->all_rows = POOL_NEW(pool, uint64_t, data->words);
+    data->examples = POOL_NEW(pool, uint32_t, rows);
+    data->classes_of = POOL_NEW(pool, uint32_t, rows);
+    data->masses = POOL_NEW(pool, float, rows);
+    data->labels = POOL_NEW(pool, float, rows * data->logit_count);
+    if (data->task->evidence.count)
+        data->evidence = POOL_NEW(pool, float, rows * data->logit_count);
+    LIST_FOR_EACH (Class, class, &data->classes)
+        class->members = POOL_NEW(pool, uint64_t, data->words);
+    if (!pool->failed)
+        bits_add_range(data->all_rows, 0, data->row_count);
+    return !pool->failed;
+}
+
+static void place_row(Dataset *data, uint32_t row, uint32_t example, uint32_t class, float mass) {
+    data->examples[row] = example;
+    data->classes_of[row] = class;
+    data->masses[row] = mass;
+    bits_add(data->classes.items[class].members, row);
+    if (data->logit_count > 1 || class == 1)
+        data->labels[(data->logit_count > 1 ? class : 0) * padded_rows(data) + row] = 1;
+}
+
 // Selection sampling: each example is taken with the chance that fills its class's quota exactly.
 static void place_rows(Dataset *data, const uint32_t *of_leaf, Class *left) {
     const Task *task = data->task;
@@ -65,14 +92,8 @@ static void place_rows(Dataset *data, const uint32_t *of_leaf, Class *left) {
             continue;
         left[k].rows--;
         const Class *class = &data->classes.items[k];
-        data->examples[row] = example;
-        data->classes_of[row] = k;
-        bits_add(class->members, row);
-        data->masses[row] = (float)(fmax(LEAST_MASS, task_weight(task, example) / unit) *
-                                    class->examples / class->rows);
-        if (data->logit_count > 1 || k == 1)
-            data->labels[(data->logit_count > 1 ? k : 0) * padded_rows(data) + row] = 1;
-        row++;
+        const double weight = fmax(LEAST_MASS, task_weight(task, example) / unit);
+        place_row(data, row++, example, k, (float)(weight * class->examples / class->rows));
     }
 }
 
@@ -100,25 +121,64 @@ bool dataset_choose_rows(Dataset *data, const Task *task) {
         class_quota(data, smaller(size_of(data)->most_rows, MOST_SCORES / classes));
     LIST_FOR_EACH (Class, class, &data->classes)
         data->row_count += class->rows = smaller(class->examples, quota);
-    data->words = bits_words(data->row_count);
+    data->whole_rows = data->row_count;
     data->logit_count = classes > 2 ? classes : 1;
-    Pool *pool = &data->pool;
-    const size_t rows = padded_rows(data);
-    data->all_rows = POOL_NEW(pool, uint64_t, data->words);
-    data->examples = POOL_NEW(pool, uint32_t, rows);
-    data->classes_of = POOL_NEW(pool, uint32_t, rows);
-    data->masses = POOL_NEW(pool, float, rows);
-    data->labels = POOL_NEW(pool, float, rows * data->logit_count);
-    data->evidence = task->evidence.count ? POOL_NEW(pool, float, rows * data->logit_count) : NULL;
-    LIST_FOR_EACH (Class, class, &data->classes)
-        class->members = POOL_NEW(pool, uint64_t, data->words);
-    Class *left = pool_copy(pool, data->classes.items, classes, sizeof *left);
-    if (pool->failed)
+    Class *left = pool_copy(&data->pool, data->classes.items, classes, sizeof *left);
+    if (!allocate_rows(data))
         return false;
-    bits_add_range(data->all_rows, 0, data->row_count);
     place_rows(data, of_leaf, left);
     place_evidence(data, of_leaf);
     return true;
+}
+
+static void scale_masses(Dataset *data, double scale) {
+    double sum = 0;
+    LIST_FOR_EACH (Class, class, &data->classes)
+        class->mass = 0;
+    for (uint32_t row = 0; row < data->row_count; row++) {
+        sum += data->masses[row];
+        data->masses[row] = (float)(data->masses[row] * scale);
+        data->classes.items[data->classes_of[row]].mass += data->masses[row];
+    }
+    data->mass = sum * scale;
+}
+
+static uint16_t *select_column(Dataset *part, const uint16_t *column, const uint32_t *rows) {
+    uint16_t *own = POOL_NEW(&part->pool, uint16_t, padded_rows(part));
+    for (uint32_t row = 0; own && row < part->row_count; row++)
+        own[row] = column[rows[row]];
+    return own;
+}
+
+bool dataset_select(Dataset *part, const Dataset *whole, const uint32_t *rows, uint32_t count,
+                    const float *chances) {
+    *part = *whole;
+    part->pool = (Pool){0};
+    part->by_row = (RowSlots){0};
+    part->row_count = count;
+    part->classes.items =
+        pool_copy(&part->pool, whole->classes.items, whole->classes.count, sizeof(Class));
+    part->features.items =
+        pool_copy(&part->pool, whole->features.items, whole->features.count, sizeof(Feature));
+    if (!allocate_rows(part))
+        return false;
+    LIST_FOR_EACH (Class, class, &part->classes)
+        class->rows = 0;
+    for (uint32_t row = 0; row < count; row++) {
+        const uint32_t source = rows[row], k = whole->classes_of[source];
+        place_row(part, row, whole->examples[source], k, whole->masses[source] / chances[source]);
+        part->classes.items[k].rows++;
+        for (uint32_t logit = 0; whole->evidence && logit < whole->logit_count; logit++)
+            part->evidence[logit * padded_rows(part) + row] =
+                whole->evidence[logit * padded_rows(whole) + source];
+    }
+    scale_masses(part, 1);
+    LIST_FOR_EACH (Feature, feature, &part->features) {
+        const bool binned = feature->bins != feature->levels;
+        feature->levels = select_column(part, feature->levels, rows);
+        feature->bins = binned ? select_column(part, feature->bins, rows) : feature->levels;
+    }
+    return !part->pool.failed;
 }
 
 uint64_t *dataset_fingerprints(const Dataset *data, Pool *pool) {
@@ -151,22 +211,24 @@ static bool weights_are_counts(Dataset *data) {
     return 2 * (uint64_t)twinned >= data->row_count;
 }
 
-// Other weights say only how much each row matters. They are scaled to sum to Kish's effective
-// sample size, so that their unit changes nothing, and large ones do not pass for much evidence.
-bool dataset_scale_masses(Dataset *data) {
+void dataset_discount(Dataset *data) {
     double sum = 0, squares = 0;
     for (uint32_t row = 0; row < data->row_count; row++) {
         sum += data->masses[row];
         squares += (double)data->masses[row] * data->masses[row];
     }
-    const double scale = data->task->weights && weights_are_counts(data)
-                             ? fmin(weight_unit(data->task), MOST_MASS / sum)
-                             : sum / squares;
-    for (uint32_t row = 0; row < data->row_count; row++) {
-        data->masses[row] = (float)(data->masses[row] * scale);
-        data->classes.items[data->classes_of[row]].mass += data->masses[row];
+    scale_masses(data, sum / squares);
+}
+
+// Other weights say only how much each row matters. They are discounted, so that their unit changes
+// nothing, and large ones do not pass for much evidence.
+bool dataset_scale_masses(Dataset *data) {
+    if (data->task->weights && weights_are_counts(data)) {
+        scale_masses(data, 1);
+        scale_masses(data, fmin(weight_unit(data->task), MOST_MASS / data->mass));
+    } else {
+        dataset_discount(data);
     }
-    data->mass = sum * scale;
     return !data->pool.failed;
 }
 

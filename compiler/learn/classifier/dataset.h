@@ -22,6 +22,7 @@ typedef struct Feature {
     uint16_t *levels, *bins;
     uint32_t level_count, bin_count; // UNKNOWN_LEVEL, which is a bin too, included
     uint32_t first_slot;             // of its bins, in a histogram of all features
+    uint32_t usual_bin;              // one that has many of the rows, or NO_INDEX
     uint16_t *ends;                  // the last level in each bin of a scale, or in each group
     uint32_t *values;                // of each named level; NO_INDEX for that of all rare values
     // A scale's distinct numbers, ranks of ordered values, or counts of the declared cuts below.
@@ -41,12 +42,21 @@ typedef struct Class {
     uint64_t *members; // its rows
 } Class;
 
+// The bins again, row by row, so that adding a row to a histogram reads one place. It leaves out
+// each feature's usual bin, which has what the others lack, and is padded with spare slots.
+enum { SLOT_GROUP = 4, SPARE_SLOTS = 32 };
+typedef struct RowSlots {
+    uint16_t (*groups)[SLOT_GROUP]; // NULL if the slots are too many
+    uint32_t *starts;               // of each row's groups, and the end of the last
+} RowSlots;
+
 typedef struct Dataset {
     Pool pool;
     const Task *task;
     Watch *watch;
     Kernel kernel;
     uint32_t row_count, example_count; // the rows may be a sample of the examples
+    uint32_t whole_rows;               // the rows, or if this is a window those of the whole
     size_t words;
     uint64_t *all_rows;
     uint32_t *examples, *classes_of; // of each row
@@ -58,7 +68,9 @@ typedef struct Dataset {
     float *labels;   // for each logit and row, 1 or 0
     float *evidence; // the same way, the weights that existing rules give; NULL if none
     LIST(Feature) features;
+    IndexList all_features; // 0, 1, 2 and so on
     uint32_t slot_count;
+    RowSlots by_row;
     double choice; // the nats that it takes to name one condition
 } Dataset;
 
@@ -67,6 +79,14 @@ bool dataset_choose_rows(Dataset *data, const Task *task);
 bool dataset_add_features(Dataset *data);
 // The last step, since it needs the features.
 bool dataset_scale_masses(Dataset *data);
+// Some rows of a dataset, in order, each standing for as many as its chance to be drawn implies.
+// A premise means the same on both. Free the pool either way.
+bool dataset_select(Dataset *part, const Dataset *whole, const uint32_t *rows, uint32_t count,
+                    const float *chances);
+// Scales the masses to sum to Kish's effective sample size.
+void dataset_discount(Dataset *data);
+// Makes `by_row`, if it is not made yet. A lack of memory shows in the pool.
+void dataset_list_slots(Dataset *data);
 // Sets the features' costs. However low the price, a value picked from many must gain more than the
 // best of them would by chance.
 void dataset_price_values(Dataset *data, double price);
@@ -104,6 +124,6 @@ double absent_lead(const Dataset *data);
 
 static inline double sum_over(const Dataset *data, const float *values, const uint64_t *rows) {
     double sum;
-    KERNEL_PICK(data->kernel, sum_covers)(&sum, values, rows, &rows, 1, data->words);
+    KERNEL_PICK(data->kernel, sum_covers)(&sum, values, NULL, &rows, 1, data->words);
     return sum;
 }

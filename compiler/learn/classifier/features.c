@@ -9,12 +9,15 @@
 #include <assert.h>
 #include <string.h>
 
+enum { FEW_SLOT_BITS = 14 };
+
 // What one thread needs to make a feature, kept from one to the next.
 typedef struct Binner {
     const Dataset *data;
     Pool pool, scratch; // the first is for the features
     uint32_t *ids;      // for each row, which of the distinct positions it has
     double *positions, *shares;
+    float *class_shares; // what a row of each class counts for, in cutting bins
     SortItem *order;
     uint32_t *slots, *ranks;
     unsigned slot_bits;
@@ -30,12 +33,13 @@ static double position_of(const Attribute *attribute, const Column *column, uint
                                                    : number;
 }
 
-// Numbers the distinct positions from 1, through a hash table: most columns have few.
-static uint32_t collect_positions(Binner *binner, const Feature *feature) {
+// Numbers the distinct positions from 1, through a hash table of 2^bits slots. NO_INDEX if they
+// would crowd it.
+static uint32_t collect_positions(Binner *binner, const Feature *feature, unsigned bits) {
     const Dataset *data = binner->data;
     const Attribute *attribute = attribute_at(data->task->system, feature->attribute);
     const Column *column = &data->task->columns[feature->attribute];
-    const size_t mask = ((size_t)1 << binner->slot_bits) - 1;
+    const size_t mask = ((size_t)1 << bits) - 1;
     memset(binner->slots, 0, (mask + 1) * sizeof *binner->slots);
     uint32_t count = 0;
     for (uint32_t row = 0; row < data->row_count; row++) {
@@ -44,10 +48,12 @@ static uint32_t collect_positions(Binner *binner, const Feature *feature) {
         if (isnan(position))
             continue;
         const uint64_t key = sort_key(position);
-        size_t slot = (key ^ key >> 32) * UINT64_C(0x9E3779B97F4A7C15) >> (64 - binner->slot_bits);
+        size_t slot = (key ^ key >> 32) * UINT64_C(0x9E3779B97F4A7C15) >> (64 - bits);
         while (binner->slots[slot] && binner->positions[binner->slots[slot]] != position)
             slot = (slot + 1) & mask;
         if (!binner->slots[slot]) {
+            if (count > mask / (bits < binner->slot_bits ? 8 : 2))
+                return NO_INDEX;
             binner->order[count] = (SortItem){key, count + 1};
             binner->positions[binner->slots[slot] = ++count] = position;
         }
@@ -63,9 +69,7 @@ static void cut_bins(Binner *binner, Feature *feature, uint32_t budget) {
     double *shares = binner->shares, limit = INFINITY;
     memset(shares, 0, feature->level_count * sizeof *shares);
     for (uint32_t row = 0; row < data->row_count; row++)
-        shares[feature->levels[row]] +=
-            1 + (float)data->row_count /
-                    (float)(data->classes.count * data->classes.items[data->classes_of[row]].rows);
+        shares[feature->levels[row]] += binner->class_shares[data->classes_of[row]];
     for (int pass = 0; pass < 5; pass++) {
         double total = 0;
         for (uint32_t level = 1; level < feature->level_count; level++)
@@ -83,13 +87,19 @@ static void cut_bins(Binner *binner, Feature *feature, uint32_t budget) {
             held = 0;
         }
     }
+    // Any two neighbours have a whole share between them.
+    static_assert(2 * MOST_BINS + 2 <= MOST_SCALE_BINS, "find_cuts has room for every bin");
+    assert(feature->bin_count <= 2 * budget + 2);
     for (uint32_t row = 0; row < data->row_count; row++)
         feature->bins[row] = (uint16_t)bin_of[feature->levels[row]];
 }
 
 static void make_scale(Binner *binner, Feature *feature) {
     const Dataset *data = binner->data;
-    const uint32_t count = collect_positions(binner, feature);
+    // Most columns have few, and a small table stays in the cache.
+    uint32_t count = collect_positions(binner, feature, smaller(binner->slot_bits, FEW_SLOT_BITS));
+    if (count == NO_INDEX)
+        count = collect_positions(binner, feature, binner->slot_bits);
     const uint32_t budget = (uint32_t)clamp(data->mass / ROWS_PER_BIN, FEWEST_BINS, MOST_BINS);
     feature->stride = count / MAX_LEVELS + 1;
     feature->level_count = 1 + (count + feature->stride - 1) / feature->stride;
@@ -180,6 +190,18 @@ static void make_names(Binner *binner, Feature *feature) {
     feature->bin_count = feature->level_count;
 }
 
+// Judged on a few rows, since only speed depends on it.
+static uint32_t usual_bin(const Binner *binner, const Feature *feature) {
+    const uint32_t rows = binner->data->row_count, step = rows / 256 + 1;
+    if (feature->bin_count > rows)
+        return NO_INDEX;
+    uint32_t *counts = memset(binner->ranks, 0, feature->bin_count * sizeof *counts), usual = 0;
+    for (uint32_t row = 0; row < rows; row += step)
+        if (++counts[feature->bins[row]] > counts[usual])
+            usual = feature->bins[row];
+    return counts[usual] * step >= USUAL_SHARE * rows ? usual : NO_INDEX;
+}
+
 static void make_feature(Binner *binner, uint32_t index, Feature *feature) {
     const Dataset *data = binner->data;
     const Task *task = data->task;
@@ -198,8 +220,13 @@ static void make_feature(Binner *binner, uint32_t index, Feature *feature) {
     if (binner->pool.failed || binner->scratch.failed)
         return;
     (scale ? make_scale : make_names)(binner, feature);
+    if (binner->pool.failed || binner->scratch.failed)
+        return;
+    feature->usual_bin = usual_bin(binner, feature);
+    uint16_t lowest = MAX_LEVELS;
     for (uint32_t row = 0; row < data->row_count; row++)
-        feature->has_unknown |= feature->levels[row] == UNKNOWN_LEVEL;
+        lowest = feature->levels[row] < lowest ? feature->levels[row] : lowest;
+    feature->has_unknown = lowest == UNKNOWN_LEVEL;
     // `is unknown` looks at the case as given, and not at what rules make of it.
     feature->tests_unknown =
         feature->has_unknown && !task->concluded[index] && !attribute_is_item(task->system, index);
@@ -216,7 +243,35 @@ static Binner binner_start(const Dataset *data) {
     binner.order = POOL_NEW(&binner.scratch, SortItem, rows);
     binner.ranks = POOL_NEW(&binner.scratch, uint32_t, rows);
     binner.slots = POOL_NEW(&binner.scratch, uint32_t, (size_t)1 << binner.slot_bits);
+    binner.class_shares = POOL_NEW(&binner.scratch, float, data->classes.count);
+    for (uint32_t k = 0; binner.class_shares && k < data->classes.count; k++)
+        binner.class_shares[k] =
+            1 + (float)data->row_count / (float)(data->classes.count * data->classes.items[k].rows);
     return binner;
+}
+
+void dataset_list_slots(Dataset *data) {
+    const uint64_t most = (uint64_t)data->row_count * (data->features.count / SLOT_GROUP + 1);
+    if (data->by_row.groups || data->slot_count + SPARE_SLOTS > UINT16_MAX || most > UINT32_MAX)
+        return;
+    uint16_t *slots = POOL_NEW(&data->pool, uint16_t, (most + 1) * SLOT_GROUP);
+    uint32_t *starts = POOL_NEW(&data->pool, uint32_t, data->row_count + 1);
+    const Feature *features = data->features.items;
+    const uint32_t count = data->features.count, spare = data->slot_count;
+    for (uint32_t row = 0; slots && starts && row < data->row_count; row++) {
+        uint16_t *own = slots + (size_t)starts[row] * SLOT_GROUP;
+        uint32_t length = 0;
+        for (const Feature *feature = features; feature < features + count; feature++) {
+            const uint32_t bin = feature->bins[row];
+            own[length] = (uint16_t)(feature->first_slot + bin);
+            length += bin != feature->usual_bin;
+        }
+        for (uint32_t i = 0; i + 1 < SLOT_GROUP; i++)
+            own[length + i] = (uint16_t)(spare + (row * SLOT_GROUP + i) % SPARE_SLOTS);
+        starts[row + 1] = starts[row] + (length + SLOT_GROUP - 1) / SLOT_GROUP;
+    }
+    if (slots && starts)
+        data->by_row = (RowSlots){(uint16_t(*)[SLOT_GROUP])slots, starts};
 }
 
 bool dataset_add_features(Dataset *data) {
@@ -245,6 +300,7 @@ bool dataset_add_features(Dataset *data) {
         data->slot_count += feature->bin_count;
         conditions +=
             fmin(feature->bin_count - 1, feature->kind == FEATURE_SCALE ? FEWEST_BINS : MAX_LEVELS);
+        (void)LIST_PUSH(&data->pool, &data->all_features, data->features.count);
         data->features.items[data->features.count++] = *feature;
     }
     data->choice = steady_log(conditions);

@@ -11,12 +11,13 @@ void grow_premise(Proposer *proposer, const RowSample *sample, Query query, bool
     Premise premise = *query.premise;
     query.premise = &premise;
     query.without = NO_INDEX;
-    premise_cover(data, &premise, proposer->cover, proposer->spare);
+    premise_cover(&proposer->cache, &premise, proposer->cover);
+    histogram_reset(&proposer->covered, sample, proposer->features);
     growth->count = 0;
     // A step that does not pay may lead to one that does.
     uint32_t losses = 0;
     for (double top = -INFINITY; losses <= LOOKAHEAD && growth->count < MAX_PREDICATES;) {
-        fill_histogram(proposer, &proposer->covered, NULL, sample, proposer->cover);
+        histogram_fill(&proposer->covered, &proposer->filler, proposer->cover);
         if (contrast && !growth->count)
             query.parent = proposer->covered.total;
         const double plain = merit_of(&query, proposer->covered.total);
@@ -27,7 +28,7 @@ void grow_premise(Proposer *proposer, const RowSample *sample, Query query, bool
         top = fmax(top, merit);
         if (premise.count == longest_premise(data) || !proposer->covered.total)
             return;
-        const Choice choice = best_predicate(proposer, &proposer->covered, &query);
+        const Choice choice = best_predicate(data, &proposer->covered, &query);
         if (isinf(choice.merit) ||
             choice.merit + query.price * predicate_cost(data, &choice.predicate) <= plain)
             return;
@@ -35,7 +36,6 @@ void grow_premise(Proposer *proposer, const RowSample *sample, Query query, bool
         premise_add(&premise, &choice.predicate);
         if (premise.count > count && losses == LOOKAHEAD && choice.merit - plain + merit <= top)
             return;
-        predicate_cover(data, &choice.predicate, proposer->spare);
-        bits_and(proposer->cover, proposer->spare, data->words);
+        bits_and(proposer->cover, cached_cover(&proposer->cache, &choice.predicate), data->words);
     }
 }

@@ -6,6 +6,7 @@
 // Below this share of a total, the rest of it is rounding error.
 #define LEAST_SHARE 1e-13
 
+enum { STRIP_ROWS = 512 };
 enum { BATCH = PARTS == 4 ? 4 : 1 }; // as many sums as the registers hold
 
 void KERNEL_NAME(select_levels)(uint64_t *rows, const uint16_t *levels, uint32_t first,
@@ -14,21 +15,78 @@ void KERNEL_NAME(select_levels)(uint64_t *rows, const uint16_t *levels, uint32_t
         rows[word] |= word_of_range(levels + word * 64, (uint16_t)first, (uint16_t)(last - first));
 }
 
+void KERNEL_NAME(find_misses)(uint64_t *restrict cover, uint64_t *restrict near,
+                              uint64_t *restrict misses, const uint64_t *holds, size_t words) {
+    for (size_t word = 0; word < words; word++) {
+        near[word] = (near[word] & holds[word]) | (cover[word] & ~holds[word]);
+        cover[word] &= holds[word];
+        misses[word] = ~holds[word];
+    }
+}
+
+int64_t KERNEL_NAME(replace_rows)(uint64_t *restrict held, uint64_t *restrict changes,
+                                  const uint64_t *rows, const uint64_t *sampled, size_t words) {
+    int64_t saved = 0;
+    for (size_t word = 0; word < words; word++) {
+        const uint64_t wanted = rows[word] & sampled[word];
+        changes[word] = held[word] ^ wanted;
+        held[word] = wanted;
+        saved += __builtin_popcountll(wanted) - __builtin_popcountll(changes[word]);
+    }
+    return saved;
+}
+
+static inline uint32_t list_word(uint32_t *list, uint64_t word, uint32_t first) {
+    const uint32_t count = (uint32_t)__builtin_popcountll(word);
+#if defined(KERNEL_IS_AVX512)
+    const Vector ascending =
+        (Vector){0, 1, 2, 3, 4, 5, 6, 7} * 0x0808080808080808U + 0x0706050403020100U;
+    __m512i places = _mm512_maskz_compress_epi8(word, (__m512i)ascending);
+    for (uint32_t done = 0; done < count; done += WIDTH) {
+        _mm512_storeu_si512(
+            list + done,
+            (__m512i)((Unsigneds)_mm512_cvtepu8_epi32(_mm512_castsi512_si128(places)) + first));
+        places = _mm512_alignr_epi32(places, places, 4);
+    }
+#else
+    for (; word; word &= word - 1)
+        *list++ = first + (uint32_t)__builtin_ctzll(word);
+#endif
+    return count;
+}
+
+// Most words are empty, so those of a stretch are found first, without a branch.
+uint32_t KERNEL_NAME(list_rows)(uint32_t *list, const uint64_t *rows, size_t words) {
+    uint32_t count = 0;
+    for (size_t first = 0; first < words; first += 64) {
+        uint64_t occupied = 0;
+        for (size_t i = 0; i < 64 && first + i < words; i += VECTOR_WORDS)
+            occupied |= (uint64_t)vector_nonzero_words(vector_load(rows + first + i)) << i;
+        for (; occupied; occupied &= occupied - 1) {
+            const uint32_t word = (uint32_t)first + (uint32_t)__builtin_ctzll(occupied);
+            count += list_word(list + count, rows[word], word * 64);
+        }
+    }
+    return count;
+}
+
 static inline __attribute__((always_inline)) void sum_batch(double *totals, const float *values,
                                                             const uint64_t *rows,
                                                             const uint64_t *const *covers,
                                                             uint32_t count, size_t words) {
-    Floats sums[BATCH][PARTS] = {0};
+    Floats sums[BATCH][PARTS];
+    EACH_OF (i, count)
+        EACH_PART (part)
+            sums[i][part] = floats_of(0);
     for (size_t word = 0; word < words; word++, values += 64)
-        EACH_PART(part) {
-            const Floats own = floats_add_where(floats_of(0), rows[word], part,
-                                                floats_load(values + part * WIDTH));
-#pragma GCC unroll 4
-            for (uint32_t i = 0; i < count; i++)
-                sums[i][part] = floats_add_where(sums[i][part], covers[i][word], part, own);
+        EACH_PART (part) {
+            Floats own = floats_load(values + part * WIDTH);
+            if (rows)
+                own = floats_add_where(floats_of(0), rows + word, part, own);
+            EACH_OF (i, count)
+                sums[i][part] = floats_add_where(sums[i][part], covers[i] + word, part, own);
         }
-#pragma GCC unroll 4
-    for (uint32_t i = 0; i < count; i++)
+    EACH_OF (i, count)
         totals[i] = lanes_total(sums[i]);
 }
 
@@ -45,50 +103,105 @@ Derivatives KERNEL_NAME(sum_derivatives)(const float *residuals, const float *cu
                                          const uint64_t *rows, const uint64_t *others,
                                          size_t words) {
     Floats first[PARTS] = {0}, second[PARTS] = {0};
-    for (size_t word = 0; word < words; word++)
-        EACH_PART(part) {
-            const uint64_t both = rows[word] & others[word];
+    for (size_t word = 0; word < words; word++) {
+        const uint64_t both = rows[word] & others[word];
+        EACH_PART (part) {
             const size_t at = word * 64 + part * WIDTH;
-            first[part] = floats_add_where(first[part], both, part, floats_load(residuals + at));
-            second[part] = floats_add_where(second[part], both, part, floats_load(curvatures + at));
+            first[part] = floats_add_where(first[part], &both, part, floats_load(residuals + at));
+            second[part] =
+                floats_add_where(second[part], &both, part, floats_load(curvatures + at));
         }
+    }
     return (Derivatives){lanes_total(first), lanes_total(second)};
+}
+
+static inline __attribute__((always_inline)) void add_batch(float *scores, const float *offsets,
+                                                            const uint64_t *const *covers,
+                                                            const double *weights, uint32_t count,
+                                                            size_t first, size_t words) {
+    Floats sums[BATCH][PARTS];
+    EACH_OF (word, words)
+        EACH_PART (part)
+            sums[word][part] =
+                offsets ? floats_load(offsets + (first + word) * 64 + part * WIDTH) : floats_of(0);
+    for (uint32_t i = 0; i < count; i++) {
+        const Floats weight = floats_of((float)weights[i]);
+        EACH_OF (word, words)
+            EACH_PART (part)
+                sums[word][part] =
+                    floats_add_where(sums[word][part], covers[i] + first + word, part, weight);
+    }
+    EACH_OF (word, words)
+        EACH_PART (part)
+            floats_store(scores + (first + word) * 64 + part * WIDTH, sums[word][part]);
 }
 
 void KERNEL_NAME(add_weights)(float *scores, const float *offsets, const uint64_t *const *covers,
                               const double *weights, uint32_t count, size_t words) {
-    for (size_t word = 0; word < words; word++) {
-        Floats sums[PARTS];
-        EACH_PART(part)
-        sums[part] = offsets ? floats_load(offsets + word * 64 + part * WIDTH) : floats_of(0);
-        for (uint32_t i = 0; i < count; i++)
-            EACH_PART(part)
-        sums[part] =
-            floats_add_where(sums[part], covers[i][word], part, floats_of((float)weights[i]));
-        EACH_PART(part)
-        floats_store(scores + word * 64 + part * WIDTH, sums[part]);
-    }
+    size_t done = 0;
+    for (; done + BATCH <= words; done += BATCH)
+        add_batch(scores, offsets, covers, weights, count, done, BATCH);
+    for (; done < words; done++)
+        add_batch(scores, offsets, covers, weights, count, done, 1);
 }
 
+// In stages over a strip of rows: one long chain of operations would leave the processor waiting.
 Loss KERNEL_NAME(apply_logistic)(float *margins, float *residuals, const float *curvatures,
                                  const Labels *labels) {
     const Labels own = *labels;
     Floats losses[PARTS] = {0}, drifts[PARTS] = {0};
-    for (size_t word = 0; word < own.words; word++)
-        EACH_PART(part) {
-            const size_t at = word * 64 + part * WIDTH;
-            const Floats margin = floats_load(margins + at), mass = floats_load(own.masses + at);
-            const Floats target = floats_load(own.targets + at);
-            const Floats odds = floats_exp(-floats_abs(margin)), likelier = 1 / (1 + odds);
-            const Floats rarer = odds * likelier;
-            const Floats probability = floats_choose(margin > 0, likelier, rarer);
-            losses[part] += mass * (floats_log(1 + odds) +
-                                    (floats_max(margin, floats_of(0)) - target * margin));
-            drifts[part] += floats_abs(mass * likelier * rarer - floats_load(curvatures + at));
-            floats_store(margins + at, probability);
-            floats_store(residuals + at, mass * (target - probability));
-        }
+    for (size_t first = 0; first < own.words * 64; first += STRIP_ROWS) {
+        const size_t rows =
+            own.words * 64 - first < STRIP_ROWS ? own.words * 64 - first : STRIP_ROWS;
+        Floats odds[STRIP_ROWS / WIDTH], logs[STRIP_ROWS / WIDTH];
+        for (size_t i = 0; i < rows / WIDTH; i++)
+            odds[i] = floats_exp(-floats_abs(floats_load(margins + first + i * WIDTH)));
+        for (size_t i = 0; i < rows / WIDTH; i++)
+            logs[i] = floats_log(1 + odds[i]);
+        for (size_t word = 0; word < rows / 64; word++)
+            EACH_PART (part) {
+                const size_t i = word * PARTS + part, at = first + i * WIDTH;
+                const Floats margin = floats_load(margins + at),
+                             mass = floats_load(own.masses + at);
+                const Floats target = floats_load(own.targets + at);
+                const Floats likelier = 1 / (1 + odds[i]), rarer = odds[i] * likelier;
+                const Floats probability = floats_choose(margin > 0, likelier, rarer);
+                losses[part] +=
+                    mass * (logs[i] + (floats_max(margin, floats_of(0)) - target * margin));
+                drifts[part] += floats_abs(mass * likelier * rarer - floats_load(curvatures + at));
+                floats_store(margins + at, probability);
+                floats_store(residuals + at, mass * (target - probability));
+            }
+    }
     return (Loss){lanes_total(losses), lanes_total(drifts)};
+}
+
+double KERNEL_NAME(measure_residuals)(float *residuals, const float *probabilities,
+                                      const Labels *labels) {
+    const Labels own = *labels;
+    Floats sums[PARTS] = {0};
+    for (size_t word = 0; word < own.words; word++)
+        EACH_PART (part) {
+            const size_t at = word * 64 + part * WIDTH;
+            const Floats residual =
+                floats_load(own.masses + at) *
+                (floats_load(own.targets + at) - floats_load(probabilities + at));
+            floats_store(residuals + at, residual);
+            sums[part] += floats_max(residual, floats_of(0));
+        }
+    return lanes_total(sums);
+}
+
+double KERNEL_NAME(apply_masses)(float *values, const float *masses, size_t words) {
+    Floats sums[PARTS] = {0};
+    for (size_t word = 0; word < words; word++)
+        EACH_PART (part) {
+            const size_t at = word * 64 + part * WIDTH;
+            const Floats value = floats_load(values + at) * floats_load(masses + at);
+            floats_store(values + at, value);
+            sums[part] += floats_abs(value);
+        }
+    return lanes_total(sums);
 }
 
 double KERNEL_NAME(measure_curvatures)(float *curvatures, const float *probabilities,
@@ -96,7 +209,7 @@ double KERNEL_NAME(measure_curvatures)(float *curvatures, const float *probabili
     const Labels own = *labels;
     Floats sums[PARTS] = {0};
     for (size_t word = 0; word < own.words; word++)
-        EACH_PART(part) {
+        EACH_PART (part) {
             const size_t at = word * 64 + part * WIDTH;
             const Floats p = floats_load(probabilities + at);
             const Floats curvature = floats_load(own.masses + at) * p * (1 - p);
@@ -111,7 +224,7 @@ double KERNEL_NAME(measure_spreads)(float *spreads, const float *probabilities,
     const Labels own = *labels;
     Floats sums[PARTS] = {0};
     for (size_t word = 0; word < own.words; word++)
-        EACH_PART(part) {
+        EACH_PART (part) {
             const size_t at = word * 64 + part * WIDTH;
             const Floats p = floats_load(probabilities + at), t = floats_load(own.targets + at);
             const Floats spread = floats_load(own.masses + at) * (t * (1 - p) + (1 - t) * p);
@@ -128,10 +241,10 @@ double KERNEL_NAME(measure_gains)(float *gains, const float *probabilities, cons
     const Floats lowered = floats_of((float)steady_exp(-weight));
     Floats sums[PARTS] = {0};
     for (size_t word = 0; word < own.words; word++)
-        EACH_PART(part) {
+        EACH_PART (part) {
             const size_t at = word * 64 + part * WIDTH;
             const Floats p = floats_load(probabilities + at);
-            const Floats side = floats_add_where(floats_of(-1), cover[word], part, floats_of(2));
+            const Floats side = floats_add_where(floats_of(-1), cover + word, part, floats_of(2));
             const Floats shift = floats_log((1 - p) + p * floats_choose(side > 0, lowered, raised));
             const Floats gain = floats_load(own.masses + at) *
                                 (floats_load(own.targets + at) * (float)weight + side * shift);
@@ -141,19 +254,50 @@ double KERNEL_NAME(measure_gains)(float *gains, const float *probabilities, cons
     return lanes_total(sums);
 }
 
+// From 0 to 1, for the rows from `first` on.
+static inline Floats chances(size_t first, uint32_t salt) {
+    Unsigneds hash = (lane_numbers() + ((uint32_t)first + salt)) * 0x9E3779B1U;
+    hash = (hash ^ hash >> 15) * 0x85EBCA6BU;
+    return __builtin_convertvector((Ints)(hash >> 8), Floats) * 0x1p-24F;
+}
+
+uint32_t KERNEL_NAME(draw_rows)(uint64_t *rows, const float *sizes, float grain, size_t words) {
+    uint32_t count = 0;
+    for (size_t word = 0; word < words; word++) {
+        uint64_t drawn = 0;
+        EACH_PART (part) {
+            const size_t at = word * 64 + part * WIDTH;
+            drawn |= lanes_mask(floats_load(sizes + at) > chances(at, 1) * grain) << part * WIDTH;
+        }
+        count += (uint32_t)__builtin_popcountll(rows[word] = drawn);
+    }
+    return count;
+}
+
+void KERNEL_NAME(pack_rows)(uint64_t *packed, const uint64_t *rows, const uint64_t *kept,
+                            size_t words) {
+    uint64_t pending = 0;
+    size_t count = 0;
+    for (size_t word = 0; word < words; word++) {
+        const uint64_t bits = word_extract(rows[word], kept[word]);
+        const size_t used = count % 64, added = (size_t)__builtin_popcountll(kept[word]);
+        packed[count / 64] = pending |= bits << used;
+        pending = used + added >= 64 ? bits >> 1 >> (63 - used) : pending;
+        count += added;
+    }
+    packed[count / 64] = pending;
+}
+
 void KERNEL_NAME(draw_sample)(const RowSample *sample, const float *values, const float *spreads,
                               float grain, uint32_t salt, size_t words) {
     const RowSample own = *sample;
     const float per_half_unit = (float)(0.5 / own.unit);
     for (size_t word = 0; word < words; word++) {
         uint64_t drawn = 0;
-        EACH_PART(part) {
+        EACH_PART (part) {
             const size_t at = word * 64 + part * WIDTH;
             const Floats value = floats_load(values + at);
             const Floats spread = spreads ? floats_load(spreads + at) : floats_abs(value);
-            Unsigneds hash = (lane_numbers() + ((uint32_t)at + salt)) * 0x9E3779B1U;
-            hash = (hash ^ hash >> 15) * 0x85EBCA6BU;
-            const Floats chance = __builtin_convertvector((Ints)(hash >> 8), Floats) * 0x1p-24F;
             const Floats size = floats_max(spread, floats_of(grain)) * per_half_unit;
             const Floats lean =
                 value / floats_max(floats_max(spread, floats_abs(value)), floats_of(1e-20F));
@@ -161,18 +305,24 @@ void KERNEL_NAME(draw_sample)(const RowSample *sample, const float *values, cons
                          (Floats) __builtin_convertvector(size * (1 + lean) + 0.5F, Ints));
             floats_store(own.cons + at,
                          (Floats) __builtin_convertvector(size * (1 - lean) + 0.5F, Ints));
-            drawn |= lanes_mask(spread > chance * grain) << part * WIDTH;
+            drawn |= lanes_mask(spread > chances(at, salt) * grain) << part * WIDTH;
         }
         own.rows[word] = drawn;
     }
+}
+
+void KERNEL_NAME(exponentiate)(float *scores, size_t words) {
+    for (float *at = scores; at < scores + words * 64; at += WIDTH)
+        floats_store(at, floats_exp(floats_load(at)));
 }
 
 void KERNEL_NAME(store_odds)(float *restrict odds, double *restrict totals, const float *scores,
                              size_t words) {
     for (size_t first = 0; first < words * 64; first += 64) {
         float fresh[64];
-        EACH_PART(part)
-        floats_store(fresh + part * WIDTH, floats_exp(floats_load(scores + first + part * WIDTH)));
+        EACH_PART (part)
+            floats_store(fresh + part * WIDTH,
+                         floats_exp(floats_load(scores + first + part * WIDTH)));
         for (size_t i = 0; i < 64; i++) {
             totals[first + i] += (double)fresh[i] - odds[first + i];
             odds[first + i] = fresh[i];
@@ -187,7 +337,7 @@ void KERNEL_NAME(subtract_rivals)(float *scores, const float *odds, const double
         for (size_t i = 0; i < 64; i++)
             rivals[i] =
                 (float)(fabs(totals[first + i] - odds[first + i]) + LEAST_SHARE * odds[first + i]);
-        EACH_PART(part) {
+        EACH_PART (part) {
             float *at = scores + first + part * WIDTH;
             floats_store(at, floats_load(at) - floats_log(floats_load(rivals + part * WIDTH)));
         }

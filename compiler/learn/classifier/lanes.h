@@ -12,7 +12,8 @@ typedef float Floats __attribute__((vector_size(sizeof(Vector))));
 typedef int32_t Ints __attribute__((vector_size(sizeof(Vector))));
 typedef uint32_t Unsigneds __attribute__((vector_size(sizeof(Vector))));
 
-#define EACH_PART(part) _Pragma("GCC unroll 16") for (size_t part = 0; (part) < PARTS; (part)++)
+#define EACH_OF(i, count) _Pragma("GCC unroll 16") for (size_t i = 0; (i) < (count); (i)++)
+#define EACH_PART(part) EACH_OF (part, PARTS)
 
 static inline Floats floats_load(const void *items) {
     Floats floats;
@@ -28,8 +29,12 @@ static inline Floats floats_of(float value) {
     return (Floats){0} + value;
 }
 
+static inline Ints ints_choose(Ints where, Ints yes, Ints no) {
+    return (where & yes) | (~where & no);
+}
+
 static inline Floats floats_choose(Ints where, Floats yes, Floats no) {
-    return (Floats)((where & (Ints)yes) | (~where & (Ints)no));
+    return (Floats)ints_choose(where, (Ints)yes, (Ints)no);
 }
 
 static inline Floats floats_max(Floats a, Floats b) {
@@ -53,14 +58,19 @@ static inline Unsigneds lane_numbers(void) {
     return numbers;
 }
 
-// Adds in the lanes whose rows are in one part of a word.
-static inline Floats floats_add_where(Floats sum, uint64_t word, size_t part, Floats addend) {
-#if defined(KERNEL_IS_AVX512)
-    return _mm512_mask_add_ps(sum, (__mmask16)(word >> part * WIDTH), sum, addend);
-#else
+// Adds in the lanes whose rows are in one part of a word. Testing a broadcast half of the word is
+// twice as fast as moving its bits to a mask register.
+static inline Floats floats_add_where(Floats sum, const uint64_t *word, size_t part,
+                                      Floats addend) {
     const Unsigneds bits = ((Unsigneds){0} + 1) << lane_numbers() << (part * WIDTH % 32);
-    return sum +
-           (Floats)((Ints)addend & ((bits & (uint32_t)(word >> part * WIDTH / 32 * 32)) == bits));
+    const size_t place = part * WIDTH / 32 ^ (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
+    uint32_t half;
+    memcpy(&half, (const char *)word + place * sizeof half, sizeof half);
+#if defined(KERNEL_IS_AVX512)
+    const __mmask16 lanes = _mm512_test_epi32_mask((__m512i)bits, _mm512_set1_epi32((int)half));
+    return _mm512_mask_add_ps(sum, lanes, sum, addend);
+#else
+    return sum + (Floats)((Ints)addend & ((bits & half) == bits));
 #endif
 }
 

@@ -52,7 +52,7 @@ static void eliminate(Selector *selector, Model *model, double *costs) {
         if (logits > 1 && costs[logit] > stale + model->price)
             continue;
         remove_and_refit(&selector->solver, index);
-        store_logit(selector, model);
+        solver_store(&selector->solver, model);
         if (logits > 1)
             costs[logit] = cheapest_removal(&selector->solver, model, logit, &index);
     }
@@ -97,7 +97,7 @@ bool limit_coverage(Workshop *shop, Model *model, uint32_t coverage) {
         solver_load(solver, model, logit);
         for (uint32_t idle; (idle = idle_vote(solver, coverage, conclusions)) != NO_INDEX;)
             remove_and_refit(solver, idle);
-        store_logit(shop->selectors, model);
+        solver_store(&shop->selectors->solver, model);
     }
     return !model_failed(model);
 }

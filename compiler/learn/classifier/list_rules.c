@@ -22,7 +22,7 @@ static bool word_entry(const DecisionList *list, const Entry *entry, Pool *pool,
     double *probabilities = list->rest, top = 0;
     uint32_t chosen = 0;
     for (uint32_t k = 0; k < classes; k++) {
-        probabilities[k] = list_probability(list, entry->masses, entry->mass, k);
+        probabilities[k] = list_probability(list, entry->masses, entry->tally.mass, k);
         const double worth =
             probabilities[k] * goal->values.items[data->classes.items[k].value].cost;
         chosen = worth > top ? k : chosen;
@@ -51,14 +51,14 @@ static bool word_entry(const DecisionList *list, const Entry *entry, Pool *pool,
 
 bool list_to_rules(DecisionList *list, Pool *pool, RuleList *rules) {
     const Dataset *data = list->data;
-    uint64_t *scratch = POOL_NEW(pool, uint64_t, 2 * data->words);
+    uint64_t *scratch = POOL_NEW(pool, uint64_t, data->words);
     for (uint32_t i = 0; !pool->failed && i < list->order.count; i++) {
         Rule rule;
         ConditionList premise = {0};
         list_reach(list, i);
         if (word_entry(list, list->order.items[i], pool, &rule) &&
-            premise_to_conditions(data, &list->order.items[i]->premise, list->reach, scratch, pool,
-                                  &premise)) {
+            premise_to_conditions(&list->cache, &list->order.items[i]->premise, list->reach,
+                                  scratch, pool, &premise)) {
             rule.premise = premise.items;
             rule.premise_count = premise.count;
             (void)LIST_PUSH(pool, rules, rule);

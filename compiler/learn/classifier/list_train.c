@@ -18,7 +18,7 @@ typedef struct ListSearch {
     DecisionList *list;
     Proposer proposer;
     RowSample sample;
-    IndexList features, some_features;
+    IndexList some_features;
     float *probabilities, *targets, *masses, *spreads;
     Random random;
 } ListSearch;
@@ -28,8 +28,7 @@ static double objective_of(const DecisionList *list) {
 }
 
 static bool entry_is_allowed(DecisionList *list, const Entry *entry) {
-    list_reach(list, entry->position);
-    bits_and(list->reach, entry->cover, list->data->words);
+    list_owned(list, entry);
     return rule_is_allowed(list->data, &entry->premise, list->reach, entry->likeliest);
 }
 
@@ -50,31 +49,11 @@ static void consider(DecisionList *list, const Premise *premise, int sign, Place
         list_release(list, loser.entry);
 }
 
-// What a row of a class gains by leaving its rule for one with these logs.
-static double lift_of(const double *logs, const Entry *rival, uint32_t class) {
-    return logs[class] - rival->logs[class] - (class == rival->likeliest ? ERROR_CHARGE : 0);
-}
-
-// With the probabilities that a placed entry has now, each row gains by coming to it.
+// Local search from a placed entry, with its probabilities held still.
 static void revise(ListSearch *search, Placement *best) {
     DecisionList *list = search->list;
-    const Dataset *data = list->data;
-    const uint32_t classes = data->classes.count;
     list_place(list, best->entry, &best->position);
-    double mass = 0, total = 0, *logs = list->rest;
-    for (uint32_t k = 0; k < classes; k++)
-        mass += list->sums[k];
-    for (uint32_t k = 0; k < classes; k++)
-        logs[k] = steady_log(list_probability(list, list->sums, mass, k));
-    logs[list_likeliest(list, list->sums)] += ERROR_CHARGE;
-    for (uint32_t row = 0; row < data->row_count; row++) {
-        const Entry *rival = list->entries.items[list->owners[row]];
-        double gain = list->targets ? 0 : lift_of(logs, rival, data->classes_of[row]);
-        for (uint32_t k = 0; list->targets && k < classes; k++)
-            gain += lift_of(logs, rival, k) * list_target(list, row, k);
-        gain = rival->position < best->position ? 0 : gain;
-        total += fabsf(search->proposer.gains[row] = (float)gain * data->masses[row]);
-    }
+    const double total = list_weigh_rows(list, best->position, search->proposer.gains);
     const Revision revision = {best->entry->sign,
                                total,
                                list->price,
@@ -105,21 +84,18 @@ static bool adopt(DecisionList *list, Placement placement, double least) {
 static bool sample_residuals(ListSearch *search, uint32_t class, uint32_t position) {
     DecisionList *list = search->list;
     const Dataset *data = list->data;
-    LIST_FOR_EACH (Entry *const, entry, &list->order)
-        (*entry)->probability = list_probability(list, (*entry)->masses, (*entry)->mass, class);
-    list_reach(list, position);
-    double missed = 0;
-    for (uint32_t row = 0; row < data->row_count; row++) {
-        search->probabilities[row] = (float)list->entries.items[list->owners[row]]->probability;
-        search->targets[row] = (float)list_target(list, row, class);
-        search->masses[row] = bits_has(list->reach, row) ? data->masses[row] : 0;
-        search->proposer.gains[row] =
-            search->masses[row] * (search->targets[row] - search->probabilities[row]);
-        missed += fmaxf(search->proposer.gains[row], 0);
-    }
-    const double total = KERNEL_PICK(data->kernel, measure_spreads)(
-        search->spreads, search->probabilities,
-        &(Labels){search->targets, search->masses, data->words});
+    list_predict(list, class, position, search->probabilities, search->masses);
+    const float *targets = list->targets ? list->targets : data->labels;
+    if (data->logit_count > 1)
+        targets = logit_row(data, targets, class);
+    for (size_t row = 0; data->logit_count == 1 && !class && row < padded_rows(data); row++)
+        search->targets[row] = 1 - targets[row];
+    const Labels labels = {data->logit_count == 1 && !class ? search->targets : targets,
+                           search->masses, data->words};
+    const double missed = KERNEL_PICK(data->kernel, measure_residuals)(
+        search->proposer.gains, search->probabilities, &labels);
+    const double total =
+        KERNEL_PICK(data->kernel, measure_spreads)(search->spreads, search->probabilities, &labels);
     sample_rows(data, &search->sample, search->proposer.gains, search->spreads, total,
                 2 * list->price, (uint32_t)random_bits(&search->random));
     return missed > 0.05 * list->price;
@@ -134,12 +110,12 @@ static bool insert_rule(ListSearch *search, uint32_t class, uint32_t position, d
         return false;
     search->some_features.count = 0;
     const uint32_t sure = random_below(&search->random, data->features.count);
-    LIST_FOR_EACH (const uint32_t, feature, &search->features)
+    LIST_FOR_EACH (const uint32_t, feature, &data->all_features)
         if (random_unit(&search->random) < share || *feature == sure)
             search->some_features.items[search->some_features.count++] = *feature;
     const int sign = data->classes.count == 2 && !class ? -1 : 1;
-    proposer->features = &search->some_features;
-    fill_histogram(proposer, &proposer->covered, NULL, &search->sample, data->all_rows);
+    histogram_reset(&proposer->covered, &search->sample, &search->some_features);
+    histogram_fill(&proposer->covered, &proposer->filler, data->all_rows);
     Premise premise = {0};
     const Query query = {&premise,
                          NO_INDEX,
@@ -150,8 +126,7 @@ static bool insert_rule(ListSearch *search, uint32_t class, uint32_t position, d
                          proposer->covered.total,
                          SMOOTHING,
                          purity_bonus(data, class)};
-    const Choice opening = best_predicate(proposer, &proposer->covered, &query);
-    proposer->features = &search->features;
+    const Choice opening = best_predicate(data, &proposer->covered, &query);
     Placement best = {.gain = -INFINITY};
     Growth growth = {0};
     if (proposer->covered.total && !isinf(opening.merit)) {
@@ -176,6 +151,7 @@ static bool insert_rule(ListSearch *search, uint32_t class, uint32_t position, d
 static void regrow(ListSearch *search, Entry *entry) {
     DecisionList *list = search->list;
     const double before = objective_of(list);
+    const uint32_t position = list_position(list, entry);
     list_remove(list, entry);
     const double worth = objective_of(list) - before;
     const bool may_go = list_is_monotone(list);
@@ -186,7 +162,7 @@ static void regrow(ListSearch *search, Entry *entry) {
     if (adopt(list, best, may_go ? fmax(0, worth) : worth) || (may_go && worth <= 0))
         list_release(list, entry);
     else
-        list_insert(list, entry, entry->position);
+        list_insert(list, entry, position);
 }
 
 static void regrow_all(ListSearch *search) {
@@ -230,8 +206,9 @@ static void descend(ListSearch *search, const Objective *objective, double budge
 
 static int by_mass(const void *left, const void *right) {
     const Entry *a = *(Entry *const *)left, *b = *(Entry *const *)right;
-    return a->mass != b->mass ? (a->mass > b->mass) - (a->mass < b->mass)
-                              : compare_indexes(&b->position, &a->position);
+    return a->tally.mass != b->tally.mass
+               ? (a->tally.mass > b->tally.mass) - (a->tally.mass < b->tally.mass)
+               : compare_indexes(&b->id, &a->id);
 }
 
 // Trying each rule before each drop takes too long in a list far over its limit, so the rules that
@@ -321,10 +298,7 @@ static bool search_start(ListSearch *search, DecisionList *list, const Dataset *
     Pool *pool = &search->pool;
     proposer_start(&search->proposer, pool, data);
     sample_start(&search->sample, pool, data);
-    for (uint32_t feature = 0; feature < data->features.count; feature++)
-        (void)LIST_PUSH(pool, &search->features, feature);
     (void)LIST_RESERVE(pool, &search->some_features, data->features.count);
-    search->proposer.features = &search->features;
     search->probabilities = POOL_NEW(pool, float, padded_rows(data));
     search->targets = POOL_NEW(pool, float, padded_rows(data));
     search->masses = POOL_NEW(pool, float, padded_rows(data));
@@ -364,6 +338,7 @@ bool train_list(DecisionList *list, Dataset *data, uint32_t max_rules) {
     LIST_FOR_EACH (const Feature, feature, &data->features)
         monotone |= feature->direction != 0;
     const bool trained = train_guide(&model, data);
+    dataset_list_slots(data);
     // The order of a monotone list must hold for the probabilities that it ends with.
     list_start(list, data,
                trained && model.objective.targets != data->labels && !monotone

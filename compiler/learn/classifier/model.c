@@ -2,6 +2,7 @@
 
 #include "compiler/learn/classifier/numeric.h"
 
+#include <assert.h>
 #include <string.h>
 
 void softmax_start(Softmax *softmax, Pool *pool, const Dataset *data) {
@@ -25,10 +26,13 @@ void softmax_margins(const Softmax *softmax, const Dataset *data, uint32_t logit
 
 void softmax_recount(Softmax *softmax, const Dataset *data) {
     const size_t rows = padded_rows(data);
-    for (uint32_t logit = 0; softmax->odds && logit < data->logit_count; logit++)
-        for (size_t row = 0; row < rows; row++)
-            softmax->totals[row] =
-                (logit ? softmax->totals[row] : 0) + softmax->odds[logit * rows + row];
+    for (size_t first = 0; softmax->odds && first < rows; first += 64) {
+        double totals[64] = {0};
+        for (uint32_t logit = 0; logit < data->logit_count; logit++)
+            for (size_t i = 0; i < 64; i++)
+                totals[i] += softmax->odds[logit * rows + first + i];
+        memcpy(softmax->totals + first, totals, sizeof totals);
+    }
 }
 
 double base_score(const Dataset *data, uint32_t logit) {
@@ -38,7 +42,7 @@ double base_score(const Dataset *data, uint32_t logit) {
 }
 
 Vote *vote_new(const Dataset *data, Logit *logit, const Premise *premise, int sign,
-               uint64_t *spare) {
+               CoverCache *cache) {
     Vote *vote = logit->spare_votes.count ? logit->spare_votes.items[--logit->spare_votes.count]
                                           : POOL_NEW(&logit->pool, Vote, 1);
     uint64_t *cover =
@@ -46,7 +50,10 @@ Vote *vote_new(const Dataset *data, Logit *logit, const Premise *premise, int si
     if (!vote || !cover)
         return NULL;
     *vote = (Vote){*premise, cover, sign, premise_cost(data, premise), false};
-    premise_cover(data, premise, cover, spare);
+    if (premise->count)
+        premise_cover(cache, premise, cover);
+    else
+        memcpy(cover, data->all_rows, data->words * sizeof *cover);
     return vote;
 }
 
@@ -60,12 +67,41 @@ bool logit_append(Logit *logit, Vote *vote, double weight) {
            LIST_PUSH(&logit->pool, &logit->votes, vote);
 }
 
-bool model_start(Model *model, const Dataset *data, const Objective *objective) {
+static bool allocate_model(Model *model, const Dataset *data, const Objective *objective) {
     *model = (Model){.data = data, .objective = *objective, .max_rules = UINT32_MAX};
     model->logits = POOL_NEW(&model->pool, Logit, data->logit_count);
-    float *scores = POOL_NEW(&model->pool, float, padded_rows(data));
-    softmax_start(&model->softmax, &model->pool, data);
-    for (uint32_t index = 0; !model->pool.failed && index < data->logit_count; index++) {
+    model->scores = POOL_NEW(&model->pool, float, padded_rows(data));
+    return !model->pool.failed;
+}
+
+float *model_scores(const Model *model, uint32_t index) {
+    const Dataset *data = model->data;
+    const Logit *logit = &model->logits[index];
+    const uint64_t *covers[MAX_VOTES];
+    for (uint32_t i = 0; i < logit->votes.count; i++)
+        covers[i] = logit->votes.items[i]->cover;
+    KERNEL_PICK(data->kernel, add_weights)
+    (model->scores, logit_row(data, data->evidence, index), covers, logit->weights.items,
+     logit->votes.count, data->words);
+    return model->scores;
+}
+
+void model_rescore(Model *model, uint32_t index) {
+    if (model->data->logit_count > 1)
+        softmax_store(&model->softmax, model->data, index, model_scores(model, index));
+}
+
+bool model_score_all(Model *model) {
+    softmax_start(&model->softmax, &model->pool, model->data);
+    for (uint32_t index = 0; !model->pool.failed && index < model->data->logit_count; index++)
+        model_rescore(model, index);
+    return !model->pool.failed;
+}
+
+bool model_start(Model *model, const Dataset *data, const Objective *objective) {
+    if (!allocate_model(model, data, objective))
+        return false;
+    for (uint32_t index = 0; index < data->logit_count; index++) {
         Logit *logit = &model->logits[index];
         const double share = data->classes.items[favoured_class(data, index, 1)].mass / data->mass;
         logit->loss = logit->null_loss =
@@ -75,12 +111,36 @@ bool model_start(Model *model, const Dataset *data, const Objective *objective) 
         const double prior = objective->lone_prior || data->evidence ? 0 : base_score(data, index);
         if (has_prior && !logit_append(logit, vote_new(data, logit, &(Premise){0}, 0, NULL), prior))
             return false;
-        KERNEL_PICK(data->kernel, add_weights)
-        (scores, logit_row(data, data->evidence, index), (const uint64_t *[]){data->all_rows},
-         &prior, 1, data->words);
-        softmax_store(&model->softmax, data, index, scores);
     }
-    return !model->pool.failed;
+    return model_score_all(model);
+}
+
+bool model_transfer(Model *model, const Dataset *data, const Model *source) {
+    Objective objective = source->objective;
+    assert(objective.targets == source->data->labels);
+    objective.targets = data->labels;
+    Pool scratch = {0};
+    CoverCache cache;
+    cache_start(&cache, &scratch, data);
+    bool ok = allocate_model(model, data, &objective) && !scratch.failed;
+    model->price = source->price;
+    model->noise = source->noise;
+    for (uint32_t index = 0; ok && index < data->logit_count; index++) {
+        const Logit *old = &source->logits[index];
+        Logit *logit = &model->logits[index];
+        *logit =
+            (Logit){.loss = old->loss, .null_loss = old->null_loss, .last_gain = old->last_gain};
+        for (uint32_t i = 0; ok && i < old->votes.count; i++) {
+            const Vote *original = old->votes.items[i];
+            Vote *vote = vote_new(data, logit, &original->premise, original->sign, &cache);
+            if (!vote || !vote->sign ||
+                evidence_is_allowed(data, &vote->premise, vote->cover,
+                                    favoured_class(data, index, vote->sign)))
+                ok = logit_append(logit, vote, old->weights.items[i]);
+        }
+    }
+    pool_free(&scratch);
+    return ok;
 }
 
 void model_free(Model *model) {
@@ -123,8 +183,8 @@ static double summed_loss(const Model *model, bool null) {
 double price_at(const Objective *objective, const Dataset *data, double loss, double cost,
                 double null) {
     const double described = loss + NOISE_LENGTH * cost * data->choice;
-    return objective->price +
-           objective->noise_price * steady_power(clamp(described / null, 1e-9, 1), NOISE_POWER);
+    const double noise = steady_power(clamp(described / null, 1e-9, 1), NOISE_POWER);
+    return fmax(objective->least_price, objective->price + objective->noise_price * noise);
 }
 
 void model_measure_noise(Model *model) {

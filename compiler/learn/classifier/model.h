@@ -40,6 +40,7 @@ typedef struct Objective {
     // The price of a plain condition is `price` + `noise_price` * noise, where the noise is the
     // share of the loss that the model leaves. The same goes for the ridge.
     double price, noise_price, ridge, noise_ridge;
+    double least_price;
     bool definition; // its rules are a cover
     bool lone_prior; // only the commonest class has one, to save rules
 } Objective;
@@ -50,6 +51,7 @@ typedef struct Model {
     Objective objective;
     Logit *logits;
     Softmax softmax;
+    float *scores;         // scratch, for each row
     double price, noise;   // now
     uint32_t max_rules;    // priors aside
     double odds_per_point; // once the weights are whole points; else 0
@@ -68,6 +70,15 @@ double base_score(const Dataset *data, uint32_t logit);
 
 // With priors alone. False when memory ran out; call model_free either way.
 bool model_start(Model *model, const Dataset *data, const Objective *objective);
+// The same rules and weights on other rows, less any rule that is not allowed there.
+// It is not yet scored.
+bool model_transfer(Model *model, const Dataset *data, const Model *source);
+// A logit's score in each row. Good until the model is next scored.
+float *model_scores(const Model *model, uint32_t index);
+// Readies the softmax for fitting. False when memory ran out.
+bool model_score_all(Model *model);
+// Brings the softmax up to date with a logit's votes.
+void model_rescore(Model *model, uint32_t index);
 void model_free(Model *model);
 bool model_failed(const Model *model);
 // The price, given the loss and the cost of the rules so far, and the loss with none.
@@ -83,7 +94,7 @@ double model_cost(const Model *model);
 
 // A vote with its cover, not yet in the logit. NULL when memory ran out.
 Vote *vote_new(const Dataset *data, Logit *logit, const Premise *premise, int sign,
-               uint64_t *spare);
+               CoverCache *cache);
 void vote_release(Logit *logit, Vote *vote);
 bool logit_append(Logit *logit, Vote *vote, double weight);
 

@@ -9,6 +9,11 @@ static inline double clamp(double x, double low, double high) {
     return x < low ? low : x > high ? high : x;
 }
 
+// Unlike fmax, it needs no call.
+static inline double larger(double a, double b) {
+    return a > b ? a : b;
+}
+
 static inline uint32_t smaller(uint32_t a, uint32_t b) {
     return a < b ? a : b;
 }

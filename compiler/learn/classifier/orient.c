@@ -13,6 +13,10 @@ static void reverse_vote(const Dataset *data, Logit *logit, uint32_t index, uint
     const Feature *feature = &data->features.items[opposite.items->feature];
     if (opposite.count != 1 || feature->has_unknown || feature->kind == FEATURE_TREE)
         return;
+    // The prior takes over the weight, and must stay within what a certainty can say.
+    const double prior = logit->weights.items[0] + logit->weights.items[index];
+    if (fabs(prior) > fmax(HEAVIEST, fabs(logit->weights.items[0])))
+        return;
     opposite.items->relation = opposites[opposite.items->relation];
     predicate_cover(data, opposite.items, scratch);
     LIST_FOR_EACH (Vote *const, other, &logit->votes)
@@ -23,7 +27,7 @@ static void reverse_vote(const Dataset *data, Logit *logit, uint32_t index, uint
     memcpy(vote->cover, scratch, data->words * sizeof *scratch);
     vote->premise = opposite;
     vote->sign = -vote->sign;
-    logit->weights.items[0] += logit->weights.items[index];
+    logit->weights.items[0] = prior;
     logit->weights.items[index] = -logit->weights.items[index];
 }
 

@@ -31,7 +31,7 @@ static void restore(Selector *selector, Model *model, const Snapshot *snapshots)
         for (uint32_t i = 0; i < snapshots[index].count; i++)
             logit_append(logit, snapshots[index].votes[i], snapshots[index].weights[i]);
         solver_attach(&selector->solver, model, index);
-        store_logit(selector, model);
+        solver_store(&selector->solver, model);
     }
 }
 
@@ -64,7 +64,7 @@ static void round_logit(Selector *selector, Model *model, uint32_t index, double
         }
     }
     solver_attach(solver, model, index);
-    store_logit(selector, model);
+    solver_store(&selector->solver, model);
 }
 
 static double round_model(Selector *selector, Model *model, double unit) {

@@ -2,6 +2,7 @@
 
 #include "compiler/learn/classifier/numeric.h"
 #include "support/bits.h"
+#include "support/random.h"
 
 #include <assert.h>
 #include <string.h>
@@ -33,12 +34,32 @@ void predicate_cover(const Dataset *data, const Predicate *predicate, uint64_t *
     }
 }
 
-void premise_cover(const Dataset *data, const Premise *premise, uint64_t *rows, uint64_t *spare) {
-    memcpy(rows, data->all_rows, data->words * sizeof *rows);
-    for (uint32_t i = 0; i < premise->count; i++) {
-        predicate_cover(data, &premise->items[i], spare);
-        bits_and(rows, spare, data->words);
+void cache_start(CoverCache *cache, Pool *pool, const Dataset *data) {
+    const uint32_t count = smaller(2 * data->slot_count, MOST_CACHED) + 1;
+    *cache = (CoverCache){data, count, POOL_NEW(pool, Predicate, count),
+                          POOL_NEW(pool, uint64_t, count * data->words)};
+}
+
+const uint64_t *cached_cover(CoverCache *cache, const Predicate *predicate) {
+    uint64_t hash = (uint64_t)predicate->feature << 3 | predicate->relation;
+    for (uint32_t i = 0; i < predicate->count; i++)
+        hash = hash * 0x10001 + predicate->levels[i];
+    const uint32_t place = random_below(&(Random){hash}, cache->count);
+    Predicate *kept = &cache->predicates[place];
+    uint64_t *rows = cache->covers + place * cache->data->words;
+    if (kept->feature != predicate->feature || kept->relation != predicate->relation ||
+        kept->count != predicate->count ||
+        memcmp(kept->levels, predicate->levels, kept->count * sizeof *kept->levels) != 0) {
+        *kept = *predicate;
+        predicate_cover(cache->data, predicate, rows);
     }
+    return rows;
+}
+
+void premise_cover(CoverCache *cache, const Premise *premise, uint64_t *rows) {
+    memcpy(rows, cache->data->all_rows, cache->data->words * sizeof *rows);
+    for (uint32_t i = 0; i < premise->count; i++)
+        bits_and(rows, cached_cover(cache, &premise->items[i]), cache->data->words);
 }
 
 void premise_add(Premise *premise, const Predicate *predicate) {

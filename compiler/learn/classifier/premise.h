@@ -39,8 +39,20 @@ static inline bool bound_is_monotone(const Feature *feature, Relation relation, 
 }
 
 void predicate_cover(const Dataset *data, const Predicate *predicate, uint64_t *rows);
-// `spare` is another bitset.
-void premise_cover(const Dataset *data, const Premise *premise, uint64_t *rows, uint64_t *spare);
+
+// The search comes back to the same predicates, so each thread keeps the covers of the latest.
+typedef struct CoverCache {
+    const Dataset *data;
+    uint32_t count;
+    Predicate *predicates; // each at the place that its hash gives
+    uint64_t *covers;
+} CoverCache;
+
+// A lack of memory shows in the pool.
+void cache_start(CoverCache *cache, Pool *pool, const Dataset *data);
+// Good until the cache is next used.
+const uint64_t *cached_cover(CoverCache *cache, const Predicate *predicate);
+void premise_cover(CoverCache *cache, const Premise *premise, uint64_t *rows);
 
 // A bound takes the place of one on the same side. Otherwise there must be room.
 void premise_add(Premise *premise, const Predicate *predicate);

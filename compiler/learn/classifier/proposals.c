@@ -45,23 +45,24 @@ static int by_merit(const void *left, const void *right) {
 }
 
 // The best first predicate on each feature, for each sign, in order of merit.
-static uint32_t rank_openings(Selector *selector, const IndexList *features, Proposer *proposer) {
+static uint32_t rank_openings(Selector *selector, Proposer *proposer) {
     const Solver *solver = &selector->solver;
     const Dataset *data = solver->data;
+    const IndexList *features = &data->all_features;
     const double total = KERNEL_PICK(data->kernel, measure_spreads)(
         selector->spreads, solver->fit.probabilities, &solver->labels);
     sample_rows(data, &selector->sample, solver->fit.residuals, selector->spreads, total,
                 resolution_of(solver), salt_of(solver, MAX_PROPOSALS));
-    proposer->features = features;
-    fill_histogram(proposer, &selector->root, NULL, &selector->sample, data->all_rows);
+    histogram_reset(&selector->root, &selector->sample, features);
+    histogram_fill(&selector->root, &proposer->filler, data->all_rows);
     uint32_t count = 0;
     for (int sign = 1; selector->root.total && sign >= (data->logit_count > 1 ? 1 : -1);
          sign -= 2) {
         const Query query = query_of(selector, &(Premise){0}, sign);
         LIST_FOR_EACH (const uint32_t, feature, features) {
             Opening *opening = &selector->openings[count];
-            *opening = (Opening){{.merit = -INFINITY}, sign};
-            scan_feature(data, &selector->root, &query, *feature, &opening->choice);
+            *opening =
+                (Opening){best_predicate_on(data, &selector->root, &query, feature, 1), sign};
             count += !isinf(opening->choice.merit);
         }
     }
@@ -71,9 +72,10 @@ static uint32_t rank_openings(Selector *selector, const IndexList *features, Pro
 
 // In a wide table the search keeps to the features in use and those of the best openings, until it
 // first fails.
-static void screen_features(Selector *selector, const IndexList *all, uint32_t openings,
-                            uint64_t *chosen) {
+static void screen_features(Selector *selector, uint32_t openings) {
     const Solver *solver = &selector->solver;
+    const IndexList *all = &solver->data->all_features;
+    uint64_t *chosen = selector->chosen;
     const uint32_t room = (uint32_t)fmax(FEWEST_SEARCHED, SEARCHED_CELLS / solver->data->row_count);
     memset(chosen, 0, bits_words(all->count) * sizeof *chosen);
     if (all->count <= room || solver->logit->failures == 1)
@@ -91,7 +93,7 @@ static void screen_features(Selector *selector, const IndexList *all, uint32_t o
 static void judge(const Solver *solver, Proposer *proposer, const Premise *premise,
                   Proposal *best) {
     const Dataset *data = solver->data;
-    premise_cover(data, premise, proposer->cover, proposer->spare);
+    premise_cover(&proposer->cache, premise, proposer->cover);
     if (!evidence_is_allowed(data, premise, proposer->cover,
                              favoured_class(data, solver->index, best->sign)))
         return;
@@ -203,10 +205,9 @@ static void plan_proposals(Selector *selector, uint32_t openings) {
         plan(selector, &(Proposal){FROM_SEED, .sign = sign});
 }
 
-void gather_proposals(Selector *selector, const IndexList *all_features, Proposer *proposers,
-                      uint32_t threads) {
-    const uint32_t openings = rank_openings(selector, all_features, proposers);
-    screen_features(selector, all_features, openings, proposers->covered.slots);
+void gather_proposals(Selector *selector, Proposer *proposers, uint32_t threads) {
+    const uint32_t openings = rank_openings(selector, proposers);
+    screen_features(selector, openings);
     plan_proposals(selector, openings);
     const uint32_t count = selector->proposals.count;
 #pragma omp parallel for schedule(dynamic) num_threads(threads)

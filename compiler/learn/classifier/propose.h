@@ -8,27 +8,18 @@
 typedef struct Proposer {
     const Dataset *data;
     const IndexList *features; // those worth searching; the caller sets it
-    uint32_t *rows;            // of a histogram, with their amounts
-    Sums *amounts;
-    Histogram covered, widened;
+    CoverCache cache;
+    Filler filler;
+    Histogram covered, missed[MAX_PREDICATES], widened;
     RowSample sample;
     float *gains; // for the caller to fill
     uint64_t *cover, *spare, *misses[MAX_PREDICATES];
-    double *by_level;
+    double *sums; // scratch, for each level or group of rows
     Conjunct *conjuncts;
 } Proposer;
 
 // A lack of memory shows in the pool.
 void proposer_start(Proposer *proposer, Pool *pool, const Dataset *data);
-void sample_start(RowSample *sample, Pool *pool, const Dataset *data);
-// See draw_sample. `total` is the sum of the spreads. The sample is no finer than it takes to tell
-// apart merits that differ by a part of `resolution` nats.
-void sample_rows(const Dataset *data, RowSample *sample, const float *values, const float *spreads,
-                 double total, double resolution, uint32_t salt);
-// Sets the histogram to `start` (which may be NULL) plus the sampled rows among `rows`.
-void fill_histogram(Proposer *proposer, Histogram *histogram, const Histogram *start,
-                    const RowSample *sample, const uint64_t *rows);
-Choice best_predicate(const Proposer *proposer, const Histogram *histogram, const Query *query);
 
 // The steps from a general premise to a specific one.
 typedef struct Growth {

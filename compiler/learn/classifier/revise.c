@@ -10,20 +10,23 @@
 // Fills `cover`, and `misses` with the rows that fail each predicate and no other.
 static void find_misses(Proposer *proposer, const Premise *premise) {
     const Dataset *data = proposer->data;
-    uint64_t *restrict none = proposer->cover, *restrict one = proposer->spare;
-    memcpy(none, data->all_rows, data->words * sizeof *none);
-    memset(one, 0, data->words * sizeof *one);
-    for (uint32_t i = 0; i < premise->count; i++) {
-        const uint64_t *holds = proposer->misses[i];
-        predicate_cover(data, &premise->items[i], proposer->misses[i]);
-        for (size_t word = 0; word < data->words; word++) {
-            one[word] = (one[word] & holds[word]) | (none[word] & ~holds[word]);
-            none[word] &= holds[word];
-        }
-    }
+    uint64_t *near = memset(proposer->spare, 0, data->words * sizeof *near);
+    memcpy(proposer->cover, data->all_rows, data->words * sizeof *near);
     for (uint32_t i = 0; i < premise->count; i++)
-        for (size_t word = 0; word < data->words; word++)
-            proposer->misses[i][word] = one[word] & ~proposer->misses[i][word];
+        KERNEL_PICK(data->kernel, find_misses)
+    (proposer->cover, near, proposer->misses[i], cached_cover(&proposer->cache, &premise->items[i]),
+     data->words);
+    for (uint32_t i = 0; i < premise->count; i++)
+        bits_and(proposer->misses[i], near, data->words);
+}
+
+// Each histogram stays with its predicate, or goes to the one that replaces it, since few of its
+// rows will have changed.
+static void remove_predicate(Proposer *proposer, Premise *premise, uint32_t index) {
+    premise_remove(premise, index);
+    const Histogram freed = proposer->missed[index];
+    proposer->missed[index] = proposer->missed[premise->count];
+    proposer->missed[premise->count] = freed;
 }
 
 // Makes the best move, if it gains enough to be told from the noise of the sample.
@@ -33,21 +36,22 @@ static bool move_once(Proposer *proposer, const Revision *revision, Premise *pre
     Query query = {premise,      NO_INDEX,        revision->sign,
                    sample->unit, revision->price, .fixed_weight = true};
     find_misses(proposer, premise);
-    fill_histogram(proposer, &proposer->covered, NULL, sample, proposer->cover);
+    histogram_fill(&proposer->covered, &proposer->filler, proposer->cover);
     double top = merit_of(&query, proposer->covered.total) + LEAST_MOVE * revision->price;
     Choice addition = {.merit = -INFINITY};
     uint32_t removal = NO_INDEX;
     if (premise->count < longest_premise(data))
-        addition = best_predicate(proposer, &proposer->covered, &query);
+        addition = best_predicate(data, &proposer->covered, &query);
     if (addition.merit <= top)
         addition.merit = -INFINITY;
     top = fmax(top, addition.merit);
     for (query.without = 0; query.without < premise->count; query.without++) {
-        fill_histogram(proposer, &proposer->widened, &proposer->covered, sample,
-                       proposer->misses[query.without]);
+        Histogram *missed = &proposer->missed[query.without];
+        histogram_fill(missed, &proposer->filler, proposer->misses[query.without]);
+        histogram_add(&proposer->widened, data, &proposer->covered, missed);
         const double refund =
             revision->price * predicate_cost(data, &premise->items[query.without]);
-        const Choice swap = best_predicate(proposer, &proposer->widened, &query);
+        const Choice swap = best_predicate(data, &proposer->widened, &query);
         const double dropped = premise_is_anchored(data, premise, query.without)
                                    ? merit_of(&query, proposer->widened.total)
                                    : -(double)INFINITY;
@@ -58,7 +62,7 @@ static bool move_once(Proposer *proposer, const Revision *revision, Premise *pre
         addition = dropped >= swap.merit ? (Choice){.merit = -INFINITY} : swap;
     }
     if (removal != NO_INDEX)
-        premise_remove(premise, removal);
+        remove_predicate(proposer, premise, removal);
     if (!isinf(addition.merit))
         premise_add(premise, &addition.predicate);
     return removal != NO_INDEX || !isinf(addition.merit);
@@ -82,7 +86,7 @@ static bool sharpen_bound(Proposer *proposer, const Revision *revision, Premise 
     KERNEL_PICK(data->kernel, select_levels)(near, feature->levels, first, last, data->words);
     for (size_t word = 0; word < data->words; word++)
         near[word] &= proposer->cover[word] | proposer->misses[index][word];
-    double *gains = proposer->by_level;
+    double *gains = proposer->sums;
     memset(gains + first, 0, (last - first + 1) * sizeof *gains);
     BITS_FOR_EACH (row, near, data->words)
         gains[feature->levels[row]] +=
@@ -114,6 +118,9 @@ static bool sharpen_bounds(Proposer *proposer, const Revision *revision, Premise
 bool revise_premise(Proposer *proposer, const Revision *revision, Premise *premise) {
     sample_rows(proposer->data, &proposer->sample, proposer->gains, NULL, revision->total,
                 revision->resolution, revision->salt);
+    histogram_reset(&proposer->covered, &proposer->sample, proposer->features);
+    for (uint32_t i = 0; i < MAX_PREDICATES; i++)
+        histogram_reset(&proposer->missed[i], &proposer->sample, proposer->features);
     uint32_t moves = 0;
     while (moves < MOST_MOVES &&
            (move_once(proposer, revision, premise) || sharpen_bounds(proposer, revision, premise)))

@@ -11,14 +11,17 @@
 
 #define ROUNDING 0.01 // nats that a shorter certainty may be off
 #define FAINTEST 0.001
+// Enough for a prior, which is the difference of two weights.
+#define FINEST_PLACES UINT64_C(1000000000000000)
 
 enum { NEVER_UNKNOWN = 1 << 24, SURE_UNKNOWNS = 2, MOST_UNKNOWNS = 6 };
 
 static double short_certainty(double weight) {
     const double doubt = steady_exp(-weight);
     double certainty = 0;
-    for (uint32_t places = 100; places <= 10000000; places *= 10) {
-        certainty = clamp(round((1 - doubt) * places), 1, places - 1) / places;
+    for (uint64_t places = 100; places <= FINEST_PLACES; places *= 10) {
+        const double parts = (double)places;
+        certainty = clamp(round((1 - doubt) * parts), 1, parts - 1) / parts;
         if (fabs(steady_log(1 - certainty) + weight) <=
             fmin(ROUNDING * fmax(1, weight / 2), weight / 10))
             break;
@@ -85,8 +88,8 @@ static double *find_priors(const Model *model, Pool *pool) {
 // If a case with nothing known would not get the commonest class, a rule that no example meets
 // gives it that class's share. So that few other cases meet it, it names attributes that the rules
 // read most, and if it can ones that the examples always give.
-static bool add_blank_rule(const Model *model, const double *priors, uint64_t *scratch, Pool *pool,
-                           RuleList *rules) {
+static bool add_blank_rule(const Model *model, const double *priors, CoverCache *cache,
+                           uint64_t *scratch, Pool *pool, RuleList *rules) {
     const Dataset *data = model->data;
     const uint32_t commonest = commonest_class(data);
     double *scores = pool_copy(pool, priors, data->classes.count, sizeof *priors);
@@ -126,7 +129,7 @@ static bool add_blank_rule(const Model *model, const double *priors, uint64_t *s
         sure += uses[most] >= NEVER_UNKNOWN;
         uses[most] = 0;
         premise.items[premise.count++] = predicate_of(most, IS_UNKNOWN, UNKNOWN_LEVEL);
-        premise_cover(data, &premise, scratch, scratch + data->words);
+        premise_cover(cache, &premise, scratch);
         is_met = bits_count(scratch, data->words);
     }
     if (is_met || !premise_is_anchored(data, &premise, NO_INDEX))
@@ -154,14 +157,16 @@ static int by_conclusion(const void *left, const void *right) {
 bool model_to_rules(const Model *model, uint32_t max_rules, Pool *pool, RuleList *rules) {
     const Dataset *data = model->data;
     const Options *options = data->task->options;
-    uint64_t *scratch = POOL_NEW(pool, uint64_t, 2 * data->words);
+    uint64_t *scratch = POOL_NEW(pool, uint64_t, data->words);
+    CoverCache cache;
+    cache_start(&cache, pool, data);
     const double *priors = find_priors(model, pool);
     for (uint32_t index = 0; !pool->failed && index < data->logit_count; index++) {
         const Logit *logit = &model->logits[index];
         for (uint32_t i = logit_has_prior(logit); i < logit->votes.count; i++) {
             const Vote *vote = logit->votes.items[i];
             ConditionList premise = {0};
-            if (premise_to_conditions(data, &vote->premise, data->all_rows, scratch, pool,
+            if (premise_to_conditions(&cache, &vote->premise, data->all_rows, scratch, pool,
                                       &premise))
                 add_rule(model, favoured_class(data, index, vote->sign), premise,
                          fabs(logit->weights.items[i]), pool, rules);
@@ -175,7 +180,7 @@ bool model_to_rules(const Model *model, uint32_t max_rules, Pool *pool, RuleList
         add_rule(model, commonest_class(data), (ConditionList){0}, ROUNDING, pool, rules);
     if (!pool->failed && rules->count < max_rules && !data->evidence && !options->min_support &&
         options->class_share == 0 && !options->coverage)
-        add_blank_rule(model, priors, scratch, pool, rules);
+        add_blank_rule(model, priors, &cache, scratch, pool, rules);
     if (pool->failed)
         return false;
     for (uint32_t i = 0; i < rules->count; i++)

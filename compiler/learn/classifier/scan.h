@@ -1,15 +1,8 @@
 // The best predicate to add to a premise, from a histogram of the rows that the premise covers.
 #pragma once
 
+#include "compiler/learn/classifier/histogram.h"
 #include "compiler/learn/classifier/premise.h"
-
-// The amounts of a RowSample, pros in the low half and cons in the high: one addition does both.
-typedef uint64_t Sums;
-
-typedef struct Histogram {
-    Sums total;
-    Sums *slots; // for each bin of each feature
-} Histogram;
 
 typedef struct Query {
     const Premise *premise;
@@ -33,6 +26,7 @@ typedef struct Choice {
 // The query's `purity` for a class: the rarer, the more a row of it gains by being found.
 double purity_bonus(const Dataset *data, uint32_t class);
 double merit_of(const Query *query, Sums sums);
-// Replaces `best` if a predicate on the feature has more merit.
-void scan_feature(const Dataset *data, const Histogram *histogram, const Query *query,
-                  uint32_t index, Choice *best);
+// On any of the histogram's features, or on some of them.
+Choice best_predicate(const Dataset *data, const Histogram *histogram, const Query *query);
+Choice best_predicate_on(const Dataset *data, const Histogram *histogram, const Query *query,
+                         const uint32_t *features, uint32_t count);

@@ -20,19 +20,37 @@ typedef struct Seeding {
     } listed[MOST_CONJUNCTS];
 } Seeding;
 
+enum { DRAW_GROUP = 16 };
+
+static float gain_on(float side, float gain) {
+    return (side * gain + fabsf(gain)) / 2;
+}
+
 // Systematic sampling of the rows whose gain has one sign. Returns the gain that each stands for.
 static double draw_side(const Proposer *proposer, float side, Random *random, uint32_t *rows) {
-    const uint32_t count = proposer->data->row_count;
-    double total = 0;
-    for (uint32_t row = 0; row < count; row++)
-        total += side * proposer->gains[row] > 0 ? side * proposer->gains[row] : 0;
+    const uint32_t groups = (uint32_t)(padded_rows(proposer->data) / DRAW_GROUP);
+    double *sums = proposer->sums, total = 0;
+    for (uint32_t group = 0; group < groups; group++) {
+        const float *gains = proposer->gains + (size_t)group * DRAW_GROUP;
+        float four[4];
+#pragma omp simd
+        for (size_t i = 0; i < 4; i++)
+            four[i] = (gain_on(side, gains[i]) + gain_on(side, gains[i + 4])) +
+                      (gain_on(side, gains[i + 8]) + gain_on(side, gains[i + 12]));
+        total += sums[group] = (four[0] + four[2]) + (four[1] + four[3]);
+    }
     const double step = total / CONJUNCTION_ROWS;
     double left = step * (0.001 + 0.998 * random_unit(random));
     memset(rows, 0, CONJUNCTION_ROWS * sizeof *rows);
-    for (uint32_t row = 0, drawn = 0; row < count; row++) {
-        left -= side * proposer->gains[row] > 0 ? side * proposer->gains[row] : 0;
-        for (; left < 0 && drawn < CONJUNCTION_ROWS; left += step)
-            rows[drawn++] = row;
+    for (uint32_t group = 0, drawn = 0; group < groups; group++) {
+        if (left >= sums[group]) {
+            left -= sums[group];
+            continue;
+        }
+        for (uint32_t row = group * DRAW_GROUP; row < (group + 1) * DRAW_GROUP; row++)
+            for (left -= gain_on(side, proposer->gains[row]); left < 0 && drawn < CONJUNCTION_ROWS;
+                 left += step)
+                rows[drawn++] = row;
     }
     return step;
 }

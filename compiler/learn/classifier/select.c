@@ -1,17 +1,18 @@
 #include "compiler/learn/classifier/select.h"
 
 #include "compiler/learn/classifier/numeric.h"
+#include "support/bits.h"
 
 #include <omp.h>
 #include <string.h>
 
-static void selector_start(Selector *selector, const Dataset *data) {
+static void selector_start(Selector *selector, const Dataset *data, uint32_t threads) {
     Pool *pool = &selector->pool;
-    solver_start(&selector->solver, pool, data);
+    solver_start(&selector->solver, pool, data, threads);
     sample_start(&selector->sample, pool, data);
-    selector->root.slots = POOL_NEW(pool, Sums, data->slot_count);
+    histogram_start(&selector->root, pool, data);
+    selector->chosen = POOL_NEW(pool, uint64_t, bits_words(data->features.count));
     selector->spreads = POOL_NEW(pool, float, padded_rows(data));
-    selector->scores = POOL_NEW(pool, float, padded_rows(data));
     selector->openings = POOL_NEW(pool, Opening, 2 * data->features.count);
     (void)LIST_RESERVE(pool, &selector->features, data->features.count);
 }
@@ -30,12 +31,10 @@ bool workshop_start(Workshop *shop, const Dataset *data) {
                    .wave = (uint32_t)clamp(2 * floor(data->logit_count / 6.0), 1, MOST_THREADS)};
     shop->proposers = POOL_NEW(&shop->pool, Proposer, shop->threads);
     shop->selectors = POOL_NEW(&shop->pool, Selector, shop->wave);
-    for (uint32_t feature = 0; feature < data->features.count; feature++)
-        (void)LIST_PUSH(&shop->pool, &shop->all_features, feature);
     for (uint32_t i = 0; !shop->pool.failed && i < shop->threads; i++)
         proposer_start(&shop->proposers[i], &shop->pool, data);
     for (uint32_t i = 0; !shop->pool.failed && i < shop->wave; i++)
-        selector_start(&shop->selectors[i], data);
+        selector_start(&shop->selectors[i], data, shop->threads);
     return !workshop_failed(shop);
 }
 
@@ -92,17 +91,17 @@ static void prune(Solver *solver) {
 }
 
 // NULL if it breaks a control, or repeats a vote other than `original`.
-static Vote *make_vote(const Solver *solver, const Proposal *proposal, uint64_t *spare) {
+static Vote *make_vote(const Solver *solver, const Proposal *proposal, CoverCache *cache) {
     const Dataset *data = solver->data;
-    Vote *vote = vote_new(data, solver->logit, &proposal->premise, proposal->sign, spare);
+    Vote *vote = vote_new(data, solver->logit, &proposal->premise, proposal->sign, cache);
     if (!vote)
         return NULL;
     bool allowed = evidence_is_allowed(data, &vote->premise, vote->cover,
                                        favoured_class(data, solver->index, vote->sign));
     for (uint32_t i = 0; allowed && i < solver->fit.count; i++)
-        allowed =
-            solver->fit.votes[i] == proposal->original ||
-            memcmp(vote->cover, solver->fit.votes[i]->cover, data->words * sizeof *spare) != 0;
+        allowed = solver->fit.votes[i] == proposal->original ||
+                  memcmp(vote->cover, solver->fit.votes[i]->cover,
+                         data->words * sizeof *vote->cover) != 0;
     if (!allowed)
         vote_release(solver->logit, vote);
     return allowed ? vote : NULL;
@@ -155,7 +154,7 @@ static void try_addition(Solver *solver, Vote *vote, uint32_t room) {
 }
 
 // Revisions come first, and then the others by merit.
-static void take_proposals(Selector *selector, uint32_t room, uint64_t *spare) {
+static void take_proposals(Selector *selector, uint32_t room, CoverCache *cache) {
     Solver *solver = &selector->solver;
     for (;;) {
         Proposal *best = selector->proposals.items;
@@ -165,7 +164,7 @@ static void take_proposals(Selector *selector, uint32_t room, uint64_t *spare) {
             return;
         const double slack =
             TRIAL_SLACK * solver->price * premise_cost(solver->data, &best->premise);
-        Vote *vote = best->merit > -slack ? make_vote(solver, best, spare) : NULL;
+        Vote *vote = best->merit > -slack ? make_vote(solver, best, cache) : NULL;
         best->merit = -INFINITY;
         if (vote && best->source == FROM_REVISION)
             try_replacement(solver, vote, best->original);
@@ -174,8 +173,8 @@ static void take_proposals(Selector *selector, uint32_t room, uint64_t *spare) {
     }
 }
 
-static void visit(const Workshop *shop, Selector *selector, const Model *model, uint32_t index,
-                  bool searching, Proposer *proposers, uint32_t threads) {
+static void visit(Selector *selector, const Model *model, uint32_t index, bool searching,
+                  Proposer *proposers, uint32_t threads) {
     Solver *solver = &selector->solver;
     Logit *logit = &model->logits[index];
     solver_load(solver, model, index);
@@ -186,8 +185,8 @@ static void visit(const Workshop *shop, Selector *selector, const Model *model, 
         const uint32_t room = model->max_rules == UINT32_MAX
                                   ? MAX_VOTES
                                   : logit->votes.count + model->max_rules - model_rule_count(model);
-        gather_proposals(selector, &shop->all_features, proposers, threads);
-        take_proposals(selector, room, proposers->spare);
+        gather_proposals(selector, proposers, threads);
+        take_proposals(selector, room, &proposers->cache);
     }
     prune(solver);
     const double gain = before - solver->fit.objective;
@@ -199,22 +198,17 @@ static void visit(const Workshop *shop, Selector *selector, const Model *model, 
     logit->visits++;
 }
 
-void store_logit(Selector *selector, Model *model) {
-    solver_store(&selector->solver, selector->scores);
-    softmax_store(&model->softmax, model->data, selector->solver.index, selector->scores);
-}
-
 static void visit_wave(const Workshop *shop, Model *model, const uint32_t *wave, uint32_t count,
                        bool searching) {
     if (count == 1)
-        visit(shop, shop->selectors, model, *wave, searching, shop->proposers, shop->threads);
+        visit(shop->selectors, model, *wave, searching, shop->proposers, shop->threads);
     else
 #pragma omp parallel for schedule(dynamic) num_threads(shop->threads)
         for (uint32_t i = 0; i < count; i++)
-            visit(shop, &shop->selectors[i], model, wave[i], searching,
+            visit(&shop->selectors[i], model, wave[i], searching,
                   &shop->proposers[omp_get_thread_num()], 1);
     for (uint32_t i = 0; i < count; i++)
-        store_logit(&shop->selectors[i], model);
+        solver_store(&shop->selectors[i].solver, model);
 }
 
 // Returns whether any logit was visited. One that rests wakes when the price has fallen.

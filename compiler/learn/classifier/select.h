@@ -22,8 +22,9 @@ typedef struct Selector {
     Solver solver;
     RowSample sample; // of the residuals
     Histogram root;   // of that sample
-    float *spreads, *scores;
+    float *spreads;
     IndexList features; // those worth searching
+    uint64_t *chosen;   // the same, as a bitset
     LIST(Proposal) proposals;
     struct Opening *openings;
 } Selector;
@@ -31,7 +32,6 @@ typedef struct Selector {
 // The memory for fitting models of one dataset.
 typedef struct Workshop {
     Pool pool;
-    IndexList all_features;
     Proposer *proposers; // for each thread
     Selector *selectors; // for each logit of a wave
     uint32_t threads, wave;
@@ -51,15 +51,13 @@ bool choose_points(Workshop *shop, Model *model);
 void workshop_free(Workshop *shop);
 
 // Fills the pool for the logit in the solver. `proposers` has one for each of `threads`.
-void gather_proposals(Selector *selector, const IndexList *all_features, Proposer *proposers,
-                      uint32_t threads);
+void gather_proposals(Selector *selector, Proposer *proposers, uint32_t threads);
 // What a new vote would gain, by its weight's first step, less its price.
 double estimate_gain(const Solver *solver, const Partial *partial, int sign, double cost);
 // Of the first `count` votes, less those in `tried`, the one that does least for its price, if the
 // quadratic approximation puts the gain of removing it above `least`. Else NO_INDEX.
 uint32_t weakest_vote(const Solver *solver, uint32_t count, double least, Vote *const *tried,
                       uint32_t tried_count);
-void store_logit(Selector *selector, Model *model);
 
 typedef struct Opening {
     Choice choice;

@@ -3,21 +3,41 @@
 #include "compiler/learn/classifier/numeric.h"
 
 #include <assert.h>
+#include <omp.h>
 #include <string.h>
 
 enum { NEWTON_STEPS = 12, MOST_HALVINGS = 4 };
 #define LONGEST_STEP 4.0 // in any weight
 #define PRIOR_RIDGE 1e-3 // keeps the Hessian invertible when a class is never or always chosen
 
+// Rows are evaluated a block at a time, which the cache holds through all the passes. The blocks
+// are summed in order, so threads change nothing.
+enum { BLOCK_SIZE = 64, THREADED_BLOCKS = 4 }; // the size is in words
+
+typedef struct Block {
+    Loss loss;
+    double gradient[MAX_VOTES];
+} Block;
+
+static size_t block_count(const Dataset *data) {
+    return (data->words + BLOCK_SIZE - 1) / BLOCK_SIZE;
+}
+
 static void fit_start(Fit *fit, Pool *pool, const Dataset *data) {
     fit->inverse = POOL_NEW(pool, double, MAX_VOTES *MAX_VOTES);
-    fit->curvatures = POOL_NEW(pool, float, padded_rows(data));
+    fit->packed =
+        POOL_NEW(pool, uint64_t, MAX_VOTES * smaller((uint32_t)data->words, HESSIAN_WORDS));
     fit->probabilities = POOL_NEW(pool, float, padded_rows(data));
     fit->residuals = POOL_NEW(pool, float, padded_rows(data));
 }
 
-void solver_start(Solver *solver, Pool *pool, const Dataset *data) {
+void solver_start(Solver *solver, Pool *pool, const Dataset *data, uint32_t threads) {
     solver->data = data;
+    solver->threads = block_count(data) < THREADED_BLOCKS ? 1 : threads;
+    solver->blocks = POOL_NEW(pool, Block, block_count(data));
+    curvatures_start(&solver->curvatures[0], pool, data);
+    curvatures_start(&solver->curvatures[1], pool, data);
+    solver->fit.curvatures = solver->curvatures;
     solver->offsets = POOL_NEW(pool, float, padded_rows(data));
     solver->spare_inverse = POOL_NEW(pool, double, MAX_VOTES *MAX_VOTES);
     fit_start(&solver->fit, pool, data);
@@ -52,46 +72,50 @@ static double stiffness(const Solver *solver, const Premise *premise, double wei
     return premise->count ? ridge_of(solver, premise) / huber_root(solver, weight) : PRIOR_RIDGE;
 }
 
-static void sum_votes(const Solver *solver, const float *values, const uint64_t *rows,
-                      double *sums) {
-    const uint64_t *covers[MAX_VOTES];
-    for (uint32_t i = 0; i < solver->fit.count; i++)
-        covers[i] = solver->fit.votes[i]->cover;
-    KERNEL_PICK(solver->data->kernel, sum_covers)
-    (sums, values, rows, covers, solver->fit.count, solver->data->words);
-}
-
-static void add_votes(const Solver *solver, const float *offsets, float *scores) {
+static void evaluate_block(const Solver *solver, size_t index) {
+    const Dataset *data = solver->data;
     const Fit *fit = &solver->fit;
+    const size_t first = index * BLOCK_SIZE, row = first * 64;
+    const size_t words = smaller((uint32_t)(data->words - first), BLOCK_SIZE);
+    Block *block = &solver->blocks[index];
     const uint64_t *covers[MAX_VOTES];
     for (uint32_t i = 0; i < fit->count; i++)
-        covers[i] = fit->votes[i]->cover;
-    KERNEL_PICK(solver->data->kernel, add_weights)
-    (scores, offsets, covers, fit->weights, fit->count, solver->data->words);
-}
-
-static void measure_objective(Solver *solver) {
-    Fit *fit = &solver->fit;
-    add_votes(solver, solver->offsets, fit->probabilities);
-    fit->loss = KERNEL_PICK(solver->data->kernel, apply_logistic)(
-        fit->probabilities, fit->residuals, fit->curvatures, &solver->labels);
-    fit->objective = fit->loss.total;
-    for (uint32_t i = 0; i < fit->count; i++)
-        fit->objective += penalty(solver, fit->votes[i], fit->weights[i]);
-}
-
-static void measure_gradient(Solver *solver) {
-    Fit *fit = &solver->fit;
-    sum_votes(solver, fit->residuals, solver->data->all_rows, fit->gradient);
-    for (uint32_t i = 0; i < fit->count; i++)
-        fit->gradient[i] -=
-            stiffness(solver, &fit->votes[i]->premise, fit->weights[i]) * fit->weights[i] +
-            copysign(excess_weight(fit->weights[i]), fit->weights[i]);
+        covers[i] = fit->votes[i]->cover + first;
+    KERNEL_PICK(data->kernel, add_weights)
+    (fit->probabilities + row, solver->offsets + row, covers, fit->weights, fit->count, words);
+    block->loss = KERNEL_PICK(data->kernel, apply_logistic)(
+        fit->probabilities + row, fit->residuals + row, fit->curvatures->of_rows + row,
+        &(Labels){solver->labels.targets + row, solver->labels.masses + row, words});
+    KERNEL_PICK(data->kernel, sum_covers)
+    (block->gradient, fit->residuals + row, NULL, covers, fit->count, words);
 }
 
 void solver_evaluate(Solver *solver) {
-    measure_objective(solver);
-    measure_gradient(solver);
+    Fit *fit = &solver->fit;
+    const size_t count = block_count(solver->data);
+    if (solver->threads > 1 && !omp_in_parallel()) {
+#pragma omp parallel for num_threads(solver->threads)
+        for (size_t index = 0; index < count; index++)
+            evaluate_block(solver, index);
+    } else {
+        for (size_t index = 0; index < count; index++)
+            evaluate_block(solver, index);
+    }
+    fit->loss = (Loss){0};
+    memset(fit->gradient, 0, fit->count * sizeof *fit->gradient);
+    for (const Block *block = solver->blocks; block < solver->blocks + count; block++) {
+        fit->loss.total += block->loss.total;
+        fit->loss.drift += block->loss.drift;
+        for (uint32_t i = 0; i < fit->count; i++)
+            fit->gradient[i] += block->gradient[i];
+    }
+    fit->objective = fit->loss.total;
+    for (uint32_t i = 0; i < fit->count; i++) {
+        const double weight = fit->weights[i];
+        fit->objective += penalty(solver, fit->votes[i], weight);
+        fit->gradient[i] -= stiffness(solver, &fit->votes[i]->premise, weight) * weight +
+                            copysign(excess_weight(weight), weight);
+    }
 }
 
 static void add_scaled(const Solver *solver, double *out, const double *in, double factor,
@@ -111,24 +135,31 @@ static double multiply(const Solver *solver, const double *vector, double *produ
     return inner;
 }
 
-static void project(const Solver *solver, const uint64_t *cover, double stiff, Partial *partial) {
+// All of a Partial but its gradient.
+static void regress(const Solver *solver, const uint64_t *cover, double stiff, Partial *partial) {
     const Dataset *data = solver->data;
     const Fit *fit = &solver->fit;
-    double shared[MAX_VOTES];
-    sum_votes(solver, fit->curvatures, cover, shared);
-    const Derivatives own = KERNEL_PICK(data->kernel, sum_derivatives)(
-        fit->residuals, fit->curvatures, cover, cover, data->words);
-    // The floor is the rounding error of the sums.
-    partial->curvature = stiff + fmax(own.curvature - multiply(solver, shared, partial->overlap),
-                                      1e-5 * own.curvature);
-    partial->gradient = own.gradient;
+    const size_t words = fit->curvatures->words;
+    const uint64_t *covers[MAX_VOTES + 1];
+    double shared[MAX_VOTES + 1];
+    curvatures_pack(fit->curvatures, data, cover, partial->packed);
     for (uint32_t i = 0; i < fit->count; i++)
-        partial->gradient -= partial->overlap[i] * fit->gradient[i];
+        covers[i] = fit->packed + i * words;
+    covers[fit->count] = partial->packed;
+    KERNEL_PICK(data->kernel, sum_covers)
+    (shared, fit->curvatures->packed, partial->packed, covers, fit->count + 1, words);
+    const double own = shared[fit->count];
+    // The floor is the rounding error of the sums.
+    partial->curvature = stiff + fmax(own - multiply(solver, shared, partial->overlap), 1e-5 * own);
 }
 
 void solver_project(const Solver *solver, const uint64_t *cover, const Premise *premise,
                     Partial *partial) {
-    project(solver, cover, stiffness(solver, premise, 0), partial);
+    const Fit *fit = &solver->fit;
+    regress(solver, cover, stiffness(solver, premise, 0), partial);
+    partial->gradient = sum_over(solver->data, fit->residuals, cover);
+    for (uint32_t i = 0; i < fit->count; i++)
+        partial->gradient -= partial->overlap[i] * fit->gradient[i];
 }
 
 static void swap_inverse(Solver *solver) {
@@ -141,6 +172,8 @@ static void swap_inverse(Solver *solver) {
 static void border(Solver *solver, const Partial *partial) {
     Fit *fit = &solver->fit;
     const uint32_t count = fit->count++;
+    const size_t words = fit->curvatures->words;
+    memcpy(fit->packed + count * words, partial->packed, words * sizeof *fit->packed);
     double *last = solver->spare_inverse + count * (count + 1);
     for (uint32_t i = 0; i < count; i++) {
         double *row = solver->spare_inverse + i * (count + 1);
@@ -154,15 +187,16 @@ static void border(Solver *solver, const Partial *partial) {
 
 void solver_refresh(Solver *solver) {
     Fit *fit = &solver->fit;
-    fit->curvature = KERNEL_PICK(solver->data->kernel, measure_curvatures)(
-        fit->curvatures, fit->probabilities, &solver->labels);
+    fit->curvatures = &solver->curvatures[solver->saved.curvatures == solver->curvatures];
+    curvatures_take(fit->curvatures, solver->data, fit->probabilities, &solver->labels,
+                    solver->ridge);
     fit->loss.drift = 0;
     const uint32_t count = fit->count;
     Partial partial;
     for (fit->count = 0; fit->count < count; border(solver, &partial)) {
         const Vote *vote = fit->votes[fit->count];
         const double weight = fit->weights[fit->count];
-        project(solver, vote->cover,
+        regress(solver, vote->cover,
                 stiffness(solver, &vote->premise, weight) + (excess_weight(weight) > 0), &partial);
     }
 }
@@ -205,6 +239,9 @@ void solver_remove(Solver *solver, uint32_t index, bool compensate) {
     memmove(fit->votes + index, fit->votes + index + 1, after * sizeof *fit->votes);
     memmove(fit->weights + index, fit->weights + index + 1, after * sizeof *fit->weights);
     memmove(fit->gradient + index, fit->gradient + index + 1, after * sizeof *fit->gradient);
+    const size_t words = fit->curvatures->words;
+    memmove(fit->packed + index * words, fit->packed + (index + 1) * words,
+            after * words * sizeof *fit->packed);
     fit->count--;
 }
 
@@ -247,19 +284,18 @@ static bool take_step(Solver *solver, const double *step) {
     memcpy(start, fit->weights, fit->count * sizeof *start);
     for (int tries = 0; tries < MOST_HALVINGS; tries++, length /= 3) {
         shift_weights(fit, length, step);
-        measure_objective(solver);
+        solver_evaluate(solver);
         const bool vanished = !tries && vanishing != NO_INDEX;
         const double refund = vanished ? penalty(solver, fit->votes[vanishing], 0) : 0;
         if (fit->objective - refund < objective) {
             if (vanished)
                 solver_remove(solver, vanishing, false);
             fit->objective -= refund;
-            measure_gradient(solver);
             return true;
         }
         memcpy(fit->weights, start, fit->count * sizeof *start);
     }
-    measure_objective(solver);
+    solver_evaluate(solver);
     return false;
 }
 
@@ -267,7 +303,7 @@ bool solver_descend(Solver *solver, double goal, double tolerance) {
     Fit *fit = &solver->fit;
     double step[MAX_VOTES];
     for (uint32_t steps = 0; steps < NEWTON_STEPS && fit->objective >= goal; steps++) {
-        if (fit->loss.drift > MOST_DRIFT * fit->curvature)
+        if (fit->loss.drift > MOST_DRIFT * fit->curvatures->total)
             solver_refresh(solver);
         const double gain = multiply(solver, fit->gradient, step) / 2;
         const uint32_t count = fit->count;
@@ -292,13 +328,14 @@ void solver_attach(Solver *solver, const Model *model, uint32_t index) {
     solver->weight_scale = model->objective.definition ? 1 : size_of(data)->weight_scale;
     solver->ridge = logit_ridge(model, logit);
     fit->count = 0;
-    add_votes(solver, logit_row(data, data->evidence, index), solver->offsets);
+    KERNEL_PICK(data->kernel, add_weights)
+    (solver->offsets, logit_row(data, data->evidence, index), NULL, NULL, 0, data->words);
     softmax_margins(&model->softmax, data, index, solver->offsets);
     for (; fit->count < logit->votes.count; fit->count++) {
         fit->votes[fit->count] = logit->votes.items[fit->count];
         fit->weights[fit->count] = logit->weights.items[fit->count];
     }
-    measure_objective(solver);
+    solver_evaluate(solver);
 }
 
 void solver_load(Solver *solver, const Model *model, uint32_t index) {
@@ -308,20 +345,18 @@ void solver_load(Solver *solver, const Model *model, uint32_t index) {
                       fit->count == logit->votes.count && fit->count &&
                       !memcmp(fit->votes, logit->votes.items, fit->count * sizeof *fit->votes);
     solver_attach(solver, model, index);
-    measure_gradient(solver);
     if (!same)
         solver_refresh(solver);
     solver->has_hessian = true;
 }
 
-void solver_store(Solver *solver, float *scores) {
+void solver_store(Solver *solver, Model *model) {
     Logit *logit = solver->logit;
     logit->votes.count = logit->weights.count = 0;
     for (uint32_t i = 0; i < solver->fit.count; i++)
         logit_append(logit, solver->fit.votes[i], solver->fit.weights[i]);
     logit->loss = solver->fit.loss.total;
-    if (solver->data->logit_count > 1)
-        add_votes(solver, logit_row(solver->data, solver->data->evidence, solver->index), scores);
+    model_rescore(model, solver->index);
 }
 
 static void swap_rows(Solver *solver) {
@@ -333,21 +368,21 @@ static void swap_rows(Solver *solver) {
     b->residuals = residuals;
 }
 
-static void copy_fit(const Dataset *data, Fit *copy, const Fit *fit) {
+static void copy_fit(Fit *copy, const Fit *fit) {
     const size_t count = copy->count = fit->count;
     memcpy(copy->votes, fit->votes, count * sizeof *fit->votes);
     memcpy(copy->weights, fit->weights, count * sizeof *fit->weights);
     memcpy(copy->gradient, fit->gradient, count * sizeof *fit->gradient);
     memcpy(copy->inverse, fit->inverse, count * count * sizeof *fit->inverse);
-    memcpy(copy->curvatures, fit->curvatures, padded_rows(data) * sizeof *fit->curvatures);
-    copy->curvature = fit->curvature;
+    memcpy(copy->packed, fit->packed, count * fit->curvatures->words * sizeof *fit->packed);
+    copy->curvatures = fit->curvatures;
     copy->loss = fit->loss;
     copy->objective = fit->objective;
 }
 
 // A trial evaluates before it reads the rows' arrays, so those are swapped instead of copied.
 void solver_begin(Solver *solver) {
-    copy_fit(solver->data, &solver->saved, &solver->fit);
+    copy_fit(&solver->saved, &solver->fit);
     swap_rows(solver);
 }
 
@@ -360,7 +395,7 @@ static bool fit_has(const Fit *fit, const Vote *vote) {
 
 void solver_end(Solver *solver, bool keep, Vote *newcomer) {
     if (!keep) {
-        copy_fit(solver->data, &solver->fit, &solver->saved);
+        copy_fit(&solver->fit, &solver->saved);
         swap_rows(solver);
     }
     if (newcomer && !fit_has(&solver->fit, newcomer))

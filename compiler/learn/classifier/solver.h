@@ -2,15 +2,16 @@
 // go, and says what the other weights will make of each; the exact objective has the last word.
 #pragma once
 
+#include "compiler/learn/classifier/curvatures.h"
 #include "compiler/learn/classifier/model.h"
 
 typedef struct Fit {
     uint32_t count;
     Vote *votes[MAX_VOTES];
     double weights[MAX_VOTES], gradient[MAX_VOTES];
-    double *inverse;   // count by count
-    float *curvatures; // of the rows, when the Hessian was taken
-    double curvature;  // their sum
+    double *inverse;        // count by count
+    Curvatures *curvatures; // one of the solver's
+    uint64_t *packed;       // the votes' covers among the rows of that, one after another
     float *probabilities, *residuals;
     Loss loss;
     double objective;
@@ -19,28 +20,31 @@ typedef struct Fit {
 typedef struct Solver {
     const Dataset *data;
     Logit *logit; // NULL until one is loaded
-    uint32_t index;
+    uint32_t index, threads;
     bool has_hessian;
     Labels labels;
     double price, ridge, weight_scale;
     float *offsets; // each row's log odds with no vote
     Fit fit, saved;
+    Curvatures curvatures[2]; // so that a trial can leave the saved ones alone
     double *spare_inverse;
+    struct Block *blocks;
 } Solver;
 
 // What is left of a vote's cover once those in the fit have explained what they can.
 typedef struct Partial {
     double gradient, curvature;
     double overlap[MAX_VOTES]; // its regression on them
+    uint64_t packed[HESSIAN_WORDS];
 } Partial;
 
 // A lack of memory shows in the pool.
-void solver_start(Solver *solver, Pool *pool, const Dataset *data);
+void solver_start(Solver *solver, Pool *pool, const Dataset *data, uint32_t threads);
 // Evaluates a logit. Only solver_load readies the Hessian, too.
 void solver_attach(Solver *solver, const Model *model, uint32_t index);
 void solver_load(Solver *solver, const Model *model, uint32_t index);
-// Hands the votes and weights back to the logit, and gives its scores.
-void solver_store(Solver *solver, float *scores);
+// Hands the votes and weights back to the model.
+void solver_store(Solver *solver, Model *model);
 
 // Takes steps until the objective is below `goal`, which it returns, or cannot get there. With
 // -INFINITY, until a step gains under `tolerance`. A vote whose weight reaches zero leaves the fit.

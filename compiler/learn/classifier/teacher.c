@@ -25,7 +25,7 @@ typedef struct Booster {
     float *scores, *probabilities; // for each logit and row
     float *masses, *held_masses;
     float *residuals, *curvatures;
-    uint64_t *cut;
+    CoverCache cache;
     Leaf leaves[TEACHER_LEAVES];
     Predicate used[REMEMBERED]; // the latest splits
     uint32_t split_count;
@@ -42,8 +42,8 @@ static void booster_start(Booster *booster, Pool *pool, const Dataset *data, con
                          .masses = POOL_NEW(pool, float, rows),
                          .held_masses = POOL_NEW(pool, float, rows),
                          .residuals = POOL_NEW(pool, float, rows),
-                         .curvatures = POOL_NEW(pool, float, rows),
-                         .cut = POOL_NEW(pool, uint64_t, data->words)};
+                         .curvatures = POOL_NEW(pool, float, rows)};
+    cache_start(&booster->cache, pool, data);
     softmax_start(&booster->softmax, pool, data);
     for (uint32_t i = 0; i < TEACHER_LEAVES; i++)
         booster->leaves[i].rows = POOL_NEW(pool, uint64_t, data->words);
@@ -101,9 +101,9 @@ static void find_split(Booster *booster, Leaf *leaf, double least) {
     leaf->gain = 0;
     for (uint32_t i = 0; i < tries; i++) {
         const Predicate cut = propose_cut(booster);
-        predicate_cover(data, &cut, booster->cut);
         const Derivatives part = KERNEL_PICK(data->kernel, sum_derivatives)(
-            booster->residuals, booster->curvatures, leaf->rows, booster->cut, data->words);
+            booster->residuals, booster->curvatures, leaf->rows,
+            cached_cover(&booster->cache, &cut), data->words);
         const Derivatives rest = remainder_of(leaf->sums, part);
         const double gain = (part.gradient * leaf_weight(part) + rest.gradient * leaf_weight(rest) -
                              leaf->sums.gradient * leaf_weight(leaf->sums)) /

@@ -4,9 +4,10 @@
 
 #include "compiler/learn/classifier/numeric.h"
 #include "compiler/learn/classifier/starts.h"
+#include "compiler/learn/classifier/window.h"
 
 static bool is_taught(const Dataset *data) {
-    return (double)data->row_count * data->logit_count <= size_of(data)->taught_scores;
+    return (double)data->whole_rows * data->logit_count <= size_of(data)->taught_scores;
 }
 
 static double price_unit(const Dataset *data) {
@@ -17,10 +18,13 @@ static double price_unit(const Dataset *data) {
 static Objective objective_on_labels(const Dataset *data) {
     const double unit = price_unit(data);
     return (Objective){
-        data->labels, fmax(size_of(data)->least_price, unit * size_of(data)->price),
+        data->labels,
+        fmax(size_of(data)->least_price, unit * size_of(data)->price),
         unit * fmax(size_of(data)->noise_price, is_taught(data) ? size_of(data)->taught_price : 0),
         size_of(data)->ridge,
-        .noise_ridge = size_of(data)->noise_ridge * (is_taught(data) ? TAUGHT_RIDGE : 1)};
+        .noise_ridge = size_of(data)->noise_ridge * (is_taught(data) ? TAUGHT_RIDGE : 1),
+        .least_price =
+            size_of(data)->least_price * TALL_PRICE * steady_log(data->mass / TALL_ROWS)};
 }
 
 static double student_price(const Dataset *data) {
@@ -64,9 +68,9 @@ static double specified_cost(const Dataset *data) {
     double cases = 1;
     LIST_FOR_EACH (const Feature, feature, &data->features)
         cases = fmin(cases * (feature->level_count - 1), UINT32_MAX);
-    return data->row_count <= 2 * data->classes.count ? INFINITY
-           : cases <= data->row_count                 ? TRUTH_TABLE_COST
-                                                      : FREE_LENGTH / data->choice;
+    return data->whole_rows <= 2 * data->classes.count ? INFINITY
+           : cases <= data->whole_rows                 ? TRUTH_TABLE_COST
+                                                       : FREE_LENGTH / data->choice;
 }
 
 static Objective objective_of_definition(const Dataset *data) {
@@ -124,7 +128,7 @@ static bool try_covers(Workshop *shop, Model *model, double *loss, double teache
     const Dataset *data = model->data;
     const uint32_t commonest = commonest_class(data);
     return data->features.count > COVERED_FEATURES ||
-           (data->row_count > COVERED_ROWS && model->noise > COVERED_NOISE) ||
+           (data->whole_rows > COVERED_ROWS && model->noise > COVERED_NOISE) ||
            (try_cover(shop, model, commonest, loss, teacher_loss) &&
             (data->classes.count > 2 || try_cover(shop, model, !commonest, loss, teacher_loss)));
 }
@@ -163,16 +167,22 @@ static bool is_sharp(Workshop *shop, const Model *model) {
     return marginal < MARGINAL_SHARE * model_cost(model);
 }
 
-// First at a price that chance cannot pay, and then at the usual one.
-static bool fit_labels(Workshop *shop, Model *model, Dataset *data, double *loss) {
-    const Objective usual = objective_on_labels(data);
-    Objective strict = usual;
-    strict.price = fmax(STRICT_PRICE * data->choice, usual.price + usual.noise_price);
+// At a price that chance cannot pay.
+static bool fit_strictly(Workshop *shop, Model *model, Dataset *data) {
+    Objective strict = objective_on_labels(data);
+    const double highest = strict.price + strict.noise_price;
+    strict.price = fmax(STRICT_PRICE * data->choice, highest);
     strict.noise_price = 0;
-    dataset_price_values(data, usual.price + usual.noise_price);
-    bool ok = model_start(model, data, &strict) && select_rules(shop, model, 1);
+    dataset_price_values(data, highest);
+    return model_start(model, data, &strict) && select_rules(shop, model, 1);
+}
+
+// Strictly, and then at the usual price unless the concept is sharp.
+static bool fit_labels(Workshop *shop, Model *model, Dataset *data, double *loss) {
+    bool ok = fit_strictly(shop, model, data);
     const bool sharp = ok && is_sharp(shop, model);
-    model->objective = sharp ? strict : usual;
+    if (!sharp)
+        model->objective = objective_on_labels(data);
     // Weak signal in much noise is the teacher's to find.
     if (sharp || !is_taught(data) || model->noise < TAUGHT_NOISE)
         ok = ok && select_rules(shop, model, size_of(data)->patience);
@@ -183,6 +193,7 @@ static bool fit_labels(Workshop *shop, Model *model, Dataset *data, double *loss
 // The model of the labels, or else an empty one with the targets of a teacher that predicts better.
 static bool choose_start(Workshop *shop, Model *model, Dataset *data) {
     double loss;
+    dataset_list_slots(data);
     if (!fit_labels(shop, model, data, &loss))
         return false;
     Teacher teacher = {.loss = INFINITY};
@@ -201,6 +212,57 @@ static bool choose_start(Workshop *shop, Model *model, Dataset *data) {
     return ok;
 }
 
+// Round 0 is a pilot on a small sample, which is worth only its own rows. Round 1 starts afresh,
+// and later ones go on from `model`, which is of the whole table.
+static bool fit_window(const Window *window, uint32_t round, Model *model, Dataset *whole) {
+    Dataset part;
+    Workshop shop = {0};
+    Model own = {0};
+    bool ok = window_open(window, &part);
+    if (ok && round == 0)
+        dataset_discount(&part);
+    if (ok)
+        dataset_list_slots(&part);
+    ok = ok && workshop_start(&shop, &part) &&
+         (round == 0   ? fit_strictly(&shop, &own, &part)
+          : round == 1 ? choose_start(&shop, &own, &part)
+                       : model_transfer(&own, &part, model) && model_score_all(&own) &&
+                             select_rules(&shop, &own, 1));
+    model_free(model);
+    for (uint32_t i = 0; ok && i < whole->features.count; i++)
+        whole->features.items[i].cost = part.features.items[i].cost;
+    ok = ok && model_transfer(model, whole, &own);
+    model_free(&own);
+    workshop_free(&shop);
+    pool_free(&part.pool);
+    return ok;
+}
+
+// As choose_start, by windows as far as they serve.
+static bool search_table(Workshop *shop, Model *model, Dataset *data) {
+    if (!window_may_help(data))
+        return choose_start(shop, model, data);
+    Window window;
+    bool ok = window_start(&window, data), settled = false;
+    uint32_t round = 0;
+    for (; ok && round < MOST_WINDOWS; round++) {
+        ok = fit_window(&window, round, model, data);
+        const double missed = ok ? window_judge(&window, model) : 0;
+        settled = round && missed <= WINDOW_TOLERANCE * model->price;
+        if (!ok || settled || !window_widen(&window))
+            break;
+    }
+    pool_free(&window.pool);
+    if (ok && round == 0) {
+        model_free(model);
+        return choose_start(shop, model, data);
+    }
+    if (ok && !settled)
+        dataset_list_slots(data);
+    return ok && model_score_all(model) &&
+           (settled || select_rules(shop, model, size_of(data)->patience));
+}
+
 static bool has_nothing_to_learn(const Dataset *data) {
     return data->classes.count < 2 || !data->features.count;
 }
@@ -208,6 +270,7 @@ static bool has_nothing_to_learn(const Dataset *data) {
 bool train_on_labels(Model *model, Dataset *data, double *loss) {
     *model = (Model){0};
     Workshop shop;
+    dataset_list_slots(data);
     const bool ok = workshop_start(&shop, data) && fit_labels(&shop, model, data, loss);
     workshop_free(&shop);
     return ok;
@@ -218,7 +281,7 @@ bool train_guide(Model *model, Dataset *data) {
     Workshop shop = {0};
     const bool ok = has_nothing_to_learn(data)
                         ? model_start(model, data, &(Objective){.targets = data->labels})
-                        : workshop_start(&shop, data) && choose_start(&shop, model, data);
+                        : workshop_start(&shop, data) && search_table(&shop, model, data);
     workshop_free(&shop);
     return ok;
 }
@@ -240,7 +303,7 @@ bool train_model(Model *model, Dataset *data, uint32_t max_rules) {
     if (ok && has_nothing_to_learn(data)) {
         ok = model_start(model, data, &(Objective){.targets = data->labels, .price = 1});
     } else if (ok) {
-        ok = choose_start(&shop, model, data) &&
+        ok = search_table(&shop, model, data) &&
              (model->objective.targets == data->labels ||
               select_rules(&shop, model, size_of(data)->patience)) &&
              keep_within(&shop, model, max_rules) &&

@@ -37,7 +37,11 @@ static const SizeSetting size_settings[] = {
 #define FEW_VALUES 10.0
 // The price goes as this power of the rows: more call for a plainer summary.
 #define PRICE_GROWTH 0.2
-#define MANY_ROWS 50000  // and past these, as their square root too
+#define MANY_ROWS 50000 // and past these, as their square root too
+// A wrong label costs about the log of the rows, and in a tall table a few conditions single it
+// out. So past these rows the least price rises by so many times itself, for each nat of that log.
+#define TALL_ROWS 15000
+#define TALL_PRICE 7
 #define NOISE_POWER 0.75 // chance offers patterns to fit long before the labels are pure noise
 // This share of the rules' length counts as noise, so memorising is no cure.
 #define NOISE_LENGTH 0.5
@@ -58,12 +62,25 @@ static const SizeSetting size_settings[] = {
 #define ROWS_PER_BIN 100 // scanning bins should cost no more than filling them
 #define FEWEST_BINS 32
 #define MOST_BINS 96
+#define USUAL_SHARE 0.25   // of the rows, in a bin that is not worth filling row by row
 #define SEARCHED_CELLS 4e5 // a wider table is screened, down to no fewer features than:
 #define FEWEST_SEARCHED 64
 enum {
     TWINS_PER_CLASS = 4, // rows alike, beyond which they are individuals and not a table of counts
     MOST_THREADS = 16,
 };
+
+// Windows. A row's doubt is the probability that a model gives to the classes not its own.
+#define PILOT_ROWS 2048.0 // shared among the classes, of which each has at least:
+#define LEAST_QUOTA 32
+#define LEAST_CHANCE (1 / 64.0)  // of any row
+#define WINDOW_GROWTH (1 / 24.0) // share of the rows that a round draws by their doubt
+#define FINEST_DOUBT 0.001       // that a drawn row stands for
+#define COARSEST_DOUBT 0.1       // which is also the share by which sampling adds to the noise
+#define TOLERATED_DOUBT 0.5      // that a row may come to stand for, once the model has changed
+#define WINDOW_TOLERANCE 0.3 // in prices: the doubt of the rows past that, which ends the rounds
+#define WIDEST_WINDOW 0.35   // share of the rows
+enum { WINDOWED_ROWS = 30000, MOST_WINDOWS = 8 };
 
 // The proposers.
 #define GRAIN 0.05 // of a sample, as a share of the gain that it must resolve
@@ -82,6 +99,7 @@ enum {
     MOST_GROWN = 12,
     JUDGED_WORDS = 16000, // of all covers, past which only one step of a growth is judged
     SEEDED_RULES = 12,    // with more rules than this, interactions show up among their refinements
+    MOST_CACHED = 255,    // covers of predicates, on each thread
     MOST_CONJUNCTS = 256,
     FEWEST_STEPS = 4000, // of an exhaustive search, which may take one for each two cells
     MOST_STEPS = 40000,
@@ -92,10 +110,13 @@ enum {
 #define MOST_DRIFT 0.2  // share by which the curvatures may move before the Hessian is taken again
 #define HOPE 2.0        // times the predicted gain that further steps may yet bring
 #define TRIAL_SLACK 0.4 // share of its price by which a rule's estimate may fall short
-#define PRUNING_SLACK 0.3 // the same for a removal
-#define PROGRESS 0.3      // what a visit must gain, times the root of the number of rules
-#define WAKING_PRICE 0.8  // share to which the price must fall to wake a resting logit
+#define PRUNING_SLACK 0.3  // the same for a removal
+#define PROGRESS 0.3       // what a visit must gain, times the root of the number of rules
+#define WAKING_PRICE 0.8   // share to which the price must fall to wake a resting logit
+#define HESSIAN_GRAIN 0.05 // the least curvature that a sampled row stands for, in ridges
 enum {
+    WHOLE_HESSIAN_ROWS = 4096, // more are sampled, down to no more than:
+    MOST_HESSIAN_ROWS = 16384,
     MOST_VISITS = 100,
     CLOSING_PASSES = 3,  // of refitting over several logits
     RULES_PER_PRIOR = 3, // under a --max-rules of fewer for each class, only one has a prior

@@ -10,6 +10,6 @@
 bool model_to_rules(const Model *model, uint32_t max_rules, Pool *pool, RuleList *rules);
 // In order, and not yet counted.
 bool list_to_rules(DecisionList *list, Pool *pool, RuleList *rules);
-// Conditions that cover the same rows among `scope` as the premise. `scratch` holds two bitsets.
-bool premise_to_conditions(const Dataset *data, const Premise *premise, const uint64_t *scope,
+// Conditions that cover the same rows among `scope` as the premise. `scratch` is a bitset.
+bool premise_to_conditions(CoverCache *cache, const Premise *premise, const uint64_t *scope,
                            uint64_t *scratch, Pool *pool, ConditionList *conditions);
