@@ -14,6 +14,7 @@ typedef struct Parse {
     Location latest;    // the last lexeme that was a token
     uint32_t depth;     // of open parentheses
     uint32_t declaring; // the tokens so far of an `attribute` statement; else 0
+    RuleSyntax rule;    // the one being parsed
     // Flex exits if an allocation fails, so its few small ones come from here.
     alignas(max_align_t) char scanner_memory[1024];
     size_t scanner_used;

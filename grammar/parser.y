@@ -28,6 +28,8 @@ static void charade_error(const Location *where, void *scanner, Parse *parse, co
 #define YYLLOC_DEFAULT(current, parts, count) ((current) = YYRHSLOC(parts, (count) ? 1 : 0))
 #define PUSH(list, ...) (void)LIST_PUSH(&parse->tree->pool, &(list), __VA_ARGS__)
 #define OPERATION(symbol, where, left, right) parse_operation(parse, symbol, where, left, right)
+// Bison copies a value at every step, so the largest one, which never nests, stays off its stack.
+#define RULE (parse->rule)
 #define STATEMENT(kind, where, ...) \
     parse_statement(parse, (Statement){STATEMENT_##kind, where, __VA_ARGS__})
 }
@@ -54,7 +56,6 @@ static void charade_error(const Location *where, void *scanner, Parse *parse, co
 %type <AttributeSyntax> domain definition
 %type <ValueForest> choices ranks arguments
 %type <ValueTree> choice formula sum product factor
-%type <RuleSyntax> body
 %type <FigureList> figures
 %type <ClauseList> clauses facts
 %type <QuestionSyntax> question
@@ -76,10 +77,10 @@ statement
     : "attribute" declared ":" domain { STATEMENT(ATTRIBUTE, @1, $2, .attribute = $4); }
     | "attribute" declared "=" definition
                                       { STATEMENT(ATTRIBUTE, @1, $2, .attribute = $4); }
-    | "axiom" label body              { STATEMENT(AXIOM, @1, $2, .rule = $3); }
-    | "axiom" body                    { STATEMENT(AXIOM, @1, .rule = $2); }
-    | "rule" label body               { STATEMENT(RULE, @1, $2, .rule = $3); }
-    | "rule" body                     { STATEMENT(RULE, @1, .rule = $2); }
+    | "axiom" label body              { STATEMENT(AXIOM, @1, $2, .rule = RULE); }
+    | "axiom" body                    { STATEMENT(AXIOM, @1, .rule = RULE); }
+    | "rule" label body               { STATEMENT(RULE, @1, $2, .rule = RULE); }
+    | "rule" body                     { STATEMENT(RULE, @1, .rule = RULE); }
     | "example" label facts           { STATEMENT(EXAMPLE, @1, $2, .facts = $3); }
     | "example" label                 { STATEMENT(EXAMPLE, @1, .name = $2); }
     | "example" facts                 { STATEMENT(EXAMPLE, @1, .facts = $2); }
@@ -178,19 +179,19 @@ layers
     ;
 
 body
-    : "if" clauses "then" clauses { $$ = (RuleSyntax){.premise = $2, .conclusions = $4}; }
-    | "always" clauses            { $$ = (RuleSyntax){.conclusions = $2}; }
-    | "then" clauses              { $$ = (RuleSyntax){.conclusions = $2}; }
-    | "never" clauses             { $$ = (RuleSyntax){.premise = $2}; }
-    | "prior" clauses             { $$ = (RuleSyntax){.conclusions = $2, .prior = $1}; }
-    | "otherwise" clauses         { $$ = (RuleSyntax){.conclusions = $2, .otherwise = $1}; }
-    | body "exact"                { $$.exact = $2; }
-    | body "points" WORD          { $$.points = $3; }
-    | body "others" figures       { $$.others = $3; }
-    | body "certainty" WORD       { $$.certainty = $3; }
-    | body "covers" WORD          { $$.covers = $3; }
-    | body "correct" WORD         { $$.correct = $3; }
-    | body "lift" WORD            { $$.lift = $3; }
+    : "if" clauses "then" clauses { RULE = (RuleSyntax){.premise = $2, .conclusions = $4}; }
+    | "always" clauses            { RULE = (RuleSyntax){.conclusions = $2}; }
+    | "then" clauses              { RULE = (RuleSyntax){.conclusions = $2}; }
+    | "never" clauses             { RULE = (RuleSyntax){.premise = $2}; }
+    | "prior" clauses             { RULE = (RuleSyntax){.conclusions = $2, .prior = $1}; }
+    | "otherwise" clauses         { RULE = (RuleSyntax){.conclusions = $2, .otherwise = $1}; }
+    | body "exact"                { RULE.exact = $2; }
+    | body "points" WORD          { RULE.points = $3; }
+    | body "others" figures       { RULE.others = $3; }
+    | body "certainty" WORD       { RULE.certainty = $3; }
+    | body "covers" WORD          { RULE.covers = $3; }
+    | body "correct" WORD         { RULE.correct = $3; }
+    | body "lift" WORD            { RULE.lift = $3; }
     ;
 
 question
