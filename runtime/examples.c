@@ -127,9 +127,16 @@ void examples_set(Examples *examples, uint32_t row, uint32_t attribute, Datum da
 
 Location examples_location(const Examples *examples, uint32_t row) {
     Location where = {.line = row < examples->lines.count ? examples->lines.items[row] : 0};
-    LIST_FOR_EACH (const ExampleSource, source, &examples->sources)
-        if (source->first_row <= row)
-            where.file = source->file;
+    // The last source that starts at or before the row.
+    for (uint32_t low = 0, high = examples->sources.count; low < high;) {
+        const uint32_t middle = (low + high) / 2;
+        if (examples->sources.items[middle].first_row > row) {
+            high = middle;
+        } else {
+            where.file = examples->sources.items[middle].file;
+            low = middle + 1;
+        }
+    }
     return where;
 }
 

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 enum { CACHE_LINE = 64, WORD_ALIGNMENT = 8, CHUNK_BYTES = 64 * 1024, LARGE_BYTES = 8 * 1024 };
+enum { FIRST_CHUNK_BYTES = 2048 }; // chunks double from here, since there may be many small pools
 enum { HUGE_PAGE = 2 << 20, WORTH_A_HUGE_PAGE = HUGE_PAGE / 4 };
 
 // A block for each request lets the sanitizer see overruns.
@@ -57,11 +58,14 @@ void *pool_alloc(Pool *pool, size_t count, size_t size) {
         return start ? start + padding(start, alignment) : NULL;
     }
     if (pool->left < bytes + alignment) {
-        char *chunk = link_block(pool, calloc(1, sizeof(PoolBlock) + CHUNK_BYTES));
+        size_t room = FIRST_CHUNK_BYTES;
+        while (room < CHUNK_BYTES && (room <= pool->chunk_bytes || room < bytes + alignment))
+            room *= 2;
+        char *chunk = link_block(pool, calloc(1, sizeof(PoolBlock) + room));
         if (!chunk)
             return NULL;
         pool->next = chunk;
-        pool->left = CHUNK_BYTES;
+        pool->left = pool->chunk_bytes = room;
     }
     const size_t taken = padding(pool->next, alignment) + bytes;
     pool->next += taken;

@@ -11,7 +11,7 @@
 typedef struct Pool {
     struct PoolBlock *blocks;
     char *next;
-    size_t left;
+    size_t left, chunk_bytes; // of the latest chunk
     bool failed;
 } Pool;
 

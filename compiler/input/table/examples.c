@@ -89,7 +89,8 @@ static void share_decimal_marks(const Loader *loader, TableRequest *requests) {
     }
     LIST_FOR_EACH (Table, table, &loader->tables) {
         const DecimalVotes others = votes[(uint8_t)table->dialect.separator];
-        if (table->notation.decimal != DECIMAL_UNSETTLED || !others.point == !others.comma)
+        if (table->notation.decimal != DECIMAL_UNSETTLED || !table->dialect.separator ||
+            !others.point == !others.comma)
             continue;
         table_set_decimal_mark(table, decimal_elect(others));
         requests[table - loader->tables.items].input.decimal = table->notation.decimal;
