@@ -21,6 +21,9 @@ static uint32_t finish(Lookup *lookup, const char *text, size_t length, Pool *po
 }
 
 uint32_t lookup_attribute(const RuleSystem *system, const char *text, size_t length, Pool *pool) {
+    const uint32_t exact = name_index_find(&system->attribute_index, text, length);
+    if (exact != NO_INDEX)
+        return exact;
     Lookup lookup = {0};
     for (uint32_t a = 0; a < system->attributes.count; a++)
         matcher_add(&lookup.names, &lookup.pool, &lookup.scratch, attribute_at(system, a)->name, a);
