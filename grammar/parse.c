@@ -106,9 +106,9 @@ Clause parse_clause(Parse *parse, Word attribute, RelationSign relation, const W
                     count};
 }
 
-ValueTree parse_operation(Parse *parse, const char *symbol, Location where, ValueTree left,
-                          const ValueTree *right) {
-    ValueTree operation = {.name = {symbol, where, false}};
+WordTree parse_operation(Parse *parse, const char *symbol, Location where, WordTree left,
+                         const WordTree *right) {
+    WordTree operation = {.name = {symbol, where, false}};
     if (LIST_PUSH(&parse->tree->pool, &operation.children, left) && right)
         (void)LIST_PUSH(&parse->tree->pool, &operation.children, *right);
     return operation;

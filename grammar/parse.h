@@ -37,8 +37,8 @@ bool parse_string(Parse *parse, Word *word);
 Clause parse_clause(Parse *parse, Word attribute, RelationSign relation, const Word *operands,
                     uint32_t count);
 // `right` may be NULL.
-ValueTree parse_operation(Parse *parse, const char *symbol, Location where, ValueTree left,
-                          const ValueTree *right);
+WordTree parse_operation(Parse *parse, const char *symbol, Location where, WordTree left,
+                         const WordTree *right);
 void parse_statement(Parse *parse, Statement statement);
 
 // `expected` holds the names of the tokens that could have come instead of the last one.

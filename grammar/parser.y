@@ -54,8 +54,8 @@ static void charade_error(const Location *where, void *scanner, Parse *parse, co
 %type <WordList> names option_values
 %type <LayerList> layers
 %type <AttributeSyntax> domain definition
-%type <ValueForest> choices ranks arguments
-%type <ValueTree> choice formula sum product factor
+%type <WordForest> choices ranks arguments
+%type <WordTree> choice formula sum product factor
 %type <FigureList> figures
 %type <ClauseList> clauses facts
 %type <QuestionSyntax> question
@@ -122,20 +122,20 @@ domain
     ;
 
 choices
-    : choice             { $$ = (ValueForest){0}; PUSH($$, $1); }
+    : choice             { $$ = (WordForest){0}; PUSH($$, $1); }
     | choices "|" choice { PUSH($$, $3); }
     ;
 
 choice
-    : name                 { $$ = (ValueTree){.name = $1}; }
-    | name "(" choices ")" { $$ = (ValueTree){$1, $3}; }
+    : name                 { $$ = (WordTree){.name = $1}; }
+    | name "(" choices ")" { $$ = (WordTree){$1, $3}; }
     ;
 
 ranks
-    : name "<" name  { $$ = (ValueForest){0};
-                       PUSH($$, (ValueTree){.name = $1});
-                       PUSH($$, (ValueTree){.name = $3}); }
-    | ranks "<" name { PUSH($$, (ValueTree){.name = $3}); }
+    : name "<" name  { $$ = (WordForest){0};
+                       PUSH($$, (WordTree){.name = $1});
+                       PUSH($$, (WordTree){.name = $3}); }
+    | ranks "<" name { PUSH($$, (WordTree){.name = $3}); }
     ;
 
 definition
@@ -162,14 +162,14 @@ product
     ;
 
 factor
-    : name                   { $$ = (ValueTree){.name = $1}; }
-    | name "(" arguments ")" { $$ = (ValueTree){$1, $3}; }
+    : name                   { $$ = (WordTree){.name = $1}; }
+    | name "(" arguments ")" { $$ = (WordTree){$1, $3}; }
     | "(" formula ")"        { $$ = $2; }
     | "-" factor             { $$ = OPERATION("-", @1, $2, NULL); }
     ;
 
 arguments
-    : sum               { $$ = (ValueForest){0}; PUSH($$, $1); }
+    : sum               { $$ = (WordForest){0}; PUSH($$, $1); }
     | arguments "," sum { PUSH($$, $3); }
     ;
 

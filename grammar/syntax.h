@@ -36,15 +36,16 @@ typedef struct Clause {
 } Clause;
 
 typedef LIST(Clause) ClauseList;
-typedef LIST(struct ValueTree) ValueForest;
+typedef LIST(struct WordTree) WordForest;
 
-typedef struct ValueTree {
+// A value with the values in its group, or an operation with its operands.
+typedef struct WordTree {
     Word name;
-    ValueForest children;
-} ValueTree;
+    WordForest children;
+} WordTree;
 
 typedef struct AttributeSyntax {
-    ValueForest values; // or one word that names a type
+    WordForest values; // or one word that names a type
     bool ordered, open;
     bool derived; // its one tree is then a formula: an operator or function over its operands
     WordList cuts;

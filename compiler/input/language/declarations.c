@@ -15,8 +15,8 @@ uint32_t check_attribute_name(Checker *checker, const Word *name) {
     return require_attribute(checker->system, name->text, name->where, checker->diagnostics);
 }
 
-static bool add_leaves(Checker *checker, uint32_t attribute, const ValueForest *forest) {
-    LIST_FOR_EACH (const ValueTree, tree, forest) {
+static bool add_leaves(Checker *checker, uint32_t attribute, const WordForest *forest) {
+    LIST_FOR_EACH (const WordTree, tree, forest) {
         if (tree->children.count) {
             if (!add_leaves(checker, attribute, &tree->children))
                 return false;
@@ -31,9 +31,9 @@ static bool add_leaves(Checker *checker, uint32_t attribute, const ValueForest *
 }
 
 // `*leaf` moves from the forest's first leaf to just past its last.
-static bool add_groups(Checker *checker, uint32_t attribute, const ValueForest *forest,
+static bool add_groups(Checker *checker, uint32_t attribute, const WordForest *forest,
                        uint32_t *leaf) {
-    LIST_FOR_EACH (const ValueTree, tree, forest) {
+    LIST_FOR_EACH (const WordTree, tree, forest) {
         const uint32_t first = *leaf;
         if (tree->children.count == 0) {
             ++*leaf;
@@ -80,17 +80,10 @@ static const char *intended_type(const char *word) {
 }
 
 static AttributeKind kind_of_values(const AttributeSyntax *syntax) {
-    LIST_FOR_EACH (const ValueTree, tree, &syntax->values)
+    LIST_FOR_EACH (const WordTree, tree, &syntax->values)
         if (tree->children.count)
             return ATTRIBUTE_HIERARCHY;
     return syntax->ordered ? ATTRIBUTE_ORDERED : ATTRIBUTE_NOMINAL;
-}
-
-static bool has_examples(const SyntaxTree *tree) {
-    LIST_FOR_EACH (const Statement, statement, &tree->statements)
-        if (statement->kind == STATEMENT_EXAMPLE || statement->kind == STATEMENT_EXAMPLES)
-            return true;
-    return false;
 }
 
 void check_attribute(Checker *checker, const Statement *statement) {
@@ -129,8 +122,7 @@ void check_attribute(Checker *checker, const Statement *statement) {
         add_leaves(checker, index, &syntax->values))
         add_groups(checker, index, &syntax->values, &leaf);
     Attribute *attribute = &checker->system->attributes.items[index];
-    attribute->inferred = attribute->reopens =
-        syntax->open && checker->problem->will_learn && has_examples(checker->tree);
+    attribute->inferred = attribute->reopens = syntax->open && checker->learns_from_examples;
     attribute->formula = syntax->derived ? &pending_formula : NULL;
     if (syntax->open && !attribute->reopens)
         system_open_attribute(checker->system, index);

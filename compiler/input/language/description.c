@@ -65,7 +65,11 @@ static bool read_tables(Checker *checker, bool examples_only, bool is_sound) {
     return problem_read_tables(problem, tables.items, tables.count, &goals, checker->diagnostics);
 }
 
-static void read_declarations(Checker *checker) {
+static void check_declarations(Checker *checker) {
+    LIST_FOR_EACH (const Statement, statement, &checker->tree->statements)
+        checker->learns_from_examples |=
+            checker->problem->will_learn &&
+            (statement->kind == STATEMENT_EXAMPLE || statement->kind == STATEMENT_EXAMPLES);
     const Options from_caller = checker->problem->options;
     for (uint32_t i = 0; i < checker->tree->declared.count; i++)
         remember_name(checker, &checker->declared, checker->tree->declared.items[i]);
@@ -79,26 +83,34 @@ static void read_declarations(Checker *checker) {
     }
 }
 
-static void read_statements(Checker *checker, bool examples_only, uint32_t errors_before) {
-    if (!examples_only)
-        read_declarations(checker);
+// A datum for each attribute, to gather an `example` in. NULL when memory ran out.
+static Datum *begin_examples(Checker *checker, bool examples_only, uint32_t errors_before) {
     checker->table_failed =
         !read_tables(checker, examples_only, checker->diagnostics->error_count == errors_before);
+    checker->scratch.failed |= checker->diagnostics->out_of_memory ||
+                               !examples_widen(&checker->problem->examples, checker->system);
     Datum *row = POOL_NEW(&checker->scratch, Datum, checker->system->attributes.count);
-    if (!row || checker->diagnostics->out_of_memory ||
-        !examples_widen(&checker->problem->examples, checker->system)) {
-        report_out_of_memory(checker->diagnostics);
-        return;
-    }
-    if (!examples_only) {
+    return checker->scratch.failed ? NULL : row;
+}
+
+static void check_examples(Checker *checker, uint32_t errors_before) {
+    Datum *row = begin_examples(checker, true, errors_before);
+    LIST_FOR_EACH (const Statement, statement, &checker->tree->statements)
+        if (row && statement->kind == STATEMENT_EXAMPLE && !checker->table_failed)
+            check_example(checker, statement, row);
+}
+
+static void check_statements(Checker *checker, uint32_t errors_before) {
+    check_declarations(checker);
+    Datum *row = begin_examples(checker, false, errors_before);
+    if (row)
         check_formulas(checker);
-        check_decisions(checker);
-    }
+    if (checker->scratch.failed)
+        return;
+    check_decisions(checker);
     LIST_FOR_EACH (const Statement, statement, &checker->tree->statements) {
         if (statement->kind == STATEMENT_EXAMPLE && !checker->table_failed)
             check_example(checker, statement, row);
-        else if (examples_only)
-            continue;
         else if (statement->kind == STATEMENT_AXIOM || statement->kind == STATEMENT_RULE)
             check_rule(checker, statement);
         else if (statement->kind == STATEMENT_QUESTION)
@@ -106,9 +118,8 @@ static void read_statements(Checker *checker, bool examples_only, uint32_t error
         else
             check_control(checker, statement);
     }
-    if (!examples_only)
-        check_goals(checker);
-    if (!examples_only && checker->diagnostics->error_count == errors_before)
+    check_goals(checker);
+    if (checker->diagnostics->error_count == errors_before)
         check_question_order(checker);
 }
 
@@ -117,7 +128,7 @@ static bool check_tree(Problem *problem, const SyntaxTree *tree, bool examples_o
                        uint32_t errors_before, Diagnostics *diagnostics) {
     Checker checker = {problem, &problem->system, tree, .diagnostics = diagnostics};
     if (!tree->pool.failed)
-        read_statements(&checker, examples_only, errors_before);
+        (examples_only ? check_examples : check_statements)(&checker, errors_before);
     const bool starved = tree->pool.failed || checker.scratch.failed || problem->system.pool.failed;
     pool_free(&checker.scratch);
     if (starved)

@@ -12,7 +12,7 @@
 static const char SIGNS[] = "+-*/";
 
 // The operation that a tree with children names; FORMULA_ATTRIBUTE if there is none such.
-static Formula operation_named(const ValueTree *tree) {
+static Formula operation_named(const WordTree *tree) {
     const bool is_unary = tree->children.count == 1;
     for (Operator op = OP_EQUAL; op <= OP_GREATER_EQUAL; op++)
         if (!strcmp(tree->name.text, operator_text(op)))
@@ -24,7 +24,7 @@ static Formula operation_named(const ValueTree *tree) {
     return (Formula){.kind = FORMULA_ATTRIBUTE};
 }
 
-AttributeKind kind_of_formula(const ValueTree *tree) {
+AttributeKind kind_of_formula(const WordTree *tree) {
     return tree->children.count && operation_named(tree).kind == FORMULA_COMPARE ? ATTRIBUTE_BOOLEAN
                                                                                  : ATTRIBUTE_NUMBER;
 }
@@ -46,7 +46,7 @@ static bool report_lack_of_spaces(Checker *checker, const Word *word) {
         const char *part = pool_string(&checker->scratch, at, length);
         double number;
         all_known = part && (!length || number_parse(at, length, &number) ||
-                             operation_named(&(ValueTree){.name.text = part}).kind ||
+                             operation_named(&(WordTree){.name.text = part}).kind ||
                              system_find_attribute(checker->system, part) != NO_INDEX);
         text_add_bytes(&spaced, at, length);
         at += length;
@@ -145,7 +145,7 @@ static const Formula *check_types(Checker *checker, const Word *sign, Formula fo
 }
 
 // min(a, b, c) is min(min(a, b), c).
-static const Formula *check_part(Checker *checker, const ValueTree *tree, uint32_t depth) {
+static const Formula *check_part(Checker *checker, const WordTree *tree, uint32_t depth) {
     const Word *sign = &tree->name;
     const uint32_t count = tree->children.count;
     if (!count)
@@ -197,6 +197,9 @@ static void check_formula(Checker *checker, const Statement *statement, IndexLis
     if (checker->scratch.failed || !formula ||
         !formula_operands(formula, &checker->scratch, &operands[index]))
         return;
+    LIST_FOR_EACH (const uint32_t, operand, &operands[index])
+        if (!checker->first_readers[*operand])
+            checker->first_readers[*operand] = index + 1;
     const char *flaw = flaw_in_formula(checker, formula, &operands[index]);
     if (flaw)
         report(checker->diagnostics, SEVERITY_ERROR, name->where, "the formula of '%s' %s",
@@ -235,7 +238,9 @@ const Formula pending_formula = {.kind = FORMULA_CONSTANT};
 
 void check_formulas(Checker *checker) {
     IndexList *operands = POOL_NEW(&checker->scratch, IndexList, checker->system->attributes.count);
-    if (!operands)
+    checker->first_readers =
+        POOL_NEW(&checker->scratch, uint32_t, checker->system->attributes.count);
+    if (checker->scratch.failed)
         return;
     LIST_FOR_EACH (const Statement, statement, &checker->tree->statements)
         if (statement->kind == STATEMENT_ATTRIBUTE && statement->attribute.derived)

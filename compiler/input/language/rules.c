@@ -1,8 +1,7 @@
-// `axiom`, `rule`, `question` and `example` statements, and the conditions in them.
+// `axiom`, `rule` and `example` statements, and the conditions in them.
 #include "compiler/input/language/checker.h"
 #include "compiler/input/language/validity.h"
 #include "support/limits.h"
-#include "support/number.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -57,14 +56,14 @@ static bool check_clause(Checker *checker, const Clause *clause, bool is_fact,
          system_add_leaf(checker->system, condition->attribute, operand->text) == NO_INDEX))
         return false;
     Datum datum;
-    const bool ok = (is_fact ? require_given : require_datum)(
-        attribute, clause->operands->text, &datum, clause->operands->where, checker->diagnostics);
+    const bool ok = (is_fact ? require_given : require_datum)(attribute, operand->text, &datum,
+                                                              operand->where, checker->diagnostics);
     condition->value = datum.value;
     condition->number = datum.number;
     return ok;
 }
 
-static bool check_clauses(Checker *checker, const ClauseList *clauses) {
+bool check_clauses(Checker *checker, const ClauseList *clauses) {
     bool ok = true;
     LIST_FOR_EACH (const Clause, clause, clauses) {
         Condition condition;
@@ -79,8 +78,7 @@ static bool check_count(Checker *checker, const Word *word, uint32_t *count) {
     *count = UNCOUNTED;
     if (!word->text)
         return true;
-    if (!number_parse(word->text, strlen(word->text), &number) || number < 0 ||
-        number >= UNCOUNTED || number != floor(number))
+    if (!word_number(word, &number) || number < 0 || number >= UNCOUNTED || number != floor(number))
         return report_error(checker->diagnostics, word->where, "'%s' is not a count of examples",
                             word->text);
     *count = (uint32_t)number;
@@ -89,7 +87,7 @@ static bool check_count(Checker *checker, const Word *word, uint32_t *count) {
 
 static bool check_probability(Checker *checker, const Word *word, const char *noun,
                               double *number) {
-    return (number_parse(word->text, strlen(word->text), number) && *number >= 0 && *number <= 1) ||
+    return (word_number(word, number) && *number >= 0 && *number <= 1) ||
            report_error(checker->diagnostics, word->where, "a %s lies between 0 and 1", noun);
 }
 
@@ -97,8 +95,7 @@ static bool check_lift(Checker *checker, const Word *word, Rule *rule) {
     if (word->text && (rule->kind != RULE_EVIDENCE || rule->points))
         return report_error(checker->diagnostics, word->where,
                             "only a rule with a certainty, outside a list, has a lift");
-    return !word->text ||
-           (number_parse(word->text, strlen(word->text), &rule->lift) && rule->lift > 0) ||
+    return !word->text || (word_number(word, &rule->lift) && rule->lift > 0) ||
            report_error(checker->diagnostics, word->where, "a lift is a number above 0");
 }
 
@@ -108,8 +105,7 @@ static bool check_points(Checker *checker, const RuleSyntax *syntax, Rule *rule)
     if (syntax->certainty.text)
         return report_error(checker->diagnostics, word->where,
                             "a rule has points or a certainty, not both");
-    if (!number_parse(word->text, strlen(word->text), &number) || number < 1 ||
-        number > MAX_POINTS || number != floor(number))
+    if (!word_number(word, &number) || number < 1 || number > MAX_POINTS || number != floor(number))
         return report_error(checker->diagnostics, word->where,
                             "points are a whole number from 1 to %d", MAX_POINTS);
     rule->points = (uint32_t)number;
@@ -209,36 +205,8 @@ void check_rule(Checker *checker, const Statement *statement) {
         rule.premise = checker->conditions.items;
         rule.conclusions = rule.conclusion_count ? rule.premise + rule.premise_count : NULL;
         if (!syntax->others.count || check_others(checker, &syntax->others, &rule))
-            add_checked_rule(checker->system, &rule, checker->diagnostics);
+            add_checked_rule(checker, &rule);
     }
-}
-
-void check_question(Checker *checker, const Statement *statement) {
-    const QuestionSyntax *syntax = &statement->question;
-    const Word *name = &statement->name, *cost = &syntax->cost;
-    Question question = {check_attribute_name(checker, name), syntax->text.text, .cost = 1};
-    checker->conditions.count = 0;
-    bool ok = check_clauses(checker, &syntax->conditions) && question.attribute != NO_INDEX;
-    if (question.attribute != NO_INDEX &&
-        attribute_at(checker->system, question.attribute)->formula)
-        ok = report_error(checker->diagnostics, name->where,
-                          "'%s' is computed, so the questions are for its operands", name->text);
-    if (cost->text &&
-        (!number_parse(cost->text, strlen(cost->text), &question.cost) || question.cost <= 0))
-        ok = report_error(checker->diagnostics, cost->where, "a cost is a number above 0");
-    LIST_FOR_EACH (const Clause, clause, &syntax->conditions)
-        if (strcmp(clause->attribute.text, name->text) == 0)
-            ok = report_error(checker->diagnostics, clause->attribute.where,
-                              "a question cannot wait for its own answer");
-    if (name_index_find(&checker->asked, name->text, strlen(name->text)) != NO_INDEX)
-        ok = report_error(checker->diagnostics, name->where, "'%s' already has a question",
-                          name->text);
-    else
-        name_index_add(&checker->asked, &checker->scratch, name->text, strlen(name->text), 0);
-    question.conditions = checker->conditions.items;
-    question.condition_count = checker->conditions.count;
-    if (ok)
-        system_add_question(checker->system, &question);
 }
 
 static bool check_fact(Checker *checker, const Clause *clause, Datum *row) {

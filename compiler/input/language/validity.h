@@ -1,4 +1,4 @@
-// What makes names, conditions and rules valid, whichever syntax they came in.
+// What makes names, values and goals valid, in a description, in a flag or from a host.
 // Each function reports what is wrong and returns false or NO_INDEX.
 #pragma once
 
@@ -16,21 +16,14 @@ bool require_given(const Attribute *attribute, const char *text, Datum *datum, L
 bool require_operator(const Attribute *attribute, Operator op, Location where,
                       Diagnostics *diagnostics);
 
+// Neither empty nor past the limit.
+bool require_name_size(const char *name, Location where, Diagnostics *diagnostics);
 // Like system_add_attribute, for a name that may be taken or past the limit.
 uint32_t add_checked_attribute(RuleSystem *system, const char *name, AttributeKind kind,
                                Location where, Diagnostics *diagnostics);
 // Whether the attribute can take one more value of this name.
 bool require_new_value(const Attribute *attribute, const char *name, Location where,
                        Diagnostics *diagnostics);
-// These three come before the goal's rules. The first makes it a list, or else calibrated.
-bool set_decision(RuleSystem *system, uint32_t goal, bool is_list, Location where,
-                  Diagnostics *diagnostics);
-bool set_odds_per_point(RuleSystem *system, uint32_t goal, const char *text, Location where,
-                        Diagnostics *diagnostics);
-bool set_leaf_cost(RuleSystem *system, uint32_t goal, uint32_t value, const char *text,
-                   Location where, Diagnostics *diagnostics);
-// Like system_add_rule, after checking its name, shape and figures. Errors are at `rule->where`.
-bool add_checked_rule(RuleSystem *system, const Rule *rule, Diagnostics *diagnostics);
 
 // Makes the attributes the system's goals, in place of any others, and marks the rules that
 // reveal them.

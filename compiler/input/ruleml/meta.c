@@ -41,10 +41,10 @@ static bool read_words(Translator *translator, const XmlElement *first, WordList
 }
 
 static bool read_forest(Translator *translator, const XmlElement *first, uint32_t room,
-                        ValueForest *forest) {
+                        WordForest *forest) {
     FOR_EACH_ELEMENT (element, first) {
         const XmlElement *group = room ? header_of(element, TAG_FUN) : NULL;
-        ValueTree tree = {.name = group ? word_at(translator, group, group->text) : (Word){0}};
+        WordTree tree = {.name = group ? word_at(translator, group, group->text) : (Word){0}};
         if (!(group ? read_forest(translator, element->first, room - 1, &tree.children)
                     : read_word(translator, element, &tree.name)) ||
             !LIST_PUSH(&translator->tree.pool, forest, tree))
@@ -54,9 +54,9 @@ static bool read_forest(Translator *translator, const XmlElement *first, uint32_
 }
 
 // Data is a constant, and an individual an attribute. The reader of elements bounds the depth.
-static bool read_formula(Translator *translator, const XmlElement *element, ValueForest *forest) {
+static bool read_formula(Translator *translator, const XmlElement *element, WordForest *forest) {
     const XmlElement *function = element->first ? header_of(element, TAG_FUN) : NULL;
-    ValueTree tree = {0};
+    WordTree tree = {0};
     if (function)
         tree.name = word_at(translator, function, function->text);
     else if (!read_word(translator, element, &tree.name))
@@ -85,7 +85,7 @@ static bool read_declaration(Translator *translator, const char *word, const Xml
     if (is_among(word, "nominal open ordered hierarchy"))
         return read_forest(translator, rest, syntax->ordered ? 0 : MAX_HIERARCHY_DEPTH,
                            &syntax->values);
-    const ValueTree type = {.name = {word, statement->where, false}};
+    const WordTree type = {.name = {word, statement->where, false}};
     return LIST_PUSH(&translator->tree.pool, &syntax->values, type) &&
            read_words(translator, rest, &syntax->cuts);
 }

@@ -186,10 +186,10 @@ bool declare_the_rest(Translator *translator) {
         const Word type = {type_names[usage->type], usage->name.where, false};
         AttributeSyntax syntax = {0};
         MAP_FOR_EACH (const Word, value, &usage->values)
-            (void)LIST_PUSH(pool, &syntax.values, (ValueTree){.name = *value});
+            (void)LIST_PUSH(pool, &syntax.values, (WordTree){.name = *value});
         if (type.text) {
             syntax.values.count = 0;
-            (void)LIST_PUSH(pool, &syntax.values, (ValueTree){.name = type});
+            (void)LIST_PUSH(pool, &syntax.values, (WordTree){.name = type});
         }
         (void)LIST_PUSH(pool, &translator->tree.statements,
                         (Statement){STATEMENT_ATTRIBUTE, type.where, usage->name, {syntax}});
