@@ -1,27 +1,27 @@
 // An atom becomes tests of attributes. A variable that has no role stands for the value of one
 // attribute, and only built-ins compare it, each with a constant.
-#include "compiler/input/ruleml/reading.h"
+#include "compiler/input/ruleml/assertion.h"
 #include "support/number.h"
 
-Variable *variable_of(Reading *reading, const XmlElement *term) {
+Variable *variable_of(Assertion *assertion, const XmlElement *term) {
     Variable *variable =
-        map_entry(reading->translator, &reading->variables, term->text, sizeof *variable);
-    if (variable && variable->side != reading->translator->sides)
-        *variable = (Variable){variable->quantified_in, .side = reading->translator->sides};
+        map_entry(assertion->translator, &assertion->variables, term->text, sizeof *variable);
+    if (variable && variable->side != assertion->translator->sides)
+        *variable = (Variable){variable->quantified_in, .side = assertion->translator->sides};
     return variable;
 }
 
-static bool add_test(Reading *reading, AtomTest test) {
-    return LIST_PUSH(&reading->translator->tree.pool, &reading->tests, test);
+static bool add_test(Assertion *assertion, AtomTest test) {
+    return LIST_PUSH(&assertion->translator->tree.pool, &assertion->tests, test);
 }
 
-bool read_degree(Reading *reading, const XmlElement *formula, bool allowed) {
+bool read_degree(Assertion *assertion, const XmlElement *formula, bool allowed) {
     const XmlElement *degree = header_of(formula, TAG_DEGREE);
-    Word *certainty = &reading->statement.rule.certainty;
-    if (degree && (!allowed || reading->is_fact || certainty->text))
+    Word *certainty = &assertion->statement.rule.certainty;
+    if (degree && (!allowed || assertion->is_fact || certainty->text))
         return REFUSE(degree, "only a rule has one, once, on its conclusion");
     if (degree)
-        *certainty = word_at(reading->translator, degree->first, degree->first->text);
+        *certainty = word_at(assertion->translator, degree->first, degree->first->text);
     return true;
 }
 
@@ -37,7 +37,8 @@ Operator comparison_of(Translator *translator, const XmlElement *formula) {
     return OP_UNKNOWN;
 }
 
-static bool read_comparison(Reading *reading, const XmlElement *atom, Operator op, bool negated) {
+static bool read_comparison(Assertion *assertion, const XmlElement *atom, Operator op,
+                            bool negated) {
     static const Operator opposite[] = {OP_NOT_EQUAL, OP_EQUAL,      OP_GREATER_EQUAL,
                                         OP_GREATER,   OP_LESS_EQUAL, OP_LESS};
     static const Operator mirrored[] = {OP_EQUAL,         OP_NOT_EQUAL, OP_GREATER,
@@ -48,13 +49,13 @@ static bool read_comparison(Reading *reading, const XmlElement *atom, Operator o
         return REFUSE(atom, "a comparison is between a variable and a constant");
     op = negated ? opposite[op] : op;
     const bool swapped = right->tag == TAG_VAR;
-    return add_test(reading,
+    return add_test(assertion,
                     (AtomTest){atom, NULL, (RelationSign)(swapped ? mirrored[op] : op),
                                swapped ? left : right, .variable = swapped ? right : left});
 }
 
 // `value` is NULL for a boolean.
-static bool read_value(Reading *reading, const XmlElement *atom, Usage *usage,
+static bool read_value(Assertion *assertion, const XmlElement *atom, Usage *usage,
                        const XmlElement *value, bool negated) {
     if (!usage)
         return false;
@@ -62,22 +63,22 @@ static bool read_value(Reading *reading, const XmlElement *atom, Usage *usage,
         return negated || usage->many_valued
                    ? REFUSE(value, "a constant belongs here, since %s",
                             negated ? "the atom is negated" : "a case has several such values")
-                   : add_test(reading, (AtomTest){atom, usage, .variable = value});
+                   : add_test(assertion, (AtomTest){atom, usage, .variable = value});
     if (value && usage->many_valued)
-        return read_value(reading, atom, usage_of_value(reading->translator, usage, value), NULL,
-                          negated);
+        return read_value(assertion, atom, usage_of_value(assertion->translator, usage, value),
+                          NULL, negated);
     static const RelationSign relations[2][2] = {{RELATION_EQUAL, RELATION_NOT_EQUAL},
                                                  {RELATION_TRUE, RELATION_FALSE}};
-    return add_test(reading, (AtomTest){atom, usage, relations[!value][negated], .value = value});
+    return add_test(assertion, (AtomTest){atom, usage, relations[!value][negated], .value = value});
 }
 
 // A term that has a role.
-static bool read_part(Reading *reading, const XmlElement *term) {
+static bool read_part(Assertion *assertion, const XmlElement *term) {
     if (term->tag != TAG_VAR)
-        return reading->is_fact ||
+        return assertion->is_fact ||
                REFUSE(term, "a rule is about any case, and this place is the case's");
-    const Variable *variable = variable_of(reading, term);
-    return variable && (!reading->concluding || variable->quantified_in < reading->first_side ||
+    const Variable *variable = variable_of(assertion, term);
+    return variable && (!assertion->concluding || variable->quantified_in < assertion->first_side ||
                         REFUSE(term, "a conclusion is about the case, not about some other"));
 }
 
@@ -112,8 +113,8 @@ static Usage *usage_at(Translator *translator, const XmlElement *atom,
     return usage_of(translator, identity, word_at(translator, atom, name));
 }
 
-static bool read_attributes(Reading *reading, const XmlElement *atom, bool negated) {
-    Translator *translator = reading->translator;
+static bool read_attributes(Assertion *assertion, const XmlElement *atom, bool negated) {
+    Translator *translator = assertion->translator;
     const RelationShape *predicate = predicate_of(translator, atom);
     const XmlElement *value = NULL, *rest = header_of(atom, TAG_RESL);
     if (!predicate)
@@ -121,7 +122,7 @@ static bool read_attributes(Reading *reading, const XmlElement *atom, bool negat
     bool several = false; // places with values
     FOR_EACH_ELEMENT (term, atom->first) {
         const Place *place = term->place;
-        if (place->role && !read_part(reading, term))
+        if (place->role && !read_part(assertion, term))
             return false;
         if (place->role || place == predicate->places)
             continue;
@@ -132,10 +133,10 @@ static bool read_attributes(Reading *reading, const XmlElement *atom, bool negat
         several |= place->is_value && value && value->place != place;
         value = place->is_value ? term : value;
     }
-    if (rest && (reading->concluding || !value || *rest->first->text))
+    if (rest && (assertion->concluding || !value || *rest->first->text))
         return REFUSE(rest, "it can only be an empty <Var/> beside a value in a premise");
     if (!value)
-        return read_value(reading, atom, usage_at(translator, atom, predicate, NULL), NULL,
+        return read_value(assertion, atom, usage_at(translator, atom, predicate, NULL), NULL,
                           negated);
     FOR_EACH_ELEMENT (term, atom->first) {
         if (term->place->role || !term->place->is_value || term->place == predicate->places)
@@ -144,41 +145,41 @@ static bool read_attributes(Reading *reading, const XmlElement *atom, bool negat
         if (usage && usage->many_valued && several)
             return REFUSE(
                 term, "a case has several of these, so it cannot share an atom with other values");
-        if (!read_value(reading, atom, usage, term, negated))
+        if (!read_value(assertion, atom, usage, term, negated))
             return false;
     }
     return true;
 }
 
 // reaches(case, place): no earlier rule of the list has decided the case.
-static bool read_place(Reading *reading, const XmlElement *atom, const XmlElement *place) {
-    Translator *translator = reading->translator;
+static bool read_place(Assertion *assertion, const XmlElement *atom, const XmlElement *place) {
+    Translator *translator = assertion->translator;
     double number;
-    if (reading->concluding || !number_parse(place->text, strlen(place->text), &number))
+    if (assertion->concluding || !number_parse(place->text, strlen(place->text), &number))
         return REFUSE(atom, "a place in a list is a number, in a premise");
     if (number < translator->reached)
         return REFUSE(atom, "the rules of a list must stand in the order of their places");
     translator->reached = number;
-    reading->statement.rule.otherwise = word_at(translator, atom, place->text);
-    return read_part(reading, atom->first);
+    assertion->statement.rule.otherwise = word_at(translator, atom, place->text);
+    return read_part(assertion, atom->first);
 }
 
-bool read_atom(Reading *reading, const XmlElement *atom, bool negated) {
-    Translator *translator = reading->translator;
-    if (!read_degree(reading, atom, reading->concluding && !negated))
+bool read_atom(Assertion *assertion, const XmlElement *atom, bool negated) {
+    Translator *translator = assertion->translator;
+    if (!read_degree(assertion, atom, assertion->concluding && !negated))
         return false;
     const Operator op = comparison_of(translator, atom);
     if (op != OP_UNKNOWN)
-        return read_comparison(reading, atom, op, negated);
+        return read_comparison(assertion, atom, op, negated);
     const XmlElement *relation = header_of(atom, TAG_REL);
     if (relation->iri ? strstr(relation->iri, "swrlb") != NULL
                       : atom->count > 2 && is_oojdrew_builtin(relation->text))
         return REFUSE(relation, "the only built-ins are the six comparisons");
     const char *own = after(relation->iri, OWN_NAMESPACE);
     if (!own)
-        return read_attributes(reading, atom, negated);
+        return read_attributes(assertion, atom, negated);
     if (!strcmp(own, "reaches") && !negated && atom->count == 2)
-        return read_place(reading, atom, atom->first->next);
+        return read_place(assertion, atom, atom->first->next);
     // case(case), or unknown(case, attribute)
     const XmlElement *name = atom->first ? atom->first->next : NULL;
     if (negated || !atom->first || strcmp(own, name ? "unknown" : "case") != 0 ||
@@ -186,7 +187,7 @@ bool read_atom(Reading *reading, const XmlElement *atom, bool negated) {
         return REFUSE(relation, "Charade has no such relation here");
     Usage *usage =
         name ? usage_of(translator, name->text, word_at(translator, name, name->text)) : NULL;
-    return read_part(reading, atom->first) &&
+    return read_part(assertion, atom->first) &&
            (!name ||
-            (usage && add_test(reading, (AtomTest){atom, usage, .relation = RELATION_UNKNOWN})));
+            (usage && add_test(assertion, (AtomTest){atom, usage, .relation = RELATION_UNKNOWN})));
 }

@@ -21,7 +21,7 @@ typedef struct Parser {
     uint32_t depth, copied;
     Text text;
     bool gap, refers;
-    Map keys;   // of Element *, which is NULL if two have the key
+    Map keys;   // of XmlElement *, which is NULL if two have the key
     Word fault; // kept until the host has its handlers back
 } Parser;
 

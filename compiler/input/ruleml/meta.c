@@ -205,7 +205,7 @@ static bool read_statement(Translator *translator, const XmlElement *atom, State
            LIST_PUSH(&translator->tree.pool, &translator->tree.statements, statement);
 }
 
-bool read_statements(Translator *translator, const XmlElement *element, Statement *rule) {
+bool read_meta(Translator *translator, const XmlElement *element, Statement *rule) {
     bool read = true;
     FOR_EACH_ELEMENT (atom, element->header)
         if (atom->tag == TAG_STATEMENT && !is_hopeless(translator))

@@ -5,7 +5,7 @@
 
 // Reads the statements, and lists the formulas.
 static void read_block(Translator *translator, const XmlElement *block) {
-    (void)read_statements(translator, block, NULL);
+    (void)read_meta(translator, block, NULL);
     for (XmlElement *inner = block->first; inner; inner = inner->next)
         if (inner->tag == TAG_BLOCK || inner->tag == TAG_FORALL || inner->tag == TAG_AND)
             read_block(translator, inner);
@@ -32,8 +32,6 @@ static bool translate(Translator *translator, const XmlElement *root) {
 
 // An Or lists values. Where `>= value`, `<= value` or `= group` says the same, that is written.
 static void shorten_set(const RuleSystem *system, Condition *condition) {
-    if (condition->op != OP_IN)
-        return;
     const Attribute *attribute = attribute_at(system, condition->attribute);
     const uint32_t first = condition->set[0], last = condition->set[condition->value - 1];
     const Value *widest = &attribute->values.items[last];
@@ -53,6 +51,13 @@ static void shorten_set(const RuleSystem *system, Condition *condition) {
                                  .value = first ? first : last};
 }
 
+// The conditions are the system's own copies.
+static void shorten_sets(const RuleSystem *system, const Condition *conditions, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        if (conditions[i].op == OP_IN)
+            shorten_set(system, (Condition *)&conditions[i]);
+}
+
 bool ruleml_read(Problem *problem, const char *path, const char *bytes, size_t length,
                  Diagnostics *diagnostics) {
     Translator translator = {
@@ -64,12 +69,9 @@ bool ruleml_read(Problem *problem, const char *path, const char *bytes, size_t l
     if (translator.tree.pool.failed)
         report_out_of_memory(diagnostics);
     pool_free(&translator.tree.pool);
-    LIST_FOR_EACH (const Rule, rule, &problem->system.rules)
-        for (uint32_t i = 0; i < rule->premise_count + rule->conclusion_count;
-             i++) // the system's own copies
-            shorten_set(&problem->system,
-                        (Condition *)(i < rule->premise_count
-                                          ? &rule->premise[i]
-                                          : &rule->conclusions[i - rule->premise_count]));
+    LIST_FOR_EACH (const Rule, rule, &problem->system.rules) {
+        shorten_sets(&problem->system, rule->premise, rule->premise_count);
+        shorten_sets(&problem->system, rule->conclusions, rule->conclusion_count);
+    }
     return read;
 }

@@ -23,7 +23,6 @@ typedef enum Tag {
 
 typedef enum ValueType { TYPE_UNSTATED, TYPE_NAME, TYPE_BOOLEAN, TYPE_NUMBER, TYPE_DATE } ValueType;
 
-// An XML attribute.
 typedef struct XmlAttribute {
     const char *name, *value;
     const struct XmlAttribute *next;
@@ -165,7 +164,7 @@ Word use_value(Translator *translator, Usage *usage, const XmlElement *value, bo
 bool find_many_values(Translator *translator);
 bool declare_the_rest(Translator *translator);
 
-// cases.c
+// roles.c
 RelationShape *predicate_of(Translator *translator, const XmlElement *atom);
 // Gives each argument in the formulas its place, and settles what each place is.
 bool find_roles(Translator *translator);
@@ -176,7 +175,7 @@ void add_examples(Translator *translator);
 
 // meta.c
 // Reads the statements in the element's header. `rule` is NULL unless that is an implication.
-bool read_statements(Translator *translator, const XmlElement *element, Statement *rule);
+bool read_meta(Translator *translator, const XmlElement *element, Statement *rule);
 
 // atoms.c
 // The comparison that a formula stands for, or OP_UNKNOWN.

@@ -19,7 +19,7 @@ typedef struct Branching {
     uint32_t taken, width;
 } Branching;
 
-typedef struct Reading {
+typedef struct Assertion {
     Translator *translator;
     TestList tests; // of the side being read
     Map variables;
@@ -29,8 +29,7 @@ typedef struct Reading {
     LIST(Branching) choices; // at each such Or, in the order met
     uint32_t choices_met;
     bool is_fact, concluding;
-
-} Reading;
+} Assertion;
 
 typedef struct Variable {
     uint32_t quantified_in; // the latest side that has it in an Exists
@@ -39,10 +38,10 @@ typedef struct Variable {
     bool compared;
 } Variable;
 
-#define REFUSE(element, ...) refuse(reading->translator, element, __VA_ARGS__)
+#define REFUSE(element, ...) refuse(assertion->translator, element, __VA_ARGS__)
 
 // atoms.c
-Variable *variable_of(Reading *reading, const XmlElement *term);
-bool read_degree(Reading *reading, const XmlElement *formula, bool allowed);
+Variable *variable_of(Assertion *assertion, const XmlElement *term);
+bool read_degree(Assertion *assertion, const XmlElement *formula, bool allowed);
 // Adds the tests of an Atom or an Equal.
-bool read_atom(Reading *reading, const XmlElement *atom, bool negated);
+bool read_atom(Assertion *assertion, const XmlElement *atom, bool negated);

@@ -255,7 +255,6 @@ ClauseList *facts_of(Translator *translator, const XmlElement *atom) {
     Case named = {.example = {STATEMENT_EXAMPLE, name.where, name, .facts = {0}}};
     FOR_EACH_ELEMENT (term, atom->first) {
         const uint32_t role = term->place ? term->place->role : term == atom->first;
-
         if (role && !add_part(translator, &named, role, term))
             return NULL;
     }
