@@ -7,6 +7,23 @@
 #include <stdio.h>
 #include <string.h>
 
+// Ends UTF-8 text that fills its buffer, between two characters.
+static void end_with_dots(char *text, size_t size) {
+    size_t end = size - sizeof "...";
+    while (end && (text[end] & 0xC0) == 0x80)
+        end--;
+    memcpy(text + end, "...", sizeof "...");
+}
+
+Excerpt excerpt(const char *text) {
+    Excerpt start = {0};
+    const size_t length = strnlen(text, sizeof start.text);
+    memcpy(start.text, text, length);
+    if (length == sizeof start.text)
+        end_with_dots(start.text, length);
+    return start;
+}
+
 void report(Diagnostics *diagnostics, Severity severity, Location where, const char *format, ...) {
     if (severity == SEVERITY_ERROR && ++diagnostics->error_count > MAX_ERRORS_SHOWN) {
         if (diagnostics->error_count == MAX_ERRORS_SHOWN + 1 && diagnostics->on_message)
@@ -22,12 +39,8 @@ void report(Diagnostics *diagnostics, Severity severity, Location where, const c
     va_start(arguments, format);
     const int length = vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    if ((size_t)length >= sizeof message) {
-        size_t end = sizeof message - sizeof "...";
-        while (end && (message[end] & 0xC0) == 0x80)
-            end--;
-        memcpy(message + end, "...", sizeof "...");
-    }
+    if ((size_t)length >= sizeof message)
+        end_with_dots(message, sizeof message);
     diagnostics->on_message(diagnostics->context, severity, where, message);
 }
 

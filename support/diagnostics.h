@@ -59,6 +59,13 @@ static inline bool report_out_of_memory(Diagnostics *diagnostics) {
 void report_errno(Diagnostics *diagnostics, Location where, const char *action);
 #define report_system_error(...) (report_errno(__VA_ARGS__), failure())
 
+// The start of a text, short enough for a message: printf("%s", excerpt(text).text).
+typedef struct Excerpt {
+    char text[64];
+} Excerpt;
+
+Excerpt excerpt(const char *text);
+
 // The ending of a counted noun: "%u rule%s".
 static inline const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";

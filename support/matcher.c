@@ -137,16 +137,3 @@ uint32_t matcher_find(const NameMatcher *matcher, Text *scratch, const char *tex
     }
     return NO_INDEX;
 }
-
-Excerpt excerpt(const char *text) {
-    Excerpt start = {0};
-    size_t length = strnlen(text, sizeof start.text);
-    if (length == sizeof start.text) {
-        length -= sizeof "...";
-        while (length && (text[length] & 0xC0) == 0x80)
-            length--;
-        memcpy(start.text + length, "...", sizeof "...");
-    }
-    memcpy(start.text, text, length);
-    return start;
-}

@@ -31,10 +31,3 @@ bool matcher_add(NameMatcher *matcher, Pool *pool, Text *scratch, const char *na
                  uint32_t meaning);
 // NO_INDEX when no name matches, or several match equally well.
 uint32_t matcher_find(const NameMatcher *matcher, Text *scratch, const char *text, size_t length);
-
-// The start of a text, short enough for a message: printf("%s", excerpt(text).text).
-typedef struct Excerpt {
-    char text[64];
-} Excerpt;
-
-Excerpt excerpt(const char *text);

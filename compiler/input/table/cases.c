@@ -1,6 +1,7 @@
 #include "compiler/input/table/cases.h"
 
 #include "compiler/input/table/marks.h"
+#include "compiler/input/table/remarks.h"
 #include "runtime/formula.h"
 #include "support/limits.h"
 

@@ -129,8 +129,6 @@ static inline void decoder_store(Decoder *decoder, Lane *lane, uint32_t value) {
         lane->labels.items[value].line = decoder->batch.start.line + decoder->batch.extent.lines;
 }
 
-// Appends what is wrong with the cell, then the sequel, then any hint at the value meant.
-void describe_stray(Text *message, const Table *table, const Remark *stray, const char *sequel);
 #define AMBIGUOUS_NUMERAL                                                                          \
     "the first rows do not settle what the comma in '%s' means; give --decimal , or --decimal ."
 #define TOO_MANY_VALUES "a column may have at most %d values; leave it out with --ignore"

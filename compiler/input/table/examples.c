@@ -9,6 +9,7 @@
 #include "compiler/input/table/guess.h"
 #include "compiler/input/table/infer.h"
 #include "compiler/input/table/marks.h"
+#include "compiler/input/table/remarks.h"
 #include "compiler/input/table/rows.h"
 #include "compiler/problem/weights.h"
 #include "support/limits.h"

@@ -1,11 +1,48 @@
 #include "compiler/input/table/remarks.h"
 
 #include "runtime/amount.h"
+#include "support/spelling.h"
 
 #include <stdlib.h>
 #include <utf8proc.h>
 
 enum { MOST_LABELS_COMPARED = 10000 }; // more are names or free text
+enum { MOST_VALUES_TO_SUGGEST = 1000 };
+
+static bool has_other_order(const char *text) {
+    double day;
+    for (size_t i = 0; i < USUAL_DATE_FORMATS; i++)
+        if (date_read(usual_date_formats[i], text, strlen(text), &day))
+            return true;
+    return false;
+}
+
+void describe_stray(Text *message, const Table *table, const Remark *stray, const char *sequel) {
+    const Field *field = &table->fields.items[stray->column - 1];
+    const Excerpt text = excerpt(stray->text), name = excerpt(field->name);
+    double number;
+    if (field->decoding == DECODE_DATE) {
+        const DateFormat format = field->notation.date_format;
+        text_format(message, "'%s' in '%s' is not a date written %s%s%s", text.text, name.text,
+                    *format.order ? date_format_text(format).text : "YYYY-MM-DD",
+                    has_other_order(stray->text) ? " (see --date-format)" : "", sequel);
+    } else if (field->decoding == DECODE_NUMBER) {
+        const bool with_other_mark = numeral_read(stray->text, strlen(stray->text),
+                                                  DECIMAL_UNSETTLED, &number) != NUMERAL_NONE;
+        text_format(message, "'%s' in '%s' is not a number%s%s", text.text, name.text,
+                    with_other_mark ? " with this table's decimal mark (see --decimal)"
+                    : *amount_unit(stray->text).text ? " in this column's unit (see --unit)"
+                                                     : "",
+                    sequel);
+    } else {
+        const Attribute *attribute = attribute_at(table->system, field->attribute);
+        Speller speller = {.typed = stray->text};
+        for (uint32_t i = 0; i < attribute->values.count && i < MOST_VALUES_TO_SUGGEST; i++)
+            speller_offer(&speller, attribute->values.items[i].name);
+        text_format(message, "'%s' is not a declared value of '%s'%s%s", text.text, name.text,
+                    sequel, speller_hint(&speller));
+    }
+}
 
 void remark_on_lookalikes(const Inference *inference, const Census *census) {
     Diagnostics *diagnostics = inference->diagnostics;
