@@ -42,6 +42,10 @@ def measurement() -> str:
     return f"{random.uniform(0, 100):.2f}"
 
 
+def rare_flag() -> str:
+    return "yes" if random.random() < 0.04 else ""
+
+
 def compare_reading(name: str, table: Path) -> None:
     repeats = "20" if table.stat().st_size < 10e6 else "3"
     cells = [name, f"{table.stat().st_size / 1e6:.1f}"]
@@ -65,6 +69,7 @@ def bench_reading(folder: Path) -> None:
     precise = [lambda: repr(random.gauss(0, 1))]
     compare_reading("17-digit numbers", generate(folder, 100_000, precise * 20))
     compare_reading("quoted labels", generate(folder, 200_000, [lambda: f'"{label()}"'] * 20))
+    compare_reading("96% empty cells", generate(folder, 20_000, [rare_flag] * 400))
     compare_reading("5,000 columns", generate(folder, 2_000, [label, measurement] * 2_500))
 
 

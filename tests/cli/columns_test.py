@@ -144,6 +144,7 @@ class NumericGoals(ColumnTest):
             ("y", range(100), 5),
             ("y", range(200, 600, 11), 12),
             ("y", [f"{7 * i:04}" for i in range(50)], 1),
+            ("y", [*range(20), "other"], 1),
         ]:
             self.assertIn(" | ", self.learn(name, list(codes) * copies).stdout.splitlines()[0])
 
@@ -184,7 +185,6 @@ class SeveralTables(ColumnTest):
             [["--max-premise", 1], ["-g", "x", "--method", "list"], ["--method", "kcnf"]],
         ):
             rows = [(cell, "pq"[cell < "4"]) for cell in cells]
-            # A classifier's rules may follow the order of the rows, so they stay in theirs.
             for cut in 2, draw.randrange(2, len(rows) - 1), len(rows) - 1:
                 for tables in [rows[:cut], rows[cut:]], [rows[cut:], rows[:1], rows[1:cut]]:
                     whole = [row for table in tables for row in table]

@@ -157,6 +157,14 @@ class Forms(TableTest):
         result = self.charade("run", "r.charade", "t.csv")
         self.assertEqual((result.stdout, result.stderr), ("class,certainty\n+,0.500\n", ""))
 
+    def test_rows_may_be_far_more_than_the_first_suggest(self):
+        rows = [f"{'w' * 200},1"] * 1000 + ["v,2", "", "v,3"] * 100000
+        for threads in 1, 3:
+            self.write("t.csv", "\n".join(["x,n", *rows, "u,4"]))
+            described = self.charade("describe", "t.csv", "--threads", threads).stdout
+            self.assertIn("from 201001 rows", described)
+            self.assertRegex(described, r"x: u \| v \| w+\nattribute n: number  # 1 to 4\n")
+
     def test_standard_input_can_be_read_twice(self):
         table = "x,y\n" + "1,2\n" * 900000 + "007,3\n"
         result = self.charade("describe", "-", "--threads", "3", stdin=table)

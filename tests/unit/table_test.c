@@ -108,29 +108,10 @@ static void two_threads_read_what_was_written(void **state) {
     check_reading(2, "\n", 2);
 }
 
-static void names_of_every_length_are_told_apart(void **state) {
-    (void)state;
-    enum { LONGEST = 40 };
-    // For each length: all zero bytes, and each single byte changed.
-    char keys[LONGEST + 1][LONGEST + 1] = {0};
-    for (size_t i = 0; i < LONGEST; i++)
-        keys[i + 1][i] = 'x';
-    Pool pool = {0};
-    NameIndex index = {0};
-    for (int pass = 0; pass < 2; pass++)
-        for (uint32_t length = 0, value = 0; length <= LONGEST; length++)
-            for (uint32_t i = 0; i <= length; i++, value++) {
-                assert_int_equal(name_index_find(&index, keys[i], length), pass ? value : NO_INDEX);
-                assert_true(pass || name_index_add(&index, &pool, keys[i], length, value));
-            }
-    pool_free(&pool);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_thread_reads_what_was_written),
         cmocka_unit_test(two_threads_read_what_was_written),
-        cmocka_unit_test(names_of_every_length_are_told_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -70,11 +70,21 @@ static void start_list(Packer *packer, uint32_t line) {
     }
 }
 
+// For the whole file's items, judging by its first batch.
+static void expect_items(Table *table, IndexList *items, const Batch *batch) {
+    const size_t expected = table->feed.size / batch->extent.bytes * batch->items.count;
+    if (!items->capacity && expected && expected <= MAX_EXAMPLES) {
+        pool_expect(&table->pool, expected * sizeof *items->items);
+        (void)LIST_RESERVE(&table->pool, items, expected);
+    }
+}
+
 static bool pack_lists(Packer *packer, uint32_t decoder) {
     Table *table = packer->table;
     const Batch *batch = &table->decoders[decoder].batch;
     const Lane *lane = table->decoders[decoder].lanes;
     IndexList *items = &packer->baskets->items;
+    expect_items(table, items, batch);
     uint32_t *numbers = numbers_of_codes(packer->items, table, decoder, lane);
     if (!numbers || !LIST_RESERVE(&table->pool, items, (size_t)items->count + batch->items.count))
         return report_out_of_memory(table->diagnostics);
@@ -239,8 +249,11 @@ bool baskets_read(Baskets *baskets, Table *table, bool blanks) {
     return attributes;
 }
 
-// An item that earlier baskets did not list was absent from them.
+// Until there is a row, any boolean can be held sparsely. An item that earlier baskets did not list
+// was absent from them.
 static bool add_columns(Examples *examples, const RuleSystem *system) {
+    if (!examples->count)
+        examples->columns.count = 0;
     while (examples->columns.count < system->attributes.count) {
         const AttributeKind kind = attribute_at(system, examples->columns.count)->kind;
         const Column column = {.is_number = kind == ATTRIBUTE_NUMBER,
@@ -248,8 +261,6 @@ static bool add_columns(Examples *examples, const RuleSystem *system) {
         if (!LIST_PUSH(&examples->pool, &examples->columns, column))
             return false;
     }
-    for (uint32_t a = 0; !examples->count && a < examples->columns.count; a++)
-        examples->columns.items[a].is_sparse = attribute_at(system, a)->kind == ATTRIBUTE_BOOLEAN;
     return true;
 }
 
@@ -279,23 +290,27 @@ static bool make_room(Examples *examples, const Baskets *baskets, Table *table) 
 }
 
 static bool append_baskets(Examples *examples, const Baskets *baskets, Table *table) {
-    if (!add_columns(examples, table->system) || !make_room(examples, baskets, table))
+    const char *path = table->feed.path;
+    const ExampleSource source = {pool_string(&examples->pool, path, strlen(path)),
+                                  examples->count};
+    if (!LIST_PUSH(&examples->pool, &examples->sources, source) ||
+        !add_columns(examples, table->system) || !make_room(examples, baskets, table))
         return false;
+    Column *columns = examples->columns.items;
     for (uint32_t basket = 0; basket < baskets->count; basket++) {
-        const uint32_t row = examples->count;
-        for (uint32_t i = baskets->starts[basket]; i < baskets->starts[basket + 1]; i++) {
-            Column *column = &examples->columns.items[baskets->items.items[i]];
+        const uint32_t row = examples->count++, end = baskets->starts[basket + 1];
+        for (uint32_t i = baskets->starts[basket]; i < end; i++) {
+            Column *column = &columns[baskets->items.items[i]];
             IndexList *present = &column->present;
             if (!column->is_sparse)
                 column->values.items[row] = VALUE_TRUE;
             else if (!present->count || present->items[present->count - 1] != row)
                 present->items[present->count++] = row;
         }
-        if (!examples_end_row(examples, NULL,
-                              (Location){table->feed.path, .line = baskets->lines.items[basket]}))
-            return false;
+        examples->lines.items[examples->lines.count++] = baskets->lines.items[basket];
     }
-    return true;
+    return !examples->weights.count || !baskets->count ||
+           examples_weigh(examples, examples->count - 1, 1);
 }
 
 static void remark_on_items(Table *table, uint32_t first_new) {
