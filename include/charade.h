@@ -34,7 +34,7 @@ typedef enum charade_status {
 /* No such attribute or value. */
 #define CHARADE_NONE UINT32_MAX
 
-/* Such as "0.1.0". */
+/* Such as "0.2.0". */
 const char *charade_version(void);
 
 /* ---- Sessions: options and messages ---- */

@@ -1,11 +1,9 @@
 // The old system answers all the cases, and then the new one, which is compared as it goes.
 #include "compiler/diff/diff.h"
 
-#include "compiler/input/load.h"
-#include "compiler/input/table/cases.h"
 #include "compiler/input/table/spool.h"
+#include "compiler/run/stream.h"
 #include "runtime/certainty.h"
-#include "runtime/engine.h"
 #include "runtime/phrase.h"
 
 #include <stdlib.h>
@@ -28,7 +26,6 @@ typedef struct Comparison {
     NameIndex warnings; // so that the second reading does not repeat them
     Side side;
     Plan plans[SIDE_COUNT];
-    Engine *engine;
     uint64_t case_counts[SIDE_COUNT];
     LIST(Compared) goals;
     LIST(SideAnswer) old_answers; // for each case, for each goal
@@ -119,8 +116,7 @@ static SideAnswer answer_of(const Comparison *comparison, const Compared *goal,
     return (SideAnswer){answer->datum, as_printed(answer_certainty(answer))};
 }
 
-static void compare_case(Comparison *comparison, const Outcome *outcome, const char *const *kept,
-                         Location where) {
+static void compare_case(Comparison *comparison, const AnsweredCase *item) {
     Pool *pool = &comparison->diff->pool;
     AnswerDiff *found = comparison->found;
     const SideAnswer *old =
@@ -128,7 +124,7 @@ static void compare_case(Comparison *comparison, const Outcome *outcome, const c
     bool changed = false, certainty_changed = false;
     for (uint32_t i = 0; i < comparison->goals.count; i++) {
         const Compared *goal = &comparison->goals.items[i];
-        const SideAnswer new = answer_of(comparison, goal, outcome);
+        const SideAnswer new = answer_of(comparison, goal, item->outcome);
         NumberText room[SIDE_COUNT];
         const char *const answers[] = {
             answer_text(comparison, SIDE_OLD, goal, old[i].datum, room),
@@ -143,8 +139,8 @@ static void compare_case(Comparison *comparison, const Outcome *outcome, const c
             return;
         transition->count++;
         const AnswerChange change = {found->cases,
-                                     where,
-                                     copy_cells(pool, kept, found->kept.count),
+                                     item->where,
+                                     copy_cells(pool, item->kept, found->kept.count),
                                      goal->name,
                                      {transition->answers[SIDE_OLD], transition->answers[SIDE_NEW]},
                                      {old[i].certainty, new.certainty}};
@@ -154,80 +150,36 @@ static void compare_case(Comparison *comparison, const Outcome *outcome, const c
     found->certainty_changed += certainty_changed && !changed;
 }
 
-static void answer_case(Comparison *comparison, const Datum *given, const char *const *kept,
-                        Location where) {
-    const Outcome *outcome = engine_run(comparison->engine, given);
+static bool note_kept(void *context, uint32_t worker_count, StringList kept) {
+    (void)worker_count;
+    Comparison *comparison = context;
+    Pool *pool = &comparison->diff->pool;
+    for (uint32_t i = 0; comparison->side == SIDE_OLD && i < kept.count; i++)
+        (void)LIST_PUSH(pool, &comparison->found->kept, pool_format(pool, "%s", kept.items[i]));
+    return !pool->failed;
+}
+
+static void take_case(void *context, uint32_t worker, const AnsweredCase *item) {
+    (void)worker;
+    Comparison *comparison = context;
     const uint64_t number = ++comparison->case_counts[comparison->side];
     if (comparison->side == SIDE_OLD) {
         LIST_FOR_EACH (const Compared, goal, &comparison->goals)
             (void)LIST_PUSH(&comparison->pool, &comparison->old_answers,
-                            answer_of(comparison, goal, outcome));
+                            answer_of(comparison, goal, item->outcome));
     } else if (number <= comparison->case_counts[SIDE_OLD] && !comparison->pool.failed) {
-        compare_case(comparison, outcome, kept, where);
+        compare_case(comparison, item);
     }
-}
-
-static void answer_batch(Comparison *comparison, const Cases *cases, const Batch *batch,
-                         Datum *given, const Datum *nothing) {
-    const size_t width = cases->table.kept.count;
-    for (uint32_t row = 0; row < batch->lines.count; row++) {
-        const uint32_t line = batch->lines.items[row];
-        for (uint32_t gap = batch->gaps.items[row]; gap; gap--)
-            answer_case(comparison, nothing, NULL, batch_location(batch, line - gap, 0));
-        cases_row(cases, batch, row, given);
-        answer_case(comparison, given, width ? batch->kept.items + row * width : NULL,
-                    batch_location(batch, line, 0));
-    }
-}
-
-static bool answer_table(Comparison *comparison, const TableRequest *request, Datum *given) {
-    const RuleSystem *system = diff_system(comparison->diff, comparison->side);
-    Pool *pool = &comparison->diff->pool;
-    const Datum *nothing = unknown_case(&comparison->pool, system);
-    Cases cases;
-    bool ok = cases_open(&cases, request, system, true) && nothing;
-    for (uint32_t i = 0; ok && comparison->side == SIDE_OLD && i < cases.table.kept.count; i++) {
-        const char *name = pool_format(pool, "%s", cases.table.kept.items[i]);
-        ok = name && LIST_PUSH(pool, &comparison->found->kept, name);
-    }
-    while (cases_next(&cases, &ok))
-        for (uint32_t i = 0; i < cases.table.batch_count; i++)
-            answer_batch(comparison, &cases, &cases.table.decoders[i].batch, given, nothing);
-    cases_close(&cases);
-    return ok;
-}
-
-static bool answer_examples(Comparison *comparison, const TableRequest *request, Datum *given) {
-    Problem *problem = comparison->diff->problems[comparison->side];
-    const uint32_t first = problem->examples.count;
-    if (problem->options.keep)
-        return report_error(request->diagnostics, (Location){.file = request->input.path},
-                            "--keep copies columns, so the cases must be a table");
-    if (!problem_load_examples(problem, request->input, request->diagnostics))
-        return false;
-    for (uint32_t row = first; row < problem->examples.count; row++) {
-        examples_row(&problem->examples, row, given);
-        LIST_FOR_EACH (const uint32_t, goal, &problem->system.goals)
-            given[*goal] = UNKNOWN_DATUM;
-        answer_case(comparison, given, NULL, examples_location(&problem->examples, row));
-    }
-    return true;
 }
 
 static bool answer_all(Comparison *comparison, Side side, Input input) {
-    const Problem *problem = comparison->diff->problems[side];
+    Problem *problem = comparison->diff->problems[side];
     Diagnostics relay = {.on_message = relay_message, .context = comparison};
-    const TableRequest request = {input, input_format(input.path, INPUT_CSV), &problem->options,
-                                  .diagnostics = &relay};
-    Datum *given = unknown_case(&comparison->pool, &problem->system);
+    const CaseStream stream = {
+        &comparison->plans[side], &problem->options, &relay, comparison, note_kept, take_case,
+        .in_order = true};
     comparison->side = side;
-    comparison->engine = engine_new(&comparison->plans[side], problem->options.min_certainty);
-    comparison->pool.failed |= !comparison->engine;
-    const bool is_table = request.format == INPUT_CSV || request.format == INPUT_ARFF;
-    const bool ok = !comparison->pool.failed &&
-                    (is_table ? answer_table : answer_examples)(comparison, &request, given);
-    engine_free(comparison->engine);
-    return ok;
+    return !comparison->pool.failed && stream_file(&stream, problem, input);
 }
 
 static int compare_transitions(const void *left, const void *right) {

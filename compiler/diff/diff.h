@@ -47,9 +47,8 @@ typedef struct Transition {
 
 typedef struct AnswerDiff {
     uint64_t cases, changed;
-    uint64_t
-        certainty_changed; // cases with the same answers, and a certainty that prints otherwise
-    StringList kept;       // the columns of --keep
+    uint64_t certainty_changed; // cases with the same answers, but not the same certainty
+    StringList kept;            // the columns of --keep
     LIST(AnswerChange) changes;
     LIST(Transition) transitions; // the commonest first
 } AnswerDiff;

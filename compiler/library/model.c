@@ -48,47 +48,46 @@ static charade_status end_model(charade_session *session, charade_model *model, 
     return session_leave(session, ok, CHARADE_FAILED);
 }
 
+static charade_status end_learning(charade_session *session, charade_model *model, bool loaded,
+                                   charade_model **result) {
+    const bool ok = loaded && learn(&model->problem, &session->diagnostics) &&
+                    withhold_unnamed_values(&model->problem, &session->diagnostics);
+    return end_model(session, model, ok, result);
+}
+
 charade_status charade_learn(charade_session *session, const char *name, const void *bytes,
                              size_t length, charade_model **model) {
     charade_model *made = begin_model(session);
     if (made)
         made->problem.will_learn = made->problem.may_stream = true;
-    const bool ok =
+    const bool loaded =
         made &&
         problem_load(&made->problem, (Input){.path = name, .bytes = bytes, .length = length},
-                     input_format(name, INPUT_CSV), &session->diagnostics) &&
-        learn(&made->problem, &session->diagnostics) &&
-        withhold_unnamed_values(&made->problem, &session->diagnostics);
-    return end_model(session, made, ok, model);
+                     input_format(name, INPUT_CSV), &session->diagnostics);
+    return end_learning(session, made, loaded, model);
 }
 
 charade_status charade_learn_columns(charade_session *session, const charade_column *columns,
                                      size_t column_count, size_t row_count, charade_model **model) {
     charade_model *made = begin_model(session);
-    const bool ok =
-        made &&
-        columns_read(&made->problem, columns, column_count, row_count, &session->diagnostics) &&
-        learn(&made->problem, &session->diagnostics) &&
-        withhold_unnamed_values(&made->problem, &session->diagnostics);
-    return end_model(session, made, ok, model);
+    const bool loaded = made && columns_read(&made->problem, columns, column_count, row_count,
+                                             &session->diagnostics);
+    return end_learning(session, made, loaded, model);
 }
 
 charade_status charade_learn_frame(charade_session *session, const charade_frame *frame,
                                    const char *name, const void *bytes, size_t length,
                                    charade_model **model) {
     charade_model *made = begin_model(session);
-    Diagnostics *diagnostics = &session->diagnostics;
     const Input description = {.path = name, .bytes = bytes, .length = length};
     if (made) {
         made->problem.will_learn = true;
         made->problem.added_table = name ? frame_input(frame) : (Input){0};
     }
-    const bool ok = made &&
-                    problem_load(&made->problem, name ? description : frame_input(frame),
-                                 name ? INPUT_CHARADE : INPUT_CSV, diagnostics) &&
-                    learn(&made->problem, diagnostics) &&
-                    withhold_unnamed_values(&made->problem, diagnostics);
-    return end_model(session, made, ok, model);
+    const bool loaded =
+        made && problem_load(&made->problem, name ? description : frame_input(frame),
+                             name ? INPUT_CHARADE : INPUT_CSV, &session->diagnostics);
+    return end_learning(session, made, loaded, model);
 }
 
 charade_status charade_load(charade_session *session, const char *name, const void *bytes,
