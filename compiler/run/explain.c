@@ -8,6 +8,9 @@
 
 #include <math.h>
 
+// Bits: what the rules that fired do with an attribute.
+enum { ROLE_READ = 1, ROLE_CONCLUDED = 2, ROLE_WEIGHED = 4 };
+
 // One text under way.
 typedef struct Telling {
     Explainer *explainer;
@@ -25,8 +28,10 @@ void explainer_free(Explainer *explainer) {
 
 static bool prepare(Explainer *explainer) {
     const Plan *plan = explainer->plan;
-    if (!explainer->premises) {
-        explainer->premises = POOL_NEW(&explainer->pool, const char *, plan->system->rules.count);
+    if (!explainer->citations) {
+        explainer->citations = POOL_NEW(&explainer->pool, const char *, plan->system->rules.count);
+        explainer->strengths = POOL_NEW(&explainer->pool, const char *, plan->system->rules.count);
+        explainer->roles = POOL_NEW(&explainer->pool, uint8_t, plan->system->attributes.count);
         explainer->told = POOL_NEW(&explainer->pool, uint64_t, bits_words(plan->tests.count));
     }
     return !explainer->pool.failed;
@@ -64,10 +69,20 @@ static const char *word_for_no_premise(const RuleSystem *system, const Rule *rul
     return is_prior ? "prior" : "always";
 }
 
+// Tells a kept text, which is first taken from the scratch if it is new.
+static void tell_kept(const Telling *telling, const char **kept) {
+    Explainer *explainer = telling->explainer;
+    if (!*kept)
+        *kept = pool_string(&explainer->pool, text_string(&explainer->scratch),
+                            explainer->scratch.length);
+    telling->text->failed |= !*kept || explainer->scratch.failed;
+    text_add(telling->text, *kept ? *kept : "");
+}
+
 // "r1 (a = x and b)"
 static void cite_rule(const Telling *telling, uint32_t position) {
     Explainer *explainer = telling->explainer;
-    const char **cited = &explainer->premises[telling->outcome->fired[position]];
+    const char **cited = &explainer->citations[telling->outcome->fired[position]];
     if (!*cited) {
         const Rule *rule = fired_rule(telling, position);
         Text *scratch = text_clear(&explainer->scratch);
@@ -77,14 +92,8 @@ static void cite_rule(const Telling *telling, uint32_t position) {
             text_add(scratch, word_for_no_premise(telling->system, rule));
         phrase_conditions(scratch, telling->system, rule->premise, rule->premise_count);
         text_add(scratch, ")");
-        *cited = pool_string(&explainer->pool, text_string(scratch), scratch->length);
     }
-    telling->text->failed |= !*cited || explainer->scratch.failed;
-    text_add(telling->text, *cited ? *cited : "");
-}
-
-static void tell_datum(const Telling *telling, uint32_t attribute, Datum datum) {
-    phrase_datum(telling->text, telling->system, attribute, datum);
+    tell_kept(telling, cited);
 }
 
 // The end of the run of evidence on one attribute that starts at `first`.
@@ -109,7 +118,7 @@ static void tell_factor(Text *text, double factor) {
     text_format(text, factor < 999.5 ? "%.3g" : "%.0f", factor);
 }
 
-static void tell_strength(Text *text, const Attribute *goal, const Rule *rule) {
+static void phrase_strength(Text *text, const Attribute *goal, const Rule *rule) {
     if (rule->points) {
         text_format(text, " %u point%s", rule->points, plural(rule->points));
     } else if (goal->calibrated) {
@@ -118,6 +127,14 @@ static void tell_strength(Text *text, const Attribute *goal, const Rule *rule) {
     } else {
         text_format(text, " %g", rule->certainty);
     }
+}
+
+static void tell_strength(const Telling *telling, const Attribute *goal, uint32_t position) {
+    const char **kept = &telling->explainer->strengths[telling->outcome->fired[position]];
+    if (!*kept)
+        phrase_strength(text_clear(&telling->explainer->scratch), goal,
+                        fired_rule(telling, position));
+    tell_kept(telling, kept);
 }
 
 static void tell_side(const Telling *telling, uint32_t first, uint32_t end, uint32_t leader,
@@ -131,7 +148,7 @@ static void tell_side(const Telling *telling, uint32_t first, uint32_t end, uint
         before = ", ";
         cite_rule(telling, i);
         const Attribute *attribute = attribute_at(telling->system, rule->conclusions->attribute);
-        tell_strength(telling->text, attribute, rule);
+        tell_strength(telling, attribute, i);
         if (!in_favour) {
             text_add(telling->text, " for ");
             phrase_name(telling->text, attribute->values.items[rule->conclusions->value].name);
@@ -181,7 +198,7 @@ static void tell_decision(const Telling *telling, uint32_t index, uint32_t first
     } else {
         const double certainty = answer->probabilities ? answer->probabilities[answer->leader]
                                                        : weight_certainty(answer->weight);
-        tell_datum(telling, index, (Datum){.value = answer->leader});
+        phrase_datum(telling->text, telling->system, index, (Datum){.value = answer->leader});
         text_format(text, " %s %s %.3f", was_decided(telling, index) ? "with" : "reaches only",
                     answer->probabilities ? "probability" : "certainty", as_printed(certainty));
     }
@@ -233,7 +250,7 @@ static void tell_conflict(const Telling *telling, uint32_t attribute) {
     phrase_name(text, attribute_at(telling->system, attribute)->name);
     if (datum_is_known(telling->given[attribute])) {
         text_add(text, before);
-        tell_datum(telling, attribute, telling->given[attribute]);
+        phrase_datum(telling->text, telling->system, attribute, telling->given[attribute]);
         text_add(text, " as given");
         before = ", ";
     }
@@ -249,8 +266,8 @@ static void tell_conflict(const Telling *telling, uint32_t attribute) {
             text_add(text, before);
             before = ", ";
             if (is_evidence)
-                tell_datum(telling, attribute,
-                           (Datum){.value = telling->outcome->answers[attribute].leader});
+                phrase_datum(telling->text, telling->system, attribute,
+                             (Datum){.value = telling->outcome->answers[attribute].leader});
             else
                 phrase_condition(text, telling->system, &rule->conclusions[i]);
             text_add(text, " by ");
@@ -273,38 +290,27 @@ static void tell_conflicts(const Telling *telling) {
         }
 }
 
-static bool anything_fired_on(const Telling *telling, uint32_t attribute) {
-    for (uint32_t at = 0; at < telling->outcome->fired_count; at++)
-        if (rule_concludes_on(fired_rule(telling, at), attribute))
-            return true;
-    return false;
-}
-
-// A calibrated goal is decided even if none of its evidence fires.
-static bool is_decided_by_default(const Telling *telling, uint32_t goal) {
-    if (!telling->outcome->answers[goal].probabilities)
-        return false;
-    for (uint32_t at = 0; at < telling->outcome->fired_count; at++)
-        if (!rule_chains(fired_rule(telling, at)) &&
-            fired_rule(telling, at)->conclusions->attribute == goal)
-            return false;
-    return true;
-}
-
-static bool fired_rule_reads(const Telling *telling, uint32_t attribute) {
-    for (uint32_t at = 0; at < telling->outcome->fired_count; at++)
-        if (rule_reads(fired_rule(telling, at), attribute))
-            return true;
-    return false;
+static void note_roles(const Telling *telling) {
+    uint8_t *roles = telling->explainer->roles;
+    memset(roles, 0, telling->system->attributes.count);
+    for (uint32_t at = 0; at < telling->outcome->fired_count; at++) {
+        const Rule *rule = fired_rule(telling, at);
+        for (uint32_t i = 0; i < rule->premise_count; i++)
+            roles[rule->premise[i].attribute] |= ROLE_READ;
+        for (uint32_t i = 0; i < rule->conclusion_count; i++)
+            roles[rule->conclusions[i].attribute] |=
+                rule_chains(rule) ? ROLE_CONCLUDED : ROLE_WEIGHED;
+    }
 }
 
 // "rise = 12 from outlet - inlet"
 static void tell_derived(const Telling *telling) {
     LIST_FOR_EACH (const uint32_t, index, &telling->system->derived_order) {
-        if (!datum_is_known(telling->given[*index]) || !fired_rule_reads(telling, *index))
+        if (!datum_is_known(telling->given[*index]) ||
+            !(telling->explainer->roles[*index] & ROLE_READ))
             continue;
         begin_clause(telling);
-        tell_datum(telling, *index, telling->given[*index]);
+        phrase_datum(telling->text, telling->system, *index, telling->given[*index]);
         text_add(telling->text, " from ");
         phrase_formula(telling->text, attribute_at(telling->system, *index)->formula);
     }
@@ -312,10 +318,13 @@ static void tell_derived(const Telling *telling) {
 
 static void tell_outcome(const Telling *telling) {
     const uint32_t count = telling->outcome->fired_count;
+    const uint8_t *roles = telling->explainer->roles;
+    note_roles(telling);
     tell_derived(telling);
     forget_told(telling->explainer);
+    // A calibrated goal is decided even if none of its evidence fires.
     LIST_FOR_EACH (const uint32_t, goal, &telling->explainer->plan->decisions)
-        if (is_decided_by_default(telling, *goal))
+        if (telling->outcome->answers[*goal].probabilities && !(roles[*goal] & ROLE_WEIGHED))
             tell_decision(telling, *goal, 0, 0);
     for (uint32_t at = 0, end; at < count; at = end) {
         const bool is_evidence = !rule_chains(fired_rule(telling, at));
@@ -331,7 +340,8 @@ static void tell_outcome(const Telling *telling) {
     if (telling->outcome->conflict)
         tell_conflicts(telling);
     LIST_FOR_EACH (const uint32_t, goal, &telling->system->goals)
-        if (!datum_is_known(telling->given[*goal]) && !anything_fired_on(telling, *goal) &&
+        if (!datum_is_known(telling->given[*goal]) &&
+            !(roles[*goal] & (ROLE_CONCLUDED | ROLE_WEIGHED)) &&
             !telling->outcome->answers[*goal].probabilities) {
             begin_clause(telling);
             text_add(telling->text, "no rule concludes on ");

@@ -10,8 +10,9 @@ typedef struct Explainer {
     double min_certainty;
     Pool pool;
     Text scratch;
-    const char **premises; // of each rule, as first needed
-    uint64_t *told;        // the tests that the current text has mentioned
+    const char **citations, **strengths; // of each rule, as first needed
+    uint8_t *roles;                      // of each attribute in the rules that fired
+    uint64_t *told;                      // the tests that the current text has mentioned
 } Explainer;
 
 void explainer_free(Explainer *explainer);
