@@ -1,19 +1,11 @@
 #include "runtime/dependency.h"
 
-static bool compares(const Rule *rule, uint32_t attribute) {
-    for (uint32_t i = 0; i < rule->premise_count; i++)
-        if (rule->premise[i].attribute == attribute && rule->premise[i].op != OP_UNKNOWN)
-            return true;
-    return false;
-}
-
 // `last_read` has, for each attribute, one more than the last that was linked to it.
-static void link_readers(LinkList *links, const Plan *plan, LinkChoice choice, uint32_t read,
-                         uint32_t *last_read, Pool *pool) {
-    LIST_FOR_EACH (const uint32_t, reader, &plan->attributes[read].readers) {
-        const Rule *rule = &plan->system->rules.items[*reader];
-        if ((choice.rules && !choice.rules(rule)) ||
-            (choice.skips_unknown && !compares(rule, read)))
+static void link_readers(LinkList *links, const RuleSystem *system, LinkChoice choice,
+                         uint32_t read, const IndexList *readers, uint32_t *last_read, Pool *pool) {
+    LIST_FOR_EACH (const uint32_t, reader, readers) {
+        const Rule *rule = &system->rules.items[*reader];
+        if (choice.rules && !choice.rules(rule))
             continue;
         for (uint32_t i = 0; i < rule->conclusion_count; i++) {
             const uint32_t concluded = rule->conclusions[i].attribute;
@@ -28,15 +20,30 @@ static void link_readers(LinkList *links, const Plan *plan, LinkChoice choice, u
     }
 }
 
+// For each attribute, the rules that do more than ask whether it is unknown.
+static const IndexList *list_comparers(const RuleSystem *system, Pool *pool) {
+    IndexList *comparers = POOL_NEW(pool, IndexList, system->attributes.count);
+    for (uint32_t index = 0; comparers && index < system->rules.count; index++) {
+        const Rule *rule = &system->rules.items[index];
+        for (uint32_t i = 0; i < rule->premise_count; i++)
+            if (rule->premise[i].op != OP_UNKNOWN)
+                (void)LIST_PUSH(pool, &comparers[rule->premise[i].attribute], index);
+    }
+    return comparers;
+}
+
 bool walk_open(DependencyWalk *walk, const Plan *plan, LinkChoice choice, Pool *pool) {
     const uint32_t count = plan->system->attributes.count;
     *walk = (DependencyWalk){.links = POOL_NEW(pool, LinkList, count),
                              .path = POOL_NEW(pool, PathStep, count),
                              .place = POOL_NEW(pool, uint32_t, count)};
     uint32_t *last_read = POOL_NEW(pool, uint32_t, count);
+    const IndexList *comparers = choice.skips_unknown ? list_comparers(plan->system, pool) : NULL;
     for (uint32_t read = 0; !pool->failed && read < count; read++)
         if (!choice.skips_structure || !attribute_at(plan->system, read)->layer)
-            link_readers(walk->links, plan, choice, read, last_read, pool);
+            link_readers(walk->links, plan->system, choice, read,
+                         comparers ? &comparers[read] : &plan->attributes[read].readers, last_read,
+                         pool);
     return !pool->failed;
 }
 

@@ -5,6 +5,8 @@
 #include <assert.h>
 #include <string.h>
 
+enum { WORK_PER_NARROWING = 3 };
+
 static bool watch(Chainer *chain, const bool *wanted, Pool *pool) {
     const Logic *logic = chain->logic;
     const uint32_t count = logic->system->attributes.count;
@@ -98,6 +100,7 @@ static void narrow(Chainer *chain, uint32_t attribute, Cells cells) {
         push_index(&chain->narrowed, attribute);
         domain->mentions = 1;
     }
+    chain->work += WORK_PER_NARROWING;
     domain->known = true;
     domain->cells = cells;
     if (!chain->starting)

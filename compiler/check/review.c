@@ -24,13 +24,15 @@ static void name_surveys(Review *review) {
         review->surveys[kind] = (Survey){.key = names[kind][0], .title = names[kind][1]};
 }
 
+// With no pool, the review ends with the reviewer.
 static bool open_reviewer(Reviewer *reviewer, const Problem *problem, Pool *pool, Watch *watch) {
     *reviewer = (Reviewer){.problem = problem,
                            .watch = watch,
                            .system = &problem->system,
                            .examples = &problem->examples,
-                           .review = POOL_NEW(pool, Review, 1),
-                           .pool = pool};
+                           .pool = pool ? pool : &reviewer->scratch,
+                           .list_limit = 1};
+    reviewer->review = POOL_NEW(reviewer->pool, Review, 1);
     reviewer->trace = index_room(&reviewer->scratch, problem->system.rules.count + 1);
     reviewer->named =
         POOL_NEW(&reviewer->scratch, uint64_t, bits_words(problem->system.rules.count));
@@ -40,10 +42,14 @@ static bool open_reviewer(Reviewer *reviewer, const Problem *problem, Pool *pool
     return plan_build(&reviewer->plan, reviewer->system);
 }
 
+static bool went_well(Reviewer *reviewer) {
+    return !reviewer->pool->failed && may_go_on(reviewer->watch, &reviewer->scratch) &&
+           !reviewer->text.failed;
+}
+
 // True if all went well.
 static bool close_reviewer(Reviewer *reviewer, bool ok, Diagnostics *diagnostics) {
-    ok = ok && !reviewer->pool->failed && may_go_on(reviewer->watch, &reviewer->scratch) &&
-         !reviewer->text.failed;
+    ok = ok && went_well(reviewer);
     witness_close(&reviewer->witness);
     plan_free(&reviewer->plan);
     pool_free(&reviewer->scratch);
@@ -182,11 +188,10 @@ const Review *review_problem(const Problem *problem, Pool *pool, Diagnostics *di
 }
 
 bool prove_consistent(const Problem *problem, bool *proved, Diagnostics *diagnostics) {
-    Pool pool = {0};
     Reviewer reviewer;
-    bool ok = open_reviewer(&reviewer, problem, &pool, diagnostics->watch);
-    reviewer.list_limit = 1;
-    ok = ok && open_logic(&reviewer) && find_conflicts(&reviewer, true, false);
+    const bool ok = open_reviewer(&reviewer, problem, NULL, diagnostics->watch) &&
+                    open_logic(&reviewer) && find_conflicts(&reviewer, true, false) &&
+                    went_well(&reviewer);
     const Survey *survey = ok ? &reviewer.review->surveys[FINDING_CONFLICT] : NULL;
     *proved = ok && !survey->count && survey->extent == EXTENT_WHOLE;
     if (ok && !*proved)
@@ -194,33 +199,27 @@ bool prove_consistent(const Problem *problem, bool *proved, Diagnostics *diagnos
             diagnostics, NOWHERE,
             "with the input's axioms and rules, the result is not claimed consistent: %s",
             survey->listed.count ? survey->listed.items->text : "its proof was cut");
-    ok = close_reviewer(&reviewer, ok, diagnostics);
-    pool_free(&pool);
-    return ok;
+    return close_reviewer(&reviewer, ok, diagnostics);
 }
 
 bool require_monotone(const Problem *problem, Diagnostics *diagnostics) {
-    Pool pool = {0};
     Reviewer reviewer;
-    bool ok = open_reviewer(&reviewer, problem, &pool, diagnostics->watch);
-    reviewer.list_limit = 1;
     // The options have been checked, so only memory can fail.
-    ok = ok &&
-         monotone_resolve(&reviewer.monotone, reviewer.system, NULL, &reviewer.scratch,
-                          &(Diagnostics){0}) &&
-         open_logic(&reviewer) && find_reversals(&reviewer);
+    const bool ok = open_reviewer(&reviewer, problem, NULL, diagnostics->watch) &&
+                    monotone_resolve(&reviewer.monotone, reviewer.system, NULL, &reviewer.scratch,
+                                     &(Diagnostics){0}) &&
+                    open_logic(&reviewer) && find_reversals(&reviewer) && went_well(&reviewer);
     const Survey *survey = ok ? &reviewer.review->surveys[FINDING_REVERSAL] : NULL;
-    ok = close_reviewer(&reviewer, ok, diagnostics);
-    if (survey && ok && survey->listed.count)
-        ok = report_error(diagnostics, NOWHERE,
-                          "with the input's axioms and rules, %s; change those, or drop the option",
-                          survey->listed.items->text);
-    else if (survey && ok && survey->extent == EXTENT_CUT)
+    const bool is_reversed = ok && survey->listed.count;
+    if (is_reversed)
+        report(diagnostics, SEVERITY_ERROR, NOWHERE,
+               "with the input's axioms and rules, %s; change those, or drop the option",
+               survey->listed.items->text);
+    else if (ok && survey->extent == EXTENT_CUT)
         report_warning(diagnostics, NOWHERE,
                        "with the input's axioms and rules, the result is not proved monotone; try "
                        "'charade check --effort'");
-    pool_free(&pool);
-    return ok;
+    return close_reviewer(&reviewer, ok, diagnostics) && !is_reversed;
 }
 
 static bool summarise_conflicts(Reviewer *reviewer, Diagnostics *diagnostics) {
@@ -276,27 +275,21 @@ bool report_unclassified(const Problem *problem, Diagnostics *diagnostics) {
     if (!system->goals.count || !count || method_is_pac(system) ||
         method_is(system, "associations"))
         return true;
-    Pool pool = {0};
     Reviewer reviewer;
-    bool ok = open_reviewer(&reviewer, problem, &pool, diagnostics->watch);
+    bool ok = open_reviewer(&reviewer, problem, NULL, diagnostics->watch);
     reviewer.list_limit = SUMMARY_LISTED;
     ok = ok && find_unclassified(&reviewer) && summarise_conflicts(&reviewer, diagnostics);
     if (ok)
         summarise(&reviewer, diagnostics);
-    ok = close_reviewer(&reviewer, ok, diagnostics);
-    pool_free(&pool);
-    return ok;
+    return close_reviewer(&reviewer, ok, diagnostics);
 }
 
 bool report_lookalikes(const Problem *problem, Diagnostics *diagnostics) {
-    Pool pool = {0};
     Reviewer reviewer;
-    bool ok =
-        open_reviewer(&reviewer, problem, &pool, diagnostics->watch) &&
+    const bool ok =
+        open_reviewer(&reviewer, problem, NULL, diagnostics->watch) &&
         lookalikes_find(&reviewer.lookalikes, problem, &problem->system.goals, &reviewer.scratch);
     if (ok && reviewer.lookalikes.twin_count)
         summarise_twins(&reviewer, diagnostics);
-    ok = close_reviewer(&reviewer, ok, diagnostics);
-    pool_free(&pool);
-    return ok;
+    return close_reviewer(&reviewer, ok, diagnostics);
 }

@@ -15,7 +15,8 @@ typedef struct Grader {
     bool defines_concept; // the rules recognise one value of the goal, and say nothing of the rest
 } Grader;
 
-// The goals; with none, the attributes at which chaining ends. A range is no answer to grade.
+// The goals; with none, the attributes at which chaining ends. A number is graded only if
+// rules conclude on it, and never a range.
 static bool choose_goals(Reviewer *reviewer, IndexList *goals) {
     const RuleSystem *system = reviewer->system;
     const bool has_no_aim = method_is(system, "exact") || method_is(system, "kcnf") ||
@@ -28,9 +29,7 @@ static bool choose_goals(Reviewer *reviewer, IndexList *goals) {
             continue;
         LIST_PUSH(&reviewer->scratch, goals, *output);
         const uint32_t leaves = attribute->leaf_count;
-        // Associations conclude a number's ranges on indicators.
-        if (attribute->kind == ATTRIBUTE_NUMBER &&
-            (planned->narrowed || (method_is(system, "associations") && !planned->evidence.count)))
+        if (attribute->kind == ATTRIBUTE_NUMBER && (planned->narrowed || !is_concluded(planned)))
             continue;
         Score score = {.attribute = *output};
         if (leaves && leaves <= MAX_MATRIX_LEAVES)
@@ -69,10 +68,7 @@ static void trace_fired(const Grader *grader, uint32_t goal) {
     reviewer->trace.count = 0;
     for (uint32_t i = grader->outcome->fired_count; i--;) {
         const Rule *rule = &reviewer->system->rules.items[grader->outcome->fired[i]];
-        uint32_t j = 0;
-        while (j < rule->conclusion_count && rule->conclusions[j].attribute != goal)
-            j++;
-        if (j < rule->conclusion_count &&
+        if (rule_concludes_on(rule, goal) &&
             (rule_chains(rule) ||
              rule->conclusions->value == grader->outcome->answers[goal].datum.value))
             push_index(&reviewer->trace, grader->outcome->fired[i]);
@@ -192,7 +188,7 @@ bool find_unclassified(Reviewer *reviewer) {
         return false;
     if (!reviewer->review->scores.count) {
         survey_limit(reviewer, FINDING_UNCLASSIFIED, EXTENT_SKIPPED,
-                     goals.count ? "the goal is a range of numbers" : "there is no goal");
+                     goals.count ? "the rules give the goal no single number" : "there is no goal");
         return true;
     }
     Grader grader = {.reviewer = reviewer,

@@ -262,6 +262,17 @@ class UnclassifiedTest(CheckCase):
             ],
         )
 
+    def test_a_number_is_graded_only_if_rules_give_it_values(self):
+        source = "attribute a: boolean\nattribute n: number\ngoal n\nexample not a, n = 1\n"
+        for rule, search in [
+            ("", "skipped"),
+            ("rule if a then n > 2", "skipped"),
+            ("rule if a then n = 2", "whole"),
+        ]:
+            found = self.review(source + rule)
+            self.assertEqual(self.surveys["unclassified"]["search"], search)
+            self.assertEqual("unclassified" in found, search == "whole")
+
     def test_learn_names_examples_described_alike(self):
         self.write("t.csv", "a,class\nx,p\ny,q\nz,p\nz,q\n")
         summary = self.charade("learn", "t.csv", "--goal", "class", "--method", "exact").stderr
