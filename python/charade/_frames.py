@@ -11,6 +11,7 @@ from ._calls import CharadeWarning
 
 Cells: TypeAlias = Any  # a Series, or an array of one dimension
 NUMERIC_OBJECTS = {"integer", "floating", "mixed-integer-float", "decimal"}
+FEW_LABELS = 500  # more take longer to convert than it takes to find those that some rows use
 LEAST_LONG_CODE = 2.0**53  # from here on a double cannot tell one whole number from the next
 
 
@@ -65,7 +66,11 @@ def column_of(name: str, cells: Cells, learning: bool = False) -> Column:
         values = cells.values
         if values.categories.dtype.kind == "M":
             return dated(name, values, learning)
-        column = coded(name, values.codes, values.categories)
+        codes, categories = values.codes, values.categories
+        if not learning and len(categories) > max(len(codes), FEW_LABELS):
+            used, codes = np.unique(np.append(codes, -1), return_inverse=True)
+            codes, categories = codes[:-1] - 1, categories[used[1:]]
+        column = coded(name, codes, categories)
         return column._replace(is_nominal=True, is_ordered=bool(dtype.ordered))
     kind = dtype.kind
     if kind == "O" and isinstance(dtype, np.dtype):

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._calls import Call, CharadeWarning
-from ._frames import Frame, frame_of, free_name, names_of, places_read
+from ._frames import Frame, frame_of, free_name, labels_of, names_of, places_read
 
 Path: TypeAlias = str | os.PathLike[str]
 RULES_SHOWN = 200
@@ -113,9 +113,7 @@ class RuleSystem:
         **options: object,
     ) -> str:
         """The rules behind the answers to one row. An array's items are x0, x1 and so on."""
-        if isinstance(case, np.ndarray):
-            case = {f"x{place}": cell for place, cell in enumerate(case.ravel())}
-        table = case if isinstance(case, pd.DataFrame) else pd.DataFrame([dict(case)])
+        table = case if isinstance(case, pd.DataFrame) else self._table_of_row(case)
         if len(table) != 1:
             raise ValueError("explain takes one row; for many, use run(cases, explain=True)")
         with Call("run", options) as setup:
@@ -146,6 +144,16 @@ class RuleSystem:
         """Writes the target of the path's extension, or of `to`. C gets a header beside it."""
         with Call("compile", options) as setup:
             _core.save(setup, self._model, examples_frame(examples), os.fsencode(path))
+
+    def _table_of_row(self, case: Any) -> pd.DataFrame:
+        """Just the cells that the rules read, since each column costs pandas dearly."""
+        if isinstance(case, np.ndarray):
+            names, cells = [f"x{place}" for place in range(case.size)], case.ravel()
+        elif isinstance(case, pd.Series):
+            names, cells = list(labels_of(case.index.tolist())), case.array
+        else:
+            names, cells = list(labels_of(case)), list(case.values())
+        return pd.DataFrame([{names[at]: cells[at] for at in places_read(names, self._inputs)}])
 
     def _cases(self, cases: pd.DataFrame) -> Frame:
         names = names_of(cases)

@@ -105,6 +105,14 @@ class ClassifierTest(PackageTest):
         self.assertIn("class = 3", model.rules_["if"].str.replace("!=", "=").tolist())
         self.assertEqual(model.predict(pd.DataFrame({"class": [3.0, 4.0]})).tolist(), [True, False])
 
+    def test_a_few_rows_of_a_column_with_many_categories(self):
+        codes = np.append(np.arange(900) % 3 * 700, -1)
+        X = pd.DataFrame({"shop": pd.Categorical.from_codes(codes, range(2000, 0, -1))})
+        model = RuleClassifier().fit(X, codes == 700)
+        self.assertEqual(model.predict(X[:3]).tolist(), [False, True, False])
+        plain = X[-4:].astype(float)
+        np.testing.assert_array_equal(model.predict_proba(X[-4:]), model.predict_proba(plain))
+
     def test_labels_of_mixed_types(self):
         y = [1, "other", 2.5, "a"] * 50
         X = np.arange(200)[:, None] % 4

@@ -108,6 +108,7 @@ class SystemTest(PackageTest):
 
     def test_an_ordered_category_is_as_if_declared(self):
         plain = mixed_table(4)
+        plain = plain[["job", "risk", *plain.columns.drop(["job", "risk"])]]  # as they are declared
         jobs = pd.CategoricalDtype(["nurse", "pilot", "café, bar", "clerk", "?"], ordered=True)
         risks = pd.CategoricalDtype(["low", "middle", "high"], ordered=True)
         table = plain.astype(object).astype({"job": jobs, "risk": risks})

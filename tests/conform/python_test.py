@@ -9,10 +9,14 @@ from harness import ROOT, CharadeTest
 
 PYTHON = Path(os.environ["CHARADE_PYTHON"]) / "bin" / "python"
 OLDEST_PYTHON = Path(os.environ["CHARADE_OLDEST_PYTHON"]) / "bin" / "python"
-OFFLINE = "--no-index", "--no-build-isolation", "--no-cache-dir", "--disable-pip-version-check"
+OFFLINE = "--no-index", "--find-links=wheels", "--no-cache-dir", "--disable-pip-version-check"
 
 
 class PythonTest(CharadeTest):
+    def setUp(self):
+        super().setUp()
+        self.succeed(PYTHON, Path(__file__).parent / "wheelhouse.py", "wheels", "scikit-build-core")
+
     def succeed(self, *command):
         """With no time limit, since pip compiles the whole library."""
         settings = {"CMAKE_BUILD_PARALLEL_LEVEL": str(os.cpu_count()), "SKBUILD_BUILD_DIR": "build"}
