@@ -120,10 +120,13 @@ static inline uint32_t cells_next(Cells cells, uint32_t from) {
     return cells.bits ? bits_next(cells.bits, cells.last / 64 + 1, from) : from;
 }
 
-// The first cell at or after a member that is not one.
-static inline uint32_t cells_run_end(Cells cells, uint32_t member) {
-    uint32_t end = cells.bits ? member : cells.last + 1;
-    while (cells_have(cells, end))
-        end++;
-    return end;
+// The first cell at or after `from` that is not a member.
+static inline uint32_t cells_next_absent(Cells cells, uint32_t from) {
+    if (!cells.bits)
+        return cells_have(cells, from) ? cells.last + 1 : from;
+    uint32_t word = from / 64;
+    uint64_t absent = ~cells_word(cells, word) & UINT64_MAX << from % 64;
+    while (!absent)
+        absent = ~cells_word(cells, ++word);
+    return 64 * word + (uint32_t)__builtin_ctzll(absent);
 }

@@ -48,7 +48,7 @@ static FlipList list_flips(const Masks *masks, const PlanAttribute *attribute, P
         if (i + 1 < masks->readings.count && reading[1].rule == reading->rule)
             continue;
         for (uint32_t first, end = 0; (first = cells_next(cells, end)) != NO_INDEX;) {
-            end = cells_run_end(cells, first);
+            end = cells_next_absent(cells, first);
             (void)LIST_PUSH(scratch, &flips, (Flip){first, reading->rule});
             if (end < attribute->cell_count)
                 (void)LIST_PUSH(scratch, &flips, (Flip){end, reading->rule});

@@ -304,17 +304,22 @@ bool rule_concludes_on(const Rule *rule, uint32_t attribute) {
     return any_is_on(rule->conclusions, rule->conclusion_count, attribute);
 }
 
+double rule_rest_probability(const RuleSystem *system, const Rule *rule) {
+    double rest = 1 - rule->certainty;
+    for (uint32_t i = 0; i < rule->other_count; i++)
+        rest -= rule->others[i].probability;
+    const uint32_t unnamed =
+        attribute_at(system, rule->conclusions->attribute)->leaf_count - 1 - rule->other_count;
+    return rest > 0 && unnamed ? rest / unnamed : 0;
+}
+
 double rule_probability(const RuleSystem *system, const Rule *rule, uint32_t leaf) {
     if (leaf == rule->conclusions->value)
         return rule->certainty;
-    double rest = 1 - rule->certainty;
-    for (uint32_t i = 0; i < rule->other_count; i++) {
+    for (uint32_t i = 0; i < rule->other_count; i++)
         if (rule->others[i].leaf == leaf)
             return rule->others[i].probability;
-        rest -= rule->others[i].probability;
-    }
-    const uint32_t leaves = attribute_at(system, rule->conclusions->attribute)->leaf_count;
-    return rest > 0 ? rest / (leaves - 1 - rule->other_count) : 0;
+    return rule_rest_probability(system, rule);
 }
 
 const char *operator_text(Operator op) {

@@ -215,6 +215,7 @@ bool rule_reads(const Rule *rule, uint32_t attribute);
 bool rule_concludes_on(const Rule *rule, uint32_t attribute);
 // What a list rule gives to a leaf of its goal. The leaves that it does not name share the rest.
 double rule_probability(const RuleSystem *system, const Rule *rule, uint32_t leaf);
+double rule_rest_probability(const RuleSystem *system, const Rule *rule);
 
 // "=", "!=", "<", "<=", ">", ">=", "in", "is unknown", "not in".
 const char *operator_text(Operator op);

@@ -10,6 +10,12 @@
 // Past this many values, a pattern names those that it refuses if they are fewer.
 enum { SHORT_LIST = 8 };
 
+// What the rule being written does with one slot of the case.
+typedef struct SlotUse {
+    uint32_t pattern;    // the last that it stands in, from 1
+    uint32_t comparison; // the position of the first on it, or NO_INDEX
+} SlotUse;
+
 typedef struct RuleWriter {
     ClipsBase *base;
     Text *out;
@@ -17,6 +23,7 @@ typedef struct RuleWriter {
     uint32_t list_rules;
     uint32_t index;
     const Rule *rule;
+    SlotUse *slots; // for each attribute
 } RuleWriter;
 
 static const Check *premise_check(const RuleWriter *writer, uint32_t position) {
@@ -33,30 +40,48 @@ static void add_operand(const RuleWriter *writer, const Condition *condition) {
                     (Datum){condition->value, condition->number});
 }
 
-static void add_value_list(const RuleWriter *writer, const Check *check, const char *variable) {
+// Whether a pattern is better written as the values that the check refuses.
+static bool prefers_negation(const RuleWriter *writer, const Attribute *attribute,
+                             const Check *check) {
+    if (attribute->open)
+        return check_accepts(check, &attribute->values.items[attribute_listed_count(attribute)]);
+    uint32_t accepted = 0;
+    LIST_FOR_EACH (const Span, span, &check->spans)
+        accepted += span->high - span->low + 1;
+    // Only the engine makes sure that whatever is not nil is declared.
+    return !writer->base->is_plain && accepted > SHORT_LIST && accepted > attribute->leaf_count / 2;
+}
+
+// The values from `first` up to `end` that the check accepts, or if `negated` that it refuses.
+static void add_values(const RuleWriter *writer, const Check *check, uint32_t first, uint32_t end,
+                       bool negated) {
     const uint32_t index = check->condition.attribute;
-    const Attribute *attribute = attribute_at(writer->base->system, index);
-    if (check->definite && attribute->kind != ATTRIBUTE_HIERARCHY) {
-        add_operand(writer, &check->condition);
+    const Value *values = attribute_at(writer->base->system, index)->values.items;
+    for (uint32_t value = first; value < end; value++) {
+        if (value >= attribute_at(writer->base->system, index)->leaf_count &&
+            check_accepts(check, &values[value]) == negated)
+            continue;
+        text_add(writer->out, negated ? "&~" : value >= check->spans.items->low ? "|" : "");
+        clips_add_value(writer->base, writer->out, index, values[value].name);
+    }
+}
+
+static void add_value_list(const RuleWriter *writer, const Check *check, const char *variable) {
+    const Attribute *attribute = attribute_at(writer->base->system, check->condition.attribute);
+    if (!check->spans.count) {
+        text_format(writer->out, "%s&:(neq %s %s)", variable, variable, variable);
         return;
     }
-    uint32_t accepted = 0, listed = 0;
-    LIST_FOR_EACH (const Value, value, &attribute->values)
-        accepted += check_accepts(check, value);
-    // Only the engine makes sure that whatever is not nil is declared.
-    const bool negated =
-        attribute->open
-            ? check_accepts(check, &attribute->values.items[attribute_listed_count(attribute)])
-            : !writer->base->is_plain && accepted > SHORT_LIST &&
-                  accepted > attribute->values.count / 2;
-    if (!accepted)
-        text_format(writer->out, "%s&:(neq %s %s)", variable, variable, variable);
+    const bool negated = prefers_negation(writer, attribute, check);
     text_add(writer->out, negated ? "~nil" : "");
-    LIST_FOR_EACH (const Value, value, &attribute->values)
-        if (check_accepts(check, value) != negated) {
-            text_add(writer->out, negated ? "&~" : listed++ ? "|" : "");
-            clips_add_value(writer->base, writer->out, index, value->name);
-        }
+    uint32_t end = 0;
+    LIST_FOR_EACH (const Span, span, &check->spans) {
+        add_values(writer, check, negated ? end : span->low - 1,
+                   negated ? span->low - 1 : span->high, negated);
+        end = span->high;
+    }
+    add_values(writer, check, negated ? end : attribute->leaf_count, attribute->values.count,
+               negated);
 }
 
 static void add_comparison(const RuleWriter *writer, const Condition *condition,
@@ -129,44 +154,51 @@ static void open_slots(const RuleWriter *writer, bool is_first) {
                     base->prefix);
 }
 
-// The next comparison on the same number from this position on, or NO_INDEX.
-static uint32_t find_comparison(const RuleWriter *writer, const Condition *condition,
-                                uint32_t position) {
+static bool compares_slot(const RuleWriter *writer, const Condition *condition) {
+    return reads_slot(writer, condition) && is_comparison(writer, condition);
+}
+
+// Links the rule's comparisons on each slot, from SlotUse.comparison through the array returned.
+static const uint32_t *link_comparisons(const RuleWriter *writer) {
     const Rule *rule = writer->rule;
-    for (; is_comparison(writer, condition) && position < rule->premise_count; position++)
-        if (rule->premise[position].attribute == condition->attribute &&
-            is_comparison(writer, &rule->premise[position]))
-            return position;
-    return NO_INDEX;
+    uint32_t *next = POOL_NEW(writer->base->pool, uint32_t, rule->premise_count);
+    for (uint32_t i = 0; i < rule->premise_count; i++)
+        writer->slots[rule->premise[i].attribute] = (SlotUse){.comparison = NO_INDEX};
+    for (uint32_t i = rule->premise_count; next && i--;)
+        if (compares_slot(writer, &rule->premise[i])) {
+            next[i] = writer->slots[rule->premise[i].attribute].comparison;
+            writer->slots[rule->premise[i].attribute].comparison = i;
+        }
+    return next;
 }
 
 // A slot stands once in a pattern. So the comparisons on a number go together, and any other second
 // condition on it starts another pattern.
 static void add_slot_patterns(const RuleWriter *writer, bool even_if_empty) {
     const Rule *rule = writer->rule;
-    uint32_t opened_at = NO_INDEX;
-    for (uint32_t i = 0; i < rule->premise_count; i++) {
+    const uint32_t *next = link_comparisons(writer);
+    uint32_t patterns = 0;
+    for (uint32_t i = 0; next && i < rule->premise_count; i++) {
         const Condition *condition = &rule->premise[i];
-        if (!reads_slot(writer, condition) || find_comparison(writer, condition, 0) < i)
+        SlotUse *slot = &writer->slots[condition->attribute];
+        const bool compares = compares_slot(writer, condition);
+        if (!reads_slot(writer, condition) || (compares && slot->comparison != i))
             continue;
-        bool repeats = false;
-        for (uint32_t j = opened_at; j < i; j++)
-            repeats |= rule->premise[j].attribute == condition->attribute;
-        if (opened_at == NO_INDEX || repeats) {
-            open_slots(writer, !repeats);
-            opened_at = i;
-        }
+        if (slot->pattern == patterns)
+            open_slots(writer, !patterns++);
+        slot->pattern = patterns;
         const char *variable = pool_format(writer->base->pool, "?%s", slot_of(writer, condition));
+        if (!variable)
+            return;
         text_format(writer->out, "\n      (%s ", slot_of(writer, condition));
-        add_constraint(writer, premise_check(writer, i), variable ? variable : "", true);
-        for (uint32_t j = i;
-             variable && (j = find_comparison(writer, condition, j + 1)) != NO_INDEX;)
+        add_constraint(writer, premise_check(writer, i), variable, true);
+        for (uint32_t j = next[i]; compares && j != NO_INDEX; j = next[j])
             add_comparison(writer, &rule->premise[j], variable);
         text_add(writer->out, ")");
     }
-    if (opened_at == NO_INDEX && even_if_empty)
+    if (!patterns && even_if_empty)
         open_slots(writer, true);
-    if (opened_at != NO_INDEX || even_if_empty)
+    if (patterns || even_if_empty)
         text_add(writer->out, writer->base->is_plain ? "))\n" : ")\n");
 }
 
@@ -300,9 +332,11 @@ static void add_conclusions(const RuleWriter *writer) {
 void clips_fill_rules(ClipsBase *base) {
     const Plan *plan = &base->layout.plan;
     uint32_t *places = POOL_NEW(base->pool, uint32_t, base->system->rules.count);
-    if (!places)
+    SlotUse *slots = POOL_NEW(base->pool, SlotUse, base->system->attributes.count);
+    if (!places || !slots)
         return;
-    RuleWriter writer = {base, form_field(&base->form, "@rules@"), .places = places};
+    RuleWriter writer = {base, form_field(&base->form, "@rules@"), .places = places,
+                         .slots = slots};
     LIST_FOR_EACH (const uint32_t, goal, &plan->decisions)
         if (attribute_at(base->system, *goal)->is_list)
             LIST_FOR_EACH (const uint32_t, rule, &plan->attributes[*goal].evidence)

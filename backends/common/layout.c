@@ -10,7 +10,7 @@ static Check check_of(Layout *layout, const Test *test) {
     }
     uint32_t first, end = 0;
     while ((first = cells_next(test->cells, end)) != NO_INDEX) {
-        end = cells_run_end(test->cells, first);
+        end = cells_next_absent(test->cells, first);
         (void)LIST_PUSH(&layout->pool, &check.spans, (Span){first + 1, end});
     }
     return check;

@@ -120,11 +120,10 @@ bool feel_negates(const DmnModel *model, const Term *term) {
 
 void feel_exceptions(DmnModel *model, const Term *term) {
     const uint32_t attribute = term->node->attribute;
-    for (uint32_t value = 0; value < declaration_of(model, attribute)->values.count; value++) {
-        if (!cells_have(term->set, value)) {
-            feel_value(model, attribute, value);
-            text_add(&model->text, ", ");
-        }
+    const uint32_t count = declaration_of(model, attribute)->values.count;
+    for (uint32_t value = 0; (value = cells_next_absent(term->set, value)) < count; value++) {
+        feel_value(model, attribute, value);
+        text_add(&model->text, ", ");
     }
     feel_unknowns(model, attribute);
 }

@@ -84,9 +84,8 @@ static void add_membership(SqlQuery *query, const Term *term) {
         text_add(text, !count ? " IS NOT NULL" : others ? " <> " : " = ");
     else
         text_add(text, others ? " NOT IN (" : " IN (");
-    for (uint32_t value = others ? 0 : term->set.first, listed = 0; listed < count; value++) {
-        if (cells_have(term->set, value) == others)
-            continue;
+    for (uint32_t value = 0, listed = 0; listed < count; value++) {
+        value = others ? cells_next_absent(term->set, value) : cells_next(term->set, value);
         text_add(text, listed++ ? ", " : "");
         sql_string(text, attribute->values.items[value].name, query->dialect);
     }

@@ -140,7 +140,7 @@ static void load_facts(Refuter *refuter, uint32_t attribute) {
         const Cells cells = logic->facts[*fact].cells;
         FactRows *rows = &refuter->rows[*fact];
         for (uint32_t first, end = 0; (first = cells_next(cells, end)) != NO_INDEX;) {
-            end = cells_run_end(cells, first);
+            end = cells_next_absent(cells, first);
             for (uint32_t word = 0; word < WORDS; word++)
                 rows->holds[word] |= below[end].words[word] & ~below[first].words[word];
         }

@@ -4,13 +4,13 @@
 #include "runtime/aim.h"
 #include "runtime/formula.h"
 #include "runtime/plan.h"
-#include "support/bits.h"
 #include "support/random.h"
 
 #include <string.h>
 
 enum {
     MAX_RULES_PROBED = 400,
+    MAX_CONDITIONS_PROBED = 200, // of one rule
     MAX_POINTS_PROBED = 2000,
     MAX_ATTRIBUTES_PROBED = 500,
     PAIRS = 200,
@@ -29,6 +29,8 @@ typedef struct Prober {
     Datum *row;
     IndexList *producers; // for each attribute, the rules that conclude on it
     IndexList operands;   // of all formulas
+    Cells *wanted;        // for each attribute; see find_wanted
+    uint64_t **rooms;     // ... and a bitset that may hold those
     NameIndex seen;
 } Prober;
 
@@ -110,22 +112,33 @@ static void start_row(Prober *prober, double known) {
             random_unit(&prober->random) < known ? random_datum(prober, a) : UNKNOWN_DATUM;
 }
 
-// A datum that meets as many of the rule's conditions on the attribute as can be met together.
-static Datum datum_meeting(Prober *prober, uint32_t rule, uint32_t attribute) {
-    const PlanAttribute *planned = &prober->plan.attributes[attribute];
-    const Rule *met = &prober->system->rules.items[rule];
-    uint64_t *cells = POOL_NEW(&prober->pool, uint64_t, planned->cell_words);
-    if (!cells)
-        return UNKNOWN_DATUM;
-    bits_add_range(cells, 0, planned->cell_count);
-    for (uint32_t i = 0; i < met->premise_count; i++)
-        if (met->premise[i].attribute == attribute)
-            bits_and_cells(cells,
-                           prober->plan.tests.items[prober->plan.rules[rule].premise[i]].cells,
-                           planned->cell_words);
-    uint32_t cell =
-        bits_next(cells, planned->cell_words, random_below(&prober->random, planned->cell_count));
-    cell = cell == NO_INDEX ? bits_next(cells, planned->cell_words, 0) : cell;
+static const Test *premise_test(const Prober *prober, uint32_t rule, uint32_t position) {
+    return &prober->plan.tests.items[prober->plan.rules[rule].premise[position]];
+}
+
+// Leaves in `wanted`, for each attribute that the rule reads, the cells that meet its conditions.
+static void find_wanted(Prober *prober, uint32_t rule) {
+    const uint32_t count = prober->system->rules.items[rule].premise_count;
+    for (uint32_t i = 0; i < count; i++) {
+        const Test *test = premise_test(prober, rule, i);
+        prober->wanted[test->condition->attribute] = test->cells;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const Test *test = premise_test(prober, rule, i);
+        const uint32_t words = prober->plan.attributes[test->condition->attribute].cell_words;
+        Cells *wanted = &prober->wanted[test->condition->attribute];
+        *wanted = cells_meet(*wanted, test->cells)
+                      ? cells_common(*wanted, test->cells,
+                                     prober->rooms[test->condition->attribute], words)
+                      : NO_CELLS;
+    }
+}
+
+static Datum wanted_datum(Prober *prober, uint32_t attribute) {
+    const Cells wanted = prober->wanted[attribute];
+    const uint32_t from =
+        random_below(&prober->random, prober->plan.attributes[attribute].cell_count);
+    const uint32_t cell = cells_next(wanted, from <= wanted.last ? from : 0);
     return cell == NO_INDEX ? UNKNOWN_DATUM : datum_in_cell(prober, attribute, cell, false);
 }
 
@@ -148,23 +161,29 @@ static uint32_t find_producer(Prober *prober, const Test *wanted) {
 // is met through a rule that concludes it, while `budget` lasts.
 static void meet_premise(Prober *prober, uint32_t index, uint32_t *budget) {
     const Rule *rule = &prober->system->rules.items[index];
+    for (uint32_t i = 0; i < rule->premise_count && *budget; i++) {
+        if (!system_is_goal(prober->system, rule->premise[i].attribute))
+            continue;
+        --*budget;
+        const uint32_t producer = find_producer(prober, premise_test(prober, index, i));
+        if (producer != NO_INDEX)
+            meet_premise(prober, producer, budget);
+    }
+    find_wanted(prober, index);
     for (uint32_t i = 0; i < rule->premise_count; i++) {
-        const Condition *condition = &rule->premise[i];
-        const uint32_t attribute = condition->attribute;
-        if (!system_is_goal(prober->system, attribute)) {
-            set_datum(prober, attribute, datum_meeting(prober, index, attribute));
-        } else if (*budget) {
-            --*budget;
-            const uint32_t producer = find_producer(
-                prober, &prober->plan.tests.items[prober->plan.rules[index].premise[i]]);
-            if (producer != NO_INDEX)
-                meet_premise(prober, producer, budget);
-        }
+        const uint32_t attribute = rule->premise[i].attribute;
+        if (!system_is_goal(prober->system, attribute))
+            set_datum(prober, attribute, wanted_datum(prober, attribute));
     }
 }
 
 static void meet(Prober *prober, uint32_t rule) {
     meet_premise(prober, rule, &(uint32_t){MAX_CHAIN_DEPTH});
+}
+
+// Whether to take the next of `count` things, so that about `most` are taken.
+static bool is_sampled(Prober *prober, uint32_t count, uint32_t most) {
+    return count <= most || random_below(&prober->random, count) < most;
 }
 
 static void probe_gaps(Prober *prober, uint32_t attribute) {
@@ -187,6 +206,8 @@ static void probe_rule(Prober *prober, uint32_t index) {
     add_row(prober);
     for (uint32_t i = 0; i < rule->premise_count; i++) {
         const Condition *condition = &rule->premise[i];
+        if (!is_sampled(prober, rule->premise_count, MAX_CONDITIONS_PROBED))
+            continue;
         probe_gaps(prober, condition->attribute);
         if (is_number(prober, condition->attribute) && condition->op != OP_UNKNOWN)
             probe_threshold(prober, condition->attribute, condition->number);
@@ -198,11 +219,6 @@ static void probe_rule(Prober *prober, uint32_t index) {
         const uint32_t attribute = rule->conclusions[i].attribute;
         add_variant(prober, attribute, random_datum(prober, attribute));
     }
-}
-
-// Whether to take the next of `count` things, so that about `most` are taken.
-static bool is_sampled(Prober *prober, uint32_t count, uint32_t most) {
-    return count <= most || random_below(&prober->random, count) < most;
 }
 
 // Every threshold that the sampled rules may have passed over.
@@ -288,22 +304,33 @@ static void probe_all(Prober *prober) {
     }
 }
 
+static bool prober_prepare(Prober *prober) {
+    const RuleSystem *system = prober->system;
+    Pool *pool = &prober->pool;
+    const uint32_t count = system->attributes.count;
+    prober->row = POOL_NEW(pool, Datum, count);
+    prober->producers = POOL_NEW(pool, IndexList, count);
+    prober->wanted = POOL_NEW(pool, Cells, count);
+    prober->rooms = POOL_NEW(pool, uint64_t *, count);
+    bool *in_formula = POOL_NEW(pool, bool, count);
+    if (pool->failed || !plan_build(&prober->plan, system))
+        return false;
+    for (uint32_t r = 0; r < system->rules.count; r++)
+        for (uint32_t i = 0; i < system->rules.items[r].conclusion_count; i++)
+            (void)LIST_PUSH(pool,
+                            &prober->producers[system->rules.items[r].conclusions[i].attribute], r);
+    formulas_mark_all(system, in_formula);
+    for (uint32_t a = 0; a < count; a++) {
+        prober->rooms[a] = POOL_NEW(pool, uint64_t, prober->plan.attributes[a].cell_words);
+        if (in_formula[a] && !attribute_at(system, a)->formula)
+            (void)LIST_PUSH(pool, &prober->operands, a);
+    }
+    return !pool->failed;
+}
+
 bool probes_make(const RuleSystem *system, NumberType type, uint32_t seed, Examples *cases) {
     Prober prober = {.system = system, .cases = cases, .type = type, .random = {seed}};
-    prober.row = POOL_NEW(&prober.pool, Datum, system->attributes.count);
-    prober.producers = POOL_NEW(&prober.pool, IndexList, system->attributes.count);
-    bool made = prober.row && prober.producers && plan_build(&prober.plan, system) &&
-                examples_widen(cases, system);
-    for (uint32_t r = 0; made && r < system->rules.count; r++)
-        for (uint32_t i = 0; made && i < system->rules.items[r].conclusion_count; i++)
-            made = LIST_PUSH(&prober.pool,
-                             &prober.producers[system->rules.items[r].conclusions[i].attribute], r);
-    bool *in_formula = POOL_NEW(&prober.pool, bool, system->attributes.count);
-    if (in_formula)
-        formulas_mark_all(system, in_formula);
-    for (uint32_t a = 0; in_formula && a < system->attributes.count; a++)
-        if (in_formula[a] && !attribute_at(system, a)->formula)
-            (void)LIST_PUSH(&prober.pool, &prober.operands, a);
+    bool made = prober_prepare(&prober) && examples_widen(cases, system);
     if (made)
         probe_all(&prober);
     made &= !prober.pool.failed;

@@ -49,7 +49,6 @@ class DmnTest(CharadeTest):
             self.charade("compile", "system.charade", "-o", f"{seed}.dmn")
             yield self.folder / f"{seed}.dmn"
 
-    @needs_shared
     def test_only_a_reading_less_its_codes_requires_a_number(self):
         readers = [
             (decision.get("name"), decision.findtext(".//{*}text"))
@@ -59,6 +58,7 @@ class DmnTest(CharadeTest):
         text = "if heat = null then null else if heat = -999 then null else heat"
         self.assertEqual(readers, [("heat_known", text)])
 
+    @needs_shared
     def test_schema(self):
         schema = SHARED / "schemas" / "dmn" / "1.3" / "DMN13.xsd"
         self.execute("xmllint", "--nonet", "--noout", "--schema", schema, *self.documents())

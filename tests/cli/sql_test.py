@@ -225,6 +225,32 @@ class SqlTest(CharadeTest):
         source += "".join(f"rule on_{i}: if g{i} <= 0 then c = q\n" for i in range(1700))
         self.assertIn("'on_1600': the rules use 1700 columns", self.query(source, status=1).stderr)
 
+    def test_a_large_lookup_is_one_column_unless_its_rules_can_disagree(self):
+        source = f"attribute x: number\nattribute y: {' | '.join(f'v{i}' for i in range(1700))}\n"
+        source += "attribute side: a | b\ngoal y\n"
+        rules = [
+            f"rule if side = {'ab'[i % 2]} and x > {i // 2} and x <= {i // 2 + 1} then y = v{i}\n"
+            for i in range(1700)
+        ]
+        random.Random(1).shuffle(rules)
+        source += "".join(rules)
+        setup = "CREATE TABLE cases AS SELECT 'b' AS side, 700.5 AS x"
+        for same in "", "rule if side = b and x = 700.5 then y = v1401":
+            [row] = self.rows(setup, self.query(source + same).stdout)
+            self.assertEqual((row["predicted_y"], "conflict_y" in row), ("v1401", False))
+        for clash in "side = a and x = 700.5", "x > 849", "side = b":
+            self.query(source + f"rule if {clash} then y = v0", status=1)
+
+    def test_a_list_of_many_classes_names_each_rule_a_few_times(self):
+        source = f"attribute x: number\nattribute y: {' | '.join(f'v{i}' for i in range(50))}\n"
+        source += "goal y\nlist y\n"
+        source += "".join(f"rule if x < {i} then y = v{i} certainty 0.51\n" for i in range(50))
+        query = self.query(source).stdout
+        self.assertEqual(query.count("'r7'"), 4)
+        [row] = self.rows("CREATE TABLE cases AS SELECT 5.5 AS x", query)
+        self.assertAlmostEqual(row["probability_y_v6"], 0.51)
+        self.assertAlmostEqual(row["probability_y_v7"], 0.01)
+
     def test_too_many_columns_are_refused_by_rule(self):
         values = [f"v{i}" for i in range(1700)]
         source = f"attribute x: boolean\nattribute y: {' | '.join(values)}\ngoal y\n"

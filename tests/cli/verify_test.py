@@ -33,7 +33,7 @@ class Verify(CharadeTest):
     def test_faults_in_c_are_caught(self):
         for rules, edit, symptom in [
             (CLASSIFIER, "s/70.5,/70.50000000000001,/", "heat = 70.50000000000001"),
-            (CLASSIFIER, "s/value <= count ? (size_t)value : 0/value % count/", "state is"),
+            (CLASSIFIER, "s/MODEL_KEEP;/return count;/", "state is"),
             (CLINIC, r"s/result->conflict = true/(void)0/", "only charade finds a conflict"),
             (CLINIC, "s/11211/11212/", "(weight 11212) in the target but mildew (weight 11211)"),
             (CLASSIFIER + "calibrated state", "s/0.5, 0.25/0.5, 0.26/", "P(state=fine) is"),

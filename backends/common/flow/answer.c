@@ -61,35 +61,64 @@ static const Node *add_answer(Builder *builder, uint32_t attribute, const Node *
     return node_from_draft(builder, &draft, NODE_CHOICE, attribute, declared->name);
 }
 
-// Adds a row for each rule of a list: the probability that it gives to the leaf, or for NO_INDEX to
-// its own conclusion.
-static void add_list_figures(Builder *builder, Node *draft, uint32_t attribute, uint32_t leaf) {
-    const Node *names = builder->known[attribute].grounds.rule;
-    LIST_FOR_EACH (const Row, row, &builder->known[attribute].singles[SINGLE_DECIDED]->rows) {
-        const Rule *rule = row->rule;
-        if (!rule)
-            continue;
-        const double figure =
-            leaf == NO_INDEX ? rule->certainty : rule_probability(builder->system, rule, leaf);
-        // The rows that follow these give an answer 1, and any other leaf 0.
-        if (figure != (leaf == NO_INDEX || leaf == rule->conclusions->value))
-            node_add_row(builder, draft, (Row){.result = RESULT_NUMBER, .number = figure},
-                         (Term){.kind = TERM_LABEL, .node = names, .label = rule->name});
-    }
-}
-
-static const Node *add_probability(Builder *builder, const FlowOutput *output, uint32_t leaf) {
-    const uint32_t attribute = output->answer->attribute;
-    const Grounds *grounds = &builder->known[attribute].grounds;
+// A figure is null in a conflict.
+static Node draft_unless_conflict(Builder *builder, const FlowOutput *output) {
     Node draft = {0};
     draft_add(builder, &draft, term_true(output->conflict));
+    return draft;
+}
+
+// What the rules of a list give to each leaf.
+typedef struct ListShares {
+    Node *named;      // for each leaf, a draft with a row for each rule that names it
+    const Node *rest; // what the rule that decided gives to any other; NULL if that is always 0
+} ListShares;
+
+static void add_rule_figure(Builder *builder, Node *draft, const Rule *rule, double figure) {
+    const Node *names = builder->known[rule->conclusions->attribute].grounds.rule;
+    node_add_row(builder, draft, (Row){.result = RESULT_NUMBER, .number = figure},
+                 (Term){.kind = TERM_LABEL, .node = names, .label = rule->name});
+}
+
+static ListShares add_list_shares(Builder *builder, const FlowOutput *output) {
+    const Node *decided = output->decided;
+    const uint32_t leaves = attribute_at(builder->system, decided->attribute)->leaf_count;
+    ListShares shares = {.named = POOL_NEW(builder->pool, Node, leaves)};
+    for (uint32_t leaf = 0; shares.named && leaf < leaves; leaf++)
+        shares.named[leaf] = draft_unless_conflict(builder, output);
+    Node rest = {0};
+    LIST_FOR_EACH (const Row, row, &decided->rows) {
+        const Rule *rule = row->rule;
+        if (!rule || !shares.named)
+            continue;
+        add_rule_figure(builder, &shares.named[row->index], rule, rule->certainty);
+        for (const ClassShare *other = rule->others; other < rule->others + rule->other_count;
+             other++)
+            add_rule_figure(builder, &shares.named[other->leaf], rule, other->probability);
+        if (rule_rest_probability(builder->system, rule) > 0)
+            add_rule_figure(builder, &rest, rule, rule_rest_probability(builder->system, rule));
+    }
+    if (!rest.rows.count)
+        return shares;
+    node_add_row(builder, &rest, (Row){.result = RESULT_NUMBER}, ALWAYS);
+    shares.rest = node_from_draft(builder, &rest, NODE_CHOICE, NO_INDEX,
+                                  title_of(builder, decided->attribute, "other share"));
+    return shares;
+}
+
+static const Node *add_probability(Builder *builder, const FlowOutput *output, ListShares shares,
+                                   uint32_t leaf) {
+    const uint32_t attribute = output->answer->attribute;
+    const Grounds *grounds = &builder->known[attribute].grounds;
+    Node draft = shares.named ? shares.named[leaf] : draft_unless_conflict(builder, output);
     if (grounds->odds)
         node_add_row(
             builder, &draft,
             (Row){.result = RESULT_SHARE, .source = grounds->odds[leaf], .base = grounds->mass},
             term_is_known(builder, output->decided));
-    if (grounds->rule)
-        add_list_figures(builder, &draft, attribute, leaf);
+    if (shares.rest)
+        node_add_row(builder, &draft, (Row){.result = RESULT_COPY, .source = shares.rest},
+                     term_is_known(builder, output->decided));
     if (!grounds->odds || output->answer != output->decided) {
         node_add_row(builder, &draft, (Row){.result = RESULT_NUMBER, .number = 1},
                      term_in(output->answer, cells_run(leaf, leaf + 1)));
@@ -104,8 +133,7 @@ static const Node *add_certainty(Builder *builder, const FlowOutput *output) {
     const uint32_t attribute = output->answer->attribute;
     const Attribute *goal = attribute_at(builder->system, attribute);
     const Grounds *grounds = &builder->known[attribute].grounds;
-    Node draft = {0};
-    draft_add(builder, &draft, term_true(output->conflict));
+    Node draft = draft_unless_conflict(builder, output);
     if (grounds->weight)
         node_add_row(builder, &draft, (Row){.result = RESULT_CERTAINTY, .source = grounds->weight},
                      term_is_known(builder, output->decided));
@@ -114,8 +142,9 @@ static const Node *add_certainty(Builder *builder, const FlowOutput *output) {
             builder, &draft,
             (Row){.result = RESULT_SHARE, .source = grounds->odds[leaf], .base = grounds->mass},
             term_in(output->decided, cells_run(leaf, leaf + 1)));
-    if (grounds->rule)
-        add_list_figures(builder, &draft, attribute, NO_INDEX);
+    LIST_FOR_EACH (const Row, row, &output->decided->rows)
+        if (row->rule && row->rule->certainty != 1) // which the next row gives
+            add_rule_figure(builder, &draft, row->rule, row->rule->certainty);
     if (grounds->rule || output->answer != output->decided)
         node_add_row(builder, &draft, (Row){.result = RESULT_NUMBER, .number = 1},
                      term_is_known(builder, output->answer));
@@ -157,9 +186,10 @@ static FlowOutput add_output(Builder *builder, uint32_t attribute) {
     const Attribute *goal = attribute_at(builder->system, attribute);
     if (attribute_has_probabilities(goal))
         output.probabilities = POOL_NEW(builder->pool, const Node *, goal->leaf_count);
+    const ListShares shares = output.rule ? add_list_shares(builder, &output) : (ListShares){0};
     for (uint32_t leaf = 0;
          output.probabilities && leaf < goal->leaf_count && !builder_stopped(builder); leaf++)
-        output.probabilities[leaf] = add_probability(builder, &output, leaf);
+        output.probabilities[leaf] = add_probability(builder, &output, shares, leaf);
     if (!builder_stopped(builder))
         list_results(builder, &output);
     return output;

@@ -66,6 +66,7 @@ typedef struct Builder {
     CachedTerm *tests; // for each of Plan.tests
     const Rule *cause; // the last rule written
     uint64_t size, max_size;
+    uint64_t rows_begun;
     TermList premise;
     Node spare_node;
     uint64_t *spare_bitset;

@@ -11,6 +11,7 @@ enum { VALUES_SAVED = 4 };
 
 typedef struct Schedule {
     Order order;
+    IndexList chained;    // the components that exact rules conclude on, ascending
     bool *stale, *wanted; // for each component
 } Schedule;
 
@@ -48,20 +49,21 @@ static void add_input(Builder *builder, uint32_t attribute) {
 // Brings the wanted components, and all that they read, up to date.
 static void refresh(Builder *builder, Schedule *schedule) {
     const Component *components = schedule->order.components.items;
-    const uint32_t count = schedule->order.components.count;
-    for (uint32_t i = count; i--;)
-        if (schedule->wanted[i] && schedule->stale[i])
-            LIST_FOR_EACH (const uint32_t, source, &components[i].sources)
+    const IndexList *chained = &schedule->chained;
+    for (uint32_t i = chained->count; i--;)
+        if (schedule->wanted[chained->items[i]] && schedule->stale[chained->items[i]])
+            LIST_FOR_EACH (const uint32_t, source, &components[chained->items[i]].sources)
                 schedule->wanted[*source] = true;
-    for (uint32_t i = 0; i < count && !builder_stopped(builder); i++) {
-        if (schedule->wanted[i] && schedule->stale[i]) {
-            if (components[i].cyclic)
-                derive_cycle(builder, components[i].attributes, components[i].count);
+    LIST_FOR_EACH (const uint32_t, index, chained) {
+        const Component *component = &components[*index];
+        if (schedule->wanted[*index] && schedule->stale[*index] && !builder_stopped(builder)) {
+            if (component->cyclic)
+                derive_cycle(builder, component->attributes, component->count);
             else
-                derive_attribute(builder, components[i].attributes[0]);
-            schedule->stale[i] = false;
+                derive_attribute(builder, component->attributes[0]);
+            schedule->stale[*index] = false;
         }
-        schedule->wanted[i] = false;
+        schedule->wanted[*index] = false;
     }
 }
 
@@ -77,19 +79,21 @@ static void decide(Builder *builder, Schedule *schedule, uint32_t attribute) {
     refresh(builder, schedule);
     decide_attribute(builder, attribute);
     schedule->stale[home] = order->components.items[home].cyclic;
-    for (uint32_t i = home + 1; i < order->components.count; i++)
-        LIST_FOR_EACH (const uint32_t, source, &order->components.items[i].sources)
-            schedule->stale[i] |= *source == home || schedule->stale[*source];
+    LIST_FOR_EACH (const uint32_t, index, &schedule->chained)
+        if (*index > home)
+            LIST_FOR_EACH (const uint32_t, source, &order->components.items[*index].sources)
+                schedule->stale[*index] |= *source == home || schedule->stale[*source];
 }
 
 static void unfold(Builder *builder, Schedule *schedule) {
-    const uint32_t attribute_count = builder->system->attributes.count;
-    for (uint32_t attribute = 0; attribute < attribute_count; attribute++) {
+    for (uint32_t i = 0; i < schedule->order.components.count; i++) {
+        const uint32_t member = schedule->order.components.items[i].attributes[0];
+        schedule->stale[i] = builder->plan->attributes[member].has_exact_rules &&
+                             LIST_PUSH(builder->pool, &schedule->chained, i);
+    }
+    for (uint32_t attribute = 0; attribute < builder->system->attributes.count; attribute++)
         if (!attribute_at(builder->system, attribute)->formula)
             add_input(builder, attribute);
-        schedule->stale[schedule->order.component_of[attribute]] |=
-            builder->plan->attributes[attribute].has_exact_rules;
-    }
     LIST_FOR_EACH (const uint32_t, derived, &builder->system->derived_order)
         add_input(builder, *derived);
     derivable_build(builder);

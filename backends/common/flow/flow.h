@@ -83,7 +83,8 @@ struct Node {
     uint32_t leaf;    // of a total or odds
     IndexList cells;  // of the flags; one more flag may stand for any other value
     RowList rows;
-    uint64_t size; // in rows and terms, with helpers written out
+    uint64_t size;        // in rows and terms, with helpers written out
+    uint64_t last_reader; // while building: the number of the last row that has a term on it
 };
 
 // A figure that a target returns beside an answer, under the name ROLE_ATTRIBUTE[_LEAF].

@@ -20,7 +20,7 @@ bool flow_next_interval(const Flow *flow, const Term *term, uint32_t *cell, Inte
     const uint32_t first = cells_next(term->set, *cell);
     if (first == NO_INDEX)
         return false;
-    *cell = cells_run_end(term->set, first);
+    *cell = cells_next_absent(term->set, first);
     const uint32_t last = *cell - 1;
     *interval = (Interval){.has_low = first > 0,
                            .has_high = *cell < size,

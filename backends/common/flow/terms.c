@@ -81,7 +81,11 @@ Node *node_new(Builder *builder, NodeKind kind, uint32_t attribute, const char *
 static bool conjoin(Builder *builder, Term *terms, uint32_t *count, Term term) {
     if (term.kind == TERM_NEVER || term.kind == TERM_ALWAYS)
         return term.kind == TERM_ALWAYS;
-    for (Term *old = terms; old < terms + *count; old++) {
+    // In a long row most terms are the first on their node.
+    uint64_t *reader = &builder->flow->nodes.items[term.node->id]->last_reader;
+    const bool is_first = *reader != builder->rows_begun;
+    *reader = builder->rows_begun;
+    for (Term *old = terms; !is_first && old < terms + *count; old++) {
         if (old->node != term.node || old->flag != term.flag)
             continue;
         if (term.kind != TERM_IN)
@@ -101,6 +105,7 @@ void node_add(Builder *builder, Node *node, Row row, const Term *terms, uint32_t
     Term *kept = builder_stopped(builder) ? NULL : POOL_NEW(builder->pool, Term, count);
     if (!kept)
         return;
+    builder->rows_begun++;
     for (uint32_t i = 0; i < count; i++)
         if (!conjoin(builder, kept, &row.term_count, terms[i]))
             return;
