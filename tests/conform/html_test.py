@@ -343,6 +343,8 @@ class ReportTests:
         self.assertIn("high once that has a probability above 25.0%", guide["Costs"])
         promise = "high never gets less likely when late rises"
         self.assertIn(promise, self.terms("#promises")["Monotone ✓ holds"])
+        self.open("attribute c: ab(a | b) | d\ncalibrated c\nrule prior c = d certainty 0.5")
+        self.assertIn("d has a probability of 50.0%", self.terms("#guide")["Starting point"])
         self.open(LOANS + "rule odd: if not late then risk = high points 9")
         self.assertIn(promise, self.terms("#promises")["Monotone ✗ fails"])
         self.assertIn("odd", self.texts("#survey-reversals a"))

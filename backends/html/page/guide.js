@@ -22,7 +22,7 @@ function explainOdds() {
 function explainPriors() {
   const priors = rules.filter(isPrior);
   if (!priors.length) return null;
-  const { goal } = priors[0], odds = goal.values.map(() => 1);
+  const { goal } = priors[0], odds = (goal.costs ?? goal.values).map(() => 1); // groups have no costs, and no odds
   for (const prior of priors) if (prior.goal === goal) odds[prior.value] *= oddsFactor(prior);
   const total = sum(odds), likeliest = odds.indexOf(largest(odds, (each) => each));
   return ["A rule without conditions, also called a prior, sets where every case starts. It says nothing about any one case. ",
