@@ -182,6 +182,12 @@ static void add_questions(JsonWriter *writer) {
     add(writer, system->questions.count ? "\n  ],\n" : "");
 }
 
+// Whether it is a number as Charade writes one. Any other text, such as 007, may be a name.
+static bool is_own_number(const char *text) {
+    double number;
+    return number_parse(text, strlen(text), &number) && !strcmp(number_text(number).text, text);
+}
+
 static void add_controls(JsonWriter *writer) {
     const RuleSystem *system = writer->system;
     add(writer, "  \"goals\": [");
@@ -190,12 +196,11 @@ static void add_controls(JsonWriter *writer) {
     add(writer, "],\n  \"options\": {");
     for (uint32_t i = 0; i < system->settings.count; i++) {
         const Setting *setting = &system->settings.items[i];
-        double number;
         add_string(writer, comma(i), setting->name);
         if (!setting->value)
             add(writer, ": true");
-        else if (number_parse(setting->value, strlen(setting->value), &number))
-            text_format(&writer->text, ": %s", number_text(number).text);
+        else if (is_own_number(setting->value))
+            text_format(&writer->text, ": %s", setting->value);
         else
             add_string(writer, ": ", setting->value);
     }

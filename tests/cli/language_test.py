@@ -112,6 +112,14 @@ class LanguageTest(CharadeTest):
                 self.compiled(source),
             )
 
+    def test_a_name_in_an_option_stays_a_name_in_json(self):
+        source = 'attribute y: "007" | 7\nattribute "2.10": number\ngoal y\noption positive "007"\n'
+        source += 'option increasing "2.10"\noption min-confidence 0.90\n'
+        self.assertEqual(
+            json.loads(self.compiled(source, "--to", "json"))["options"],
+            {"positive": "007", "increasing": "2.10", "min-confidence": 0.9},
+        )
+
     def test_json_shape(self):
         system = json.loads(self.compiled(STORED, "--to", "json"))
         rules = {rule["name"]: rule for rule in system["rules"]}

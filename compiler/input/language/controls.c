@@ -44,9 +44,12 @@ void check_option(Checker *checker, const Statement *statement, const Options *f
     // The command line wins, but the file's value must still be valid.
     Options overruled = *from_caller;
     Options *options = option_is_given(from_caller, spec) ? &overruled : &checker->problem->options;
-    if (!checker->system->pool.failed &&
-        option_set(options, spec, value, where, checker->diagnostics))
-        system_state(checker->system, spec->name, value);
+    Pool *pool = &checker->system->pool;
+    if (pool->failed || !option_set(options, spec, value, where, checker->diagnostics))
+        return;
+    const bool is_numeric = spec->type == OPTION_COUNT || spec->type == OPTION_REAL;
+    system_state(checker->system, spec->name,
+                 is_numeric ? option_text(options, spec, pool) : value);
 }
 
 static void check_structure(Checker *checker, const Statement *statement) {
