@@ -22,7 +22,8 @@ typedef struct Transactions {
     const Items *items;
     uint64_t *columns; // a bitset of rows for each item
     size_t words;
-    uint32_t *cells;   // each row's items, ascending, and then NO_INDEX
+    uint32_t *cells;   // each row's items, ascending, and then the number of items, as an end mark
+    uint32_t *ends;    // of each row in `cells`
     uint32_t **places; // for each item, where in `cells` the rest of each of its rows starts
 } Transactions;
 

@@ -25,15 +25,15 @@ typedef struct Miner {
     uint32_t first_final; // a set of the greatest size ends in this item or a later one
     MiningCost cost;      // not yet shared
     uint32_t path[MAX_ITEMSET];
-    Buffer buffers[MAX_ITEMSET + 1]; // by size of set
-    // These have room for each item. `counts` is all zeros between uses.
+    Buffer buffers[MAX_ITEMSET + 1], projections[MAX_ITEMSET + 1]; // by size of set
+    // These have room for each item and an end mark. `counts` is all zeros between uses.
     Itemset *found;
     uint32_t *counts, *listed;
     Pool scratch, results;
 } Miner;
 
-// Room for the rows of the sets of one size, with any content. NULL when memory ran out.
-void *miner_buffer(Miner *miner, uint32_t size, size_t bytes);
+// Room with any content. NULL when memory ran out.
+void *miner_reserve(Miner *miner, Buffer *buffer, size_t bytes);
 // Stores the first `count` of `found` in the node. True if they are to be extended.
 bool miner_keep(Miner *miner, ItemsetNode *node, uint32_t count, uint32_t size);
 
