@@ -67,10 +67,9 @@ static bool has_weight(const Examples *examples) {
     return !examples->weights.count;
 }
 
-// All that changes in a problem before a learner reads it.
-static bool prepare(Problem *problem, Diagnostics *diagnostics) {
+// Settles the method, and refuses the options that it could not honour.
+static bool resolve_method(Problem *problem, Diagnostics *diagnostics) {
     Options *options = &problem->options;
-    const Location input = {.file = problem->files.count ? problem->files.items[0] : NULL};
     if (option_is_given(options, option_named("min-confidence"))) {
         if (options->consistent ||
             (options->method != METHOD_DEFAULT && options->method != METHOD_ASSOCIATIONS))
@@ -94,6 +93,12 @@ static bool prepare(Problem *problem, Diagnostics *diagnostics) {
         return report_error(diagnostics, NOWHERE,
                             "a goal with a value is for --method kcnf or dnf; give just '%s'",
                             attribute_at(&problem->system, problem->system.goals.items[0])->name);
+    return true;
+}
+
+static bool prepare_examples(Problem *problem, Diagnostics *diagnostics) {
+    const Options *options = &problem->options;
+    const Location input = {.file = problem->files.count ? problem->files.items[0] : NULL};
     report_identifiers(problem, diagnostics);
     if (problem->identifiers.count && !problem->system.attributes.count)
         return report_error(diagnostics, input, "there are only identifiers to learn from");
@@ -107,6 +112,12 @@ static bool prepare(Problem *problem, Diagnostics *diagnostics) {
         return report_error(diagnostics, input, "there are no examples to learn from");
     if (options_choose_classifier(options) && !has_weight(&problem->examples))
         return report_error(diagnostics, input, "every example has the weight 0");
+    return true;
+}
+
+// For the learners that work from fixed descriptors.
+static bool prepare_cuts(Problem *problem, Diagnostics *diagnostics) {
+    const Options *options = &problem->options;
     // Cuts that were fitted to a goal would pass for associations with it.
     if (options->method == METHOD_ASSOCIATIONS)
         return descriptors_choose_cuts(&problem->system, &problem->examples) ||
@@ -182,7 +193,8 @@ static LearnFunction *learner_for(const Options *options) {
 }
 
 bool learn(Problem *problem, Diagnostics *diagnostics) {
-    if (!prepare(problem, diagnostics))
+    if (!resolve_method(problem, diagnostics) || !prepare_examples(problem, diagnostics) ||
+        !prepare_cuts(problem, diagnostics))
         return false;
     const bool has_kept_rules = problem->system.rules.count;
     const bool derives = problem->options.derive && options_choose_classifier(&problem->options);

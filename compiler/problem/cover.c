@@ -184,13 +184,13 @@ typedef struct GoalRules {
     LIST(const Rule *) rules;
 } GoalRules;
 
-static void follow_list(const GoalRules *ballot, uint32_t first, uint32_t *answers) {
-    const RowFilter *filter = ballot->sweep.filters.items;
+static void follow_list(const GoalRules *on_goal, uint32_t first, uint32_t *answers) {
+    const RowFilter *filter = on_goal->sweep.filters.items;
     uint64_t open[STRIP_WORDS] = {0}, rows[STRIP_WORDS];
-    bits_add_range(open, 0, strip_end(&ballot->sweep, first) - first);
-    LIST_FOR_EACH (const Rule *const, rule, &ballot->rules) {
+    bits_add_range(open, 0, strip_end(&on_goal->sweep, first) - first);
+    LIST_FOR_EACH (const Rule *const, rule, &on_goal->rules) {
         memcpy(rows, open, sizeof rows);
-        narrow(&ballot->sweep, filter, (*rule)->premise_count, first, rows);
+        narrow(&on_goal->sweep, filter, (*rule)->premise_count, first, rows);
         filter += (*rule)->premise_count;
         bits_subtract(open, rows, STRIP_WORDS);
         BITS_FOR_EACH (row, rows, STRIP_WORDS)
@@ -198,23 +198,24 @@ static void follow_list(const GoalRules *ballot, uint32_t first, uint32_t *answe
     }
 }
 
-static void weigh_evidence(const GoalRules *ballot, uint32_t first, uint32_t *answers) {
-    const RowFilter *filter = ballot->sweep.filters.items;
-    const uint32_t count = strip_end(&ballot->sweep, first) - first;
+static void weigh_evidence(const GoalRules *on_goal, uint32_t first, uint32_t *answers) {
+    const RowFilter *filter = on_goal->sweep.filters.items;
+    const uint32_t count = strip_end(&on_goal->sweep, first) - first;
     uint64_t all[STRIP_WORDS] = {0}, rows[STRIP_WORDS];
     int64_t totals[STRIP_ROWS] = {0}, best[STRIP_ROWS] = {0};
     bits_add_range(all, 0, count);
-    for (uint32_t leaf = 0, next = 0; leaf < ballot->goal->leaf_count; leaf++) {
-        int64_t prior = factor_weight(ballot->goal->values.items[leaf].cost);
-        for (; next < ballot->rules.count && ballot->rules.items[next]->conclusions->value == leaf;
+    for (uint32_t leaf = 0, next = 0; leaf < on_goal->goal->leaf_count; leaf++) {
+        int64_t prior = factor_weight(on_goal->goal->values.items[leaf].cost);
+        for (;
+             next < on_goal->rules.count && on_goal->rules.items[next]->conclusions->value == leaf;
              next++) {
-            const Rule *rule = ballot->rules.items[next];
+            const Rule *rule = on_goal->rules.items[next];
             if (!rule->premise_count) {
                 prior += rule->weight;
                 continue;
             }
             memcpy(rows, all, sizeof rows);
-            narrow(&ballot->sweep, filter, rule->premise_count, first, rows);
+            narrow(&on_goal->sweep, filter, rule->premise_count, first, rows);
             filter += rule->premise_count;
             for (uint32_t word = 0; word < STRIP_WORDS; word++)
                 for (uint64_t rest = rows[word]; rest; rest &= rest - 1)
@@ -236,23 +237,24 @@ static int compare_by_leaf(const void *left, const void *right) {
 
 bool cover_answers(const Problem *problem, uint32_t goal, uint32_t *answers) {
     assert(cover_can_answer(&problem->system));
-    GoalRules ballot = {{problem, .kernel = kernel_resolve(problem->options.kernel)},
-                        .goal = attribute_at(&problem->system, goal)};
-    Sweep *sweep = &ballot.sweep;
+    GoalRules on_goal = {{problem, .kernel = kernel_resolve(problem->options.kernel)},
+                         .goal = attribute_at(&problem->system, goal)};
+    Sweep *sweep = &on_goal.sweep;
     LIST_FOR_EACH (const Rule, rule, &problem->system.rules)
         if (rule->conclusions->attribute == goal)
-            (void)LIST_PUSH(&sweep->pool, &ballot.rules, rule);
-    if (ballot.rules.count && !ballot.goal->is_list)
-        qsort(ballot.rules.items, ballot.rules.count, sizeof *ballot.rules.items, compare_by_leaf);
-    LIST_FOR_EACH (const Rule *const, rule, &ballot.rules)
+            (void)LIST_PUSH(&sweep->pool, &on_goal.rules, rule);
+    if (on_goal.rules.count && !on_goal.goal->is_list)
+        qsort(on_goal.rules.items, on_goal.rules.count, sizeof *on_goal.rules.items,
+              compare_by_leaf);
+    LIST_FOR_EACH (const Rule *const, rule, &on_goal.rules)
         add_filters(sweep, (*rule)->premise, (*rule)->premise_count);
     for (uint32_t row = 0; row < problem->examples.count; row++)
-        answers[row] = ballot.goal->leaf_count;
+        answers[row] = on_goal.goal->leaf_count;
     const bool ready = !sweep->pool.failed;
-    const uint32_t end = ready && ballot.rules.count ? problem->examples.count : 0;
+    const uint32_t end = ready && on_goal.rules.count ? problem->examples.count : 0;
 #pragma omp parallel for num_threads(count_threads(sweep))
     for (uint32_t first = 0; first < end; first += STRIP_ROWS)
-        (ballot.goal->is_list ? follow_list : weigh_evidence)(&ballot, first, answers + first);
+        (on_goal.goal->is_list ? follow_list : weigh_evidence)(&on_goal, first, answers + first);
     pool_free(&sweep->pool);
     return ready;
 }

@@ -80,21 +80,21 @@ static bool cut_at_quantiles(Pool *pool, Attribute *attribute, const NumberList 
     return true;
 }
 
-static bool choose_cuts(RuleSystem *system, Attribute *attribute, const NumberList *column) {
+static bool cut_column(RuleSystem *system, Attribute *attribute, const NumberList *column) {
     Pool scratch = {0};
-    PlanAttribute scale = {0};
+    NumberList levels = {0};
     const uint32_t stride = column->count / MOST_SAMPLED + 1;
     for (uint32_t row = 0; row < column->count; row += stride)
         if (!isnan(column->items[row]))
-            (void)LIST_PUSH(&scratch, &scale.points, column->items[row]);
-    const uint32_t total = scale.points.count;
-    numbers_sort_distinct(&scale.points);
-    uint32_t *counts = POOL_NEW(&scratch, uint32_t, scale.points.count);
+            (void)LIST_PUSH(&scratch, &levels, column->items[row]);
+    const uint32_t total = levels.count;
+    numbers_sort_distinct(&levels);
+    uint32_t *counts = POOL_NEW(&scratch, uint32_t, levels.count);
     for (uint32_t row = 0; !scratch.failed && row < column->count; row += stride)
         if (!isnan(column->items[row]))
-            counts[plan_cell_of_number(&scale, column->items[row]) / 2]++;
+            counts[numbers_below(&levels, column->items[row])]++;
     const bool ok =
-        !scratch.failed && cut_at_quantiles(&system->pool, attribute, &scale.points, counts, total);
+        !scratch.failed && cut_at_quantiles(&system->pool, attribute, &levels, counts, total);
     pool_free(&scratch);
     return ok;
 }
@@ -103,7 +103,7 @@ bool descriptors_choose_cuts(RuleSystem *system, const Examples *examples) {
     for (uint32_t i = 0; i < system->attributes.count; i++) {
         Attribute *attribute = &system->attributes.items[i];
         if (attribute_lacks_cuts(attribute) &&
-            !choose_cuts(system, attribute, &examples->columns.items[i].numbers))
+            !cut_column(system, attribute, &examples->columns.items[i].numbers))
             return false;
     }
     return true;

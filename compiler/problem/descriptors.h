@@ -18,15 +18,19 @@ bool descriptors_list(const RuleSystem *system, bool negation, Pool *pool, Condi
 // them, even when rounded to a float, if there is room for that. A date's is a whole day.
 double shortest_cut(const Attribute *attribute, const NumberList *observed);
 
-// How many of the ascending numbers are less than `number`.
+// How many of the ascending numbers are less than `number`. Of the cuts, that is its interval.
 static inline uint32_t numbers_below(const NumberList *numbers, double number) {
-    uint32_t low = 0, high = numbers->count;
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (numbers->items[middle] < number)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    // Halving with no branch on the data, which would be unpredictable.
+    uint32_t below = 0, span = numbers->count;
+    for (; span > 1; span -= span / 2)
+        below += numbers->items[below + span / 2] < number ? span / 2 : 0;
+    return below + (span && numbers->items[below] < number);
+}
+
+// The named value with this index, or a number in this interval between the cuts.
+static inline Datum level_datum(const Attribute *attribute, uint32_t level) {
+    if (attribute->kind != ATTRIBUTE_NUMBER)
+        return (Datum){.value = level};
+    return (Datum){.number =
+                       level < attribute->cuts.count ? attribute->cuts.items[level] : INFINITY};
 }

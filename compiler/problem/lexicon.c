@@ -1,7 +1,6 @@
 #include "compiler/problem/lexicon.h"
 
 #include "compiler/problem/cover.h"
-#include "compiler/problem/descriptors.h"
 #include "runtime/condition.h"
 #include "runtime/item.h"
 #include "support/bits.h"
@@ -20,12 +19,9 @@ static uint32_t next_level(const RuleSystem *system, const Condition *descriptor
     const Attribute *attribute = attribute_at(system, descriptor->attribute);
     if (attribute->kind == ATTRIBUTE_NOMINAL && descriptor->op == OP_EQUAL)
         return level <= descriptor->value ? descriptor->value : NO_INDEX;
-    for (; level < count_levels(attribute); level++) {
-        const Datum datum = {level, level < attribute->cuts.count ? attribute->cuts.items[level]
-                                                                  : (double)INFINITY};
-        if (condition_holds(system, descriptor, datum))
+    for (; level < count_levels(attribute); level++)
+        if (condition_holds(system, descriptor, level_datum(attribute, level)))
             return level;
-    }
     return NO_INDEX;
 }
 
@@ -78,12 +74,13 @@ static bool count_supports(Lexicon *lexicon, const Problem *problem, const Condi
     return ok;
 }
 
-// An axiom can give such an attribute descriptors in examples where it has no value.
-static bool is_narrowed_by_axiom(const RuleSystem *system, uint32_t attribute) {
+// The attributes that an axiom can give descriptors in examples where they have no value.
+static const bool *find_narrowed(const RuleSystem *system, Pool *pool) {
+    bool *narrowed = POOL_NEW(pool, bool, system->attributes.count);
     LIST_FOR_EACH (const Rule, rule, &system->rules)
-        if (rule_is_axiom(rule) && rule_concludes_on(rule, attribute))
-            return true;
-    return false;
+        for (uint32_t i = 0; narrowed && rule_is_axiom(rule) && i < rule->conclusion_count; i++)
+            narrowed[rule->conclusions[i].attribute] = true;
+    return narrowed;
 }
 
 static bool keep_descriptor(Lexicon *lexicon, const RuleSystem *system, const Condition *descriptor,
@@ -105,6 +102,7 @@ static bool choose_descriptors(Lexicon *lexicon, const Problem *problem, bool ma
     const RuleSystem *system = &problem->system;
     ConditionList listed = {0};
     descriptors_list(system, problem->options.negation, scratch, &listed);
+    const bool *narrowed = find_narrowed(system, scratch);
     SortItem *supports = POOL_NEW(scratch, SortItem, listed.count);
     lexicon->descriptors = POOL_NEW(pool, Condition, listed.count);
     lexicon->ranks = POOL_NEW(pool, uint32_t, listed.count);
@@ -124,8 +122,7 @@ static bool choose_descriptors(Lexicon *lexicon, const Problem *problem, bool ma
             const Condition *descriptor = &listed.items[next->index];
             if (attribute_at(system, descriptor->attribute)->modifier == modifiers &&
                 !descriptor_is_absence(system, descriptor) &&
-                (next->key >= lexicon->min_support ||
-                 is_narrowed_by_axiom(system, descriptor->attribute)) &&
+                (next->key >= lexicon->min_support || narrowed[descriptor->attribute]) &&
                 !keep_descriptor(lexicon, system, descriptor, next->index, pool))
                 return false;
         }
@@ -149,6 +146,19 @@ bool lexicon_build(Lexicon *lexicon, const Problem *problem, uint32_t min_suppor
     const bool ok = choose_descriptors(lexicon, problem, may_raise, pool, &scratch);
     pool_free(&scratch);
     return ok || report_out_of_memory(diagnostics);
+}
+
+void lexicon_conditions(const Lexicon *lexicon, uint32_t *descriptors, uint32_t count,
+                        Condition *conditions) {
+    for (uint32_t i = 1; i < count; i++) {
+        const uint32_t descriptor = descriptors[i];
+        uint32_t at = i;
+        for (; at && lexicon->ranks[descriptors[at - 1]] > lexicon->ranks[descriptor]; at--)
+            descriptors[at] = descriptors[at - 1];
+        descriptors[at] = descriptor;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        conditions[i] = lexicon->descriptors[descriptors[i]];
 }
 
 bool lexicon_has_unknown(const Lexicon *lexicon, const Problem *problem, uint32_t attribute) {

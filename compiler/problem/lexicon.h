@@ -1,6 +1,7 @@
 // The descriptors that a search uses, in the order in which it tries them.
 #pragma once
 
+#include "compiler/problem/descriptors.h"
 #include "compiler/problem/problem.h"
 
 typedef struct Lexicon {
@@ -23,6 +24,9 @@ typedef struct Lexicon {
 bool lexicon_build(Lexicon *lexicon, const Problem *problem, uint32_t min_support, bool may_raise,
                    Pool *pool, Diagnostics *diagnostics);
 
+// Sorts the descriptors into declared order, and writes them as conditions.
+void lexicon_conditions(const Lexicon *lexicon, uint32_t *descriptors, uint32_t count,
+                        Condition *conditions);
 bool lexicon_has_unknown(const Lexicon *lexicon, const Problem *problem, uint32_t attribute);
 
 // For a pass over all the cells of the examples. Under a million take less than starting threads.
@@ -37,8 +41,5 @@ static inline uint32_t example_level(const Attribute *attribute, const Column *c
     if (!column->is_number)
         return column->values.items[row];
     const double number = column->numbers.items[row];
-    uint32_t level = 0;
-    for (uint32_t i = 0; i < attribute->cuts.count; i++)
-        level += number > attribute->cuts.items[i];
-    return isnan(number) ? NO_INDEX : level;
+    return isnan(number) ? NO_INDEX : numbers_below(&attribute->cuts, number);
 }

@@ -77,6 +77,19 @@ bool problem_remove_attributes(Problem *problem, const bool *removed) {
     return formulas_renumber(system, places);
 }
 
+uint32_t count_kept_rules(const Problem *problem) {
+    uint32_t count = 0;
+    LIST_FOR_EACH (const Rule, rule, &problem->system.rules)
+        count += !rule_is_axiom(rule);
+    return count;
+}
+
+void summarise_kept_rules(const Problem *problem, Diagnostics *diagnostics) {
+    const uint32_t kept = count_kept_rules(problem);
+    if (kept)
+        report_summary(diagnostics, "Kept the %u rule%s of the input.", kept, plural(kept));
+}
+
 bool problem_make_dense(Problem *problem, Diagnostics *diagnostics) {
     Examples *examples = &problem->examples;
     uint32_t items = 0;

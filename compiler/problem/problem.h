@@ -48,6 +48,9 @@ void problem_replace_system(Problem *problem, RuleSystem *system);
 // Removes the flagged attributes, which nothing in the system may mention, and their columns, and
 // renumbers the rest. False when memory ran out.
 bool problem_remove_attributes(Problem *problem, const bool *removed);
+// The rules, beside axioms, that learning keeps. The summary says so if there are any.
+uint32_t count_kept_rules(const Problem *problem);
+void summarise_kept_rules(const Problem *problem, Diagnostics *diagnostics);
 // Makes every sparse column dense, or reports that there are too many baskets and items for that.
 bool problem_make_dense(Problem *problem, Diagnostics *diagnostics);
 // Frees the examples, and forgets the tables that were to be streamed.

@@ -1,6 +1,15 @@
 #include "compiler/problem/theory.h"
 
+#include "runtime/agenda.h"
 #include "runtime/engine.h"
+
+struct TheoryWorkspace {
+    Knowledge *knowledge; // by attribute
+    bool *is_asked;       // by attribute: whether the closure in hand may gain a descriptor of it
+    IndexList asked;
+    Agenda agenda; // if there are rules
+    uint32_t *ready;
+};
 
 void theory_free(Theory *theory) {
     plan_free(&theory->plan);
@@ -16,11 +25,15 @@ static bool gather_rules(RuleSystem *view, const RuleSystem *system, const uint6
     return !view->pool.failed;
 }
 
+static const Test *descriptor_test(const Theory *theory, uint32_t descriptor) {
+    return &theory->plan.tests.items[theory->plan.asked[descriptor]];
+}
+
 static bool has_consequences(const Theory *theory, uint32_t index) {
     const PlanAttribute *attribute = &theory->plan.attributes[index];
     const IndexList *descriptors = &theory->descriptors[index];
     LIST_FOR_EACH (const uint32_t, descriptor, descriptors)
-        if (!theory->plan.tests.items[theory->plan.asked[*descriptor]].definite)
+        if (!descriptor_test(theory, *descriptor)->definite)
             return true;
     return attribute->has_exact_rules || attribute->readers.count;
 }
@@ -43,60 +56,84 @@ bool theory_build(Theory *theory, const RuleSystem *system, const Lexicon *lexic
     return !pool->failed;
 }
 
-Knowledge *theory_workspace(const Theory *theory, Pool *pool) {
-    Knowledge *workspace = POOL_NEW(pool, Knowledge, theory->view.attributes.count);
-    for (uint32_t i = 0; workspace && i < theory->attributes.count; i++) {
+TheoryWorkspace *theory_workspace(const Theory *theory, Pool *pool) {
+    const uint32_t count = theory->view.attributes.count;
+    TheoryWorkspace *workspace = POOL_NEW(pool, TheoryWorkspace, 1);
+    const Knowledge **known = POOL_NEW(pool, const Knowledge *, count);
+    if (pool->failed)
+        return NULL;
+    *workspace = (TheoryWorkspace){POOL_NEW(pool, Knowledge, count),
+                                   POOL_NEW(pool, bool, count),
+                                   {POOL_NEW(pool, uint32_t, count), 0, count},
+                                   .ready = POOL_NEW(pool, uint32_t, theory->view.rules.count)};
+    for (uint32_t i = 0; !pool->failed && i < theory->attributes.count; i++) {
         const uint32_t attribute = theory->attributes.items[i];
         const uint32_t words = theory->plan.attributes[attribute].cell_words;
         // A rule is about cases that may give anything, so `is unknown` never holds.
-        workspace[attribute] = (Knowledge){.given = true,
-                                           .words = words,
-                                           .values = POOL_NEW(pool, uint64_t, words),
-                                           .remaining = POOL_NEW(pool, uint64_t, words)};
+        workspace->knowledge[attribute] = (Knowledge){.given = true,
+                                                      .words = words,
+                                                      .values = POOL_NEW(pool, uint64_t, words),
+                                                      .remaining = POOL_NEW(pool, uint64_t, words)};
+        known[attribute] = &workspace->knowledge[attribute];
     }
+    if (theory->view.rules.count)
+        agenda_open(&workspace->agenda, pool, &theory->plan, known);
     return pool->failed ? NULL : workspace;
 }
 
-static bool holds(const Plan *plan, const Knowledge *workspace, uint32_t test) {
-    const Test *tested = &plan->tests.items[test];
-    return knowledge_holds(&workspace[tested->condition->attribute], tested);
-}
-
-static bool assume(const Plan *plan, Knowledge *workspace, uint32_t test) {
-    const Test *assumed = &plan->tests.items[test];
-    return knowledge_conclude(&workspace[assumed->condition->attribute], assumed);
-}
-
-// One pass over the rules; true if anything was learned.
-static bool apply_rules(const Theory *theory, Knowledge *workspace) {
+static void apply_rules(const Theory *theory, TheoryWorkspace *workspace) {
     const Plan *plan = &theory->plan;
-    bool learned = false;
-    for (uint32_t r = 0; r < theory->view.rules.count; r++) {
-        const Rule *rule = &theory->view.rules.items[r];
-        uint32_t held = 0;
-        while (held < rule->premise_count && holds(plan, workspace, plan->rules[r].premise[held]))
-            held++;
-        for (uint32_t i = 0; held == rule->premise_count && i < rule->conclusion_count; i++)
-            learned |= assume(plan, workspace, plan->rules[r].conclusions[i]);
-    }
-    return learned;
+    agenda_restart(&workspace->agenda);
+    for (uint32_t count; (count = agenda_take(&workspace->agenda, workspace->ready));)
+        for (const uint32_t *rule = workspace->ready; rule < workspace->ready + count; rule++)
+            for (uint32_t i = 0; i < theory->view.rules.items[*rule].conclusion_count; i++) {
+                const Test *test = &plan->tests.items[plan->rules[*rule].conclusions[i]];
+                if (knowledge_conclude(&workspace->knowledge[test->condition->attribute], test))
+                    agenda_note(&workspace->agenda, test->condition->attribute);
+            }
 }
 
-void theory_close(const Theory *theory, Knowledge *workspace, uint64_t *known,
+static void find_asked(const Theory *theory, TheoryWorkspace *workspace, const uint64_t *known,
+                       const uint64_t *bounds) {
+    LIST_FOR_EACH (const uint32_t, attribute, &workspace->asked)
+        workspace->is_asked[*attribute] = false;
+    workspace->asked.count = 0;
+    for (uint32_t word = 0; word < theory->lexicon->words; word++)
+        for (uint64_t open = bounds[word] & theory->involved[word] & ~known[word]; open;
+             open &= open - 1) {
+            const uint32_t attribute =
+                theory->lexicon->descriptors[bits_lowest(open, word)].attribute;
+            if (!workspace->is_asked[attribute])
+                workspace->asked.items[workspace->asked.count++] = attribute;
+            workspace->is_asked[attribute] = true;
+        }
+}
+
+void theory_close(const Theory *theory, TheoryWorkspace *workspace, uint64_t *known,
                   const uint64_t *bounds) {
-    const uint32_t words = theory->lexicon->words;
-    LIST_FOR_EACH (const uint32_t, attribute, &theory->attributes)
-        knowledge_forget(&workspace[*attribute]);
-    BITS_FOR_EACH (descriptor, known, words)
-        if (bits_has(theory->involved, descriptor))
-            assume(&theory->plan, workspace, theory->plan.asked[descriptor]);
-    while (apply_rules(theory, workspace))
-        continue;
-    for (uint32_t word = 0; word < words; word++)
+    find_asked(theory, workspace, known, bounds);
+    // Only a rule carries anything from one attribute to another.
+    const bool chains = theory->view.rules.count && workspace->asked.count;
+    const IndexList *recalled = chains ? &theory->attributes : &workspace->asked;
+    const Lexicon *lexicon = theory->lexicon;
+    LIST_FOR_EACH (const uint32_t, attribute, recalled)
+        knowledge_forget(&workspace->knowledge[*attribute]);
+    for (uint32_t word = 0; recalled->count && word < lexicon->words; word++)
+        for (uint64_t rest = known[word] & theory->involved[word]; rest; rest &= rest - 1) {
+            const uint32_t descriptor = bits_lowest(rest, word);
+            const uint32_t attribute = lexicon->descriptors[descriptor].attribute;
+            if (chains || workspace->is_asked[attribute])
+                knowledge_conclude(&workspace->knowledge[attribute],
+                                   descriptor_test(theory, descriptor));
+        }
+    if (chains)
+        apply_rules(theory, workspace);
+    for (uint32_t word = 0; word < lexicon->words; word++)
         for (uint64_t open = bounds[word] & theory->involved[word] & ~known[word]; open;
              open &= open - 1) {
             const uint32_t descriptor = bits_lowest(open, word);
-            if (holds(&theory->plan, workspace, theory->plan.asked[descriptor]))
+            if (knowledge_holds(&workspace->knowledge[lexicon->descriptors[descriptor].attribute],
+                                descriptor_test(theory, descriptor)))
                 bits_add(known, descriptor);
         }
 }

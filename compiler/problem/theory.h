@@ -3,7 +3,7 @@
 #pragma once
 
 #include "compiler/problem/lexicon.h"
-#include "runtime/knowledge.h"
+#include "runtime/plan.h"
 
 // Not to be moved once built.
 typedef struct Theory {
@@ -24,9 +24,10 @@ bool theory_build(Theory *theory, const RuleSystem *system, const Lexicon *lexic
 void theory_free(Theory *theory);
 
 // One thread's working memory for theory_close; NULL when memory ran out.
-Knowledge *theory_workspace(const Theory *theory, Pool *pool);
+typedef struct TheoryWorkspace TheoryWorkspace;
+TheoryWorkspace *theory_workspace(const Theory *theory, Pool *pool);
 // Adds to `known` what follows from it, as far as that lies in `bounds`.
-void theory_close(const Theory *theory, Knowledge *workspace, uint64_t *known,
+void theory_close(const Theory *theory, TheoryWorkspace *workspace, uint64_t *known,
                   const uint64_t *bounds);
 
 // An axiom may tell something of an attribute, such as `>= medium`, without giving it a value. This

@@ -18,7 +18,7 @@ typedef struct RuleAdder {
     RuleSystem *system;
     Pool *pool;
     Theory theory; // all that chains, the input's rules too
-    Knowledge *workspace;
+    TheoryWorkspace *workspace;
     uint64_t *closure;
     NameIndex stated;     // the bodies of the input's evidence
     Condition *indicated; // by item; on attribute 0 until it has an indicator
@@ -70,18 +70,6 @@ static bool state_conclusion(RuleAdder *adder, uint32_t item, Condition *stated)
     return ok;
 }
 
-// In declared order.
-static void state_premise(const Items *items, const Association *found, Condition *premise) {
-    const uint32_t *ranks = items->lexicon.ranks;
-    for (uint32_t i = 0; i < found->length; i++) {
-        const Item *item = item_at(items, found->items[i]);
-        uint32_t place = 0;
-        for (uint32_t j = 0; j < found->length; j++)
-            place += ranks[item_at(items, found->items[j])->descriptor] < ranks[item->descriptor];
-        premise[place] = item->condition;
-    }
-}
-
 // To three decimals, and 1 only if there is no exception.
 static double stated_confidence(Tally tally) {
     const double thousandths = rint(1000.0 * tally.correct / tally.covers);
@@ -91,7 +79,10 @@ static double stated_confidence(Tally tally) {
 // Counts the rule in `added` unless the input has it. False when memory ran out.
 static bool add_rule(RuleAdder *adder, const Association *found, uint32_t *added) {
     Condition premise[MAX_ITEMSET], conclusion;
-    state_premise(adder->items, found, premise);
+    uint32_t descriptors[MAX_ITEMSET];
+    for (uint32_t i = 0; i < found->length; i++)
+        descriptors[i] = item_at(adder->items, found->items[i])->descriptor;
+    lexicon_conditions(&adder->items->lexicon, descriptors, found->length, premise);
     if (!state_conclusion(adder, found->items[found->length], &conclusion))
         return false;
     const Tally tally = found->tally, base = found->base;
@@ -144,13 +135,7 @@ static bool add_rules(const Items *items, const AssociationList *found, RuleSyst
     return ok;
 }
 
-static bool state_limits(const Options *options, AssociationLimits limits, RuleSystem *system) {
-    return system_state(system, "min-confidence", number_text(options->min_confidence).text) &&
-           system_state(system, "min-support", number_text(limits.min_support).text) &&
-           system_state(system, "max-premise", number_text(limits.max_premise).text);
-}
-
-static void summarise(const Items *items, AssociationLimits limits, RuleCounts counts,
+static void summarise(const Items *items, SearchLimits limits, RuleCounts counts,
                       Diagnostics *diagnostics) {
     const Problem *problem = items->problem;
     const Options *options = &problem->options;
@@ -182,7 +167,7 @@ bool learn_associations(const Problem *problem, RuleSystem *result, Diagnostics 
     Items items;
     Transactions transactions;
     ItemsetTree tree = {0};
-    AssociationLimits limits;
+    SearchLimits limits;
     AssociationList found = {0};
     RuleCounts counts = {0};
     const bool ok =
@@ -192,7 +177,8 @@ bool learn_associations(const Problem *problem, RuleSystem *result, Diagnostics 
         mine_within_budget(&tree, &transactions, &limits, diagnostics) &&
         ((find_productive(&items, &tree, limits.min_support, &found, &pool, diagnostics) &&
           add_rules(&items, &found, result, &counts, &pool) &&
-          state_limits(options, limits, result)) ||
+          system_state(result, "min-confidence", number_text(options->min_confidence).text) &&
+          state_limits(limits, result)) ||
          report_out_of_memory(diagnostics));
     if (ok)
         summarise(&items, limits, counts, diagnostics);

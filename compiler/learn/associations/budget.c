@@ -3,7 +3,7 @@
 #include "compiler/learn/associations/budget.h"
 
 // Some seconds, and a share of the memory that a small machine has.
-static const MiningCost USUAL = {4000000000, 200 << 20};
+static const Cost USUAL = {4000000000, 200 << 20};
 
 enum {
     LONGEST_UNASKED = 6,
@@ -23,7 +23,7 @@ typedef struct Chooser {
     ItemsetTree *tree;
 } Chooser;
 
-static bool mine(Chooser *chooser, AssociationLimits limits, uint32_t stride, MiningCost budget) {
+static bool mine(Chooser *chooser, SearchLimits limits, uint32_t stride, Cost budget) {
     if (chooser->tree->pool.failed)
         return false;
     pool_free(&chooser->tree->pool);
@@ -33,49 +33,45 @@ static bool mine(Chooser *chooser, AssociationLimits limits, uint32_t stride, Mi
     return itemsets_mine(chooser->tree, chooser->transactions, &request, chooser->diagnostics);
 }
 
-static MiningCost scale_budget(const Chooser *chooser, uint32_t times, uint32_t part) {
+static Cost scale_budget(const Chooser *chooser, uint32_t times, uint32_t part) {
     const uint64_t factor = (uint64_t)times * chooser->options->effort;
-    const uint64_t bytes = USUAL.bytes * factor / part;
-    return (MiningCost){USUAL.work * factor / part,
-                        bytes < MAX_SEARCH_BYTES ? bytes : MAX_SEARCH_BYTES};
+    const uint64_t bytes = USUAL.size * factor / part;
+    return (Cost){USUAL.work * factor / part, bytes < MAX_SEARCH_BYTES ? bytes : MAX_SEARCH_BYTES};
 }
 
-static bool sample_fits(Chooser *chooser, AssociationLimits limits, uint32_t part) {
+static bool sample_fits(Chooser *chooser, SearchLimits limits, uint32_t part) {
     const uint32_t wanted = chooser->transactions->items->premise_count / SAMPLED_ITEMS + 1;
     const uint32_t stride = wanted < WIDEST_STRIDE ? wanted : WIDEST_STRIDE;
     return mine(chooser, limits, stride, scale_budget(chooser, 1, part * stride));
 }
 
-static bool mine_if_it_fits(Chooser *chooser, AssociationLimits *limits, bool may_lengthen) {
+static bool mine_if_it_fits(Chooser *chooser, SearchLimits *limits, bool may_lengthen) {
     if (!sample_fits(chooser, *limits, 1))
         return false;
-    AssociationLimits longer = {limits->min_support, limits->max_premise + 1};
-    for (; may_lengthen && longer.max_premise <= LONGEST_UNASKED &&
-           sample_fits(chooser, longer, LENGTHENING_PART);
-         longer.max_premise++)
-        continue;
-    const MiningCost budget = scale_budget(chooser, SAMPLING_ERROR, 1);
-    while (longer.max_premise-- > limits->max_premise)
-        if (mine(chooser, longer, 1, budget)) {
-            *limits = longer;
+    const uint32_t support = limits->min_support;
+    uint32_t longest = limits->max_premise;
+    while (may_lengthen && longest < LONGEST_UNASKED &&
+           sample_fits(chooser, (SearchLimits){support, longest + 1}, LENGTHENING_PART))
+        longest++;
+    const Cost budget = scale_budget(chooser, SAMPLING_ERROR, 1);
+    for (; longest >= limits->max_premise; longest--)
+        if (mine(chooser, (SearchLimits){support, longest}, 1, budget)) {
+            limits->max_premise = longest;
             return true;
         }
     return false;
 }
 
-// The next of 1, 2, 5, 10, ... that asks more of an itemset.
+// The next round number that asks more of an itemset.
 static uint64_t raise_support(const Options *options, uint32_t support) {
-    static const uint64_t steps[] = {1, 2, 5};
-    for (uint64_t power = 1;; power *= 10)
-        for (size_t i = 0; i < COUNT_OF(steps); i++) {
-            const uint64_t raised = steps[i] * power;
-            if (raised > UINT32_MAX ||
-                fewest_correct(options, (uint32_t)raised) > fewest_correct(options, support))
-                return raised;
-        }
+    uint64_t raised = round_number_above(support);
+    while (raised <= UINT32_MAX &&
+           fewest_correct(options, (uint32_t)raised) == fewest_correct(options, support))
+        raised = round_number_above((uint32_t)raised);
+    return raised;
 }
 
-static bool choose(Chooser *chooser, AssociationLimits *limits) {
+static bool choose(Chooser *chooser, SearchLimits *limits) {
     const Options *options = chooser->options;
     const uint32_t rows = chooser->transactions->items->problem->examples.count;
     const uint32_t lowest = options->min_support ? options->min_support : 1;
@@ -97,15 +93,15 @@ static bool choose(Chooser *chooser, AssociationLimits *limits) {
     }
 }
 
-bool mine_within_budget(ItemsetTree *tree, const Transactions *transactions,
-                        AssociationLimits *limits, Diagnostics *diagnostics) {
+bool mine_within_budget(ItemsetTree *tree, const Transactions *transactions, SearchLimits *limits,
+                        Diagnostics *diagnostics) {
     const Options *options = &transactions->items->problem->options;
     Chooser chooser = {transactions, options, diagnostics, tree};
     const uint32_t asked = options->max_premise ? options->max_premise : USUAL_PREMISE;
-    *limits = (AssociationLimits){
-        options->min_support, asked < MAX_ASSOCIATION_PREMISE ? asked : MAX_ASSOCIATION_PREMISE};
+    *limits = (SearchLimits){options->min_support,
+                             asked < MAX_ASSOCIATION_PREMISE ? asked : MAX_ASSOCIATION_PREMISE};
     if (options->min_support && options->max_premise
-            ? mine(&chooser, *limits, 1, (MiningCost){UINT64_MAX, MAX_SEARCH_BYTES})
+            ? mine(&chooser, *limits, 1, (Cost){UINT64_MAX, MAX_SEARCH_BYTES})
             : choose(&chooser, limits))
         return true;
     return tree->pool.failed ? report_out_of_memory(diagnostics)

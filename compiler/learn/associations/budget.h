@@ -6,11 +6,6 @@
 // Unless a limit is given, premises are kept shorter than this only if the search is too large.
 enum { USUAL_PREMISE = 3 };
 
-// Of the premise.
-typedef struct AssociationLimits {
-    uint32_t min_support, max_premise;
-} AssociationLimits;
-
 // Mines the tree within the limits that it chooses. False after reporting an error.
-bool mine_within_budget(ItemsetTree *tree, const Transactions *transactions,
-                        AssociationLimits *limits, Diagnostics *diagnostics);
+bool mine_within_budget(ItemsetTree *tree, const Transactions *transactions, SearchLimits *limits,
+                        Diagnostics *diagnostics);

@@ -101,6 +101,9 @@ static void read_column(Itemiser *itemiser, uint32_t index) {
             itemiser->rows[*descriptor] = column->present;
         return;
     }
+    presence->has_unknown =
+        !attribute_is_mark(attribute) &&
+        lexicon_has_unknown(&itemiser->items->lexicon, itemiser->items->problem, index);
     presence->has_group = POOL_NEW(pool, bool, attribute->values.count);
     for (uint32_t row = 0; row < examples->count && !pool->failed; row++) {
         const uint32_t level = example_level(attribute, column, row);
@@ -110,14 +113,8 @@ static void read_column(Itemiser *itemiser, uint32_t index) {
             presence->has_group[level] = true;
         const bool is_narrowed = itemiser->described && add_described(itemiser, index, row);
         presence->is_narrowed |= is_narrowed;
-        if (level != NO_INDEX || is_narrowed) {
-            if (presence->has_unknown)
-                (void)LIST_PUSH(pool, &presence->known, row);
-        } else if (!presence->has_unknown && !attribute_is_mark(attribute)) {
-            presence->has_unknown = true;
-            for (uint32_t earlier = 0; earlier < row; earlier++)
-                (void)LIST_PUSH(pool, &presence->known, earlier);
-        }
+        if (presence->has_unknown && (level != NO_INDEX || is_narrowed))
+            (void)LIST_PUSH(pool, &presence->known, row);
     }
 }
 
@@ -184,7 +181,7 @@ static void note_implication(Itemiser *itemiser, uint32_t narrow, uint32_t wide)
 static void relate_items(Itemiser *itemiser, const Theory *theory) {
     Items *items = itemiser->items;
     const size_t words = items->lexicon.words;
-    Knowledge *workspace = theory_workspace(theory, itemiser->pool);
+    TheoryWorkspace *workspace = theory_workspace(theory, itemiser->pool);
     uint64_t *closure = POOL_NEW(itemiser->pool, uint64_t, words);
     for (uint32_t i = 0; i < items->list.count && !itemiser->pool->failed; i++) {
         const Item *item = item_at(items, i);

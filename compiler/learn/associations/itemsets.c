@@ -10,7 +10,7 @@ enum {
     WORK_PER_CELL = 2,
     WORK_PER_ROW = 10,
     FETCHED_AHEAD = 12,
-    COPIED_AT_ONCE = 16, // cells; a source and a copy have so many to spare
+    COPIED_AT_ONCE = 16,    // cells; a source and a copy have so many to spare
     SHARED_EVERY = 1 << 18, // steps
 };
 
@@ -44,7 +44,8 @@ static bool lay_out_rows(Transactions *transactions, Pool *pool) {
         total += length + 1;
     }
     total += COPIED_AT_ONCE;
-    uint32_t *cells = transactions->cells = total < UINT32_MAX ? POOL_NEW(pool, uint32_t, total) : NULL;
+    uint32_t *cells = transactions->cells =
+        total < UINT32_MAX ? POOL_NEW(pool, uint32_t, total) : NULL;
     transactions->places = POOL_NEW(pool, uint32_t *, items->list.count);
     if (!cells || !transactions->places)
         return false;
@@ -83,16 +84,9 @@ bool transactions_build(Transactions *transactions, const Items *items, Pool *po
     return lengths && lay_out_rows(transactions, pool);
 }
 
-// The costs only grow, so whether they pass the budget does not depend on the threads.
 static void share_cost(Miner *miner) {
-    SharedCost *shared = miner->shared;
-    const MiningCost own = miner->cost, budget = miner->request->budget;
-    const uint64_t work = atomic_fetch_add(&shared->work, own.work) + own.work;
-    const uint64_t bytes = atomic_fetch_add(&shared->bytes, own.bytes) + own.bytes;
-    miner->cost = (MiningCost){0};
-    if (work > budget.work || bytes > budget.bytes || !may_go_on(miner->watch, &miner->scratch) ||
-        miner->results.failed)
-        shared->stopped = true;
+    cost_share(miner->shared, &miner->cost,
+               may_go_on(miner->watch, &miner->scratch) && !miner->results.failed);
 }
 
 void *miner_reserve(Miner *miner, Buffer *buffer, size_t bytes) {
@@ -111,7 +105,7 @@ bool miner_keep(Miner *miner, ItemsetNode *node, uint32_t count, uint32_t size) 
         node->sets = pool_copy(&miner->results, miner->found, count, sizeof(Itemset));
         node->children = extends ? POOL_NEW(&miner->results, ItemsetNode, count) : NULL;
         node->count = node->sets ? count : 0;
-        miner->cost.bytes += count * (sizeof(Itemset) + (extends ? sizeof(ItemsetNode) : 0));
+        miner->cost.size += count * (sizeof(Itemset) + (extends ? sizeof(ItemsetNode) : 0));
     }
     if (miner->cost.work > SHARED_EVERY)
         share_cost(miner);
@@ -190,7 +184,8 @@ static const Suffix *deliver_suffixes(Miner *miner, const ItemsetNode *node, Pro
                                       uint32_t size, uint64_t total) {
     const uint32_t end_mark = miner->transactions->items->list.count;
     // The items that are not in the node all go to a spare first place.
-    Suffix *delivered = miner_reserve(miner, &miner->buffers[size], (total + 1) * sizeof *delivered);
+    Suffix *delivered =
+        miner_reserve(miner, &miner->buffers[size], (total + 1) * sizeof *delivered);
     if (!delivered)
         return NULL;
     for (uint32_t i = 0, next = 1; i < node->count; next += node->sets[i++].count)
@@ -271,7 +266,7 @@ bool itemsets_mine(ItemsetTree *tree, const Transactions *transactions,
         tree->root.sets[item] = (Itemset){item, item_at(items, item)->rows.count};
         first_target = item_at(items, item)->is_target ? item : first_target;
     }
-    SharedCost shared = {0, 0, false};
+    SharedCost shared = {.budget = request->budget};
 #pragma omp parallel num_threads(options_threads(options))
     {
         Miner miner = {transactions,

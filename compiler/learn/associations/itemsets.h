@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/learn/associations/items.h"
+#include "compiler/problem/budget.h"
 #include "support/limits.h"
 
 enum { MAX_ITEMSET = MAX_ASSOCIATION_PREMISE + 1 };
@@ -27,15 +28,10 @@ typedef struct Transactions {
     uint32_t **places; // for each item, where in `cells` the rest of each of its rows starts
 } Transactions;
 
-// Work is in steps of about a nanosecond that are the same on every processor.
-typedef struct MiningCost {
-    uint64_t work, bytes;
-} MiningCost;
-
 typedef struct MiningRequest {
     uint32_t min_count, max_size;
     uint32_t stride; // above 1, only every so many first items are extended, to estimate the cost
-    MiningCost budget;
+    Cost budget;     // its size is in bytes
 } MiningRequest;
 
 // Zeroed is empty. If its pool has failed, memory ran out.

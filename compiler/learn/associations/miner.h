@@ -4,13 +4,6 @@
 #include "compiler/learn/associations/itemsets.h"
 #include "support/watch.h"
 
-#include <stdatomic.h>
-
-typedef struct SharedCost {
-    _Atomic uint64_t work, bytes;
-    atomic_bool stopped;
-} SharedCost;
-
 typedef struct Buffer {
     void *bytes;
     size_t size;
@@ -23,7 +16,7 @@ typedef struct Miner {
     Watch *watch;
     Kernel kernel;
     uint32_t first_final; // a set of the greatest size ends in this item or a later one
-    MiningCost cost;      // not yet shared
+    Cost cost;            // not yet shared
     uint32_t path[MAX_ITEMSET];
     Buffer buffers[MAX_ITEMSET + 1], projections[MAX_ITEMSET + 1]; // by size of set
     // These have room for each item and an end mark. `counts` is all zeros between uses.

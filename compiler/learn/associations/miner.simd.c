@@ -39,7 +39,8 @@ static RowBits rows_of_child(Miner *miner, const ItemsetNode *child, RowBits row
     const bool squeezes = 2 * block_words(own_count) <= rows.words &&
                           child->count >= (goes_deep ? WORTH_SQUEEZING_DEEP : WORTH_SQUEEZING);
     const size_t words = squeezes ? block_words(own_count) : rows.words;
-    uint64_t *columns = miner_reserve(miner, &miner->buffers[size], (child->count * words + 1) * sizeof *columns);
+    uint64_t *columns =
+        miner_reserve(miner, &miner->buffers[size], (child->count * words + 1) * sizeof *columns);
     for (uint32_t i = 0; columns && i < child->count; i++) {
         const uint64_t *sibling = rows.columns + miner->listed[i] * rows.words;
         uint64_t *column = columns + i * words;

@@ -106,8 +106,8 @@ static inline Subset next_subset(const ItemsetNode *node, uint32_t item, uint32_
 
 // The counts at hand dismiss nearly every rule. They include the examples in which the target is
 // unknown, so as many exceptions as could be those are forgiven, and none of the rival's others.
-static inline bool is_hopeful(const Judge *judge, const Item *target, Tally tally, Tally rival,
-                              uint32_t length) {
+static inline bool may_be_productive(const Judge *judge, const Item *target, Tally tally,
+                                     Tally rival, uint32_t length) {
     const bool is_frequent = tally.covers >= judge->min_support;
     const uint32_t wrong = tally.covers - tally.correct;
     const uint32_t forgiven = target->unknown < wrong ? target->unknown : wrong;
@@ -134,16 +134,16 @@ static void walk(Walker *walker, Subset path, const Subset *without, uint32_t le
         for (uint32_t i = 0; i < length; i++) {
             next[i] = next_subset(without[i].node, set.item, &cursors[i]);
             if (set.item < items->premise_count &&
-                is_hopeful(judge, item_at(items, walker->path[i]),
-                           (Tally){next[i].count, set.count}, (Tally){without[i].count, path.count},
-                           length))
+                may_be_productive(judge, item_at(items, walker->path[i]),
+                                  (Tally){next[i].count, set.count},
+                                  (Tally){without[i].count, path.count}, length))
                 try_rule(walker, length, i);
         }
         // For the last item, every rival with one condition less is at hand.
         uint32_t beaten = 0;
         while (beaten < length &&
-               is_hopeful(judge, last, (Tally){path.count, set.count},
-                          (Tally){without[beaten].count, next[beaten].count}, length))
+               may_be_productive(judge, last, (Tally){path.count, set.count},
+                                 (Tally){without[beaten].count, next[beaten].count}, length))
             beaten++;
         if (beaten == length)
             try_rule(walker, length, length);

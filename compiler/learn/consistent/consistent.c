@@ -9,6 +9,14 @@
 
 #include <stdlib.h>
 
+// One of the examples that a rule was made for keeps the order of equals.
+typedef struct LearnedRule {
+    Rule rule;
+    uint32_t example;
+} LearnedRule;
+
+typedef LIST(LearnedRule) LearnedRuleList;
+
 static bool may_read(const GoalTask *task, uint32_t attribute) {
     return system_allows(task->system, attribute, task->goal);
 }
@@ -156,8 +164,7 @@ static Rule rule_of(const GoalTask *task, Region *region, uint64_t *cover) {
                   .conclusions = pool_copy(task->pool, &conclusion, 1, sizeof conclusion),
                   .conclusion_count = 1,
                   .covers = bits_count(cover, words),
-                  .correct = UNCOUNTED,
-                  .where = {.line = *region->rows.items}};
+                  .correct = UNCOUNTED};
 }
 
 static bool is_within_limits(const GoalTask *task, const Rule *rule, uint32_t class_size) {
@@ -189,7 +196,7 @@ static uint64_t *settled_examples(const GoalTask *task, uint64_t *cover) {
     return settled;
 }
 
-static void list_rules(const GoalTask *task, const RegionList *regions, RuleList *rules) {
+static void list_rules(const GoalTask *task, const RegionList *regions, LearnedRuleList *rules) {
     const size_t words = bits_words(task->problem->examples.count);
     uint64_t *cover = POOL_NEW(task->pool, uint64_t, words);
     uint32_t *sizes =
@@ -205,11 +212,11 @@ static void list_rules(const GoalTask *task, const RegionList *regions, RuleList
         const Rule rule = rule_of(task, region, cover);
         if (is_within_limits(task, &rule, sizes[region->value]) &&
             !bits_within(cover, settled, words))
-            (void)LIST_PUSH(task->pool, rules, rule);
+            (void)LIST_PUSH(task->pool, rules, (LearnedRule){rule, *region->rows.items});
     }
 }
 
-static void learn_goal(GoalTask task, RuleList *rules) {
+static void learn_goal(GoalTask task, LearnedRuleList *rules) {
     for (uint32_t i = 0; i < task.system->attributes.count; i++)
         if (may_read(&task, i))
             (void)LIST_PUSH(task.pool, &task.inputs, i);
@@ -228,37 +235,35 @@ static void learn_goal(GoalTask task, RuleList *rules) {
     list_rules(&task, &regions, rules);
 }
 
-// Until they are added, `where` has one of a rule's own examples, which keeps the order of equals.
 static int compare_covers(const void *left, const void *right) {
-    const Rule *a = left, *b = right;
-    if (a->covers != b->covers)
-        return compare_indexes(&b->covers, &a->covers);
-    return a->where.line != b->where.line
-               ? compare_indexes(&a->where.line, &b->where.line)
-               : compare_indexes(&a->conclusions->attribute, &b->conclusions->attribute);
+    const LearnedRule *a = left, *b = right;
+    if (a->rule.covers != b->rule.covers)
+        return compare_indexes(&b->rule.covers, &a->rule.covers);
+    return a->example != b->example
+               ? compare_indexes(&a->example, &b->example)
+               : compare_indexes(&a->rule.conclusions->attribute, &b->rule.conclusions->attribute);
 }
 
 static int compare_conclusions(const void *left, const void *right) {
-    const Condition *a = ((const Rule *)left)->conclusions, *b = ((const Rule *)right)->conclusions;
+    const Condition *a = ((const LearnedRule *)left)->rule.conclusions;
+    const Condition *b = ((const LearnedRule *)right)->rule.conclusions;
     if (a->attribute != b->attribute)
         return compare_indexes(&a->attribute, &b->attribute);
     return a->value != b->value ? compare_indexes(&a->value, &b->value)
                                 : compare_covers(left, right);
 }
 
-static bool add_rules(const Options *options, RuleList *rules, RuleSystem *result) {
+static bool add_rules(const Options *options, LearnedRuleList *rules, RuleSystem *result) {
     if (!rules->count)
         return true;
-    qsort(rules->items, rules->count, sizeof(Rule), compare_covers);
+    qsort(rules->items, rules->count, sizeof(LearnedRule), compare_covers);
     if (options->max_rules && rules->count > options->max_rules)
         rules->count = options->max_rules;
-    qsort(rules->items, rules->count, sizeof(Rule), compare_conclusions);
-    bool ok = true;
-    LIST_FOR_EACH (Rule, rule, rules) {
-        rule->where = NOWHERE;
-        ok = ok && system_add_rule(result, rule);
-    }
-    return ok;
+    qsort(rules->items, rules->count, sizeof(LearnedRule), compare_conclusions);
+    LIST_FOR_EACH (const LearnedRule, learned, rules)
+        if (!system_add_rule(result, &learned->rule))
+            return false;
+    return true;
 }
 
 static const bool *find_concluded(const RuleSystem *system, Pool *pool) {
@@ -291,7 +296,7 @@ bool learn_consistent(const Problem *problem, RuleSystem *result, Diagnostics *d
     if (!require_fit(problem, diagnostics))
         return false;
     Pool pool = {0};
-    RuleList rules = {0};
+    LearnedRuleList rules = {0};
     GoalTask task = {problem, &problem->system, &pool, diagnostics->watch,
                      .concluded = find_concluded(&problem->system, &pool)};
     for (uint32_t i = 0; !pool.failed && i < problem->system.goals.count; i++) {
@@ -299,16 +304,14 @@ bool learn_consistent(const Problem *problem, RuleSystem *result, Diagnostics *d
         learn_goal(task, &rules);
     }
     const bool ok = !pool.failed && add_rules(&problem->options, &rules, result);
-    uint32_t kept = 0;
-    LIST_FOR_EACH (const Rule, rule, &problem->system.rules)
-        kept += !rule_is_axiom(rule);
-    result->claims = CLAIM_CONSISTENT | (kept ? 0U : CLAIM_SOUND | CLAIM_ACYCLIC);
-    if (ok)
-        report_summary(diagnostics, "Learned %u consistent exact rule%s from %u example%s.",
-                       rules.count, plural(rules.count), problem->examples.count,
-                       plural(problem->examples.count));
-    if (ok && kept)
-        report_summary(diagnostics, "Kept the %u rule%s of the input.", kept, plural(kept));
     pool_free(&pool);
-    return ok || report_out_of_memory(diagnostics);
+    if (!ok)
+        return report_out_of_memory(diagnostics);
+    result->claims =
+        CLAIM_CONSISTENT | (count_kept_rules(problem) ? 0U : CLAIM_SOUND | CLAIM_ACYCLIC);
+    report_summary(diagnostics, "Learned %u consistent exact rule%s from %u example%s.",
+                   rules.count, plural(rules.count), problem->examples.count,
+                   plural(problem->examples.count));
+    summarise_kept_rules(problem, diagnostics);
+    return true;
 }

@@ -30,22 +30,17 @@ static uint64_t *new_sets(const RegionIndex *index, size_t count) {
     return POOL_NEW(index->task->pool, uint64_t, count * index->words);
 }
 
-static BoundIndex new_bounds(const RegionIndex *index) {
-    const NumberList bounds = {POOL_NEW(index->task->pool, double, index->count), index->count, 0};
+static BoundIndex new_bounds(const RegionIndex *index, uint32_t count) {
+    const NumberList bounds = {POOL_NEW(index->task->pool, double, count), count, 0};
     return (BoundIndex){{.numbers = bounds, .is_number = true},
                         {new_sets(index, 1), new_sets(index, 1)}};
 }
 
 static AttributeIndex new_attribute(const RegionIndex *index, const Attribute *attribute) {
-    AttributeIndex made = {.known = new_sets(index, 1), .unknown = new_sets(index, 1)};
-    if (attribute->kind == ATTRIBUTE_NUMBER) {
-        made.lower = new_bounds(index);
-        made.upper = new_bounds(index);
-    } else {
-        made.restricted = new_sets(index, 1);
-        made.admitting = new_sets(index, attribute->leaf_count);
-    }
-    return made;
+    const uint32_t bounded = attribute->kind == ATTRIBUTE_NUMBER ? index->count : 0;
+    return (AttributeIndex){new_sets(index, 1),         new_sets(index, 1),
+                            new_sets(index, 1),         new_sets(index, attribute->leaf_count),
+                            new_bounds(index, bounded), new_bounds(index, bounded)};
 }
 
 static void put(uint64_t *regions, uint32_t region, bool entered) {

@@ -26,7 +26,7 @@ static void move_examples(const Grower *grower, const uint32_t *order, uint32_t 
     }
 }
 
-static int64_t disorder_of(const Grower *grower, const ClassCounts *tally) {
+static int64_t entropy_of(const Grower *grower, const ClassCounts *tally) {
     return grower->n_log_n[tally->total] - tally->sum;
 }
 
@@ -73,7 +73,7 @@ static void try_runs(Grower *grower, TreeSplit split, bool each, TreeSplit *best
             cost = subsets += steady_log((double)(count - i) / (i + 1));
         split.end = i + 1;
         split.gain =
-            grower->disorder - disorder_of(grower, &grower->in) - disorder_of(grower, &grower->out);
+            grower->entropy - entropy_of(grower, &grower->in) - entropy_of(grower, &grower->out);
         // An earlier goal is what the structure means a rule to read.
         split.score = split.gain + (is_goal ? UNITS_PER_NAT : split.axis->merit - nats(cost));
         if (!best->axis || split.score > best->score)
@@ -123,7 +123,7 @@ TreeSplit best_on_axis(Grower *grower, TreeAxis *axis, const TreeNode *node) {
         return best;
     const uint32_t known_end = grower->runs.items[grower->runs.count - 1].end;
     move_examples(grower, axis->order, node->first, known_end, NULL, &grower->out);
-    grower->disorder = disorder_of(grower, &grower->out);
+    grower->entropy = entropy_of(grower, &grower->out);
     const TreeSplit split = {STANDING_FULL, .axis = axis, .end = grower->runs.count - 1,
                              .sorted_by = NO_INDEX, .group = NO_INDEX};
     if (attribute->kind == ATTRIBUTE_NUMBER || attribute->kind == ATTRIBUTE_ORDERED)

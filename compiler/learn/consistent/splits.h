@@ -61,7 +61,7 @@ typedef struct Grower {
     TreeAxis *axes;
     int64_t *n_log_n;
     ClassCounts in, out;
-    int64_t disorder; // of both together
+    int64_t entropy; // of both together
     LIST(LevelRun) runs;
     uint32_t commonest[VALUES_SORTED_BY], commonest_count;
     uint8_t *branches;

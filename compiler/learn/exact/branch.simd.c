@@ -15,7 +15,7 @@
 #include "compiler/learn/exact/closure.h"
 #include "compiler/learn/exact/frequent.h"
 
-// Steps of work: for looking at one premise, and before the shared tally is consulted.
+// Steps of work: for looking at one premise, and before the cost is shared.
 enum { WORK_PER_PREMISE = 24, WORK_BETWEEN_CHECKS = 1 << 18 };
 
 static inline uint32_t count_examples(const Incidence *incidence, const RowSet *rows,
@@ -32,8 +32,8 @@ static inline bool has_examples(const Incidence *incidence, const RowSet *rows, 
                                    count_examples(incidence, rows, row_count) >= wanted);
 }
 
-// Closes the conclusions for which the trial premise covers too few examples, or no needy one.
-// Returns the work that it took.
+// Closes the conclusions for which the trial premise covers too few examples, or none that is
+// uncovered. Returns the work that it took.
 static uint64_t apply_controls(Searcher *searcher, uint32_t row_count, uint64_t *open) {
     const ExactTask *task = searcher->task;
     const Incidence *incidence = &task->incidence;
@@ -50,9 +50,9 @@ static uint64_t apply_controls(Searcher *searcher, uint32_t row_count, uint64_t 
         if (viable && has_goal) {
             const uint32_t kept = row_set_filter(&searcher->part, &searcher->trial,
                                                  incidence_column(incidence, target), 0);
-            const uint64_t *needy = request->needy ? request->needy[target] : NULL;
+            const uint64_t *uncovered = request->uncovered ? request->uncovered[target] : NULL;
             viable = has_examples(incidence, &searcher->part, kept, need) &&
-                     (!needy || row_set_meets(&searcher->part, needy, needy, NULL));
+                     (!uncovered || row_set_meets(&searcher->part, uncovered, uncovered, NULL));
             work += searcher->trial.block_count + WORK_PER_LOOP;
         }
         if (!viable)
@@ -86,8 +86,8 @@ SIZED void list_candidate(Searcher *searcher, uint32_t length, uint32_t descript
     memcpy(CLOSURE(candidate, words), searcher->closure, words * sizeof(uint64_t));
     *searcher->last = candidate;
     searcher->last = &candidate->next;
-    searcher->candidates++;
-    searcher->work += WORK_PER_TEST * (WORK_PER_LOOP * words + searcher->trial.block_count);
+    searcher->cost.size++;
+    searcher->cost.work += WORK_PER_TEST * (WORK_PER_LOOP * words + searcher->trial.block_count);
 }
 
 SIZED bool is_empty(const uint64_t *set, size_t span) {
@@ -136,7 +136,7 @@ SIZED bool keep_own_hits(Searcher *searcher, uint32_t length, const uint64_t *co
             if (!all_needed(searcher, length, column,
                             incidence_column(&searcher->task->incidence, hit)))
                 hits[word] ^= rest & -rest;
-            searcher->work += WORK_PER_TEST;
+            searcher->cost.work += WORK_PER_TEST;
         }
         any |= hits[word];
     }
@@ -182,7 +182,7 @@ SIZED void find_extensions(Searcher *searcher, const PremiseNode *parent, uint32
     }
     own[word] &= ~rare;
     node->extension_count = found;
-    searcher->work += (uint64_t)counted * (WORK_PER_LOOP + node->cover.block_count);
+    searcher->cost.work += (uint64_t)counted * (WORK_PER_LOOP + node->cover.block_count);
 }
 
 // Finds the conclusions of each extension, and keeps the extensions that have any left open. At the
@@ -213,7 +213,8 @@ SIZED void extend_sized(Searcher *searcher, const PremiseNode *parent, uint32_t 
         if (task->class_needs) {
             row_set_filter(&searcher->trial, &node->cover, column, 0);
             const uint64_t work = apply_controls(searcher, extension.rows, open);
-            searcher->work += is_full ? 0 : work; // no count may depend on what the cache holds
+            searcher->cost.work +=
+                is_full ? 0 : work; // no count may depend on what the cache holds
         }
         if (find_hits(searcher, node, extension, open, span) &&
             keep_own_hits(searcher, length, column, span))
@@ -221,7 +222,7 @@ SIZED void extend_sized(Searcher *searcher, const PremiseNode *parent, uint32_t 
         node->extensions[kept] = extension;
         kept += !is_full && !is_empty(open, span);
     }
-    searcher->work +=
+    searcher->cost.work +=
         node->extension_count * (WORK_PER_PREMISE + node->cover.block_count + span / 2);
     node->extension_count = kept;
 }
@@ -241,8 +242,8 @@ static void descend(Searcher *searcher, const PremiseNode *parent, uint32_t posi
                     uint32_t length) {
     PremiseNode *node = &searcher->path[length];
     if ((!node->extensions && !searcher_make_node(searcher, length)) || searcher->scratch.failed ||
-        (searcher->work > WORK_BETWEEN_CHECKS && !searcher_settle(searcher)) ||
-        atomic_load_explicit(&searcher->tally->stopped, memory_order_relaxed))
+        (searcher->cost.work > WORK_BETWEEN_CHECKS && !searcher_settle(searcher)) ||
+        atomic_load_explicit(&searcher->shared->stopped, memory_order_relaxed))
         return;
     node->descriptor = parent->extensions[position].descriptor;
     node->rows = parent->extensions[position].rows;
@@ -257,7 +258,7 @@ static void descend(Searcher *searcher, const PremiseNode *parent, uint32_t posi
     }
     for (uint32_t i = 0; i + 1 < length; i++) {
         row_set_filter(&node->critical[i], &parent->critical[i], column, 0);
-        searcher->work += parent->critical[i].block_count;
+        searcher->cost.work += parent->critical[i].block_count;
     }
     row_set_filter(&node->critical[length - 1], &parent->cover, column, UINT64_MAX);
     for (uint32_t i = 0; i + 1 < node->extension_count; i++)
@@ -296,7 +297,7 @@ void KERNEL_NAME(search_root)(Searcher *searcher) {
     memcpy(own, task->targets, incidence->words * sizeof *own);
     row_set_filter(&searcher->trial, &root->cover, root->cover.blocks, 0);
     if (task->class_needs)
-        searcher->work += apply_controls(searcher, incidence->row_count, own);
+        searcher->cost.work += apply_controls(searcher, incidence->row_count, own);
     bits_add_range(searcher->closure, 0, lexicon->count);
     test_closure(searcher, own, span);
     if (intersect(searcher->hits, own, searcher->closure, span)) {
@@ -324,7 +325,7 @@ void KERNEL_NAME(search_root)(Searcher *searcher) {
         // No count of rows equals NO_INDEX, so a modifier alone never makes a pair look unfree.
         const Extension extension = {descriptor, .rows = is_modifier ? NO_INDEX : rows};
         if (!is_modifier && task->class_needs)
-            searcher->work += apply_controls(searcher, rows, open);
+            searcher->cost.work += apply_controls(searcher, rows, open);
         if (!is_modifier && find_hits(searcher, root, extension, open, span))
             list_candidate(searcher, 1, descriptor, rows, span);
         root->extensions[root->extension_count] = extension;

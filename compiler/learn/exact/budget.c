@@ -20,9 +20,9 @@ enum {
 typedef struct Chooser {
     const ExactTask *task;
     Budget budget;
-    Limits best;
+    SearchLimits best;
     CandidateSet *rules; // within `best`, if anything fitted
-    bool fitted, starved;
+    bool fitted, out_of_memory;
 } Chooser;
 
 SearchStatus learn_complete(const ExactTask *task, const SearchRequest *request,
@@ -37,15 +37,15 @@ SearchStatus learn_complete(const ExactTask *task, const SearchRequest *request,
 
 static bool fits(Chooser *chooser, uint32_t min_support, uint32_t max_premise) {
     const ExactTask *task = chooser->task;
-    const Limits limits = {min_support, max_premise};
+    const SearchLimits limits = {min_support, max_premise};
     CandidateSet rules = {0};
-    if (chooser->starved)
+    if (chooser->out_of_memory)
         return false;
     const SearchStatus status =
         task->problem->options.coverage
             ? cover_examples(task, limits, &chooser->budget, &rules)
             : learn_complete(task, &(SearchRequest){.limits = limits}, &chooser->budget, &rules);
-    chooser->starved = status == SEARCH_NO_MEMORY;
+    chooser->out_of_memory = status == SEARCH_NO_MEMORY;
     if (status != SEARCH_DONE) {
         pool_free(&rules.pool);
         return false;
@@ -54,14 +54,6 @@ static bool fits(Chooser *chooser, uint32_t min_support, uint32_t max_premise) {
     *chooser->rules = rules;
     chooser->best = limits;
     return chooser->fitted = true;
-}
-
-// The next lower of 1, 2, 5, 10, 20, 50, ...
-static uint32_t round_number_below(uint32_t number) {
-    uint32_t unit = 1;
-    while (unit <= (number - 1) / 10)
-        unit *= 10;
-    return unit * (number > 5 * (uint64_t)unit ? 5 : number > 2 * unit ? 2 : 1);
 }
 
 // From the top down, since a search that fits is quick and one that does not costs the whole
@@ -124,12 +116,12 @@ static Budget budget_for(const ExactTask *task) {
     return budget;
 }
 
-bool learn_within_budget(const ExactTask *task, Limits *limits, CandidateSet *rules) {
+bool learn_within_budget(const ExactTask *task, SearchLimits *limits, CandidateSet *rules) {
     Chooser chooser = {task, budget_for(task), .rules = rules};
     choose_limits(&chooser);
     report_progress(task->diagnostics, "searching", 1);
     *limits = chooser.best;
-    if (chooser.starved)
+    if (chooser.out_of_memory)
         return report_out_of_memory(task->diagnostics);
     return chooser.fitted ||
            report_error(task->diagnostics, NOWHERE,

@@ -6,15 +6,15 @@ typedef struct Coverage {
     const ExactTask *task;
     Pool pool;
     // These three are by conclusion.
-    uint64_t **hopeful; // the rows on which some rule could conclude it
-    uint64_t **needy;   // those of them that still lack rules
-    uint32_t **counts;  // the rules taken for each row
+    uint64_t **coverable; // the rows on which some rule could conclude it
+    uint64_t **uncovered; // those of them that still lack rules
+    uint32_t **counts;    // the rules taken for each row
     uint64_t *cover;
 } Coverage;
 
 // A rule can conclude on a row only if the row's whole description would make one. Without this
 // test, two examples described alike would keep the search going to its limit.
-static bool is_hopeful(Coverage *coverage, uint32_t row, uint32_t target, uint64_t *description) {
+static bool is_coverable(Coverage *coverage, uint32_t row, uint32_t target, uint64_t *description) {
     const ExactTask *task = coverage->task;
     const Incidence *incidence = &task->incidence;
     memcpy(description, incidence_row(incidence, row), incidence->words * sizeof *description);
@@ -32,23 +32,23 @@ static bool coverage_start(Coverage *coverage) {
     const Incidence *incidence = &task->incidence;
     const uint32_t count = task->lexicon.count;
     Pool *pool = &coverage->pool;
-    coverage->needy = POOL_NEW(pool, uint64_t *, count);
+    coverage->uncovered = POOL_NEW(pool, uint64_t *, count);
     coverage->counts = POOL_NEW(pool, uint32_t *, count);
-    coverage->hopeful = POOL_NEW(pool, uint64_t *, count);
+    coverage->coverable = POOL_NEW(pool, uint64_t *, count);
     coverage->cover = POOL_NEW(pool, uint64_t, incidence->row_words);
     uint64_t *description = POOL_NEW(pool, uint64_t, incidence->words);
     BITS_FOR_EACH (target, task->targets, incidence->words) {
         if (pool->failed)
             return false;
-        coverage->needy[target] = POOL_NEW(pool, uint64_t, incidence->row_words);
+        coverage->uncovered[target] = POOL_NEW(pool, uint64_t, incidence->row_words);
         coverage->counts[target] = POOL_NEW(pool, uint32_t, incidence->row_count);
-        coverage->hopeful[target] = POOL_NEW(pool, uint64_t, incidence->row_words);
+        coverage->coverable[target] = POOL_NEW(pool, uint64_t, incidence->row_words);
         if (pool->failed)
             return false;
         BITS_FOR_EACH (row, incidence_column(incidence, target), incidence->row_words)
             if (incidence->row_count > MOST_ROWS_TESTED ||
-                is_hopeful(coverage, row, target, description))
-                bits_add(coverage->hopeful[target], row);
+                is_coverable(coverage, row, target, description))
+                bits_add(coverage->coverable[target], row);
     }
     return !pool->failed;
 }
@@ -56,7 +56,7 @@ static bool coverage_start(Coverage *coverage) {
 static void forget_rules(Coverage *coverage) {
     const Incidence *incidence = &coverage->task->incidence;
     BITS_FOR_EACH (target, coverage->task->targets, incidence->words) {
-        memcpy(coverage->needy[target], coverage->hopeful[target],
+        memcpy(coverage->uncovered[target], coverage->coverable[target],
                incidence->row_words * sizeof(uint64_t));
         memset(coverage->counts[target], 0, incidence->row_count * sizeof(uint32_t));
     }
@@ -69,12 +69,12 @@ static bool take_if_needed(Coverage *coverage, const Candidate *rule, const uint
     incidence_cover(incidence, PREMISE(rule), coverage->cover);
     bool needed = false;
     BITS_FOR_EACH (target, reach, incidence->words)
-        needed |= bits_meet(coverage->cover, coverage->needy[target], incidence->row_words);
+        needed |= bits_meet(coverage->cover, coverage->uncovered[target], incidence->row_words);
     if (needed)
         BITS_FOR_EACH (target, reach, incidence->words)
             BITS_FOR_EACH (row, coverage->cover, incidence->row_words)
                 if (++coverage->counts[target][row] == task->problem->options.coverage)
-                    bits_remove(coverage->needy[target], row);
+                    bits_remove(coverage->uncovered[target], row);
     return needed;
 }
 
@@ -87,7 +87,7 @@ static bool take_rules(Coverage *coverage, CandidateSet *rules) {
     SortItem *order = POOL_NEW(&scratch, SortItem, count);
     Candidate **offered = pool_copy(&scratch, rules->items.items, count, sizeof(Candidate *));
     uint64_t *reach = POOL_NEW(&scratch, uint64_t, words);
-    Knowledge *workspace = theory_workspace(&task->theory, &scratch);
+    TheoryWorkspace *workspace = theory_workspace(&task->theory, &scratch);
     const bool ok = !scratch.failed && order_rules(task, rules, false, order);
     forget_rules(coverage);
     rules->items.count = 0;
@@ -103,7 +103,7 @@ static bool take_rules(Coverage *coverage, CandidateSet *rules) {
     return ok;
 }
 
-SearchStatus cover_examples(const ExactTask *task, Limits limits, const Budget *budget,
+SearchStatus cover_examples(const ExactTask *task, SearchLimits limits, const Budget *budget,
                             CandidateSet *rules) {
     Coverage coverage = {.task = task};
     CandidateSet candidates = {0};
@@ -116,7 +116,7 @@ SearchStatus cover_examples(const ExactTask *task, Limits limits, const Budget *
          status == SEARCH_DONE && candidates.went_deep && length <= limits.max_premise; length++) {
         const SearchRequest request = {{limits.min_support, length},
                                        length > 1 ? length : 0,
-                                       .needy = (const uint64_t *const *)coverage.needy};
+                                       .uncovered = (const uint64_t *const *)coverage.uncovered};
         status = search_premises(task, &request, budget, &candidates);
         pool_free(&rules->pool);
         *rules = (CandidateSet){0};

@@ -6,18 +6,13 @@
 
 #include <assert.h>
 
-// Appends the descriptors of a set in declared order, and returns how many.
+// Writes the descriptors of a set in declared order, and returns how many.
 static uint32_t list_conditions(const Lexicon *lexicon, const uint64_t *set, uint32_t *descriptors,
                                 Condition *conditions) {
     uint32_t count = 0;
-    BITS_FOR_EACH (descriptor, set, lexicon->words) {
-        uint32_t at = count++;
-        for (; at && lexicon->ranks[descriptors[at - 1]] > lexicon->ranks[descriptor]; at--)
-            descriptors[at] = descriptors[at - 1];
-        descriptors[at] = descriptor;
-    }
-    for (uint32_t i = 0; i < count; i++)
-        conditions[i] = lexicon->descriptors[descriptors[i]];
+    BITS_FOR_EACH (descriptor, set, lexicon->words)
+        descriptors[count++] = descriptor;
+    lexicon_conditions(lexicon, descriptors, count, conditions);
     return count;
 }
 
@@ -49,22 +44,13 @@ static bool add_rules(const ExactTask *task, CandidateSet *rules, RuleSystem *sy
     return ok;
 }
 
-static uint32_t count_expert_rules(const RuleSystem *system) {
-    uint32_t count = 0;
-    LIST_FOR_EACH (const Rule, rule, &system->rules)
-        count += rule->kind != RULE_AXIOM;
-    return count;
-}
-
-static bool state_result(const ExactTask *task, Limits limits, uint32_t expert_rules,
-                         RuleSystem *system) {
+static bool state_result(const ExactTask *task, SearchLimits limits, RuleSystem *system) {
+    const uint32_t kept = count_kept_rules(task->problem);
     system->claims = (task->refuted_rules ? 0U : CLAIM_SOUND) |
                      (task->problem->options.coverage ? 0U : CLAIM_COMPLETE) |
-                     (expert_rules || task->misses_chains ? 0U : CLAIM_MINIMAL) |
-                     (system->goals.count && !expert_rules ? CLAIM_ACYCLIC : 0U);
-    return system_state(system, "min-support", number_text(limits.min_support).text) &&
-           (limits.max_premise == NO_LIMIT ||
-            system_state(system, "max-premise", number_text(limits.max_premise).text));
+                     (kept || task->misses_chains ? 0U : CLAIM_MINIMAL) |
+                     (system->goals.count && !kept ? CLAIM_ACYCLIC : 0U);
+    return state_limits(limits, system);
 }
 
 // An unknown goal is no evidence for a rule, so such an example stops every rule that covers it.
@@ -83,8 +69,7 @@ static void warn_of_unlabelled(const ExactTask *task) {
     }
 }
 
-static void summarise(const ExactTask *task, Limits limits, uint32_t learned,
-                      uint32_t expert_rules) {
+static void summarise(const ExactTask *task, SearchLimits limits, uint32_t learned) {
     const Problem *problem = task->problem;
     const Options *options = &problem->options;
     warn_of_unlabelled(task);
@@ -98,9 +83,7 @@ static void summarise(const ExactTask *task, Limits limits, uint32_t learned,
     if (has_cuts)
         report_summary(task->diagnostics,
                        "Numbers are compared only at the cuts that the result declares.");
-    if (expert_rules)
-        report_summary(task->diagnostics, "Kept the %u rule%s of the input.", expert_rules,
-                       plural(expert_rules));
+    summarise_kept_rules(problem, task->diagnostics);
     report_summary(task->diagnostics, "%s within these limits: min-support %u, max-premise %s.",
                    options->coverage ? "Stopped at the coverage asked for, so not complete,"
                                      : "Complete",
@@ -114,7 +97,7 @@ static void summarise(const ExactTask *task, Limits limits, uint32_t learned,
 }
 
 // With a goal, the summary speaks of the examples that the rules classify instead.
-static bool summarise_trust(const ExactTask *task, Limits limits, const CandidateSet *rules) {
+static bool summarise_trust(const ExactTask *task, SearchLimits limits, const CandidateSet *rules) {
     enum { FEWEST_EXAMPLES = 6 };
     const Problem *problem = task->problem;
     if (problem->system.goals.count || problem->options.quiet)
@@ -142,16 +125,15 @@ static bool summarise_trust(const ExactTask *task, Limits limits, const Candidat
 bool learn_exact(const Problem *problem, RuleSystem *result, Diagnostics *diagnostics) {
     if (problem->options.coverage && problem->system.goals.count == 0)
         return report_error(diagnostics, NOWHERE, "--coverage needs a goal or a structure");
-    const uint32_t expert_rules = count_expert_rules(&problem->system);
     ExactTask task;
-    Limits limits;
+    SearchLimits limits;
     CandidateSet rules = {0};
-    bool ok =
-        task_start(&task, problem, diagnostics) && learn_within_budget(&task, &limits, &rules) &&
-        ((add_rules(&task, &rules, result) && state_result(&task, limits, expert_rules, result)) ||
-         report_out_of_memory(diagnostics));
+    bool ok = task_start(&task, problem, diagnostics) &&
+              learn_within_budget(&task, &limits, &rules) &&
+              ((add_rules(&task, &rules, result) && state_result(&task, limits, result)) ||
+               report_out_of_memory(diagnostics));
     if (ok)
-        summarise(&task, limits, rules.items.count, expert_rules);
+        summarise(&task, limits, rules.items.count);
     ok = ok && summarise_trust(&task, limits, &rules);
     pool_free(&rules.pool);
     task_free(&task);

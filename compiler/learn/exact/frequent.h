@@ -38,6 +38,6 @@ static inline bool find_frequent(Searcher *searcher, const PremiseNode *node, ui
     if (2 * work > (uint64_t)columns * node->cover.block_count || too_few >= MOST_COUNTED)
         return false;
     count_listed_rows(searcher, row_set_list(&node->cover, searcher->listed), too_few + 1);
-    searcher->work += work + node->cover.block_count * WORK_PER_LOOP;
+    searcher->cost.work += work + node->cover.block_count * WORK_PER_LOOP;
     return true;
 }

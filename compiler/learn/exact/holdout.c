@@ -71,7 +71,7 @@ static bool try_fold(Holdout *holdout, const SearchRequest *request, uint32_t fo
     return ok && !holdout->pool.failed;
 }
 
-bool estimate_refuted(const ExactTask *task, Limits limits, uint64_t work, double *share) {
+bool estimate_refuted(const ExactTask *task, SearchLimits limits, uint64_t work, double *share) {
     const Options *options = &task->problem->options;
     const uint64_t steps = options->min_support && options->max_premise ? FEW_STEPS : MANY_STEPS;
     const uint64_t allowed = work / WORK_PART > steps ? work / WORK_PART : steps;

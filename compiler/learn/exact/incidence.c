@@ -119,21 +119,35 @@ bool incidence_build(Incidence *incidence, const Problem *problem, const Lexicon
     return ok;
 }
 
+// How many examples the row stands for.
+static uint32_t row_weight(const Incidence *incidence, uint32_t row) {
+    uint32_t examples = 1;
+    for (uint32_t plane = 0; plane < incidence->plane_count; plane++)
+        examples += (uint32_t)bits_has(incidence->planes + plane * incidence->row_words, row)
+                    << plane;
+    return examples;
+}
+
 bool incidence_hold_out(Incidence *part, const Incidence *whole, const Lexicon *lexicon,
                         uint32_t fold, uint32_t folds, Pool *pool) {
     *part = (Incidence){.words = whole->words};
     SortItem *order = POOL_NEW(pool, SortItem, whole->row_count);
     Random random = {1};
     for (uint32_t row = 0; order && row < whole->row_count; row++) {
-        uint64_t examples = 1, kept = 0;
-        for (uint32_t plane = 0; plane < whole->plane_count; plane++)
-            examples += (uint64_t)bits_has(whole->planes + plane * whole->row_words, row) << plane;
-        while (examples--)
+        uint64_t kept = 0;
+        for (uint32_t left = row_weight(whole, row); left; left--)
             kept += random_below(&random, folds) != fold;
         if (kept)
             order[part->row_count++] = (SortItem){kept - 1, row};
     }
     return order && fill(part, lexicon, order, whole->rows, pool);
+}
+
+uint32_t incidence_support(const Incidence *incidence, uint32_t descriptor) {
+    uint32_t examples = 0;
+    BITS_FOR_EACH (row, incidence_column(incidence, descriptor), incidence->row_words)
+        examples += row_weight(incidence, row);
+    return examples;
 }
 
 void incidence_cover(const Incidence *incidence, const uint64_t *descriptors, uint64_t *cover) {

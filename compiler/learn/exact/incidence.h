@@ -23,6 +23,8 @@ bool incidence_build(Incidence *incidence, const Problem *problem, const Lexicon
 // The same without one of `folds` parts of the examples.
 bool incidence_hold_out(Incidence *part, const Incidence *whole, const Lexicon *lexicon,
                         uint32_t fold, uint32_t folds, Pool *pool);
+// The examples that have the descriptor.
+uint32_t incidence_support(const Incidence *incidence, uint32_t descriptor);
 // Fills in the rows that have all the descriptors.
 void incidence_cover(const Incidence *incidence, const uint64_t *descriptors, uint64_t *cover);
 

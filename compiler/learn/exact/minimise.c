@@ -2,8 +2,6 @@
 // other, so threads reduce them side by side; their rules are then settled for the larger ones.
 #include "compiler/learn/exact/reduce.h"
 
-#include "support/radix.h"
-
 #include "support/watch.h"
 
 #include <omp.h>

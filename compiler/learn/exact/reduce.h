@@ -24,7 +24,7 @@ typedef struct Reducer {
     const ExactTask *task;
     const Shelf *settled; // by descriptor: the rules of smaller closures that conclude it
     Shelf peers;          // the rules kept so far with the closure in hand
-    Knowledge *workspace;
+    TheoryWorkspace *workspace;
     uint64_t *known, *base, *chosen; // bitsets of descriptors
     uint64_t work;
     Pool scratch, results;

@@ -27,16 +27,9 @@ bool searcher_make_node(Searcher *searcher, uint32_t length) {
 }
 
 bool searcher_settle(Searcher *searcher) {
-    SharedTally *tally = searcher->tally;
-    const uint64_t work = atomic_fetch_add(&tally->work, searcher->work) + searcher->work;
-    const uint64_t candidates =
-        atomic_fetch_add(&tally->candidates, searcher->candidates) + searcher->candidates;
-    searcher->work = searcher->candidates = 0;
-    if (work > searcher->budget->work || candidates > searcher->budget->candidates ||
-        !may_go_on(searcher->task->diagnostics->watch, &searcher->scratch) ||
-        searcher->results.failed)
-        tally->stopped = true;
-    return !tally->stopped;
+    return cost_share(searcher->shared, &searcher->cost,
+                      may_go_on(searcher->task->diagnostics->watch, &searcher->scratch) &&
+                          !searcher->results.failed);
 }
 
 static bool searcher_start(Searcher *searcher) {
@@ -98,7 +91,7 @@ static void search_branches(const Searcher *first, Candidate **lists, CandidateS
     atomic_uint finished = 0;
 #pragma omp parallel num_threads(task->threads) if (threaded)
     {
-        Searcher searcher = {task, first->request, first->budget, first->tally, .root = root};
+        Searcher searcher = {task, first->request, first->shared, .root = root};
         searcher_start(&searcher);
 #pragma omp for schedule(dynamic) nowait
         for (uint32_t i = skipped / 2; i < root->extension_count; i += skipped + 1) {
@@ -115,8 +108,9 @@ static void search_branches(const Searcher *first, Candidate **lists, CandidateS
 
 SearchStatus search_premises(const ExactTask *task, const SearchRequest *request,
                              const Budget *budget, CandidateSet *candidates) {
-    SharedTally tally = {candidates->work, candidates->items.count, false};
-    Searcher first = {task, request, budget, .tally = &tally};
+    SharedCost cost = {
+        {budget->work, budget->candidates}, candidates->work, candidates->items.count, false};
+    Searcher first = {task, request, .shared = &cost};
     const uint32_t list_count = task->lexicon.count + 1;
     Candidate **lists = POOL_NEW(&candidates->pool, Candidate *, list_count);
     candidates->went_deep = false;
@@ -127,10 +121,10 @@ SearchStatus search_premises(const ExactTask *task, const SearchRequest *request
             search_branches(&first, lists + 1, candidates);
     }
     searcher_finish(&first, candidates);
-    candidates->work = tally.work;
+    candidates->work = cost.work;
     if (!lists || candidates->pool.failed)
         return SEARCH_NO_MEMORY;
-    if (tally.stopped)
+    if (cost.stopped)
         return SEARCH_OVER_BUDGET;
     for (uint32_t i = 0; i < list_count; i++)
         for (Candidate *candidate = lists[i], *next; candidate; candidate = next) {

@@ -3,8 +3,6 @@
 
 #include "compiler/learn/exact/task.h"
 
-#include <stdatomic.h>
-
 typedef struct RowSet {
     uint64_t *blocks;
     uint32_t *offsets; // of each block in a column, in words
@@ -29,11 +27,6 @@ typedef struct PremiseNode {
     uint32_t extension_count;
 } PremiseNode;
 
-typedef struct SharedTally {
-    _Atomic uint64_t work, candidates;
-    atomic_bool stopped;
-} SharedTally;
-
 // The latest counter-examples, both ways round; see closure.h. An empty slot has no descriptor.
 typedef struct RowCache {
     uint64_t *rows;    // each slot's descriptors, and then a set of all descriptors
@@ -49,24 +42,25 @@ enum { CACHED_ROWS = 63, SHORT_SPAN = 2 };
 typedef struct Searcher {
     const ExactTask *task;
     const SearchRequest *request;
-    const Budget *budget;
-    SharedTally *tally;
+    SharedCost *shared; // its size counts candidates
     const PremiseNode *root;
-    PremiseNode *path; // by length of premise; nodes are made when first reached
-    RowSet trial, part;
+    PremiseNode *path;  // by length of premise; nodes are made when first reached
+    RowSet trial, part; // the rows of the extension in hand, and room for some of them
     size_t span; // the words of its bitsets of descriptors: up to SHORT_SPAN, or else whole blocks
-    uint64_t *hits, *pending, *closure, *frequent;
-    uint32_t *listed; // room for each row; see frequent.h
+    uint64_t *pending;        // the conclusions that are open for the node in hand
+    uint64_t *closure, *hits; // of the trial premise: a bound on it, and the conclusions reached
+    uint64_t *frequent;       // see find_frequent
+    uint32_t *listed;         // room for each row
     RowCache cache;
-    Candidate **last;          // where the next candidate is linked
-    uint64_t work, candidates; // not yet in the tally
+    Candidate **last; // where the next candidate is linked
+    Cost cost;        // not yet shared
     bool went_deep;
     Pool scratch, results;
 } Searcher;
 
 // False when memory ran out.
 bool searcher_make_node(Searcher *searcher, uint32_t length);
-// Adds the searcher's counts to the tally. False if the search is to stop.
+// Shares the searcher's cost. False if the search is to stop.
 bool searcher_settle(Searcher *searcher);
 
 // Lists the candidates with no descriptor or one, and fills path[0].

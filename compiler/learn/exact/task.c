@@ -1,25 +1,22 @@
 // Setting a problem up for the search.
 #include "compiler/learn/exact/task.h"
 
+#include "compiler/problem/cover.h"
 #include "runtime/condition.h"
 #include "support/limits.h"
 
 #include <limits.h>
 
-// The first example that contradicts an exact rule, or NO_INDEX.
-static uint32_t find_counter_example(const Problem *problem, const Rule *rule) {
-    const RuleSystem *system = &problem->system;
-    for (uint32_t row = 0; row < problem->examples.count; row++) {
-        bool covered = true, refuted = rule->conclusion_count == 0;
-        for (uint32_t i = 0; covered && i < rule->premise_count; i++)
-            covered = condition_holds(
-                system, &rule->premise[i],
-                examples_datum(&problem->examples, row, rule->premise[i].attribute));
-        for (uint32_t i = 0; covered && i < rule->conclusion_count; i++)
+// The first of the covered examples that contradicts an exact rule, or NO_INDEX.
+static uint32_t find_counter_example(const Problem *problem, const Rule *rule,
+                                     const uint64_t *cover) {
+    BITS_FOR_EACH (row, cover, bits_words(problem->examples.count)) {
+        bool refuted = rule->conclusion_count == 0;
+        for (uint32_t i = 0; i < rule->conclusion_count; i++)
             refuted |= condition_is_refuted(
-                system, &rule->conclusions[i],
+                &problem->system, &rule->conclusions[i],
                 examples_datum(&problem->examples, row, rule->conclusions[i].attribute));
-        if (covered && refuted)
+        if (refuted)
             return row;
     }
     return NO_INDEX;
@@ -35,9 +32,14 @@ static bool leads_back(const RuleSystem *system, const Rule *rule) {
 }
 
 // An expert's rule stays in the system whatever the examples say, but nothing is left to one that
-// they contradict.
-static void find_trusted_rules(ExactTask *task, uint64_t *trusted) {
+// they contradict. Returns a bitset of the rules, or NULL when memory ran out.
+static const uint64_t *find_trusted_rules(ExactTask *task) {
     const Problem *problem = task->problem;
+    const size_t words = bits_words(problem->examples.count);
+    uint64_t *trusted = POOL_NEW(&task->pool, uint64_t, bits_words(problem->system.rules.count));
+    uint64_t *cover = POOL_NEW(&task->pool, uint64_t, words);
+    if (task->pool.failed)
+        return NULL;
     for (uint32_t i = 0; i < problem->system.rules.count; i++) {
         const Rule *rule = &problem->system.rules.items[i];
         // Coverage takes just enough rules to go forwards, so a chain that leads back from a goal
@@ -46,8 +48,11 @@ static void find_trusted_rules(ExactTask *task, uint64_t *trusted) {
         task->misses_chains |= is_set_aside || rule->reveals_goal;
         if (!rule_chains(rule) || is_set_aside)
             continue;
+        if (!rule_is_axiom(rule) &&
+            !cover_premise(problem, rule->premise, rule->premise_count, cover, words))
+            return NULL;
         const uint32_t row =
-            rule->kind == RULE_AXIOM ? NO_INDEX : find_counter_example(problem, rule);
+            rule_is_axiom(rule) ? NO_INDEX : find_counter_example(problem, rule, cover);
         if (row == NO_INDEX) {
             bits_add(trusted, i);
         } else if (task->refuted_rules++ < MAX_ERRORS_SHOWN) {
@@ -57,6 +62,7 @@ static void find_trusted_rules(ExactTask *task, uint64_t *trusted) {
                            example.file, example.line);
         }
     }
+    return trusted;
 }
 
 static bool find_allowed_conclusions(ExactTask *task) {
@@ -91,17 +97,8 @@ static bool find_class_needs(ExactTask *task) {
     task->class_needs = POOL_NEW(&task->pool, uint32_t, task->lexicon.count);
     if (!task->class_needs)
         return false;
-    BITS_FOR_EACH (target, task->targets, incidence->words) {
-        const uint64_t *column = incidence_column(incidence, target);
-        uint32_t examples = bits_count(column, incidence->row_words);
-        for (uint32_t plane = 0; plane < incidence->plane_count; plane++)
-            for (size_t word = 0; word < incidence->row_words; word++)
-                examples +=
-                    (uint32_t)__builtin_popcountll(
-                        column[word] & incidence->planes[plane * incidence->row_words + word])
-                    << plane;
-        task->class_needs[target] = class_share_floor(share, examples);
-    }
+    BITS_FOR_EACH (target, task->targets, incidence->words)
+        task->class_needs[target] = class_share_floor(share, incidence_support(incidence, target));
     return true;
 }
 
@@ -131,9 +128,7 @@ bool task_start(ExactTask *task, const Problem *problem, Diagnostics *diagnostic
                        !options->min_support && !options->max_premise, &task->pool, diagnostics) ||
         !require_table_fits(task))
         return false;
-    uint64_t *trusted = POOL_NEW(&task->pool, uint64_t, bits_words(problem->system.rules.count));
-    if (trusted)
-        find_trusted_rules(task, trusted);
+    const uint64_t *trusted = find_trusted_rules(task);
     return (trusted && incidence_build(&task->incidence, problem, &task->lexicon, &task->pool) &&
             theory_build(&task->theory, &problem->system, &task->lexicon, trusted) &&
             find_allowed_conclusions(task) && find_class_needs(task)) ||

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compiler/learn/exact/incidence.h"
+#include "compiler/problem/budget.h"
 #include "compiler/problem/theory.h"
 #include "support/radix.h"
 
@@ -30,14 +31,7 @@ typedef struct ExactTask {
 bool task_start(ExactTask *task, const Problem *problem, Diagnostics *diagnostics);
 void task_free(ExactTask *task);
 
-enum { NO_LIMIT = INT32_MAX };
-
-typedef struct Limits {
-    uint32_t min_support, max_premise;
-} Limits;
-
-// Work is counted in steps that are the same on every processor and for any number of threads,
-// so whether a search fits never depends on the machine. A step takes about a nanosecond.
+// The most that one attempt may take; see Cost.
 typedef struct Budget {
     uint64_t work;
     uint32_t candidates, rules;
@@ -79,11 +73,11 @@ typedef struct CandidateSet {
 } CandidateSet;
 
 typedef struct SearchRequest {
-    Limits limits;
+    SearchLimits limits;
     uint32_t min_length; // shorter premises are not listed
     // By descriptor, or NULL: a conclusion is worth having only for a premise that covers one of
     // these rows.
-    const uint64_t *const *needy;
+    const uint64_t *const *uncovered;
     uint32_t skipped; // for a sample: the first-level branches left out for each that is searched
 } SearchRequest;
 
@@ -103,12 +97,12 @@ bool order_rules(const ExactTask *task, const CandidateSet *rules, bool by_concl
                  SortItem *order);
 
 // Shortest premises first, until each example has Options.coverage rules for each goal.
-SearchStatus cover_examples(const ExactTask *task, Limits limits, const Budget *budget,
+SearchStatus cover_examples(const ExactTask *task, SearchLimits limits, const Budget *budget,
                             CandidateSet *rules);
 
 // Settles the limits that were not given, and learns within them. False after reporting an error.
-bool learn_within_budget(const ExactTask *task, Limits *limits, CandidateSet *rules);
+bool learn_within_budget(const ExactTask *task, SearchLimits *limits, CandidateSet *rules);
 
 // The share of the rules that a fifth more examples would refute, or NaN if that cannot be told.
 // `work` is what learning them took. False when memory ran out.
-bool estimate_refuted(const ExactTask *task, Limits limits, uint64_t work, double *share);
+bool estimate_refuted(const ExactTask *task, SearchLimits limits, uint64_t work, double *share);

@@ -89,14 +89,15 @@ typedef struct BoundTarget {
     double epsilon, delta;
 } BoundTarget;
 
-static bool meets_aim(const void *question, double examples) {
-    const BoundTarget *aim = question;
-    return error_bound(aim->complexity, aim->argument, examples, aim->delta) <= aim->epsilon;
+static bool meets_target(const void *question, double examples) {
+    const BoundTarget *target = question;
+    return error_bound(target->complexity, target->argument, examples, target->delta) <=
+           target->epsilon;
 }
 
 double examples_needed(const Complexity *complexity, Argument argument, double epsilon,
                        double delta) {
-    return least_enough(meets_aim, &(BoundTarget){complexity, argument, epsilon, delta}, 0);
+    return least_enough(meets_target, &(BoundTarget){complexity, argument, epsilon, delta}, 0);
 }
 
 double occam_examples(double clauses, double epsilon, double delta) {

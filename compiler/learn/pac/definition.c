@@ -41,11 +41,16 @@ typedef struct Replay {
     uint64_t accepted, accepted_whole, missed; // negative, also fully known; positive
 } Replay;
 
+// Whether each describing attribute has a number or a leaf.
 static bool is_whole(const PacTask *task, const Datum *row) {
-    for (uint32_t a = 0; a < task->system->attributes.count; a++)
-        if (task->describes[a] && row[a].value >= attribute_at(task->system, a)->leaf_count &&
-            (row[a].value || attribute_at(task->system, a)->kind != ATTRIBUTE_NUMBER))
+    for (uint32_t a = 0; a < task->system->attributes.count; a++) {
+        const Attribute *attribute = attribute_at(task->system, a);
+        const bool is_settled = attribute->kind == ATTRIBUTE_NUMBER
+                                    ? datum_is_known(row[a])
+                                    : row[a].value < attribute->leaf_count;
+        if (task->describes[a] && !is_settled)
             return false;
+    }
     return true;
 }
 
@@ -70,7 +75,7 @@ static bool try_example(void *context, const Datum *row, Location where) {
     return true;
 }
 
-static bool run_trial(Replay *replay, unsigned sides) {
+static bool replay_examples(Replay *replay, unsigned sides) {
     PacTask *task = replay->task;
     replay->given = POOL_NEW(&task->pool, Datum, task->system->attributes.count);
     replay->covers = POOL_NEW(&task->pool, uint64_t, task->system->rules.count);
@@ -121,9 +126,10 @@ static void claim_soundness(PacTask *task, bool learned_are_sound) {
 bool definition_finish(PacTask *task, bool accepts_the_rest, const char *target, bool *refuted) {
     RuleSystem *system = task->system;
     *refuted = false;
-    claim_soundness(task, true);
-    if (task->goal == NO_INDEX)
+    if (task->goal == NO_INDEX) {
+        claim_soundness(task, true);
         return true;
+    }
     const uint32_t end = system->rules.count;
     const Condition conclusion = pac_task_condition(task, accepts_the_rest);
     // Among several other values there is none to prefer, and the answer stays unknown.
@@ -139,7 +145,8 @@ bool definition_finish(PacTask *task, bool accepts_the_rest, const char *target,
     // No positive example meets a rejecting term, so those need not be run.
     Replay replay = {.task = task};
     if (task->negatives || !accepts_the_rest) {
-        if (!run_trial(&replay, accepts_the_rest ? SIDE_NEGATIVE : SIDE_NEGATIVE | SIDE_POSITIVE))
+        if (!replay_examples(&replay,
+                             accepts_the_rest ? SIDE_NEGATIVE : SIDE_NEGATIVE | SIDE_POSITIVE))
             return false;
         for (uint32_t r = task->first_rule; r < end; r++)
             system->rules.items[r].covers =

@@ -28,18 +28,19 @@ typedef struct DnfLearner {
 } DnfLearner;
 
 static bool concludes_the_goal(const PacTask *task, const Rule *rule) {
-    for (const Condition *c = rule->conclusions; c < rule->conclusions + rule->conclusion_count;
-         c++)
-        if (c->attribute == task->goal && c->op == OP_EQUAL && c->value == task->value)
-            return rule_chains(rule);
+    for (uint32_t i = 0; rule_chains(rule) && i < rule->conclusion_count; i++) {
+        const Condition *conclusion = &rule->conclusions[i];
+        if (conclusion->attribute == task->goal && conclusion->op == OP_EQUAL &&
+            conclusion->value == task->value)
+            return true;
+    }
     return false;
 }
 
 // By a term, or by a rule that the expert wrote.
 static bool is_covered(const PacTask *task, const Datum *row) {
     LIST_FOR_EACH (const Rule, rule, &task->system->rules)
-        if (rule->conclusion_count && concludes_the_goal(task, rule) &&
-            rule_premise_holds(task->system, rule, row))
+        if (concludes_the_goal(task, rule) && rule_premise_holds(task->system, rule, row))
             return true;
     return false;
 }

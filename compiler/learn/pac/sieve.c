@@ -1,5 +1,6 @@
 #include "compiler/learn/pac/sieve.h"
 
+#include "compiler/problem/descriptors.h"
 #include "runtime/condition.h"
 
 #include <string.h>
@@ -34,7 +35,6 @@ bool sieve_start(Sieve *sieve, Lattice *lattice, Kernel kernel, uint32_t threads
     *sieve = (Sieve){.lattice = lattice,
                      .kernel = kernel_resolve(kernel),
                      .threads = threads,
-
                      .cover_stride = blocks * BLOCK_WORDS};
     size_batch(sieve);
     Pool *pool = &lattice->pool;
@@ -56,7 +56,7 @@ static uint32_t place(Sieve *sieve, const PartAxis *axis, Datum datum) {
     if (!datum_is_known(datum))
         return UNKNOWN_CELL;
     if (attribute->kind == ATTRIBUTE_NUMBER)
-        return cell_of_number(attribute, datum.number);
+        return numbers_below(&attribute->cuts, datum.number);
     // A group spans several cells.
     for (uint32_t d = axis->first_descriptor; d < axis->end_descriptor; d++)
         if (condition_holds(vocabulary->system, &vocabulary->descriptors.items[d].condition, datum))

@@ -19,24 +19,6 @@ typedef struct AxisBuilder {
     uint64_t cells[MAX_CLAUSE_CELLS / 64];
 } AxisBuilder;
 
-uint32_t cell_of_number(const Attribute *attribute, double number) {
-    uint32_t low = 0, high = attribute->cuts.count;
-    while (low < high) {
-        const uint32_t middle = (low + high) / 2;
-        if (attribute->cuts.items[middle] < number)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-static Datum datum_in_cell(const Attribute *attribute, uint32_t cell) {
-    if (attribute->kind != ATTRIBUTE_NUMBER)
-        return (Datum){.value = cell};
-    return (Datum){.number = cell < attribute->cuts.count ? attribute->cuts.items[cell] : INFINITY};
-}
-
 // Adds the builder's cells as `base`, if any, narrowed by a descriptor. False if that says nothing
 // new, or memory ran out.
 static bool add_part(AxisBuilder *builder, const Part *base, uint32_t descriptor) {
@@ -78,8 +60,7 @@ static void add_descriptor(AxisBuilder *builder, Condition condition) {
     Vocabulary *vocabulary = builder->vocabulary;
     memset(builder->cells, 0, builder->words * sizeof(uint64_t));
     for (uint32_t cell = 0; cell < builder->axis.cell_count; cell++)
-        if (condition_holds(vocabulary->system, &condition,
-                            datum_in_cell(builder->attribute, cell)))
+        if (condition_holds(vocabulary->system, &condition, level_datum(builder->attribute, cell)))
             bits_add(builder->cells, cell);
     Descriptor descriptor = {.condition = condition, .part = vocabulary->parts.count};
     find_range(builder, &descriptor);

@@ -41,6 +41,3 @@ typedef struct Vocabulary {
 // way.
 bool vocabulary_build(Vocabulary *vocabulary, const RuleSystem *system, const bool *describes,
                       uint32_t k, Diagnostics *diagnostics);
-
-// The interval that holds a number: how many cuts lie below it.
-uint32_t cell_of_number(const Attribute *attribute, double number);
