@@ -84,22 +84,24 @@ void phrase_datum(Text *text, const RuleSystem *system, uint32_t attribute, Datu
 
 static void phrase_remembered(Text *text, const RuleSystem *system, const Condition *condition,
                               Phrasebook *book) {
-    if (!book || operator_has_set(condition->op) ||
-        attribute_at(system, condition->attribute)->kind == ATTRIBUTE_NUMBER) {
+    if (!book || operator_has_set(condition->op)) {
         phrase_condition(text, system, condition);
         return;
     }
-    const uint32_t hash = (condition->attribute * 8 + condition->op) * 61 + condition->value;
+    uint64_t operand = condition->value;
+    if (attribute_at(system, condition->attribute)->kind == ATTRIBUTE_NUMBER)
+        memcpy(&operand, &condition->number, sizeof operand);
+    const uint64_t hash = (condition->attribute * UINT64_C(8) + condition->op) * 61 + operand;
     Remembered *entry = &book->entries[hash % COUNT_OF(book->entries)];
     if (entry->length && entry->attribute == condition->attribute && entry->op == condition->op &&
-        entry->value == condition->value) {
+        entry->operand == operand) {
         text_add_bytes(text, entry->bytes, entry->length);
         return;
     }
     const size_t start = text->length;
     phrase_condition(text, system, condition);
     if (!text->failed && text->length - start <= sizeof entry->bytes) {
-        *entry = (Remembered){condition->attribute, condition->op, condition->value,
+        *entry = (Remembered){condition->attribute, condition->op, operand,
                               .length = (uint32_t)(text->length - start)};
         memcpy(entry->bytes, text->bytes + start, entry->length);
     }

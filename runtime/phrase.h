@@ -33,7 +33,8 @@ void phrase_controls(Text *text, const RuleSystem *system);
 typedef struct Remembered {
     uint32_t attribute;
     Operator op;
-    uint32_t value, length;
+    uint64_t operand; // a value, or the bits of a number
+    uint32_t length;
     char bytes[48];
 } Remembered;
 
