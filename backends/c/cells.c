@@ -129,7 +129,7 @@ static void fill_dates(Form *form) {
     add_words(form_field(form, "@months@"), month_names, COUNT_OF(month_names));
     add_words(form_field(form, "@weekdays@"), weekday_names, COUNT_OF(weekday_names));
     add_words(form_field(form, "@ordinals@"), ordinal_endings, COUNT_OF(ordinal_endings));
-    text_add_count(form_field(form, "@first_short_year@"), FIRST_SHORT_YEAR);
+    form_set_count(form, "@first_short_year@", FIRST_SHORT_YEAR);
     form_fill(form, backends_c_dates_c_in, form_field(form, "@cells@"));
 }
 
@@ -141,6 +141,6 @@ void c_fill_cells(CModel *model) {
     end_words(form_field(form, "@letters@"));
     fill_numerals(form);
     form_fill(form, backends_c_cells_c_in, form_field(form, "@cells@"));
-    if (form_field(form, "@reads_dates@")->length)
+    if (form_has(form, "@reads_dates@"))
         fill_dates(form);
 }

@@ -22,17 +22,14 @@ static void fill_kinds(CModel *model) {
         if (!goal->is_list && goal->leaf_count > most_leaves)
             most_leaves = goal->leaf_count;
     }
-    text_add_count(form_field(form, "@most_leaves@"), most_leaves);
+    form_set_count(form, "@most_leaves@", most_leaves);
 }
 
 static void fill_types(CModel *model) {
     uint64_t sum = 1, most_values = 0;
-    uint32_t heaviest = 0, dearest = 0;
-    LIST_FOR_EACH (const Rule, rule, &model->system->rules) {
-        const uint32_t weight = rule->kind == RULE_EVIDENCE ? rule->weight : 0;
-        sum += weight;
-        heaviest = weight > heaviest ? weight : heaviest;
-    }
+    uint32_t dearest = 0;
+    LIST_FOR_EACH (const Rule, rule, &model->system->rules)
+        sum += rule->kind == RULE_EVIDENCE ? rule->weight : 0;
     LIST_FOR_EACH (const uint32_t, decision, &model->layout.plan.decisions) {
         const Attribute *goal = attribute_at(model->system, *decision);
         most_values = goal->values.count > most_values ? goal->values.count : most_values;
@@ -42,10 +39,8 @@ static void fill_types(CModel *model) {
     }
     Form *form = &model->form;
     model->greatest_standing = sum + dearest;
-    text_add(form_field(form, "@total_type@"),
-             model->greatest_standing > UINT32_MAX ? "uint64_t" : "uint32_t");
-    text_add(form_field(form, "@rule_weight_type@"), c_unsigned_type(heaviest));
-    text_add(form_field(form, "@leader_type@"), c_unsigned_type(most_values));
+    form_set(form, "@total_type@", model->greatest_standing > UINT32_MAX ? "uint64_t" : "uint32_t");
+    form_set(form, "@leader_type@", c_unsigned_type(most_values));
 }
 
 static void add_share(CModel *model, const char *value, double probability) {
@@ -82,8 +77,8 @@ static void fill_shares(CModel *model) {
         model->first_shares[r] = count;
         count += add_shares(model, &model->system->rules.items[r]);
     }
-    text_add_count(form_field(&model->form, "@share_count@"), count);
-    text_add(form_field(&model->form, "@basis_type@"), c_unsigned_type(count + BASES_BEFORE_LISTS));
+    form_set_count(&model->form, "@share_count@", count);
+    form_set(&model->form, "@basis_type@", c_unsigned_type(count + BASES_BEFORE_LISTS));
 }
 
 // A cost adds to a total for the decision. The least is taken off all, so that none is negative.

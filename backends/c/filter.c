@@ -93,8 +93,8 @@ static void fill_inputs(CModel *model) {
         if (!c_is_read(model, a))
             c_add_string_item(form_field(form, "@columns@"), attribute_at(model->system, a)->name);
     text_add(form_field(form, "@columns@"), "\n");
-    text_add_count(form_field(form, "@input_count@"), input_count);
-    text_add_count(form_field(form, "@name_count@"), attribute_count);
+    form_set_count(form, "@input_count@", input_count);
+    form_set_count(form, "@name_count@", attribute_count);
 }
 
 static void fill_header(CModel *model, const Sheet *sheet, const char *key) {
@@ -106,15 +106,14 @@ static void fill_header(CModel *model, const Sheet *sheet, const char *key) {
 void c_fill_main(CModel *model) {
     Form *form = &model->form;
     fill_inputs(model);
-    form_field(form, "@cell_tables@");
     c_fill_cells(model);
-    text_add(form_field(form, "@fewest_digits@"), model->number == NUMBER_FLOAT ? "6" : "15");
+    form_set(form, "@fewest_digits@", model->number == NUMBER_FLOAT ? "6" : "15");
     Sheet brief, full = {0};
     if (sheet_build(&brief, &model->layout.plan, (SheetRequest){0}) &&
         sheet_build(&full, &model->layout.plan, (SheetRequest){.probabilities = true})) {
         LIST_FOR_EACH (const SheetColumn, column, &full.columns)
             add_column(model, column, brief.columns.count == 1);
-        text_add(form_field(form, "@probabilities_flag@"),
+        form_set(form, "@probabilities_flag@",
                  full.columns.count > brief.columns.count ? "[--probabilities] " : "");
         fill_header(model, &brief, "@header_line@");
         fill_header(model, &full, "@full_header_line@");

@@ -190,7 +190,6 @@ bool c_fill_formulas(CModel *model, Diagnostics *diagnostics) {
                                 POOL_NEW(model->pool, double, model->system->attributes.count)};
     if (!writer.sizes)
         return report_out_of_memory(diagnostics);
-    form_field(form, "@operations@");
     LIST_FOR_EACH (const uint32_t, index, &model->layout.computed) {
         const Attribute *attribute = attribute_at(model->system, *index);
         add_derivation(&writer, *index);
@@ -201,7 +200,7 @@ bool c_fill_formulas(CModel *model, Diagnostics *diagnostics) {
     }
     const NumberType type = model->number;
     const char *bits = writer.greatest > INT32_MAX ? "64" : "32";
-    text_add(form_field(form, "@wide_bits@"), bits);
+    form_set(form, "@wide_bits@", bits);
     text_format(form_field(form, "@wide_type@"), number_type_is_whole(type) ? "int%s_t" : "%s",
                 number_type_is_whole(type) ? bits : c_number_type(type));
     add_float_literal(form_field(form, "@max_operand@"), MAX_OPERAND);

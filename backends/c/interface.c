@@ -1,5 +1,5 @@
 // The header of a generated model, and the parts of its source that any engine has.
-#include "backends/c/model.h"
+#include "backends/c/parts.h"
 #include "backends/c/syntax.h"
 #include "runtime/phrase.h"
 #include "runtime/scorecard.h"
@@ -107,10 +107,6 @@ static void add_rule_names(CModel *model) {
 
 void c_fill_interface(CModel *model) {
     Form *form = &model->form;
-    const char *const lists[] = {"@enums@", "@result_fields@", "@name_declarations@",
-                                 "@name_tables@"};
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        form_field(form, lists[i]);
     for (uint32_t a = 0; a < model->system->attributes.count; a++) {
         form_flag(form, "@long_names@",
                   strlen(attribute_at(model->system, a)->name) > LONGEST_PORTABLE_STRING);
@@ -124,7 +120,10 @@ void c_fill_interface(CModel *model) {
     LIST_FOR_EACH (const uint32_t, output, &model->layout.plan.outputs)
         add_output(model, *output);
     add_rule_names(model);
-    text_add_count(form_field(form, "@rule_count@"), model->system->rules.count);
+    c_cut_into_parts(model, form_field(form, "@init_fields@"),
+                     (Scope){"model_case *input", .arguments = "input"},
+                     form_field(form, "@init_parts@"));
+    form_set_count(form, "@rule_count@", model->system->rules.count);
     form_flag(form, "@dates@", model->layout.has_dates);
     form_flag(form, "@conflicts@", model->layout.plan.can_conflict);
 }

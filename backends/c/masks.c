@@ -1,5 +1,6 @@
 // The engine of a classifier in C: for each attribute, masks of the rules that each of its values
 // leaves standing. They take rules times thresholds of room, so there is a limit on their size.
+#include "backends/c/parts.h"
 #include "backends/c/ranks.h"
 #include "backends/c/scores.h"
 #include "backends/c/syntax.h"
@@ -129,7 +130,7 @@ static void add_attribute(Masks *masks, uint32_t index) {
     if (!rows)
         return;
     Text *match = form_field(&model->form, "@match@");
-    text_format(match, "    %s_meet(&matching, %u, ", model->prefix, masks->attribute_count++);
+    text_format(match, "    %s_meet(matching, %u, ", model->prefix, masks->attribute_count++);
     if (attribute_at(model->system, index)->kind == ATTRIBUTE_NUMBER)
         add_number_masks(masks, index, rows);
     else
@@ -158,10 +159,14 @@ bool c_fill_masks(CModel *model) {
     // Named values come first, as their rows are known sooner.
     add_attributes(&masks, false);
     add_attributes(&masks, true);
+    const Scope scope = {
+        "const model_tables *t, const @input_type@ *input, model_matching *matching",
+        .arguments = "t, input, matching"};
+    c_cut_into_parts(model, form_field(form, "@match@"), scope, form_field(form, "@match_parts@"));
     c_fill_scores(model, &masks.packing);
-    text_add_count(form_field(form, "@fired_bytes@"), masks.packing.byte_count);
+    form_set_count(form, "@fired_bytes@", masks.packing.byte_count);
     text_format(form_field(form, "@mask_word@"), "uint%u_t", 8 * masks.packing.word_bytes);
-    text_add_count(form_field(form, "@matched_count@"), masks.attribute_count);
+    form_set_count(form, "@matched_count@", masks.attribute_count);
     form_flag(form, "@wide@", masks.packing.byte_count > masks.packing.word_bytes);
     if (form_has(form, "@grids@") || form_has(form, "@gridless@"))
         form_fill(form, backends_c_ranks_c_in, form_field(form, "@ranks@"));

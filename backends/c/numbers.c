@@ -102,9 +102,9 @@ void c_fill_numbers(CModel *model) {
     form_flag(form, "@integers@", is_whole);
     form_flag(form, "@doubles@", model->number == NUMBER_DOUBLE);
     form_flag(form, "@short_numbers@", model->number == NUMBER_INT16);
-    text_add(form_field(form, "@number_type@"), type);
-    text_add(form_field(form, "@number_bits@"), model->number == NUMBER_INT16 ? "16" : "32");
-    text_add(form_field(form, "@fraction_type@"), is_whole ? "uint32_t" : type);
+    form_set(form, "@number_type@", type);
+    form_set(form, "@number_bits@", model->number == NUMBER_INT16 ? "16" : "32");
+    form_set(form, "@fraction_type@", is_whole ? "uint32_t" : type);
     text_format(form_field(form, "@read_number@"), "%s_READ%s", model->macro_prefix,
                 is_whole ? "" : "_REAL");
     c_add_fraction(model, form_field(form, "@zero@"), 0);

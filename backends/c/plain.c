@@ -1,6 +1,7 @@
 // The rules as C that a person can review: an `if` for each. A condition tests the case itself,
 // unless rules conclude on its attribute; only such attributes are tracked.
 #include "backends/c/condition.h"
+#include "backends/c/parts.h"
 #include "backends/c/state.h"
 #include "backends/c/syntax.h"
 #include "runtime/certainty.h"
@@ -117,14 +118,14 @@ static void add_score(const CModel *model, Text *out, uint32_t index) {
                 goal->leaf_count, model->prefix, named->field, factor_weight(goal->odds_per_point));
 }
 
-static void add_evidence(CState *state, Text *out, uint32_t index) {
-    const CModel *model = state->model;
+static void add_evidence(CState *state, Text *out, uint32_t index, Text *parts) {
+    CModel *model = state->model;
     const Attribute *goal = attribute_at(model->system, index);
-    text_format(out,
-                "    %s_total totals[%u];\n    %s_clear((unsigned char *)totals, sizeof totals);\n",
-                model->prefix, goal->leaf_count + 1, model->prefix);
     LIST_FOR_EACH (const uint32_t, rule, &model->layout.plan.attributes[index].evidence)
         add_evidence_rule(state, out, *rule);
+    const Scope scope = {"@parameters@, model_total *totals, model_result *result",
+                         .arguments = "@context@, totals, result"};
+    c_cut_into_parts(model, out, scope, parts);
     if (is_scorecard(goal))
         add_score(model, out, index);
     text_format(out, "    result->%s.value =\n        (%s)%s_weigh(totals, ",
@@ -171,40 +172,42 @@ static void add_list(const CState *state, Text *out, uint32_t index) {
         text_add(out, "    // No case reaches this:\n");
         c_add_rule_comment(model, out, "    ", rules->items[i]);
     }
-    text_format(out, "    result->%s.weights.leader = (%s)result->%s.value;\n", field,
-                text_string(form_field(&model->form, "@leader_type@")), field);
+    text_format(out, "    result->%1$s.weights.leader = (%2$s)result->%1$s.value;\n", field,
+                text_string(form_field(&model->form, "@leader_type@")));
 }
 
 static void add_decision(CState *state, uint32_t index) {
     CModel *model = state->model;
     Form *form = &model->form;
     const char *prefix = model->prefix, *field = model->attributes[index].field;
-    const char *function = c_symbol(model, field, "rules"), *constant = state->attributes[index];
-    Text *out = form_field(form, "@deciders@");
-    if (has_signed_score(attribute_at(model->system, index))) {
+    const char *function = c_symbol(model, field, "rules");
+    const Attribute *goal = attribute_at(model->system, index);
+    Text *out = form_field(form, "@deciders@"), *rules = form_set(form, "@goal_rules@", "");
+    if (goal->is_list)
+        add_list(state, rules, index);
+    else
+        add_evidence(state, rules, index, out);
+    if (has_signed_score(goal)) {
         scorecard_phrase(text_clear(&model->phrase), model->system, index, "");
         c_add_comment(out, "", text_string(&model->phrase));
     }
-    text_format(out, "static void %s(%s, %s_result *result) {\n%s", function,
-                text_string(form_field(form, "@parameters@")), prefix,
-                text_string(form_field(form, "@unused@")));
-    if (attribute_at(model->system, index)->is_list)
-        add_list(state, out, index);
-    else
-        add_evidence(state, out, index);
-    text_add(out, "}\n\n");
-    out = form_field(form, "@decide@");
+    text_format(out, "static void %s", function);
+    form_fill(form, "(@parameters@, model_result *result) {\n@unused@\n", out);
+    if (!goal->is_list)
+        text_format(out,
+                    "    %1$s_total totals[%2$u];\n"
+                    "    %1$s_clear((unsigned char *)totals, sizeof totals);\n",
+                    prefix, goal->leaf_count + 1);
+    form_fill(form, "@goal_rules@\n}\n\n", out);
     if (!state->is_kept) {
-        text_format(out, "    %s(input, result);\n", function);
+        text_format(form_field(form, "@decide@"), "    %s(input, result);\n", function);
         return;
     }
-    text_format(out, "    if (%s_is_open(state, %s)) {\n        %s(input, state, result);\n",
-                prefix, constant, function);
-    text_format(out, "        %s_set(state, %s, (size_t)result->%s.value);\n", prefix, constant,
-                field);
-    if (model->layout.plan.can_conflict)
-        text_format(out, "        %s_chain(input, state, result);\n", prefix);
-    text_add(out, "    }\n");
+    text_format(c_open_decision(state, index),
+                "        %s(input, state, result);\n"
+                "        %s_set(state, %s, (size_t)result->%s.value);\n",
+                function, prefix, state->attributes[index], field);
+    c_close_decision(state, index);
 }
 
 void c_fill_plain(CModel *model) {
@@ -212,16 +215,20 @@ void c_fill_plain(CModel *model) {
     CState state;
     if (!c_state_build(&state, model, is_tracked))
         return;
-    Text *parameters = form_field(form, "@parameters@");
-    text_format(parameters, "const %s *input", text_string(form_field(form, "@input_type@")));
-    if (state.is_kept)
-        text_format(parameters, ", %s_state *state", model->prefix);
-    text_add(form_field(form, "@context@"), state.is_kept ? "input, state" : "input");
-    text_format(form_field(form, "@unused@"), "    (void)input;\n%s",
-                state.is_kept ? "    (void)state;\n" : "");
+    form_fill(form,
+              state.is_kept ? "const @input_type@ *input, model_state *state"
+                            : "const @input_type@ *input",
+              form_field(form, "@parameters@"));
+    form_set(form, "@context@", state.is_kept ? "input, state" : "input");
+    form_set(form, "@unused@",
+             state.is_kept ? "    (void)input;\n    (void)state;\n" : "    (void)input;\n");
     for (uint32_t r = 0; r < model->system->rules.count; r++)
         if (rule_chains(&model->system->rules.items[r]))
             add_exact_rule(&state, r);
+    const Scope scope = {"@parameters@, model_result *result, bool progress",
+                         "@context@, result, progress", "bool", "progress"};
+    c_cut_into_parts(model, form_field(form, "@exact_rules@"), scope,
+                     form_field(form, "@chain_parts@"));
     LIST_FOR_EACH (const uint32_t, goal, &model->layout.plan.decisions)
         add_decision(&state, *goal);
     c_state_finish(&state, backends_c_plain_c_in);

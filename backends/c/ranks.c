@@ -129,7 +129,7 @@ static const char *add_look_up(CModel *model, const char *field, const Grid *gri
     form_set(form, "@look_up@", name);
     form_set(form, "@field@", field);
     form_set_count(form, "@shift@", grid->shift);
-    form_set_count(form, "@steps@", grid->steps);
+    form_set_count(form, "@step_count@", grid->steps);
     form_set_count(form, "@first_step@", grid->low >> grid->shift);
     form_set_count(form, "@cut_count@", cut_count);
     text_format(form_set(form, "@low@", ""), "0x%" PRIX64, grid->low);

@@ -2,6 +2,7 @@
 // of the mask holds rules for one value only, and indexes a table of their summed weights.
 #include "backends/c/scores.h"
 
+#include "backends/c/parts.h"
 #include "backends/c/syntax.h"
 #include "backends/c/tables.h"
 #include "runtime/phrase.h"
@@ -154,7 +155,7 @@ static void fill_bits(CModel *model, const Packing *packing) {
             text_format(out, "    %3u,", packing->bits[r]);
         c_add_rule_comment(model, out, " ", r);
     }
-    text_add(form_field(&model->form, "@bit_type@"), c_unsigned_type(8ULL * packing->byte_count));
+    form_set(&model->form, "@bit_type@", c_unsigned_type(8ULL * packing->byte_count));
 }
 
 void c_fill_scores(CModel *model, const Packing *packing) {
@@ -167,13 +168,17 @@ void c_fill_scores(CModel *model, const Packing *packing) {
     for (uint32_t leaf = 0; leaf < leaf_count; leaf++)
         if (goal_of(model)->calibrated || packing->rules[leaf].count || packing->priors[leaf])
             add_value(model, packing, leaf, scale);
+    const Scope scope = {
+        "const model_tables *t, const uint8_t *fired, model_total *totals, model_score best",
+        "t, fired, totals, best", "model_score", "best"};
+    c_cut_into_parts(model, form_field(form, "@tally@"), scope, form_field(form, "@tally_parts@"));
     fill_costs(model, packing, goal->costs);
     fill_bits(model, packing);
-    text_add(form_field(form, "@score_type@"),
+    form_set(form, "@score_type@",
              (model->greatest_standing + 1) * scale > UINT32_MAX ? "uint64_t" : "uint32_t");
-    text_add_count(form_field(form, "@scale@"), scale);
-    text_add(form_field(form, "@goal_type@"), goal->type);
-    text_add(form_field(form, "@goal@"), goal->field);
+    form_set_count(form, "@scale@", scale);
+    form_set(form, "@goal_type@", goal->type);
+    form_set(form, "@goal@", goal->field);
     form_flag(form, "@tallies@", goal_of(model)->calibrated);
     text_format(form_field(form, "@fired@"),
                 goal_of(model)->calibrated ? "result->%s.weights.fired" : "result->fired",

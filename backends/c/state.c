@@ -1,7 +1,9 @@
 #include "backends/c/state.h"
 
 #include "backends/c/numbers.h"
+#include "backends/c/parts.h"
 #include "backends/c/syntax.h"
+#include "backends/c/tables.h"
 #include "runtime/phrase.h"
 
 #include <assert.h>
@@ -58,20 +60,13 @@ static void add_condition(CState *state, uint32_t index) {
     }
 }
 
-static Text *open_numbers(CModel *model, const char *name, uint32_t count) {
-    Text *out = form_field(&model->form, "@points@");
-    text_format(out, "static const %s_number %s[%u] %s_ROM = {\n", model->prefix, name, count,
-                model->macro_prefix);
-    return out;
-}
-
 // This and the next return the name of a new table, or "NULL" if it would be empty.
 static const char *add_cuts(CModel *model, uint32_t attribute) {
     const NumberList *points = &model->layout.plan.attributes[attribute].points;
     if (!points->count)
         return "NULL";
     const char *name = c_symbol(model, model->attributes[attribute].field, "cuts");
-    Text *out = open_numbers(model, name, 2 * points->count);
+    Text *out = c_open_table(model, "@points@", "model_number", name, 2 * points->count);
     LIST_FOR_EACH (const double, point, points) {
         c_add_cut_item(model, out, nextafter(*point, -INFINITY));
         c_add_cut_item(model, out, *point);
@@ -85,7 +80,7 @@ static const char *add_points(CModel *model, uint32_t attribute) {
     if (!points->count)
         return "NULL";
     const char *name = c_symbol(model, model->attributes[attribute].field, "points");
-    Text *out = open_numbers(model, name, points->count);
+    Text *out = c_open_table(model, "@points@", "model_number", name, points->count);
     LIST_FOR_EACH (const double, point, points)
         c_add_cut_item(model, out, number_type_nearest(model->number, *point));
     text_add(out, "\n};\n");
@@ -181,7 +176,6 @@ bool c_state_build(CState *state, CModel *model, TrackFilter *is_tracked) {
         state->is_kept |= is_tracked(layout, a);
         state->narrowing |= is_tracked(layout, a) && layout->attributes[a].is_narrowed;
     }
-    form_field(state->form, "@condition_names@");
     for (uint32_t a = 0; a < attribute_count; a++) {
         if (!is_tracked(layout, a))
             continue;
@@ -200,9 +194,7 @@ static const char *add_costs(CModel *model, uint32_t index) {
     if (!goal->calibrated)
         return "NULL";
     const char *name = c_symbol(model, model->attributes[index].field, "costs");
-    Text *out = form_field(&model->form, "@costs@");
-    text_format(out, "static const %s_total %s[%u] %s_ROM = {\n", model->prefix, name,
-                goal->leaf_count, model->macro_prefix);
+    Text *out = c_open_table(model, "@costs@", "model_total", name, goal->leaf_count);
     for (uint32_t leaf = 0; leaf < goal->leaf_count; leaf++)
         c_add_count_item(out, model->attributes[index].costs[leaf]);
     text_add(out, "\n};\n");
@@ -214,10 +206,48 @@ void c_add_weighing(CState *state, Text *out, uint32_t goal) {
     text_format(out, "%uU, ", attribute_at(model->system, goal)->leaf_count);
     if (state->narrowing)
         text_format(out, "state, %s, ", state->attributes[goal]);
-    if (form_field(state->form, "@calibrated@")->length)
+    if (form_has(state->form, "@calibrated@"))
         text_format(out, "%s, ", add_costs(model, goal));
     text_format(out, "&result->%s.weight%s", model->attributes[goal].field,
                 model->has_probabilities ? "s" : "");
+}
+
+Text *c_open_decision(CState *state, uint32_t goal) {
+    Text *out = form_field(state->form, "@decide@");
+    text_format(out, "    if (%s_is_open(state, %s)) {\n", state->model->prefix,
+                state->attributes[goal]);
+    return out;
+}
+
+void c_close_decision(CState *state, uint32_t goal) {
+    const CModel *model = state->model;
+    Text *out = form_field(state->form, "@decide@");
+    bool may_chain = false;
+    LIST_FOR_EACH (const uint32_t, reader, &model->layout.plan.attributes[goal].readers)
+        may_chain |= rule_chains(&model->system->rules.items[*reader]);
+    if (may_chain)
+        form_fill(state->form, "        model_chain(@context@, result);\n", out);
+    text_add(out, "    }\n");
+}
+
+// Lays out the statements of model_run.
+static void fill_steps(CState *state) {
+    Form *form = state->form;
+    Text *steps = form_field(form, "@steps@");
+    form_fill(form,
+              "@give@\n@hidden@\n"
+              "@if conflicts\n    model_chain(@context@, result);\n@end\n"
+              "@decide@\n@answer@\n@answer_weights@\n",
+              steps);
+    Scope scope = {"const @input_type@ *input, model_result *result", .arguments = "input, result"};
+    if (form_has(form, "@gathers@"))
+        scope = (Scope){"const @input_type@ *input, model_state *state, model_total *totals, "
+                        "model_result *result",
+                        .arguments = "input, state, totals, result"};
+    else if (state->is_kept)
+        scope = (Scope){"const @input_type@ *input, model_state *state, model_result *result",
+                        .arguments = "input, state, result"};
+    c_cut_into_parts(state->model, steps, scope, form_field(form, "@run_parts@"));
 }
 
 void c_state_finish(CState *state, const char *rules) {
@@ -228,15 +258,16 @@ void c_state_finish(CState *state, const char *rules) {
         add_answer(state, *output);
     const uint32_t largest =
         larger(state->largest_index, larger(state->span_count, state->flag_count));
-    text_add(form_field(form, "@index_type@"), c_unsigned_type(largest));
-    text_add_count(form_field(form, "@span_count@"), state->span_count);
-    text_add_count(form_field(form, "@flag_count@"), state->flag_count);
-    text_add_count(form_field(form, "@fired_bytes@"), larger(1, (rule_count + 7) / 8));
+    form_set(form, "@index_type@", c_unsigned_type(largest));
+    form_set_count(form, "@span_count@", state->span_count);
+    form_set_count(form, "@flag_count@", state->flag_count);
+    form_set_count(form, "@fired_bytes@", larger(1, (rule_count + 7) / 8));
     form_flag(form, "@narrowing@", state->narrowing);
     form_flag(form, "@has_rules@", rule_count);
     form_flag(form, "@rom@", state->is_kept);
     if (state->is_kept)
         form_fill(form, backends_c_state_c_in, form_field(form, "@state@"));
     form_fill(form, rules, form_field(form, "@rules@"));
+    fill_steps(state);
     form_fill(form, backends_c_general_c_in, form_field(form, "@engine@"));
 }

@@ -21,5 +21,8 @@ typedef bool TrackFilter(const Layout *layout, uint32_t attribute);
 bool c_state_build(CState *state, CModel *model, TrackFilter *is_tracked);
 // Appends what model_weigh takes after the totals.
 void c_add_weighing(CState *state, Text *out, uint32_t goal);
+// Around the statements that decide a goal, which go to the text returned.
+Text *c_open_decision(CState *state, uint32_t goal);
+void c_close_decision(CState *state, uint32_t goal);
 // Fills "@engine@" around the rules' own template.
 void c_state_finish(CState *state, const char *rules);

@@ -69,12 +69,11 @@ bool layout_build_asking(Layout *layout, const RuleSystem *system, const Conditi
         add_checks(layout, a);
         place->is_input =
             attribute_at(system, a)->formula ? planned->is_used : !system_is_goal(system, a);
-        place->is_concluded = planned->has_exact_rules || planned->evidence.count;
+        place->is_concluded = is_concluded(planned);
         place->is_output = place->is_concluded || system_is_goal(system, a);
         place->is_narrowed = planned->narrowed || (place->is_input && place->group_count);
         layout->has_numbers |= attribute_at(system, a)->kind == ATTRIBUTE_NUMBER;
         layout->has_dates |= attribute_at(system, a)->is_date;
-        layout->has_groups |= place->group_count > 0;
     }
     LIST_FOR_EACH (const uint32_t, derived, &system->derived_order)
         if (layout->attributes[*derived].is_input)

@@ -19,8 +19,7 @@ typedef struct Check {
 typedef struct AttributeLayout {
     uint32_t first_check, end_check; // first `= group` for each group, then the plan's other tests
     uint32_t group_count;
-    bool
-        is_input; // the engine takes it as given: no goal, nor a derived attribute that is not used
+    bool is_input;     // taken as given: no goal, nor a derived attribute that is not used
     bool is_output;    // one of Plan.outputs
     bool is_narrowed;  // a rule narrows it, or the case may, by giving a group
     bool is_concluded; // by any rule or axiom
@@ -36,7 +35,7 @@ typedef struct Layout {
     uint32_t *check_of_test;
     // One goal, decided by evidence alone from the case as given: nothing chains.
     bool is_classifier;
-    bool has_numbers, has_dates, has_groups;
+    bool has_numbers, has_dates;
 } Layout;
 
 // False when memory ran out. Call layout_free either way.

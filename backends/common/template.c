@@ -56,9 +56,16 @@ static bool is_set(const Form *form, const char *name) {
     return form_has(form, key);
 }
 
+static bool is_key_line(const char *line) {
+    return *line == '@' &&
+           starts_with(line + 1 + strspn(line + 1, "abcdefghijklmnopqrstuvwxyz_"), "@\n");
+}
+
 static void fill_line(const Form *form, const char *line, const char *end, Text *into) {
     for (const char *at = line; at < end;) {
         const TemplateField *field = field_at(form, at);
+        if (!field && at == line && is_key_line(line))
+            return;
         if (!field) {
             text_add_bytes(into, at++, 1);
             continue;
@@ -75,7 +82,9 @@ void form_fill(const Form *form, const char *template, Text *into) {
     for (const char *line = template, *end; *line; line = end) {
         end = line + strcspn(line, "\n");
         end += *end == '\n';
-        if (starts_with(line, "@if "))
+        if (starts_with(line, "@if not "))
+            hidden = hidden << 1 | is_set(form, line + strlen("@if not "));
+        else if (starts_with(line, "@if "))
             hidden = hidden << 1 | !is_set(form, line + strlen("@if "));
         else if (starts_with(line, "@else\n"))
             hidden ^= 1;

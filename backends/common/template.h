@@ -1,15 +1,16 @@
 // Fills in the fixed text of a back end, kept in a .in file beside it.
 //
 // Each field's key is replaced by its text, which is not searched again. A key that stands alone
-// on its line takes the line end with it, so its text is whole lines or nothing. The lines between
-// `@if NAME`, `@else` and `@end` are chosen by whether the field "@NAME@" has any text.
+// on its line takes the line end with it, so its text is whole lines or nothing, as it is if the
+// field was never added. The lines between `@if NAME` or `@if not NAME`, `@else` and `@end` are
+// chosen by whether the field "@NAME@" has any text.
 #pragma once
 
 #include "support/text.h"
 
 #include <stdio.h>
 
-enum { MAX_TEMPLATE_FIELDS = 160 };
+enum { MAX_TEMPLATE_FIELDS = 256 }; // more than any back end has keys
 
 typedef struct TemplateField {
     const char *key;

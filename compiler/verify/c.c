@@ -3,6 +3,7 @@
 // known and, if so, its bytes. It writes a report.
 #include "compiler/verify/c.h"
 #include "backends/c/numbers.h"
+#include "backends/c/parts.h"
 #include "compiler/verify/report.h"
 #include "runtime/item.h"
 #include "runtime/phrase.h"
@@ -11,19 +12,30 @@
 
 extern const char backends_c_driver_c_in[];
 
+bool c_write_program(Trial *trial, const char *name, const CModel *model, const char *template) {
+    Text source = {.failed = model->pool->failed};
+    form_fill(&model->form, template, &source);
+    const bool done = trial_write(trial, name, &source);
+    text_free(&source);
+    return done;
+}
+
 static void fill_reading(CModel *model) {
     Text *out = form_field(&model->form, "@read@");
     for (uint32_t a = 0; a < model->system->attributes.count; a++) {
         const CAttribute *named = &model->attributes[a];
         if (!layout_is_supplied(&model->layout, a))
             continue;
-        text_add(out, "if (getchar()) ");
+        text_add(out, "    if (getchar()) ");
         if (named->constants)
             text_format(out, "get_bytes(&value, 4), input->%s = (%s)value;\n", named->field,
                         named->type);
         else
             text_format(out, "get_bytes(&input->%s, sizeof(%s));\n", named->field, named->type);
     }
+    c_cut_into_parts(model, out,
+                     (Scope){"model_case *input, uint32_t value", .arguments = "input, value"},
+                     form_field(&model->form, "@parts@"));
 }
 
 static void add_printing(CModel *model, Text *out, uint32_t index) {
@@ -60,23 +72,16 @@ static void fill_printing(CModel *model) {
     text_format(out, "put_count(%s);\n", plan->can_conflict ? "result->conflict" : "0");
     LIST_FOR_EACH (const uint32_t, output, &plan->outputs)
         add_printing(model, out, *output);
+    c_cut_into_parts(model, out, (Scope){"const model_result *result", .arguments = "result"},
+                     form_field(&model->form, "@parts@"));
 }
 
-static bool write_driver(Trial *trial) {
-    CModel model;
-    Text source = {0};
-    source.failed = !c_model_build(&model, &trial->settings);
-    if (!source.failed) {
-        text_add(form_field(&model.form, "@stem@"), trial->settings.stem);
-        c_fill_numbers(&model);
-        fill_reading(&model);
-        fill_printing(&model);
-        form_fill(&model.form, backends_c_driver_c_in, &source);
-    }
-    const bool done = trial_write(trial, "driver.c", &source);
-    c_model_free(&model);
-    text_free(&source);
-    return done;
+static bool write_driver(Trial *trial, CModel *model) {
+    form_set(&model->form, "@stem@", trial->settings.stem);
+    c_fill_numbers(model);
+    fill_reading(model);
+    fill_printing(model);
+    return c_write_program(trial, "driver.c", model, backends_c_driver_c_in);
 }
 
 static void add_number(Text *bytes, NumberType type, double number) {
@@ -113,15 +118,14 @@ static bool add_input(Trial *trial, Text *bytes, uint32_t row, uint32_t index) {
     return true;
 }
 
-static bool write_cases(Trial *trial) {
+static bool write_cases(Trial *trial, const Layout *layout) {
     const RuleSystem *system = trial->plan->system;
     Text bytes = {0};
     bool done = true;
     for (uint32_t row = 0; done && row < trial->cases->count; row++) {
         text_add(&bytes, "\1");
         for (uint32_t a = 0; done && a < system->attributes.count; a++)
-            done = system_is_goal(system, a) || attribute_at(system, a)->formula ||
-                   add_input(trial, &bytes, row, a);
+            done = !layout_is_supplied(layout, a) || add_input(trial, &bytes, row, a);
     }
     done = done && trial_write(trial, "cases", &bytes);
     text_free(&bytes);
@@ -153,14 +157,18 @@ bool c_build_and_run(Trial *trial, const char *name, const char *others, const c
 }
 
 bool verify_c(Trial *trial) {
+    CModel model;
     Text output = {0};
     trial->gives_probabilities = true;
-    const bool ran = trial_emit(trial, emit_c, "model.c", "model.h") && write_driver(trial) &&
-                     write_cases(trial) &&
-                     c_build_and_run(trial, "driver", "model.c", "cases", &output) &&
-                     trial_read_report(trial, text_string(&output)) &&
-                     (!trial_has_cells(trial) || system_reads_baskets(trial->plan->system) ||
-                      verify_c_filter(trial));
+    const bool has_filter = trial_has_cells(trial) && !system_reads_baskets(trial->plan->system);
+    const bool ran =
+        (c_model_build(&model, &trial->settings) || report_out_of_memory(trial->diagnostics)) &&
+        trial_emit(trial, emit_c, "model.c", "model.h") && write_driver(trial, &model) &&
+        write_cases(trial, &model.layout) &&
+        c_build_and_run(trial, "driver", "model.c", "cases", &output) &&
+        trial_read_report(trial, text_string(&output)) &&
+        (!has_filter || verify_c_filter(trial, &model));
+    c_model_free(&model);
     text_free(&output);
     return ran;
 }

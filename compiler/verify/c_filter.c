@@ -1,5 +1,4 @@
 // Gives the user's cells, as they were written, to the reader of the filter that --main adds.
-#include "backends/c/model.h"
 #include "compiler/verify/c.h"
 
 #include <math.h>
@@ -30,19 +29,13 @@ static bool write_cells(Trial *trial, const IndexList *read) {
 }
 
 // Also lists the attributes that the filter reads.
-static bool write_program(Trial *trial, IndexList *read) {
-    CModel model;
-    Text source = {0};
-    source.failed = !c_model_build(&model, &trial->settings);
-    for (uint32_t a = 0; !source.failed && a < model.system->attributes.count; a++)
-        if (c_is_read(&model, a) && LIST_PUSH(&trial->pool, read, a))
-            text_format(form_field(&model.form, "@print@"),
-                        "printf(\" %%.17g\", (double)input.%s);\n", model.attributes[a].field);
-    form_fill(&model.form, backends_c_readings_c_in, &source);
-    const bool done = trial_write(trial, "readings.c", &source);
-    c_model_free(&model);
-    text_free(&source);
-    return done;
+static bool write_program(Trial *trial, CModel *model, IndexList *read) {
+    Text *out = form_set(&model->form, "@print@", "");
+    for (uint32_t a = 0; a < model->system->attributes.count; a++)
+        if (c_is_read(model, a) && LIST_PUSH(model->pool, read, a))
+            text_format(out, "printf(\" %%.17g\", (double)input.%s);\n",
+                        model->attributes[a].field);
+    return c_write_program(trial, "readings.c", model, backends_c_readings_c_in);
 }
 
 // A number that was only rounded to the type is left as it was: the answers show if that matters.
@@ -74,9 +67,9 @@ static bool read_readings(Trial *trial, const IndexList *read, const char *at) {
     return true;
 }
 
-bool verify_c_filter(Trial *trial) {
+bool verify_c_filter(Trial *trial, CModel *model) {
     IndexList read = {0};
-    if (!write_program(trial, &read))
+    if (!write_program(trial, model, &read))
         return false;
     if (!read.count)
         return true;

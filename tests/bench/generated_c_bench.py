@@ -37,9 +37,9 @@ def read_table(name: str) -> Rows:
         return list(csv.reader(file))
 
 
-def learn_model(folder: Path, table: Rows, size: str = "medium") -> Path:
+def learn_model(folder: Path, table: Rows, flags: str = "") -> Path:
     train = write_table(folder / "train.csv", table)
-    options = ["--goal", table[0][-1], "--size", size, "--quiet"]
+    options = ["--goal", table[0][-1], *flags.split(), "--quiet"]
     run(CHARADE, "learn", train, *options, "-o", folder / "model.charade")
     run(CHARADE, "compile", folder / "model.charade", "-o", folder / "model.c")
     return folder / "model.c"
@@ -88,11 +88,11 @@ def export_tree(folder: Path, train: list[list[float]], test: list[list[float]])
     return int(run(python, HERE / "export_tree.py", *tables, folder / "tree.c"))
 
 
-def race(folder: Path, name: str, size: str) -> None:
+def race(folder: Path, name: str, flags: str) -> None:
     header, *rows = read_table(name)
     train, test = [row for i, row in enumerate(rows) if i % 5], rows[::5]
     labels = column_labels(train)
-    model = learn_model(folder, [header, *train], size)
+    model = learn_model(folder, [header, *train], flags)
     leaves = export_tree(folder, encode(train, labels), encode(test, labels))
     timer = shutil.copy(HERE / "generated_c_timer.c.in", folder / "timer.c")
     sizes = [f"-DWIDTH={len(header) - 1}", f"-DCLASSES={len(labels[-1] or [])}"]
@@ -111,7 +111,7 @@ def race(folder: Path, name: str, size: str) -> None:
     tree, tree_right, alone, right, batch, _ = figures
     print_row(
         name,
-        size,
+        f"`{flags}`" if flags else "default",
         f"{tree:.1f} ({leaves} leaves)",
         f"{alone:.1f} ({tree / alone:.1f}x)",
         f"{batch:.1f} ({tree / batch:.1f}x)",
@@ -123,11 +123,13 @@ def race(folder: Path, name: str, size: str) -> None:
 def speed(folder: Path) -> None:
     print_header(
         "Generated C beside an m2cgen tree: ns a row, gcc -O2, test fold 0",
-        *("table", "--size", "m2cgen", "one case", "batch", "m2cgen accuracy", "accuracy"),
+        *("table", "rules", "m2cgen", "one case", "batch", "m2cgen accuracy", "accuracy"),
     )
     for name in ("adult", "letter"):
-        for model_size in ("small", "medium"):
-            race(folder, name, model_size)
+        for flags in ("", "--size small", "--method list"):
+            race(folder, name, flags)
+    race(folder, "adult", "--points --max-rules 8")
+    race(folder, "nursery", "--consistent")
 
 
 def footprint(folder: Path) -> None:

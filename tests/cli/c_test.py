@@ -259,6 +259,34 @@ class GeneratedC(CharadeTest):
         for kind in ("", "calibrated y"):
             self.charade("verify", self.write("gap.charade", rules + kind), "--to", "c")
 
+    def test_long_functions_are_cut_into_parts_that_agree(self):
+        count = 210
+        names = " | ".join(f"v{i}" for i in range(count))
+        declared = "".join(f"attribute a{i}: boolean\n" for i in range(count + 1))
+        classifier = f"{declared}attribute g: {names}\ngoal g\ncalibrated g\n" + "".join(
+            f"rule if a{i} then g = v{i} certainty 0.5\n" for i in range(count)
+        )
+        chain = declared + "".join(
+            f"rule if a{i} then a{i + 1} {'' if i % 9 else 'certainty 0.5'}\n"
+            for i in reversed(range(count))
+        )
+        compiler = {"CC": " ".join(["gcc -std=c99 -O0", *STRICT])}
+        for rules, form in itertools.product([classifier, chain], [[], ["--dialect", "plain"]]):
+            with self.subTest(rules=rules[-40:], form=form):
+                source = (self.folder / self.compile(rules, "model", *form)).read_text()
+                for body in re.findall(r"\) {\n(.*?)\n}", source, re.S):
+                    self.assertLess(len(re.findall(r"^    \w|^        if", body, re.M)), 110)
+                asked = ["model.charade", "--to", "c", *form]
+                self.charade("verify", *asked, env=os.environ | compiler)
+
+    def test_rules_with_no_cycle_chain_in_one_sweep_however_they_are_written(self):
+        rules = "".join(f"attribute {name}: boolean\n" for name in "abcd")
+        rules += "rule if c then d\nrule if b then c\nrule if a and d is unknown then b\n"
+        for more, is_repeated in [("", False), ("rule if d then b", True)]:
+            source = (self.folder / self.compile(rules + more)).read_text()
+            self.assertEqual("while (model_sweep" in source, is_repeated)
+            self.charade("verify", "model.charade", "--to", "c")
+
     def test_fast_math_is_refused_since_it_loses_nan(self):
         result = self.execute("gcc", "-ffast-math", "-c", self.compile(CLASSIFIER), status=1)
         self.assertIn("without -ffast-math", result.stderr)

@@ -37,7 +37,7 @@ class Verify(CharadeTest):
             (CLINIC, r"s/result->conflict = true/(void)0/", "only charade finds a conflict"),
             (CLINIC, "s/11211/11212/", "(weight 11212) in the target but mildew (weight 11211)"),
             (CLASSIFIER + "calibrated state", "s/0.5, 0.25/0.5, 0.26/", "P(state=fine) is"),
-            (CLINIC, "s/rule < MODEL_RULE_COUNT/& + nonsense/", "nonsense"),
+            (CLINIC, "s/row < MODEL_EXACT/& + nonsense/", "nonsense"),
         ]:
             with self.subTest(edit):
                 self.assertIn(symptom, self.verify(rules, "c", edit=edit))
