@@ -49,8 +49,6 @@ static void add_input(ClipsBase *base, uint32_t index) {
         text_format(values, "\n      (%s ?x.%s)", slot, slot);
     else
         text_format(values, "\n      (%s (%s-read ?case %s))", slot, base->prefix, slot);
-    if (base->layout.attributes[index].is_output)
-        clips_list(base, "@given_outputs@", index);
 }
 
 static void add_attribute(ClipsBase *base, uint32_t index) {
@@ -71,7 +69,8 @@ static void add_attribute(ClipsBase *base, uint32_t index) {
         add_flag(base, index, flag_true_value(attribute));
     if (clips_has_range(base, index)) {
         clips_list(base, "@narrowing@", index);
-        form_flag(&base->form, "@groups@", base->layout.attributes[index].group_count);
+        if (base->layout.attributes[index].group_count)
+            clips_list(base, "@groups@", index);
     }
 }
 
@@ -138,8 +137,11 @@ void clips_fill_engine(ClipsBase *base) {
     for (uint32_t a = 0; a < base->system->attributes.count; a++)
         if (clips_is_used(base, a))
             add_attribute(base, a);
-    LIST_FOR_EACH (const uint32_t, output, &layout->plan.outputs)
+    LIST_FOR_EACH (const uint32_t, output, &layout->plan.outputs) {
         clips_list(base, "@outputs@", *output);
+        clips_list(base, layout->attributes[*output].is_input ? "@given_outputs@" : "@goals@",
+                   *output);
+    }
     LIST_FOR_EACH (const uint32_t, decision, &layout->plan.decisions)
         add_decision(base, *decision);
     for (uint32_t check = 0; check < layout->checks.count; check++)

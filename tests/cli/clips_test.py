@@ -242,6 +242,19 @@ class Clips(CharadeTest):
             said.splitlines(), ["a=broken 3", "0", "a=worn 2", "a=fine 1", "b=fine 1", "0"]
         )
 
+    def test_a_case_does_not_depend_on_one_that_is_retracted(self):
+        rules = "attribute a: boolean\nattribute n: x < y < z\nattribute b: boolean\n"
+        rules += "structure a -> n -> b\nrule if a then n >= y\nrule if n != x then b\n"
+        commands = (
+            "(defrule show (model-answer (case 2) (attribute b) (value ?v)) => (printout t ?v))"
+        )
+        for steps in range(4):
+            commands += f"""
+                (progn (assert (model-case (id 1) (a true))) (run))
+                (progn (assert (model-case (id 2) (a true))) (run {steps}))
+                (progn (model-forget 1) (run) (model-forget 2))"""
+        self.assertEqual(re.findall("true|nil", self.clips(rules, commands)), ["true"] * 4)
+
     def test_a_bridge_feeds_it_and_a_fallback_comes_last(self):
         for dialect in [], ["--dialect", "plain"]:
             said = self.clips(
