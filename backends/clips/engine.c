@@ -74,12 +74,38 @@ static void add_attribute(ClipsBase *base, uint32_t index) {
     }
 }
 
+// A variable for each leaf, since CLIPS copies a whole list to change one item.
+static void add_sums(ClipsBase *base, uint32_t index) {
+    const Attribute *goal = attribute_at(base->system, index);
+    const char *weight = "?e:weight";
+    if (is_scorecard(goal))
+        weight = pool_format(base->pool, "?e:weight (* ?e:points %d)",
+                             factor_weight(goal->odds_per_point));
+    Text *out = clips_open_case(base, "@sums@", index);
+    for (uint32_t leaf = 0; leaf < goal->leaf_count; leaf++)
+        text_format(out, "%s(bind ?t%u %d)", leaf ? " " : "", leaf,
+                    factor_weight(goal->values.items[leaf].cost));
+    text_format(out, "\n         (do-for-all-facts ((?e %s-evidence)) TRUE (switch ?e:value",
+                base->prefix);
+    for (uint32_t leaf = 0; weight && leaf < goal->leaf_count; leaf++) {
+        text_add(out, "\n            (case ");
+        clips_add_datum(base, out, index, (Datum){.value = leaf});
+        text_format(out, " then (bind ?t%1$u (+ ?t%1$u %2$s)))", leaf, weight);
+    }
+    text_add(out, "))\n         (create$");
+    for (uint32_t leaf = 0; leaf < goal->leaf_count; leaf++)
+        text_format(out, " ?t%u", leaf);
+    text_add(out, "))\n");
+}
+
 static void add_decision(ClipsBase *base, uint32_t index) {
     const Attribute *goal = attribute_at(base->system, index);
     clips_list(base, "@decisions@", index);
     if (attribute_has_probabilities(goal))
         clips_list(base, "@probabilities@", index);
     clips_list(base, goal->is_list ? "@lists@" : "@weighing@", index);
+    if (!goal->is_list)
+        add_sums(base, index);
     form_flag(&base->form, "@calibrated@", goal->calibrated);
     Text *costs = clips_open_case(base, "@costs@", index);
     text_add(costs, "(create$");
