@@ -16,10 +16,9 @@ enum { COUNTING_WORK = 5000000, COUNTING_WORK_PER_RULE = 1500, MOST_COUNTED = 20
 typedef struct ConflictSearch {
     Reviewer *reviewer;
     Witness *witness;
-    IndexList
-        *concluded;     // for each attribute, the facts that axioms and exact rules conclude on it
-    IndexList disputed; // the rules that conclude on an attribute on which not all agree
-    uint64_t *plain;    // those of them that are plain; see is_plain
+    IndexList *concluded; // for each attribute, the facts that chaining may conclude on it
+    IndexList disputed;   // the rules that conclude on an attribute on which not all agree
+    uint64_t *plain;      // those of them that are plain; see is_plain
     Sieve sieve;
     IndexList facts;
     uint32_t rules[2], attribute; // what is sought, where not NO_INDEX
@@ -66,10 +65,13 @@ static bool contradict(Reviewer *reviewer, const uint32_t *facts, uint32_t count
     return reviewer->constraints.clash_count;
 }
 
-// Whether nothing constrains a case, and it may give each end of each of the premise's runs. Runs
-// that meet in pairs all meet, so if the sieve pairs two such rules, some case fires both.
+// Whether the rule is made of runs, a case may give each end of those of its premise, and nothing
+// constrains a case. Runs that meet in pairs all meet, so the sieve is exact for two such rules.
 static bool is_plain(const ConflictSearch *search, const Implication *rule) {
-    const Reviewer *reviewer = search->reviewer;
+    Reviewer *reviewer = search->reviewer;
+    for (uint32_t i = 0; i < rule->conclusion_count; i++)
+        if (reviewer->logic.facts[rule->conclusions[i]].cells.bits)
+            return false;
     for (uint32_t i = 0; i < rule->premise_count; i++) {
         const Fact *fact = &reviewer->logic.facts[rule->premise[i]];
         const Cells choices = search->witness->forecast.box.choices[fact->attribute].left;
@@ -78,7 +80,8 @@ static bool is_plain(const ConflictSearch *search, const Implication *rule) {
             attribute_at(reviewer->system, fact->attribute)->formula)
             return false;
     }
-    return !reviewer->constraints.trie.rules.count;
+    return !reviewer->constraints.trie.rules.count &&
+           !contradict(reviewer, rule->conclusions, rule->conclusion_count);
 }
 
 static bool list_disputed(ConflictSearch *search) {
@@ -222,14 +225,16 @@ static void try_pair(ConflictSearch *search, uint32_t earlier, uint32_t later) {
     const Logic *logic = &reviewer->logic;
     search->sieve.work +=
         1 + logic->rules[earlier].premise_count + logic->rules[later].premise_count;
-    if (!(is_beyond_constraints(search, earlier) || is_beyond_constraints(search, later)) ||
+    const uint32_t attribute =
+        attribute_in_dispute(logic, &logic->rules[later], &logic->rules[earlier]);
+    if (attribute == NO_INDEX ||
+        !(is_beyond_constraints(search, earlier) || is_beyond_constraints(search, later)) ||
         !find_case(search, earlier, later, NO_INDEX))
         return;
     reviewer->trace.count = 0;
     push_index(&reviewer->trace, later);
     push_index(&reviewer->trace, earlier);
-    report_conflict(search,
-                    attribute_in_dispute(logic, &logic->rules[later], &logic->rules[earlier]));
+    report_conflict(search, attribute);
 }
 
 // Once no more are listed, a pair of plain rules needs no witness, and is only counted.

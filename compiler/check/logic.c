@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+// A wider band would often hold anyway, and its two sides are shared with other rules.
+enum { BAND_NARROWNESS = 16 };
+
 // The facts of one attribute that hold on several cells.
 typedef struct BroadFacts {
     NameIndex by_ends, by_bits;
@@ -63,14 +66,15 @@ static uint32_t *translate(const LogicBuilder *builder, const uint32_t *tests, u
     return facts;
 }
 
-// What two runs share, if each has more than that; else NO_INDEX.
+// What two runs share, if that is narrow and each has more; else NO_INDEX.
 static uint32_t band_of(LogicBuilder *builder, const Fact *a, const Fact *b) {
     Logic *logic = builder->logic;
-    if (!cells_meet(a->cells, b->cells) || cells_within(a->cells, b->cells) ||
-        cells_within(b->cells, a->cells))
+    const Cells shared = cells_overlap(a->cells, b->cells);
+    const uint32_t widest = logic->plan->attributes[a->attribute].cell_count / BAND_NARROWNESS;
+    if (cells_are_empty(shared) || cells_count(shared) > widest ||
+        cells_within(a->cells, b->cells) || cells_within(b->cells, a->cells))
         return NO_INDEX;
-    logic->facts[logic->fact_count] =
-        (Fact){cells_overlap(a->cells, b->cells), a->attribute, false};
+    logic->facts[logic->fact_count] = (Fact){shared, a->attribute, false};
     const uint32_t band = intern_fact(builder, logic->fact_count);
     logic->fact_count += band == logic->fact_count;
     return band;

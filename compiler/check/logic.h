@@ -28,8 +28,8 @@ typedef struct Logic {
     uint32_t *fact_of_test;
     AttributeFacts *attributes;
     Implication *rules;
-    // For each rule, its premise with the two sides of each band as one fact. Of thousands of bands
-    // on a number, a value lies in few, but on the right side of half their ends.
+    // For each rule, its premise with the two sides of each narrow band as one fact. Of thousands
+    // of bands on a number, a value lies in few, but on the right side of half their ends.
     IndexList *banded;
     uint32_t fact_count, effect_count;
 } Logic;

@@ -12,6 +12,15 @@ static int compare_facts(const void *left, const void *right) {
                                         : compare_indexes(&a->end, &b->end);
 }
 
+static void note_holes(const Fact *fact, uint32_t *widest) {
+    for (uint32_t cell = fact->cells.first; fact->cells.bits;) {
+        const uint32_t hole = cells_next_absent(fact->cells, cell);
+        if ((cell = cells_next(fact->cells, hole)) == NO_INDEX)
+            return;
+        *widest = cell - hole > *widest ? cell - hole : *widest;
+    }
+}
+
 static void list_facts(Sieve *sieve, const uint32_t *facts, uint32_t count, bool *listed,
                        Pool *pool) {
     for (const uint32_t *index = facts; index < facts + count; index++) {
@@ -19,6 +28,7 @@ static void list_facts(Sieve *sieve, const uint32_t *facts, uint32_t count, bool
         if (listed[*index] || fact->is_unknown)
             continue;
         listed[*index] = true;
+        note_holes(fact, &sieve->widest_hole[fact->attribute]);
         (void)LIST_PUSH(pool, &sieve->by_first,
                         (SortedFact){fact->attribute, fact->cells.first, *index});
         (void)LIST_PUSH(pool, &sieve->by_last,
@@ -26,34 +36,45 @@ static void list_facts(Sieve *sieve, const uint32_t *facts, uint32_t count, bool
     }
 }
 
+static void make_masks(Sieve *sieve, Pool *pool) {
+    const Logic *logic = sieve->logic;
+    uint32_t cells = 0;
+    for (uint32_t i = 0; i < logic->system->attributes.count; i++)
+        if (sieve->widest_hole[i] && logic->plan->attributes[i].cell_count > cells)
+            cells = logic->plan->attributes[i].cell_count;
+    const uint32_t room = 1 + MASK_WORDS / (logic->plan->tests.count + cells + 1);
+    const uint32_t needed = (uint32_t)bits_words(sieve->rules->count);
+    const size_t words = sieve->words = needed < room ? needed : room;
+    const size_t size = words * logic->plan->tests.count;
+    sieve->premises = (FactMasks){POOL_NEW(pool, uint64_t, size), POOL_NEW(pool, uint64_t, size)};
+    sieve->conclusions =
+        (FactMasks){POOL_NEW(pool, uint64_t, size), POOL_NEW(pool, uint64_t, size)};
+    sieve->lacking = POOL_NEW(pool, uint64_t, words * cells);
+    sieve->sum = POOL_NEW(pool, uint64_t, words);
+    sieve->found = POOL_NEW(pool, uint64_t, words);
+}
+
 bool sieve_open(Sieve *sieve, const Logic *logic, const IndexList *rules, Pool *pool) {
-    const uint32_t room = 1 + MASK_WORDS / (logic->fact_count + 1);
-    const uint32_t needed = (uint32_t)bits_words(rules->count);
-    const uint32_t words = needed < room ? needed : room;
-    const size_t size = (size_t)words * logic->fact_count;
-    *sieve =
-        (Sieve){logic,
-                rules,
-                words,
-                .premises = {POOL_NEW(pool, uint64_t, size), POOL_NEW(pool, uint64_t, size)},
-                .conclusions = {POOL_NEW(pool, uint64_t, size), POOL_NEW(pool, uint64_t, size)},
-                .sum = POOL_NEW(pool, uint64_t, words),
-                .found = POOL_NEW(pool, uint64_t, words)};
-    bool *listed = POOL_NEW(pool, bool, logic->fact_count);
-    for (uint32_t i = 0; listed && i < rules->count; i++) {
+    *sieve = (Sieve){logic, rules,
+                     .widest_hole = POOL_NEW(pool, uint32_t, logic->system->attributes.count)};
+    bool *listed = POOL_NEW(pool, bool, logic->plan->tests.count);
+    for (uint32_t i = 0; !pool->failed && i < rules->count; i++) {
         const Implication *rule = &logic->rules[rules->items[i]];
         list_facts(sieve, rule->premise, rule->premise_count, listed, pool);
         list_facts(sieve, rule->conclusions, rule->conclusion_count, listed, pool);
     }
-    if (!pool->failed && sieve->by_first.items && sieve->by_last.items) {
+    if (pool->failed)
+        return false;
+    if (sieve->by_first.items && sieve->by_last.items) {
         qsort(sieve->by_first.items, sieve->by_first.count, sizeof(SortedFact), compare_facts);
         qsort(sieve->by_last.items, sieve->by_last.count, sizeof(SortedFact), compare_facts);
     }
+    make_masks(sieve, pool);
     return !pool->failed;
 }
 
-static uint64_t *mask_of(const Sieve *sieve, uint64_t *masks, uint32_t fact) {
-    return masks + (size_t)fact * sieve->words;
+static uint64_t *mask_of(const Sieve *sieve, uint64_t *masks, uint32_t index) {
+    return masks + (size_t)index * sieve->words;
 }
 
 static void spend(Sieve *sieve, uint64_t masks, uint32_t words) {
@@ -81,24 +102,48 @@ static void clash_by_ends(Sieve *sieve, const FactMasks *masks, uint32_t first, 
     spend(sieve, 4 * (uint64_t)(end - first), words);
 }
 
-static void note_clash(Sieve *sieve, const FactMasks *masks, uint32_t a, uint32_t b) {
-    bits_or(mask_of(sieve, masks->clashing, a), mask_of(sieve, masks->having, b), sieve->words);
-    bits_or(mask_of(sieve, masks->clashing, b), mask_of(sieve, masks->having, a), sieve->words);
-    spend(sieve, 2, sieve->words);
+static bool has_or_fits_hole(const Sieve *sieve, const Fact *fact) {
+    return fact->cells.bits || (!cells_are_empty(fact->cells) &&
+                                cells_count(fact->cells) <= sieve->widest_hole[fact->attribute]);
 }
 
-// A fact with holes may also clash with one that lies between its ends.
-static void clash_by_holes(Sieve *sieve, uint32_t first, uint32_t end, uint64_t work_end) {
-    const SortedFact *facts = sieve->by_first.items;
+static void note_lacking(Sieve *sieve, Cells cells, uint32_t cell_count, const uint64_t *rules) {
+    for (uint32_t cell = cells_next_absent(cells, 0); cell < cell_count;
+         cell = cells_next_absent(cells, cell + 1)) {
+        bits_or(mask_of(sieve, sieve->lacking, cell), rules, sieve->words);
+        spend(sieve, 2, sieve->words);
+    }
+    sieve->work += cell_count / 64;
+}
+
+static void add_lacking_all(Sieve *sieve, Cells cells, uint64_t *rules) {
+    memset(sieve->sum, 0xFF, sieve->words * sizeof *sieve->sum);
+    for (uint32_t cell = cells.first; cell != NO_INDEX; cell = cells_next(cells, cell + 1)) {
+        bits_and(sieve->sum, mask_of(sieve, sieve->lacking, cell), sieve->words);
+        spend(sieve, 2, sieve->words);
+        if (bits_next(sieve->sum, sieve->words, 0) == NO_INDEX)
+            return;
+    }
+    bits_or(rules, sieve->sum, sieve->words);
+}
+
+// Facts that lie between each other's ends may yet clash, if one has holes.
+static void clash_by_holes(Sieve *sieve, const FactMasks *masks, uint32_t first, uint32_t end,
+                           uint64_t work_end) {
+    const SortedFact *sorted = sieve->by_first.items;
+    const uint32_t cell_count = sieve->logic->plan->attributes[sorted[first].attribute].cell_count;
+    memset(sieve->lacking, 0, (size_t)cell_count * sieve->words * sizeof *sieve->lacking);
+    spend(sieve, cell_count, sieve->words);
     for (uint32_t i = first; i < end && sieve->work < work_end; i++) {
-        if (!sieve->logic->facts[facts[i].fact].cells.bits)
-            continue;
-        for (uint32_t j = first; j < end; j++)
-            if (facts_clash(sieve->logic, facts[i].fact, facts[j].fact)) {
-                note_clash(sieve, &sieve->premises, facts[i].fact, facts[j].fact);
-                note_clash(sieve, &sieve->conclusions, facts[i].fact, facts[j].fact);
-            }
-        sieve->work += end - first;
+        const Fact *fact = &sieve->logic->facts[sorted[i].fact];
+        const uint64_t *rules = mask_of(sieve, masks->having, sorted[i].fact);
+        if (has_or_fits_hole(sieve, fact) && bits_next(rules, sieve->words, 0) != NO_INDEX)
+            note_lacking(sieve, fact->cells, cell_count, rules);
+    }
+    for (uint32_t i = first; i < end && sieve->work < work_end; i++) {
+        const Fact *fact = &sieve->logic->facts[sorted[i].fact];
+        if (has_or_fits_hole(sieve, fact))
+            add_lacking_all(sieve, fact->cells, mask_of(sieve, masks->clashing, sorted[i].fact));
     }
 }
 
@@ -110,11 +155,12 @@ static void note_having(const Sieve *sieve, const FactMasks *masks, const uint32
 
 bool sieve_load(Sieve *sieve, uint32_t first, uint64_t work) {
     const uint64_t work_end = sieve->work + work;
-    const size_t bytes = (size_t)sieve->words * sieve->logic->fact_count * sizeof(uint64_t);
+    const size_t fact_count = sieve->logic->plan->tests.count; // bands play no part
+    const size_t bytes = sieve->words * fact_count * sizeof(uint64_t);
     sieve->first = first;
     memset(sieve->premises.having, 0, bytes);
     memset(sieve->conclusions.having, 0, bytes);
-    spend(sieve, sieve->logic->fact_count, sieve->words);
+    spend(sieve, fact_count, sieve->words);
     for (uint32_t bit = 0; bit < 64 * sieve->words && first + bit < sieve->rules->count; bit++) {
         const Implication *rule = &sieve->logic->rules[sieve->rules->items[first + bit]];
         note_having(sieve, &sieve->premises, rule->premise, rule->premise_count, bit);
@@ -124,9 +170,12 @@ bool sieve_load(Sieve *sieve, uint32_t first, uint64_t work) {
     for (uint32_t start = 0, end = 0; start < sieve->by_first.count; start = end) {
         while (end < sieve->by_first.count && facts[end].attribute == facts[start].attribute)
             end++;
-        clash_by_ends(sieve, &sieve->premises, start, end);
-        clash_by_ends(sieve, &sieve->conclusions, start, end);
-        clash_by_holes(sieve, start, end, work_end);
+        const FactMasks *const sides[] = {&sieve->premises, &sieve->conclusions};
+        for (size_t i = 0; i < COUNT_OF(sides); i++) {
+            clash_by_ends(sieve, sides[i], start, end);
+            if (sieve->widest_hole[facts[start].attribute])
+                clash_by_holes(sieve, sides[i], start, end, work_end);
+        }
     }
     return sieve->work < work_end;
 }

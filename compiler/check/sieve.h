@@ -1,5 +1,6 @@
 // Finds the pairs of rules whose conclusions clash and whose premises do not, 64 at a time. The
 // rules are taken in blocks, and each fact has a mask of the block's rules that clash with it.
+// Where facts have holes, that includes a rule whose facts do so only together.
 #pragma once
 
 #include "compiler/check/logic.h"
@@ -20,6 +21,8 @@ typedef struct Sieve {
     uint32_t first; // the block's, in `rules`
     FactMasks premises, conclusions;
     LIST(SortedFact) by_first, by_last; // the rules' facts, but for `is unknown`
+    uint32_t *widest_hole;              // for each attribute, in any of those facts
+    uint64_t *lacking; // for each cell of one attribute, the rules with a fact that lacks it
     uint64_t *sum, *found;
     uint64_t work;
 } Sieve;

@@ -66,6 +66,13 @@ def layered_system(count: int, certainty: str = "") -> str:
     return "\n".join(lines) + "\n"
 
 
+def banded_system(count: int) -> str:
+    """A lookup by bands of one number."""
+    lines = ["attribute n: number", "attribute class: c0 | c1 | c2", "goal class"]
+    lines += [f"rule if n > {i} and n <= {i + 1} then class = c{i % 3}" for i in range(count)]
+    return "\n".join(lines) + "\n"
+
+
 def thinned(system: str, count: int) -> str:
     """The system with a random sample of its rules, and no claims."""
     lines = [line for line in system.splitlines() if not line.startswith("claims")]
@@ -82,6 +89,7 @@ def time_growth(folder: Path) -> None:
     systems = {
         "random exact": [layered_system(size) for size in SIZES],
         "random evidence": [layered_system(size, " certainty 0.5") for size in SIZES],
+        "bands of one number": [banded_system(size) for size in SIZES],
     }
     if DATA.is_dir():
         for table, support, premise in [("kr-vs-kp", 1, 5), ("splice", 10, 3)]:
