@@ -19,6 +19,10 @@ def includes():
                 yield PurePosixPath(path.relative_to(ROOT)), PurePosixPath(header)
 
 
+def learner_of(path):
+    return next((folder for folder in path.parents if folder.parent == LEARN), None)
+
+
 class Layout(unittest.TestCase):
     def test_no_cycle_of_includes_between_folders(self):
         needs = defaultdict(set)
@@ -31,7 +35,7 @@ class Layout(unittest.TestCase):
         reached = {
             header
             for source, header in includes()
-            if header.parent.parent == LEARN and source.parent != header.parent
+            if learner_of(header) not in (None, learner_of(source))
         }
         learners = [path.name for path in (ROOT / LEARN).iterdir() if path.is_dir()]
         self.assertEqual(reached, {LEARN / name / f"{name}.h" for name in learners})

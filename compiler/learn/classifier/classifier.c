@@ -2,9 +2,9 @@
 // the rules so far leave open.
 #include "compiler/learn/classifier/classifier.h"
 
-#include "compiler/learn/classifier/numeric.h"
-#include "compiler/learn/classifier/train.h"
-#include "compiler/learn/classifier/wording.h"
+#include "compiler/learn/classifier/data/numeric.h"
+#include "compiler/learn/classifier/train/train.h"
+#include "compiler/learn/classifier/wording/wording.h"
 #include "compiler/problem/cover.h"
 #include "support/limits.h"
 

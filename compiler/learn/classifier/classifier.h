@@ -1,4 +1,12 @@
-// The classifier: evidence rules for each goal.
+// The classifier: evidence rules, or a list, for each goal. Each folder builds on those before it.
+//
+//   kernels/   the passes over rows, in vectors
+//   data/      a goal's examples as rows and features; premises on those; every tuned constant
+//   propose/   searches that suggest a premise
+//   model/     the softmax model of rules, and the solver of its weights
+//   train/     which proposals to take, from which start; read train.c first
+//   list/      decision lists
+//   wording/   from a model or a list to rules
 #pragma once
 
 #include "compiler/problem/problem.h"

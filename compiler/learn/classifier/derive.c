@@ -2,8 +2,8 @@
 // numbers that matter most; of those that it takes up, each must then pay for its declaration.
 #include "compiler/learn/classifier/classifier.h"
 
-#include "compiler/learn/classifier/numeric.h"
-#include "compiler/learn/classifier/train.h"
+#include "compiler/learn/classifier/data/numeric.h"
+#include "compiler/learn/classifier/train/train.h"
 #include "compiler/problem/monotone.h"
 #include "runtime/formula.h"
 #include "support/limits.h"
