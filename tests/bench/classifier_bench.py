@@ -144,9 +144,33 @@ def race_lightgbm() -> None:
     race("The whole command beside LightGBM's default fit", tables, theirs, VARIANTS)
 
 
-def race_c50() -> None:
+def write_sensors(path: Path, rows: int) -> Path:
+    """Nine whole numbers and seven classes, three of them rare; one label in 5,000 is wrong."""
+    chance = random.Random(1)
+    spreads = [chance.uniform(5, 40) for _ in range(9)]
+    with path.open("w") as file:
+        file.write("".join(f"x{column}," for column in range(9)) + "class\n")
+        for _ in range(rows):
+            cells = [round(chance.gauss(0, spread)) for spread in spreads]
+            z = [cell / spread for cell, spread in zip(cells, spreads, strict=True)]
+            tests = [
+                z[7] < -3.3 and z[2] > 0,
+                z[5] > 3.2 and z[0] < -0.3,
+                z[1] < -2.5 and z[3] > 1.2,
+                z[1] > 2.2 and z[6] < -0.5,
+                z[0] > 0.3 and z[8] > 1.1,
+                z[0] > 1,
+                True,
+            ]
+            label = chance.randrange(4, 7) if chance.random() < 0.0002 else tests.index(True)
+            file.write("".join(f"{cell}," for cell in cells) + f"c{label}\n")
+    return path
+
+
+def race_c50(folder: Path) -> None:
     rscript = conda_environment("c50", "r-c50") / "bin" / "Rscript"
-    tables = tables_of(10_000)
+    tall = [write_sensors(folder / f"sensors-{rows}.csv", rows) for rows in (50_000, 500_000)]
+    tables = [*tables_of(10_000), *tall]
     theirs = seconds_from(rscript, Path(__file__).with_name("c50_core.R"), "2", *tables)
     race("The whole command beside C5.0's C core", tables, theirs, VARIANTS)
 
@@ -207,7 +231,7 @@ def main(chosen: Sequence[str]) -> None:
             "lists": lambda: measure_lists(folder),
             "points": lambda: measure_points(folder),
             "lightgbm": race_lightgbm,
-            "c50": race_c50,
+            "c50": lambda: race_c50(folder),
             "jrip": race_jrip,
             "threads": lambda: measure_threads(folder),
         }

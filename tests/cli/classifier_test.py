@@ -192,6 +192,11 @@ class ConceptTest(ClassifierTest):
         rare = [(r["covers"], r["correct"]) for r in rules if r["then"][0]["value"] == "rare"]
         self.assertEqual(rare, [(10, 10)])
 
+    def test_heavy_rules_that_are_turned_round_do_not_overload_the_prior(self):
+        for width in 2, 3, 4, 5:
+            cases = list(itertools.product(range(3), repeat=width)) * (9000 // 3**width)
+            self.assert_all_right(labelled(cases, lambda x: not any(x), "011"), "--max-premise", 1)
+
     def test_noise_is_not_memorised(self):
         chance = random.Random(1)
         for cases in itertools.product((0, 1), repeat=6), random_bits(chance, 200, 14):

@@ -95,4 +95,5 @@ class ClassifierTest(CharadeTest):
         return [answer["class"] for answer in self.answers("model.charade", table)]
 
     def assert_all_right(self, rows, *flags, source=None):
-        self.assertEqual(self.predictions(rows, *flags, source=source), [r["class"] for r in rows])
+        answers = zip(rows, self.predictions(rows, *flags, source=source), strict=True)
+        self.assertEqual([row for row, answer in answers if answer != row["class"]][:5], [])
