@@ -17,7 +17,10 @@ enum { FIRST_CHUNK_BYTES = 2048 }; // chunks double from here, since there may b
 enum { HUGE_PAGE = 2 << 20, WORTH_A_HUGE_PAGE = HUGE_PAGE / 4 };
 
 // A block for each request lets the sanitizer see overruns.
-#ifdef __SANITIZE_ADDRESS__
+#ifndef __has_feature
+#define __has_feature(feature) 0 // NOLINT(bugprone-reserved-identifier): clang's, which gcc lacks
+#endif
+#if defined __SANITIZE_ADDRESS__ || __has_feature(address_sanitizer)
 enum { SHARES_BLOCKS = false };
 #else
 enum { SHARES_BLOCKS = true };
