@@ -1,9 +1,11 @@
 """What a column is taken for: an identifier or a descriptor, classes or a measurement."""
 
 import itertools
+import os
 import random
 import re
 import resource
+import threading
 
 from harness import SHARED, CharadeTest, needs_shared
 
@@ -185,12 +187,23 @@ class SeveralTables(ColumnTest):
             [["--max-premise", 1], ["-g", "x", "--method", "list"], ["--method", "kcnf"]],
         ):
             rows = [(cell, "pq"[cell < "4"]) for cell in cells]
-            for cut in 2, draw.randrange(2, len(rows) - 1), len(rows) - 1:
-                for tables in [rows[:cut], rows[cut:]], [rows[cut:], rows[:1], rows[1:cut]]:
-                    whole = [row for table in tables for row in table]
-                    self.assertEqual(
-                        self.outcome(tables, *flags), self.outcome([whole], *flags), (cells, flags)
-                    )
+            cut = draw.randrange(2, len(rows) - 1)
+            for tables in [rows[:5], rows[5:-1], rows[-1:]], [rows[cut:], rows[:cut]]:
+                whole = [row for table in tables for row in table]
+                self.assertEqual(
+                    self.outcome(tables, *flags), self.outcome([whole], *flags), (cells, flags)
+                )
+
+    def test_pipes_may_be_written_one_after_the_other(self):
+        def write_both():
+            self.table("a.csv", x=[1] * 200000)
+            self.table("b.csv", x=["02"])
+
+        for name in "a.csv", "b.csv":
+            os.mkfifo(self.folder / name)
+        threading.Thread(target=write_both, daemon=True).start()
+        self.write("d.charade", "examples a.csv\nexamples b.csv\n")
+        self.assertEqual(self.charade("compile", "d.charade").stdout, "attribute x: 1 | 02\n")
 
     def test_a_flag_may_name_a_column_of_any_table(self):
         self.table("a.csv", u="pq")

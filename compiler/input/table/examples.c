@@ -283,8 +283,10 @@ static bool remove_valueless(Loader *loader) {
 static bool load(Loader *loader, TableRequest *requests, uint32_t count) {
     if (!LIST_RESERVE(&loader->pool, &loader->tables, count))
         return report_out_of_memory(loader->diagnostics);
+    // Whoever writes a pipe may not start on the next one until it is read.
     for (uint32_t i = 0; i < count; i++)
-        if (!open_table(loader, &requests[i]))
+        if (!open_table(loader, &requests[i]) ||
+            (i + 1 < count && !feed_drain(&loader->tables.items[i].feed)))
             return false;
     share_decimal_marks(loader, requests);
     return mark_weights(loader) && tables_check_flags(loader->tables.items, count) &&

@@ -278,6 +278,13 @@ void feed_suspend(Feed *feed) {
     text_free(&feed->text);
 }
 
+bool feed_drain(Feed *feed) {
+    while (keeps_everything(feed) && !feed->ended)
+        if (!read_more(feed, LEAST_READ))
+            return false;
+    return true;
+}
+
 bool feed_rewind(Feed *feed, Extent to) {
     if (feed->file && feed->passed.bytes == to.bytes)
         return true;

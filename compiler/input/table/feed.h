@@ -47,8 +47,10 @@ bool feed_fill(Feed *feed, size_t wanted);
 // The window's first line, with its end; empty at the end of the input.
 bool feed_peek_line(Feed *feed, Bytes *line);
 void feed_advance(Feed *feed, Extent extent);
-// Lets go of the file and the text until the next rewind, if the file can be opened again.
+// Until the next rewind: lets go of a file that can be opened again, and of its text.
 void feed_suspend(Feed *feed);
+// Takes in all the rest of an input that cannot be read again.
+bool feed_drain(Feed *feed);
 // Goes back to where `passed` was the given extent.
 bool feed_rewind(Feed *feed, Extent to);
 

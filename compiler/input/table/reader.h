@@ -1,7 +1,7 @@
 // An open table: its columns, how each is decoded, and the batches of rows read so far.
 //
 // A format's header fills `fields`; binding ties them to attributes; then each round of the scan
-// cuts the text into pieces, which threads decode into batches.
+// cuts the text into pieces, which threads decode into batches, whose cells lie in `rows`.
 #pragma once
 
 #include "compiler/input/table/csv_rows.h"
@@ -49,10 +49,6 @@ typedef struct Field {
     struct Table *table;
     struct Field *next; // of the same attribute in a later table, while examples are read
 } Field;
-
-static inline bool field_is_read(const Field *field) {
-    return field->decoding != DECODE_NOTHING && field->attribute != NO_INDEX;
-}
 
 // The cells of one of a CSV file's first rows, which are read ahead to see how it is laid out.
 typedef struct SampleRow {

@@ -165,7 +165,7 @@ bool rows_append(Table *table, Examples *examples) {
         !LIST_PUSH(pool, &examples->sources, source))
         return report_out_of_memory(table->diagnostics);
     LIST_FOR_EACH (const Field, field, &table->fields)
-        if (field_is_read(field))
+        if (!field->ignored)
             columns[field->attribute] = &rows->columns.items[field_column(field)];
     for (uint32_t i = 0; i < examples->columns.count; i++)
         extend_column(pool, &examples->columns.items[i], columns[i], first, rows->count);

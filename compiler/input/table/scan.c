@@ -15,7 +15,7 @@ enum {
     LONG_PIECE = 1 << 20,   // outlasts the wait for a thread, even on a busy machine
     PIECES_PER_FILE = 32,   // with fewer, fresh memory for their text costs more than waiting
     LEAST_SHARE = 32 << 10, // of a short round, such as all of a small pipe
-    BYTES_PER_COLUMN = 256, // so that a wide table's columns are stored in runs
+    BYTES_PER_COLUMN = 256, // a round has some work to do for each column
     BYTES_FOR_A_THREAD = 256 << 10, // about a millisecond of work, which pays for starting one
     BATCH_CELLS = 1 << 21,          // a sparse row is short to write and long to hold
     MOST_DECODERS = 16,             // more only wait for the file
