@@ -43,8 +43,8 @@ typedef LIST(Barrier) BarrierList;
 // By an axiom, no case meets `from` and has a value that fails `to`.
 typedef struct Entailment {
     Constraint from, to;
-    Constraint unless; // the opposite of `from`
-    bool chains;       // the engine derives `to`
+    Constraint not_from;
+    bool chains; // the engine derives `to`
 } Entailment;
 
 typedef LIST(Entailment) EntailmentList;

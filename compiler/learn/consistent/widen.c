@@ -68,7 +68,7 @@ static void find_excluded(Widener *widener, Guard *guard) {
     region_index_add_excluded(&widener->index, &guard->constraint, guard->excluded);
     LIST_FOR_EACH (const Entailment, entailment, &widener->entailments)
         if (excludes_by_axiom(widener->task, &guard->constraint, entailment))
-            region_index_add_contrary(&widener->index, &entailment->unless, guard->excluded);
+            region_index_add_contrary(&widener->index, &entailment->not_from, guard->excluded);
     bits_and(guard->excluded, widener->rivals, words);
 }
 

@@ -76,7 +76,7 @@ SIZED void list_candidate(Searcher *searcher, uint32_t length, uint32_t descript
     candidate->length = length;
     for (uint32_t i = 1; i <= length; i++)
         bits_add(PREMISE(candidate), i < length ? searcher->path[i].descriptor : descriptor);
-    uint64_t *untested = searcher->hits;
+    uint64_t *untested = searcher->hits; // once they are copied
     for (size_t word = 0; word < words; word++) {
         CONCLUSIONS(candidate, words)[word] = searcher->hits[word];
         untested[word] = ~(searcher->hits[word] | PREMISE(candidate)[word]);
@@ -101,9 +101,9 @@ SIZED bool is_empty(const uint64_t *set, size_t span) {
 // are any, those rows are left in `trial`.
 SIZED bool find_hits(Searcher *searcher, const PremiseNode *node, Extension extension,
                      uint64_t *open, size_t span) {
-    const uint64_t *column = incidence_column(&searcher->task->incidence, extension.descriptor);
     if (!bound_closure(searcher, extension.descriptor, open, span))
         return false;
+    const uint64_t *column = incidence_column(&searcher->task->incidence, extension.descriptor);
     row_set_filter(&searcher->trial, &node->cover, column, 0);
     if (!caches_all(searcher, extension.descriptor, extension.rows))
         test_closure(searcher, open, span);
@@ -157,8 +157,8 @@ SIZED void find_extensions(Searcher *searcher, const PremiseNode *parent, uint32
     uint64_t *restrict own = searcher->pending;
     intersect(own, inherited, is_sifted ? searcher->frequent : inherited, span);
     uint32_t found = 0, counted = 1, word = 0;
-    uint64_t rare =
-        0; // in one word of `own`, kept apart so that no pass waits for the last's store
+    // Gathered a word at a time, so that no sibling waits for the last one's store.
+    uint64_t rare = 0;
     for (uint32_t i = position + 1; i < end; i++) {
         const Extension sibling = parent->extensions[i];
         if (is_sifted && !bits_has(searcher->frequent, sibling.descriptor))
@@ -200,7 +200,7 @@ SIZED void extend_sized(Searcher *searcher, const PremiseNode *parent, uint32_t 
     for (uint32_t i = 0; i < node->extension_count; i++) {
         const Extension extension = node->extensions[i];
         const uint64_t *inherited = parent->open + extension.sibling * span;
-        // Then only hits matter, and the cache dismisses nearly all the rest at once.
+        // Once no more are kept only hits matter, and the cache dismisses nearly all the rest.
         const bool is_full = kept == most;
         if (is_full && (span > SHORT_SPAN || task->class_needs) &&
             !bound_closure(searcher, extension.descriptor, inherited, span))
@@ -213,8 +213,8 @@ SIZED void extend_sized(Searcher *searcher, const PremiseNode *parent, uint32_t 
         if (task->class_needs) {
             row_set_filter(&searcher->trial, &node->cover, column, 0);
             const uint64_t work = apply_controls(searcher, extension.rows, open);
-            searcher->cost.work +=
-                is_full ? 0 : work; // no count may depend on what the cache holds
+            // No count may depend on what the cache dismissed.
+            searcher->cost.work += is_full ? 0 : work;
         }
         if (find_hits(searcher, node, extension, open, span) &&
             keep_own_hits(searcher, length, column, span))

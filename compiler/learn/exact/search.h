@@ -35,8 +35,10 @@ typedef struct RowCache {
     uint32_t newest;
 } RowCache;
 
-// The slots and the full set are a bit each in one word.
-enum { CACHED_ROWS = 63, SHORT_SPAN = 2 };
+enum {
+    CACHED_ROWS = 63, // they and the set of all descriptors are a bit each in one word
+    SHORT_SPAN = 2,   // words, up to which a set of descriptors is not worth a vector
+};
 
 // One thread's search.
 typedef struct Searcher {
