@@ -160,9 +160,9 @@ SIZED void find_extensions(Searcher *searcher, const PremiseNode *parent, uint32
     // Gathered a word at a time, so that no sibling waits for the last one's store.
     uint64_t rare = 0;
     for (uint32_t i = position + 1; i < end; i++) {
+        if (is_sifted && (i = next_frequent(searcher, parent, i)) == end)
+            break;
         const Extension sibling = parent->extensions[i];
-        if (is_sifted && !bits_has(searcher->frequent, sibling.descriptor))
-            continue;
         const uint64_t *column = incidence_column(incidence, sibling.descriptor);
         const uint32_t rows = row_set_count_in(&node->cover, column);
         bool is_rare = rows < min_support;

@@ -41,3 +41,21 @@ static inline bool find_frequent(Searcher *searcher, const PremiseNode *node, ui
     searcher->cost.work += work + node->cover.block_count * WORK_PER_LOOP;
     return true;
 }
+
+// The node's first extension from `at` on whose descriptor is frequent, or else their count.
+static inline uint32_t next_frequent(const Searcher *searcher, const PremiseNode *node,
+                                     uint32_t at) {
+    while (at < node->extension_count) {
+        const uint32_t descriptor = node->extensions[at].descriptor;
+        const uint32_t next =
+            bits_next(searcher->frequent, searcher->task->incidence.words, descriptor);
+        if (next == descriptor)
+            break;
+        // Descriptors ascend, so the one sought is at most this far on, and seldom much nearer.
+        const uint32_t left = node->extension_count - at;
+        at += next - descriptor < left ? next - descriptor : left;
+        while (node->extensions[at - 1].descriptor >= next)
+            at--;
+    }
+    return at;
+}

@@ -82,6 +82,8 @@ static bool fill(Incidence *incidence, const Lexicon *lexicon, const SortItem *o
     incidence->planes = POOL_NEW(pool, uint64_t, incidence->plane_count * row_words);
     if (pool->failed)
         return false;
+        // No two threads write to one cache line of a column.
+#pragma omp parallel for schedule(static, 64 * BLOCK_WORDS) num_threads(incidence->threads)
     for (uint32_t row = 0; row < incidence->row_count; row++) {
         const uint64_t *descriptors = described + order[row].index * words;
         for (size_t word = 0; word < words; word++) {
@@ -99,7 +101,7 @@ bool incidence_build(Incidence *incidence, const Problem *problem, const Lexicon
                      Pool *pool) {
     const uint32_t count = problem->examples.count;
     const size_t words = lexicon->words;
-    *incidence = (Incidence){.words = words};
+    *incidence = (Incidence){.words = words, .threads = threads_for_cells(problem)};
     Pool scratch = {0};
     uint64_t *described = POOL_NEW(&scratch, uint64_t, count * words);
     SortItem *order = POOL_NEW(&scratch, SortItem, count);
@@ -130,7 +132,7 @@ static uint32_t row_weight(const Incidence *incidence, uint32_t row) {
 
 bool incidence_hold_out(Incidence *part, const Incidence *whole, const Lexicon *lexicon,
                         uint32_t fold, uint32_t folds, Pool *pool) {
-    *part = (Incidence){.words = whole->words};
+    *part = (Incidence){.words = whole->words, .threads = whole->threads};
     SortItem *order = POOL_NEW(pool, SortItem, whole->row_count);
     Random random = {1};
     for (uint32_t row = 0; order && row < whole->row_count; row++) {

@@ -14,6 +14,7 @@ typedef struct Incidence {
     // A row stands for 1 example, and 2^p more for each plane p that it is in.
     uint64_t *planes;
     uint32_t plane_count;
+    uint32_t threads; // that it is worth filling with
 } Incidence;
 
 // False when memory ran out.
