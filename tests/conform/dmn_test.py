@@ -168,6 +168,18 @@ class DmnTest(CharadeTest):
             subject.cases[4]["job"] = "?"
             self.check(subject, 5, count > 100 and "enumerated|Skipped")
 
+    def test_evidence_for_an_open_attribute_and_for_a_range(self):
+        rules = """attribute a: p | q
+                   attribute doctor: ann | bob | any other
+                   attribute age: number
+                   attribute old: boolean
+                   axiom if age > 70 then old
+                   axiom if old then age > 70
+                   rule if a = p then old certainty 0.8
+                   rule if a = q then doctor = ann certainty 0.6
+                   rule if age > 40 then doctor = bob certainty 0.7"""
+        self.check(self.stated("hints", rules, "a,doctor,age\np,,\nq,,\nq,,50\np,new,\n"), 4)
+
     def test_codes_for_unknown(self):
         self.check(self.stated("coded", CODED, CODED_CASES), 7)
 
