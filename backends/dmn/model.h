@@ -1,5 +1,6 @@
 // What the files of this folder share. A model is a list of elements, each after those that it
 // reads. The rules are in tables, and all that is read off those is in FEEL expressions.
+// The first elements are the inputs, in the order of the attributes.
 // An element's id is also its name, and that of its variable.
 #pragma once
 

@@ -4,7 +4,6 @@
 #include "compiler/verify/c.h"
 #include "backends/c/numbers.h"
 #include "backends/c/parts.h"
-#include "compiler/verify/report.h"
 #include "runtime/item.h"
 #include "runtime/phrase.h"
 
@@ -166,7 +165,7 @@ bool verify_c(Trial *trial) {
         trial_emit(trial, emit_c, "model.c", "model.h") && write_driver(trial, &model) &&
         write_cases(trial, &model.layout) &&
         c_build_and_run(trial, "driver", "model.c", "cases", &output) &&
-        trial_read_report(trial, text_string(&output)) &&
+        c_read_report(trial, text_string(&output)) &&
         (!has_filter || verify_c_filter(trial, &model));
     c_model_free(&model);
     text_free(&output);

@@ -1,4 +1,4 @@
-// What the two parts of the C verifier share.
+// What the parts of the C verifier share.
 #pragma once
 
 #include "backends/c/model.h"
@@ -9,5 +9,7 @@ bool c_write_program(Trial *trial, const char *name, const CModel *model, const 
 // Builds NAME.c and the other sources with $CC, and runs the program on the file `input`.
 bool c_build_and_run(Trial *trial, const char *name, const char *others, const char *input,
                      Text *output);
+// Fills the responses of as many cases as the driver's report has lines.
+bool c_read_report(Trial *trial, const char *lines);
 // Fills the responses' readings.
 bool verify_c_filter(Trial *trial, CModel *model);

@@ -1,4 +1,11 @@
-#include "compiler/verify/report.h"
+// Reads the report that the driver of C writes, a line for each case:
+//
+//   CONFLICT  then for each output VALUE CONFLICT WEIGHT  then the numbers of the rules that fired
+//
+// A conflict is 0 or 1. A named value is its index plus 1, or 0; an unknown number is `nan`.
+// With Trial.gives_probabilities, the WEIGHT of an attribute that has them is followed by its
+// certainty and each leaf's probability, `nan` where there is none.
+#include "compiler/verify/c.h"
 
 #include <stdlib.h>
 
@@ -61,7 +68,7 @@ static bool read_response(const Trial *trial, const char **at, Response *respons
     return response->answered = **at == '\n';
 }
 
-bool trial_read_report(Trial *trial, const char *lines) {
+bool c_read_report(Trial *trial, const char *lines) {
     trial->lists_rules = true;
     for (uint32_t row = 0; *lines && row < trial->cases->count; row++, lines++) {
         const char *line = lines;
