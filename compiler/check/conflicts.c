@@ -10,7 +10,7 @@
 
 // To find a first conflict or prove that there is none, where that is claimed.
 static const uint64_t proof_work = 4000000000;
-// The first settles the claim. Counting the others is worth less, and they may be any number.
+// Counting those that are not listed is worth less, and they may be any number.
 enum { COUNTING_WORK = 5000000, COUNTING_WORK_PER_RULE = 1500, MOST_COUNTED = 2000000000 };
 
 typedef struct ConflictSearch {
@@ -22,9 +22,9 @@ typedef struct ConflictSearch {
     Sieve sieve;
     IndexList facts;
     uint32_t rules[2], attribute; // what is sought, where not NO_INDEX
-    uint64_t allowed;
-    uint64_t counting_end; // what is allowed once a conflict is found
-    bool cut;              // some search for a witness was
+    // Where the work ends: now, once a conflict has settled the claim, and once no more are listed.
+    uint64_t allowed, listing_end, counting_end;
+    bool cut; // some search for a witness was
 } ConflictSearch;
 
 static uint64_t work_done(const ConflictSearch *search) {
@@ -178,9 +178,11 @@ static bool find_case(ConflictSearch *search, uint32_t one, uint32_t other, uint
 }
 
 static void note_inconsistent(ConflictSearch *search) {
-    search->reviewer->broken |= CLAIM_CONSISTENT;
-    if (search->counting_end < search->allowed)
-        search->allowed = search->counting_end;
+    Reviewer *reviewer = search->reviewer;
+    const bool is_last_listed =
+        reviewer->review->surveys[FINDING_CONFLICT].count + 1 >= reviewer->list_limit;
+    reviewer->broken |= CLAIM_CONSISTENT;
+    search->allowed = is_last_listed ? search->counting_end : search->listing_end;
 }
 
 // The trace has the rules, the last first.
@@ -366,8 +368,8 @@ bool find_conflicts(Reviewer *reviewer, bool to_prove, bool to_count) {
         COUNTING_WORK + (uint64_t)COUNTING_WORK_PER_RULE * reviewer->system->rules.count;
     search.counting_end =
         work_done(&search) + (to_count ? work_allowed(reviewer, counting_work) : 0);
-    search.allowed = work_done(&search) + logic_work_allowed(reviewer) +
-                     (to_prove ? work_allowed(reviewer, proof_work) : 0);
+    search.listing_end = work_done(&search) + logic_work_allowed(reviewer);
+    search.allowed = search.listing_end + (to_prove ? work_allowed(reviewer, proof_work) : 0);
     const double examined = search_pairs(&search);
     if (examined < 1) {
         survey_limit(reviewer, FINDING_CONFLICT, EXTENT_CUT,
