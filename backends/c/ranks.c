@@ -1,8 +1,8 @@
-// A binary search is a chain of dependent loads. But doubles from zero up are in the
-// order of their bits, whose first few thus make a grid, finest near zero, that needs no
-// arithmetic. Where a small grid leaves few cuts in a step, one look-up and a comparison with each
-// do instead. Where each cut ends a step, as those between whole numbers do, the look-up is all.
-// Very few cuts are all compared, which needs no table and mispredicts nothing.
+// A binary search is a chain of dependent loads. But doubles from zero up are in the order of their
+// bits, whose first few thus make a grid, finest near zero, that needs no arithmetic. Where a small
+// grid leaves few cuts in a step, one look-up and a comparison with each do instead. Where each cut
+// ends a step, as those between whole numbers do, the look-up is all. With no grid, a few cuts are
+// all compared, which mispredicts nothing.
 #include "backends/c/ranks.h"
 
 #include "backends/c/numbers.h"
@@ -15,9 +15,10 @@
 
 enum {
     MOST_SCANNED_CUTS = 4,
+    FEWEST_SPARED_CUTS = 3, // a look-up costs about as much as two comparisons
     MOST_GRID_CUTS = 250,
     MOST_STEPS_PER_CUT = 32,
-    LARGEST_CROWD = MOST_SCANNED_CUTS
+    LARGEST_CROWD = 4
 };
 
 // Between these, no sum below overflows or underflows.
@@ -81,7 +82,7 @@ static bool fit_grid(Grid *grid, const NumberList *cuts) {
 }
 
 static Grid choose_grid(const NumberList *cuts) {
-    if (cuts->count <= MOST_SCANNED_CUTS || cuts->count > MOST_GRID_CUTS)
+    if (cuts->count < FEWEST_SPARED_CUTS || cuts->count > MOST_GRID_CUTS)
         return (Grid){0};
     const double first = cuts->items[0], last = cuts->items[cuts->count - 1];
     if (fmax(-first, last) > GREATEST_SIZE || last - first < LEAST_SPAN)
@@ -89,7 +90,8 @@ static Grid choose_grid(const NumberList *cuts) {
     // This puts the cuts between one unit and three, where the steps are nearly even.
     const double unit = ldexp(2, ilogb(last - first));
     const double offset = unit - floor(first / unit) * unit;
-    for (uint32_t crowd = 0; crowd <= LARGEST_CROWD; crowd++) {
+    for (uint32_t crowd = 0; crowd <= LARGEST_CROWD && crowd + FEWEST_SPARED_CUTS <= cuts->count;
+         crowd++) {
         Grid grid = {.crowd = crowd};
         if (!signbit(first) && fit_grid(&grid, cuts))
             return grid;

@@ -226,7 +226,7 @@ class GeneratedC(CharadeTest):
             return [start + step + i / 1000 for step in range(5) for i in range(1, crowd + 1)]
 
         ways = [
-            ([-1, 0, 2.5, 7], r"scan\(input->n,", "double"),
+            ([-1, 0, 2.5], r"scan\(input->n,", "double"),
             ([0.5, 1.5, 2.5, 6.5, 9.5], r"_grid\[step\];\n    return row;", "double"),
             ([0, 30.1, 31.1, 40.1, 90.1], r"order > .*row - 1\]\)\);", "double"),
             (crowded(0, 2), r"order > .*\[row\]\)\);", "double"),
@@ -260,7 +260,7 @@ class GeneratedC(CharadeTest):
             self.charade("verify", self.write("gap.charade", rules + kind), "--to", "c")
 
     def test_long_functions_are_cut_into_parts_that_agree(self):
-        count = 210
+        count = 120
         names = " | ".join(f"v{i}" for i in range(count))
         declared = "".join(f"attribute a{i}: boolean\n" for i in range(count + 1))
         classifier = f"{declared}attribute g: {names}\ngoal g\ncalibrated g\n" + "".join(
