@@ -1,5 +1,6 @@
 // The program that --main adds. Its columns and cells come from the sheet that `run` prints.
 #include "backends/c/cells.h"
+#include "backends/c/parts.h"
 #include "backends/c/syntax.h"
 #include "backends/common/sheet_columns.h"
 
@@ -113,6 +114,10 @@ void c_fill_main(CModel *model) {
         sheet_build(&full, &model->layout.plan, (SheetRequest){.probabilities = true})) {
         LIST_FOR_EACH (const SheetColumn, column, &full.columns)
             add_column(model, column, brief.columns.count == 1);
+        const Scope scope = {"const model_result *result, bool with_probabilities",
+                             .arguments = "result, with_probabilities"};
+        c_cut_into_parts(model, form_field(form, "@write_fields@"), scope,
+                         form_field(form, "@write_parts@"));
         form_set(form, "@probabilities_flag@",
                  full.columns.count > brief.columns.count ? "[--probabilities] " : "");
         fill_header(model, &brief, "@header_line@");

@@ -1,6 +1,7 @@
 // Derived attributes. A double gives what the engine does. A whole type does so too as long as
 // every step is whole and a double could hold it; a float, as long as there is nothing to round.
 #include "backends/c/numbers.h"
+#include "backends/c/parts.h"
 #include "backends/c/syntax.h"
 #include "runtime/formula.h"
 #include "runtime/phrase.h"
@@ -205,6 +206,9 @@ bool c_fill_formulas(CModel *model, Diagnostics *diagnostics) {
                 number_type_is_whole(type) ? bits : c_number_type(type));
     add_float_literal(form_field(form, "@max_operand@"), MAX_OPERAND);
     add_float_literal(form_field(form, "@min_operand@"), MIN_OPERAND);
+    const Scope scope = {"const model_case *given, model_facts *input",
+                         .arguments = "given, input"};
+    c_cut_into_parts(model, writer.out, scope, form_field(form, "@derive_parts@"));
     form_fill(form, backends_c_formulas_c_in, form_field(form, "@formulas@"));
     return true;
 }

@@ -31,10 +31,8 @@ typedef struct CModel {
     Mangler symbols; // everything at file scope
     CAttribute *attributes;
     NumberType number;
-    uint32_t *first_shares; // of each rule of a list, in the table of their probabilities
-    // Some goal has probabilities, so each result has the `weights` from which they can be worked
-    // out.
-    bool has_probabilities;
+    uint32_t *first_shares;     // of each rule of a list, in the table of their probabilities
+    bool has_probabilities;     // some goal has, so each result has `weights` to work them out from
     uint64_t greatest_standing; // no total, with its cost, is more
     Form form;
     Text phrase; // scratch

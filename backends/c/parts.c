@@ -2,11 +2,15 @@
 
 enum { STATEMENTS_PER_PART = 100 };
 
-// A statement ends with the first of its lines that the next does not continue, close or extend.
+// A comment belongs to the statement after it; a deeper line or a closing brace, to that before it.
 static const char *skip_statement(const char *at, size_t indent) {
-    for (bool is_open = true; *at && (is_open || strchr(" }", at[indent]));) {
-        is_open = at[indent] == '/';
-        at = strchr(at, '\n') + 1;
+    for (bool is_open = true; *at;) {
+        const size_t depth = strspn(at, " ");
+        if (!is_open && depth <= indent && at[depth] != '}')
+            break;
+        is_open = depth == indent && at[depth] == '/';
+        at += strcspn(at, "\n");
+        at += *at == '\n';
     }
     return at;
 }

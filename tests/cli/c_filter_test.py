@@ -94,6 +94,12 @@ class Filter(CharadeTest):
                 refused = self.charade("run", *asked, status=None).returncode
                 self.assert_filter_answers_as_run(cases, *([] if refused else asked[2:]))
 
+    def test_the_filter_writes_more_columns_than_one_function_holds(self):
+        values = " | ".join(f"v{v}" for v in range(110))
+        rules = f"attribute a: boolean\nattribute g: {values}\ngoal g\ncalibrated g\n"
+        self.build_filter(rules + "rule if a then g = v105 certainty 0.9")
+        self.assert_filter_answers_as_run("a\nyes\nno\n", "--probabilities")
+
     def test_the_filter_and_run_take_each_word_for_a_boolean(self):
         self.build_filter(ECHO)
         self.assert_filter_answers_as_run("\n".join(["a", *TRUTHS]))

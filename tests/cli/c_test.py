@@ -263,8 +263,10 @@ class GeneratedC(CharadeTest):
         count = 120
         names = " | ".join(f"v{i}" for i in range(count))
         declared = "".join(f"attribute a{i}: boolean\n" for i in range(count + 1))
-        classifier = f"{declared}attribute g: {names}\ngoal g\ncalibrated g\n" + "".join(
-            f"rule if a{i} then g = v{i} certainty 0.5\n" for i in range(count)
+        classifier = f"{declared}attribute g: {names}\ngoal g\ncalibrated g\nattribute n: number\n"
+        classifier += "".join(
+            f"attribute d{i} = n > {i}\nrule if a{i} and d{i} then g = v{i} certainty 0.5\n"
+            for i in range(count)
         )
         chain = declared + "".join(
             f"rule if a{i} then a{i + 1} {'' if i % 9 else 'certainty 0.5'}\n"
