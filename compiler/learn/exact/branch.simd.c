@@ -101,7 +101,8 @@ SIZED bool is_empty(const uint64_t *set, size_t span) {
 // are any, those rows are left in `trial`.
 SIZED bool find_hits(Searcher *searcher, const PremiseNode *node, Extension extension,
                      uint64_t *open, size_t span) {
-    if (!bound_closure(searcher, extension.descriptor, open, span))
+    const uint64_t *all = searcher->cache.rows + CACHED_ROWS * span;
+    if (!bound_closure(searcher, extension.descriptor, open, all, span))
         return false;
     const uint64_t *column = incidence_column(&searcher->task->incidence, extension.descriptor);
     row_set_filter(&searcher->trial, &node->cover, column, 0);
@@ -203,7 +204,7 @@ SIZED void extend_sized(Searcher *searcher, const PremiseNode *parent, uint32_t 
         // Once no more are kept only hits matter, and the cache dismisses nearly all the rest.
         const bool is_full = kept == most;
         if (is_full && (span > SHORT_SPAN || task->class_needs) &&
-            !bound_closure(searcher, extension.descriptor, inherited, span))
+            !bound_closure(searcher, extension.descriptor, inherited, searcher->pending, span))
             continue;
         const uint64_t *column = incidence_column(&task->incidence, extension.descriptor);
         uint64_t *open = node->open + kept * span;

@@ -79,40 +79,40 @@ SIZED void test_closure(Searcher *searcher, const uint64_t *descriptors, size_t 
 }
 
 // This and the next are bound_closure for a short span, and for a long one.
-SIZED bool bound_by_columns(Searcher *searcher, uint64_t slots, const uint64_t *open, size_t span) {
-    const uint64_t *all = searcher->cache.rows + CACHED_ROWS * span;
+SIZED bool bound_by_columns(Searcher *searcher, uint64_t slots, const uint64_t *open,
+                            const uint64_t *bound, size_t span) {
     uint64_t left = 0;
     for (size_t word = 0; word < span; word++) {
         const uint64_t *column = searcher->cache.columns + word * 64;
         uint64_t lacked = 0;
         for (size_t bit = 0; bit < 64; bit += VECTOR_WORDS)
             lacked |= (uint64_t)vector_nonzero_words(~vector_load(column + bit) & slots) << bit;
-        searcher->closure[word] = all[word] & ~lacked;
-        left |= ~lacked & open[word] & searcher->pending[word];
+        searcher->closure[word] = bound[word] & ~lacked;
+        left |= searcher->closure[word] & open[word];
     }
     return left;
 }
 
 // Takes a batch of rows at a time, padded with the full one, so that no branch depends on their
 // number.
-SIZED bool bound_by_rows(Searcher *searcher, uint64_t slots, const uint64_t *open, size_t span) {
-    enum { BATCH = 12 };
-    const uint64_t *const cached = searcher->cache.rows, *bound = cached + CACHED_ROWS * span;
-    const uint64_t *const pending = searcher->pending;
+SIZED bool bound_by_rows(Searcher *searcher, uint64_t slots, const uint64_t *open,
+                         const uint64_t *bound, size_t span) {
+    enum { BATCH = 10 };
+    const uint64_t *const cached = searcher->cache.rows;
     uint64_t *const closure = searcher->closure;
     do {
         const uint64_t *rows[BATCH];
-#pragma GCC unroll 12
+#pragma GCC unroll 10
         for (size_t i = 0; i < BATCH; i++, slots &= slots - 1)
             rows[i] = cached + (size_t)__builtin_ctzll(slots | UINT64_C(1) << CACHED_ROWS) * span;
         Vector left = {0};
         for (size_t at = 0; at < span; at += VECTOR_WORDS) {
             Vector common = vector_load(bound + at);
-#pragma GCC unroll 12
+#pragma GCC unroll 10
             for (size_t i = 0; i < BATCH; i++)
                 common &= vector_load(rows[i] + at);
             vector_store(closure + at, common);
-            left |= common & vector_load(open + at) & vector_load(pending + at);
+            left |= common & vector_load(open + at);
         }
         if (!vector_any(left))
             return false;
@@ -121,11 +121,11 @@ SIZED bool bound_by_rows(Searcher *searcher, uint64_t slots, const uint64_t *ope
     return true;
 }
 
-// False if the cached rows of an extension rule out all that is both `open` and pending. Otherwise
-// `searcher->closure` is what those rows share.
+// Sets `searcher->closure` to the part of `bound` that an extension's cached rows share. False, and
+// it may then stop short, if that has nothing `open`.
 SIZED bool bound_closure(Searcher *searcher, uint32_t descriptor, const uint64_t *open,
-                         size_t span) {
+                         const uint64_t *bound, size_t span) {
     const uint64_t slots = cached_with(searcher, descriptor);
-    return span <= SHORT_SPAN ? bound_by_columns(searcher, slots, open, span)
-                              : bound_by_rows(searcher, slots, open, span);
+    return span <= SHORT_SPAN ? bound_by_columns(searcher, slots, open, bound, span)
+                              : bound_by_rows(searcher, slots, open, bound, span);
 }
