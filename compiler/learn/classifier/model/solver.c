@@ -12,7 +12,10 @@ enum { NEWTON_STEPS = 12, MOST_HALVINGS = 4 };
 
 // Rows are evaluated a block at a time, which the cache holds through all the passes. The blocks
 // are summed in order, so threads change nothing.
-enum { BLOCK_SIZE = 64, THREADED_BLOCKS = 4 }; // the size is in words
+enum { BLOCK_SIZE = 64 }; // in words
+// Evaluations are many, and on a busy machine each meeting of threads may cost as much as this many
+// passes over a word. The loss takes about as long as the passes for so many votes.
+enum { THREADED_PASSES = 100000, LOSS_PASSES = 20 };
 
 typedef struct Block {
     Loss loss;
@@ -33,7 +36,7 @@ static void fit_start(Fit *fit, Pool *pool, const Dataset *data) {
 
 void solver_start(Solver *solver, Pool *pool, const Dataset *data, uint32_t threads) {
     solver->data = data;
-    solver->threads = block_count(data) < THREADED_BLOCKS ? 1 : threads;
+    solver->threads = threads;
     solver->blocks = POOL_NEW(pool, Block, block_count(data));
     curvatures_start(&solver->curvatures[0], pool, data);
     curvatures_start(&solver->curvatures[1], pool, data);
@@ -94,7 +97,7 @@ static void evaluate_block(const Solver *solver, size_t index) {
 static void evaluate(Solver *solver) {
     Fit *fit = &solver->fit;
     const size_t count = block_count(solver->data);
-    if (solver->threads > 1 && !omp_in_parallel()) {
+    if (solver->data->words * (fit->count + LOSS_PASSES) >= THREADED_PASSES && !omp_in_parallel()) {
 #pragma omp parallel for num_threads(solver->threads)
         for (size_t index = 0; index < count; index++)
             evaluate_block(solver, index);
