@@ -1,5 +1,17 @@
 #include "runtime/segment_tree.h"
 
+uint32_t segment_span(uint32_t cell_count, Cells run, uint32_t nodes[MOST_SPANNING_NODES]) {
+    uint32_t count = 0;
+    for (uint32_t first = cell_count + run.first, end = cell_count + run.last + 1; first < end;
+         first /= 2, end /= 2) {
+        if (first % 2)
+            nodes[count++] = first++;
+        if (end % 2)
+            nodes[count++] = --end;
+    }
+    return count;
+}
+
 // Until there is room for the items, it only counts them.
 static void file_at(const SegmentTree *tree, uint32_t node, uint32_t item) {
     if (tree->items)
@@ -9,16 +21,10 @@ static void file_at(const SegmentTree *tree, uint32_t node, uint32_t item) {
 }
 
 static void file_all(const SegmentTree *tree, const SegmentList *segments) {
-    LIST_FOR_EACH (const Segment, segment, segments) {
-        uint32_t first = tree->cell_count + segment->cells.first;
-        uint32_t end = tree->cell_count + segment->cells.last + 1;
-        for (; first < end; first /= 2, end /= 2) {
-            if (first % 2)
-                file_at(tree, first++, segment->item);
-            if (end % 2)
-                file_at(tree, --end, segment->item);
-        }
-    }
+    uint32_t nodes[MOST_SPANNING_NODES];
+    LIST_FOR_EACH (const Segment, segment, segments)
+        for (uint32_t i = segment_span(tree->cell_count, segment->cells, nodes); i--;)
+            file_at(tree, nodes[i], segment->item);
 }
 
 SegmentTree segment_tree_build(const SegmentList *segments, uint32_t cell_count, Pool *pool) {

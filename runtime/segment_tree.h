@@ -20,6 +20,10 @@ typedef struct SegmentTree {
     uint32_t *items;
 } SegmentTree;
 
+enum { MOST_SPANNING_NODES = 64 };
+
+// Lists the nodes that together span a run, and returns how many.
+uint32_t segment_span(uint32_t cell_count, Cells run, uint32_t nodes[MOST_SPANNING_NODES]);
 // A lack of memory shows in the pool.
 SegmentTree segment_tree_build(const SegmentList *segments, uint32_t cell_count, Pool *pool);
 

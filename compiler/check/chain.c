@@ -5,8 +5,6 @@
 #include <assert.h>
 #include <string.h>
 
-enum { WORK_PER_NARROWING = 3 };
-
 static bool watch(Chainer *chain, const bool *wanted, Pool *pool) {
     const Logic *logic = chain->logic;
     const uint32_t count = logic->system->attributes.count;
@@ -83,7 +81,7 @@ static void hold_implied(Chainer *chain, uint32_t attribute, Cells cells) {
     const SegmentTree *watched = &chain->watched[attribute];
     for (uint32_t node = segment_leaf(watched, cells.first); node; node /= 2) {
         const IndexList facts = segment_items(watched, node);
-        chain->work += facts.count;
+        chain->work += facts.count / 2;
         LIST_FOR_EACH (const uint32_t, fact, &facts)
             if (cells_within(cells, chain->logic->facts[*fact].cells))
                 hold(chain, *fact);
@@ -100,7 +98,6 @@ static void narrow(Chainer *chain, uint32_t attribute, Cells cells) {
         push_index(&chain->narrowed, attribute);
         domain->mentions = 1;
     }
-    chain->work += WORK_PER_NARROWING;
     domain->known = true;
     domain->cells = cells;
     if (!chain->starting)

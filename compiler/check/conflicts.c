@@ -10,8 +10,9 @@
 
 // To find a first conflict or prove that there is none, where that is claimed.
 static const uint64_t proof_work = 4000000000;
-// Counting those that are not listed is worth less, and they may be any number.
-enum { COUNTING_WORK = 5000000, COUNTING_WORK_PER_RULE = 1500, MOST_COUNTED = 2000000000 };
+// Counting those that are not listed is worth less, and least in a summary, which lists none.
+enum { COUNTING_WORK = 100000000, SUMMARY_WORK = 5000000, COUNTING_WORK_PER_RULE = 1500 };
+enum { MOST_COUNTED = 2000000000 };
 
 typedef struct ConflictSearch {
     Reviewer *reviewer;
@@ -24,13 +25,14 @@ typedef struct ConflictSearch {
     uint32_t rules[2], attribute; // what is sought, where not NO_INDEX
     // Where the work ends: now, once a conflict has settled the claim, and once no more are listed.
     uint64_t allowed, listing_end, counting_end;
-    bool cut; // some search for a witness was
+    uint64_t waived; // see construct_case
+    bool cut;        // some search for a witness was
 } ConflictSearch;
 
 static uint64_t work_done(const ConflictSearch *search) {
     const Reviewer *reviewer = search->reviewer;
     return search->sieve.work + search->witness->forecast.box.work + reviewer->certain.work +
-           reviewer->constraints.work;
+           reviewer->constraints.work - search->waived;
 }
 
 static uint64_t work_left(const ConflictSearch *search) {
@@ -152,6 +154,16 @@ static bool join_premises(ConflictSearch *search) {
     return !contradict(reviewer, search->facts.items, search->facts.count);
 }
 
+// A failure is not charged, so that it cannot cut a proof. The search that follows costs more.
+static bool construct_case(ConflictSearch *search) {
+    const uint64_t before = work_done(search);
+    if (witness_construct(search->witness, search->facts.items, search->facts.count) &&
+        is_allowed(search))
+        return true;
+    search->waived += work_done(search) - before;
+    return false;
+}
+
 static bool find_case(ConflictSearch *search, uint32_t one, uint32_t other, uint32_t attribute) {
     Reviewer *reviewer = search->reviewer;
     search->rules[0] = one;
@@ -159,9 +171,7 @@ static bool find_case(ConflictSearch *search, uint32_t one, uint32_t other, uint
     search->attribute = attribute;
     if (!join_premises(search))
         return false;
-    if (other != NO_INDEX &&
-        witness_construct(search->witness, search->facts.items, search->facts.count) &&
-        is_allowed(search))
+    if (other != NO_INDEX && construct_case(search))
         return true;
     const WitnessQuery query = {.facts = search->facts.items,
                                 .fact_count = search->facts.count,
@@ -364,8 +374,8 @@ bool find_conflicts(Reviewer *reviewer, bool to_prove, bool to_count) {
     if (!list_concluded(&search) || !list_disputed(&search) ||
         !sieve_open(&search.sieve, &reviewer->logic, &search.disputed, &reviewer->scratch))
         return false;
-    const uint64_t counting_work =
-        COUNTING_WORK + (uint64_t)COUNTING_WORK_PER_RULE * reviewer->system->rules.count;
+    const uint64_t counting_work = (reviewer->list_limit ? COUNTING_WORK : SUMMARY_WORK) +
+                                   (uint64_t)COUNTING_WORK_PER_RULE * reviewer->system->rules.count;
     search.counting_end =
         work_done(&search) + (to_count ? work_allowed(reviewer, counting_work) : 0);
     search.listing_end = work_done(&search) + logic_work_allowed(reviewer);
@@ -373,8 +383,8 @@ bool find_conflicts(Reviewer *reviewer, bool to_prove, bool to_count) {
     const double examined = search_pairs(&search);
     if (examined < 1) {
         survey_limit(reviewer, FINDING_CONFLICT, EXTENT_CUT,
-                     pool_format(reviewer->pool, "%.2g%% of the pairs were examined",
-                                 fmin(100 * examined, 99)));
+                     pool_format(reviewer->pool, "%g%% of the pairs were examined",
+                                 floor(1000 * examined) / 10));
         return true;
     }
     search_others(&search);

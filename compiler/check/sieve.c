@@ -1,5 +1,7 @@
 #include "compiler/check/sieve.h"
 
+#include "runtime/segment_tree.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -49,7 +51,7 @@ static void make_masks(Sieve *sieve, Pool *pool) {
     sieve->premises = (FactMasks){POOL_NEW(pool, uint64_t, size), POOL_NEW(pool, uint64_t, size)};
     sieve->conclusions =
         (FactMasks){POOL_NEW(pool, uint64_t, size), POOL_NEW(pool, uint64_t, size)};
-    sieve->lacking = POOL_NEW(pool, uint64_t, words * cells);
+    sieve->lacking = POOL_NEW(pool, uint64_t, words * 2 * cells);
     sieve->sum = POOL_NEW(pool, uint64_t, words);
     sieve->found = POOL_NEW(pool, uint64_t, words);
 }
@@ -108,19 +110,42 @@ static bool has_or_fits_hole(const Sieve *sieve, const Fact *fact) {
 }
 
 static void note_lacking(Sieve *sieve, Cells cells, uint32_t cell_count, const uint64_t *rules) {
-    for (uint32_t cell = cells_next_absent(cells, 0); cell < cell_count;
-         cell = cells_next_absent(cells, cell + 1)) {
-        bits_or(mask_of(sieve, sieve->lacking, cell), rules, sieve->words);
-        spend(sieve, 2, sieve->words);
+    uint32_t nodes[MOST_SPANNING_NODES];
+    for (uint32_t first, end = 0; (first = cells_next_absent(cells, end)) < cell_count;) {
+        const uint32_t next = cells_next(cells, first);
+        end = next == NO_INDEX ? cell_count : next;
+        const uint32_t count = segment_span(cell_count, cells_run(first, end), nodes);
+        for (uint32_t i = 0; i < count; i++)
+            bits_or(mask_of(sieve, sieve->lacking, nodes[i]), rules, sieve->words);
+        spend(sieve, 1 + count, sieve->words);
     }
-    sieve->work += cell_count / 64;
+    sieve->work += cells.bits ? cell_count / 64 : 0;
 }
 
-static void add_lacking_all(Sieve *sieve, Cells cells, uint64_t *rules) {
+// Hands what was noted at each node down to its cells, and what those share back up.
+static void spread_lacking(Sieve *sieve, uint32_t cell_count) {
+    const uint32_t words = sieve->words;
+    for (uint32_t node = 2; node < 2 * cell_count; node++)
+        bits_or(mask_of(sieve, sieve->lacking, node), mask_of(sieve, sieve->lacking, node / 2),
+                words);
+    for (uint32_t node = cell_count; --node;) {
+        uint64_t *own = mask_of(sieve, sieve->lacking, node);
+        memcpy(own, mask_of(sieve, sieve->lacking, 2 * node), words * sizeof *own);
+        bits_and(own, mask_of(sieve, sieve->lacking, 2 * node + 1), words);
+    }
+    spend(sieve, 4 * (uint64_t)cell_count, words);
+}
+
+static void add_lacking_all(Sieve *sieve, Cells cells, uint32_t cell_count, uint64_t *rules) {
+    uint32_t nodes[MOST_SPANNING_NODES];
     memset(sieve->sum, 0xFF, sieve->words * sizeof *sieve->sum);
-    for (uint32_t cell = cells.first; cell != NO_INDEX; cell = cells_next(cells, cell + 1)) {
-        bits_and(sieve->sum, mask_of(sieve, sieve->lacking, cell), sieve->words);
-        spend(sieve, 2, sieve->words);
+    sieve->work += cells.bits ? cell_count / 64 : 0;
+    for (uint32_t first, end = 0; (first = cells_next(cells, end)) != NO_INDEX;) {
+        end = cells_next_absent(cells, first);
+        const uint32_t count = segment_span(cell_count, cells_run(first, end), nodes);
+        for (uint32_t i = 0; i < count; i++)
+            bits_and(sieve->sum, mask_of(sieve, sieve->lacking, nodes[i]), sieve->words);
+        spend(sieve, 1 + count, sieve->words);
         if (bits_next(sieve->sum, sieve->words, 0) == NO_INDEX)
             return;
     }
@@ -132,7 +157,7 @@ static void clash_by_holes(Sieve *sieve, const FactMasks *masks, uint32_t first,
                            uint64_t work_end) {
     const SortedFact *sorted = sieve->by_first.items;
     const uint32_t cell_count = sieve->logic->plan->attributes[sorted[first].attribute].cell_count;
-    memset(sieve->lacking, 0, (size_t)cell_count * sieve->words * sizeof *sieve->lacking);
+    memset(sieve->lacking, 0, 2 * (size_t)cell_count * sieve->words * sizeof *sieve->lacking);
     spend(sieve, cell_count, sieve->words);
     for (uint32_t i = first; i < end && sieve->work < work_end; i++) {
         const Fact *fact = &sieve->logic->facts[sorted[i].fact];
@@ -140,10 +165,12 @@ static void clash_by_holes(Sieve *sieve, const FactMasks *masks, uint32_t first,
         if (has_or_fits_hole(sieve, fact) && bits_next(rules, sieve->words, 0) != NO_INDEX)
             note_lacking(sieve, fact->cells, cell_count, rules);
     }
+    spread_lacking(sieve, cell_count);
     for (uint32_t i = first; i < end && sieve->work < work_end; i++) {
         const Fact *fact = &sieve->logic->facts[sorted[i].fact];
         if (has_or_fits_hole(sieve, fact))
-            add_lacking_all(sieve, fact->cells, mask_of(sieve, masks->clashing, sorted[i].fact));
+            add_lacking_all(sieve, fact->cells, cell_count,
+                            mask_of(sieve, masks->clashing, sorted[i].fact));
     }
 }
 

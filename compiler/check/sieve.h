@@ -22,7 +22,8 @@ typedef struct Sieve {
     FactMasks premises, conclusions;
     LIST(SortedFact) by_first, by_last; // the rules' facts, but for `is unknown`
     uint32_t *widest_hole;              // for each attribute, in any of those facts
-    uint64_t *lacking; // for each cell of one attribute, the rules with a fact that lacks it
+    // For each node of a segment tree on one attribute, the rules whose facts lack all its cells.
+    uint64_t *lacking;
     uint64_t *sum, *found;
     uint64_t work;
 } Sieve;

@@ -210,6 +210,7 @@ bool witness_construct(Witness *witness, const uint32_t *facts, uint32_t count) 
     if (built) {
         box_case(box, witness->data);
         case_derive(forecast->logic->system, witness->data);
+        box->work += (uint64_t)WORK_PER_ATTRIBUTE * forecast->logic->system->attributes.count / 2;
     }
     box_undo(box, mark);
     box->work += (uint64_t)WORK_PER_ATTRIBUTE * (count + steps);

@@ -354,6 +354,43 @@ class BoundsTest(CheckCase):
         survey = self.surveys["conflicts"]
         self.assertEqual((survey["search"], survey["count"]), ("whole", pairs))
         self.assertGreater(pairs, 5 * len(survey["listed"]))
+        witnesses = [each["text"].partition("witness: ")[2] for each in survey["listed"]]
+        self.write("shown.charade", "".join(f"example {witness}\n" for witness in witnesses))
+        warnings = self.charade("run", "rules.charade", "shown.charade").stderr
+        self.assertIn("1000 of 1000 cases had a conflict", warnings)
+
+    def test_pairs_among_sets_of_many_values_are_counted_rightly(self):
+        dice = random.Random(2)
+        values = [f"v{i}" for i in range(3001)]
+        source = f"attribute a: {' | '.join(values)}\nattribute c: p | q\n"
+        rules = []
+        for i in range(4000):
+            op = "!=" if i % 1000 == 0 else dice.choice(["=", "in"])
+            named = dice.sample(range(len(values)), 3 if op == "in" else 1)
+            words = ", ".join(values[place] for place in named)
+            words = f"{{{words}}}" if op == "in" else words
+            source += f"rule if a {op} {words} then c = {'pq'[i % 2]}\n"
+            rules.append(sum(1 << place for place in named) ^ (-1 if op == "!=" else 0))
+        pairs = sum(bool(a & b) for a in rules[::2] for b in rules[1::2])
+        self.review(source)
+        survey = self.surveys["conflicts"]
+        self.assertEqual((survey["search"], survey["count"]), ("whole", pairs))
+
+    def test_pairs_that_cannot_both_fire_are_all_ruled_out(self):
+        values = " | ".join(f"v{i}" for i in range(400))
+        source = f"attribute a: {values}\nattribute b: {values}\n"
+        source += "attribute x: p | q\nattribute y: s | t\ngoal x, y\n"
+        source += "".join(f"rule if a = v{i} then x = {'pq'[i % 2]}\n" for i in range(400))
+        for i in range(200):
+            source += f"rule if x = p and b = v{i} then y = s\n"
+            source += f"rule if a = v{2 * i + 1} then y = t\n"
+        self.review(source)
+        self.assertEqual(self.verdicts["consistent"], "holds")
+
+    def test_a_deep_chain_of_axioms_is_examined_in_full(self):
+        source = "".join(f"attribute a{i}: boolean\n" for i in range(4001))
+        self.review(source + "".join(f"axiom if a{i} then a{i + 1}\n" for i in range(4000)))
+        self.assertEqual(self.surveys["dead"]["search"], "whole")
 
     def test_thousands_of_bands_are_examined_in_full(self):
         source = "attribute n: number\nattribute c: v0 | v1 | v2\n"
