@@ -86,12 +86,23 @@ static bool share_marks(Field *first) {
     return true;
 }
 
-// Where the tables disagree, the spellings of them all must decide.
-static Decoding agreed_decoding(const Field *first) {
-    const Decoding decoding = decoding_of_new(first);
-    for (const Field *field = first->next; field; field = field->next)
-        if (decoding_of_new(field) != decoding)
+// The first that states a type, or else the first of all.
+static const Field *leading_field(const Field *first) {
+    for (const Field *field = first; field; field = field->next)
+        if (field->stated)
+            return field;
+    return first;
+}
+
+// A table that states no type follows one that does. Where the others disagree, the spellings of
+// them all must decide.
+static Decoding agreed_decoding(const Field *first, const Field *leader) {
+    const Decoding decoding = decoding_of_new(leader);
+    for (const Field *field = first; field; field = field->next) {
+        const bool follows = leader->stated && !field->stated && !field->holds_numbers;
+        if (!follows && decoding_of_new(field) != decoding)
             return DECODE_LABEL;
+    }
     return decoding;
 }
 
@@ -100,12 +111,16 @@ bool choose_decoding(RuleSystem *system, Field *first, bool is_new) {
         return false;
     Attribute *attribute = &system->attributes.items[first->attribute];
     const bool grows = attribute->inferred && attribute->kind == ATTRIBUTE_NOMINAL;
-    const Decoding decoding = is_new  ? agreed_decoding(first)
+    const Field *leader = leading_field(first);
+    const Decoding decoding = is_new  ? agreed_decoding(first, leader)
                               : grows ? DECODE_LABEL
                                       : decoding_for(attribute);
-    for (Field *field = first; field; field = field->next)
+    for (Field *field = first; field; field = field->next) {
         field->decoding = decoding;
+        if (!*field->notation.date_format.order && !field->stated)
+            field->notation.date_format = leader->stated_format;
+    }
     if (is_new && (decoding == DECODE_NUMBER || decoding == DECODE_DATE))
         type_as_quantity(attribute, decoding);
-    return !is_new || decoding != DECODE_VALUE || add_stated_values(system, first);
+    return !is_new || decoding != DECODE_VALUE || add_stated_values(system, leader);
 }
