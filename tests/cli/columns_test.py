@@ -221,6 +221,30 @@ class SeveralTables(ColumnTest):
         self.write("d.charade", "option baskets\nexamples a.csv\nexamples b.csv\n")
         self.assertRegex(self.charade("compile", "d.charade").stdout, "(?s)jam.*milk.*tea")
 
+    def test_what_one_table_states_holds_for_all(self):
+        header = '@attribute k {z,y,x}\n@attribute n numeric\n@attribute d date "dd/MM/yyyy"\n'
+        self.write("a.arff", f"@relation r\n{header}@data\nz,007,01/02/2024\n")
+        for tables in itertools.permutations(["a.arff", "b.csv"]):
+            self.write("d.charade", "".join(f"examples {name}\n" for name in tables))
+            self.table("b.csv", k="yy", n="34", d=["2024-01-05", "03/04/2024"])
+            self.assertEqual(
+                self.charade("compile", "d.charade").stdout,
+                "attribute k: z | y | x\nattribute n: number\nattribute d: date\n\n"
+                'option date-format "d=D/M/Y"\n',
+            )
+            self.table("b.csv", k="yw", n="34")
+            refusal = self.charade("compile", "d.charade", status=1).stderr
+            self.assertIn("b.csv:3:1: error: 'w' is not a declared value of 'k'", refusal)
+
+    def test_a_faulty_table_makes_no_rule_seem_wrong(self):
+        rules = "attribute twice = n * 2\naxiom if n > 3 then u = p\ngoal u\n"
+        self.write("d.charade", "examples a.csv\nexamples b.csv\n" + rules)
+        self.table("a.csv", u="pq", n="12")
+        for faulty in "u,n\n", "u,n\np,1\np,1,1\n", "u,n\np,many\n", "u,u\np,q\n":
+            self.write("b.csv", faulty)
+            errors = self.charade("learn", "d.charade", status=1).stderr
+            self.assertRegex(errors, r"\Ab.csv:.*error: .*\n\Z")
+
     def test_a_label_finds_a_declared_value_by_any_spelling(self):
         self.table(u=["1.0", "RED", "z"] * 3, y="aab" * 3)
         self.write("d.charade", "attribute u: 1 | red | any other\nexamples t.csv\n")

@@ -199,6 +199,19 @@ static void work_stops_at_each_poll(void **state) {
     }
 }
 
+// The goal is found wrong only once all rows are read.
+static void a_long_frame_stops_while_it_is_read(void **state) {
+    enum { ROWS = 200000 };
+    static double numbers[ROWS] = {2};
+    const charade_frame frame = {&(charade_series){.name = "x", .numbers = numbers}, 1, ROWS};
+    charade_model *model;
+    charade_set_option(*state, "goal", "absent");
+    charade_set_option(*state, "threads", "1");
+    assert_int_equal(charade_learn_frame(*state, &frame, NULL, NULL, 0, &model), CHARADE_FAILED);
+    charade_set_stop(*state, count_down, &(int){5});
+    assert_int_equal(charade_learn_frame(*state, &frame, NULL, NULL, 0, &model), CHARADE_STOPPED);
+}
+
 static void a_model_is_scored_with_its_weights(void **state) {
     static const char rules[] = "attribute x: p | q\nattribute y: a | b\ngoal y\ncalibrated y\n"
                                 "option weight n\nrule if x = p then y = a certainty 0.75\n"
@@ -442,6 +455,7 @@ int main(void) {
         WITH_SESSION(an_ordered_column_declares_its_labels),
         WITH_SESSION(any_other_value_stays_apart_from_the_first),
         WITH_SESSION(work_stops_at_each_poll),
+        WITH_SESSION(a_long_frame_stops_while_it_is_read),
         WITH_SESSION(a_derived_attribute_is_computed_whatever_the_case_says),
         WITH_SESSION(a_model_says_what_it_declares),
         WITH_SESSION(a_model_is_scored_with_its_weights),

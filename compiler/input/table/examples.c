@@ -271,12 +271,14 @@ static bool append_tables(const Loader *loader) {
     return true;
 }
 
-// Those of empty columns, and of the column of weights.
-static bool remove_valueless(Loader *loader) {
+// Those of empty columns, and of the column of weights. After an error, all the new ones: they may
+// have no type yet, and each rule that names one would seem wrong too.
+static bool remove_untyped(Loader *loader, bool is_loaded) {
     bool *removed = POOL_NEW(&loader->pool, bool, loader->system->attributes.count), any = false;
-    for (uint32_t a = 0; removed && a < loader->system->attributes.count; a++)
-        any |= removed[a] = is_valueless(loader, a);
-    return (removed && (!any || problem_remove_attributes(loader->problem, removed))) ||
+    for (uint32_t a = loader->first_new; removed && a < loader->system->attributes.count; a++)
+        any |= removed[a] = !is_loaded || is_valueless(loader, a);
+    return (removed && (!any || (examples_widen(&loader->problem->examples, loader->system) &&
+                                 problem_remove_attributes(loader->problem, removed)))) ||
            report_out_of_memory(loader->diagnostics);
 }
 
@@ -291,14 +293,16 @@ static bool load(Loader *loader, TableRequest *requests, uint32_t count) {
     share_decimal_marks(loader, requests);
     return mark_weights(loader) && tables_check_flags(loader->tables.items, count) &&
            plan_fields(loader) && read_tables(loader) && type_attributes(loader) &&
-           keep_notations(loader) && append_tables(loader) && remove_valueless(loader);
+           keep_notations(loader) && append_tables(loader);
 }
 
 bool table_read_examples(Problem *problem, TableRequest *requests, uint32_t count) {
     Loader loader = {problem, &problem->system, requests->diagnostics,
                      .first_new = problem->system.attributes.count};
     problem->has_table = true;
-    const bool ok = load(&loader, requests, count);
+    const bool is_loaded = load(&loader, requests, count);
+    const bool ok =
+        !loader.diagnostics->out_of_memory && remove_untyped(&loader, is_loaded) && is_loaded;
     LIST_FOR_EACH (Table, table, &loader.tables)
         table_close(table);
     pool_free(&loader.pool);

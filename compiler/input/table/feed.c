@@ -1,6 +1,7 @@
 #include "compiler/input/table/feed.h"
 
 #include "support/matcher.h"
+#include "support/watch.h"
 
 #include <assert.h>
 #include <errno.h>
@@ -279,9 +280,12 @@ void feed_suspend(Feed *feed) {
 }
 
 bool feed_drain(Feed *feed) {
-    while (keeps_everything(feed) && !feed->ended)
+    while (keeps_everything(feed) && !feed->ended) {
+        if (watch_says_stop(feed->diagnostics->watch))
+            return report_out_of_memory(feed->diagnostics);
         if (!read_more(feed, LEAST_READ))
             return false;
+    }
     return true;
 }
 
