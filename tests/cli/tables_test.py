@@ -165,6 +165,10 @@ class Forms(TableTest):
             self.assertIn("from 201001 rows", described)
             self.assertRegex(described, r"x: u \| v \| w+\nattribute n: number  # 1 to 4\n")
 
+    def test_a_cell_of_several_lines_is_no_gap_above_a_footer(self):
+        self.write("t.csv", 'text,y\nfine,p\n"two\nlines",q\n,p\n')
+        self.assertIn("from 3 rows", self.charade("describe", "t.csv").stdout)
+
     def test_standard_input_can_be_read_twice(self):
         table = "x,y\n" + "1,2\n" * 900000 + "007,3\n"
         result = self.charade("describe", "-", "--threads", "3", stdin=table)
@@ -324,6 +328,7 @@ class Faults(TableTest):
             ("Survey, 2024\n\na,b\nx,p\n", "1: error: .* title; give --header-line 3 if so"),
             ("a,c\nx,p\na,c\ny,q\n", "3: error: this row repeats the header"),
             ("a,b\nx,p\ny,q\n\nSource: us,\n", "5: error: this row looks like a footer"),
+            ('a,b\nx,p\n"y\ny",q\n\nSource: us,\n', "6: error: this row looks like a footer"),
             ("a,b\nx,1\ny,2\nTotal,3\n", "4: error: this row holds the totals"),
             ("a\n" + "x" * 70000, "2:1: error: a cell may have at most 65536 bytes"),
             ("c," * 100001 + "\n", "1:100001: error: a table may have at most 100000 columns"),

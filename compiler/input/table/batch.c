@@ -64,6 +64,8 @@ bool decode_row_end(Decoder *decoder, Extent through) {
             LIST_PUSH(&decoder->pool, &batch->lines, batch->extent.lines))
             decoder->row++;
         batch->last_gap = 0;
+        if (through.lines > batch->extent.lines + 1)
+            batch->tall_end = through.lines;
     } else if (decoder->column || (decoder->width == 1 && decoder->table->format != INPUT_ARFF)) {
         // Bare separators, or a blank line where a row has no separators.
         forget_cells(decoder, decoder->row, decoder->column);
@@ -78,7 +80,7 @@ void decode_piece(Decoder *decoder) {
     const Table *table = decoder->table;
     Batch *batch = &decoder->batch;
     batch->items.count = batch->lines.count = batch->strays.count = batch->gaps.count = 0;
-    batch->weights.count = batch->last_gap = batch->empty_rows = 0;
+    batch->weights.count = batch->last_gap = batch->empty_rows = batch->tall_end = 0;
     batch->fault = (Remark){0};
     batch->extent = (Extent){0};
     pool_free(&decoder->batch_pool);

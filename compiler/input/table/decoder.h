@@ -27,6 +27,7 @@ typedef struct Batch {
     IndexList gaps;      // for each row, the empty rows that stand between it and the one before
     uint32_t last_gap;   // and those after the last row
     uint32_t empty_rows; // all of them
+    uint32_t tall_end;   // the line after the last row of several lines; else 0
     IndexList items;     // in a table that lists them: each row's codes, and then NO_INDEX
     LIST(Remark) strays; // cells that are no value of their attribute, and stand as unknown
     Remark fault;        // its text, if any, is the error that ends the batch

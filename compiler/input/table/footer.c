@@ -48,7 +48,8 @@ static bool refuse_footer(const Table *table, const Examples *examples, uint32_t
     while (row > first && count_known(examples, row - 1) == 1)
         row--;
     if (table->format == INPUT_ARFF || row == examples->count || row < first + 2 ||
-        lines[row] == lines[row - 1] + 1 || lines[row - 1] != lines[row - 2] + 1)
+        lines[row] == lines[row - 1] + 1 || lines[row] == table->tall_end ||
+        lines[row - 1] != lines[row - 2] + 1)
         return true;
     return report_error(table->diagnostics, examples_location(examples, row),
                         "this row looks like a footer; delete it, or else the gap above it");

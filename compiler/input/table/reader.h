@@ -96,6 +96,7 @@ typedef struct Table {
     Examples rows;
     bool keeps_rows;
     LIST(RowRun) runs;
+    uint32_t tall_end; // the line after the last kept row of several lines; else 0
     uint64_t rows_read;
 } Table;
 

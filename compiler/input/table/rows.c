@@ -87,6 +87,8 @@ bool rows_keep(Table *table, uint32_t decoder) {
         return report_error(table->diagnostics, batch->start, TOO_MANY_EXAMPLES, MAX_EXAMPLES);
     for (uint32_t row = 0; row < batch->lines.count; row++)
         rows->lines.items[first + row] = batch->start.line + batch->lines.items[row];
+    if (batch->tall_end)
+        table->tall_end = batch->start.line + batch->tall_end;
     const bool is_weighted = batch->weights.count || rows->weights.count;
     for (uint32_t row = 0; is_weighted && row < batch->lines.count; row++)
         examples_weigh(rows, first + row, batch_weight(batch, row));
