@@ -181,6 +181,17 @@ static void add_preamble(StepLayout *layout) {
     }
 }
 
+// For each column of each step SQLite looks for a declared type in all the steps before, which on a
+// long chain takes a minute. It looks no further than a recursive step, even one that adds no row.
+static void end_type_search(StepLayout *layout, uint32_t step) {
+    enum { LONG_CHAIN = 48, STEPS_SEARCHED = 16 };
+    if (layout->query->dialect->family == SQL_PORTABLE && layout->step_count > LONG_CHAIN &&
+        step % STEPS_SEARCHED == 0)
+        text_format(&layout->query->text,
+                    "\n  " ONLY_SQLITE "UNION ALL SELECT * FROM step_%u_ WHERE 1 = 0" NOT_SQLITE,
+                    step);
+}
+
 void sql_steps(StepLayout *layout) {
     const Flow *flow = &layout->query->flow;
     Text *text = &layout->query->text;
@@ -197,6 +208,7 @@ void sql_steps(StepLayout *layout) {
                 add_distinct_step(layout);
             else
                 add_plain_step(layout, step);
+            end_type_search(layout, step);
         }
         if (layout->fenced)
             text_format(text, "\n  %s", layout->query->dialect->fence);

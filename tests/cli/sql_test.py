@@ -200,6 +200,18 @@ class SqlTest(CharadeTest):
         refused = self.query(source, "--dialect", "mysql", status=1).stderr
         self.assertRegex(refused, r"rule 'r\d+': MariaDB allows a query 64 steps")
 
+    def test_a_long_chain_of_decisions_keeps_its_rows_and_their_order(self):
+        source = "".join(f"attribute x{i}: boolean\n" for i in range(31))
+        source += "".join(f"rule if x{i} then x{i + 1} certainty 0.5\n" for i in range(30))
+        query = self.query(source).stdout
+        self.assertEqual(query.count("UNION ALL"), 3)  # which spare SQLite a long search
+        setup = """CREATE TABLE cases (price REAL, x0);
+                   INSERT INTO cases VALUES (3, 1), (1, 0), (3, 1), (2, NULL)"""
+        self.assertEqual(
+            [(repr(row["price"]), row["predicted_x30"]) for row in self.rows(setup, query)],
+            [("3.0", "true"), ("1.0", None), ("3.0", "true"), ("2.0", None)],
+        )
+
     def test_thresholds_are_read_exactly(self):
         """SQLite reads the first two as a neighbouring double if they are spelled so briefly."""
         generator = random.Random(1)
