@@ -30,12 +30,19 @@ static void fill_banner(CModel *model) {
     c_add_comment(form_field(&model->form, "@banner@"), "", text_string(lines));
 }
 
-// Lists and scorecards are chosen for being read, so they always take the plain form.
-static bool is_plain(const Emission *emission) {
-    bool plain = emission->dialect || !emission->system->rules.count;
-    LIST_FOR_EACH (const Rule, rule, &emission->system->rules)
-        plain |= rule->kind == RULE_LIST || rule->points;
-    return plain;
+// Only the plain form runs a list, and a table of rules has no points.
+static void fill_engine(CModel *model, const Emission *emission) {
+    bool is_plain = emission->dialect || !model->system->rules.count, has_points = false;
+    LIST_FOR_EACH (const Rule, rule, &model->system->rules) {
+        is_plain |= rule->kind == RULE_LIST;
+        has_points |= rule->points > 0;
+    }
+    if (!is_plain && c_fill_masks(model))
+        return;
+    if (is_plain || has_points)
+        c_fill_plain(model);
+    else
+        c_fill_program(model);
 }
 
 // Two files cannot be replaced in one step, so the source checks that the header is its own.
@@ -54,10 +61,7 @@ static bool write_files(CModel *model, const Emission *emission) {
     c_fill_interface(model);
     if (!c_fill_certainty(model))
         return false;
-    if (is_plain(emission))
-        c_fill_plain(model);
-    else if (!model->layout.is_classifier || !c_fill_masks(model))
-        c_fill_program(model);
+    fill_engine(model, emission);
     if (emission->with_main)
         c_fill_main(model);
     form_fill(form, backends_c_certainty_c_in, form_field(form, "@certainty@"));

@@ -47,6 +47,19 @@ static void add_points(const CModel *model, Text *out, uint32_t index) {
                     model->attributes[index].constants[scorecard_positive(model->system, index)]);
 }
 
+void c_add_signed_score(CModel *model, uint32_t goal, Text *comment, Text *statement) {
+    if (!has_signed_score(attribute_at(model->system, goal)))
+        return;
+    const CAttribute *named = &model->attributes[goal];
+    const uint32_t positive = scorecard_positive(model->system, goal);
+    scorecard_phrase(text_clear(&model->phrase), model->system, goal, "");
+    c_add_comment(comment, "", text_string(&model->phrase));
+    text_format(statement,
+                "    result->%1$s.score = (int32_t)result->%1$s.points[%2$s] -\n"
+                "        (int32_t)result->%1$s.points[%3$s];\n",
+                named->field, named->constants[positive], named->constants[!positive]);
+}
+
 static void add_weights(CModel *model, Text *out, const char *field) {
     text_format(out, "        %s_weight weight; // of the evidence that decided it, else 0\n",
                 model->prefix);

@@ -1,8 +1,9 @@
-// The engine of a classifier in C: for each attribute, masks of the rules that each of its values
-// leaves standing. They take rules times thresholds of room, so there is a limit on their size.
+// The engine in C for one goal that no rule reads: for each attribute, masks of the rules that each
+// of its values leaves standing. They take rules times thresholds of room, so there is a limit on
+// their size.
+#include "backends/c/packing.h"
 #include "backends/c/parts.h"
 #include "backends/c/ranks.h"
-#include "backends/c/scores.h"
 #include "backends/c/syntax.h"
 #include "backends/c/tables.h"
 #include "runtime/phrase.h"
@@ -146,14 +147,55 @@ static void add_attributes(Masks *masks, bool numbers) {
             add_attribute(masks, a);
 }
 
+static void fill_bits(CModel *model, const Packing *packing) {
+    Text *out = form_field(&model->form, "@bits@");
+    for (uint32_t r = 0; r < model->system->rules.count; r++) {
+        if (packing->bits[r] == NO_INDEX)
+            text_format(out, "    %s_ALWAYS,", model->macro_prefix);
+        else
+            text_format(out, "    %3u,", packing->bits[r]);
+        c_add_rule_comment(model, out, " ", r);
+    }
+    form_set(&model->form, "@bit_type@", c_unsigned_type(8ULL * packing->byte_count));
+}
+
+// Whether exact rules give one named goal its value straight from the case.
+static bool is_lookup(const Layout *layout) {
+    const Plan *plan = &layout->plan;
+    if (plan->decisions.count || plan->outputs.count != 1)
+        return false;
+    LIST_FOR_EACH (const Rule, rule, &layout->system->rules)
+        if (rule->conclusion_count > 1)
+            return false;
+    const uint32_t index = plan->outputs.items[0];
+    const PlanAttribute *goal = &plan->attributes[index];
+    return goal->has_exact_rules && !goal->narrowed && !goal->readers.count &&
+           !layout->attributes[index].is_input &&
+           attribute_at(layout->system, index)->kind != ATTRIBUTE_NUMBER;
+}
+
+// A table of exact rules takes about two bytes a condition. Masks must not dwarf that, nor pass it
+// in the types that are chosen for small chips.
+static uint64_t room_for_masks(const CModel *model) {
+    if (model->layout.is_classifier)
+        return MAX_MASK_BYTES;
+    const uint64_t bytes_per_condition = model->number == NUMBER_DOUBLE ? 16 : 2;
+    uint64_t room = 0;
+    LIST_FOR_EACH (const Rule, rule, &model->system->rules)
+        room += bytes_per_condition * (rule->premise_count + 1);
+    return room < MAX_MASK_BYTES ? room : MAX_MASK_BYTES;
+}
+
 bool c_fill_masks(CModel *model) {
     const Layout *layout = &model->layout;
+    if (!layout->is_classifier && !is_lookup(layout))
+        return false;
     Masks masks = {.model = model};
     uint64_t rows = 0;
     for (uint32_t a = 0; a < model->system->attributes.count; a++)
         rows += layout->plan.attributes[a].readers.count ? row_count(layout, a) : 0;
     if (!rows || !packing_build(&masks.packing, model) ||
-        rows * masks.packing.byte_count > MAX_MASK_BYTES)
+        rows * masks.packing.byte_count > room_for_masks(model))
         return false;
     Form *form = &model->form;
     // Named values come first, as their rows are known sooner.
@@ -163,7 +205,14 @@ bool c_fill_masks(CModel *model) {
         "const model_tables *t, const @input_type@ *input, model_matching *matching",
         .arguments = "t, input, matching"};
     c_cut_into_parts(model, form_field(form, "@match@"), scope, form_field(form, "@match_parts@"));
-    c_fill_scores(model, &masks.packing);
+    fill_bits(model, &masks.packing);
+    form_set(form, "@goal_type@", masks.packing.named->type);
+    form_set(form, "@goal@", masks.packing.named->field);
+    form_set(form, "@fired@", "result->fired");
+    if (layout->is_classifier)
+        c_fill_scores(model, &masks.packing);
+    else
+        c_fill_conclusions(model, &masks.packing);
     form_set_count(form, "@fired_bytes@", masks.packing.byte_count);
     text_format(form_field(form, "@mask_word@"), "uint%u_t", 8 * masks.packing.word_bytes);
     form_set_count(form, "@matched_count@", masks.attribute_count);

@@ -11,7 +11,8 @@ extern const char backends_c_model_h_in[], backends_c_model_c_in[], backends_c_s
     backends_c_masks_c_in[], backends_c_ranks_c_in[], backends_c_grid_c_in[],
     backends_c_general_c_in[], backends_c_state_c_in[], backends_c_program_c_in[],
     backends_c_plain_c_in[], backends_c_certainty_c_in[], backends_c_main_c_in[],
-    backends_c_cells_c_in[], backends_c_dates_c_in[], backends_c_formulas_c_in[];
+    backends_c_cells_c_in[], backends_c_dates_c_in[], backends_c_formulas_c_in[],
+    backends_c_scores_c_in[], backends_c_conclusions_c_in[];
 
 typedef struct CAttribute {
     const char *field;      // in the case and the result
@@ -45,6 +46,9 @@ void c_model_free(CModel *model);
 const char *c_symbol(CModel *model, const char *name, const char *suffix);
 const char *c_constant(CModel *model, const char *name);
 void c_add_rule_comment(CModel *model, Text *out, const char *indent, uint32_t rule);
+// For a scorecard of two classes, appends the card as a comment, and the statement that sets
+// `score`.
+void c_add_signed_score(CModel *model, uint32_t goal, Text *comment, Text *statement);
 // Whether the filter reads a column for the attribute.
 bool c_is_read(const CModel *model, uint32_t attribute);
 
@@ -56,5 +60,5 @@ bool c_fill_certainty(CModel *model); // false when memory ran out
 void c_fill_program(CModel *model);
 void c_fill_plain(CModel *model);
 void c_fill_main(CModel *model);
-// For a classifier. False, with nothing filled, if its masks would be too large.
+// False, with nothing filled, if the rules chain or their masks would be too large.
 bool c_fill_masks(CModel *model);

@@ -39,11 +39,12 @@ static void name_prefix(CModel *model, const char *wanted) {
     text_format(form_field(&model->form, "model_"), "%s_", model->prefix);
     text_format(form_field(&model->form, "MODEL_"), "%s_", model->macro_prefix);
     const char *const templates[] = {
-        backends_c_model_h_in,     backends_c_model_c_in,   backends_c_support_c_in,
-        backends_c_masks_c_in,     backends_c_ranks_c_in,   backends_c_general_c_in,
-        backends_c_state_c_in,     backends_c_program_c_in, backends_c_plain_c_in,
-        backends_c_certainty_c_in, backends_c_main_c_in,    backends_c_cells_c_in,
-        backends_c_dates_c_in,     backends_c_formulas_c_in};
+        backends_c_model_h_in,      backends_c_model_c_in,    backends_c_support_c_in,
+        backends_c_masks_c_in,      backends_c_ranks_c_in,    backends_c_general_c_in,
+        backends_c_state_c_in,      backends_c_program_c_in,  backends_c_plain_c_in,
+        backends_c_certainty_c_in,  backends_c_main_c_in,     backends_c_cells_c_in,
+        backends_c_dates_c_in,      backends_c_formulas_c_in, backends_c_scores_c_in,
+        backends_c_conclusions_c_in};
     for (size_t i = 0; i < COUNT_OF(templates); i++) {
         reserve_template_symbols(model, templates[i], "model_", model->prefix);
         reserve_template_symbols(model, templates[i], "MODEL_", model->macro_prefix);

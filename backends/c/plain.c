@@ -5,7 +5,6 @@
 #include "backends/c/state.h"
 #include "backends/c/syntax.h"
 #include "runtime/certainty.h"
-#include "runtime/scorecard.h"
 
 static bool is_tracked(const Layout *layout, uint32_t attribute) {
     return !layout->is_classifier && layout->attributes[attribute].is_concluded;
@@ -100,17 +99,9 @@ static void add_evidence_rule(const CState *state, Text *out, uint32_t index) {
     text_add(out, rule->premise_count ? "    }\n" : "");
 }
 
-static void add_score(const CModel *model, Text *out, uint32_t index) {
+static void add_totals(const CModel *model, Text *out, uint32_t index) {
     const Attribute *goal = attribute_at(model->system, index);
     const CAttribute *named = &model->attributes[index];
-    if (has_signed_score(goal)) {
-        const uint32_t positive = scorecard_positive(model->system, index);
-        text_format(out,
-                    "    result->%s.score = (int32_t)result->%s.points[%s] -\n"
-                    "        (int32_t)result->%s.points[%s];\n",
-                    named->field, named->field, named->constants[positive], named->field,
-                    named->constants[!positive]);
-    }
     text_format(out,
                 "    for (size_t value = 1U; value <= %uU; value++) {\n"
                 "        totals[value] = (%s_total)result->%s.points[value] * %dU; // the weight "
@@ -126,8 +117,9 @@ static void add_evidence(CState *state, Text *out, uint32_t index, Text *parts) 
     const Scope scope = {"@parameters@, model_total *totals, model_result *result",
                          .arguments = "@context@, totals, result"};
     c_cut_into_parts(model, out, scope, parts);
+    c_add_signed_score(model, index, parts, out);
     if (is_scorecard(goal))
-        add_score(model, out, index);
+        add_totals(model, out, index);
     text_format(out, "    result->%s.value =\n        (%s)%s_weigh(totals, ",
                 model->attributes[index].field, model->attributes[index].type, model->prefix);
     c_add_weighing(state, out, index);
@@ -187,10 +179,6 @@ static void add_decision(CState *state, uint32_t index) {
         add_list(state, rules, index);
     else
         add_evidence(state, rules, index, out);
-    if (has_signed_score(goal)) {
-        scorecard_phrase(text_clear(&model->phrase), model->system, index, "");
-        c_add_comment(out, "", text_string(&model->phrase));
-    }
     text_format(out, "static void %s", function);
     form_fill(form, "(@parameters@, model_result *result) {\n@unused@\n", out);
     if (!goal->is_list)

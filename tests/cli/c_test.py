@@ -121,6 +121,11 @@ class GeneratedC(CharadeTest):
     def test_a_scorecard_adds_its_points(self):
         card = "attribute late: boolean\nattribute risk: low | high\ngoal risk\n"
         card += "rule prior risk = low points 2\nrule if late then risk = high points 5\n"
+        card += "rule if late then risk = low points 1\n" * 20
+        card += (
+            "rule if late then risk = high points 2\nrule if not late then risk = low points 9\n"
+            * 10
+        )
         self.write(
             "main.c",
             r"""
@@ -134,8 +139,36 @@ class GeneratedC(CharadeTest):
             }
             """,
         )
-        self.execute("gcc", *STRICT, "main.c", self.compile(card, "card", "--number", "int16"))
-        self.assertEqual(self.execute("./a.out").stdout, "3 2 888888889")
+        for more, form, code in [
+            ("", [], "card_meet"),
+            ("", ["--dialect", "plain"], "if (input->late"),
+            ("axiom if not late then risk = low", [], "if (input->late"),
+        ]:
+            source = self.compile(card + more, "card", "--number", "int16", *form)
+            self.assertIn(code, (self.folder / source).read_text())
+            self.execute("gcc", *STRICT, "main.c", source)
+            self.assertEqual(self.execute("./a.out").stdout, "3 22 888888889")
+
+    def test_exact_rules_take_masks_only_if_nothing_chains_and_they_are_small(self):
+        start = "attribute n: number\nattribute late: boolean\nattribute g: a | b | c\n"
+        start += "rule if n > 3 then g = a\nrule if late then g = b\n"
+        many = "".join(f"rule if n = {i} then g = c\n" for i in range(200))
+        compiler = {"CC": " ".join(["gcc -std=c99 -O1", *STRICT])}
+        for rules, has_masks in [
+            ("goal g\naxiom never n < 0 and late", True),
+            ("goal g\naxiom always g = a", True),
+            ("", False),  # a case may give it
+            ("goal g\nrule if n < 0 then g != a", False),
+            ("goal g\nrule if n < 0 then g = a and g = c", False),
+            ("goal g\naxiom never g = a and n > 9", False),
+            ("goal g\n" + many, False),
+        ]:
+            with self.subTest(rules=rules[:50]):
+                source = (self.folder / self.compile(start + rules)).read_text()
+                self.assertEqual("model_meet" in source, has_masks)
+                self.charade("verify", "model.charade", "--to", "c", env=os.environ | compiler)
+        small = self.compile(start + "goal g", "small", "--number", "int16")
+        self.assertNotIn("small_meet", (self.folder / small).read_text())
 
     def test_a_weight_is_a_number_that_is_zero_only_for_an_exact_answer(self):
         self.write(
@@ -268,12 +301,21 @@ class GeneratedC(CharadeTest):
             f"attribute d{i} = n > {i}\nrule if a{i} and d{i} then g = v{i} certainty 0.5\n"
             for i in range(count)
         )
+        card = classifier.replace("certainty 0.5", "points 2")
+        lookup = f"attribute g: {names}\ngoal g\nattribute n: number\n" + "".join(
+            f"rule if n > {i % 3} and n < 9 then g = v{i}\n" for i in range(count)
+        )
         chain = declared + "".join(
             f"rule if a{i} then a{i + 1} {'' if i % 9 else 'certainty 0.5'}\n"
             for i in reversed(range(count))
         )
         compiler = {"CC": " ".join(["gcc -std=c99 -O0", *STRICT])}
-        for rules, form in itertools.product([classifier, chain], [[], ["--dialect", "plain"]]):
+        forms = [[], ["--dialect", "plain"]]
+        for rules, form in [
+            *itertools.product([classifier, chain], forms),
+            (card, []),
+            (lookup, []),
+        ]:
             with self.subTest(rules=rules[-40:], form=form):
                 source = (self.folder / self.compile(rules, "model", *form)).read_text()
                 for body in re.findall(r"\) {\n(.*?)\n}", source, re.S):

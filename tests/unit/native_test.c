@@ -12,8 +12,8 @@
 
 #define STRICT " -Wall -Wextra -Wconversion -Wshadow -pedantic -Werror"
 
-// No set of features: one goal, and evidence alone.
-enum { CLASSIFIER = 0 };
+// No sets of features: one goal that no rule reads, decided by evidence alone or exact rules alone.
+enum { CLASSIFIER = 0, LOOKUP = 1 << 30 };
 
 static const unsigned kinds[] = {
     CLASSIFIER,
@@ -24,6 +24,7 @@ static const unsigned kinds[] = {
     RANDOM_ALL & ~(RANDOM_PARTIAL | RANDOM_CYCLES),
     CLASSIFIER,
     RANDOM_ALL & ~RANDOM_EVIDENCE,
+    LOOKUP,
 };
 
 static bool computes_formulas(const Emission *settings) {
@@ -67,7 +68,7 @@ static void assert_agreement(const char *target, const RuleSystem *system, uint3
 
 // Thresholds on a random lattice, which is what the generated C tries to find a grid for, and some
 // just beside it, which crowd the grid's steps.
-static void random_classifier(Random *random, RuleSystem *system) {
+static void random_classifier(Random *random, bool is_exact, RuleSystem *system) {
     static const double steps[] = {1, 1, 0.1, 0.25, 1000, 1e-9, 1e300},
                         lowest[] = {0, 0, 3, -7, 90};
     static const double certainties[] = {0, 0.3, 0.5, 0.5, 0.75, 1};
@@ -78,7 +79,8 @@ static void random_classifier(Random *random, RuleSystem *system) {
         system_add_leaf(system, goal, number_text(i).text);
     assert_true(LIST_PUSH(&system->pool, &system->goals, goal));
     Attribute *classified = &system->attributes.items[goal];
-    classified->calibrated = random_below(random, 2);
+    classified->calibrated = !is_exact && random_below(random, 2);
+    classified->odds_per_point = classified->calibrated && random_below(random, 2) ? 1.6 : 0;
     for (uint32_t i = 0; classified->calibrated && i < classes; i++)
         classified->values.items[i].cost =
             random_below(random, 3) ? 1 : 0.25 * (1 + random_below(random, 9));
@@ -89,14 +91,22 @@ static void random_classifier(Random *random, RuleSystem *system) {
     for (uint32_t left = 1 + random_below(random, 1U << random_below(random, 9)); left; left--) {
         Condition premise[3];
         const Condition conclusion = {goal, OP_EQUAL, .value = random_below(random, classes)};
-        const Rule rule = {.kind = RULE_EVIDENCE,
-                           .premise = premise,
-                           .premise_count = random_below(random, COUNT_OF(premise) + 1),
-                           .conclusions = &conclusion,
-                           .conclusion_count = 1,
-                           .certainty = certainties[random_below(random, COUNT_OF(certainties))],
-                           .covers = UNCOUNTED,
-                           .correct = UNCOUNTED};
+        Rule rule = {.kind = RULE_EVIDENCE,
+                     .premise = premise,
+                     .premise_count = random_below(random, COUNT_OF(premise) + 1),
+                     .conclusions = &conclusion,
+                     .conclusion_count = 1,
+                     .certainty = certainties[random_below(random, COUNT_OF(certainties))],
+                     .covers = UNCOUNTED,
+                     .correct = UNCOUNTED};
+        if (is_scorecard(classified))
+            rule.points = 1 + random_below(random, 9);
+        if (is_exact) {
+            // Long premises, or every case would end in a conflict.
+            rule.kind = RULE_EXACT;
+            rule.premise_count = COUNT_OF(premise);
+            rule.conclusion_count = random_below(random, 10) > 0;
+        }
         for (Condition *c = premise; c < premise + rule.premise_count; c++) {
             *c = random_condition(random, system, random_below(random, inputs));
             const Attribute *attribute = attribute_at(system, c->attribute);
@@ -116,8 +126,8 @@ static void try_random_systems(const char *target, uint32_t first_seed, uint32_t
     for (uint32_t seed = first_seed; seed < first_seed + count; seed++) {
         RuleSystem system = {0};
         const unsigned kind = kinds[seed % COUNT_OF(kinds)];
-        if (kind == CLASSIFIER)
-            random_classifier(&(Random){seed}, &system);
+        if (kind == CLASSIFIER || kind == LOOKUP)
+            random_classifier(&(Random){seed}, kind == LOOKUP, &system);
         else
             random_system(&(Random){seed},
                           kind | (seed % 3 ? RANDOM_EVERYTHING & ~RANDOM_ALL : 0U) |
@@ -142,14 +152,14 @@ static void skip_without(const char *program) {
 static void gcc_agrees(void **state) {
     (void)state;
     setenv("CC", "gcc -std=c99 -O2" STRICT, 1);
-    try_random_systems("c", 0, seed_count(8));
+    try_random_systems("c", 0, seed_count(9));
 }
 
 static void clang_agrees(void **state) {
     (void)state;
     skip_without("clang");
     setenv("CC", "clang -std=c99 -O0 -fsanitize=undefined -fsanitize-trap=all" STRICT, 1);
-    try_random_systems("c", 10000, seed_count(4));
+    try_random_systems("c", 10007, seed_count(4));
 }
 
 // Firmware cannot run here, so it is only linked, with no C library, before the C++ build.
@@ -162,7 +172,7 @@ static void cpp_agrees_and_firmware_links(void **state) {
            " model.c -nostdlib -Wl,-e,model_run -lgcc && g++ -x c++ -std=c++11" STRICT
            " \"$@\"' sh -O0",
            1);
-    try_random_systems("c", 20004, seed_count(4));
+    try_random_systems("c", 20002, seed_count(4));
 }
 
 static void clips_agrees(void **state) {
