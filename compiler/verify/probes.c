@@ -19,6 +19,8 @@ enum {
     MAX_TRIES = 20,
 };
 
+#define ANY_CELL cells_run(0, NO_INDEX)
+
 typedef struct Prober {
     Pool pool;
     Plan plan;
@@ -29,7 +31,7 @@ typedef struct Prober {
     Datum *row;
     IndexList *producers; // for each attribute, the rules that conclude on it
     IndexList operands;   // of all formulas
-    Cells *wanted;        // for each attribute; see find_wanted
+    Cells *wanted;        // for each attribute; see narrow_wanted
     uint64_t **rooms;     // ... and a bitset that may hold those
     NameIndex seen;
 } Prober;
@@ -116,21 +118,18 @@ static const Test *premise_test(const Prober *prober, uint32_t rule, uint32_t po
     return &prober->plan.tests.items[prober->plan.rules[rule].premise[position]];
 }
 
-// Leaves in `wanted`, for each attribute that the rule reads, the cells that meet its conditions.
-static void find_wanted(Prober *prober, uint32_t rule) {
-    const uint32_t count = prober->system->rules.items[rule].premise_count;
-    for (uint32_t i = 0; i < count; i++) {
+// Narrows `wanted` to the cells that meet the rule's conditions. Of two that cannot both be met,
+// the earlier stands.
+static void narrow_wanted(Prober *prober, uint32_t rule) {
+    for (uint32_t i = 0; i < prober->system->rules.items[rule].premise_count; i++) {
         const Test *test = premise_test(prober, rule, i);
-        prober->wanted[test->condition->attribute] = test->cells;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        const Test *test = premise_test(prober, rule, i);
-        const uint32_t words = prober->plan.attributes[test->condition->attribute].cell_words;
-        Cells *wanted = &prober->wanted[test->condition->attribute];
-        *wanted = cells_meet(*wanted, test->cells)
-                      ? cells_common(*wanted, test->cells,
-                                     prober->rooms[test->condition->attribute], words)
-                      : NO_CELLS;
+        const uint32_t attribute = test->condition->attribute;
+        Cells *wanted = &prober->wanted[attribute];
+        if (wanted->last == ANY_CELL.last)
+            *wanted = test->cells;
+        else if (cells_meet(*wanted, test->cells))
+            *wanted = cells_common(*wanted, test->cells, prober->rooms[attribute],
+                                   prober->plan.attributes[attribute].cell_words);
     }
 }
 
@@ -157,28 +156,40 @@ static uint32_t find_producer(Prober *prober, const Test *wanted) {
     return NO_INDEX;
 }
 
-// Changes the row so that the rule is likely to fire. No case gives a goal, so a condition on one
-// is met through a rule that concludes it, while `budget` lasts.
-static void meet_premise(Prober *prober, uint32_t index, uint32_t *budget) {
+// A rule, then the rules that may conclude the goals that it reads, and so on.
+typedef struct Chain {
+    uint32_t rules[MAX_CHAIN_DEPTH + 1], count;
+} Chain;
+
+static void extend_chain(Prober *prober, Chain *chain, uint32_t index) {
     const Rule *rule = &prober->system->rules.items[index];
-    for (uint32_t i = 0; i < rule->premise_count && *budget; i++) {
-        if (!system_is_goal(prober->system, rule->premise[i].attribute))
+    chain->rules[chain->count++] = index;
+    for (uint32_t i = 0; i < rule->premise_count; i++) {
+        prober->wanted[rule->premise[i].attribute] = ANY_CELL;
+        if (chain->count > MAX_CHAIN_DEPTH ||
+            !system_is_goal(prober->system, rule->premise[i].attribute))
             continue;
-        --*budget;
         const uint32_t producer = find_producer(prober, premise_test(prober, index, i));
         if (producer != NO_INDEX)
-            meet_premise(prober, producer, budget);
-    }
-    find_wanted(prober, index);
-    for (uint32_t i = 0; i < rule->premise_count; i++) {
-        const uint32_t attribute = rule->premise[i].attribute;
-        if (!system_is_goal(prober->system, attribute))
-            set_datum(prober, attribute, wanted_datum(prober, attribute));
+            extend_chain(prober, chain, producer);
     }
 }
 
-static void meet(Prober *prober, uint32_t rule) {
-    meet_premise(prober, rule, &(uint32_t){MAX_CHAIN_DEPTH});
+// Changes the row so that the rule's premise holds. Goals cannot be given, so a condition on one
+// is met through a rule that concludes it, which may read the same attributes.
+static void meet(Prober *prober, uint32_t index) {
+    Chain chain = {0};
+    extend_chain(prober, &chain, index);
+    for (uint32_t i = 0; i < chain.count; i++)
+        narrow_wanted(prober, chain.rules[i]);
+    while (chain.count--) {
+        const Rule *rule = &prober->system->rules.items[chain.rules[chain.count]];
+        for (uint32_t i = 0; i < rule->premise_count; i++) {
+            const uint32_t attribute = rule->premise[i].attribute;
+            if (!system_is_goal(prober->system, attribute))
+                set_datum(prober, attribute, wanted_datum(prober, attribute));
+        }
+    }
 }
 
 // Whether to take the next of `count` things, so that about `most` are taken.

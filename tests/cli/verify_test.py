@@ -54,6 +54,13 @@ class Verify(CharadeTest):
             with self.subTest(edit):
                 self.assertIn(symptom, self.verify(rules, "clips", edit=edit))
 
+    def test_a_rule_is_met_together_with_the_one_that_feeds_it(self):
+        rules = "".join(f"attribute x{i}: number\n" for i in range(12))
+        rules += "attribute ripe: boolean\nattribute pick: boolean\ngoal ripe, pick\n"
+        rules += f"rule if {' and '.join(f'x{i} > 1' for i in range(1, 12))} then ripe\n"
+        rules += f"rule if ripe and {' and '.join(f'x{i} < 2' for i in range(12))} then pick\n"
+        self.assertIn("x0 = 2,", self.verify(rules, "clips", edit="s/(< ?x0 /(<= ?x0 /"))
+
     def test_a_target_that_stops_early_disagrees(self):
         said = self.verify(CLASSIFIER, "clips", edit="s/(model-publish ?id [^)]*)/(exit 0)/")
         self.assertIn("the target gives no answer", said)
