@@ -3,6 +3,7 @@
 import itertools
 import math
 import random
+import re
 import resource
 import shutil
 import unittest
@@ -362,6 +363,26 @@ class Language(CharadeTest):
             coherent = [["true", "true", "yes"], ["false", "false", "no"]]
             self.assertIn(found, [expected] if expected else coherent)
             self.assertEqual(answer["conflict"], "")
+
+    def test_sql_grows_with_the_indicators_and_not_with_their_square(self):
+        lines = ["attribute x: number", "attribute y: boolean"]
+        for cut in range(40):
+            name = f'"x > {cut}"'
+            lines += [
+                f"attribute {name}: boolean",
+                f"axiom if x > {cut} then {name}",
+                f"axiom if {name} then x > {cut}",
+                f"axiom if x <= {cut} then not {name}",
+                f"axiom if not {name} then x <= {cut}",
+                f"rule if y then {name} certainty 0.6",
+                f"rule if x > {cut // 2} then not {name} certainty 0.7",
+            ]
+        self.write("m.charade", "\n".join(lines))
+        query = self.charade("compile", "m.charade", "--to", "sql").stdout
+        self.assertNotIn("RECURSIVE", query)
+        self.assertLess(len(re.findall(r" AS \w+,$", query, re.M)), 15 * 40)
+        self.write("c.csv", "x,y,x > 9\n,yes,\n,yes,yes\n3,no,\n3,no,yes\n,,no\n")
+        self.charade("verify", "m.charade", "c.csv", "--to", "sql")
 
     def test_a_number_may_be_a_goal(self):
         for control in "goal age\n", "structure cash, car -> age, size -> wine\n":

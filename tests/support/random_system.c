@@ -279,6 +279,60 @@ static void add_random_rule(Random *random, unsigned features, RuleSystem *syste
     must(system_add_rule(system, &rule));
 }
 
+static void add_link(RuleSystem *system, RuleKind kind, double certainty, Condition premise,
+                     Condition conclusion) {
+    must(system_add_rule(system, &(Rule){.kind = kind,
+                                         .premise = &premise,
+                                         .premise_count = 1,
+                                         .conclusions = &conclusion,
+                                         .conclusion_count = 1,
+                                         .certainty = certainty,
+                                         .covers = UNCOUNTED,
+                                         .correct = UNCOUNTED}));
+}
+
+// Now and then one of the four axioms is missing, or has the point on its other side.
+static void add_indicator(Random *random, unsigned features, RuleSystem *system, uint32_t number) {
+    static const Operator sides[] = {OP_LESS_EQUAL, OP_GREATER},
+                          near[] = {OP_LESS, OP_GREATER_EQUAL};
+    const uint32_t indicator = add_attribute(random, features, system, ATTRIBUTE_BOOLEAN);
+    const double point = random_threshold(random, attribute_at(system, number));
+    if (system->goals.count && !system->layer_count && one_in(random, 2))
+        must(LIST_PUSH(&system->pool, &system->goals, indicator));
+    for (uint32_t i = 0; i < 4; i++) {
+        const Condition pair[] = {
+            {number, (one_in(random, 80) ? near : sides)[i / 2], .number = point},
+            {indicator, OP_EQUAL, .value = i / 2}};
+        if (!one_in(random, 80))
+            add_link(system, RULE_AXIOM, 0, pair[i % 2], pair[!(i % 2)]);
+    }
+}
+
+// For each number and a new one, with evidence on them, and an attribute that only reads the rest.
+static void add_indicators(Random *random, unsigned features, RuleSystem *system) {
+    const uint32_t first = system->attributes.count;
+    const uint32_t own = add_attribute(random, features, system, ATTRIBUTE_NUMBER);
+    system->attributes.items[own].is_date = one_in(random, 5);
+    if (system->goals.count && !system->layer_count && one_in(random, 2))
+        must(LIST_PUSH(&system->pool, &system->goals, own));
+    for (uint32_t number = 0; number <= own; number++)
+        if (attribute_at(system, number)->kind == ATTRIBUTE_NUMBER)
+            for (uint32_t left = (number == own) + random_below(random, 4); left; left--)
+                add_indicator(random, features, system, number);
+    const uint32_t end = system->attributes.count;
+    const uint32_t reader = add_attribute(random, features, system, ATTRIBUTE_BOOLEAN);
+    for (uint32_t left = 3 * (end - first); left; left--) {
+        const uint32_t target = own + 1 + random_below(random, end - own);
+        const uint32_t read = one_in(random, 3) ? own : random_below(random, end);
+        const Condition premise = random_test(random, features, system, read);
+        const Condition conclusion = random_definite(random, system, target);
+        if (target == reader && one_in(random, 2))
+            add_link(system, RULE_EXACT, 0, premise, conclusion);
+        else
+            add_link(system, RULE_EVIDENCE, PICK(random, certainties), premise, conclusion);
+    }
+}
+
 static void add_goals(Random *random, RuleSystem *system) {
     const uint32_t count = system->attributes.count;
     const bool layered = one_in(random, 2);
@@ -326,6 +380,8 @@ void random_system(Random *random, unsigned features, RuleSystem *system) {
     // Now and then enough rules to fill more than one machine word.
     for (uint32_t left = 2 + random_below(random, one_in(random, 10) ? 150 : 14); left; left--)
         add_random_rule(random, features, system);
+    if (features & RANDOM_INDICATORS)
+        add_indicators(random, features, system);
     if (features & RANDOM_QUESTIONS)
         add_questions(random, features, system);
 }

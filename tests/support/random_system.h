@@ -23,6 +23,7 @@ typedef enum RandomFeature {
     RANDOM_QUESTIONS = 1 << 14,
     RANDOM_EVERYTHING = (1 << 15) - 1, // of those above
     RANDOM_DERIVED = 1 << 15,
+    RANDOM_INDICATORS = 1 << 16, // booleans that axioms tie to `x > p`, as associations have
 } RandomFeature;
 
 // These fill a zeroed system. `features` holds RandomFeature bits; any mix is valid.

@@ -16,6 +16,7 @@ from harness import ROOT, SHARED, CharadeTest
 RANDOM_SYSTEM = Path(os.environ.get("CHARADE_BUILD", ROOT / "build")) / "tests" / "random_system"
 ALL_FEATURES = (1 << 15) - 1
 DERIVED = 1 << 15  # apart, since an engine that reckons in decimals cannot agree to the last bit
+INDICATORS = 1 << 16
 
 Cell = str | float | bool | None
 
@@ -78,7 +79,8 @@ def load(test: CharadeTest, name: str, rules: Path, table: Path, decodes: bool =
 
 def features_of(seed: int) -> int:
     """Every other system has all features; the rest have those that their seed chooses."""
-    return ALL_FEATURES if seed % 2 else random.Random(seed).randint(0, ALL_FEATURES)
+    features = ALL_FEATURES if seed % 2 else random.Random(seed).randint(0, ALL_FEATURES)
+    return features | (INDICATORS if seed % 5 == 4 else 0)
 
 
 def random_subjects(test: CharadeTest, count: int, more: int = 0) -> Iterator[Subject]:

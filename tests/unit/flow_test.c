@@ -169,9 +169,9 @@ static uint32_t compare_systems(FlowStyle style) {
     for (uint64_t seed = 0; seed < SYSTEMS; seed++) {
         Random random = {seed};
         RuleSystem system = {0};
-        random_system(&random,
-                      seed % 2 ? RANDOM_EVERYTHING : random_below(&random, RANDOM_EVERYTHING),
-                      &system);
+        const unsigned features =
+            seed % 2 ? RANDOM_EVERYTHING : random_below(&random, RANDOM_EVERYTHING);
+        random_system(&random, features | (seed % 3 ? 0U : RANDOM_INDICATORS), &system);
         Flow flow;
         assert_true(flow_build(&flow, &system, style, &(Diagnostics){0}));
         Engine *engine = engine_new(&flow.plan, 0);

@@ -17,7 +17,10 @@ static const Node *add_conflict(Builder *builder, uint32_t attribute) {
     Node draft = {0};
     if (known->values && known->values->flags.count > 1)
         draft_add(builder, &draft, (Term){.kind = TERM_SEVERAL, .node = known->values});
-    for (uint32_t flag = 0; flag < limits->count && !builder_stopped(builder); flag++)
+    if (known->scale)
+        draft_add(builder, &draft, known->scale->conflict);
+    for (uint32_t flag = 0; known->limits && flag < limits->count && !builder_stopped(builder);
+         flag++)
         add_stray_value(builder, &draft, attribute, term_flag(known->limits, flag),
                         builder->plan->tests.items[limits->items[flag]].cells);
     for (uint32_t i = declared->leaf_count; known->values && i < declared->values.count; i++)
@@ -35,11 +38,24 @@ static Term term_true(const Node *test) {
     return test ? (Term){.kind = TERM_TRUE, .node = test} : NEVER;
 }
 
+static const Node *add_indicator_answer(Builder *builder, uint32_t attribute,
+                                        const Node *conflict) {
+    Node draft = {0};
+    node_add_row(builder, &draft, (Row){0}, term_true(conflict));
+    for (uint32_t side = 0; side < BOUND_COUNT; side++)
+        node_add_row(builder, &draft, (Row){.result = RESULT_VALUE, .index = side},
+                     term_has_value(builder, attribute, cells_run(side, side + 1), "is known"));
+    return node_from_draft(builder, &draft, NODE_CHOICE, attribute,
+                           attribute_at(builder->system, attribute)->name);
+}
+
 static const Node *add_answer(Builder *builder, uint32_t attribute, const Node *conflict) {
     const KnownNodes *known = &builder->known[attribute];
     const Attribute *declared = attribute_at(builder->system, attribute);
     const IndexList *cells = &builder->derivable[attribute].cells;
     const Node *const *singles = known->singles;
+    if (known->scale && known->scale->number != attribute)
+        return add_indicator_answer(builder, attribute, conflict);
     if (!known->given && !known->values && !known->limits && !(singles[0] && singles[1]))
         return singles[0] ? singles[0] : singles[1];
     Node draft = {0};

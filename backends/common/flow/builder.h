@@ -35,6 +35,17 @@ typedef struct Grounds {
     const Node *rule;         // a list: the name of the rule that decided
 } Grounds;
 
+enum { BOUND_COUNT = 2 }; // of a point: VALUE_TRUE is above it, and VALUE_FALSE the rest
+
+// What is known of a number and its indicators, so far; see scale.c.
+typedef struct Scale {
+    uint32_t number, count;
+    const uint32_t *members; // the number too
+    // For each side, a choice of the tightest point that the number lies on that side of, or NULL.
+    const Node *bounds[BOUND_COUNT];
+    Term conflict;
+} Scale;
+
 // The nodes that hold what is known of one attribute, so far. Each may be NULL.
 typedef struct KnownNodes {
     const Node *given;
@@ -44,6 +55,8 @@ typedef struct KnownNodes {
     bool merged[SINGLE_COUNT];    // its value also raises a flag of `values`
     Node *values;                 // a flag for each value concluded, then one for any other
     Node *limits;                 // a flag for each conclusion that only narrows
+    Scale *scale;                 // stands in for those two, and has the singles within it
+    uint32_t point;               // of an indicator on a scale, as a cell
     Grounds grounds;              // of the decided value
     uint32_t version;             // from 1; changes with the above, which outdates cached terms
     struct CachedTerm *ruled_out; // for each cell
@@ -133,6 +146,14 @@ Term term_has_value(Builder *builder, uint32_t attribute, Cells cells, const cha
 // derive.c: exact rules.
 void derive_attribute(Builder *builder, uint32_t attribute);
 void derive_cycle(Builder *builder, const uint32_t *attributes, uint32_t count);
+
+// scale.c: a number and its indicators.
+// False, having added nothing, if the cycle is no scale.
+bool derive_scale(Builder *builder, const uint32_t *attributes, uint32_t count);
+// Takes account of the decision on an indicator.
+void narrow_scale(Builder *builder, uint32_t indicator);
+// Adds the rows for a comparison with these cells.
+void draft_on_scale(Builder *builder, Node *draft, uint32_t attribute, Cells cells);
 
 // decide.c: evidence and lists.
 void decide_attribute(Builder *builder, uint32_t attribute);

@@ -125,6 +125,8 @@ static uint64_t count_passes(const Builder *builder, const uint32_t *attributes,
 }
 
 void derive_cycle(Builder *builder, const uint32_t *attributes, uint32_t count) {
+    if (derive_scale(builder, attributes, count))
+        return;
     uint64_t conditions = 0;
     const uint64_t passes = count_passes(builder, attributes, count, &conditions);
     if (passes * conditions <= builder->style.unrolled_size) {

@@ -78,7 +78,10 @@ static void decide(Builder *builder, Schedule *schedule, uint32_t attribute) {
     }
     refresh(builder, schedule);
     decide_attribute(builder, attribute);
-    schedule->stale[home] = order->components.items[home].cyclic;
+    if (!builder->known[attribute].scale)
+        schedule->stale[home] = order->components.items[home].cyclic;
+    else if (!builder_stopped(builder))
+        narrow_scale(builder, attribute);
     LIST_FOR_EACH (const uint32_t, index, &schedule->chained)
         if (*index > home)
             LIST_FOR_EACH (const uint32_t, source, &order->components.items[*index].sources)

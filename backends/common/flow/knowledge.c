@@ -27,6 +27,10 @@ static void draft_members(Builder *builder, Node *draft, uint32_t attribute, Cel
                           bool groups) {
     const KnownNodes *known = &builder->known[attribute];
     const Derivable *derivable = &builder->derivable[attribute];
+    if (known->scale) {
+        draft_on_scale(builder, draft, attribute, cells);
+        return;
+    }
     for (uint32_t i = 0; i < SINGLE_COUNT; i++) {
         Cells set = known->merged[i]
                         ? cells_without(builder, attribute, cells, derivable->concluded)
