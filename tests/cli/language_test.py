@@ -34,9 +34,12 @@ class LanguageTest(CharadeTest):
     def test_a_stored_file_opens_whole(self):
         self.assertEqual(self.compiled(STORED), PRINTED)
 
-    def test_a_file_stored_by_0_2_opens_whole_and_answers_alike(self):
-        stored = CASES / "stored-0.2.charade"
+    def stored_answers(self, name, cases):
+        stored = CASES / f"{name}.charade"
         self.assertEqual(self.compiled(stored.read_text()), stored.read_text())
+        return self.charade("run", stored, "-", stdin=cases).stdout.splitlines()
+
+    def test_a_file_stored_by_0_2_opens_whole_and_answers_alike(self):
         cases = (
             "city,job,inlet,outlet,seen,oiled,starts\n"
             "oslo,driver,10,18%,1/6/2024,2024-01-01,no\n"
@@ -44,12 +47,39 @@ class LanguageTest(CharadeTest):
             "rome,clerk,30,31%,1/6/2024,2024-01-01,yes\n"
         )
         self.assertEqual(
-            self.charade("run", stored, "-", stdin=cases).stdout.splitlines()[1:],
+            self.stored_answers("stored-0.2", cases)[1:],
             [
                 "high,0.556,bad,0.615,visit,0.700,",
                 "low,0.909,good,0.719,wait,0.900,",
                 "high,0.200,good,0.719,wait,0.900,",
             ],
+        )
+
+    def test_associations_stored_by_0_2(self):
+        cases = "city,doctor,age\nrome,,\nparis,,\nrome,zoe,\nrome,,55\n"
+        self.assertEqual(
+            self.stored_answers("stored-0.2-associations", cases),
+            [
+                "doctor,doctor_certainty,age,pension,pension_certainty,"
+                "age > 70,age > 70_certainty,age > 40,age > 40_certainty,conflict",
+                "ann,0.900,?,true,0.720,true,0.750,true,1.000,",
+                "bob,0.800,?,?,,false,1.000,false,0.700,",
+                "any other,1.000,?,?,,?,,?,,",
+                "ann,0.900,55,true,0.720,false,1.000,true,1.000,",
+            ],
+        )
+
+    def test_baskets_stored_by_0_2(self):
+        self.assertEqual(
+            self.stored_answers("stored-0.2-baskets", "tea,soap\nmilk,bread\nbread\n")[1:],
+            ["true,1.000,true,0.800", "true,0.750,true,1.000", "?,,?,"],
+        )
+
+    def test_options_stored_by_0_2(self):
+        cases = "40,1,a,2,bad\nx,9,b,1,good\n40,9,c,1,bad\n"
+        self.assertEqual(
+            self.stored_answers("stored-0.2-options", cases),
+            ["column5,certainty", "bad,0.800", "good,0.800", "bad,0.667"],
         )
 
     def test_printing_then_parsing_changes_nothing(self):
