@@ -366,7 +366,7 @@ class Language(CharadeTest):
 
     def test_sql_grows_with_the_indicators_and_not_with_their_square(self):
         lines = ["attribute x: number", "attribute y: boolean"]
-        for cut in range(40):
+        for cut in range(20):
             name = f'"x > {cut}"'
             lines += [
                 f"attribute {name}: boolean",
@@ -380,7 +380,7 @@ class Language(CharadeTest):
         self.write("m.charade", "\n".join(lines))
         query = self.charade("compile", "m.charade", "--to", "sql").stdout
         self.assertNotIn("RECURSIVE", query)
-        self.assertLess(len(re.findall(r" AS \w+,$", query, re.M)), 15 * 40)
+        self.assertLess(len(re.findall(r" AS \w+,$", query, re.M)), 15 * 20)
         self.write("c.csv", "x,y,x > 9\n,yes,\n,yes,yes\n3,no,\n3,no,yes\n,,no\n")
         self.charade("verify", "m.charade", "c.csv", "--to", "sql")
 

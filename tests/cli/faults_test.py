@@ -134,6 +134,9 @@ class Allocations(FaultTest):
         for target in ("c", "clips", "json", "ruleml", "dmn", "sql", "html"):
             with self.subTest(target):
                 self.fail_each(CHARADE, "compile", "rules.charade", "--to", target, "-o", "out.c")
+        with self.subTest("indicators"):
+            stored = ROOT / "tests" / "cases" / "stored-0.2-associations.charade"
+            self.fail_each(CHARADE, "compile", stored, "--to", "sql", "-o", "out")
         with self.subTest("from RuleML"):
             self.fail_each(CHARADE, "compile", "rules.ruleml", "-o", "out")
 
