@@ -310,6 +310,8 @@ void sql_value(SqlQuery *query, const Node *node) {
         add_odds(query, node->rows.items);
     } else if (node->kind == NODE_BEST) {
         add_best(query, node);
+    } else if (!node->rows.count) {
+        text_add(&query->text, "0");
     } else {
         text_add(&query->text, "CASE WHEN ");
         add_any_row(query, node);

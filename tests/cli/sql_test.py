@@ -249,9 +249,17 @@ class SqlTest(CharadeTest):
         setup = "CREATE TABLE cases AS SELECT 'b' AS side, 700.5 AS x"
         for same in "", "rule if side = b and x = 700.5 then y = v1401":
             [row] = self.rows(setup, self.query(source + same).stdout)
-            self.assertEqual((row["predicted_y"], "conflict_y" in row), ("v1401", False))
+            self.assertEqual((row["predicted_y"], row["conflict_y"]), ("v1401", 0))
+            self.assertIsNone(row["conflict_cause"])
         for clash in "side = a and x = 700.5", "x > 849", "side = b":
             self.query(source + f"rule if {clash} then y = v0", status=1)
+
+    def test_a_goal_that_reads_a_large_lookup_has_a_column_for_conflicts(self):
+        source = "attribute x: number\nattribute y: a | b\nattribute z: c | d\ngoal y, z\n"
+        source += "rule if y = a then z = c\nrule if y = b then z = d\n"
+        source += "".join(f"rule if x = {i} then y = {'ab'[i % 2]}\n" for i in range(501))
+        [row] = self.rows("CREATE TABLE cases AS SELECT 7 AS x", self.query(source).stdout)
+        self.assertEqual((row["predicted_z"], row["conflict_z"]), ("d", 0))
 
     def test_a_list_of_many_classes_names_each_rule_a_few_times(self):
         source = f"attribute x: number\nattribute y: {' | '.join(f'v{i}' for i in range(50))}\n"

@@ -28,7 +28,7 @@ static const Node *add_conflict(Builder *builder, uint32_t attribute) {
                         value_cells(&declared->values.items[i]));
     if (known->limits)
         add_within(builder, &draft, (Row){0}, attribute, NO_CELLS);
-    if (!draft.rows.count)
+    if (!draft.rows.count && !known->shows_conflict)
         return NULL;
     return node_from_draft(builder, &draft, NODE_TEST, NO_INDEX,
                            title_of(builder, attribute, "conflict"));
@@ -202,7 +202,8 @@ static FlowOutput add_output(Builder *builder, uint32_t attribute) {
     const Attribute *goal = attribute_at(builder->system, attribute);
     if (attribute_has_probabilities(goal))
         output.probabilities = POOL_NEW(builder->pool, const Node *, goal->leaf_count);
-    const ListShares shares = output.rule ? add_list_shares(builder, &output) : (ListShares){0};
+    const ListShares shares =
+        output.decided && output.rule ? add_list_shares(builder, &output) : (ListShares){0};
     for (uint32_t leaf = 0;
          output.probabilities && leaf < goal->leaf_count && !builder_stopped(builder); leaf++)
         output.probabilities[leaf] = add_probability(builder, &output, shares, leaf);

@@ -57,6 +57,7 @@ typedef struct KnownNodes {
     Node *limits;                 // a flag for each conclusion that only narrows
     Scale *scale;                 // stands in for those two, and has the singles within it
     uint32_t point;               // of an indicator on a scale, as a cell
+    bool shows_conflict;          // even if its rules cannot disagree
     Grounds grounds;              // of the decided value
     uint32_t version;             // from 1; changes with the above, which outdates cached terms
     struct CachedTerm *ruled_out; // for each cell

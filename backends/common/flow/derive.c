@@ -23,6 +23,16 @@ static bool is_single_valued(const Builder *builder, uint32_t attribute, const N
     return derivable->cells.count == 1 || !flow_rows_may_overlap(builder->flow, values->rows, true);
 }
 
+// That a large table cannot disagree is seen only for some shapes of rules. The results that a
+// target has, which its users name, must not come and go with the shape.
+static bool rests_on_large_table(const Builder *builder, RowList rows) {
+    LIST_FOR_EACH (const Row, row, &rows)
+        for (const Term *term = row->terms; term < row->terms + row->term_count; term++)
+            if (term->kind == TERM_IN && builder->known[term->node->attribute].shows_conflict)
+                return true;
+    return rows.count > MAX_ROWS_PAIRED;
+}
+
 static void know_choice(Builder *builder, uint32_t attribute, const Node *draft) {
     Node *choice = node_from_draft(builder, draft, NODE_CHOICE, attribute,
                                    title_of(builder, attribute, "rules"));
@@ -33,6 +43,8 @@ static void know_choice(Builder *builder, uint32_t attribute, const Node *draft)
     KnownNodes *known = &builder->known[attribute];
     known->singles[SINGLE_GIVEN] = choice;
     known->values = NULL;
+    known->shows_conflict =
+        builder->derivable[attribute].cells.count > 1 && rests_on_large_table(builder, draft->rows);
     known->version++;
 }
 

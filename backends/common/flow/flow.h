@@ -142,6 +142,8 @@ bool flow_prefers_complement(const Flow *flow, const Term *term);
 bool flow_gives_labels(const Node *node);
 // Whether a row holds of every case.
 bool flow_always_hits(const Node *node);
+// Of more rows than this, flow_rows_may_overlap may fail to see that no two do.
+enum { MAX_ROWS_PAIRED = 500 };
 // Whether two of the rows may hold together, or if `disagreeing` two that differ in their index.
 // False only if it can tell that they cannot. Running out of memory shows in the flow's pool.
 bool flow_rows_may_overlap(Flow *flow, RowList rows, bool disagreeing);

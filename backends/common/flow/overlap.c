@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-enum { MAX_ROWS_PAIRED = 500 };
-
 // A row, with what it wants of the node by which the rows are being parted.
 typedef struct Stretch {
     const Row *row;
