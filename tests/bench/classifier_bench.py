@@ -51,7 +51,7 @@ def recorded(file: str, peer: str) -> dict[Path, Figures]:
     }
 
 
-def older(peer: str) -> dict[Path, Figures]:
+def clean(peer: str) -> dict[Path, Figures]:
     return recorded("classifier-peers.tsv", peer)
 
 
@@ -60,7 +60,7 @@ def noisy(peer: str) -> dict[Path, Figures]:
 
 
 def tables_of(fewest: int, most: int = 10**9) -> list[Path]:
-    tables = [*older("JRip"), *noisy("JRip")]
+    tables = [*clean("JRip"), *noisy("JRip")]
     return [table for table in tables if fewest < table.read_text().count("\n") <= most + 1]
 
 
@@ -93,17 +93,17 @@ PROBABILITY = "{0.auc:.4f}, {0.log_loss:.4f}, {0.size:,.1f}"
 
 
 def measure_accuracy(folder: Path, draw: bool) -> None:
-    peers = {PEERS[peer]: older(peer) for peer in ("C5.0rules", "RandomForest")}
-    means = compare("Older tables: accuracy, size", ACCURACY, BY_SIZE, peers, folder)
+    peers = {PEERS[peer]: clean(peer) for peer in ("C5.0rules", "RandomForest")}
+    means = compare("Clean tables: accuracy, size", ACCURACY, BY_SIZE, peers, folder)
     if draw:
         ours = {f"Charade {size}": Score(f.accuracy, f.size) for size, f in means.items()}
-        others = {name: overall(list(older(peer).values())) for peer, name in PEERS.items()}
+        others = {name: overall(list(clean(peer).values())) for peer, name in PEERS.items()}
         theirs = {name: Score(f.accuracy, f.size) for name, f in others.items()}
         (ROOT / "docs" / "accuracy.svg").write_text(chart(ours, theirs))
 
 
 def measure_lists(folder: Path) -> None:
-    for name, peer in ("older", older("JRip")), ("noisy", noisy("JRip")):
+    for name, peer in ("clean", clean("JRip")), ("noisy", noisy("JRip")):
         ours = {"list": ["--method", "list"]}
         compare(f"Lists, {name} tables: accuracy, size", ACCURACY, ours, {"JRip": peer}, folder)
 

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from accuracy_chart import Score
-from classifier_bench import older
+from classifier_bench import clean
 from folds import FOLDS, charade, goal_of
 from measure import geometric_mean, print_header, print_row
 
@@ -41,7 +41,7 @@ def main() -> None:
     print_header("Consistent systems: accuracy, conditions", "table", "--consistent", "CART")
     ours, trees = [], []
     with tempfile.TemporaryDirectory() as folder:
-        for table, tree in older("CART").items():
+        for table, tree in clean("CART").items():
             if len(sys.argv) == 1 or table.stem in sys.argv:
                 ours.append(cross_validate(table, Path(folder)))
                 trees.append(Score(tree.accuracy, tree.size))
