@@ -46,6 +46,31 @@ class TallTest(ClassifierTest):
             self.assertEqual(self.errors(table, table, *flags), 0, flags)
             self.charade("check", "model.charade", table)
 
+    def test_a_short_definition_gets_no_further_rules(self):
+        def holds(row):
+            return (row["heat"] > 800 and row["mode"] == "a") or max(row["load"], row["hum"]) < 90
+
+        for seed in 1, 2, 3:
+            rows = [row | {"class": "ny"[holds(row)]} for row in readings(seed)]
+            rules = self.learned(self.table(rows), "--goal", "class")["rules"]
+            self.assertEqual(size(rules), 4, seed)
+
+    def test_a_boundary_is_drawn_finely_from_little_evidence(self):
+        def ball(seed, radius):
+            def inside(row):
+                return math.dist((row["heat"], row["load"], row["hum"]), (500, 300, 600)) < radius
+
+            return [
+                row | {"class": "ny"[inside(row)], "w": 1 if i % 8 else 30}
+                for i, row in enumerate(readings(seed))
+            ]
+
+        # A class of one row in 240, and weights that leave the rows worth a sixth of their number.
+        for radius, flags, most in (100, ["--ignore", "w"], 100), (250, ["--weight", "w"], 5000):
+            cases = self.table(ball(1, radius), "cases.csv")
+            errors = [self.errors(self.table(ball(s, radius)), cases, *flags) for s in (2, 3, 4)]
+            self.assertLess(sum(errors), most, flags)
+
     def test_wrong_labels_get_no_rules(self):
         clean = self.table(readings(1), "clean.csv")
         for seed, wrong in (2, 0.0005), (3, 0.005):
@@ -77,8 +102,10 @@ class TallTest(ClassifierTest):
 
     def test_same_bytes_for_every_kernel_and_thread_count(self):
         two = [row | {"class": row["class"] == "calm"} for row in readings(4, 0.3)]
-        for rows in readings(3, 0.005), two:
-            command = ["learn", self.table(rows), "--goal", "class"]
+        # So many noisy rows that threads share each evaluation of the loss.
+        many = [{"heat": row["heat"], "class": row["class"]} for row in two] * 9
+        for rows, flags in (readings(3, 0.005), []), (two, []), (many, ["--size", "large"]):
+            command = ["learn", self.table(rows), "--goal", "class", *flags]
             outputs = {
                 self.charade(*command, "--kernel", kernel, "--threads", threads).stdout
                 for kernel, threads in (("portable", 1), ("avx2", 3), ("avx512", 2))

@@ -229,6 +229,7 @@ bool dataset_scale_masses(Dataset *data) {
     } else {
         dataset_discount(data);
     }
+    data->tall = fmin(data->row_count, data->mass) >= TALL_ROWS;
     return !data->pool.failed;
 }
 

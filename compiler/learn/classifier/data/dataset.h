@@ -58,6 +58,7 @@ typedef struct Dataset {
     Kernel kernel;
     uint32_t row_count, example_count; // the rows may be a sample of the examples
     uint32_t whole_rows;               // the rows, or if this is a window those of the whole
+    bool tall;                         // whether those are many, and their masses worth many too
     size_t words;
     uint64_t *all_rows;
     uint32_t *examples, *classes_of; // of each row
@@ -110,10 +111,6 @@ static inline const float *logit_row(const Dataset *data, const float *table, ui
 
 static inline const SizeSetting *size_of(const Dataset *data) {
     return &size_settings[data->task->options->size];
-}
-
-static inline bool is_tall(const Dataset *data) {
-    return data->whole_rows >= TALL_ROWS;
 }
 
 // The class that a positive or a negative weight in a logit speaks for.

@@ -75,6 +75,7 @@ enum {
 #define COARSEST_DOUBT 0.1       // which is also the share by which sampling adds to the noise
 #define TOLERATED_DOUBT 0.5      // that a row may come to stand for, once the model has changed
 #define WINDOW_TOLERANCE 0.3 // in prices: the doubt of the rows past that, which ends the rounds
+#define MISLEADING_SHARE 0.5 // of all doubt, in those rows, past which the search starts afresh
 #define WIDEST_WINDOW 0.35   // share of the rows
 enum { TALL_ROWS = 30000, MOST_WINDOWS = 8 };
 
@@ -146,6 +147,8 @@ enum {
 #define MARGINAL_SHARE 0.3
 // Conditions more that may be marginal in a tall, clean table: weak signal would bring many.
 #define TALL_MARGINAL 8
+// Under this null loss they are fewer in proportion, since a rare class affords few rules.
+#define AMPLE_LOSS 1e4
 
 // Choosing among the labels' model, a cover and the teacher; see expected_loss.
 #define OPTIMISM 1.2

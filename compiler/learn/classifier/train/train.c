@@ -21,8 +21,9 @@ static bool is_sharp(Workspace *work, const Model *model) {
                 solver_removal_gain(solver, i) > -SHARP_GAP * model->price * cost ? cost : 0;
         }
     }
-    const double allowance = is_tall(model->data) ? TALL_MARGINAL * (1 - model->noise) : 0;
-    return marginal < MARGINAL_SHARE * model_cost(model) + allowance;
+    const double ample = model->data->tall ? fmin(1, null_loss(model->data) / AMPLE_LOSS) : 0;
+    return marginal <
+           MARGINAL_SHARE * model_cost(model) + TALL_MARGINAL * ample * (1 - model->noise);
 }
 
 static bool fit_strictly(Workspace *work, Model *model, Dataset *data) {
@@ -64,21 +65,24 @@ static bool search_rows(Workspace *work, Model *model, Dataset *data) {
     return model_start(model, data, &objective);
 }
 
-typedef enum Round {
-    ROUND_PILOT, // on a small sample, which is worth only its own rows
-    ROUND_FIRST, // afresh; each later one goes on from the last
-} Round;
+typedef enum Start {
+    START_PILOT, // on a small sample, which is worth only its own rows
+    START_AFRESH,
+    START_FROM_MODEL,
+} Start;
 
-// Replaces the model, which is of the whole table, by one that is fitted to the window.
-static bool fit_window(const Window *window, uint32_t round, Model *model, Dataset *whole) {
+// Replaces the model, which is of the whole table, by one that is fitted to the window. Sets
+// `intact` to whether all its rules are allowed on the whole.
+static bool fit_window(const Window *window, Start start, Model *model, Dataset *whole,
+                       bool *intact) {
     Dataset part;
     Workspace work = {0};
     Model own = {0};
     bool ok = window_open(window, &part) && workspace_start(&work, &part);
-    if (ok && round == ROUND_PILOT) {
+    if (ok && start == START_PILOT) {
         dataset_discount(&part);
         ok = fit_strictly(&work, &own, &part);
-    } else if (ok && round == ROUND_FIRST) {
+    } else if (ok && start == START_AFRESH) {
         ok = search_rows(&work, &own, &part);
     } else if (ok) {
         dataset_list_slots(&part);
@@ -89,28 +93,38 @@ static bool fit_window(const Window *window, uint32_t round, Model *model, Datas
         whole->features.items[i].cost = part.features.items[i].cost;
     model_free(model);
     ok = ok && model_transfer(model, whole, &own);
+    *intact = ok && model_rule_count(model) == model_rule_count(&own);
     model_free(&own);
     workspace_free(&work);
     pool_free(&part.pool);
     return ok;
 }
 
+// A window that missed most of the doubt gave a false picture. And a definition is not searched
+// further, since its low price would buy near copies of its rules.
+static bool is_worth_continuing(const Window *window, const Model *model) {
+    return window->missed <= MISLEADING_SHARE * window->doubt && !model->objective.definition;
+}
+
 // If the window grows too wide, or the rounds run out, the search goes on with all rows.
 static bool search_windows(Workspace *work, Model *model, Dataset *data) {
     Window window;
-    bool ok = window_start(&window, data), settled = false;
-    uint32_t round = ROUND_PILOT;
-    for (; ok && round < MOST_WINDOWS; round++) {
-        ok = fit_window(&window, round, model, data);
-        settled = ok && window_judge(&window, model) <= WINDOW_TOLERANCE * model->price &&
-                  round != ROUND_PILOT;
-        if (!ok || settled || !window_widen(&window))
+    bool ok = window_start(&window, data), settled = false, intact = false;
+    Start start = START_PILOT;
+    for (uint32_t round = 0; ok && round < MOST_WINDOWS; round++) {
+        ok = fit_window(&window, start, model, data, &intact);
+        if (!ok)
+            break;
+        window_judge(&window, model);
+        settled = round && window.missed <= WINDOW_TOLERANCE * model->price;
+        start = round && is_worth_continuing(&window, model) ? START_FROM_MODEL : START_AFRESH;
+        if (settled || !window_widen(&window))
             break;
     }
     pool_free(&window.pool);
     if (!ok || settled)
-        return ok && model_score_all(model);
-    if (round == ROUND_PILOT) {
+        return ok && model_score_all(model) && (intact || select_rules(work, model, 0));
+    if (start == START_AFRESH) {
         model_free(model);
         return search_rows(work, model, data);
     }

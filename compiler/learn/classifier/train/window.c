@@ -5,7 +5,7 @@
 
 bool window_may_help(const Dataset *data) {
     const Options *options = data->task->options;
-    return is_tall(data) && options->min_support <= 1 && options->class_share == 0;
+    return data->tall && options->min_support <= 1 && options->class_share == 0;
 }
 
 bool window_start(Window *window, const Dataset *whole) {
@@ -60,28 +60,30 @@ static void measure_doubts(Window *window, const Model *model) {
             rivals[row] += odds[row] - mine;
         }
     }
+    // A light row counts as a whole one, since it places a threshold as well as any.
     for (size_t row = 0; row < rows; row++)
-        rivals[row] *= data->masses[row] / (rivals[row] + own[row]);
+        rivals[row] *= (data->masses[row] > 1 ? data->masses[row] : 1) / (rivals[row] + own[row]);
 }
 
-double window_judge(Window *window, const Model *model) {
+void window_judge(Window *window, const Model *model) {
     const Dataset *data = window->whole;
     measure_doubts(window, model);
-    double missed = 0;
-    for (uint32_t row = 0; row < data->row_count; row++)
+    double doubt = 0, missed = 0;
+    for (uint32_t row = 0; row < data->row_count; row++) {
+        doubt += window->doubts[row];
         if (window->doubts[row] > (float)TOLERATED_DOUBT * window->chances[row] &&
             !has_row(window, row))
             missed += window->doubts[row];
-    return missed;
+    }
+    window->doubt = doubt;
+    window->missed = missed;
 }
 
 bool window_widen(Window *window) {
     const Dataset *data = window->whole;
-    double total = 0, rows = 0;
-    for (uint32_t row = 0; row < data->row_count; row++)
-        total += window->doubts[row];
-    const float per_grain =
-        1 / (float)clamp(total / (WINDOW_GROWTH * data->row_count), FINEST_DOUBT, COARSEST_DOUBT);
+    double rows = 0;
+    const float per_grain = 1 / (float)clamp(window->doubt / (WINDOW_GROWTH * data->row_count),
+                                             FINEST_DOUBT, COARSEST_DOUBT);
     for (uint32_t row = 0; row < data->row_count; row++) {
         const float wanted = window->doubts[row] * per_grain, chance = wanted < 1 ? wanted : 1;
         rows += window->chances[row] =

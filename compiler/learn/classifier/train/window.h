@@ -11,6 +11,8 @@ typedef struct Window {
     float *chances; // of each of its rows, to be in the window; they never fall
     float *doubts;  // of each row: its mass, times the probability of the classes not its own
     float *odds;    // scratch
+    // The sum of all doubts, and of those of rows left out on a chance that is too low for them.
+    double doubt, missed;
 } Window;
 
 // Whether the table is tall enough, and no control counts rows.
@@ -20,8 +22,7 @@ bool window_may_help(const Dataset *data);
 bool window_start(Window *window, const Dataset *whole);
 bool window_open(const Window *window, Dataset *part);
 
-// Takes the doubts of a model of the whole. Returns the sum of those that the window missed: of
-// rows left out on a chance that is too low for them.
-double window_judge(Window *window, const Model *model);
+// Takes the doubts of a model of the whole.
+void window_judge(Window *window, const Model *model);
 // Raises the chances by those doubts. False if the window would then have too many of the rows.
 bool window_widen(Window *window);
