@@ -159,9 +159,9 @@ static void a_constructed_case_fires_its_rule(void **state) {
         Logic logic;
         Witness witness;
         world_make(&world, seed, features_for(seed), MOST_RULES);
-        assert_true(plan_build(&world.plan, world.system) &&
-                    logic_build(&logic, &world.plan, &world.plan.pool) &&
-                    witness_open(&witness, &logic, NULL, &world.plan.pool));
+        assert_true(plan_build(&world.plan, world.system));
+        assert_true(logic_build(&logic, &world.plan, &world.plan.pool));
+        assert_true(witness_open(&witness, &logic, NULL, &world.plan.pool));
         for (uint32_t index = 0; index < world.system->rules.count; index++) {
             const Rule *rule = &world.system->rules.items[index];
             if (!rule_chains(rule) ||
