@@ -74,6 +74,10 @@ class Dates(NotationTest):
         self.assertIn("2024-01-02 to 2024-03-04", self.kind(cells, "--date-format", "M/D/Y"))
         self.assertIn("'soon'", self.describe(cells, "--date-format", "soon", status=1).stderr)
 
+    def test_the_date_that_is_quoted_is_an_ambiguous_one(self):
+        said = self.describe(["2024-01-15", "03/04/2024", "01/02/2024"], status=1).stderr
+        self.assertRegex(said, "t.csv:3:1: .* in '03/04/2024'")
+
     def test_a_short_year_that_comes_first_is_not_taken_for_the_day(self):
         cells = [day.strftime("%y-%m-%d") for day in DAYS]
         self.assertIn("--date-format", self.describe(cells, status=1).stderr)

@@ -124,6 +124,16 @@ static bool is_rival(const Census *later, const Census *best) {
                : !strcmp(order, "mdy") && !strcmp(best->notation.date_format.order, "dmy");
 }
 
+// The first date that is not in ISO form, which every usual order reads alike.
+static const LabelEntry *first_ordered_date(const Inference *inference) {
+    CellTally ordered = {0};
+    LIST_FOR_EACH (const LabelEntry, entry, &inference->entries)
+        if (!isnan(entry->label->meaning.number) &&
+            !day_read(entry->text, strlen(entry->text), &(double){0}))
+            count(&ordered, entry);
+    return ordered.first;
+}
+
 static void try_date_formats(const Inference *inference, const Probes *probes, Census *best) {
     Notation notation = inference->field->notation;
     const DateFormat given = notation.date_format;
@@ -139,7 +149,7 @@ static void try_date_formats(const Inference *inference, const Probes *probes, C
             *best = census;
         else if (census.read.uses == best->read.uses && is_rival(&census, best) &&
                  strcmp(best->notation.date_format.order, given.order) != 0)
-            best->unsettled = census.read.first;
+            best->unsettled = first_ordered_date(inference);
     }
 }
 
