@@ -175,14 +175,19 @@ static bool is_lookup(const Layout *layout) {
 }
 
 // A table of exact rules takes about two bytes a condition. Masks must not dwarf that, nor pass it
-// in the types that are chosen for small chips.
+// in the types that are chosen for small chips. A system with no numbers may be meant for one too.
 static uint64_t room_for_masks(const CModel *model) {
+    enum { TABLE_BYTES = 2, AMPLE_BYTES = 16, SPARE_FLASH = 8192 };
     if (model->layout.is_classifier)
         return MAX_MASK_BYTES;
-    const uint64_t bytes_per_condition = model->number == NUMBER_DOUBLE ? 16 : 2;
-    uint64_t room = 0;
+    uint64_t conditions = 0;
     LIST_FOR_EACH (const Rule, rule, &model->system->rules)
-        room += bytes_per_condition * (rule->premise_count + 1);
+        conditions += rule->premise_count + 1;
+    const uint64_t spare = model->number != NUMBER_DOUBLE ? 0
+                           : model->layout.has_numbers    ? MAX_MASK_BYTES
+                                                          : SPARE_FLASH;
+    const uint64_t table = TABLE_BYTES * conditions, ample = AMPLE_BYTES * conditions;
+    const uint64_t room = table > spare ? table : ample < spare ? ample : spare;
     return room < MAX_MASK_BYTES ? room : MAX_MASK_BYTES;
 }
 

@@ -170,6 +170,14 @@ class GeneratedC(CharadeTest):
         small = self.compile(start + "goal g", "small", "--number", "int16")
         self.assertNotIn("small_meet", (self.folder / small).read_text())
 
+    def test_exact_rules_on_labels_take_no_masks_that_would_crowd_a_small_chip(self):
+        values = " | ".join(f"v{i}" for i in range(40))
+        start = f"attribute a: {values}\nattribute b: {values}\nattribute g: p | q\ngoal g\n"
+        rules = [f"rule if a = v{i % 40} and b = v{i // 40} then g = p\n" for i in range(1600)]
+        for count, has_masks in (400, True), (1600, False):
+            source = (self.folder / self.compile(start + "".join(rules[:count]))).read_text()
+            self.assertEqual("model_meet" in source, has_masks, count)
+
     def test_a_weight_is_a_number_that_is_zero_only_for_an_exact_answer(self):
         self.write(
             "main.c",
