@@ -117,6 +117,10 @@ class Kcnf(PacTest):
         from_file = self.charade("learn", "valid.csv", *KCNF).stdout
         self.assertEqual(self.charade("learn", "-", *KCNF, stdin=valid).stdout, from_file)
 
+    def test_the_header_is_named_once_however_often_the_table_is_read(self):
+        self.write("valid.csv", "Builds\n\nkind,size\nx,1.5\ny,2.5\n")
+        self.assertEqual(self.charade("learn", "valid.csv", *KCNF).stderr.count("the header"), 1)
+
     def test_memory_does_not_grow_with_the_examples(self):
         if SANITIZED:
             self.skipTest("the sanitizers hold on to freed memory")

@@ -192,14 +192,19 @@ static bool names_numbered_column(const SampleRow *row) {
     return false;
 }
 
+static void report_start(const Table *table, Location where, const char *role) {
+    if (!table->request->rereads)
+        report(table->diagnostics, SEVERITY_SUMMARY, where,
+               "taking this line as the %s; --header-line chooses another", role);
+}
+
 static bool take_no_header(Table *table, Sampler *sampler, uint32_t above) {
     SampleRow *first = &sampler->rows.items[above];
     table->sample = (Sample){.items = first, .count = sampler->rows.count - above};
     if (!number_fields(table, first))
         return false;
     if (above) {
-        report(table->diagnostics, SEVERITY_SUMMARY, feed_location(&table->feed, first->line),
-               "taking this line as the first row; --header-line chooses another");
+        report_start(table, feed_location(&table->feed, first->line), "first row");
         feed_advance(&table->feed, first[-1].through);
     }
     table->header = table->feed.passed;
@@ -229,8 +234,7 @@ bool csv_read_header(Table *table) {
                             "or else say where the header is with --header-line%s",
                             table->is_uneven ? "; if rows list items, give --baskets" : "");
     if (above)
-        report(table->diagnostics, SEVERITY_SUMMARY, where,
-               "taking this line as the header; --header-line chooses another");
+        report_start(table, where, "header");
     if (!is_sure && may_be_title(table, header))
         return report_error(table->diagnostics, where,
                             "this row may be a title; give --header-line %u if so, and else "

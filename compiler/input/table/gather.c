@@ -77,7 +77,8 @@ bool problem_stream_rows(const Problem *problem, const RuleSystem *system, RowVi
                          void *context, Diagnostics *diagnostics) {
     LIST_FOR_EACH (const Input, input, &problem->streamed) {
         const TableRequest request = {*input, input_format(input->path, INPUT_CSV),
-                                      &problem->options, NULL, .diagnostics = diagnostics};
+                                      &problem->options, .diagnostics = diagnostics,
+                                      .rereads = true};
         if (!table_stream_cases(&request, system, visit, context))
             return false;
     }

@@ -11,6 +11,7 @@ typedef struct TableRequest {
     Diagnostics *diagnostics;
     bool declares; // it is read by table_read_examples
     bool streams;  // ... which only declares, and keeps none of its rows
+    bool rereads;  // ... and has already said where the header is
 } TableRequest;
 
 // Appends the rows of the tables, which are typed together, as if they were one. A column with no
