@@ -37,14 +37,18 @@ typedef struct CellForm {
     "iif(typeof(#) = 'text' AND length(#) <= 16 AND # LIKE '%.%' AND # NOT GLOB '*[^ .0-9-]*',"    \
     " replace(#, '.', '') / pow(10, length(rtrim(#)) - instr(#, '.')), #)"
 
+#define SQLITE_COMMA                                                                               \
+    "replace(@, ',', '.') = CAST(replace(@, ',', '.') AS NUMERIC) AND @ LIKE '%,_%'"
+
 static const CellForm number_forms[] = {
     {PLAIN_NUMERAL, "@", "# = CAST(# AS NUMERIC) AND # - # = 0", .sqlite_value = SQLITE_PLAIN},
     {GROUPED_NUMERAL, "replace(@, ',', '')", SQLITE_GROUPED, .marks = 1 << DECIMAL_POINT},
     {GROUPED_NUMERAL, "replace(@, ',', '')", SQLITE_GROUPED,
      .also = "(@ LIKE '%,%.%' OR @ LIKE '%,%,%')", .marks = 1 << DECIMAL_UNSETTLED},
-    {COMMA_NUMERAL, "replace(@, ',', '.')",
-     "replace(@, ',', '.') = CAST(replace(@, ',', '.') AS NUMERIC) AND @ LIKE '%,_%'",
-     .marks = 1 << DECIMAL_COMMA},
+    {COMMA_NUMERAL, "replace(@, ',', '.')", SQLITE_COMMA, .marks = 1 << DECIMAL_COMMA},
+    {COMMA_NUMERAL, "replace(@, ',', '.')", SQLITE_COMMA,
+     .also = "(@ NOT LIKE '%,___' OR @ LIKE '0,%' OR @ LIKE '-0,%')",
+     .marks = 1 << DECIMAL_UNSETTLED},
 };
 
 // A double has no unit to take off, and its text would drop digits.
@@ -245,15 +249,19 @@ static void add_date(const CellReader *reader) {
     text_add(text, ", '^(" UNREAL_DAY ")$', ''), '')" END_OF_ROWS);
 }
 
-// Beside a decimal comma the text 1.200 is 1200, but a numeric column's 1.200 is not.
+// Beside a decimal comma the text 1.200 is 1200, but a numeric column's 1.200 is not. Where no
+// mark is stated, the cell must show its own.
 static void add_point_groups(const CellReader *reader) {
+    const char *const also = reader->notation.decimal == DECIMAL_COMMA
+                                 ? reader->query->dialect->is_text
+                                 : "@ LIKE '%.%,%'";
     add_form(reader,
              &(CellForm){
                  POINT_GROUPED_NUMERAL, "replace(replace(@, '.', ''), ',', '.')",
                  "typeof(&) = 'text' AND replace(replace(@, '.', ''), ',', '.') = "
                  "CAST(replace(replace(@, '.', ''), ',', '.') AS NUMERIC)"
                  " AND @ || ',' LIKE replace(printf('%,d', replace(@, '.', '')), ',', '.') || ',%'",
-                 .also = reader->query->dialect->is_text});
+                 .also = also});
 }
 
 static void add_number(const CellReader *reader) {
@@ -261,7 +269,7 @@ static void add_number(const CellReader *reader) {
     text_add(reader->text, "CAST(CASE");
     if (reader->unit && dialect->family == SQL_PORTABLE)
         add_sql(reader, SQLITE_REAL);
-    if (reader->notation.decimal == DECIMAL_COMMA)
+    if (reader->notation.decimal != DECIMAL_POINT)
         add_point_groups(reader);
     for (size_t i = 0; i < COUNT_OF(number_forms); i++)
         add_form(reader, &number_forms[i]);

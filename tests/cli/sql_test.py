@@ -147,7 +147,9 @@ class SqlTest(CharadeTest):
         self.assertIn("cases.csv:3: error: the cell '1 200' of 'income' is unknown in the", said)
         self.assertIn("disagrees on 1 of 2 cases, given the cells as text", said)
         self.assertNotIn("decimal", said)
-        self.assertIn("option decimal", self.verify_cells(LOANS, "income;code\n1,5;1\n", status=1))
+        said = self.verify_cells(LOANS, "income;code\n1,5;1\n1,200;1\n", status=1)
+        self.assertIn("cases.csv:3: error: the cell '1,200'", said)
+        self.assertIn("option decimal", said)
 
     def test_verify_tries_typed_columns(self):
         said = self.verify_cells(LOANS, "owner\nno\n", "--missing", "0", status=1)
