@@ -27,7 +27,13 @@ static void open_part(CModel *model, const char *name, Scope scope, const char *
     form_fill(&model->form, scope.carried ? scope.carried_type : "void", parts);
     text_format(parts, " %s(", name);
     form_fill(&model->form, scope.parameters, parts);
-    text_add(parts, ") {\n");
+    if (scope.carried) { // MISRA lets no function change its parameter
+        const char *declared = pool_format(model->pool, ", %s before) {\n    %s %s = before;\n",
+                                           scope.carried_type, scope.carried_type, scope.carried);
+        form_fill(&model->form, declared ? declared : "", parts);
+    } else {
+        text_add(parts, ") {\n");
+    }
     StringList arguments = {0};
     split_list(model->pool, arguments_text, &arguments);
     LIST_FOR_EACH (const char *const, argument, &arguments)
@@ -52,7 +58,8 @@ void c_cut_into_parts(CModel *model, Text *body, Scope scope, Text *parts) {
             text_format(&calls, "%s = ", scope.carried);
         }
         text_add(parts, "}\n\n");
-        text_format(&calls, "%s(%s);\n", name, text_string(&arguments));
+        text_format(&calls, "%s(%s%s%s);\n", name, text_string(&arguments),
+                    scope.carried ? ", " : "", scope.carried ? scope.carried : "");
     }
     calls.failed |= arguments.failed;
     text_free(&arguments);

@@ -6,7 +6,7 @@
 // What the statements of a body use, in a template's terms.
 typedef struct Scope {
     const char *parameters, *arguments;
-    const char *carried_type, *carried; // a variable that they change, the last of both; or NULL
+    const char *carried_type, *carried; // one more variable, which they change; or NULL
 } Scope;
 
 // If the body is long, moves its statements into functions, appended to `parts`, and leaves their

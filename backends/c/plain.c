@@ -213,8 +213,8 @@ void c_fill_plain(CModel *model) {
     for (uint32_t r = 0; r < model->system->rules.count; r++)
         if (rule_chains(&model->system->rules.items[r]))
             add_exact_rule(&state, r);
-    const Scope scope = {"@parameters@, model_result *result, bool progress",
-                         "@context@, result, progress", "bool", "progress"};
+    const Scope scope = {"@parameters@, model_result *result", "@context@, result", "bool",
+                         "progress"};
     c_cut_into_parts(model, form_field(form, "@exact_rules@"), scope,
                      form_field(form, "@chain_parts@"));
     LIST_FOR_EACH (const uint32_t, goal, &model->layout.plan.decisions)

@@ -102,9 +102,8 @@ void c_fill_scores(CModel *model, const Packing *packing) {
     for (uint32_t leaf = 0; leaf < goal->leaf_count; leaf++)
         if (goal->calibrated || packing->rules[leaf].count || packing->priors[leaf])
             add_value(model, packing, leaf, scale);
-    const Scope scope = {
-        "const model_tables *t, const uint8_t *fired, model_total *totals, model_score best",
-        "t, fired, totals, best", "model_score", "best"};
+    const Scope scope = {"const model_tables *t, const uint8_t *fired, model_total *totals",
+                         "t, fired, totals", "model_score", "best"};
     c_cut_into_parts(model, form_field(form, "@tally@"), scope, form_field(form, "@tally_parts@"));
     if (is_scorecard(goal))
         fill_points(model, packing);

@@ -12,6 +12,7 @@ from dmn_shapes import ladder, lookup, ring
 from harness import ROOT, CharadeTest, needs_shared
 from subjects import (
     DERIVED,
+    INDICATORS,
     RANDOM_SYSTEM,
     Results,
     compare,
@@ -108,7 +109,9 @@ class DmnTest(CharadeTest):
 
     def test_random_derived_attributes(self):
         for seed in range(20):
-            self.execute(RANDOM_SYSTEM, seed, self.folder, features_of(seed) | DERIVED)
+            # An indicator would make a derived number an answer, and its last bit would differ.
+            features = features_of(seed) & ~INDICATORS | DERIVED
+            self.execute(RANDOM_SYSTEM, seed, self.folder, features)
             files = self.folder / "system.charade", self.folder / "cases.csv"
             self.check(first_cases(load(self, f"seed {seed}", *files), 8))
 
