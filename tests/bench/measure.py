@@ -43,8 +43,10 @@ def time_command(command: Sequence[object], repeats: int = 5, status: int = 0) -
     times = []
     for _ in range(repeats):
         start = time.perf_counter()
-        subprocess.run(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False)
+        ended = subprocess.call(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         times.append(time.perf_counter() - start)
+        if ended != status:
+            raise RuntimeError(f"{' '.join(words)} exited with {ended}")
     return Timing(min(times), int(measured.stderr.split()[-1]) / 1024)
 
 
