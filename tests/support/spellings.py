@@ -64,7 +64,8 @@ NOTATIONS = [
     ]
 ]
 # With no mark stated, a cell that can mean only one number is read.
-NOTATIONS.append((RULES, RAW | {"n": "1,6|20,10|-3,25|1200,5|1.200,5|0,125|-1.234.567,8|4|1,2,3"}))
+COMMAS = "1,6|20,10|-3,25|1200,5|1.200,5|0,125|-1.234.567,8|4|1,2,3"
+NOTATIONS.append((RULES, dict.fromkeys(RAW, "?") | {"n": COMMAS}))
 NOTATIONS.append(
     (
         RULES + 'option unit "n=€"\noption decimal ","\n',
