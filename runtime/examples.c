@@ -29,7 +29,8 @@ bool examples_widen(Examples *examples, const RuleSystem *system) {
     return true;
 }
 
-bool examples_end_row(Examples *examples, const char *name, Location where) {
+// For a row whose cells are already in the columns.
+static bool examples_end_row(Examples *examples, const char *name, Location where) {
     Pool *pool = &examples->pool;
     const char *file = where.file ? where.file : "";
     const uint32_t sources = examples->sources.count;

@@ -41,8 +41,6 @@ void examples_free(Examples *examples);
 bool examples_widen(Examples *examples, const RuleSystem *system);
 // `row` has a datum for each column. `name` may be NULL.
 bool examples_add(Examples *examples, const Datum *row, const char *name, Location where);
-// The same for a row whose cells are already in the columns.
-bool examples_end_row(Examples *examples, const char *name, Location where);
 // Sets a row's weight, which is 1 until then.
 bool examples_weigh(Examples *examples, uint32_t row, double weight);
 // Copies the listed rows into a zeroed Examples.

@@ -175,7 +175,7 @@ bool examples_derive_all(Examples *examples, const RuleSystem *system) {
     return true;
 }
 
-bool formula_reads(const Formula *formula, uint32_t attribute) {
+static bool formula_reads(const Formula *formula, uint32_t attribute) {
     if (!formula || formula->kind == FORMULA_ATTRIBUTE)
         return formula && formula->attribute == attribute;
     return formula_reads(formula->left, attribute) || formula_reads(formula->right, attribute);

@@ -66,7 +66,6 @@ void case_derive(const RuleSystem *system, Datum *data);
 bool examples_derive(Examples *examples, const RuleSystem *system, uint32_t attribute);
 bool examples_derive_all(Examples *examples, const RuleSystem *system);
 
-bool formula_reads(const Formula *formula, uint32_t attribute);
 // How many values its sides have, if it compares named ones; else 0.
 uint32_t formula_compared_values(const RuleSystem *system, const Formula *formula);
 // Not through another derived attribute.

@@ -296,10 +296,6 @@ static bool any_is_on(const Condition *conditions, uint32_t count, uint32_t attr
     return false;
 }
 
-bool rule_reads(const Rule *rule, uint32_t attribute) {
-    return any_is_on(rule->premise, rule->premise_count, attribute);
-}
-
 bool rule_concludes_on(const Rule *rule, uint32_t attribute) {
     return any_is_on(rule->conclusions, rule->conclusion_count, attribute);
 }

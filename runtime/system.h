@@ -211,7 +211,6 @@ bool system_allows(const RuleSystem *system, uint32_t premise, uint32_t conclusi
 // Makes the goals unknown, as they are in every case.
 void case_hide_goals(const RuleSystem *system, Datum *data);
 
-bool rule_reads(const Rule *rule, uint32_t attribute);
 bool rule_concludes_on(const Rule *rule, uint32_t attribute);
 // What a list rule gives to a leaf of its goal. The leaves that it does not name share the rest.
 double rule_probability(const RuleSystem *system, const Rule *rule, uint32_t leaf);

@@ -79,7 +79,8 @@ void feel_members(DmnModel *model, const Term *term) {
     }
 }
 
-void feel_unknowns(DmnModel *model, uint32_t attribute) {
+// Null, after the labels that an open attribute takes for unknown.
+static void feel_unknowns(DmnModel *model, uint32_t attribute) {
     const Attribute *declared = declaration_of(model, attribute);
     const StringList missing = notation_of_input(model, attribute).missing;
     LIST_FOR_EACH (const char *const, word, &missing) {

@@ -114,8 +114,6 @@ void feel_number(Text *text, const Attribute *attribute, double number);
 // `index` is that of a value, or the cell of a point.
 void feel_value(DmnModel *model, uint32_t attribute, uint32_t index);
 void feel_first_values(DmnModel *model, uint32_t attribute, uint32_t count);
-// Null, after the labels that an open attribute takes for unknown.
-void feel_unknowns(DmnModel *model, uint32_t attribute);
 // An input as one of its attribute's values, or null: Drools refuses any that a column does not
 // allow.
 void feel_declared_value(DmnModel *model, const Node *node);

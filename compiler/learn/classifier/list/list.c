@@ -22,7 +22,7 @@ double list_probability(const DecisionList *list, const double *masses, double m
     return (larger(0, masses[class]) + SMOOTHING * list->shares[class]) / (mass + SMOOTHING);
 }
 
-uint32_t list_likeliest(const DecisionList *list, const double *masses) {
+static uint32_t list_likeliest(const DecisionList *list, const double *masses) {
     uint32_t likeliest = 0;
     for (uint32_t k = 1; k < list->data->classes.count; k++)
         if (masses[k] + SMOOTHING * list->shares[k] >

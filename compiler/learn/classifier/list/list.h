@@ -76,7 +76,6 @@ bool list_is_monotone(const DecisionList *list);
 // The smoothed probability of a class among rows with these masses.
 double list_probability(const DecisionList *list, const double *masses, double mass,
                         uint32_t class);
-uint32_t list_likeliest(const DecisionList *list, const double *masses);
 
 static inline uint32_t list_position(const DecisionList *list, const Entry *entry) {
     return list->marks.items[entry->id].position;
