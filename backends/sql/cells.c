@@ -27,27 +27,40 @@ typedef struct CellForm {
     unsigned marks;    // a bit for each DecimalMark that it goes with; 0 for all
 } CellForm;
 
+#define SQLITE_NO_LETTER " AND @ NOT GLOB '*[^0-9.,+-]*'"
 #define SQLITE_GROUPED                                                                             \
-    "replace(@, ',', '') = CAST(replace(@, ',', '') AS NUMERIC) AND"                               \
-    " @ || '.' LIKE printf('%,d.%%', replace(@, ',', ''))"
+    "replace(@, ',', '') = CAST(replace(@, ',', '') AS NUMERIC) AND @ NOT LIKE '%.%,%' AND"        \
+    " @ || '.' LIKE printf('%,d.%%', replace(@, ',', ''))" SQLITE_NO_LETTER
+#define SQLITE_COMMA                                                                               \
+    "replace(@, ',', '.') = CAST(replace(@, ',', '.') AS NUMERIC)"                                 \
+    " AND @ LIKE '%,_%'" SQLITE_NO_LETTER
 
 // SQLite's text for a double drops digits, so there a number is taken as it is. It may also
 // misround a decimal, which a division of two exact numbers does not.
 #define SQLITE_PLAIN                                                                               \
     "iif(typeof(#) = 'text' AND length(#) <= 16 AND # LIKE '%.%' AND # NOT GLOB '*[^ .0-9-]*',"    \
     " replace(#, '.', '') / pow(10, length(rtrim(#)) - instr(#, '.')), #)"
+#define SQLITE_DIVIDED(mark, value)                                                                \
+    "iif(length(@) <= 16 AND instr(@, '" mark "'), replace(replace(@, '.', ''), ',', '')"          \
+    " / pow(10, length(@) - instr(@, '" mark "')), " value ")"
 
-#define SQLITE_COMMA                                                                               \
-    "replace(@, ',', '.') = CAST(replace(@, ',', '.') AS NUMERIC) AND @ LIKE '%,_%'"
+#define WITHOUT_COMMAS "replace(@, ',', '')"
+#define COMMA_AS_POINT "replace(@, ',', '.')"
+#define WITHOUT_POINTS "replace(replace(@, '.', ''), ',', '.')"
+#define UNSIGNED "replace(replace(@, '-', ''), '+', '')"
 
 static const CellForm number_forms[] = {
     {PLAIN_NUMERAL, "@", "# = CAST(# AS NUMERIC) AND # - # = 0", .sqlite_value = SQLITE_PLAIN},
-    {GROUPED_NUMERAL, "replace(@, ',', '')", SQLITE_GROUPED, .marks = 1 << DECIMAL_POINT},
-    {GROUPED_NUMERAL, "replace(@, ',', '')", SQLITE_GROUPED,
+    {GROUPED_NUMERAL, WITHOUT_COMMAS, SQLITE_GROUPED, SQLITE_DIVIDED(".", WITHOUT_COMMAS),
+     .marks = 1 << DECIMAL_POINT},
+    {GROUPED_NUMERAL, WITHOUT_COMMAS, SQLITE_GROUPED, SQLITE_DIVIDED(".", WITHOUT_COMMAS),
      .also = "(@ LIKE '%,%.%' OR @ LIKE '%,%,%')", .marks = 1 << DECIMAL_UNSETTLED},
-    {COMMA_NUMERAL, "replace(@, ',', '.')", SQLITE_COMMA, .marks = 1 << DECIMAL_COMMA},
-    {COMMA_NUMERAL, "replace(@, ',', '.')", SQLITE_COMMA,
-     .also = "(@ NOT LIKE '%,___' OR @ LIKE '0,%' OR @ LIKE '-0,%')",
+    {COMMA_NUMERAL, COMMA_AS_POINT, SQLITE_COMMA, SQLITE_DIVIDED(",", COMMA_AS_POINT),
+     .marks = 1 << DECIMAL_COMMA},
+    // Where the comma cannot part thousands.
+    {COMMA_NUMERAL, COMMA_AS_POINT, SQLITE_COMMA, SQLITE_DIVIDED(",", COMMA_AS_POINT),
+     .also = "(" UNSIGNED " NOT LIKE '%_,___' OR " UNSIGNED " LIKE '0%' OR " UNSIGNED
+             " LIKE '%____,%')",
      .marks = 1 << DECIMAL_UNSETTLED},
 };
 
@@ -255,13 +268,12 @@ static void add_point_groups(const CellReader *reader) {
     const char *const also = reader->notation.decimal == DECIMAL_COMMA
                                  ? reader->query->dialect->is_text
                                  : "@ LIKE '%.%,%'";
-    add_form(reader,
-             &(CellForm){
-                 POINT_GROUPED_NUMERAL, "replace(replace(@, '.', ''), ',', '.')",
-                 "typeof(&) = 'text' AND replace(replace(@, '.', ''), ',', '.') = "
-                 "CAST(replace(replace(@, '.', ''), ',', '.') AS NUMERIC)"
-                 " AND @ || ',' LIKE replace(printf('%,d', replace(@, '.', '')), ',', '.') || ',%'",
-                 .also = also});
+    const char *const sqlite_test =
+        "typeof(&) = 'text' AND " WITHOUT_POINTS " = CAST(" WITHOUT_POINTS " AS NUMERIC)"
+        " AND @ || ',' LIKE replace(printf('%,d', replace(@, '.', '')), ',', '.') || ',%'"
+        " AND @ NOT LIKE '%,%.%'" SQLITE_NO_LETTER;
+    add_form(reader, &(CellForm){POINT_GROUPED_NUMERAL, WITHOUT_POINTS, sqlite_test,
+                                 SQLITE_DIVIDED(",", WITHOUT_POINTS), .also = also});
 }
 
 static void add_number(const CellReader *reader) {

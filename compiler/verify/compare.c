@@ -126,8 +126,9 @@ static void find_misreading(Trial *trial, uint32_t row, const Datum *given, Text
         phrase_reply(text, attribute, (Reply){.datum = given[a]});
         text_add(text, " in charade");
         if (attribute->kind == ATTRIBUTE_NUMBER && !attribute->is_date &&
-            strchr(trial_cell(trial, row, a), ',') && !system_setting(system, "decimal"))
-            text_add(text, "; to read a comma, give the rules an `option decimal`");
+            strpbrk(trial_cell(trial, row, a), ",.") && !system_setting(system, "decimal"))
+            text_add(text,
+                     "; to say what a comma or point means, give the rules an `option decimal`");
     }
 }
 

@@ -150,6 +150,24 @@ class SqlTest(CharadeTest):
         said = self.verify_cells(LOANS, "income;code\n1,5;1\n1,200;1\n", status=1)
         self.assertIn("cases.csv:3: error: the cell '1,200'", said)
         self.assertIn("option decimal", said)
+        said = self.verify_cells(LOANS, "income;code\n1,5;1\n1.200;1\n", status=1)
+        self.assertIn("option decimal", said)
+
+    def test_sqlite_does_not_misround_a_cell_with_a_comma(self):
+        for cell, number in ("295,519914", "295.519914"), ("0,295519914", "0.295519914"):
+            self.verify_cells(LOANS.replace("50.5", number), f"income;code\n{cell};1\n")
+        dice = random.Random(1)
+        numbers = [f"{dice.uniform(1e3, 1e6):,.6f}" for _ in range(4000)]
+        rules = "attribute n: number\nattribute listed: boolean\ngoal listed\n"
+        rules += "".join(f"rule if n = {n.replace(',', '')} then listed\n" for n in numbers)
+        query = self.charade("compile", self.write("listed.charade", rules), "--to", "sql").stdout
+        swapped = [n.translate(str.maketrans(",.", ".,")) for n in numbers]
+        database = sqlite3.connect(":memory:")
+        database.execute("CREATE TABLE cases (n TEXT)")
+        cells = [*numbers, *swapped, *(n.replace(".", "") for n in swapped)]
+        database.executemany("INSERT INTO cases VALUES (?)", zip(cells))
+        self.assertEqual({row[0] for row in database.execute(query)}, {"true"})
+        database.close()
 
     def test_verify_tries_typed_columns(self):
         said = self.verify_cells(LOANS, "owner\nno\n", "--missing", "0", status=1)

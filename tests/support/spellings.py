@@ -65,6 +65,7 @@ NOTATIONS = [
 ]
 # With no mark stated, a cell that can mean only one number is read.
 COMMAS = "1,6|20,10|-3,25|1200,5|1.200,5|0,125|-1.234.567,8|4|1,2,3"
+COMMAS += "|1234,567|-1234,567|,125|+0,125|1.200,5,5|1.200,5.5"
 NOTATIONS.append((RULES, dict.fromkeys(RAW, "?") | {"n": COMMAS}))
 NOTATIONS.append(
     (
