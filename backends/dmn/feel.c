@@ -82,9 +82,10 @@ void feel_members(DmnModel *model, const Term *term) {
 // Null, after the labels that an open attribute takes for unknown.
 static void feel_unknowns(DmnModel *model, uint32_t attribute) {
     const Attribute *declared = declaration_of(model, attribute);
-    const StringList missing = notation_of_input(model, attribute).missing;
+    const StringList missing =
+        declared->open ? notation_of_input(model, attribute).missing : (StringList){0};
     LIST_FOR_EACH (const char *const, word, &missing) {
-        if (declared->open && attribute_find_value(declared, *word) == NO_INDEX) {
+        if (attribute_find_value(declared, *word) == NO_INDEX) {
             feel_string(&model->text, *word);
             text_add(&model->text, ", ");
         }

@@ -30,9 +30,8 @@ typedef struct ConflictSearch {
 } ConflictSearch;
 
 static uint64_t work_done(const ConflictSearch *search) {
-    const Reviewer *reviewer = search->reviewer;
-    return search->sieve.work + search->witness->forecast.box.work + reviewer->certain.work +
-           reviewer->constraints.work - search->waived;
+    return search->sieve.work + search->witness->forecast.box.work +
+           search->reviewer->constraints.work - search->waived;
 }
 
 static uint64_t work_left(const ConflictSearch *search) {
@@ -51,13 +50,16 @@ static bool list_concluded(ConflictSearch *search) {
     bool *seen = POOL_NEW(pool, bool, logic->fact_count);
     if (pool->failed)
         return false;
-    LIST_FOR_EACH (const uint32_t, rule, &search->reviewer->certain.trie.rules)
-        for (uint32_t i = 0; i < logic->rules[*rule].conclusion_count; i++) {
-            const uint32_t fact = logic->rules[*rule].conclusions[i];
+    for (uint32_t rule = 0; rule < logic->system->rules.count; rule++) {
+        if (!rule_chains(&logic->system->rules.items[rule]))
+            continue;
+        for (uint32_t i = 0; i < logic->rules[rule].conclusion_count; i++) {
+            const uint32_t fact = logic->rules[rule].conclusions[i];
             if (!seen[fact])
                 LIST_PUSH(pool, &search->concluded[logic->facts[fact].attribute], fact);
             seen[fact] = true;
         }
+    }
     return !pool->failed;
 }
 

@@ -157,7 +157,9 @@ static void examine(Pass *pass, uint32_t index) {
 }
 
 bool find_redundancy(Reviewer *reviewer) {
-    Chainer *chain = &reviewer->certain;
+    Chainer *chain = POOL_NEW(&reviewer->scratch, Chainer, 1);
+    if (!chain || !chain_open(chain, &reviewer->logic, rule_chains, &reviewer->scratch))
+        return false;
     const uint32_t count = reviewer->system->rules.count;
     // A quarter of the work is kept for the rules that are not clear.
     const uint64_t kept = logic_work_allowed(reviewer) / 4;

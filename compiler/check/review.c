@@ -61,7 +61,6 @@ static bool open_logic(Reviewer *reviewer) {
     Pool *pool = &reviewer->scratch;
     reviewer->faulted = POOL_NEW(pool, bool, reviewer->system->rules.count);
     return logic_build(&reviewer->logic, &reviewer->plan, pool) &&
-           chain_open(&reviewer->certain, &reviewer->logic, rule_chains, pool) &&
            chain_open(&reviewer->constraints, &reviewer->logic, is_constraint, pool) &&
            witness_open(&reviewer->witness, &reviewer->logic, reviewer->watch, pool);
 }

@@ -26,9 +26,9 @@ typedef struct Reviewer {
     Lookalikes lookalikes;
 
     Logic logic;
-    Chainer certain, constraints; // see rule_chains and is_constraint
-    IndexList trace;              // room for every rule
-    bool *faulted;                // for each rule: found dead or redundant, in whole or in part
+    Chainer constraints; // see is_constraint
+    IndexList trace;     // room for every rule
+    bool *faulted;       // for each rule: found dead or redundant, in whole or in part
     Witness witness;
     Monotone monotone;
 } Reviewer;

@@ -111,8 +111,9 @@ static ListShares add_list_shares(Builder *builder, const FlowOutput *output) {
         for (const ClassShare *other = rule->others; other < rule->others + rule->other_count;
              other++)
             add_rule_figure(builder, &shares.named[other->leaf], rule, other->probability);
-        if (rule_rest_probability(builder->system, rule) > 0)
-            add_rule_figure(builder, &rest, rule, rule_rest_probability(builder->system, rule));
+        const double share = rule_rest_probability(builder->system, rule);
+        if (share > 0)
+            add_rule_figure(builder, &rest, rule, share);
     }
     if (!rest.rows.count)
         return shares;

@@ -151,7 +151,7 @@ bool cover_classes(Workspace *work, Model *model, uint32_t default_class, CoverB
         const bool is_default = favoured_class(data, index, 1) == default_class;
         if (logit_has_prior(logit))
             logit->weights.items[0] = is_default ? COVER_WEIGHT : -COVER_WEIGHT;
-        solver_load(&work->selectors->solver, model, index);
+        solver_attach(&work->selectors->solver, model, index);
         solver_store(&work->selectors->solver, model);
     }
     return true;

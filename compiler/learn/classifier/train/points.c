@@ -24,14 +24,13 @@ static Snapshot *take_snapshots(Model *model) {
     return model->pool.failed ? NULL : snapshots;
 }
 
-static void restore(Selector *selector, Model *model, const Snapshot *snapshots) {
+static void restore(Model *model, const Snapshot *snapshots) {
     for (uint32_t index = 0; index < model->data->logit_count; index++) {
         Logit *logit = &model->logits[index];
         logit->votes.count = logit->weights.count = 0;
         for (uint32_t i = 0; i < snapshots[index].count; i++)
             logit_append(logit, snapshots[index].votes[i], snapshots[index].weights[i]);
-        solver_attach(&selector->solver, model, index);
-        solver_store(&selector->solver, model);
+        model_rescore(model, index);
     }
 }
 
@@ -106,7 +105,7 @@ bool choose_points(Workspace *work, Model *model) {
             least = loss;
             model->odds_per_point = odds;
         }
-        restore(work->selectors, model, snapshots);
+        restore(model, snapshots);
     }
     if (!model_failed(model))
         round_model(work->selectors, model, steady_log(model->odds_per_point));
