@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from associations_bench import write_baskets
 from measure import CHARADE, Timing, print_header, print_row, time_command
 
 # Later jobs read what earlier ones write.
@@ -75,17 +76,7 @@ def write_table(path: Path, rows: int, sensors: int, classes: int) -> None:
             writer.writerow([*cells, f"class{label}"])
 
 
-def write_baskets(path: Path, count: int) -> None:
-    """A few of 500 items each; every seventh item tends to bring the next."""
-    dice = random.Random(count)
-    with path.open("w") as file:
-        for _ in range(count):
-            items = {int(500 * dice.random() ** 2) for _ in range(dice.randint(1, 9))}
-            items |= {item + 1 for item in items if item % 7 == 0 and dice.random() < 0.7}
-            print(",".join(f"item{item}" for item in sorted(items)), file=file)
-
-
-def time_jobs(write: Callable[[Path, int], None], scale: int, jobs: list[str]) -> list[Timing]:
+def time_jobs(write: Callable[[Path, int], object], scale: int, jobs: list[str]) -> list[Timing]:
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         write(Path("t.csv"), scale)
         return [
@@ -94,7 +85,7 @@ def time_jobs(write: Callable[[Path, int], None], scale: int, jobs: list[str]) -
         ]
 
 
-def time_growth(title: str, write: Callable[[Path, int], None], jobs: list[str]) -> None:
+def time_growth(title: str, write: Callable[[Path, int], object], jobs: list[str]) -> None:
     print_header(title, "command", "ms", "ten times, ms", "growth", "MB")
     timings = zip(jobs, time_jobs(write, 1, jobs), time_jobs(write, 10, jobs), strict=True)
     for job, usual, large in timings:
@@ -107,7 +98,9 @@ def main() -> None:
     time_growth("5,000 rows", lambda path, n: write_table(path, 5000 * n, 10, 3), TABLE_JOBS)
     time_growth("100 columns", lambda path, n: write_table(path, 1000, 100 * n, 3), TABLE_JOBS)
     time_growth("5 classes", lambda path, n: write_table(path, 5000, 10, 5 * n), TABLE_JOBS)
-    time_growth("20,000 baskets", lambda path, n: write_baskets(path, 20000 * n), BASKET_JOBS)
+    time_growth(
+        "20,000 baskets", lambda path, n: write_baskets(path, 20000 * n, 500, 1), BASKET_JOBS
+    )
 
 
 if __name__ == "__main__":
