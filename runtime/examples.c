@@ -29,16 +29,20 @@ bool examples_widen(Examples *examples, const RuleSystem *system) {
     return true;
 }
 
+bool examples_start_source(Examples *examples, const char *file) {
+    Pool *pool = &examples->pool;
+    const ExampleSource source = {pool_string(pool, file, strlen(file)), examples->count};
+    return source.file && LIST_PUSH(pool, &examples->sources, source);
+}
+
 // For a row whose cells are already in the columns.
 static bool examples_end_row(Examples *examples, const char *name, Location where) {
     Pool *pool = &examples->pool;
     const char *file = where.file ? where.file : "";
     const uint32_t sources = examples->sources.count;
-    if (!sources || strcmp(examples->sources.items[sources - 1].file, file) != 0) {
-        const ExampleSource source = {pool_string(pool, file, strlen(file)), examples->count};
-        if (!source.file || !LIST_PUSH(pool, &examples->sources, source))
-            return false;
-    }
+    if ((!sources || strcmp(examples->sources.items[sources - 1].file, file) != 0) &&
+        !examples_start_source(examples, file))
+        return false;
     while (name && examples->names.count <= examples->count) {
         const bool is_this_row = examples->names.count == examples->count;
         if (!LIST_PUSH(pool, &examples->names,

@@ -39,6 +39,8 @@ void examples_free(Examples *examples);
 // These return false when memory ran out.
 // Adds a column of unknowns for each attribute that has none yet.
 bool examples_widen(Examples *examples, const RuleSystem *system);
+// The rows from here on come from this file.
+bool examples_start_source(Examples *examples, const char *file);
 // `row` has a datum for each column. `name` may be NULL.
 bool examples_add(Examples *examples, const Datum *row, const char *name, Location where);
 // Sets a row's weight, which is 1 until then.

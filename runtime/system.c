@@ -289,15 +289,11 @@ void case_hide_goals(const RuleSystem *system, Datum *data) {
         data[*goal] = UNKNOWN_DATUM;
 }
 
-static bool any_is_on(const Condition *conditions, uint32_t count, uint32_t attribute) {
-    for (uint32_t i = 0; i < count; i++)
-        if (conditions[i].attribute == attribute)
+bool rule_concludes_on(const Rule *rule, uint32_t attribute) {
+    for (uint32_t i = 0; i < rule->conclusion_count; i++)
+        if (rule->conclusions[i].attribute == attribute)
             return true;
     return false;
-}
-
-bool rule_concludes_on(const Rule *rule, uint32_t attribute) {
-    return any_is_on(rule->conclusions, rule->conclusion_count, attribute);
 }
 
 double rule_rest_probability(const RuleSystem *system, const Rule *rule) {

@@ -137,9 +137,8 @@ static void fill_sought(ClipsBase *base) {
 }
 
 void clips_fill_consultation(ClipsBase *base) {
-    static const char *const may_be_empty[] = {"@inputs@",   "@replies@",    "@asking_costs@",
-                                               "@wordings@", "@rule_table@", "@sought@",
-                                               "@pursued@",  "@undisputed@"};
+    static const char *const may_be_empty[] = {"@inputs@", "@replies@", "@asking_costs@",
+                                               "@sought@", "@pursued@", "@undisputed@"};
     const Layout *layout = &base->layout;
     for (size_t i = 0; i < COUNT_OF(may_be_empty); i++)
         form_field(&base->form, may_be_empty[i]);

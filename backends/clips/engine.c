@@ -153,9 +153,7 @@ static void fill_words(ClipsBase *base) {
 }
 
 void clips_fill_engine(ClipsBase *base) {
-    static const char *const may_be_empty[] = {"@outputs@",   "@unknowns@",     "@values@",
-                                               "@points@",    "@given_values@", "@given_slots@",
-                                               "@conditions@"};
+    static const char *const may_be_empty[] = {"@outputs@", "@given_values@", "@given_slots@"};
     const Layout *layout = &base->layout;
     Form *form = &base->form;
     for (size_t i = 0; i < COUNT_OF(may_be_empty); i++)

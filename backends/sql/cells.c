@@ -27,13 +27,23 @@ typedef struct CellForm {
     unsigned marks;    // a bit for each DecimalMark that it goes with; 0 for all
 } CellForm;
 
+#define WITHOUT_COMMAS "replace(@, ',', '')"
+#define COMMA_AS_POINT "replace(@, ',', '.')"
+#define WITHOUT_POINTS "replace(replace(@, '.', ''), ',', '.')"
+#define UNSIGNED "replace(replace(@, '-', ''), '+', '')"
+
+#define SQLITE_IS_NUMERAL(text) text " = CAST(" text " AS NUMERIC)"
 #define SQLITE_NO_LETTER " AND @ NOT GLOB '*[^0-9.,+-]*'"
+#define SQLITE_POINTS_IN_PLACE                                                                     \
+    " AND @ || ',' LIKE replace(printf('%,d', replace(@, '.', '')), ',', '.') || ',%'"             \
+    " AND @ NOT LIKE '%,%.%'" SQLITE_NO_LETTER
 #define SQLITE_GROUPED                                                                             \
-    "replace(@, ',', '') = CAST(replace(@, ',', '') AS NUMERIC) AND @ NOT LIKE '%.%,%' AND"        \
-    " @ || '.' LIKE printf('%,d.%%', replace(@, ',', ''))" SQLITE_NO_LETTER
-#define SQLITE_COMMA                                                                               \
-    "replace(@, ',', '.') = CAST(replace(@, ',', '.') AS NUMERIC)"                                 \
-    " AND @ LIKE '%,_%'" SQLITE_NO_LETTER
+    SQLITE_IS_NUMERAL(WITHOUT_COMMAS)                                                              \
+    " AND @ NOT LIKE '%.%,%' AND"                                                                  \
+    " @ || '.' LIKE printf('%,d.%%', " WITHOUT_COMMAS ")" SQLITE_NO_LETTER
+#define SQLITE_POINT_GROUPED                                                                       \
+    "typeof(&) = 'text' AND " SQLITE_IS_NUMERAL(WITHOUT_POINTS) SQLITE_POINTS_IN_PLACE
+#define SQLITE_COMMA SQLITE_IS_NUMERAL(COMMA_AS_POINT) " AND @ LIKE '%,_%'" SQLITE_NO_LETTER
 
 // SQLite's text for a double drops digits, so there a number is taken as it is. It may also
 // misround a decimal, which a division of two exact numbers does not.
@@ -43,11 +53,6 @@ typedef struct CellForm {
 #define SQLITE_DIVIDED(mark, value)                                                                \
     "iif(length(@) <= 16 AND instr(@, '" mark "'), replace(replace(@, '.', ''), ',', '')"          \
     " / pow(10, length(@) - instr(@, '" mark "')), " value ")"
-
-#define WITHOUT_COMMAS "replace(@, ',', '')"
-#define COMMA_AS_POINT "replace(@, ',', '.')"
-#define WITHOUT_POINTS "replace(replace(@, '.', ''), ',', '.')"
-#define UNSIGNED "replace(replace(@, '-', ''), '+', '')"
 
 static const CellForm number_forms[] = {
     {PLAIN_NUMERAL, "@", "# = CAST(# AS NUMERIC) AND # - # = 0", .sqlite_value = SQLITE_PLAIN},
@@ -268,11 +273,7 @@ static void add_point_groups(const CellReader *reader) {
     const char *const also = reader->notation.decimal == DECIMAL_COMMA
                                  ? reader->query->dialect->is_text
                                  : "@ LIKE '%.%,%'";
-    const char *const sqlite_test =
-        "typeof(&) = 'text' AND " WITHOUT_POINTS " = CAST(" WITHOUT_POINTS " AS NUMERIC)"
-        " AND @ || ',' LIKE replace(printf('%,d', replace(@, '.', '')), ',', '.') || ',%'"
-        " AND @ NOT LIKE '%,%.%'" SQLITE_NO_LETTER;
-    add_form(reader, &(CellForm){POINT_GROUPED_NUMERAL, WITHOUT_POINTS, sqlite_test,
+    add_form(reader, &(CellForm){POINT_GROUPED_NUMERAL, WITHOUT_POINTS, SQLITE_POINT_GROUPED,
                                  SQLITE_DIVIDED(",", WITHOUT_POINTS), .also = also});
 }
 

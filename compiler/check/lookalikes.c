@@ -1,6 +1,7 @@
 #include "compiler/check/lookalikes.h"
 
 #include "compiler/check/reviewer.h"
+#include "compiler/problem/descriptors.h"
 
 static const uint64_t unknown_key = UINT64_MAX;
 
@@ -11,7 +12,7 @@ static uint64_t number_key(const Lookalikes *found, uint32_t attribute, double n
     if (isnan(number))
         return unknown_key;
     if (found->by_cuts && cuts->count)
-        return plan_cell_of_number(&(PlanAttribute){.points = *cuts}, number) / 2;
+        return numbers_below(cuts, number);
     number += 0.0; // -0 becomes 0
     memcpy(&key, &number, sizeof key);
     return key;

@@ -90,8 +90,7 @@ bool dossier_note_training(Dossier *dossier, Problem *problem, Diagnostics *diag
     dossier->training = training;
     training->files = example_files(&problem->examples, pool);
     training->rows = problem->examples.count;
-    LIST_FOR_EACH (const Rule, rule, &problem->system.rules)
-        training->given_rules += !rule_is_axiom(rule);
+    training->given_rules = count_kept_rules(problem);
     if (problem->options.method == METHOD_DNF)
         training->excuse = "each fold would put its questions to the oracle again";
     return training->excuse || !problem->system.goals.count ||

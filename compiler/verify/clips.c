@@ -53,7 +53,6 @@ static bool write_cases(Trial *trial, const ClipsBase *base) {
 
 static bool write_driver(Trial *trial, ClipsBase *base) {
     Form *form = &base->form;
-    form_field(form, "@values@");
     Text *slots = form_field(form, "@read_slots@");
     for (uint32_t a = 0; a < base->system->attributes.count; a++)
         if (is_read(base, a))
@@ -66,7 +65,7 @@ static bool write_driver(Trial *trial, ClipsBase *base) {
         clips_list_values(base, "@values@", *output);
         form_flag(form, "@probabilities@", plan_gives_probabilities(trial->plan, *output));
     }
-    text_add_count(form_field(form, "@count@"), trial->cases->count);
+    form_set_count(form, "@count@", trial->cases->count);
     Text batch = {0};
     form_fill(form, backends_clips_verify_bat_in, &batch);
     const bool done = trial_write(trial, "driver.bat", &batch);

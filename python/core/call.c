@@ -1,20 +1,14 @@
 // Options go in; messages, questions, signals and errors come out.
 #include "python/core/core.h"
 
+#include <omp.h>
 #include <string.h>
-#include <time.h>
 
 // Taking the GIL may mean a wait for another thread, so signals are looked for only this often.
 static const double POLL_SECONDS = 0.05;
 
 PyObject *lenient_text(const char *text) {
     return PyUnicode_DecodeUTF8(text, (Py_ssize_t)strlen(text), "replace");
-}
-
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
 // False, with the GIL still released, if an exception is already on its way.
@@ -32,10 +26,10 @@ static bool leave_python(Call *call) {
 
 static bool should_stop(void *context) {
     Call *call = context;
-    if (seconds_now() >= call->next_poll && enter_python(call)) {
+    if (omp_get_wtime() >= call->next_poll && enter_python(call)) {
         PyErr_CheckSignals();
         leave_python(call);
-        call->next_poll = seconds_now() + POLL_SECONDS;
+        call->next_poll = omp_get_wtime() + POLL_SECONDS;
     }
     return call->raised;
 }
@@ -114,7 +108,7 @@ charade_session *call_begin(Call *call) {
                                               .question = call->ask == Py_None ? NULL : ask,
                                               .context = call});
     charade_set_stop(call->session, should_stop, call);
-    call->next_poll = seconds_now() + POLL_SECONDS;
+    call->next_poll = omp_get_wtime() + POLL_SECONDS;
     call->thread = PyEval_SaveThread();
     return call->session;
 }

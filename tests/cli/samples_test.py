@@ -80,7 +80,6 @@ class SampleTest(CharadeTest):
         numbers = {"inlet": [1, 2, 3], "outlet": [3.5, 4.5], "age": [5, 12]}
         domain = Domain(self, self.folder / "rules.charade", numbers)
         found = domain.compare()
-        print(found)
         self.assertEqual(len(set(domain.answers)), 12)
         self.assertLessEqual(found.consultation.questions, 1.1 * found.best.questions)
 

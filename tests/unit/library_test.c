@@ -453,7 +453,6 @@ int main(void) {
         WITH_SESSION(a_frame_is_read_as_the_same_table),
         WITH_SESSION(any_other_value_stays_apart_from_the_first),
         WITH_SESSION(an_ordered_column_declares_its_labels),
-        WITH_SESSION(any_other_value_stays_apart_from_the_first),
         WITH_SESSION(work_stops_at_each_poll),
         WITH_SESSION(a_long_frame_stops_while_it_is_read),
         WITH_SESSION(a_derived_attribute_is_computed_whatever_the_case_says),

@@ -19,7 +19,7 @@ static bool has_long_test(const Builder *builder, uint32_t attribute) {
     const PlanAttribute *planned = &builder->plan->attributes[attribute];
     if (attribute_at(builder->system, attribute)->kind == ATTRIBUTE_NUMBER)
         return false;
-    if (planned->has_exact_rules || planned->evidence.count)
+    if (is_concluded(planned))
         return planned->cell_count > 2 * VALUES_SAVED;
     LIST_FOR_EACH (const uint32_t, index, &planned->tests) {
         const uint32_t members = cells_count(builder->plan->tests.items[*index].cells);

@@ -290,10 +290,7 @@ static bool make_room(Examples *examples, const Baskets *baskets, Table *table) 
 }
 
 static bool append_baskets(Examples *examples, const Baskets *baskets, Table *table) {
-    const char *path = table->feed.path;
-    const ExampleSource source = {pool_string(&examples->pool, path, strlen(path)),
-                                  examples->count};
-    if (!LIST_PUSH(&examples->pool, &examples->sources, source) ||
+    if (!examples_start_source(examples, table->feed.path) ||
         !add_columns(examples, table->system) || !make_room(examples, baskets, table))
         return false;
     Column *columns = examples->columns.items;

@@ -28,7 +28,7 @@ static bool take_sample(Table *table) {
         }
         (void)LIST_PUSH(&table->pool, &table->sample, sample);
     }
-    return !table->pool.failed || report_out_of_memory(table->diagnostics);
+    return table_has_memory(table);
 }
 
 bool frame_read_header(Table *table) {
@@ -73,7 +73,7 @@ bool frame_state_order(Table *table, Field *field) {
                             pool_string(&table->pool, text_string(tidy), tidy->length));
     }
     field->stated = STATED_ORDER;
-    return !(table->pool.failed || tidy->failed) || report_out_of_memory(table->diagnostics);
+    return table_has_memory(table);
 }
 
 bool frame_has_quantity(const Table *table, uint32_t column) {

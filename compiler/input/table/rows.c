@@ -162,9 +162,7 @@ bool rows_append(Table *table, Examples *examples) {
         return report_error(table->diagnostics, (Location){.file = path}, TOO_MANY_EXAMPLES,
                             MAX_EXAMPLES);
     const Column **columns = POOL_NEW(&table->pool, const Column *, examples->columns.count);
-    const ExampleSource source = {pool_string(pool, path, strlen(path)), first};
-    if (!columns || !source.file || !interpret_labels(table) ||
-        !LIST_PUSH(pool, &examples->sources, source))
+    if (!columns || !interpret_labels(table) || !examples_start_source(examples, path))
         return report_out_of_memory(table->diagnostics);
     LIST_FOR_EACH (const Field, field, &table->fields)
         if (!field->ignored)

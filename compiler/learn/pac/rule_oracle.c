@@ -72,7 +72,7 @@ bool rule_oracle_start(RuleOracle *oracle, const PacTask *task) {
         const PlanAttribute *use = &oracle->plan.attributes[a];
         const uint32_t ours = system_find_attribute(task->system, name);
         oracle->attributes[a] = a == oracle->verdict ? NO_INDEX : ours;
-        if (ours == NO_INDEX && needed[a] && !use->has_exact_rules && !use->evidence.count &&
+        if (ours == NO_INDEX && needed[a] && !is_concluded(use) &&
             !attribute_at(theirs, a)->formula)
             return report_error(task->diagnostics, where,
                                 "the oracle reads '%s', which the examples lack", name);
